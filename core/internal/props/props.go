@@ -1,0 +1,89 @@
+// Package props looks up Hadoop properties as Hadoop's Configuration does, and
+// remembers where each was written and whether anything read it.
+package props
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Set is the properties in force. A value that cannot be read becomes an error
+// in Findings, and its getter returns the fallback, so that a caller can go on
+// and report every fault at once.
+type Set struct {
+	Findings *finding.List
+	entries  map[string]*entry
+}
+
+type entry struct {
+	value  string
+	source scenario.Source
+	read   bool
+}
+
+// New applies config in order. A list is joined with commas, as Hadoop spells one.
+func New(config scenario.Config, findings *finding.List) *Set {
+	s := &Set{Findings: findings, entries: make(map[string]*entry, len(config))}
+	for _, p := range config {
+		if p.Value == nil {
+			delete(s.entries, p.Name)
+		} else if text, ok := flatten(p.Value); ok {
+			s.entries[p.Name] = &entry{value: text, source: p.Source}
+		} else {
+			findings.Errorf(p.Source, "bad-value", "%s must be text, a number or a list of them", p.Name)
+		}
+	}
+	return s
+}
+
+func flatten(value any) (string, bool) {
+	list, isList := value.([]any)
+	if !isList {
+		text, ok := value.(string)
+		return text, ok
+	}
+	items := make([]string, len(list))
+	for i, item := range list {
+		text, ok := item.(string)
+		if !ok {
+			return "", false
+		}
+		items[i] = text
+	}
+	return strings.Join(items, ","), true
+}
+
+// Lookup returns a value with its ${…} references substituted, and untrimmed.
+func (s *Set) Lookup(name string) (string, bool) {
+	e := s.entries[name]
+	if e == nil {
+		return "", false
+	}
+	e.read = true
+	return s.substitute(name, e), true
+}
+
+// Has reports whether the property is set. It does not count as reading it.
+func (s *Set) Has(name string) bool { return s.entries[name] != nil }
+
+// Source returns where the first of the names that is set was written.
+func (s *Set) Source(names ...string) scenario.Source {
+	for _, name := range names {
+		if e := s.entries[name]; e != nil {
+			return e.source
+		}
+	}
+	return scenario.Source{}
+}
+
+// Names lists the properties that are set, sorted.
+func (s *Set) Names() []string { return slices.Sorted(maps.Keys(s.entries)) }
+
+// Unread lists the properties that nothing has looked up, sorted.
+func (s *Set) Unread() []string {
+	return slices.DeleteFunc(s.Names(), func(name string) bool { return s.entries[name].read })
+}

@@ -1,0 +1,78 @@
+// Package resource holds amounts of memory, cores and custom resources as small
+// fixed vectors, with the names and units that give them meaning.
+package resource
+
+// MaxTypes is the most resource types that one cluster can have.
+const MaxTypes = 8
+
+// The two types that every YARN cluster has.
+const (
+	Memory = 0
+	VCores = 1
+)
+
+// Vector is an amount of each resource type, in the order of a Types.
+type Vector [MaxTypes]int64
+
+// Add adds w to v in place. The in-place forms take pointers because they sit
+// on the hot path, where copying the vector costs more than the sum.
+func (v *Vector) Add(w *Vector) {
+	for i := range v {
+		v[i] += w[i]
+	}
+}
+
+// Sub subtracts w from v in place.
+func (v *Vector) Sub(w *Vector) {
+	for i := range v {
+		v[i] -= w[i]
+	}
+}
+
+// AddTimes adds n times w to v in place.
+func (v *Vector) AddTimes(w *Vector, n int64) {
+	for i := range v {
+		v[i] += w[i] * n
+	}
+}
+
+// FitsIn reports whether v is at most w in every resource.
+func (v *Vector) FitsIn(w *Vector) bool {
+	for i := range v {
+		if v[i] > w[i] {
+			return false
+		}
+	}
+	return true
+}
+
+// IsZero reports whether every amount is zero.
+func (v *Vector) IsZero() bool { return v[0]|v[1]|v[2]|v[3]|v[4]|v[5]|v[6]|v[7] == 0 }
+
+// Sum returns v + w.
+func Sum(v, w Vector) Vector {
+	v.Add(&w)
+	return v
+}
+
+// Diff returns v − w.
+func Diff(v, w Vector) Vector {
+	v.Sub(&w)
+	return v
+}
+
+// Min returns the lesser amount of each resource.
+func Min(v, w Vector) Vector {
+	for i := range v {
+		v[i] = min(v[i], w[i])
+	}
+	return v
+}
+
+// Max returns the greater amount of each resource.
+func Max(v, w Vector) Vector {
+	for i := range v {
+		v[i] = max(v[i], w[i])
+	}
+	return v
+}

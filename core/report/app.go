@@ -1,0 +1,78 @@
+package report
+
+// AppState is where an app stands.
+type AppState string
+
+// An app is Accepted until its AM runs.
+const (
+	Rejected AppState = "rejected"
+	Accepted AppState = "accepted"
+	Running  AppState = "running"
+	Finished AppState = "finished"
+	Failed   AppState = "failed"
+	Killed   AppState = "killed"
+)
+
+// App is one app that has been submitted.
+type App struct {
+	Name string `json:"name"`
+	User string `json:"user"`
+	// Queue is a full path or, for a rejected app, what it asked for.
+	Queue    string   `json:"queue"`
+	State    AppState `json:"state"`
+	SubmitMs int64    `json:"submitMs"`
+	// StartMs is when the first AM started, and FinishMs when the app ended.
+	// Each is null until then.
+	StartMs  *int64 `json:"startMs"`
+	FinishMs *int64 `json:"finishMs"`
+	// WaitMs runs from submission to the first task's container, or to the
+	// app's or the run's end if none came. WaitByCause splits it.
+	WaitMs      int64                `json:"waitMs"`
+	WaitByCause map[ReasonCode]int64 `json:"waitByCause,omitempty"`
+	// Running (AM included), Pending and Preempted count containers.
+	Running   int       `json:"running"`
+	Pending   int64     `json:"pending"`
+	Preempted int64     `json:"preempted"`
+	Used      Resources `json:"used"`
+	// Reason is set while the app waits, and if it was refused or cut short.
+	Reason *Reason `json:"reason,omitempty"`
+}
+
+// Reason says why an app waits or was refused.
+type Reason struct {
+	Code    ReasonCode `json:"code"`
+	Message string     `json:"message"`
+}
+
+// ReasonCode names the check that refused. Later releases may add codes.
+type ReasonCode string
+
+// Why an app waits.
+const (
+	QueueAMLimit   ReasonCode = "queue-am-limit"
+	UserAMLimit    ReasonCode = "user-am-limit"
+	MaxRunningApps ReasonCode = "max-running-apps"
+	UserLimit      ReasonCode = "user-limit"
+	QueueMax       ReasonCode = "queue-max"
+	ClusterFull    ReasonCode = "cluster-full"
+	NoNodeFits     ReasonCode = "no-node-fits"
+	LocalityDelay  ReasonCode = "locality-delay"
+	// NextHeartbeat means that no limit binds: the app waits for its turn.
+	NextHeartbeat ReasonCode = "next-heartbeat"
+	// AMStarting means that the AM runs, but has not yet asked for anything.
+	AMStarting ReasonCode = "am-starting"
+)
+
+// Why an app was refused or cut short. Label can also make an app wait.
+const (
+	AboveMaxAllocation ReasonCode = "above-max-allocation"
+	UnknownQueue       ReasonCode = "unknown-queue"
+	QueueStopped       ReasonCode = "queue-stopped"
+	ACL                ReasonCode = "acl"
+	Label              ReasonCode = "label"
+	MaxApplications    ReasonCode = "max-applications"
+	PlacementRule      ReasonCode = "placement-rule"
+	Lifetime           ReasonCode = "lifetime"
+	AMLost             ReasonCode = "am-lost"
+	KilledByEvent      ReasonCode = "killed"
+)

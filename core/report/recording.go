@@ -1,0 +1,52 @@
+package report
+
+// Series is the queues' use of one resource on one partition, over time.
+// Bucket i starts at StartMs + i×StepMs.
+type Series struct {
+	StartMs int64  `json:"startMs"`
+	StepMs  int64  `json:"stepMs"`
+	Label   string `json:"label"`
+	// Resource names what the values measure; memory is in MiB.
+	Resource string        `json:"resource"`
+	Queues   []QueueSeries `json:"queues"`
+}
+
+// QueueSeries holds one value for each bucket of a Series.
+type QueueSeries struct {
+	Path string `json:"path"`
+	// Used and Pending are means over the bucket, and Peak is the most used in it.
+	Used    []float64 `json:"used"`
+	Peak    []int64   `json:"peak"`
+	Pending []float64 `json:"pending"`
+	// Guaranteed and Max are the values at the bucket's end.
+	Guaranteed []int64 `json:"guaranteed"`
+	Max        []int64 `json:"max"`
+}
+
+// DecisionKind is what a Decision did.
+type DecisionKind string
+
+// The kinds of decision. The comments list the fields that each one sets.
+const (
+	Admit     DecisionKind = "admit"     // App, Queue
+	Reject    DecisionKind = "reject"    // App
+	Allocate  DecisionKind = "allocate"  // App, Queue, Node, Resources
+	Reserve   DecisionKind = "reserve"   // as Allocate; only when a node is first reserved
+	Unreserve DecisionKind = "unreserve" // as Allocate; only when a reservation is given up unmet
+	Release   DecisionKind = "release"   // as Allocate; any end of a container but Preempt
+	Preempt   DecisionKind = "preempt"   // as Allocate
+	Move      DecisionKind = "move"      // App, Queue; only when the move is accepted
+	Refresh   DecisionKind = "refresh"   // nothing; only when the refresh is accepted
+	End       DecisionKind = "end"       // App, State
+)
+
+// Decision is one entry in the sequence that the digest covers.
+type Decision struct {
+	TimeMs    int64        `json:"timeMs"`
+	Kind      DecisionKind `json:"kind"`
+	App       string       `json:"app,omitempty"`
+	Queue     string       `json:"queue,omitempty"`
+	Node      string       `json:"node,omitempty"`
+	Resources Resources    `json:"resources,omitempty"`
+	State     AppState     `json:"state,omitempty"`
+}

@@ -1,0 +1,112 @@
+// Package report holds the simulator's output. docs/report.md describes each
+// field. Nothing here depends on the wall clock or the engine.
+package report
+
+// Version is the report format.
+const Version = 1
+
+// Resources maps a resource's name to an amount; memory is in MiB.
+type Resources map[string]int64
+
+// Report is the state at one moment of a run, and the totals up to it.
+type Report struct {
+	Version int   `json:"version"`
+	TimeMs  int64 `json:"timeMs"`
+	// Digest is a running hash of every decision, in order.
+	Digest       string        `json:"digest"`
+	Build        string        `json:"build"`
+	Scheduler    string        `json:"scheduler"`
+	Seed         int64         `json:"seed"`
+	Plugins      []Plugin      `json:"plugins"`
+	Passed       bool          `json:"passed"`
+	Expectations []Expectation `json:"expectations"`
+	Summary      Summary       `json:"summary"`
+	Queues       []Queue       `json:"queues"`
+	Apps         []App         `json:"apps"`
+	Users        []User        `json:"users"`
+	Nodes        []Node        `json:"nodes"`
+	Findings     []Finding     `json:"findings"`
+}
+
+// Plugin is a policy that stood in for one of the scheduler's rules.
+type Plugin struct {
+	Hook string `json:"hook"`
+	Name string `json:"name"`
+}
+
+// Expectation is the outcome of one limit that the scenario set on the run.
+type Expectation struct {
+	Metric string  `json:"metric"`
+	Actual float64 `json:"actual"`
+	Limit  float64 `json:"limit"`
+	Passed bool    `json:"passed"`
+}
+
+// Summary holds the totals for the whole cluster.
+type Summary struct {
+	// Containers counts all that were allocated, AMs included.
+	Containers int64 `json:"containers"`
+	Preempted  int64 `json:"preempted"`
+	// MakespanMs runs from the first submission to the last app's end.
+	MakespanMs int64 `json:"makespanMs"`
+	// Utilization is resource-time over capacity-time, per resource.
+	Utilization map[string]float64 `json:"utilization"`
+	WaitMs      Waits              `json:"waitMs"`
+	// Fairness is Jain's index of use over entitlement among the leaves with
+	// demand, averaged over time.
+	Fairness float64 `json:"fairness"`
+}
+
+// Waits gives nearest-rank percentiles of the time from an app's submission to
+// its first task's container.
+type Waits struct {
+	P50 int64 `json:"p50"`
+	P95 int64 `json:"p95"`
+	Max int64 `json:"max"`
+}
+
+// Queue is one queue, with its descendants' figures included. Queues are listed
+// depth first. The embedded Partition is the default one.
+type Queue struct {
+	Path string `json:"path"`
+	Leaf bool   `json:"leaf"`
+	Partition
+	Partitions map[string]Partition `json:"partitions,omitempty"`
+	// Apps counts those admitted so far, and Containers those allocated.
+	Apps       int   `json:"apps"`
+	Containers int64 `json:"containers"`
+	Preempted  int64 `json:"preempted"`
+	WaitMs     Waits `json:"waitMs"`
+}
+
+// Partition is a queue's standing on the nodes of one label.
+type Partition struct {
+	Guaranteed Resources `json:"guaranteed"`
+	Max        Resources `json:"max"`
+	// Used includes Reserved, as it does in the CapacityScheduler.
+	Used     Resources `json:"used"`
+	Reserved Resources `json:"reserved"`
+	Pending  Resources `json:"pending"`
+	// AMLimit is zero for a parent.
+	AMLimit Resources `json:"amLimit"`
+	// MeanUsed and PeakUsed describe Used over the run.
+	MeanUsed Resources `json:"meanUsed"`
+	PeakUsed Resources `json:"peakUsed"`
+}
+
+// User is one user's holdings and waits, over all queues.
+type User struct {
+	Name   string    `json:"name"`
+	Used   Resources `json:"used"`
+	WaitMs Waits     `json:"waitMs"`
+}
+
+// Node is one node that is in the cluster.
+type Node struct {
+	Name       string    `json:"name"`
+	Rack       string    `json:"rack"`
+	Label      string    `json:"label,omitempty"`
+	Capacity   Resources `json:"capacity"`
+	Used       Resources `json:"used"`
+	Containers int       `json:"containers"`
+}

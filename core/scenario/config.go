@@ -1,0 +1,25 @@
+package scenario
+
+import json "github.com/goccy/go-json"
+
+// Property is one setting, under the name that the real scheduler gives it.
+type Property struct {
+	Name string
+	// Value is a string, exactly as it was typed; nil, which unsets the
+	// property; or a []any or map[string]any of such values.
+	Value  any
+	Source Source
+}
+
+// Config lists properties in the order in which they were read. Of two with one
+// name, the later holds.
+type Config []Property
+
+// MarshalJSON writes the properties that hold, as an object.
+func (c Config) MarshalJSON() ([]byte, error) {
+	values := make(map[string]any, len(c))
+	for _, p := range c {
+		values[p.Name] = p.Value
+	}
+	return json.Marshal(values)
+}

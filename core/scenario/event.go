@@ -1,0 +1,29 @@
+package scenario
+
+// Event is something that an operator or a failure does at a set time.
+// Exactly one field besides At and Source is set.
+type Event struct {
+	At       Duration    `json:"at"`
+	AddNodes []NodeGroup `json:"addNodes,omitempty"`
+	// RemoveNode loses a node at once, with its containers.
+	RemoveNode string `json:"removeNode,omitempty"`
+	// DrainNode gives a node no more containers, and removes it when it is empty.
+	DrainNode string   `json:"drainNode,omitempty"`
+	KillApp   string   `json:"killApp,omitempty"`
+	MoveApp   *Move    `json:"moveApp,omitempty"`
+	Refresh   *Refresh `json:"refresh,omitempty"`
+	Source    Source   `json:"-"`
+}
+
+// Move takes an app to another queue.
+type Move struct {
+	App   string `json:"app"`
+	Queue string `json:"queue"`
+}
+
+// Refresh lays Files and then Config over the configuration in force, and asks
+// the scheduler to reload it.
+type Refresh struct {
+	Files  []string `json:"files,omitempty"`
+	Config Config   `json:"config,omitempty"`
+}

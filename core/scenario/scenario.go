@@ -1,0 +1,64 @@
+// Package scenario holds the simulator's input: a cluster, its configuration,
+// a workload and the events that befall them. docs/scenario.md describes the
+// file form. Encoding a Scenario as JSON gives a file that Fairground reads.
+package scenario
+
+// Version is the newest scenario format.
+const Version = 1
+
+// The schedulers that a scenario can name.
+const (
+	Capacity = "capacity"
+	Fair     = "fair"
+	Storm    = "storm"
+)
+
+// File is one of the user's files. Name is a slash-separated path, against
+// which the names inside a scenario are resolved.
+type File struct {
+	Name string `json:"name"`
+	Data []byte `json:"data"`
+}
+
+// Source is where a value was written. The zero Source is a default.
+type Source struct {
+	File string
+	Line int
+}
+
+// Scenario is everything that decides a run.
+type Scenario struct {
+	Version   int                  `json:"version"`
+	Seed      int64                `json:"seed,omitempty"`
+	Scheduler string               `json:"scheduler,omitempty"`
+	Files     []string             `json:"files,omitempty"`
+	Config    Config               `json:"config,omitempty"`
+	Nodes     []NodeGroup          `json:"nodes,omitempty"`
+	Labels    map[string]Label     `json:"labels,omitempty"`
+	Users     map[string]User      `json:"users,omitempty"`
+	Profiles  map[string]Resources `json:"profiles,omitempty"`
+	Apps      []App                `json:"apps,omitempty"`
+	Traces    []Trace              `json:"traces,omitempty"`
+	Events    []Event              `json:"events,omitempty"`
+}
+
+// NodeGroup is one node or, with a Count, that many alike, named Name-0,
+// Name-1 and so on.
+type NodeGroup struct {
+	Name      string    `json:"name"`
+	Count     *int      `json:"count,omitempty"`
+	Rack      string    `json:"rack,omitempty"`
+	Label     string    `json:"label,omitempty"`
+	Resources Resources `json:"resources"`
+	Source    Source    `json:"-"`
+}
+
+// Label describes a node partition. A label is exclusive unless it says otherwise.
+type Label struct {
+	Exclusive *bool `json:"exclusive,omitempty"`
+}
+
+// User gives a user's groups, the primary one first.
+type User struct {
+	Groups []string `json:"groups,omitempty"`
+}
