@@ -1,0 +1,173 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Container is a running container, or a node's reservation for one.
+type Container struct {
+	App  *App
+	Ask  *Ask
+	Node *Node
+	Size *resource.Vector `checkpoint:"share"`
+	// ID counts an attempt's containers from 1. A reservation takes one, and keeps it when it is met.
+	ID      int64
+	StartMs int64
+	// Reserved is true until the container runs, and Ended once it is gone.
+	Reserved, Ended bool
+	// Borrowed marks an unlabelled ask's container on a labelled node.
+	Borrowed bool
+
+	endMs int64
+	// slot is the container's place in its app's list.
+	slot int
+}
+
+func (s *Sim) newContainer(ask *Ask, node *Node) *Container {
+	ask.App.lastContainerID++
+	return &Container{
+		App: ask.App, Ask: ask, Node: node, Size: ask.Size, ID: ask.App.lastContainerID,
+		StartMs: s.now.timeMs, Borrowed: ask.Partition != node.Partition,
+	}
+}
+
+// Allocate runs one of the ask's containers on a node. If the node is reserved
+// for the ask, this meets the reservation.
+func (s *Sim) Allocate(ask *Ask, node *Node) *Container {
+	s.Changed()
+	app, c := ask.App, node.Reservation
+	if c != nil && c.Ask == ask {
+		s.vacate(node)
+		c.Reserved, c.StartMs = false, s.now.timeMs
+		s.post(app.Queue, node.Partition, c.Size, entry{reserved: -1, allocated: 1})
+	} else {
+		c = s.newContainer(ask, node)
+		s.post(app.Queue, node.Partition, c.Size, entry{used: 1, allocated: 1})
+	}
+	s.addPending(ask, -1)
+	s.totals.containers++
+	s.totals.addRunning(c.Size, 1, s.now.timeMs, len(s.Plan.Types))
+
+	c.slot, c.endMs = len(app.Containers), Never
+	app.Containers = append(app.Containers, c)
+	app.mostContainers = max(app.mostContainers, len(app.Containers))
+	app.Used.Add(c.Size)
+	node.Containers = append(node.Containers, c)
+	node.mostContainers = max(node.mostContainers, len(node.Containers))
+	node.Free.Sub(c.Size)
+	s.Review(node)
+	s.decideOnContainer(report.Allocate, c)
+
+	if ask.IsAM() {
+		s.startMaster(app, s.now.timeMs+beatMs)
+		return c
+	}
+	app.firstTaskMs = min(app.firstTaskMs, s.now.timeMs)
+	if durationMs := app.master.Granted(ask.Stage); durationMs != Never {
+		c.endMs = s.now.timeMs + durationMs
+		s.wake(node, c.endMs)
+	}
+	return c
+}
+
+// Preempt kills a running container.
+func (s *Sim) Preempt(c *Container) {
+	c.App.preempted++
+	for q := c.App.Queue; q != nil; q = q.Parent {
+		q.preempted++
+	}
+	s.release(c, report.Preempt, false)
+}
+
+func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
+	s.Changed()
+	app, node := c.App, c.Node
+	c.Ended = true
+	s.post(app.Queue, node.Partition, c.Size, entry{used: -1})
+	s.totals.addRunning(c.Size, -1, s.now.timeMs, len(s.Plan.Types))
+
+	last := len(app.Containers) - 1
+	app.Containers[c.slot], app.Containers[last].slot = app.Containers[last], c.slot
+	app.Containers = slices.Delete(app.Containers, last, last+1)
+	app.Used.Sub(c.Size)
+	i := slices.Index(node.Containers, c)
+	node.Containers = slices.Delete(node.Containers, i, i+1)
+	node.Free.Add(c.Size)
+	s.decideOnContainer(kind, c)
+	s.scheduler.Released(c)
+	s.Review(node)
+
+	if completed {
+		s.advancedMs = s.now.timeMs
+	}
+	if !c.Ask.IsAM() {
+		if app.master.Ended(c.Ask.Stage, completed) {
+			s.wakeMaster(app)
+		}
+	} else if app.firstBeatMs != Never {
+		s.orphans = append(s.orphans, app)
+	}
+}
+
+// Reserve holds an unreserved node for one of the ask's containers.
+func (s *Sim) Reserve(ask *Ask, node *Node) *Container {
+	s.Changed()
+	c := s.newContainer(ask, node)
+	c.Reserved = true
+	s.occupy(node, c)
+	s.post(ask.App.Queue, node.Partition, c.Size, entry{used: 1, reserved: 1})
+	s.decideOnContainer(report.Reserve, c)
+	return c
+}
+
+// Unreserve gives up a node's reservation.
+func (s *Sim) Unreserve(node *Node) {
+	s.Changed()
+	c := node.Reservation
+	c.Ended = true
+	s.vacate(node)
+	s.post(c.App.Queue, node.Partition, c.Size, entry{used: -1, reserved: -1})
+	s.decideOnContainer(report.Unreserve, c)
+	s.scheduler.Released(c)
+}
+
+func (s *Sim) occupy(node *Node, c *Container) {
+	c.Node, node.Reservation = node, c
+	c.Ask.Reserved.Add(node.Hash(), node)
+	s.Review(node)
+}
+
+func (s *Sim) vacate(node *Node) {
+	ask := node.Reservation.Ask
+	node.Reservation = nil
+	if ask.Reserved.Remove(node); ask.Reserved.Len() == 0 {
+		// YARN drops an empty table, and the next one starts small.
+		ask.Reserved = java.HashSet[*Node]{}
+	}
+	s.Review(node)
+}
+
+// Move takes an app to another queue, with all that it holds and asks for.
+func (s *Sim) Move(app *App, to *Queue) {
+	s.Changed()
+	s.postHoldings(app, -1)
+	app.Queue, app.queuePath = to, to.Path
+	s.postHoldings(app, 1)
+	s.decideOnApp(report.Move, app)
+}
+
+func (s *Sim) postHoldings(app *App, sign int64) {
+	for _, c := range app.Containers {
+		s.post(app.Queue, c.Node.Partition, c.Size, entry{used: sign})
+	}
+	for _, c := range app.Reservations() {
+		s.post(app.Queue, c.Node.Partition, c.Size, entry{used: sign, reserved: sign})
+	}
+	for _, ask := range app.Asks {
+		s.post(app.Queue, ask.Partition, ask.Size, entry{pending: sign * ask.Pending})
+	}
+}

@@ -1,0 +1,62 @@
+package sim
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+func (s *Sim) apply(event *workload.Event) {
+	s.Changed()
+	s.unfinished--
+	s.advancedMs = s.now.timeMs
+	switch event.Kind {
+	case workload.AddNodes:
+		for _, node := range s.Nodes[event.Target:][:event.Count] {
+			s.join(node)
+			s.scheduler.Resized()
+		}
+	case workload.RemoveNode, workload.DrainNode:
+		s.applyToNode(event, s.Nodes[event.Target])
+	case workload.KillApp, workload.MoveApp:
+		s.applyToApp(event, s.Apps[event.Target])
+	case workload.Refresh:
+		if err := s.scheduler.Refresh(event.Config); err != nil {
+			s.warn(event, "refresh-refused", "the refresh is refused, and the old configuration stays: "+err.Error())
+		} else {
+			s.decide(report.Decision{Kind: report.Refresh})
+		}
+	}
+}
+
+func (s *Sim) applyToNode(event *workload.Event, node *Node) {
+	switch {
+	case !node.Present:
+		s.warn(event, "event-ignored", node.Spec.Name+" is not in the cluster, so the event does nothing")
+	case event.Kind == workload.RemoveNode:
+		s.leave(node)
+	default:
+		node.Draining = true
+		s.Review(node)
+	}
+}
+
+func (s *Sim) applyToApp(event *workload.Event, app *App) {
+	name := s.Plan.Apps[event.Target].Name
+	switch {
+	case app == nil:
+		s.warn(event, "event-ignored", name+" has not been submitted, so the event does nothing")
+	case !app.Live():
+		s.warn(event, "event-ignored", name+" has ended, so the event does nothing")
+	case event.Kind == workload.KillApp:
+		s.end(app, report.Killed, Refuse(report.KilledByEvent, "an event killed it at %v", scenario.Duration(event.AtMs)))
+	default:
+		if err := s.scheduler.Move(app, event.Queue); err != nil {
+			s.warn(event, "move-refused", name+" cannot be moved: "+err.Error())
+		}
+	}
+}
+
+func (s *Sim) warn(event *workload.Event, code, message string) {
+	s.Findings.Warnf(event.Source, code, "at %v, %s", scenario.Duration(event.AtMs), message)
+}

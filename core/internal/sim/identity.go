@@ -1,0 +1,37 @@
+package sim
+
+import "github.com/fairground-sim/fairground/core/internal/java"
+
+// YARN keeps nodes and containers in hash tables, whose order picks among equals.
+// The hashes cover two figures that differ between real clusters; these are ours.
+const (
+	clusterTimestamp = 1_700_000_000_000
+	nodeManagerPort  = 8041
+)
+
+// Hash is the hashCode of the node's id.
+func (n *Node) Hash() int32 {
+	const prime = 493217
+	hash := int32(8501)
+	hash = prime*hash + java.StringHash(n.Spec.Name)
+	return prime*hash + nodeManagerPort
+}
+
+// Hash is the hashCode of the app's id.
+func (a *App) Hash() int32 {
+	const prime = 371237
+	hash, timestamp := int32(6521), int64(clusterTimestamp)
+	hash = prime*hash + int32(timestamp^timestamp>>32)
+	return prime*hash + int32(a.ID)
+}
+
+// AttemptHash is the hashCode of the current attempt's id.
+func (a *App) AttemptHash() int32 {
+	const prime = 347671
+	hash := int32(5501)
+	hash = prime*hash + a.Hash()
+	return prime*hash + int32(a.Attempt)
+}
+
+// Hash is the hashCode of the container's id.
+func (c *Container) Hash() int32 { return 31*int32(c.ID^c.ID>>32) + c.App.AttemptHash() }

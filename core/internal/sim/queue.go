@@ -1,0 +1,114 @@
+package sim
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+)
+
+// Queue holds the books of one queue, its descendants included.
+type Queue struct {
+	// ID counts the run's queues from 0. It is not reused for another path.
+	ID     int
+	Path   string
+	Parent *Queue
+	Leaf   bool
+	// Books has one entry for each partition.
+	Books []Book
+
+	children              []*Queue
+	containers, preempted int64
+}
+
+// Book is a queue's standing on one partition. Only the Sim changes it.
+type Book struct {
+	// Used includes Reserved.
+	Used, Reserved, Pending resource.Vector
+	Guaranteed, Max         resource.Vector
+
+	usedOverTime, pendingOverTime integral
+	// peak covers the run, and recentPeak the series' open bucket.
+	peak, recentPeak resource.Vector
+	// served is the book's term in the fairness index.
+	served term
+}
+
+// OpenQueue adds a queue under parent, or the root if that is nil. A path that
+// was open before goes on with its old books.
+func (s *Sim) OpenQueue(parent *Queue, path string, leaf bool) *Queue {
+	s.Changed()
+	q := s.queues[path]
+	if q == nil {
+		q = &Queue{ID: len(s.queues), Path: path, Books: make([]Book, len(s.Partitions))}
+		s.queues[path] = q
+	}
+	if q.Leaf = leaf; parent == nil {
+		s.Root = q
+	} else if q.Parent == nil {
+		q.Parent, parent.children = parent, append(parent.children, q)
+	}
+	return q
+}
+
+// CloseQueue takes a queue and its descendants out of the tree.
+func (s *Sim) CloseQueue(q *Queue) {
+	for len(q.children) > 0 {
+		s.CloseQueue(q.children[0])
+	}
+	for partition := range q.Books {
+		s.SetQuota(q, partition, &resource.Vector{}, &resource.Vector{})
+	}
+	s.Changed()
+	if q.Parent != nil {
+		q.Parent.children = slices.DeleteFunc(q.Parent.children, func(child *Queue) bool { return child == q })
+		q.Parent = nil
+	}
+}
+
+// SetQuota records what a queue is guaranteed and allowed on a partition.
+func (s *Sim) SetQuota(q *Queue, partition int, guaranteed, maximum *resource.Vector) {
+	if book := &q.Books[partition]; book.Guaranteed != *guaranteed || book.Max != *maximum {
+		s.Changed()
+		book.Guaranteed, book.Max = *guaranteed, *maximum
+		if q.Leaf {
+			s.totals.fairness.update(book, s.now.timeMs)
+		}
+	}
+}
+
+// walk visits q and its descendants, depth first.
+func (q *Queue) walk(visit func(*Queue)) {
+	visit(q)
+	for _, child := range q.children {
+		child.walk(visit)
+	}
+}
+
+// entry is a change to the books, in containers of one size.
+type entry struct{ used, reserved, pending, allocated int64 }
+
+// post enters a change in the books of a leaf and its ancestors.
+func (s *Sim) post(leaf *Queue, partition int, size *resource.Vector, e entry) {
+	nowMs, types := s.now.timeMs, len(s.Plan.Types)
+	for q := leaf; q != nil; q = q.Parent {
+		book := &q.Books[partition]
+		q.containers += e.allocated
+		if e.used != 0 {
+			book.usedOverTime.accrue(&book.Used, nowMs, types)
+			for i, amount := range size[:types] {
+				book.Used[i] += e.used * amount
+				book.peak[i], book.recentPeak[i] = max(book.peak[i], book.Used[i]), max(book.recentPeak[i], book.Used[i])
+			}
+		}
+		if e.pending != 0 {
+			book.pendingOverTime.accrue(&book.Pending, nowMs, types)
+			for i, amount := range size[:types] {
+				book.Pending[i] += e.pending * amount
+			}
+		}
+		if e.reserved != 0 {
+			book.Reserved.AddTimes(size, e.reserved)
+		}
+	}
+	s.totals.fairness.update(&leaf.Books[partition], nowMs)
+}

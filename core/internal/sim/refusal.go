@@ -1,0 +1,86 @@
+package sim
+
+import (
+	"fmt"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Refusal is a check's answer, with the numbers that it compared. Apps are asked
+// why they wait far more often than anyone reads the answer, so it is put into
+// words only for a report.
+type Refusal struct {
+	Code report.ReasonCode
+	// Text is the whole message, for a refusal that has no numbers below.
+	Text string
+
+	// Queue and User are whose limit binds. A limit on a user alone has no Queue.
+	Queue, User string
+	Partition   int
+	// Need does not fit, because Held is taken out of Limit.
+	Need, Held, Limit resource.Vector
+	// Counted is how many resource types the check looked at.
+	Counted int
+	// Count is measured against CountLimit, where apps or chances are counted.
+	Count, CountLimit int64
+	// Behind names the app whose ask is the one refused, if it stands ahead in the queue.
+	Behind string
+}
+
+// Refuse returns a Refusal that is already in words.
+func Refuse(code report.ReasonCode, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Text: fmt.Sprintf(format, args...)}
+}
+
+// Error lets a Refusal answer a move.
+func (r *Refusal) Error() string { return r.Text }
+
+func (s *Sim) describe(r *Refusal) *report.Reason {
+	if r == nil {
+		return nil
+	}
+	message := r.Text
+	if message == "" {
+		message = s.phrase(r)
+	}
+	return &report.Reason{Code: r.Code, Message: message}
+}
+
+func (s *Sim) phrase(r *Refusal) string {
+	types := s.Plan.Types[:max(r.Counted, 1)]
+	need, held, limit := types.Format(r.Need), types.Format(r.Held), types.Format(r.Limit)
+	label, on, pool := s.Plan.Partitions[r.Partition].Label, "", "the cluster"
+	if label != "" {
+		on, pool = " on label "+label, "label "+label
+	}
+	needs := "this app needs " + need
+	if r.Behind != "" {
+		needs = r.Behind + ", which is ahead of this app, needs " + need
+	}
+	switch r.Code {
+	case report.QueueAMLimit:
+		return fmt.Sprintf("AMs in %s%s hold %s of their limit of %s; this one needs %s", r.Queue, on, held, limit, need)
+	case report.UserAMLimit:
+		return fmt.Sprintf("the AMs of %s in %s%s hold %s of that user's limit of %s; this one needs %s", r.User, r.Queue, on, held, limit, need)
+	case report.MaxRunningApps:
+		if r.Queue == "" {
+			return fmt.Sprintf("%s may run %d apps at once, and runs %d", r.User, r.CountLimit, r.Count)
+		}
+		return fmt.Sprintf("%s may run %d apps at once, and runs %d", r.Queue, r.CountLimit, r.Count)
+	case report.UserLimit:
+		return fmt.Sprintf("%s holds %s in %s%s, which is over the user limit of %s", r.User, held, r.Queue, on, limit)
+	case report.QueueMax:
+		return fmt.Sprintf("%s%s holds %s of its maximum of %s; %s", r.Queue, on, held, limit, needs)
+	case report.ClusterFull:
+		return fmt.Sprintf("%s is full: %s of %s is held; %s", pool, held, limit, needs)
+	case report.NoNodeFits:
+		return fmt.Sprintf("no node%s has %s free for this app", on, need)
+	case report.LocalityDelay:
+		return fmt.Sprintf("it waits for a node near its data: it has passed up %d offers, and takes a farther node after %d", r.Count, r.CountLimit)
+	case report.Label:
+		return fmt.Sprintf("it asks for label %s, which no node in the cluster has", label)
+	default:
+		return "no limit holds it back; it waits for its turn at a node's heartbeat"
+	}
+}

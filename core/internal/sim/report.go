@@ -1,0 +1,157 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Report describes the run so far. It leaves out what the Sim does not know: the
+// build, the seed and the scheduler's name.
+func (s *Sim) Report() *report.Report {
+	r := &report.Report{
+		Version: report.Version, TimeMs: s.TimeMs(), Digest: fmt.Sprintf("%016x", s.digest),
+		Plugins: []report.Plugin{}, Passed: true, Expectations: []report.Expectation{},
+		Apps: make([]report.App, 0, s.submitted), Users: []report.User{}, Nodes: []report.Node{},
+		Findings: s.Findings.All(),
+	}
+	var all []int64
+	byQueue, byUser := map[string][]int64{}, make([][]int64, len(s.Plan.Users))
+	for _, app := range s.Apps {
+		if app == nil {
+			continue
+		}
+		row := s.reportApp(app)
+		r.Apps = append(r.Apps, row)
+		if app.State == report.Rejected {
+			continue
+		}
+		all, byUser[app.Spec.User] = append(all, row.WaitMs), append(byUser[app.Spec.User], row.WaitMs)
+		for path := app.queuePath; path != ""; path = path[:max(0, strings.LastIndexByte(path, '.'))] {
+			byQueue[path] = append(byQueue[path], row.WaitMs)
+		}
+	}
+	r.Summary = s.summary(all)
+	s.Root.walk(func(q *Queue) { r.Queues = append(r.Queues, s.reportQueue(q, byQueue[q.Path])) })
+	r.Users = s.reportUsers(byUser)
+	for _, node := range s.Nodes {
+		if node.Present {
+			r.Nodes = append(r.Nodes, report.Node{
+				Name: node.Spec.Name, Rack: node.Spec.Rack, Label: s.Plan.Partitions[node.Partition].Label,
+				Capacity: s.Plan.Types.Named(node.Capacity), Used: s.Plan.Types.Named(node.Used()), Containers: len(node.Containers),
+			})
+		}
+	}
+	return r
+}
+
+// Containers counts those allocated so far.
+func (s *Sim) Containers() int64 { return s.totals.containers }
+
+func (s *Sim) summary(waits []int64) report.Summary {
+	const parts = 1e6
+	timeMs, t := s.TimeMs(), &s.totals
+	summary := report.Summary{
+		Containers: t.containers, Preempted: s.Root.preempted, WaitMs: percentiles(waits),
+		Fairness: rounded(t.fairness.mean(timeMs), parts), Utilization: map[string]float64{},
+	}
+	for i, resourceType := range s.Plan.Types {
+		summary.Utilization[resourceType.Name] = 0
+		if capacity := t.capacity.at(&s.Cluster, i, timeMs); capacity > 0 {
+			summary.Utilization[resourceType.Name] = rounded(t.used.at(&t.running, i, timeMs)/capacity, parts)
+		}
+	}
+	firstMs, lastMs := timeMs, int64(0)
+	for _, app := range s.Apps {
+		if app != nil && app.State != report.Rejected {
+			firstMs, lastMs = min(firstMs, app.submitMs), max(lastMs, min(app.finishMs, timeMs))
+		}
+	}
+	summary.MakespanMs = max(0, lastMs-firstMs)
+	return summary
+}
+
+func (s *Sim) reportApp(app *App) report.App {
+	timeMs := s.TimeMs()
+	row := report.App{
+		Name: app.Spec.Name, User: s.Plan.Users[app.Spec.User].Name, Queue: app.queuePath, State: app.State,
+		SubmitMs: app.submitMs, StartMs: ifCome(app.startMs), FinishMs: ifCome(app.finishMs),
+		WaitMs: app.waitEndMs(timeMs) - app.submitMs, WaitByCause: app.waitByCause(timeMs),
+		Running: len(app.Containers), Preempted: app.preempted, Used: s.Plan.Types.Named(app.Used), Reason: app.fate,
+	}
+	for _, ask := range app.Asks {
+		row.Pending += ask.Pending
+	}
+	if row.Pending > 0 {
+		why := s.scheduler.Why(app)
+		row.Reason = s.describe(&why)
+	}
+	return row
+}
+
+func ifCome(timeMs int64) *int64 {
+	if timeMs == Never {
+		return nil
+	}
+	return &timeMs
+}
+
+func (s *Sim) reportQueue(q *Queue, waits []int64) report.Queue {
+	row := report.Queue{
+		Path: q.Path, Leaf: q.Leaf, Partition: s.reportBook(q, 0), Partitions: map[string]report.Partition{},
+		Apps: len(waits), Containers: q.containers, Preempted: q.preempted, WaitMs: percentiles(waits),
+	}
+	for i := 1; i < len(q.Books); i++ {
+		row.Partitions[s.Plan.Partitions[i].Label] = s.reportBook(q, i)
+	}
+	return row
+}
+
+func (s *Sim) reportBook(q *Queue, partition int) report.Partition {
+	book, named, timeMs := &q.Books[partition], s.Plan.Types.Named, s.TimeMs()
+	var mean, amLimit resource.Vector
+	for i := range s.Plan.Types {
+		mean[i] = int64(math.Round(book.usedOverTime.at(&book.Used, i, timeMs) / float64(max(timeMs, 1))))
+	}
+	if q.Leaf {
+		amLimit = s.scheduler.AMLimit(q, partition)
+	}
+	return report.Partition{
+		Guaranteed: named(book.Guaranteed), Max: named(book.Max), Used: named(book.Used), Reserved: named(book.Reserved),
+		Pending: named(book.Pending), AMLimit: named(amLimit), MeanUsed: named(mean), PeakUsed: named(book.peak),
+	}
+}
+
+// reportUsers lists, by name, the users who have submitted anything.
+func (s *Sim) reportUsers(waits [][]int64) []report.User {
+	used, seen := make([]resource.Vector, len(waits)), make([]bool, len(waits))
+	for _, app := range s.Apps {
+		if app != nil {
+			used[app.Spec.User].Add(&app.Used)
+			seen[app.Spec.User] = true
+		}
+	}
+	users := []report.User{}
+	for i, user := range s.Plan.Users {
+		if seen[i] {
+			users = append(users, report.User{Name: user.Name, Used: s.Plan.Types.Named(used[i]), WaitMs: percentiles(waits[i])})
+		}
+	}
+	slices.SortFunc(users, func(a, b report.User) int { return cmp.Compare(a.Name, b.Name) })
+	return users
+}
+
+// percentiles sorts waits, and takes them by nearest rank.
+func percentiles(waits []int64) report.Waits {
+	if len(waits) == 0 {
+		return report.Waits{}
+	}
+	slices.Sort(waits)
+	rank := func(percent int) int64 { return waits[(percent*len(waits)+99)/100-1] }
+	return report.Waits{P50: rank(50), P95: rank(95), Max: rank(100)}
+}

@@ -1,0 +1,77 @@
+package sim
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Scheduler makes the decisions. The Sim tells it what happens, each time after
+// the books have been updated; it acts through Allocate, Reserve, Unreserve and Preempt.
+type Scheduler interface {
+	// Submit places a new app in a queue, or refuses it.
+	Submit(app *App) (Admission, *Refusal)
+	// AttemptStarted comes before the attempt's first ask, and AttemptEnded after
+	// its containers and asks are gone. Ended follows an app's last attempt.
+	AttemptStarted(app *App)
+	AttemptEnded(app *App)
+	Ended(app *App)
+
+	// Shape gives the containers that answer a stage's ask, or refuses the ask.
+	Shape(app *App, stage *workload.Stage) (Shape, *Refusal)
+	// Asked follows a change to an app's asks. Opened says that one of them had
+	// nothing pending before.
+	Asked(app *App, opened bool)
+	// Released follows the end of a container, or of a reservation that was not met.
+	Released(c *Container)
+
+	// HasRoom reports whether a beat could give the node anything new. Nodes with
+	// no room and no reservation do not beat.
+	HasRoom(node *Node) bool
+	// Beat offers a node to the apps.
+	Beat(node *Node) Outcome
+	// Repeat stands for that many beats of a reserved node, none of which decides anything.
+	Repeat(node *Node, times int64)
+	// Tick runs a periodic task that was registered with Every. It returns true if
+	// time alone could make a later tick act.
+	Tick(task int) (restless bool)
+
+	// Resized follows a change to the cluster's nodes.
+	Resized()
+	// Move takes an app to another queue through Sim.Move, or says why not.
+	Move(app *App, queue string) error
+	// Refresh lays config over the configuration in force, or says why not.
+	Refresh(config scenario.Config) error
+
+	// Why says what holds up an app with pending asks. It changes nothing.
+	Why(app *App) Refusal
+	// AMLimit is how much a leaf's AMs may hold on a partition.
+	AMLimit(queue *Queue, partition int) resource.Vector
+}
+
+// Admission is what an app is granted when it is accepted.
+type Admission struct {
+	Queue *Queue
+	// AM is unused for an unmanaged one.
+	AM Shape
+	// LifetimeMs is zero or less for no limit.
+	LifetimeMs int64
+}
+
+// Shape is a container as the scheduler sees it: rounded, and tied to a partition.
+type Shape struct {
+	Size      *resource.Vector `checkpoint:"share"`
+	Partition int
+}
+
+// Outcome tells what a beat that decided nothing means for the beats to come.
+type Outcome struct {
+	// AnyNode: nothing about this node mattered, so until something changes, a
+	// beat of any unreserved node of its partition would do nothing at all.
+	AnyNode bool
+	// Stirred: the beat changed a counter or a cached figure.
+	Stirred bool
+	// PatienceS, if positive, says that beats alone may turn a refusal, within
+	// that many seconds.
+	PatienceS int64
+}

@@ -1,0 +1,139 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const (
+	defaultUser       = "user"
+	defaultTraceUsers = 10
+	// maxSubmitMs, a thousand years, keeps count × every far from overflow.
+	maxSubmitMs = 1000 * 365 * 24 * 3600 * 1000
+)
+
+func (b *Builder) addApps(leaves []string) {
+	room := len(b.scenario.Apps)
+	for _, trace := range b.scenario.Traces {
+		room += len(trace.Jobs)
+	}
+	b.Plan.Apps = make([]App, 0, min(room, MaxApps))
+
+	var after []string
+	for _, app := range b.scenario.Apps {
+		if !b.addApp(&app) {
+			return
+		}
+		after = append(after, slices.Repeat([]string{app.After}, copies(app.Count))...)
+	}
+	for i := range b.scenario.Traces {
+		if !b.addTrace(i, leaves) {
+			return
+		}
+	}
+	b.orderApps(after)
+}
+
+// addTrace deals jobs to queues in turn, and to users in turn. Where the two
+// counts share a factor, a queue therefore sees only some of the users.
+func (b *Builder) addTrace(index int, leaves []string) bool {
+	trace := &b.scenario.Traces[index]
+	queues, users := trace.Queues, cmp.Or(trace.Users, defaultTraceUsers)
+	if len(queues) == 0 {
+		queues = leaves
+	}
+	for i, job := range trace.Jobs {
+		if job.Queue == "" && len(queues) > 0 {
+			job.Queue = queues[i%len(queues)]
+		}
+		if job.User == "" {
+			job.User = defaultUser + "-" + strconv.Itoa(i%users)
+		}
+		// Traces number their jobs alike, so two of them would always clash.
+		if _, taken := b.apps[job.Name]; taken && index > 0 {
+			job.Name += "#" + strconv.Itoa(index+1)
+		}
+		if !b.addApp(&job) {
+			return false
+		}
+	}
+	return true
+}
+
+// addApp adds an app's copies. It returns false if there is no point in going on.
+func (b *Builder) addApp(app *scenario.App) bool {
+	count := copies(app.Count)
+	spec := App{
+		User: b.user(cmp.Or(app.User, defaultUser)), Queue: app.Queue, Priority: app.Priority,
+		LifetimeMs: int64(app.Lifetime), Label: app.Label, Source: app.Source,
+		AM: b.master(app), Stages: b.stages(app),
+	}
+	each := spec.containers()
+	switch {
+	case len(b.Plan.Apps)+count > MaxApps:
+		b.findings.Errorf(app.Source, "limit", "with %q the workload has more than %d apps, which is the limit", app.Name, MaxApps)
+		return false
+	case count > 0 && each > (MaxContainers-b.Plan.Containers)/int64(count):
+		b.findings.Errorf(app.Source, "limit", "with %q the workload needs more than %d containers, which is the limit", app.Name, MaxContainers)
+		return false
+	case int64(count)*int64(app.Every) > maxSubmitMs:
+		b.findings.Errorf(app.Source, "limit", "the last copy of %q would be submitted after more than 1,000 years", app.Name)
+		return false
+	}
+	b.Plan.Containers += each * int64(count)
+	for i := range count {
+		spec.Name, spec.SubmitMs = copyName(app.Name, app.Count, i), int64(app.Submit)+int64(i)*int64(app.Every)
+		if _, taken := b.apps[spec.Name]; taken {
+			b.findings.Errorf(app.Source, "duplicate-name", "two apps are named %q", spec.Name)
+		}
+		b.apps[spec.Name] = len(b.Plan.Apps)
+		b.Plan.Apps = append(b.Plan.Apps, spec)
+	}
+	return !b.findings.Full()
+}
+
+func (a *App) containers() (total int64) {
+	if a.AM != nil {
+		total = 1
+	}
+	for i := range a.Stages {
+		total += a.Stages[i].Count
+	}
+	return total
+}
+
+func (b *Builder) user(name string) int {
+	i, known := b.users[name]
+	if !known {
+		i = len(b.Plan.Users)
+		b.users[name] = i
+		groups := []string{name}
+		if listed, ok := b.scenario.Users[name]; ok {
+			groups = listed.Groups
+		}
+		b.Plan.Users = append(b.Plan.Users, User{Name: name, Groups: groups})
+	}
+	return i
+}
+
+// orderApps links each app to the one that it follows, and sorts the others by
+// submission. After names what the first apps follow; the rest follow nothing.
+func (b *Builder) orderApps(after []string) {
+	apps := b.Plan.Apps
+	leaders := slices.Repeat([]int{-1}, len(apps))
+	for i := range apps {
+		if i >= len(after) || after[i] == "" {
+			b.Plan.Arrivals = append(b.Plan.Arrivals, i)
+		} else if leader, ok := b.find("app", b.apps, after[i], apps[i].Source); ok {
+			leaders[i] = leader
+			apps[leader].Followers = append(apps[leader].Followers, i)
+		}
+	}
+	if i := inCycle(leaders); i >= 0 {
+		b.findings.Errorf(apps[i].Source, "cycle", "app %q comes after itself, so it could never be submitted", apps[i].Name)
+	}
+	slices.SortStableFunc(b.Plan.Arrivals, func(i, j int) int { return cmp.Compare(apps[i].SubmitMs, apps[j].SubmitMs) })
+}

@@ -1,0 +1,105 @@
+package workload
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// What a NodeManager offers, and where it stands, when nothing is said.
+const (
+	defaultNodeMemory = 8192
+	defaultNodeVCores = 8
+	defaultRack       = "/default-rack"
+)
+
+// allNodeGroups lists the initial groups and those that events add.
+func allNodeGroups(sc *scenario.Scenario) []scenario.NodeGroup {
+	groups := slices.Clone(sc.Nodes)
+	for _, event := range sc.Events {
+		groups = append(groups, event.AddNodes...)
+	}
+	return groups
+}
+
+// CustomResources lists, sorted, what the scenario's nodes offer besides memory and vcores.
+func CustomResources(sc *scenario.Scenario) []string {
+	names := map[string]bool{}
+	for _, group := range allNodeGroups(sc) {
+		for name := range group.Resources {
+			if resource.Standard().Index(name) < 0 {
+				names[name] = true
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+func (b *Builder) addCluster() {
+	if !b.addPartitions() {
+		return
+	}
+	b.addNodes(b.scenario.Nodes)
+	b.Plan.InitialNodes = len(b.Plan.Nodes)
+	for _, i := range b.eventOrder() {
+		if groups := b.scenario.Events[i].AddNodes; groups != nil {
+			first := len(b.Plan.Nodes)
+			b.addNodes(groups)
+			b.added[i] = Event{Kind: AddNodes, Target: first, Count: len(b.Plan.Nodes) - first}
+		}
+	}
+}
+
+func (b *Builder) addPartitions() bool {
+	lends := map[string]bool{"": false}
+	for _, group := range allNodeGroups(b.scenario) {
+		lends[group.Label] = false
+	}
+	for name, label := range b.scenario.Labels {
+		lends[name] = name != "" && label.Exclusive != nil && !*label.Exclusive
+	}
+	if len(lends)-1 > MaxLabels {
+		b.findings.Errorf(scenario.Source{}, "limit", "the cluster has %d labels; the limit is %d", len(lends)-1, MaxLabels)
+		return false
+	}
+	for _, name := range slices.Sorted(maps.Keys(lends)) {
+		b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: name, Lends: lends[name]})
+	}
+	return true
+}
+
+// addNodes adds nodes that arrive together, and spreads their beats over a second.
+func (b *Builder) addNodes(groups []scenario.NodeGroup) {
+	first := len(b.Plan.Nodes)
+	for _, group := range groups {
+		b.addNodeGroup(group)
+	}
+	added := b.Plan.Nodes[first:]
+	for i := range added {
+		added[i].OffsetMs = 1000 * int64(i) / int64(len(added))
+	}
+}
+
+func (b *Builder) addNodeGroup(group scenario.NodeGroup) {
+	if len(b.Plan.Nodes)+copies(group.Count) > MaxNodes {
+		b.findings.Errorf(group.Source, "limit", "with %q the cluster has more than %d nodes, which is the limit", group.Name, MaxNodes)
+		return
+	}
+	capacity, err := b.Plan.Types.Overlay(resource.Vector{defaultNodeMemory, defaultNodeVCores}, group.Resources)
+	if err != nil {
+		b.findings.Errorf(group.Source, "bad-resource", "node %q: %v", group.Name, err)
+	}
+	node := Node{Rack: cmp.Or(group.Rack, defaultRack), Partition: b.Plan.Partition(group.Label), Capacity: capacity}
+	for i := range copies(group.Count) {
+		node.Name = copyName(group.Name, group.Count, i)
+		if _, taken := b.nodes[node.Name]; taken {
+			b.findings.Errorf(group.Source, "duplicate-name", "two nodes are named %q", node.Name)
+			return
+		}
+		b.nodes[node.Name] = len(b.Plan.Nodes)
+		b.Plan.Nodes = append(b.Plan.Nodes, node)
+	}
+}

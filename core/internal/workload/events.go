@@ -1,0 +1,42 @@
+package workload
+
+import (
+	"cmp"
+	"slices"
+)
+
+// eventOrder lists the scenario's events by time, and then as written.
+func (b *Builder) eventOrder() []int {
+	events := b.scenario.Events
+	order := make([]int, len(events))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(events[i].At, events[j].At) })
+	return order
+}
+
+func (b *Builder) addEvents() {
+	for _, i := range b.eventOrder() {
+		written := b.scenario.Events[i]
+		event := b.added[i]
+		event.AtMs, event.Source = int64(written.At), written.Source
+		switch {
+		case written.RemoveNode != "":
+			event.Kind = RemoveNode
+			event.Target, _ = b.find("node", b.nodes, written.RemoveNode, written.Source)
+		case written.DrainNode != "":
+			event.Kind = DrainNode
+			event.Target, _ = b.find("node", b.nodes, written.DrainNode, written.Source)
+		case written.KillApp != "":
+			event.Kind = KillApp
+			event.Target, _ = b.find("app", b.apps, written.KillApp, written.Source)
+		case written.MoveApp != nil:
+			event.Kind, event.Queue = MoveApp, written.MoveApp.Queue
+			event.Target, _ = b.find("app", b.apps, written.MoveApp.App, written.Source)
+		case written.Refresh != nil:
+			event.Kind, event.Config = Refresh, written.Refresh.Config
+		}
+		b.Plan.Events = append(b.Plan.Events, event)
+	}
+}

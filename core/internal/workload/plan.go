@@ -1,0 +1,141 @@
+// Package workload turns a scenario into a Plan: counts expanded, names resolved
+// to indexes, and resources to vectors. A Plan never changes during a run.
+package workload
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Limits on one run, well above what real clusters need.
+const (
+	MaxNodes      = 100_000
+	MaxLabels     = 100
+	MaxApps       = 1_000_000
+	MaxStages     = 10_000
+	MaxContainers = 1_000_000_000
+)
+
+// Plan is the cluster, the work and the events of one run.
+type Plan struct {
+	Types resource.Types
+	// Partitions has the default partition first, then the labels by name.
+	Partitions []Partition
+	// Nodes lists the InitialNodes, then those that events add, in order of arrival.
+	Nodes        []Node
+	InitialNodes int
+	Users        []User
+	Apps         []App
+	// Arrivals lists the apps that follow no other, in order of submission.
+	Arrivals []int
+	// Events are in order of time.
+	Events []Event
+	// Containers counts those that the apps need if none is lost.
+	Containers int64
+	// LongestTaskMs leaves out the tasks that never end.
+	LongestTaskMs int64
+}
+
+// Partition is the nodes of one label.
+type Partition struct {
+	Label string
+	// Lends is true for a non-exclusive label, whose idle nodes take unlabelled asks.
+	Lends bool
+}
+
+// Node is one machine.
+type Node struct {
+	Name, Rack string
+	Partition  int
+	Capacity   resource.Vector
+	// OffsetMs is how long after each second the node beats.
+	OffsetMs int64
+}
+
+// User is someone who submits apps. The first of Groups is the primary one.
+type User struct {
+	Name   string
+	Groups []string
+}
+
+// App is one application.
+type App struct {
+	Name string
+	User int
+	// Queue is what the app asks for, which may be nothing.
+	Queue      string
+	SubmitMs   int64
+	Priority   *int
+	LifetimeMs int64
+	Label      string
+	// AM is nil for an unmanaged one.
+	AM     *Stage
+	Stages []Stage
+	// Followers are the apps that wait for this one to finish.
+	Followers []int
+	Source    scenario.Source
+}
+
+// Stage is Count identical tasks.
+type Stage struct {
+	Name string
+	// After is the index of the stage that must end first, or -1.
+	After int
+	Count int64
+	// Size is as asked, before the scheduler rounds it.
+	Size       resource.Vector
+	DurationMs int64
+	Label      string
+	Priority   int
+	// Locality is nil for tasks that may run anywhere.
+	Locality *Locality
+}
+
+// Locality is where a stage would rather run. Racks includes those of Hosts.
+type Locality struct {
+	Hosts map[int]bool
+	Racks map[string]bool
+}
+
+// EventKind is what an Event does.
+type EventKind int
+
+// The kinds of event.
+const (
+	AddNodes EventKind = iota
+	RemoveNode
+	DrainNode
+	KillApp
+	MoveApp
+	Refresh
+)
+
+// Event is one of the scenario's events.
+type Event struct {
+	AtMs int64
+	Kind EventKind
+	// Target indexes Nodes or Apps. AddNodes adds Count nodes from there on.
+	Target, Count int
+	Queue         string
+	Config        scenario.Config
+	Source        scenario.Source
+}
+
+// Labels lists the partitions' labels, the default's empty one first.
+func (p *Plan) Labels() []string {
+	labels := make([]string, len(p.Partitions))
+	for i, partition := range p.Partitions {
+		labels[i] = partition.Label
+	}
+	return labels
+}
+
+// Partition finds a label's partition, or returns -1.
+func (p *Plan) Partition(label string) int {
+	for i, partition := range p.Partitions {
+		if partition.Label == label {
+			return i
+		}
+	}
+	return -1
+}
