@@ -89,6 +89,9 @@ type Partition struct {
 	Pending  Resources `json:"pending"`
 	// AMLimit is zero for a parent.
 	AMLimit Resources `json:"amLimit"`
+	// FairShare and SteadyFairShare are set under the FairScheduler.
+	FairShare       Resources `json:"fairShare,omitempty"`
+	SteadyFairShare Resources `json:"steadyFairShare,omitempty"`
 	// MeanUsed and PeakUsed describe Used over the run.
 	MeanUsed Resources `json:"meanUsed"`
 	PeakUsed Resources `json:"peakUsed"`

@@ -23,3 +23,12 @@ func (c Config) MarshalJSON() ([]byte, error) {
 	}
 	return json.Marshal(values)
 }
+
+// Allocations is the text of a FairScheduler allocation file. Source is where its first line stands.
+type Allocations struct {
+	XML    string
+	Source Source
+}
+
+// MarshalText implements encoding.TextMarshaler.
+func (a Allocations) MarshalText() ([]byte, error) { return []byte(a.XML), nil }

@@ -26,4 +26,6 @@ type Move struct {
 type Refresh struct {
 	Files  []string `json:"files,omitempty"`
 	Config Config   `json:"config,omitempty"`
+	// Allocations replaces the FairScheduler's allocation file.
+	Allocations *Allocations `json:"allocations,omitempty"`
 }

@@ -28,18 +28,19 @@ type Source struct {
 
 // Scenario is everything that decides a run.
 type Scenario struct {
-	Version   int                  `json:"version"`
-	Seed      int64                `json:"seed,omitempty"`
-	Scheduler string               `json:"scheduler,omitempty"`
-	Files     []string             `json:"files,omitempty"`
-	Config    Config               `json:"config,omitempty"`
-	Nodes     []NodeGroup          `json:"nodes,omitempty"`
-	Labels    map[string]Label     `json:"labels,omitempty"`
-	Users     map[string]User      `json:"users,omitempty"`
-	Profiles  map[string]Resources `json:"profiles,omitempty"`
-	Apps      []App                `json:"apps,omitempty"`
-	Traces    []Trace              `json:"traces,omitempty"`
-	Events    []Event              `json:"events,omitempty"`
+	Version     int                  `json:"version"`
+	Seed        int64                `json:"seed,omitempty"`
+	Scheduler   string               `json:"scheduler,omitempty"`
+	Files       []string             `json:"files,omitempty"`
+	Config      Config               `json:"config,omitempty"`
+	Allocations *Allocations         `json:"allocations,omitempty"`
+	Nodes       []NodeGroup          `json:"nodes,omitempty"`
+	Labels      map[string]Label     `json:"labels,omitempty"`
+	Users       map[string]User      `json:"users,omitempty"`
+	Profiles    map[string]Resources `json:"profiles,omitempty"`
+	Apps        []App                `json:"apps,omitempty"`
+	Traces      []Trace              `json:"traces,omitempty"`
+	Events      []Event              `json:"events,omitempty"`
 }
 
 // NodeGroup is one node or, with a Count, that many alike, named Name-0,

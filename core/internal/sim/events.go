@@ -21,7 +21,7 @@ func (s *Sim) apply(event *workload.Event) {
 	case workload.KillApp, workload.MoveApp:
 		s.applyToApp(event, s.Apps[event.Target])
 	case workload.Refresh:
-		if err := s.scheduler.Refresh(event.Config); err != nil {
+		if err := s.scheduler.Refresh(event.Refresh); err != nil {
 			s.warn(event, "refresh-refused", "the refresh is refused, and the old configuration stays: "+err.Error())
 		} else {
 			s.decide(report.Decision{Kind: report.Refresh})

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"iter"
 	"math/bits"
 	"slices"
 )
@@ -78,6 +79,23 @@ func (s *Sim) Review(node *Node) {
 	s.beats.roomy[node.Partition].set(node.place, node.Present && s.scheduler.HasRoom(node))
 }
 
+// NodesWithRoom visits the nodes of a partition for which the scheduler's HasRoom holds.
+func (s *Sim) NodesWithRoom(partition int) iter.Seq[*Node] {
+	return s.beats.nodesIn(s.beats.roomy[partition])
+}
+
+func (h *heartbeats) nodesIn(set bitset) iter.Seq[*Node] {
+	return func(yield func(*Node) bool) {
+		for w, word := range set {
+			for ; word != 0; word &= word - 1 {
+				if !yield(h.ring[w<<6+bits.TrailingZeros64(word)]) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // nextBeat returns the first beat after now that must run, if it comes before limit.
 func (s *Sim) nextBeat(limit moment) (moment, bool) {
 	h := &s.beats
@@ -136,11 +154,9 @@ func (s *Sim) leap(limit moment) {
 	if targetMs == Never || seconds <= 0 {
 		return
 	}
-	for w, word := range h.watched {
-		for ; word != 0; word &= word - 1 {
-			if node := h.ring[w<<6+bits.TrailingZeros64(word)]; node.Reservation != nil {
-				s.scheduler.Repeat(node, seconds)
-			}
+	for node := range h.nodesIn(h.watched) {
+		if node.Reservation != nil {
+			s.scheduler.Repeat(node, seconds)
 		}
 	}
 	s.now.timeMs += seconds * beatMs

@@ -20,9 +20,11 @@ type Refusal struct {
 	Partition   int
 	// Need does not fit, because Held is taken out of Limit.
 	Need, Held, Limit resource.Vector
+	// Withheld is the part of the rest that is kept for other queues' blocked asks.
+	Withheld resource.Vector
 	// Counted is how many resource types the check looked at.
 	Counted int
-	// Count is measured against CountLimit, where apps or chances are counted.
+	// Count is measured against CountLimit, where apps, offers or nodes are counted.
 	Count, CountLimit int64
 	// Behind names the app whose ask is the one refused, if it stands ahead in the queue.
 	Behind string
@@ -58,6 +60,9 @@ func (s *Sim) phrase(r *Refusal) string {
 	if r.Behind != "" {
 		needs = r.Behind + ", which is ahead of this app, needs " + need
 	}
+	if r.Withheld[resource.Memory] > 0 {
+		needs = types.Format(r.Withheld) + " is kept for a larger ask in another queue; " + needs
+	}
 	switch r.Code {
 	case report.QueueAMLimit:
 		return fmt.Sprintf("AMs in %s%s hold %s of their limit of %s; this one needs %s", r.Queue, on, held, limit, need)
@@ -75,6 +80,9 @@ func (s *Sim) phrase(r *Refusal) string {
 	case report.ClusterFull:
 		return fmt.Sprintf("%s is full: %s of %s is held; %s", pool, held, limit, needs)
 	case report.NoNodeFits:
+		if r.Count > 0 {
+			return fmt.Sprintf("no node%s has %s free; nodes reserved for this app: %d", on, need, r.Count)
+		}
 		return fmt.Sprintf("no node%s has %s free for this app", on, need)
 	case report.LocalityDelay:
 		return fmt.Sprintf("it waits for a node near its data: it has passed up %d offers, and takes a farther node after %d", r.Count, r.CountLimit)

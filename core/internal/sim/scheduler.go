@@ -40,8 +40,8 @@ type Scheduler interface {
 	Resized()
 	// Move takes an app to another queue through Sim.Move, or says why not.
 	Move(app *App, queue string) error
-	// Refresh lays config over the configuration in force, or says why not.
-	Refresh(config scenario.Config) error
+	// Refresh lays a change over the configuration in force, or says why not.
+	Refresh(change *scenario.Refresh) error
 
 	// Why says what holds up an app with pending asks. It changes nothing.
 	Why(app *App) Refusal

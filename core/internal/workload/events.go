@@ -35,7 +35,7 @@ func (b *Builder) addEvents() {
 			event.Kind, event.Queue = MoveApp, written.MoveApp.Queue
 			event.Target, _ = b.find("app", b.apps, written.MoveApp.App, written.Source)
 		case written.Refresh != nil:
-			event.Kind, event.Config = Refresh, written.Refresh.Config
+			event.Kind, event.Refresh = Refresh, written.Refresh
 		}
 		b.Plan.Events = append(b.Plan.Events, event)
 	}

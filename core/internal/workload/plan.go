@@ -117,7 +117,7 @@ type Event struct {
 	// Target indexes Nodes or Apps. AddNodes adds Count nodes from there on.
 	Target, Count int
 	Queue         string
-	Config        scenario.Config
+	Refresh       *scenario.Refresh
 	Source        scenario.Source
 }
 

@@ -1,0 +1,127 @@
+package capacity
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// app is the scheduler's own state for a live app.
+type app struct {
+	*sim.App
+	leaf     *queue
+	user     *user
+	priority int
+	// amCharge is what the app counts for under the AM limits.
+	amCharge resource.Vector
+	// counted says that the app is one of those that make its user active.
+	counted bool
+
+	attempt
+}
+
+// attempt is what starts afresh when an app loses its AM.
+type attempt struct {
+	// An app is runnable once max-parallel-apps lets it, and active once the AM limits do.
+	runnable, active bool
+	// heldBy is the AM limit that last kept the app from becoming active.
+	heldBy report.ReasonCode
+	// reserved sums the app's reservations on each partition.
+	reserved []resource.Vector
+	// partitions lists those that the attempt has asked for.
+	partitions []int
+	// headroomFrom is the leaf that last worked out the app's headroom.
+	headroomFrom *queue
+
+	appRank
+}
+
+// enroll starts to track an app that has been accepted into a leaf.
+func (s *Scheduler) enroll(simApp *sim.App, leaf *queue, priority int, amCharge resource.Vector) {
+	if s.apps == nil {
+		s.apps = make([]*app, len(s.sim.Apps))
+	}
+	s.apps[simApp.Index] = &app{App: simApp, leaf: leaf, priority: priority, amCharge: amCharge}
+	s.liveApps++
+}
+
+// AttemptStarted implements sim.Scheduler.
+func (s *Scheduler) AttemptStarted(simApp *sim.App) {
+	a := s.apps[simApp.Index]
+	a.attempt = attempt{reserved: make([]resource.Vector, len(a.leaf.lanes))}
+	if a.Attempt > 1 {
+		a.amCharge = *a.AM.Size
+	}
+	a.runnable = s.mayRun(a, nil)
+	s.trackParallel(a)
+	s.addToLeaf(a)
+}
+
+// AttemptEnded implements sim.Scheduler.
+func (s *Scheduler) AttemptEnded(simApp *sim.App) {
+	a := s.apps[simApp.Index]
+	s.markAppStale(a)
+	s.removeFromLeaf(a)
+	s.untrackParallel(a)
+}
+
+// Ended implements sim.Scheduler.
+func (s *Scheduler) Ended(simApp *sim.App) {
+	s.stopsAsking(s.apps[simApp.Index], s.apps[simApp.Index].user)
+	s.apps[simApp.Index] = nil
+	s.liveApps--
+}
+
+// Asked implements sim.Scheduler.
+func (s *Scheduler) Asked(simApp *sim.App, opened bool) {
+	a := s.apps[simApp.Index]
+	for _, ask := range a.Asks {
+		if !slices.Contains(a.partitions, ask.Partition) {
+			a.partitions = append(a.partitions, ask.Partition)
+		}
+	}
+	s.markAppStale(a)
+	if opened {
+		s.startsAsking(a)
+	}
+	a.leaf.listIfAsking(a)
+	if a.leaf.conf.SizeBasedWeight && !a.AwaitsAM() {
+		a.leaf.noteResized(a)
+	}
+	s.answerAM(a)
+}
+
+// answerAM stands for the headroom in YARN's answer to an AM. Nothing here reads
+// it, but working it out brings the leaf's cached user limit up to date.
+func (s *Scheduler) answerAM(a *app) {
+	if a.headroomFrom == nil {
+		return
+	}
+	for _, partition := range a.partitions {
+		s.sharedUserLimit(a.headroomFrom, partition, false)
+	}
+}
+
+// markAppStale covers every partition on which the app may hold or want anything.
+func (s *Scheduler) markAppStale(a *app) {
+	for _, partition := range a.partitions {
+		s.markPathStale(a.leaf, partition)
+	}
+}
+
+// Released implements sim.Scheduler.
+func (s *Scheduler) Released(c *sim.Container) {
+	a := s.apps[c.App.Index]
+	if c.Reserved {
+		a.dropReservation(c)
+	}
+	a.leaf.noteResized(a)
+	s.charge(a.user, c, -1)
+}
+
+func (a *app) dropReservation(c *sim.Container) {
+	a.reserved[c.Node.Partition].Sub(c.Size)
+	c.Ask.Tally.ReReservations = 0
+}

@@ -1,0 +1,118 @@
+package capacity
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+)
+
+// leafApps holds a leaf's apps, by how far they have come.
+type leafApps struct {
+	// parked apps wait for max-parallel-apps, and pending ones for an AM limit.
+	parked, pending []*app
+	// active is in the order in which apps are offered a node. Asking is the part
+	// of it that an offer can affect, so that the others cost nothing.
+	active, asking []*app
+	// resized lists the apps whose place in a fair order is out of date.
+	resized []*app
+	// currentLimit is the most that the leaf could hold when it was last offered
+	// a node, of whichever partition. The AM limit follows it.
+	currentLimit resource.Vector
+}
+
+// appRank is an app's key in a fair order. Like YARN's, it is a snapshot, taken
+// at the leaf's next offer after the app gains or loses a container.
+type appRank struct {
+	magnitude float64
+	hasDemand bool
+	isResized bool
+}
+
+// appCount counts the leaf's apps in every state.
+func (q *queue) appCount() int { return len(q.parked) + len(q.pending) + len(q.active) }
+
+func compareByPriority(a, b *app) int { return cmp.Or(cmp.Compare(b.priority, a.priority), a.ID-b.ID) }
+
+func (q *queue) compareApps(a, b *app) int {
+	switch {
+	case !q.conf.FairOrder:
+		return compareByPriority(a, b)
+	case a.magnitude != b.magnitude:
+		return cmp.Compare(a.magnitude, b.magnitude)
+	case a.AttemptMs != b.AttemptMs:
+		return cmp.Compare(a.AttemptMs, b.AttemptMs)
+	case a.hasDemand != b.hasDemand:
+		return trueFirst(a.hasDemand)
+	}
+	return a.ID - b.ID
+}
+
+// with adds an app to a sorted list, unless it is there.
+func with(apps []*app, a *app, compare func(a, b *app) int) []*app {
+	if i, found := slices.BinarySearchFunc(apps, a, compare); !found {
+		return slices.Insert(apps, i, a)
+	}
+	return apps
+}
+
+// without removes an app from a sorted list, if it is there.
+func without(apps []*app, a *app, compare func(a, b *app) int) []*app {
+	if i, found := slices.BinarySearchFunc(apps, a, compare); found {
+		return slices.Delete(apps, i, i+1)
+	}
+	return apps
+}
+
+// isIdle reports whether an offer to the app would have no effect at all.
+func (a *app) isIdle() bool { return len(a.Asks) == 0 && a.headroomFrom == a.leaf }
+
+func (q *queue) listIfAsking(a *app) {
+	if a.active && !a.isIdle() {
+		q.asking = with(q.asking, a, q.compareApps)
+	}
+}
+
+func (q *queue) listActive(a *app) {
+	q.active = with(q.active, a, q.compareApps)
+	q.listIfAsking(a)
+}
+
+func (q *queue) unlistActive(a *app) {
+	q.active, q.asking = without(q.active, a, q.compareApps), without(q.asking, a, q.compareApps)
+}
+
+func (q *queue) noteResized(a *app) {
+	if q.conf.FairOrder && !a.isResized {
+		a.isResized = true
+		q.resized = append(q.resized, a)
+	}
+}
+
+// reorder brings a fair order up to date.
+func (q *queue) reorder() {
+	for _, a := range q.resized {
+		if a.active {
+			q.unlistActive(a)
+		}
+		a.appRank = a.rank(q.conf.SizeBasedWeight)
+		if a.active {
+			q.listActive(a)
+		}
+	}
+	q.resized = slices.Delete(q.resized, 0, len(q.resized))
+}
+
+func (a *app) rank(sizeBased bool) appRank {
+	used := a.Used[resource.Memory]
+	demand := used
+	for _, ask := range a.Asks {
+		demand += ask.Pending * ask.Size[resource.Memory]
+	}
+	rank := appRank{magnitude: float64(used), hasDemand: demand > 0}
+	if sizeBased && used > 0 {
+		rank.magnitude /= java.Log2(float64(demand + 1))
+	}
+	return rank
+}

@@ -1,0 +1,75 @@
+package capacity
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/sim"
+)
+
+// HasRoom implements sim.Scheduler.
+func (s *Scheduler) HasRoom(node *sim.Node) bool { return s.calc.Fits(s.minAllocation(), &node.Free) }
+
+// Beat implements sim.Scheduler.
+func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
+	s.outcome = sim.Outcome{}
+	if node.Reservation != nil {
+		s.retryReservation(node)
+	} else if s.HasRoom(node) {
+		s.outcome.AnyNode = true
+		s.fill(node)
+	}
+	return s.outcome
+}
+
+// fill offers a node again and again, until no one takes it or a cap is reached.
+// A proposal counts toward the caps even if its commit fails.
+func (s *Scheduler) fill(node *sim.Node) {
+	options := &s.tree.Options
+	proposals, offSwitch, failures := 0, 0, 0
+	for s.HasRoom(node) {
+		o := offer{node: node, partition: node.Partition}
+		if !s.offerTree(&o) {
+			if o.borrowing = s.sim.Plan.Partitions[node.Partition].Lends; !o.borrowing || !s.offerTree(&o) {
+				return
+			}
+		}
+		if !s.commit(&o) {
+			failures++
+		}
+		if proposals++; o.closeness == offRack {
+			offSwitch++
+		}
+		if o.reserve || !options.MultipleAssignments || offSwitch >= options.MaxOffSwitch ||
+			options.MaxAssignments != -1 && proposals >= options.MaxAssignments || failures >= maxFailedCommits {
+			return
+		}
+	}
+}
+
+// maxFailedCommits ends a loop in which the real scheduler, with no cap on
+// assignments, would propose the same container for ever.
+const maxFailedCommits = 1000
+
+// retryReservation is the whole beat of a reserved node. A reservation was
+// charged when it was made, so no limit is checked again.
+func (s *Scheduler) retryReservation(node *sim.Node) {
+	c := node.Reservation
+	if c.Ask.Pending == 0 {
+		s.sim.Unreserve(node)
+		return
+	}
+	s.countMissed(c.Ask)
+	if node.Draining || !s.calc.Fits(c.Size, &node.Free) {
+		s.Repeat(node, 1)
+		return
+	}
+	a := s.apps[c.App.Index]
+	a.dropReservation(c)
+	s.sim.Allocate(c.Ask, node)
+	s.granted(a, c)
+}
+
+// Repeat implements sim.Scheduler.
+func (s *Scheduler) Repeat(node *sim.Node, times int64) {
+	if !node.Draining {
+		node.Reservation.Ask.Tally.ReReservations += times
+	}
+}

@@ -1,0 +1,80 @@
+package capacity
+
+import "github.com/fairground-sim/fairground/core/internal/sim"
+
+// count raises one of an ask's tallies. No threshold exceeds the number of
+// nodes, so a tally stops just above that, and beats then cease to stir it.
+func (s *Scheduler) count(tally *int64) {
+	if *tally <= int64(len(s.sim.Nodes)) {
+		*tally++
+		s.outcome.Stirred = true
+		s.bePatient(int64(len(s.sim.Nodes)) + 1)
+	}
+}
+
+func (s *Scheduler) countMissed(ask *sim.Ask) {
+	if ask.Spec.Locality != nil {
+		s.count(&ask.Tally.Missed)
+	}
+}
+
+// resetMissed acts on a proposal, whether or not its commit will succeed.
+func (s *Scheduler) resetMissed(o *offer) {
+	tally := o.ask.Tally
+	if o.closeness == onHost || o.closeness == onRack && s.tree.Options.RackLocalityReset {
+		tally.Missed = 0
+	}
+	if o.partition == 0 {
+		tally.MissedAtHome = 0
+	}
+	if tally != o.ask.Tally {
+		o.ask.Tally, s.outcome.Stirred = tally, true
+	}
+}
+
+// hasWaitedToBorrow counts an offer to an unlabelled ask, which may borrow once
+// it has had as many as there are nodes.
+func (s *Scheduler) hasWaitedToBorrow(ask *sim.Ask, borrowing bool) bool {
+	if ask.Partition == 0 && len(s.lenders) > 0 {
+		s.count(&ask.Tally.MissedAtHome)
+	}
+	return !borrowing || ask.Tally.MissedAtHome >= int64(s.sim.NodeCount)
+}
+
+func (s *Scheduler) closeness(ask *sim.Ask, node *sim.Node) closeness {
+	switch wanted := ask.Spec.Locality; {
+	case wanted == nil:
+		return offRack
+	case wanted.Hosts[node.Index]:
+		return onHost
+	case wanted.Racks[node.Spec.Rack]:
+		return onRack
+	}
+	return offRack
+}
+
+// acceptsCloseness reports whether the ask has missed enough offers to settle
+// for this one. The wait for any node can be the shorter of the two, and a node
+// in a wanted rack is then taken as if it were in none.
+func (s *Scheduler) acceptsCloseness(ask *sim.Ask, c *closeness) bool {
+	if ask.Spec.Locality == nil || *c == onHost || *c == onRack && ask.Tally.Missed > s.rackDelay() {
+		return true
+	}
+	*c = offRack
+	return ask.Tally.Missed > s.offRackDelay(ask)
+}
+
+func (s *Scheduler) rackDelay() int64 {
+	return int64(min(s.sim.NodeCount, s.tree.Options.NodeLocalityDelay))
+}
+
+func (s *Scheduler) offRackDelay(ask *sim.Ask) int64 {
+	options, nodes := &s.tree.Options, s.sim.NodeCount
+	if options.RackLocalityDelay > -1 {
+		return int64(min(nodes, options.NodeLocalityDelay+options.RackLocalityDelay))
+	}
+	// The more of the cluster an ask names, and the more it has pending, the longer it waits.
+	places := len(ask.Spec.Locality.Hosts) + len(ask.Spec.Locality.Racks)
+	breadth := min(float32(places)/float32(nodes), 1)
+	return int64(min(float32(nodes), float32(float32(ask.Pending)*breadth)))
+}

@@ -1,0 +1,42 @@
+package capacity
+
+import (
+	"fmt"
+
+	"github.com/fairground-sim/fairground/core/internal/sim"
+)
+
+// Move implements sim.Scheduler. The app keeps its containers whatever the new
+// queue's limits, but gets no more until it fits under that queue's AM limits.
+func (s *Scheduler) Move(simApp *sim.App, name string) error {
+	a, conf := s.apps[simApp.Index], s.tree.Find(name)
+	if conf == nil || !conf.Leaf {
+		return fmt.Errorf("%q names no leaf queue", name)
+	}
+	to := s.queues[conf.Path]
+	for _, partition := range a.partitions {
+		if !conf.Quotas[partition].Accessible {
+			return fmt.Errorf("it has asked for label %s, to which %s has no access", s.sim.Plan.Partitions[partition].Label, conf.Path)
+		}
+	}
+	if refusal := s.admits(to, a.Spec.User); refusal != nil {
+		return refusal
+	}
+
+	s.markAppStale(a)
+	s.sim.Move(simApp, to.books)
+	before, after := a.user, s.joinUser(to, a.Spec.User)
+	for _, c := range append(a.HashedContainers(), a.Reservations()...) {
+		s.charge(before, c, -1)
+		s.charge(after, c, 1)
+	}
+	s.removeFromLeaf(a)
+	a.leaf = to
+	s.addToLeaf(a)
+	s.markAppStale(a)
+	s.stopsAsking(a, before)
+	if len(a.Asks) > 0 {
+		s.startsAsking(a)
+	}
+	return nil
+}

@@ -1,0 +1,106 @@
+// Package capacity is the twin of YARN's CapacityScheduler.
+//
+// A heartbeat offers a node down the queue tree (heartbeat.go, descent.go), the
+// first app that the limits allow makes a proposal (placement.go), and a commit
+// checks it again and books it (commit.go).
+package capacity
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+)
+
+// Scheduler implements sim.Scheduler.
+type Scheduler struct {
+	sim  *sim.Sim
+	tree *hierarchy.Tree
+	calc yarn.Calculator
+
+	root   *queue
+	queues map[string]*queue
+	// apps parallels the Sim's, and holds the live ones.
+	apps     []*app
+	liveApps int
+	// byUser holds, for each user, what max-parallel-apps needs.
+	byUser map[int]*parallelUser
+	// lenders lists the non-exclusive partitions.
+	lenders []int
+
+	// outcome is that of the beat in progress.
+	outcome sim.Outcome
+}
+
+// The periodic tasks, in the order in which they run when they fall due together.
+const (
+	preemptionTask = iota
+	queueExpiryTask
+	queueManagementTask
+)
+
+// New builds the queues. It returns nil if the real scheduler would refuse the
+// configuration, and p's findings then say why.
+func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
+	tree := hierarchy.New(p, settings, s.Plan.Labels())
+	if tree == nil {
+		return nil
+	}
+	cs := &Scheduler{sim: s, tree: tree, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*parallelUser{}}
+	for i, partition := range s.Plan.Partitions {
+		if partition.Lends {
+			cs.lenders = append(cs.lenders, i)
+		}
+	}
+	for _, task := range []int{preemptionTask, queueExpiryTask, queueManagementTask} {
+		s.Every(task, 0)
+	}
+	cs.mirrorTree()
+	return cs
+}
+
+// UsableLeaves lists, in the tree's order, the leaves that can run an unlabelled app.
+func (s *Scheduler) UsableLeaves() (paths []string) {
+	s.root.walk(func(q *queue) {
+		if quota := &q.conf.Quotas[0]; q.conf.Leaf && !q.conf.Stopped && (quota.AbsoluteCapacity > 0 || !quota.Min.IsZero()) {
+			paths = append(paths, q.conf.Path)
+		}
+	})
+	return paths
+}
+
+// Resized implements sim.Scheduler.
+func (s *Scheduler) Resized() {
+	s.tree.Resize(s.sim.Cluster, s.sim.Partitions)
+	s.applyQuotas(s.root, s.sim.Cluster)
+}
+
+// Tick implements sim.Scheduler.
+func (s *Scheduler) Tick(task int) (restless bool) {
+	switch task {
+	case queueExpiryTask, queueManagementTask:
+		return s.tendAutoQueues(task)
+	default:
+		return false
+	}
+}
+
+// AMLimit implements sim.Scheduler.
+func (s *Scheduler) AMLimit(q *sim.Queue, partition int) resource.Vector {
+	return s.queues[q.Path].lanes[partition].amLimit
+}
+
+func (s *Scheduler) minAllocation() *resource.Vector { return &s.tree.Settings.MinAllocation }
+
+// compare measures against the whole cluster, as most of YARN's checks do even on a partition.
+func (s *Scheduler) compare(a, b *resource.Vector) int { return s.calc.Compare(&s.sim.Cluster, a, b) }
+
+func (s *Scheduler) lesser(a, b *resource.Vector) *resource.Vector {
+	return s.calc.Lesser(&s.sim.Cluster, a, b)
+}
+
+func (s *Scheduler) isPositive(v *resource.Vector) bool {
+	var none resource.Vector
+	return s.compare(v, &none) > 0
+}

@@ -1,0 +1,149 @@
+package capacity
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Why implements sim.Scheduler. It puts one app through the checks of a beat, in
+// a beat's order, and returns the first that refuses.
+func (s *Scheduler) Why(simApp *sim.App) sim.Refusal {
+	a := s.apps[simApp.Index]
+	why := sim.Refusal{Code: report.NextHeartbeat}
+	partition := a.Asks[0].Partition
+	switch {
+	case !a.runnable:
+		if s.mayRun(a, &why) {
+			why = *sim.Refuse(report.MaxRunningApps, "max-parallel-apps held it back, and is looked at again only when an app ends")
+		}
+	case !s.isPositive(&s.sim.Cluster):
+		why = *sim.Refuse(report.NoNodeFits, "the cluster has no nodes")
+	case partition > 0 && !s.isPositive(&s.sim.Partitions[partition]):
+		why.Code = report.Label
+	case !a.active:
+		why, partition = a.whyInactive(), a.AM.Partition
+	case s.clearsQueues(a, &why):
+		s.findsNode(a, &why)
+	}
+	why.Partition, why.Counted = partition, s.calc.Counted()
+	return why
+}
+
+func (a *app) whyInactive() sim.Refusal {
+	own, mine := &a.leaf.lanes[a.AM.Partition], &a.user.lanes[a.AM.Partition]
+	why := sim.Refusal{Code: report.QueueAMLimit, Queue: a.leaf.conf.Path, Need: a.amCharge, Held: own.amUsed, Limit: own.amLimit}
+	if a.heldBy == report.UserAMLimit {
+		why.Code, why.User, why.Held, why.Limit = a.heldBy, a.user.name, mine.amUsed, mine.amLimit
+	}
+	return why
+}
+
+// clearsQueues checks the app's most urgent ask against its leaf's ceiling, its
+// user's limit and the maximum of each ancestor.
+func (s *Scheduler) clearsQueues(a *app, why *sim.Refusal) bool {
+	q, ask := a.leaf, a.Asks[0]
+	partition := ask.Partition
+	if !q.conf.Quotas[partition].Accessible {
+		*why = *sim.Refuse(report.Label, "it asks for label %s, to which %s has no access", s.sim.Plan.Partitions[partition].Label, q.conf.Path)
+		return false
+	}
+	limit, binding := s.limitOf(q, partition)
+	ceiling := s.ceiling(q, partition, false, &limit)
+	if *ceiling == q.conf.Quotas[partition].Max && s.compare(ceiling, &limit) < 0 {
+		binding = q
+	}
+	if !s.belowCeiling(q, partition, ceiling, nil) && !s.belowCeiling(q, partition, ceiling, &a.reserved[0]) {
+		*why = s.atMaximum(binding, a, ask)
+		return false
+	}
+	var excess resource.Vector
+	shared := s.peekUserLimit(q, partition)
+	if !s.underUserLimit(a, partition, &shared, &excess, why) {
+		return false
+	}
+	headroom := resource.Diff(*ceiling, q.books.Books[partition].Used)
+	if !s.fitsHeadroom(a, ask, partition, &headroom) {
+		*why = s.atMaximum(binding, a, ask)
+		return false
+	}
+	for _, ahead := range q.asking {
+		if ahead == a {
+			break
+		}
+		if len(ahead.Asks) > 0 && ahead.Asks[0].Partition == partition &&
+			!s.fitsHeadroom(ahead, ahead.Asks[0], partition, &headroom) && s.underUserLimit(ahead, partition, &shared, &excess, nil) {
+			*why = s.atMaximum(binding, a, ahead.Asks[0])
+			return false
+		}
+	}
+	return s.clearsCommit(a, ask, why)
+}
+
+// clearsCommit applies the commit's checks, as if the app traded a reservation if it has one.
+func (s *Scheduler) clearsCommit(a *app, ask *sim.Ask, why *sim.Refusal) bool {
+	if ask.Reserved.Len() > 0 {
+		return true
+	}
+	o := offer{partition: ask.Partition, proposal: proposal{app: a, ask: ask}}
+	if q := s.exceededMaximum(&o, &resource.Vector{}); q != nil {
+		*why = s.atMaximum(q, a, ask)
+		return false
+	}
+	return true
+}
+
+// limitOf returns the limit that an offer would bring down to q, and the
+// ancestor whose maximum it comes from.
+func (s *Scheduler) limitOf(q *queue, partition int) (resource.Vector, *queue) {
+	parent := q.parent
+	if parent == nil {
+		return s.sim.Partitions[partition], q
+	}
+	limit, binding := s.limitOf(parent, partition)
+	if s.compare(&parent.conf.Quotas[partition].Max, &limit) < 0 {
+		binding = parent
+	}
+	spare := s.spare(parent, partition, &limit)
+	spare.Sub(&q.lanes[partition].withheld)
+	spare.Add(&parent.lanes[partition].withheld)
+	return s.childLimit(q, partition, &spare), binding
+}
+
+func (s *Scheduler) atMaximum(q *queue, a *app, ask *sim.Ask) sim.Refusal {
+	why := sim.Refusal{
+		Code: report.QueueMax, Queue: q.conf.Path, Need: *ask.Size,
+		Held: q.books.Books[ask.Partition].Used, Limit: q.conf.Quotas[ask.Partition].Max,
+		Withheld: a.leaf.lanes[ask.Partition].withheld,
+	}
+	if q == s.root {
+		why.Code = report.ClusterFull
+	}
+	if ask.App != a.App {
+		why.Behind = ask.App.Spec.Name
+	}
+	return why
+}
+
+// findsNode looks for a node that would take the app's most urgent ask at its next beat.
+func (s *Scheduler) findsNode(a *app, why *sim.Refusal) {
+	ask := a.Asks[0]
+	*why = sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size, Count: int64(ask.Reserved.Len())}
+	for node := range s.sim.NodesWithRoom(ask.Partition) {
+		if node.Draining || node.Reservation != nil && node.Reservation.Ask != ask || !s.calc.Fits(ask.Size, &node.Free) {
+			continue
+		}
+		if closeness := s.closeness(ask, node); s.acceptsCloseness(ask, &closeness) {
+			*why = sim.Refusal{Code: report.NextHeartbeat}
+			return
+		}
+		*why = sim.Refusal{Code: report.LocalityDelay, Count: ask.Tally.Missed, CountLimit: s.offRackDelay(ask)}
+	}
+	if why.Code == report.NoNodeFits {
+		// Nodes reserved to the brim make a full cluster, not a fragmented one.
+		total, held := &s.sim.Partitions[ask.Partition], &s.root.books.Books[ask.Partition]
+		if free := resource.Sum(resource.Diff(*total, held.Used), held.Reserved); !s.calc.Fits(ask.Size, &free) {
+			*why = s.atMaximum(s.root, a, ask)
+		}
+	}
+}

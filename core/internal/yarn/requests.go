@@ -1,0 +1,41 @@
+package yarn
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// ClusterMaxAllocation is the largest container that may be asked for now. Once
+// the nodes have had time to register, it is also no more than the largest has.
+func (set *Settings) ClusterMaxAllocation(s *sim.Sim) resource.Vector {
+	if s.Now() <= set.MaxAllocationWaitMs || s.NodeCount == 0 {
+		return set.MaxAllocation
+	}
+	return resource.Min(set.MaxAllocation, s.Largest)
+}
+
+// CheckSize refuses a stage that asks for more than maximum. Every resource is
+// checked, even one that the scheduler goes on to ignore.
+func CheckSize(s *sim.Sim, stage *workload.Stage, maximum *resource.Vector) *sim.Refusal {
+	for i, t := range s.Plan.Types {
+		if stage.Size[i] <= maximum[i] {
+			continue
+		}
+		cause := ""
+		if s.NodeCount > 0 && maximum[i] == s.Largest[i] {
+			cause = ", all that the largest node has"
+		}
+		return sim.Refuse(report.AboveMaxAllocation, "%s asks for %s, and the maximum allocation is %s%s",
+			stageName(stage), t.Format(stage.Size[i]), t.Format(maximum[i]), cause)
+	}
+	return nil
+}
+
+func stageName(stage *workload.Stage) string {
+	if stage.Name == "" {
+		return "a task"
+	}
+	return "its " + stage.Name + " container"
+}
