@@ -1,0 +1,131 @@
+version: "2"
+
+formatters:
+  enable: [gofmt, goimports]
+  settings:
+    goimports:
+      local-prefixes: [github.com/fairground-sim/fairground]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - forbidigo
+    - gocheckcompilerdirectives
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - {linters: [forbidigo], path-except: ^core/}
+      - {linters: [forbidigo], path: _test\.go$}
+      # Only public packages must comment every exported name.
+      - {linters: [revive], path: (^|/)internal/|^build/, text: "^exported:"}
+
+  settings:
+    gocritic:
+      disabled-checks: [ifElseChain]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^math\.(Exp|Exp2|Expm1|Log|Log2|Log10|Log1p|Pow|Cbrt|Hypot|A?(Sin|Cos|Tan|sin|cos|tan)h?|Atan2|Erf.*|Gamma)$
+          msg: its result differs by platform
+        - pattern: ^time\.(Now|Since|Until|Sleep|After|AfterFunc|Tick|NewTimer|NewTicker|Local|LoadLocation)$
+          msg: the core reads no clock
+        - pattern: ^(fmt\.(Print|Scan)(f|ln)?|print|println)$
+          msg: the core has no terminal
+        - pattern: ^rand\.(Int|Uint|Float|Norm|Exp|Perm|Shuffle|N$)
+          msg: draw from a seeded generator
+    depguard:
+      rules:
+        everywhere:
+          deny:
+            - {pkg: encoding/json$, desc: use github.com/goccy/go-json}
+        core-has-no-outside-world:
+          files: ["${config-path}/core/**", "!$test"]
+          deny:
+            - {pkg: os, desc: the core reads no file and no environment}
+            - {pkg: io/ioutil, desc: the core reads no file}
+            - {pkg: path/filepath, desc: it differs by platform; use path}
+            - {pkg: net$, desc: the core has no network}
+            - {pkg: net/http, desc: the core has no network}
+            - {pkg: syscall, desc: the core makes no system call}
+            - {pkg: log, desc: the core reports through findings}
+            - {pkg: sync, desc: the core has no goroutine and no shared state}
+            - {pkg: crypto/rand, desc: a run follows from its seed}
+            - {pkg: hash/maphash, desc: its seed differs in each process}
+        core-imports-nothing-above:
+          files: ["${config-path}/core/**"]
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/wasm, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/plugins, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/server, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/build, desc: imports run downward}
+        compiled-into-core-wasm:
+          files:
+            - ${config-path}/core/**
+            - ${config-path}/wasm/guest/**
+            - ${config-path}/plugins/abi/**
+            - ${config-path}/plugins/meter/**
+            - "!$test"
+          deny:
+            - {pkg: github.com/tetratelabs/wazero, desc: core.wasm holds no engine}
+            - {pkg: github.com/fairground-sim/fairground/wasm/host, desc: core.wasm holds no host}
+            - {pkg: github.com/fairground-sim/fairground/plugins/host, desc: core.wasm holds no host}
+        hosts:
+          files: ["${config-path}/wasm/**", "${config-path}/plugins/**", "!$test"]
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/server, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/build, desc: a host is handed its module}
+        formats:
+          files: ["${config-path}/core/internal/formats/**", "!$test"]
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/sim, desc: a reader yields a scenario}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: a reader yields a scenario}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: a reader yields a scenario}
+        below-the-schedulers:
+          files:
+            - ${config-path}/core/internal/sim/**
+            - ${config-path}/core/internal/workload/**
+            - ${config-path}/core/internal/resource/**
+            - "!$test"
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: "a scheduler imports sim, never the reverse"}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: "a scheduler imports sim, never the reverse"}
+        resource:
+          files: ["${config-path}/core/internal/resource/**"]
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/sim, desc: "sim imports resource, never the reverse"}
+        capacity:
+          files: ["${config-path}/core/internal/yarn/capacity/**", "${config-path}/core/internal/yarn/*.go"]
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/fair, desc: what both use belongs in yarn}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: no scheduler imports another}
+        fair:
+          files: ["${config-path}/core/internal/yarn/fair/**"]
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/capacity, desc: what both use belongs in yarn}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: no scheduler imports another}
+        storm:
+          files: ["${config-path}/core/internal/storm/**"]
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: no scheduler imports another}
