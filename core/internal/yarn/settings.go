@@ -7,6 +7,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
+// The bounds on a container's size.
+const (
+	MinMemoryKey = "yarn.scheduler.minimum-allocation-mb"
+	MaxMemoryKey = "yarn.scheduler.maximum-allocation-mb"
+	MinVCoresKey = "yarn.scheduler.minimum-allocation-vcores"
+	MaxVCoresKey = "yarn.scheduler.maximum-allocation-vcores"
+)
+
 // Settings are the ResourceManager's own, which hold under either scheduler.
 type Settings struct {
 	Types                        resource.Types
@@ -14,20 +22,47 @@ type Settings struct {
 	// MaxAllocationWaitMs is how long after the start MaxAllocation holds whatever the nodes' sizes.
 	MaxAllocationWaitMs int64
 	ProfilesEnabled     bool
+	// ACLsEnabled says that queues' ACLs are enforced. Without it anyone may submit anywhere.
+	ACLsEnabled bool
 }
 
 // ReadSettings reads them. OnNodes names custom resources to add if they are not declared.
+// It allows a minimum allocation of zero, which only the FairScheduler accepts.
 func ReadSettings(p *props.Set, onNodes []string) Settings {
 	set := Settings{
-		Types:               resource.Standard(),
-		MinAllocation:       resource.Vector{p.Int64("yarn.scheduler.minimum-allocation-mb", 1024), p.Int64("yarn.scheduler.minimum-allocation-vcores", 1)},
-		MaxAllocation:       resource.Vector{p.Int64("yarn.scheduler.maximum-allocation-mb", 8192), p.Int64("yarn.scheduler.maximum-allocation-vcores", 4)},
+		Types:               readTypes(p, onNodes),
 		MaxAllocationWaitMs: p.Int64("yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms", 10_000),
 		ProfilesEnabled:     p.Bool("yarn.resourcemanager.resource-profiles.enabled", false),
+		ACLsEnabled:         p.Bool("yarn.acl.enable", false),
 	}
-	for _, name := range onNodes[:min(len(onNodes), resource.MaxTypes-len(set.Types))] {
-		set.MaxAllocation[len(set.Types)] = math.MaxInt64
-		set.Types = append(set.Types, resource.Type{Name: name})
+	set.MinAllocation[resource.Memory], set.MaxAllocation[resource.Memory] = readBounds(p, "memory-mb", MinMemoryKey, MaxMemoryKey, 1024, 8192)
+	set.MinAllocation[resource.VCores], set.MaxAllocation[resource.VCores] = readBounds(p, "vcores", MinVCoresKey, MaxVCoresKey, 1, 4)
+	for i := resource.VCores + 1; i < len(set.Types); i++ {
+		set.MinAllocation[i] = p.Int64(typeKey(set.Types[i].Name, "minimum-allocation"), 0)
+		set.MaxAllocation[i] = p.Int64(typeKey(set.Types[i].Name, "maximum-allocation"), math.MaxInt64)
+	}
+	for _, key := range []string{maxAttemptsKey, "yarn.resourcemanager.am.global.max-attempts"} {
+		if attempts := p.Int(key, 2); attempts <= 0 {
+			p.Findings.Errorf(p.Source(key), "bad-value", "%s is %d, and must be at least 1", key, attempts)
+		}
 	}
 	return set
+}
+
+// readBounds reads those of memory or vcores. The resource type's own keys win,
+// though YARN checks only the scheduler's.
+func readBounds(p *props.Set, name, minKey, maxKey string, defaultMin, defaultMax int) (minimum, maximum int64) {
+	minimum, maximum = int64(p.Int(minKey, defaultMin)), int64(p.Int(maxKey, defaultMax))
+	if minimum < 0 {
+		p.Findings.Errorf(p.Source(minKey), "allocation-range", "%s is %d, and cannot be negative", minKey, minimum)
+	} else if minimum > maximum {
+		p.Findings.Errorf(p.Source(minKey, maxKey), "allocation-range", "%s is %d, which is more than the %d of %s", minKey, minimum, maximum, maxKey)
+	}
+	if own := p.Int64(typeKey(name, "minimum-allocation"), -1); own != -1 {
+		minimum = own
+	}
+	if own := p.Int64(typeKey(name, "maximum-allocation"), -1); own != -1 {
+		maximum = own
+	}
+	return minimum, maximum
 }
