@@ -3,13 +3,25 @@
 // clock or network, and gives the same bytes on every platform.
 package core
 
-import "context"
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
 
 // Build names this release of the simulator in reports.
 const Build = "0.1.0"
 
 // Engine holds one run. It is not safe for concurrent use.
-type Engine struct{ host Host }
+type Engine struct {
+	host Host
+	run  *run
+}
 
 // NewEngine returns an Engine with no run loaded.
 func NewEngine(host Host) *Engine { return &Engine{host: host} }
@@ -23,6 +35,63 @@ func (e *Engine) Call(ctx context.Context, request []byte) ([]byte, error) {
 }
 
 // Handle answers one Request with one Response, both as JSON.
-func (e *Engine) Handle([]byte) []byte {
-	return []byte(`{"error":{"kind":"internal","findings":[{"severity":"error","message":"the engine is being written"}]}}`)
+func (e *Engine) Handle(request []byte) (response []byte) {
+	defer func() {
+		if fault := recover(); fault != nil {
+			e.run = nil
+			response = encode(Response{Error: failure(Internal, "Fairground has a fault, which it would help to report with these files: %v", fault)})
+		}
+	}()
+	var decoded Request
+	decoder := json.NewDecoder(bytes.NewReader(request))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&decoded); err != nil {
+		return encode(Response{Error: failure(BadRequest, "the request cannot be read: %v", err)})
+	}
+	return encode(e.answer(decoded))
+}
+
+func encode(response Response) []byte {
+	encoded, err := json.Marshal(response)
+	if err != nil {
+		return encode(Response{Error: failure(Internal, "the response cannot be written: %v", err)})
+	}
+	return encoded
+}
+
+func (e *Engine) answer(request Request) (response Response) {
+	switch {
+	case request.Load != nil:
+		if e.run, response.Error = load(request.Load, e.host); e.run != nil {
+			response.Findings, response.Progress = e.run.warnings, e.run.progress()
+		}
+	case request.Check != nil:
+		response.Findings, response.Error = check(request.Check, e.host)
+	case request.Examples != nil:
+		response.Examples, response.Error = bundledExamples()
+	case request == Request{}:
+		response.Error = failure(BadRequest, "the request is empty")
+	case e.run == nil:
+		response.Error = failure(BadRequest, "no run is loaded")
+	case request.Step != nil:
+		if response.Progress, response.Error = e.run.step(request.Step.Work); response.Error != nil {
+			e.run = nil
+		}
+	case request.Seek != nil:
+		response.Progress, response.Error = e.run.seek(request.Seek.TimeMs)
+	case request.Report != nil:
+		response.Report = e.run.report()
+	default:
+		asked := request.Series
+		var err error
+		if response.Series, err = e.run.head.Series(asked.Queues, asked.Label, cmp.Or(asked.Resource, "memory"), asked.Buckets); err != nil {
+			response.Error = failure(BadRequest, "%v", err)
+		}
+	}
+	return response
+}
+
+// failure is an Error that no file is to blame for.
+func failure(kind ErrorKind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Findings: []report.Finding{{Severity: report.Error, Code: string(kind), Message: fmt.Sprintf(format, args...)}}}
 }

@@ -28,7 +28,7 @@ type Source struct {
 
 // Scenario is everything that decides a run.
 type Scenario struct {
-	Version     int                  `json:"version"`
+	Version     int                  `json:"version,omitempty"`
 	Seed        int64                `json:"seed,omitempty"`
 	Scheduler   string               `json:"scheduler,omitempty"`
 	Files       []string             `json:"files,omitempty"`
@@ -50,7 +50,7 @@ type NodeGroup struct {
 	Count     *int      `json:"count,omitempty"`
 	Rack      string    `json:"rack,omitempty"`
 	Label     string    `json:"label,omitempty"`
-	Resources Resources `json:"resources"`
+	Resources Resources `json:"resources,omitempty"`
 	Source    Source    `json:"-"`
 }
 

@@ -71,7 +71,7 @@ type Sim struct {
 	recorder  *recorder `checkpoint:"drop"`
 }
 
-// New returns a Sim with no queues and no nodes. Start completes it.
+// New returns a Sim with no queues and no nodes. Attach and Start complete it.
 func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
 	s := &Sim{
 		Plan: plan, Findings: findings, options: options,
@@ -88,15 +88,19 @@ func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
 	return s
 }
 
-// Start registers the initial nodes with the scheduler. The Plan must have its apps by now.
-func (s *Sim) Start(scheduler Scheduler) {
+// Attach registers the initial nodes with the scheduler.
+func (s *Sim) Attach(scheduler Scheduler) {
 	s.scheduler = scheduler
-	s.Apps = make([]*App, len(s.Plan.Apps))
-	s.unfinished = len(s.Plan.Arrivals) + len(s.Plan.Events)
 	for _, node := range s.Nodes[:s.Plan.InitialNodes] {
 		s.join(node)
 	}
 	scheduler.Resized()
+}
+
+// Start sets the run going. The Plan must have its apps and events by now.
+func (s *Sim) Start() {
+	s.Apps = make([]*App, len(s.Plan.Apps))
+	s.unfinished = len(s.Plan.Arrivals) + len(s.Plan.Events)
 	for i, event := range s.Plan.Events {
 		s.agenda.push(at(event.AtMs, eventPhase, i))
 	}
@@ -222,6 +226,15 @@ func (s *Sim) TimeMs() int64 {
 		return s.endMs()
 	}
 	return s.changedMs
+}
+
+// Fraction estimates how much of the run is behind.
+func (s *Sim) Fraction() float64 {
+	fraction := float64(s.totals.containers) / float64(max(s.Plan.Containers, 1))
+	if s.options.UntilMs != Never {
+		fraction = max(fraction, float64(s.TimeMs())/float64(s.options.UntilMs+1))
+	}
+	return min(fraction, 1)
 }
 
 // StopAt sets the end of a run that was restored from a checkpoint.

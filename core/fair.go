@@ -1,0 +1,3 @@
+package core
+
+func (s *setup) startFair() (simulation, *Error) { return s.unavailable() }

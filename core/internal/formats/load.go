@@ -1,0 +1,127 @@
+// Package formats turns the user's files, recognised by content, into one scenario.
+package formats
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Limits on the input. YAML has a lower one because its parser needs a hundred
+// times a file's size in memory.
+const (
+	MaxFiles     = 1000
+	MaxFileBytes = 64 << 20
+	MaxYAMLBytes = 8 << 20
+	// maxEntries bounds what files that name each other can add up to.
+	maxEntries = 1_000_000
+)
+
+// Options say how to load.
+type Options struct {
+	// Flat finds a named file by its base name.
+	Flat bool
+	// Pause, unless nil, is called every few milliseconds.
+	Pause func()
+}
+
+type loader struct {
+	Options
+	findings *finding.List
+	files    []*input
+	missing  []string
+	finals   finals
+}
+
+// input is one file, and what has been made of it.
+type input struct {
+	scenario.File
+	// content is the file as a scenario, with all that it names folded in.
+	content         *scenario.Scenario
+	reading, isRead bool
+	// named says that another file names this one, so that it counts in that place only.
+	named bool
+	// unknown says why the file is of no kind that can be read.
+	unknown string
+}
+
+// Load lays the files over each other in order. Missing lists the files that
+// they name, and that are not among them. Faults go to findings.
+func Load(files []scenario.File, options Options, findings *finding.List) (whole *scenario.Scenario, missing []string) {
+	l := &loader{Options: options, findings: findings}
+	whole = &scenario.Scenario{Version: scenario.Version}
+	if len(files) == 0 || len(files) > MaxFiles {
+		findings.Errorf(scenario.Source{}, "limit", "%d files were given; a run takes from 1 to %d", len(files), MaxFiles)
+		return whole, nil
+	}
+	for _, file := range files {
+		l.files = append(l.files, &input{File: file})
+	}
+	for _, in := range l.files {
+		l.read(in)
+	}
+	for _, in := range l.files {
+		if !in.named {
+			l.overlay(whole, l.use(in))
+		}
+	}
+	whole.Config = l.finals.enforce(whole.Config, findings)
+	return whole, l.missing
+}
+
+func (l *loader) read(in *input) {
+	if !in.isRead && !l.findings.Full() {
+		in.reading = true
+		in.content = l.parse(in)
+		in.reading, in.isRead = false, true
+	}
+}
+
+// use returns a file's content, which is empty if it could not be read.
+func (l *loader) use(in *input) *scenario.Scenario {
+	if l.read(in); in.unknown != "" {
+		l.findings.Errorf(scenario.Source{File: in.Name}, "unknown-format", "%s", in.unknown)
+	}
+	if in.content == nil {
+		return &scenario.Scenario{}
+	}
+	return in.content
+}
+
+// include returns the content of the file that is named at a place in another.
+func (l *loader) include(name string, at scenario.Source) *scenario.Scenario {
+	switch in, wanted := l.find(name, at); {
+	case in == nil:
+		l.findings.Errorf(at, "missing-file", "%s is named here, but is not among the files given", name)
+		if !slices.Contains(l.missing, wanted) && len(l.missing) < MaxFiles {
+			l.missing = append(l.missing, wanted)
+		}
+	case in.reading:
+		l.findings.Errorf(at, "cycle", "%s names itself, directly or through other files", name)
+	default:
+		return l.use(in)
+	}
+	return &scenario.Scenario{}
+}
+
+// find resolves a name against the file in which it stands. It also returns the
+// name under which the file should have been given.
+func (l *loader) find(name string, at scenario.Source) (found *input, wanted string) {
+	wanted = strings.ReplaceAll(name, `\`, "/")
+	if !path.IsAbs(wanted) && !strings.Contains(wanted, ":/") {
+		wanted = path.Join(path.Dir(at.File), wanted)
+	}
+	key := path.Clean
+	if l.Flat {
+		key = path.Base
+	}
+	for _, in := range l.files {
+		if key(in.Name) == key(wanted) {
+			found, in.named = in, true
+		}
+	}
+	return found, wanted
+}

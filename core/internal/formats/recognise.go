@@ -1,0 +1,96 @@
+package formats
+
+import (
+	"bytes"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
+	"github.com/fairground-sim/fairground/core/internal/formats/yamltree"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const readableKinds = "docs/scenario.md lists the files that Fairground reads"
+
+// parse reads a file of any kind. It returns nil if the file cannot be read.
+func (l *loader) parse(in *input) *scenario.Scenario {
+	whole := scenario.Source{File: in.Name}
+	if len(in.Data) > MaxFileBytes {
+		l.findings.Errorf(whole, "limit", "the file is over %d MiB, which is the limit", MaxFileBytes>>20)
+		return nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), in.Data)
+	switch body := bytes.TrimSpace(text); {
+	case err != nil || bytes.IndexByte(text, 0) >= 0:
+		in.unknown = "this is not text; unpack it if it is compressed, or save it as UTF-8"
+	case len(body) == 0:
+		in.unknown = "the file is empty"
+	case body[0] == '<':
+		return l.parseXML(in, text)
+	case swimDelimiter(text) != 0:
+		return l.parseSWIM(in.Name, text)
+	case len(text) > MaxYAMLBytes:
+		l.findings.Errorf(whole, "limit", "the file is not a trace, and is over %d MiB, which is the limit for YAML and JSON", MaxYAMLBytes>>20)
+	default:
+		return l.parseYAML(in, text)
+	}
+	return nil
+}
+
+func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
+	start := scenario.Source{File: in.Name, Line: 1}
+	switch root := xmltree.Parse(l.reader(text), start, l.findings); {
+	case root == nil:
+	case root.Name == "configuration" || root.Name == "property":
+		return &scenario.Scenario{Config: l.properties(root, nil)}
+	case root.Name == "allocations":
+		return &scenario.Scenario{Allocations: &scenario.Allocations{XML: string(text), Source: start}}
+	default:
+		in.unknown = "its root element is <" + root.Name + ">; Fairground reads <configuration> and <allocations>"
+	}
+	return nil
+}
+
+func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
+	switch root := yamltree.Parse(l.reader(text), in.Name, l.findings); {
+	case root == nil:
+	case isProfiles(root):
+		return l.parseProfiles(root)
+	case isScenario(root):
+		return l.parseScenario(root)
+	case root.Kind == yamltree.Map && len(root.Items) > 0:
+		in.unknown = "it starts with the key " + quoted(root.Items[0].Key) + ", and has none of a scenario's; " + readableKinds
+	case root.Kind == yamltree.Null:
+		in.unknown = "the file holds only comments"
+	default:
+		in.unknown = "this is not a scenario, a configuration or a trace; " + readableKinds
+	}
+	return nil
+}
+
+// quoted shows a piece of the user's text in a message, cut short if it is long.
+func quoted(text string) string {
+	const most = 80
+	if len(text) > most {
+		text = strings.ToValidUTF8(text[:most], "") + "…"
+	}
+	return `"` + text + `"`
+}
+
+// reader feeds a parser, and pauses between its reads.
+func (l *loader) reader(text []byte) io.Reader { return pausingReader{bytes.NewReader(text), l.Pause} }
+
+type pausingReader struct {
+	text  io.Reader
+	pause func()
+}
+
+func (r pausingReader) Read(into []byte) (int, error) {
+	if r.pause != nil {
+		r.pause()
+	}
+	return r.text.Read(into)
+}

@@ -1,0 +1,115 @@
+package formats
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/formats/yamltree"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// isScenario asks for only one of a scenario's keys, so that a misspelt one is
+// reported as such.
+func isScenario(root *yamltree.Node) bool {
+	keys, _ := keysOf(reflect.TypeFor[scenario.Scenario]())
+	return root.Kind == yamltree.Map && slices.ContainsFunc(root.Items, func(entry *yamltree.Node) bool {
+		return slices.Contains(keys, entry.Key) && entry.Key != ""
+	})
+}
+
+// parseScenario returns a scenario laid over the files that it names.
+func (l *loader) parseScenario(root *yamltree.Node) *scenario.Scenario {
+	var own scenario.Scenario
+	// A later version may have other keys, which would only bury this message.
+	if version := root.Get("version"); version != nil {
+		if decode(version, &own.Version, l.findings); own.Version != scenario.Version {
+			l.findings.Errorf(version.Source, "version", "this release reads scenarios of version %d, not %s", scenario.Version, quoted(version.Text))
+			return nil
+		}
+	}
+	decode(root, &own, l.findings)
+	validate(&own, root, l.findings)
+
+	whole := &scenario.Scenario{}
+	for _, name := range own.Files {
+		l.overlay(whole, l.include(name, root.Get("files").Source))
+	}
+	for i := range own.Traces {
+		l.fillTrace(&own.Traces[i])
+	}
+	for _, event := range own.Events {
+		if event.Refresh != nil {
+			l.fillRefresh(event.Refresh, event.Source)
+		}
+	}
+	l.overlay(whole, &own)
+	return whole
+}
+
+func (l *loader) fillTrace(trace *scenario.Trace) {
+	if trace.File == "" {
+		return
+	}
+	if file := l.include(trace.File, trace.Source); len(file.Traces) == 1 && file.Traces[0].Source.Line == 0 {
+		trace.Jobs = file.Traces[0].Jobs
+	} else if !l.findings.Failed() {
+		l.findings.Errorf(trace.Source, "unknown-format", "%s is not a trace", trace.File)
+	}
+}
+
+func (l *loader) fillRefresh(refresh *scenario.Refresh, at scenario.Source) {
+	var whole scenario.Scenario
+	for _, name := range refresh.Files {
+		file := l.include(name, at)
+		if file.Config == nil && file.Allocations == nil && !l.findings.Failed() {
+			l.findings.Errorf(at, "unknown-format", "%s holds no configuration to refresh with", name)
+		}
+		l.overlay(&whole, file)
+	}
+	l.overlay(&whole, &scenario.Scenario{Config: refresh.Config, Allocations: refresh.Allocations})
+	*refresh = scenario.Refresh{Config: whole.Config, Allocations: whole.Allocations}
+}
+
+// validate checks what the types cannot say. Names are resolved later, once all
+// the files have been laid over each other.
+func validate(sc *scenario.Scenario, root *yamltree.Node, findings *finding.List) {
+	if !slices.Contains([]string{"", scenario.Capacity, scenario.Fair, scenario.Storm}, sc.Scheduler) {
+		findings.Errorf(root.Get("scheduler").Source, "bad-value", "scheduler must be capacity, fair or storm, not %s", quoted(sc.Scheduler))
+	}
+	notNegative := func(key string, n *int, at scenario.Source) {
+		if n != nil && *n < 0 {
+			findings.Errorf(at, "bad-value", "%s cannot be negative, and is %d", key, *n)
+		}
+	}
+	nodes := slices.Clone(sc.Nodes)
+	for _, event := range sc.Events {
+		nodes = append(nodes, event.AddNodes...)
+		if actions := countActions(event); actions != 1 && !findings.Failed() {
+			findings.Errorf(event.Source, "bad-value", "an event does exactly one thing, and this one does %d", actions)
+		}
+	}
+	for _, group := range nodes {
+		notNegative("count", group.Count, group.Source)
+	}
+	for _, trace := range sc.Traces {
+		notNegative("users", &trace.Users, trace.Source)
+	}
+	for _, app := range sc.Apps {
+		notNegative("count", app.Count, app.Source)
+		for _, stage := range app.Tasks {
+			notNegative("count", stage.Count, stage.Source)
+			notNegative("a stage's priority", &stage.Priority, stage.Source)
+		}
+	}
+}
+
+func countActions(event scenario.Event) (actions int) {
+	event.At, event.Source = 0, scenario.Source{}
+	for _, field := range reflect.ValueOf(event).Fields() {
+		if !field.IsZero() {
+			actions++
+		}
+	}
+	return actions
+}

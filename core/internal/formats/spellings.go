@@ -1,0 +1,90 @@
+package formats
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/formats/yamltree"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// special decodes the types that have a spelling of their own, and reports whether into is one.
+func (d decoder) special(n *yamltree.Node, into any, what string) bool {
+	switch into := into.(type) {
+	case *scenario.Duration:
+		*into = d.duration(n, what)
+	case *scenario.Resources:
+		*into = d.resources(d.entries(n, what))
+	case *scenario.AM:
+		*into = d.master(n)
+	case *scenario.Config:
+		*into = d.config(n, what)
+	case *scenario.Allocations:
+		into.XML, _ = d.text(n, what)
+		into.Source = scenario.Source{File: n.Source.File, Line: n.TextLine}
+	default:
+		return false
+	}
+	return true
+}
+
+func (d decoder) duration(n *yamltree.Node, what string) scenario.Duration {
+	text, ok := d.text(n, what)
+	if n.Key == "duration" && strings.EqualFold(text, "forever") {
+		return scenario.Forever
+	}
+	duration, err := ParseDuration(text)
+	if ok && err != nil {
+		d.findings.Errorf(n.Source, "bad-value", "%s: %v", what, err)
+	}
+	return duration
+}
+
+func (d decoder) resources(entries []*yamltree.Node) scenario.Resources {
+	size := scenario.Resources{}
+	for _, entry := range entries {
+		if entry.Kind != yamltree.Scalar {
+			d.findings.Errorf(entry.Source, "bad-value", "the resource %s needs an amount, after a colon and a space", quoted(entry.Key))
+		} else if err := setAmount(size, entry.Key, entry.Text); err != nil {
+			d.findings.Errorf(entry.Source, "bad-value", "%v", err)
+		}
+	}
+	return size
+}
+
+func (d decoder) master(n *yamltree.Node) (am scenario.AM) {
+	if n.Kind != yamltree.Map {
+		if am.Unmanaged = strings.EqualFold(n.Text, "none"); !am.Unmanaged {
+			d.findings.Errorf(n.Source, "bad-value", "am must be none, or a size such as {memory: 2Gi, vcores: 1}")
+		}
+		return am
+	}
+	label := n.Get("label")
+	if label != nil {
+		decode(label, &am.Label, d.findings)
+	}
+	am.Resources = d.resources(slices.DeleteFunc(slices.Clone(n.Items), func(entry *yamltree.Node) bool { return entry == label }))
+	return am
+}
+
+func (d decoder) config(n *yamltree.Node, what string) (config scenario.Config) {
+	for _, entry := range d.entries(n, what) {
+		value := entry.Plain()
+		if bracketed, ok := bracketedResources(entry); ok {
+			value = bracketed
+		}
+		config = append(config, scenario.Property{Name: strings.TrimSpace(entry.Key), Value: value, Source: entry.Source})
+	}
+	return config
+}
+
+// bracketedResources restores YARN's [memory=10240,vcores=12], which YAML takes for a list.
+func bracketedResources(n *yamltree.Node) (string, bool) {
+	amounts := make([]string, len(n.Items))
+	for i, item := range n.Items {
+		if amounts[i] = item.Text; !strings.Contains(item.Text, "=") {
+			return "", false
+		}
+	}
+	return "[" + strings.Join(amounts, ",") + "]", n.Kind == yamltree.List && len(amounts) > 0 && strings.HasPrefix(n.Key, "yarn.")
+}

@@ -1,0 +1,107 @@
+// Package xmltree reads XML into elements that know their lines.
+package xmltree
+
+import (
+	"encoding/xml"
+	"errors"
+	"io"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const maxDepth = 200
+
+// Element is one XML element. Names lose their namespace prefix.
+type Element struct {
+	Name       string
+	Attributes map[string]string
+	Children   []*Element
+	// Text joins the element's own character data, untrimmed.
+	Text   string
+	Source scenario.Source
+}
+
+// Parse returns the root element, or nil after adding an error to findings.
+// Start is where the text's first line stands.
+func Parse(text io.Reader, start scenario.Source, findings *finding.List) *Element {
+	decoder := xml.NewDecoder(text)
+	decoder.CharsetReader = declaredCharset
+	here := func() scenario.Source {
+		line, _ := decoder.InputPos()
+		return scenario.Source{File: start.File, Line: max(start.Line, 1) + line - 1}
+	}
+	root, err := readRoot(decoder, here)
+	if err == nil {
+		return root
+	}
+	cause := strings.TrimPrefix(err.Error(), "xml: ")
+	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+		cause = syntax.Msg
+	}
+	findings.Errorf(here(), "syntax", "this is not well-formed XML: %s", cause)
+	return nil
+}
+
+func declaredCharset(label string, text io.Reader) (io.Reader, error) {
+	if strings.HasPrefix(strings.ToLower(label), "utf-16") {
+		return text, nil // the declaration could be read, so the text has been decoded already
+	}
+	return charset.NewReaderLabel(label, text)
+}
+
+type openElement struct {
+	*Element
+	text []byte
+}
+
+func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, error) {
+	document := &Element{}
+	open := []openElement{{Element: document}}
+	for {
+		at := here()
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return nil, err
+		}
+		top := &open[len(open)-1]
+		switch token := token.(type) {
+		case xml.StartElement:
+			if len(open) > maxDepth {
+				return nil, errors.New("its elements are nested too deeply")
+			} else if len(open) == 1 && len(document.Children) > 0 {
+				return nil, errors.New("<" + token.Name.Local + "> stands after the end of the root element")
+			}
+			element := newElement(token, at)
+			top.Children = append(top.Children, element)
+			open = append(open, openElement{Element: element})
+		case xml.EndElement:
+			top.Text, open = string(top.text), open[:len(open)-1]
+		case xml.CharData:
+			if len(open) == 1 && strings.TrimSpace(string(token)) != "" {
+				return nil, errors.New("there is text outside the root element")
+			}
+			top.text = append(top.text, token...)
+		}
+	}
+	if len(document.Children) == 0 {
+		return nil, errors.New("it has no root element")
+	}
+	return document.Children[0], nil
+}
+
+func newElement(tag xml.StartElement, at scenario.Source) *Element {
+	element := &Element{Name: tag.Name.Local, Source: at}
+	if len(tag.Attr) > 0 {
+		element.Attributes = make(map[string]string, len(tag.Attr))
+	}
+	for _, attribute := range tag.Attr {
+		element.Attributes[attribute.Name.Local] = attribute.Value
+	}
+	return element
+}

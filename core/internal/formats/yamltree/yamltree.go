@@ -1,0 +1,190 @@
+// Package yamltree reads YAML and JSON into nodes that know their lines, with
+// aliases and merge keys resolved, and duplicate keys refused.
+package yamltree
+
+import (
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const (
+	maxDepth = 100
+	// maxAliased bounds the nodes that aliases add, as a few lines can name billions.
+	maxAliased = 1_000_000
+)
+
+// Kind is what a Node holds.
+type Kind int
+
+// The kinds of node.
+const (
+	Null Kind = iota
+	Scalar
+	List
+	Map
+)
+
+// Node is one value. A scalar is kept as it was typed.
+type Node struct {
+	Kind Kind
+	Text string
+	// Items holds a list's items, or a map's values in the order written.
+	Items []*Node
+	// Key is set on a map's values, and their Source is then the key's.
+	Key    string
+	Source scenario.Source
+	// TextLine is where a scalar's text starts.
+	TextLine int
+}
+
+// Get returns a map's value for a key, or nil.
+func (n *Node) Get(key string) *Node {
+	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return item.Key == key }); i >= 0 && n.Kind == Map {
+		return n.Items[i]
+	}
+	return nil
+}
+
+// Plain returns the node as nil, a string, a []any or a map[string]any.
+func (n *Node) Plain() any {
+	switch n.Kind {
+	case Scalar:
+		return n.Text
+	case List:
+		list := make([]any, len(n.Items))
+		for i, item := range n.Items {
+			list[i] = item.Plain()
+		}
+		return list
+	case Map:
+		values := make(map[string]any, len(n.Items))
+		for _, item := range n.Items {
+			values[item.Key] = item.Plain()
+		}
+		return values
+	default:
+		return nil
+	}
+}
+
+// Parse returns the file's one document, or nil after adding an error to findings.
+func Parse(text io.Reader, file string, findings *finding.List) *Node {
+	c := converter{file: file, findings: findings}
+	root := &Node{Source: scenario.Source{File: file}}
+	for decoder := yaml.NewDecoder(text); !c.failed; {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return root
+		} else if err != nil {
+			c.failOnSyntax(err)
+		} else if next := c.convert(document.Content[0], 0, false); root.Kind == Null {
+			root = next
+		} else if next.Kind != Null {
+			c.fail(document.Line, "a second document starts here; put each in a file of its own")
+		}
+	}
+	return nil
+}
+
+type converter struct {
+	file     string
+	findings *finding.List
+	aliased  int
+	failed   bool
+}
+
+func (c *converter) fail(line int, cause string) {
+	if !c.failed {
+		c.findings.Errorf(scenario.Source{File: c.file, Line: line}, "syntax", "%s", cause)
+	}
+	c.failed = true
+}
+
+func (c *converter) failOnSyntax(err error) {
+	// The library gives the line only within its message, and leaves out line 1.
+	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	cause := parts[2]
+	switch {
+	case strings.Contains(cause, "cannot start any token"), strings.Contains(cause, "tab character"):
+		cause += "; indent with spaces, not tabs, and quote a value that starts with % or @"
+	case strings.Contains(cause, "alphabetic or numeric"):
+		cause += "; quote a value that starts with * or &"
+	}
+	c.fail(line, "this is not valid YAML or JSON: "+cause)
+}
+
+func (c *converter) convert(from *yaml.Node, depth int, aliased bool) *Node {
+	n := &Node{Source: scenario.Source{File: c.file, Line: from.Line}, TextLine: from.Line}
+	if aliased {
+		c.aliased++
+	}
+	switch {
+	case c.failed:
+	case depth > maxDepth:
+		c.fail(from.Line, "values are nested too deeply, or an alias holds itself")
+	case c.aliased > maxAliased:
+		c.fail(from.Line, "aliases expand to more than "+strconv.Itoa(maxAliased)+" values, which is the limit")
+	case from.Kind == yaml.AliasNode:
+		return c.convert(from.Alias, depth+1, true)
+	case from.Kind == yaml.SequenceNode:
+		n.Kind = List
+		for _, item := range from.Content {
+			n.Items = append(n.Items, c.convert(item, depth+1, aliased))
+		}
+	case from.Kind == yaml.MappingNode:
+		n.Kind, n.Items = Map, c.entries(from.Content, depth+1, aliased)
+	case from.ShortTag() != "!!null":
+		n.Kind, n.Text = Scalar, from.Value
+		if from.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0 {
+			n.TextLine++
+		}
+	}
+	return n
+}
+
+func (c *converter) entries(pairs []*yaml.Node, depth int, aliased bool) (own []*Node) {
+	var merged []*Node
+	lines := make(map[string]int, len(pairs)/2)
+	for pair := range slices.Chunk(pairs, 2) {
+		key, value := pair[0], c.convert(pair[1], depth, aliased)
+		switch first, taken := lines[key.Value]; {
+		case key.Kind != yaml.ScalarNode:
+			c.fail(key.Line, "a key must be plain text")
+		case key.ShortTag() == "!!merge":
+			merged = append(merged, c.mergedEntries(value)...)
+		case taken:
+			c.fail(key.Line, strconv.Quote(key.Value)+" is set twice; it is also on line "+strconv.Itoa(first))
+		default:
+			value.Key, value.Source.Line, lines[key.Value] = key.Value, key.Line, key.Line
+			own = append(own, value)
+		}
+	}
+	for _, entry := range merged {
+		if _, taken := lines[entry.Key]; !taken {
+			own, lines[entry.Key] = append(own, entry), entry.Source.Line
+		}
+	}
+	return own
+}
+
+func (c *converter) mergedEntries(from *Node) (entries []*Node) {
+	if from.Kind == Map {
+		return from.Items
+	} else if from.Kind != List {
+		c.fail(from.Source.Line, "<< takes a map, or a list of maps")
+	}
+	for _, item := range from.Items {
+		entries = append(entries, c.mergedEntries(item)...)
+	}
+	return entries
+}

@@ -1,0 +1,90 @@
+package core
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/checkpoint"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// defaultWork is about 10 ms under wazero.
+const defaultWork = 2000
+
+// simulation is a cluster under one of the schedulers, in virtual time. Package
+// checkpoint must be able to copy it.
+type simulation interface {
+	// Step does about that much work. Its only error is a policy's.
+	Step(work int) (done bool, err error)
+	// Now is the latest moment at which anything has happened. TimeMs is the time to report.
+	Now() int64
+	TimeMs() int64
+	// StopAt sets the end of a copy that is to be replayed.
+	StopAt(timeMs int64)
+
+	Fraction() float64
+	Containers() int64
+	Heartbeats() (total, skipped int64)
+	TakeDecisions() []report.Decision
+	Report() *report.Report
+	Series(paths []string, label, resource string, buckets int) (*report.Series, error)
+}
+
+// run is a simulation, and the way back to any moment of it.
+type run struct {
+	scenario *scenario.Scenario
+	warnings []report.Finding
+
+	// head has come furthest. Current is head or, after a seek, a replay.
+	head, current  simulation
+	headDone, done bool
+	// shelf is nil unless the input asked for checkpoints.
+	shelf *checkpoint.Shelf[simulation]
+}
+
+func (r *run) step(work int) (*Progress, *Error) {
+	if work <= 0 {
+		work = defaultWork
+	}
+	var err error
+	if r.done, err = r.current.Step(work); err != nil {
+		return nil, failure(PolicyFailed, "%v", err)
+	}
+	if r.current == r.head {
+		if r.headDone = r.done; r.shelf != nil && !r.done {
+			r.shelf.Offer(&r.head, r.head.Now(), work)
+		}
+	}
+	return r.progress(), nil
+}
+
+func (r *run) seek(timeMs int64) (*Progress, *Error) {
+	switch {
+	case r.shelf == nil:
+		return nil, failure(BadRequest, "seek needs a run that was loaded with checkpoints")
+	case !r.headDone:
+		return nil, failure(BadRequest, "seek needs a run that has ended")
+	case timeMs < 0:
+		return nil, failure(BadRequest, "there is no time before 0")
+	case timeMs > r.head.TimeMs():
+		r.current, r.done = r.head, true
+	default:
+		r.current, r.done = *r.shelf.Restore(timeMs), false
+		r.current.StopAt(timeMs)
+	}
+	return r.progress(), nil
+}
+
+func (r *run) progress() *Progress {
+	s := r.current
+	p := &Progress{Done: r.done, Fraction: 1, TimeMs: s.TimeMs(), Containers: s.Containers(), Decisions: s.TakeDecisions()}
+	p.Heartbeats, p.Skipped = s.Heartbeats()
+	if !r.done {
+		p.Fraction = s.Fraction()
+	}
+	return p
+}
+
+func (r *run) report() *report.Report {
+	result := r.current.Report()
+	result.Build, result.Seed, result.Scheduler = Build, r.scenario.Seed, r.scenario.Scheduler
+	return result
+}

@@ -1,0 +1,3 @@
+package core
+
+func (s *setup) startStorm() (simulation, *Error) { return s.unavailable() }

@@ -1,0 +1,76 @@
+package core
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// yarnScheduler is either of YARN's.
+type yarnScheduler interface {
+	sim.Scheduler
+	// UsableLeaves lists the queues to which a trace's jobs may be dealt.
+	UsableLeaves() []string
+}
+
+// newYARNScheduler builds a scheduler. The result is unused if it adds an error to the findings.
+type newYARNScheduler func(*setup, *sim.Sim, *props.Set, yarn.Settings) yarnScheduler
+
+func newCapacity(s *setup, cluster *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
+	if allocations := s.scenario.Allocations; allocations != nil {
+		s.findings.Warnf(allocations.Source, "unused-file", "this allocation file is not read, as the CapacityScheduler is in use; set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
+	}
+	return capacity.New(cluster, p, settings)
+}
+
+// startYARN takes turns between the configuration, which YARN may refuse, and
+// the cluster and workload, which are Fairground's own and may be unreadable.
+func (s *setup) startYARN(newScheduler newYARNScheduler) (simulation, *Error) {
+	p := props.New(s.scenario.Config, s.findings)
+	if err := s.failed(Unreadable); err != nil {
+		return nil, err
+	}
+	settings := yarn.ReadSettings(p, workload.CustomResources(s.scenario))
+	if err := s.failed(Refused); err != nil {
+		return nil, err
+	}
+	builder := workload.NewBuilder(s.scenario, settings.Types, s.findings)
+	if err := s.failed(Unreadable); err != nil {
+		return nil, err
+	}
+	cluster := sim.New(builder.Plan, s.findings, s.options)
+	scheduler := newScheduler(s, cluster, p, settings)
+	if err := s.failed(Refused); err != nil {
+		return nil, err
+	}
+	cluster.Attach(scheduler)
+	builder.Finish(scheduler.UsableLeaves(), settings.MinAllocation, settings.MaxAllocation)
+	if err := s.failed(Unreadable); err != nil {
+		return nil, err
+	}
+	if !settings.ProfilesEnabled {
+		s.warnOfProfiles()
+	}
+	cluster.Start()
+	return cluster, nil
+}
+
+func (s *setup) warnOfProfiles() {
+	for _, app := range s.scenario.Apps {
+		for _, stage := range app.Tasks {
+			if stage.Profile != "" {
+				s.findings.Warnf(stage.Source, "profiles-off", "a real client could not look up the profile %q, as yarn.resourcemanager.resource-profiles.enabled is not true", stage.Profile)
+				return
+			}
+		}
+	}
+}
+
+// unavailable refuses a scheduler of which this build has no twin.
+func (s *setup) unavailable() (simulation, *Error) {
+	s.findings.Errorf(scenario.Source{}, "unsupported", "this release cannot simulate the %s scheduler", s.scenario.Scheduler)
+	return nil, s.failed(Unreadable)
+}
