@@ -21,6 +21,8 @@ type Container struct {
 	Reserved, Ended bool
 	// Borrowed marks an unlabelled ask's container on a labelled node.
 	Borrowed bool
+	// Doomed is the scheduler's to set, on a container that it means to preempt.
+	Doomed bool
 
 	endMs int64
 	// slot is the container's place in its app's list.
@@ -38,8 +40,15 @@ func (s *Sim) newContainer(ask *Ask, node *Node) *Container {
 // Allocate runs one of the ask's containers on a node. If the node is reserved
 // for the ask, this meets the reservation.
 func (s *Sim) Allocate(ask *Ask, node *Node) *Container {
+	return s.allocate(ask, node, node.Reservation)
+}
+
+// AllocateBeside is Allocate, but leaves the node's reservation standing whoever holds it.
+func (s *Sim) AllocateBeside(ask *Ask, node *Node) *Container { return s.allocate(ask, node, nil) }
+
+func (s *Sim) allocate(ask *Ask, node *Node, reservation *Container) *Container {
 	s.Changed()
-	app, c := ask.App, node.Reservation
+	app, c := ask.App, reservation
 	if c != nil && c.Ask == ask {
 		s.vacate(node)
 		c.Reserved, c.StartMs = false, s.now.timeMs

@@ -27,6 +27,9 @@ type heartbeats struct {
 	// epoch rises at each change. A partition is refused while refusedAt equals it.
 	epoch     int64
 	refusedAt []int64
+	// fullRefusedAt does the same for the nodes with no room, if offersFull lets them beat at all.
+	fullRefusedAt int64
+	offersFull    bool
 	// calmMs is the last time at which anything changed or was waiting on a counter.
 	calmMs int64
 	// patienceS is the longest Outcome.PatienceS since the last change.
@@ -75,8 +78,21 @@ func (h *heartbeats) unsettle(nowMs int64) {
 
 // Review notes a change in whether a node has room, or is watched.
 func (s *Sim) Review(node *Node) {
-	s.beats.watched.set(node.place, node.Present && (node.Reservation != nil || node.Draining))
+	s.beats.watched.set(node.place, node.Present && (node.Reservation != nil || node.Draining || node.watched))
 	s.beats.roomy[node.Partition].set(node.place, node.Present && s.scheduler.HasRoom(node))
+}
+
+// Watch has a node beat each second, as a reserved one does, or no longer.
+func (s *Sim) Watch(node *Node, on bool) {
+	node.watched = on
+	s.Review(node)
+}
+
+// Stir has every node beat again, after a tick that changed what a beat may do
+// but nothing that the report shows.
+func (s *Sim) Stir() {
+	clear(s.beats.refusedAt)
+	s.beats.fullRefusedAt, s.beats.calmMs = 0, s.now.timeMs
 }
 
 // NodesWithRoom visits the nodes of a partition for which the scheduler's HasRoom holds.
@@ -127,7 +143,7 @@ func (s *Sim) nextBeat(limit moment) (moment, bool) {
 func (h *heartbeats) firstWanted(from, end int, everyNode bool) int {
 	for ; from < end; from = (from | 63) + 1 {
 		word := h.watched[from>>6]
-		if everyNode {
+		if everyNode || h.offersFull && h.fullRefusedAt != h.epoch {
 			word = h.present[from>>6]
 		}
 		for partition, epoch := range h.refusedAt {
@@ -149,6 +165,7 @@ func (s *Sim) leap(limit moment) {
 	for partition := range h.refusedAt {
 		h.refusedAt[partition] = h.epoch
 	}
+	h.fullRefusedAt = h.epoch
 	targetMs := min(limit.timeMs, s.options.UntilMs)
 	seconds := (targetMs - s.now.timeMs - 1) / beatMs
 	if targetMs == Never || seconds <= 0 {
@@ -183,6 +200,9 @@ func (s *Sim) nodeBeat(node *Node) {
 		}
 		if outcome.AnyNode {
 			h.refusedAt[node.Partition] = h.epoch
+		}
+		if outcome.AnyFullNode {
+			h.fullRefusedAt = h.epoch
 		}
 	}
 	if node.Draining {

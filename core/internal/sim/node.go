@@ -23,7 +23,8 @@ type Node struct {
 
 	Present, Draining bool
 
-	place int
+	place   int
+	watched bool
 	// wakeMs is the beat at which a container is next released.
 	wakeMs int64
 	// mostContainers is what sizes YARN's hash table of them.

@@ -22,9 +22,10 @@ type Queue struct {
 
 // Book is a queue's standing on one partition. Only the Sim changes it.
 type Book struct {
-	// Used includes Reserved.
+	// Used includes Reserved, unless the Traits say otherwise.
 	Used, Reserved, Pending resource.Vector
 	Guaranteed, Max         resource.Vector
+	FairShare, SteadyShare  resource.Vector
 
 	usedOverTime, pendingOverTime integral
 	// peak covers the run, and recentPeak the series' open bucket.
@@ -71,9 +72,28 @@ func (s *Sim) SetQuota(q *Queue, partition int, guaranteed, maximum *resource.Ve
 		s.Changed()
 		book.Guaranteed, book.Max = *guaranteed, *maximum
 		if q.Leaf {
-			s.totals.fairness.update(book, s.now.timeMs)
+			s.updateFairness(book)
 		}
 	}
+}
+
+// SetShares records a queue's fair share, and its share if every queue were busy.
+func (s *Sim) SetShares(q *Queue, fair, steady *resource.Vector) {
+	if book := &q.Books[0]; book.FairShare != *fair || book.SteadyShare != *steady {
+		s.Changed()
+		book.FairShare, book.SteadyShare = *fair, *steady
+		if q.Leaf {
+			s.updateFairness(book)
+		}
+	}
+}
+
+func (s *Sim) updateFairness(book *Book) {
+	entitled := book.Guaranteed[resource.Memory]
+	if s.Traits.Shares {
+		entitled = book.FairShare[resource.Memory]
+	}
+	s.totals.fairness.update(book, entitled, s.now.timeMs)
 }
 
 // walk visits q and its descendants, depth first.
@@ -90,6 +110,9 @@ type entry struct{ used, reserved, pending, allocated int64 }
 // post enters a change in the books of a leaf and its ancestors.
 func (s *Sim) post(leaf *Queue, partition int, size *resource.Vector, e entry) {
 	nowMs, types := s.now.timeMs, len(s.Plan.Types)
+	if s.Traits.FreeReservations {
+		e.used -= e.reserved
+	}
 	for q := leaf; q != nil; q = q.Parent {
 		book := &q.Books[partition]
 		q.containers += e.allocated
@@ -110,5 +133,5 @@ func (s *Sim) post(leaf *Queue, partition int, size *resource.Vector, e entry) {
 			book.Reserved.AddTimes(size, e.reserved)
 		}
 	}
-	s.totals.fairness.update(&leaf.Books[partition], nowMs)
+	s.updateFairness(&leaf.Books[partition])
 }

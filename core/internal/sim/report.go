@@ -121,10 +121,14 @@ func (s *Sim) reportBook(q *Queue, partition int) report.Partition {
 	if q.Leaf {
 		amLimit = s.scheduler.AMLimit(q, partition)
 	}
-	return report.Partition{
+	row := report.Partition{
 		Guaranteed: named(book.Guaranteed), Max: named(book.Max), Used: named(book.Used), Reserved: named(book.Reserved),
 		Pending: named(book.Pending), AMLimit: named(amLimit), MeanUsed: named(mean), PeakUsed: named(book.peak),
 	}
+	if s.Traits.Shares {
+		row.FairShare, row.SteadyFairShare = named(book.FairShare), named(book.SteadyShare)
+	}
+	return row
 }
 
 // reportUsers lists, by name, the users who have submitted anything.

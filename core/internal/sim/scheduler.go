@@ -49,6 +49,16 @@ type Scheduler interface {
 	AMLimit(queue *Queue, partition int) resource.Vector
 }
 
+// Traits are where a scheduler departs from the CapacityScheduler's ways. They are set before Start.
+type Traits struct {
+	// OffersFullNodes: a node with no room beats too, until Outcome.AnyFullNode excuses it.
+	OffersFullNodes bool
+	// FreeReservations: a reservation is no part of a queue's Used.
+	FreeReservations bool
+	// Shares: queues have fair shares, which stand for their guarantees in the fairness index.
+	Shares bool
+}
+
 // Admission is what an app is granted when it is accepted.
 type Admission struct {
 	Queue *Queue
@@ -69,6 +79,8 @@ type Outcome struct {
 	// AnyNode: nothing about this node mattered, so until something changes, a
 	// beat of any unreserved node of its partition would do nothing at all.
 	AnyNode bool
+	// AnyFullNode: as AnyNode, for the nodes with no room.
+	AnyFullNode bool
 	// Stirred: the beat changed a counter or a cached figure.
 	Stirred bool
 	// PatienceS, if positive, says that beats alone may turn a refusal, within

@@ -43,6 +43,8 @@ type Sim struct {
 	Largest   resource.Vector
 	NodeCount int
 
+	Traits Traits
+
 	options   Options
 	scheduler Scheduler
 	queues    map[string]*Queue
@@ -52,6 +54,7 @@ type Sim struct {
 	probes  agenda
 	beats   heartbeats
 	tickers []ticker
+	alarm   alarm
 	done    bool
 	failure error
 
@@ -90,7 +93,7 @@ func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
 
 // Attach registers the initial nodes with the scheduler.
 func (s *Sim) Attach(scheduler Scheduler) {
-	s.scheduler = scheduler
+	s.scheduler, s.beats.offersFull = scheduler, s.Traits.OffersFullNodes
 	for _, node := range s.Nodes[:s.Plan.InitialNodes] {
 		s.join(node)
 	}
@@ -184,7 +187,7 @@ func (s *Sim) isOver(next moment) bool {
 		return true
 	}
 	// With no timer left, only beats remain, and they have all had their chance.
-	return next.timeMs > s.changedMs+1000*(s.beats.patienceS+2) && len(s.agenda) == s.idleTimers()
+	return next.timeMs > max(s.changedMs+1000*(s.beats.patienceS+2), s.alarm.holdMs) && len(s.agenda) == s.idleTimers()
 }
 
 func (s *Sim) onTreadmill() bool {

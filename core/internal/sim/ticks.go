@@ -1,5 +1,7 @@
 package sim
 
+import "slices"
+
 // ticker is one of the scheduler's periodic tasks. After a tick that had nothing
 // to do it is idle, and it is not run again until something changes.
 type ticker struct {
@@ -26,8 +28,53 @@ func (s *Sim) Every(task int, intervalMs int64) {
 func (s *Sim) arm(i int) {
 	if t := &s.tickers[i]; !t.armed && t.intervalMs > 0 {
 		t.armed = true
-		s.agenda.push(at(t.intervalMs, tickPhase, i).recur(t.intervalMs, 0, s.now))
+		s.agenda.push(s.nextTurn(i))
 	}
+}
+
+// nextTurn is when a ticker next falls due. The phase's first place is the alarm's.
+func (s *Sim) nextTurn(i int) moment {
+	intervalMs := s.tickers[i].intervalMs
+	return at(intervalMs, tickPhase, i+1).recur(intervalMs, 0, s.now)
+}
+
+// LastTurn is when a periodic task last fell due before now, whether it was run or skipped.
+func (s *Sim) LastTurn(task int) int64 {
+	i := slices.IndexFunc(s.tickers, func(t ticker) bool { return t.task == task })
+	last := s.nextTurn(i)
+	if last.timeMs -= s.tickers[i].intervalMs; last == s.now {
+		last.timeMs -= s.tickers[i].intervalMs
+	}
+	return last.timeMs
+}
+
+// AlarmTask is what Scheduler.Tick is given when the alarm rings.
+const AlarmTask = -1
+
+// alarm is the scheduler's one-off timer.
+type alarm struct {
+	// setFor lists its times on the agenda, the soonest last.
+	setFor []int64
+	holdMs int64
+}
+
+// SetAlarm has Scheduler.Tick(AlarmTask) called at a time after now, ahead of the
+// periodic tasks, and wakes those that are idle. If the alarm is set for sooner, it
+// rings then and must be set again.
+func (s *Sim) SetAlarm(timeMs int64) {
+	if n := len(s.alarm.setFor); timeMs != Never && (n == 0 || timeMs < s.alarm.setFor[n-1]) {
+		s.alarm.setFor = append(s.alarm.setFor, timeMs)
+		s.agenda.push(at(timeMs, tickPhase, 0))
+	}
+}
+
+// HoldUntil keeps a run from ending for want of changes before timeMs. An alarm alone does not.
+func (s *Sim) HoldUntil(timeMs int64) { s.alarm.holdMs = timeMs }
+
+func (s *Sim) ring() {
+	s.alarm.setFor = s.alarm.setFor[:len(s.alarm.setFor)-1]
+	s.wakeTickers()
+	s.scheduler.Tick(AlarmTask)
 }
 
 func (s *Sim) wakeTickers() {
@@ -39,7 +86,12 @@ func (s *Sim) wakeTickers() {
 	}
 }
 
-func (s *Sim) tick(i int) {
+func (s *Sim) tick(place int) {
+	if place == 0 {
+		s.ring()
+		return
+	}
+	i := place - 1
 	s.tickers[i].armed = false
 	if s.tickers[i].intervalMs <= 0 {
 		return
@@ -59,5 +111,5 @@ func (s *Sim) idleTimers() (count int) {
 			count++
 		}
 	}
-	return count
+	return count + len(s.alarm.setFor)
 }

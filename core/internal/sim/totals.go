@@ -57,9 +57,9 @@ const (
 	maxRatio  = 1000
 )
 
-func (f *fairness) update(book *Book, nowMs int64) {
+func (f *fairness) update(book *Book, guaranteed, nowMs int64) {
 	var next term
-	used, guaranteed := book.Used[resource.Memory], book.Guaranteed[resource.Memory]
+	used := book.Used[resource.Memory]
 	if guaranteed > 0 && used+book.Pending[resource.Memory] > 0 {
 		next = term{1, int64(min(float64(used)/float64(guaranteed), maxRatio) * ratioUnit)}
 	}

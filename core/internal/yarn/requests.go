@@ -39,3 +39,26 @@ func stageName(stage *workload.Stage) string {
 	}
 	return "its " + stage.Name + " container"
 }
+
+// Closeness is how near a node is to where an ask would rather run.
+type Closeness int
+
+// The degrees, nearest first.
+const (
+	OnHost Closeness = iota
+	OnRack
+	OffRack
+)
+
+// ClosenessOf is OffRack for an ask that may run anywhere.
+func ClosenessOf(ask *sim.Ask, node *sim.Node) Closeness {
+	switch wanted := ask.Spec.Locality; {
+	case wanted == nil:
+		return OffRack
+	case wanted.Hosts[node.Index]:
+		return OnHost
+	case wanted.Racks[node.Spec.Rack]:
+		return OnRack
+	}
+	return OffRack
+}
