@@ -1,0 +1,13 @@
+import { defineConfig } from "@playwright/test";
+import { launchOptions } from "./tests/support/chromium";
+
+export default defineConfig({
+  testDir: "tests",
+  workers: 1,
+  reporter: "list",
+  forbidOnly: true,
+  // Generous, as a busy machine takes seconds to compile core.wasm.
+  timeout: 120_000,
+  expect: { timeout: 30_000 },
+  use: { launchOptions, viewport: { width: 1440, height: 900 }, screenshot: "only-on-failure" },
+});

@@ -1,0 +1,44 @@
+import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
+import type { Request, Response } from "../core/protocol";
+
+interface Guest {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  request(size: number): number;
+  handle(): number;
+  response(): number;
+}
+
+function noPolicy(): never {
+  throw new Error("the core called a policy, and none is loaded");
+}
+
+/** Instantiates core.wasm, and returns the function that carries one request to it. */
+export async function startReactor(module: WebAssembly.Module): Promise<(request: Request) => Response> {
+  // Go says why it died in the first line that it prints.
+  let lastWords: string | undefined;
+  const output = ConsoleStdout.lineBuffered((line) => {
+    lastWords ||= line;
+  });
+  const wasi = new WASI([], [], [new OpenFile(new File([])), output, output], { debug: false });
+  const instance = await WebAssembly.instantiate(module, {
+    wasi_snapshot_preview1: wasi.wasiImport,
+    // A worker can be ended at any time, so it has nothing to do at a pause.
+    fairground: { pause() {}, policy_call: noPolicy, policy_answer: noPolicy },
+  });
+  const guest = instance.exports as unknown as Guest;
+  wasi.initialize({ exports: guest });
+
+  // Pointers arrive signed, and any call may grow the memory, which detaches its buffer.
+  const view = (pointer: number, length: number) => new Uint8Array(guest.memory.buffer, pointer >>> 0, length);
+  return (request) => {
+    const sent = new TextEncoder().encode(JSON.stringify(request));
+    try {
+      view(guest.request(sent.length), sent.length).set(sent);
+      const length = guest.handle();
+      return JSON.parse(new TextDecoder().decode(view(guest.response(), length)));
+    } catch (cause) {
+      throw lastWords ? new Error(lastWords) : cause;
+    }
+  };
+}

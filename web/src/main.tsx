@@ -1,0 +1,15 @@
+import "@fontsource-variable/inter";
+import "./styles/theme.css";
+import "./styles/base.css";
+import { StrictMode } from "react";
+import { createRoot } from "react-dom/client";
+import { start } from "./state/workspace";
+import { Page } from "./views/Page";
+
+void start();
+
+createRoot(document.getElementById("page") as HTMLElement).render(
+  <StrictMode>
+    <Page />
+  </StrictMode>,
+);

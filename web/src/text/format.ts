@@ -1,0 +1,76 @@
+const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+const tenths = new Intl.NumberFormat("en", { maximumFractionDigits: 1 });
+const hundredths = new Intl.NumberFormat("en", { maximumFractionDigits: 2 });
+const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 });
+
+export const formatCount = (count: number): string => whole.format(count);
+export const formatPercent = (fraction: number): string => percent.format(fraction);
+
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${formatCount(count)} ${count === 1 ? noun : plural}`;
+}
+
+const threeFigures = (value: number) => (value < 10 ? hundredths : value < 100 ? tenths : whole).format(value);
+
+const byteUnits = ["B", "KiB", "MiB", "GiB", "TiB", "PiB"];
+
+export function formatBytes(bytes: number): string {
+  const power = Math.max(
+    0,
+    byteUnits.findLastIndex((_, i) => bytes >= 1024 ** i),
+  );
+  return `${threeFigures(bytes / 1024 ** power)} ${byteUnits[power]}`;
+}
+
+/** Memory, which the core gives in MiB, comes with a unit; other resources are plain numbers. */
+export function formatAmount(amount: number, resource: string): string {
+  return resource === "memory" && amount > 0 ? formatBytes(amount * 2 ** 20) : threeFigures(amount);
+}
+
+const timeUnits = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["m", 60_000],
+  ["s", 1000],
+] as const;
+
+function timeParts(ms: number): { count: number; unit: string }[] {
+  let rest = ms;
+  return timeUnits.map(([unit, size]) => {
+    const count = unit === "s" ? rest / size : Math.floor(rest / size);
+    rest %= size;
+    return { count, unit };
+  });
+}
+
+function joinParts(parts: ReturnType<typeof timeParts>): string {
+  return parts.flatMap(({ count, unit }) => (count > 0 ? [`${count}${unit}`] : [])).join(" ") || "0s";
+}
+
+/** A moment, exactly: "1h 2m 3.25s". */
+export function formatMoment(ms: number): string {
+  return joinParts(timeParts(Math.round(ms)));
+}
+
+/** A length of time, rounded to two units: "1h 2m". */
+export function formatDuration(ms: number): string {
+  if (ms > 0 && ms < 1000) return `${Math.ceil(ms)}ms`;
+  const grain = ms < 60_000 ? 100 : ms < 3_600_000 ? 1000 : ms < 86_400_000 ? 60_000 : 3_600_000;
+  return formatMoment(Math.round(ms / grain) * grain);
+}
+
+const inUnit = (size: number, counts: number[]) => counts.map((count) => count * size);
+
+/** The intervals that read well on a clock, in rising order. */
+export const roundTimes = [
+  ...inUnit(1, [1, 2, 5, 10, 20, 50, 100, 200, 500]),
+  ...inUnit(1000, [1, 2, 5, 10, 15, 30]),
+  ...inUnit(60_000, [1, 2, 5, 10, 15, 30]),
+  ...inUnit(3_600_000, [1, 2, 3, 6, 12]),
+  ...inUnit(86_400_000, [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000]),
+];
+
+/** The round interval at which a span offers a few hundred moments to choose from. */
+export function grainOf(spanMs: number): number {
+  return roundTimes.findLast((ms) => ms * 300 <= spanMs) ?? 1;
+}
