@@ -9,6 +9,7 @@ formatters:
 issues:
   max-issues-per-linter: 0
   max-same-issues: 0
+  uniq-by-line: false
 
 linters:
   default: standard
