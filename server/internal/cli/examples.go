@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/server/internal/display"
+)
+
+func examplesCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "examples [NAME DIR]",
+		Short: "List the bundled examples, or copy one into a folder",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 0 && len(args) != 2 {
+				return usageError(cmd, errors.New("give an example's name and a folder, or neither"))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			response, err := core.Send(cmd.Context(), core.NewEngine(core.Host{}), core.Request{Examples: &struct{}{}})
+			if err != nil {
+				return err
+			}
+			if len(args) == 0 {
+				defer fmt.Fprintln(cmd.ErrOrStderr(), "\nCopy one with: fairground examples NAME DIR")
+				return answer(cmd, display.Examples(response.Examples))
+			}
+			var names []string
+			for _, example := range response.Examples {
+				if example.Name == args[0] {
+					return copyExample(cmd, example, args[1])
+				}
+				names = append(names, example.Name)
+			}
+			return fmt.Errorf("no example is named %q; there are %s", args[0], strings.Join(names, ", "))
+		},
+	}
+}
+
+// copyExample writes nothing if it would replace a file that holds something else.
+func copyExample(cmd *cobra.Command, example core.Example, dir string) error {
+	paths := make([]string, len(example.Files))
+	for i, file := range example.Files {
+		paths[i] = filepath.Join(dir, filepath.FromSlash(file.Name))
+		switch old, err := os.ReadFile(paths[i]); {
+		case errors.Is(err, fs.ErrNotExist):
+		case err != nil:
+			return err
+		case !bytes.Equal(old, file.Data):
+			return fmt.Errorf("%s exists and differs from the example's; choose another folder", paths[i])
+		}
+	}
+	for i, file := range example.Files {
+		if err := os.MkdirAll(filepath.Dir(paths[i]), 0o777); err != nil {
+			return err
+		}
+		if err := os.WriteFile(paths[i], file.Data, 0o666); err != nil {
+			return err
+		}
+	}
+	if i := slices.IndexFunc(paths, func(path string) bool { return filepath.Base(path) == "scenario.yaml" }); i >= 0 {
+		defer fmt.Fprintln(cmd.ErrOrStderr(), "\nRun it with: fairground run", display.Text(paths[i]))
+	}
+	return answer(cmd, display.Lines(strings.Join(paths, "\n"))+"\n")
+}
