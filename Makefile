@@ -1,34 +1,79 @@
+# Needs Go, Node and npm. The browser tests need Chromium; `make oracle` needs Java and Maven.
 OUT := build/out
+EMBEDDED := build/assets/site
+
+PREFIX ?= /usr/local
+LISTEN ?= 127.0.0.1:8080
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+
 WASM := GOOS=wasip1 GOARCH=wasm
+GO_BUILD := go build -trimpath -buildvcs=false -ldflags='-s -w'
+NPM := npm --prefix web
+NODE_MODULES := web/node_modules/.package-lock.json
+# Folders are listed too: deleting a file changes its folder.
+WEB_SOURCES := $(shell find web/src web/public 2>/dev/null) $(wildcard web/*.*)
 
 .DELETE_ON_ERROR:
-.PHONY: build test lint lint-go oracle clean FORCE
+.PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench oracle clean FORCE
 
-build: $(OUT)/core.wasm
+build: $(OUT)/fairground
 
-test: build
+# What `go build` and `go test` need to find embedded.
+assets: $(EMBEDDED)/core.wasm
+
+run: build
+	$(OUT)/fairground serve --listen $(LISTEN)
+
+test: test-go
+
+test-go: assets
 	go test ./...
+
+test-web: build
+	$(NPM) test
 
 lint: lint-go
 
 lint-go: $(GOLANGCI_LINT)
-	$(GOLANGCI_LINT) run ./...
-	$(WASM) $(GOLANGCI_LINT) run --tests=false ./core/... ./wasm/guest/...
+	$(GOLANGCI_LINT) run --allow-serial-runners ./...
+	$(WASM) $(GOLANGCI_LINT) run --allow-serial-runners --tests=false ./core/... ./wasm/guest/... ./wasm/internal/...
+
+lint-web: $(NODE_MODULES)
+	$(NPM) run lint
+
+install: build
+	install -d '$(DESTDIR)$(PREFIX)/bin'
+	install -m 755 $(OUT)/fairground '$(DESTDIR)$(PREFIX)/bin/fairground'
+
+dist: build
+	build/dist.sh $(OUT) $(PLATFORMS)
 
 oracle:
 	go run ./build/oracle/yarn
 
 clean:
-	rm -rf $(OUT)
+	rm -rf $(OUT) $(filter-out %/PLACEHOLDER,$(wildcard $(EMBEDDED)/*))
 
 # Go knows best what is stale, so it is always asked. It touches its output
 # even when nothing has changed, which must not rebuild the page.
 $(OUT)/core.wasm: FORCE
-	$(WASM) go build -trimpath -buildvcs=false -buildmode=c-shared -ldflags='-s -w' -o $@.new ./wasm/guest
-	@cmp -s $@.new $@ || cp $@.new $@
+	$(WASM) $(GO_BUILD) -buildmode=c-shared -o $(OUT)/tmp/core.wasm ./wasm/guest
+	@cmp -s $(OUT)/tmp/core.wasm $@ || cp $(OUT)/tmp/core.wasm $@
+
+$(NODE_MODULES): web/package.json web/package-lock.json
+	$(NPM) ci
+
+$(OUT)/web/index.html: $(OUT)/core.wasm $(NODE_MODULES) $(WEB_SOURCES)
+	$(NPM) run build
+
+$(EMBEDDED)/core.wasm: $(OUT)/core.wasm
+	cp $< $@
+
+$(OUT)/fairground: assets FORCE
+	$(GO_BUILD) -o $@ ./server/cmd/fairground
 
 $(OUT)/tools/golangci-lint-%/bin/golangci-lint:
-	GOBIN=$(abspath $(@D)) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
+	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*
