@@ -48,5 +48,7 @@ type Decision struct {
 	Queue     string       `json:"queue,omitempty"`
 	Node      string       `json:"node,omitempty"`
 	Resources Resources    `json:"resources,omitempty"`
+	Port      int          `json:"port,omitempty"`
+	By        string       `json:"by,omitempty"`
 	State     AppState     `json:"state,omitempty"`
 }

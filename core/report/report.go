@@ -25,6 +25,7 @@ type Report struct {
 	Apps         []App         `json:"apps"`
 	Users        []User        `json:"users"`
 	Nodes        []Node        `json:"nodes"`
+	Topologies   []Topology    `json:"topologies,omitempty"`
 	Findings     []Finding     `json:"findings"`
 }
 
@@ -102,6 +103,10 @@ type User struct {
 	Name   string    `json:"name"`
 	Used   Resources `json:"used"`
 	WaitMs Waits     `json:"waitMs"`
+	// The rest is set under Storm, over the user's topologies that are alive.
+	Guaranteed map[string]float64 `json:"guaranteed,omitempty"`
+	Requested  *Amounts           `json:"requested,omitempty"`
+	Assigned   *Amounts           `json:"assigned,omitempty"`
 }
 
 // Node is one node that is in the cluster.
@@ -112,4 +117,12 @@ type Node struct {
 	Capacity   Resources `json:"capacity"`
 	Used       Resources `json:"used"`
 	Containers int       `json:"containers"`
+	// The rest is set under Storm, where Containers counts workers. A Blacklisted
+	// node keeps its workers and takes no more.
+	Host        string   `json:"host,omitempty"`
+	Slots       int      `json:"slots,omitempty"`
+	Executors   int      `json:"executors,omitempty"`
+	Blacklisted bool     `json:"blacklisted,omitempty"`
+	Requested   *Amounts `json:"requested,omitempty"`
+	Assigned    *Amounts `json:"assigned,omitempty"`
 }

@@ -40,6 +40,7 @@ type Scenario struct {
 	Profiles    map[string]Resources `json:"profiles,omitempty"`
 	Apps        []App                `json:"apps,omitempty"`
 	Traces      []Trace              `json:"traces,omitempty"`
+	Topologies  []Topology           `json:"topologies,omitempty"`
 	Events      []Event              `json:"events,omitempty"`
 }
 
@@ -51,7 +52,12 @@ type NodeGroup struct {
 	Rack      string    `json:"rack,omitempty"`
 	Label     string    `json:"label,omitempty"`
 	Resources Resources `json:"resources,omitempty"`
-	Source    Source    `json:"-"`
+	// Host, Slots and Ports are Storm's. Host is the node's name unless supervisors
+	// share a machine. Slots is a number of ports, and Ports lists them instead.
+	Host   string `json:"host,omitempty"`
+	Slots  *int   `json:"slots,omitempty"`
+	Ports  []int  `json:"ports,omitempty"`
+	Source Source `json:"-"`
 }
 
 // Label describes a node partition. A label is exclusive unless it says otherwise.

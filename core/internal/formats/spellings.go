@@ -2,9 +2,11 @@ package formats
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/formats/yamltree"
+	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -19,6 +21,11 @@ func (d decoder) special(n *yamltree.Node, into any, what string) bool {
 		*into = d.master(n)
 	case *scenario.Config:
 		*into = d.config(n, what)
+	case *scenario.Megabytes:
+		*into = d.megabytes(n, what)
+	case *scenario.Input:
+		into.From = strings.TrimSpace(n.Text)
+		return n.Kind == yamltree.Scalar
 	case *scenario.Allocations:
 		into.XML, _ = d.text(n, what)
 		into.Source = scenario.Source{File: n.Source.File, Line: n.TextLine}
@@ -50,6 +57,21 @@ func (d decoder) resources(entries []*yamltree.Node) scenario.Resources {
 		}
 	}
 	return size
+}
+
+// megabytes takes a fraction too, as Storm does.
+func (d decoder) megabytes(n *yamltree.Node, what string) scenario.Megabytes {
+	text, ok := d.text(n, what)
+	if plain, err := strconv.ParseFloat(strings.TrimSpace(text), 64); !ok || err == nil && plain >= 0 && plain <= maxAmount {
+		return scenario.Megabytes(plain)
+	}
+	amount, err := parseQuantity("memory", strings.TrimSpace(text))
+	if err != nil {
+		d.findings.Errorf(n.Source, "bad-value", "%s: %v", what, err)
+		return 0
+	}
+	mebibytes, _ := resource.Standard()[resource.Memory].Amount(amount) // parseQuantity has tried it
+	return scenario.Megabytes(mebibytes)
 }
 
 func (d decoder) master(n *yamltree.Node) (am scenario.AM) {
