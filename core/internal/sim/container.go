@@ -21,6 +21,8 @@ type Container struct {
 	Reserved, Ended bool
 	// Borrowed marks an unlabelled ask's container on a labelled node.
 	Borrowed bool
+	// WasReserved marks a container that began as a reservation, and Moved one whose reservation changed nodes.
+	WasReserved, Moved bool
 	// Doomed is the scheduler's to set, on a container that it means to preempt.
 	Doomed bool
 
@@ -126,7 +128,7 @@ func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 func (s *Sim) Reserve(ask *Ask, node *Node) *Container {
 	s.Changed()
 	c := s.newContainer(ask, node)
-	c.Reserved = true
+	c.Reserved, c.WasReserved = true, true
 	s.occupy(node, c)
 	s.post(ask.App.Queue, node.Partition, c.Size, entry{used: 1, reserved: 1})
 	s.decideOnContainer(report.Reserve, c)
@@ -142,6 +144,16 @@ func (s *Sim) Unreserve(node *Node) {
 	s.post(c.App.Queue, node.Partition, c.Size, entry{used: -1, reserved: -1})
 	s.decideOnContainer(report.Unreserve, c)
 	s.scheduler.Released(c)
+}
+
+// MoveReservation takes a reservation to an unreserved node of the same partition.
+func (s *Sim) MoveReservation(c *Container, to *Node) {
+	s.Changed()
+	s.decideOnContainer(report.Unreserve, c)
+	s.vacate(c.Node)
+	s.occupy(to, c)
+	c.Moved = true
+	s.decideOnContainer(report.Reserve, c)
 }
 
 func (s *Sim) occupy(node *Node, c *Container) {

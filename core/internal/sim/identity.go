@@ -1,6 +1,11 @@
 package sim
 
-import "github.com/fairground-sim/fairground/core/internal/java"
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+)
 
 // YARN keeps nodes and containers in hash tables, whose order picks among equals.
 // The hashes cover two figures that differ between real clusters; these are ours.
@@ -31,6 +36,16 @@ func (a *App) AttemptHash() int32 {
 	hash := int32(5501)
 	hash = prime*hash + a.Hash()
 	return prime*hash + int32(a.Attempt)
+}
+
+// CompareContainers orders containers by their ids: by app, and then by age.
+func CompareContainers(a, b *Container) int { return cmp.Or(a.App.ID-b.App.ID, int(a.ID-b.ID)) }
+
+// HashedNodes lists the nodes present in the order of YARN's table of them.
+func (s *Sim) HashedNodes() []*Node {
+	nodes := slices.DeleteFunc(slices.Clone(s.Nodes), func(node *Node) bool { return !node.Present })
+	java.SortByHash(nodes, s.mostNodes, (*Node).Hash)
+	return nodes
 }
 
 // Hash is the hashCode of the container's id.

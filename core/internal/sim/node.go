@@ -48,6 +48,7 @@ func (n *Node) HashedContainers() []*Container {
 func (s *Sim) join(node *Node) {
 	node.Present = true
 	s.NodeCount++
+	s.mostNodes = max(s.mostNodes, s.NodeCount)
 	s.beats.present.set(node.place, true)
 	s.beats.missed += beatsOf(node, s.now.timeMs)
 	s.resize(node, node.Spec.Capacity)

@@ -42,6 +42,8 @@ type Sim struct {
 	// Largest is the most of each resource on any one node present.
 	Largest   resource.Vector
 	NodeCount int
+	// mostNodes is what sizes YARN's hash table of them.
+	mostNodes int
 
 	Traits Traits
 

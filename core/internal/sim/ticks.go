@@ -8,6 +8,8 @@ type ticker struct {
 	task        int
 	intervalMs  int64
 	armed, idle bool
+	// patienceMs, if positive, is how long after the last change a restless task may still act.
+	patienceMs int64
 }
 
 // Every has Scheduler.Tick(task) called at each multiple of intervalMs, or no
@@ -38,9 +40,18 @@ func (s *Sim) nextTurn(i int) moment {
 	return at(intervalMs, tickPhase, i+1).recur(intervalMs, 0, s.now)
 }
 
+func (s *Sim) tickerOf(task int) int {
+	return slices.IndexFunc(s.tickers, func(t ticker) bool { return t.task == task })
+}
+
+// GiveUpAfter lets a run end though a task is restless, if nothing has changed for that long.
+func (s *Sim) GiveUpAfter(task int, patienceMs int64) {
+	s.tickers[s.tickerOf(task)].patienceMs = patienceMs
+}
+
 // LastTurn is when a periodic task last fell due before now, whether it was run or skipped.
 func (s *Sim) LastTurn(task int) int64 {
-	i := slices.IndexFunc(s.tickers, func(t ticker) bool { return t.task == task })
+	i := s.tickerOf(task)
 	last := s.nextTurn(i)
 	if last.timeMs -= s.tickers[i].intervalMs; last == s.now {
 		last.timeMs -= s.tickers[i].intervalMs
@@ -107,7 +118,7 @@ func (s *Sim) tick(place int) {
 // idleTimers counts the timers on the agenda that are known to do nothing.
 func (s *Sim) idleTimers() (count int) {
 	for _, t := range s.tickers {
-		if t.armed && t.idle {
+		if t.armed && (t.idle || t.patienceMs > 0 && s.now.timeMs-s.changedMs > t.patienceMs) {
 			count++
 		}
 	}

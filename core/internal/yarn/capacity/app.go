@@ -119,6 +119,7 @@ func (s *Scheduler) Released(c *sim.Container) {
 	}
 	a.leaf.noteResized(a)
 	s.charge(a.user, c, -1)
+	s.forgetKillable(a, c)
 }
 
 func (a *app) dropReservation(c *sim.Container) {

@@ -11,13 +11,17 @@ func (s *Scheduler) commit(o *offer) bool {
 	if o.trade != nil {
 		freed = *o.trade.Reservation.Size
 	}
+	for _, victim := range o.victims {
+		freed.Add(victim.Size)
+	}
 	if o.node.Draining || !s.withinUserLimit(o, &freed) || s.exceededMaximum(o, &freed) != nil {
 		return false
 	}
+	a := o.app
+	s.evict(o.victims, a.leaf)
 	if o.trade != nil {
 		s.sim.Unreserve(o.trade)
 	}
-	a := o.app
 	var c *sim.Container
 	if o.reserve {
 		c = s.sim.Reserve(o.ask, o.node)
@@ -31,6 +35,7 @@ func (s *Scheduler) commit(o *offer) bool {
 	if !o.reserve {
 		s.granted(a, c)
 	}
+	s.enforceMaximums(a.leaf, o.partition)
 	return true
 }
 

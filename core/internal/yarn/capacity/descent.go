@@ -90,6 +90,7 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 func (s *Scheduler) spare(q *queue, partition int, limit *resource.Vector) resource.Vector {
 	spare := *s.lesser(limit, &q.conf.Quotas[partition].Max)
 	spare.Sub(&q.books.Books[partition].Used)
+	spare.Add(&q.lanes[partition].killable.sum)
 	return spare
 }
 
@@ -109,9 +110,13 @@ func (s *Scheduler) ceiling(q *queue, partition int, borrowing bool, limit *reso
 }
 
 // belowCeiling reports whether a queue holds less than its ceiling or, if
-// reserved is not nil, whether it would after giving up those reservations.
+// reserved is not nil, whether it would after giving up those reservations. A
+// parent does not count what is killable.
 func (s *Scheduler) belowCeiling(q *queue, partition int, ceiling, reserved *resource.Vector) bool {
 	used := &q.books.Books[partition].Used
+	if killable := &q.lanes[partition].killable.sum; !q.conf.Leaf && !killable.IsZero() {
+		used = new(resource.Diff(*used, *killable))
+	}
 	if reserved == nil {
 		return s.compare(used, ceiling) < 0
 	}

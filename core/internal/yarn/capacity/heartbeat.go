@@ -1,11 +1,18 @@
 package capacity
 
 import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
 )
 
 // HasRoom implements sim.Scheduler.
-func (s *Scheduler) HasRoom(node *sim.Node) bool { return s.calc.Fits(s.minAllocation(), &node.Free) }
+func (s *Scheduler) HasRoom(node *sim.Node) bool {
+	if s.killableByNode == nil {
+		return s.calc.Fits(s.minAllocation(), &node.Free)
+	}
+	room := resource.Sum(node.Free, s.KillableOn(node))
+	return s.calc.Fits(s.minAllocation(), &room)
+}
 
 // Beat implements sim.Scheduler.
 func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
@@ -57,11 +64,16 @@ func (s *Scheduler) retryReservation(node *sim.Node) {
 		return
 	}
 	s.countMissed(c.Ask)
-	if node.Draining || !s.calc.Fits(c.Size, &node.Free) {
+	a, fits := s.apps[c.App.Index], s.calc.Fits(c.Size, &node.Free)
+	var victims []*sim.Container
+	if !fits {
+		victims = s.victimsFor(a.leaf, c.Ask, node)
+	}
+	if node.Draining || !fits && victims == nil {
 		s.Repeat(node, 1)
 		return
 	}
-	a := s.apps[c.App.Index]
+	s.evict(victims, a.leaf)
 	a.dropReservation(c)
 	s.sim.Allocate(c.Ask, node)
 	s.granted(a, c)

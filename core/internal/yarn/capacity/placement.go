@@ -15,7 +15,9 @@ type proposal struct {
 	// reserve says that the ask does not fit yet, and would hold the node.
 	reserve bool
 	// trade is a node whose reservation the app gives up for this one.
-	trade     *sim.Node
+	trade *sim.Node
+	// victims are the killable containers whose room the proposal needs.
+	victims   []*sim.Container
 	closeness closeness
 }
 
@@ -76,8 +78,10 @@ func (s *Scheduler) fitOnNode(o *offer, headroom, excess *resource.Vector) bool 
 	mustFree := s.calc.Greater(&s.sim.Cluster, &overdraft, excess)
 	isOver := continueLooking && s.calc.AnyPositive(mustFree)
 	if !s.calc.Fits(ask.Size, &node.Free) {
-		o.reserve = true
-		return !isOver && s.mayTakeAnotherNode(o.app, ask)
+		if o.victims = s.victimsFor(o.app.leaf, ask, node); o.victims == nil {
+			o.reserve = true
+			return !isOver && s.mayTakeAnotherNode(o.app, ask)
+		}
 	}
 	if !isOver {
 		if !continueLooking || s.mayTakeAnotherNode(o.app, ask) {

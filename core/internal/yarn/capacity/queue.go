@@ -31,6 +31,8 @@ type lane struct {
 	// withheld is what siblings with blocked asks kept from the queue at its last offer.
 	withheld resource.Vector
 
+	killable killable
+
 	amUsed, amLimit resource.Vector
 	userLane
 }

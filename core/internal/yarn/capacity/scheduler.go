@@ -11,6 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
 )
 
 // Scheduler implements sim.Scheduler.
@@ -28,6 +29,10 @@ type Scheduler struct {
 	byUser map[int]*parallelUser
 	// lenders lists the non-exclusive partitions.
 	lenders []int
+
+	monitor preemption.Monitor
+	// killableByNode is nil until lazy preemption first condemns a container.
+	killableByNode map[int]*killable
 
 	// outcome is that of the beat in progress.
 	outcome sim.Outcome
@@ -57,6 +62,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 		s.Every(task, 0)
 	}
 	cs.mirrorTree()
+	cs.setPreemption(preemption.ReadOptions(p))
 	return cs
 }
 
@@ -82,7 +88,7 @@ func (s *Scheduler) Tick(task int) (restless bool) {
 	case queueExpiryTask, queueManagementTask:
 		return s.tendAutoQueues(task)
 	default:
-		return false
+		return s.monitor.Round(s.sim, s.tree, s)
 	}
 }
 

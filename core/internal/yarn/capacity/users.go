@@ -31,8 +31,8 @@ type userLane struct {
 	sharingUsed resource.Vector
 	// usageRatio sums the users' own. It is kept by float32 increments, and drifts as YARN's does.
 	usageRatio float32
-	// own and borrowed cache the user limit for the partition's own asks, and for borrowers.
-	own, borrowed cachedLimit
+	// These cache the user limit for the partition's own asks, for borrowers, and for preemption.
+	own, borrowed, amongAll cachedLimit
 }
 
 // user is one user in one leaf.

@@ -1,0 +1,62 @@
+package java
+
+import (
+	"container/heap"
+	"slices"
+)
+
+// Sort is Collections.sort. It differs from any other stable sort only when
+// compare is not transitive, and then matches Java's for up to 31 values.
+func Sort[T any](values []T, compare func(a, b T) int) {
+	if len(values) < 2 {
+		return
+	}
+	// An opening run is kept, or turned round if it strictly falls.
+	sorted, falling := 2, compare(values[1], values[0]) < 0
+	for sorted < len(values) && (compare(values[sorted], values[sorted-1]) < 0) == falling {
+		sorted++
+	}
+	if falling {
+		slices.Reverse(values[:sorted])
+	}
+	for ; sorted < len(values); sorted++ {
+		next := values[sorted]
+		at, _ := slices.BinarySearchFunc(values[:sorted], next, func(placed, next T) int {
+			if compare(next, placed) < 0 {
+				return 1
+			}
+			return -1
+		})
+		copy(values[at+1:], values[at:sorted])
+		values[at] = next
+	}
+}
+
+// HeapSort orders values as they would leave a PriorityQueue into which they were put in turn.
+func HeapSort[T any](values []T, compare func(a, b T) int) {
+	queue := &priorityQueue[T]{values: values, compare: compare}
+	for range values {
+		heap.Push(queue, nil)
+	}
+	for range values {
+		heap.Pop(queue)
+	}
+	slices.Reverse(values)
+}
+
+// priorityQueue is a heap over the first few of its values.
+type priorityQueue[T any] struct {
+	values  []T
+	size    int
+	compare func(a, b T) int
+}
+
+func (q *priorityQueue[T]) Len() int           { return q.size }
+func (q *priorityQueue[T]) Less(i, j int) bool { return q.compare(q.values[i], q.values[j]) < 0 }
+func (q *priorityQueue[T]) Swap(i, j int)      { q.values[i], q.values[j] = q.values[j], q.values[i] }
+func (q *priorityQueue[T]) Push(any)           { q.size++ }
+
+func (q *priorityQueue[T]) Pop() any {
+	q.size--
+	return nil
+}

@@ -1,0 +1,134 @@
+package capacity
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+)
+
+// killable is the containers that lazy preemption has condemned in one queue or
+// on one node. They run on until a queue under its guarantee needs their room.
+type killable struct {
+	containers java.HashSet[*sim.Container]
+	sum        resource.Vector
+}
+
+func (k *killable) add(c *sim.Container) {
+	k.containers.Add(c.Hash(), c)
+	k.sum.Add(c.Size)
+}
+
+func (k *killable) remove(c *sim.Container) {
+	before := k.containers.Len()
+	if k.containers.Remove(c); k.containers.Len() < before {
+		k.sum.Sub(c.Size)
+	}
+}
+
+// KillableOn implements preemption.Scheduler.
+func (s *Scheduler) KillableOn(node *sim.Node) resource.Vector {
+	if k := s.killableByNode[node.Index]; k != nil {
+		return k.sum
+	}
+	return resource.Vector{}
+}
+
+// Condemn implements preemption.Scheduler. YARN counts a container against its
+// queues again each time that it is condemned, and takes it off only once.
+func (s *Scheduler) Condemn(c *sim.Container) {
+	if !c.Doomed {
+		s.sim.Changed()
+	} else {
+		s.sim.Stir()
+	}
+	for q := s.apps[c.App.Index].leaf; q != nil; q = q.parent {
+		k := &q.lanes[c.Node.Partition].killable
+		k.containers.Remove(c)
+		k.add(c)
+	}
+	if c.Doomed || c.Reserved {
+		return
+	}
+	if s.killableByNode == nil {
+		s.killableByNode = map[int]*killable{}
+	}
+	if s.killableByNode[c.Node.Index] == nil {
+		s.killableByNode[c.Node.Index] = &killable{}
+	}
+	c.Doomed = true
+	s.killableByNode[c.Node.Index].add(c)
+	s.sim.Review(c.Node)
+}
+
+// forgetKillable follows a container's end. As in YARN, a queue from which the
+// app has moved goes on counting it.
+func (s *Scheduler) forgetKillable(a *app, c *sim.Container) {
+	for q := a.leaf; q != nil; q = q.parent {
+		q.lanes[c.Node.Partition].killable.remove(c)
+	}
+	if c.Doomed {
+		s.killableByNode[c.Node.Index].remove(c)
+	}
+}
+
+// victimsFor returns the killable containers whose end would let an ask run on a
+// node where it does not fit, or nothing if that is not allowed or not enough.
+func (s *Scheduler) victimsFor(leaf *queue, ask *sim.Ask, node *sim.Node) (victims []*sim.Container) {
+	k := s.killableByNode[node.Index]
+	if k == nil || !s.isUnderGuarantee(leaf, node.Partition) {
+		return nil
+	}
+	for i := range s.calc.Counted() {
+		if ask.Size[i] > 0 && node.Free[i] <= -ask.Size[i] {
+			return nil // YARN looks only where the number of containers that fit rounds to zero
+		}
+	}
+	room := node.Free
+	for c := range k.containers.All() {
+		victims = append(victims, c)
+		if room.Add(c.Size); s.calc.Fits(ask.Size, &room) {
+			return victims
+		}
+	}
+	return nil
+}
+
+func (s *Scheduler) isUnderGuarantee(leaf *queue, partition int) bool {
+	quota, used, total := &leaf.conf.Quotas[partition], &leaf.books.Books[partition].Used, &s.sim.Partitions[partition]
+	if quota.Min.IsZero() {
+		return s.calc.Divide(total, used, total) < quota.AbsoluteCapacity
+	}
+	return s.compare(used, &quota.Min) < 0
+}
+
+// evict kills the victims of a leaf's proposal. YARN counts on the room of those
+// in the same leaf but does not kill them, and so overfills the node.
+func (s *Scheduler) evict(victims []*sim.Container, leaf *queue) {
+	for _, c := range victims {
+		if c.App.Queue != leaf.books {
+			s.sim.Preempt(c)
+		}
+	}
+}
+
+// enforceMaximums kills killable containers, oldest app first, in each ancestor
+// that an allocation has taken over its maximum.
+func (s *Scheduler) enforceMaximums(leaf *queue, partition int) {
+	for q := leaf.parent; q != nil; q = q.parent {
+		k, used, maximum := &q.lanes[partition].killable, &q.books.Books[partition].Used, &q.conf.Quotas[partition].Max
+		if k.containers.Len() == 0 || s.compare(used, maximum) <= 0 {
+			continue
+		}
+		for _, c := range slices.SortedFunc(k.containers.All(), sim.CompareContainers) {
+			switch {
+			case c.Ended || s.calc.Compare(&s.sim.Partitions[partition], used, maximum) <= 0:
+			case c.Reserved:
+				s.sim.Unreserve(c.Node)
+			default:
+				s.sim.Preempt(c)
+			}
+		}
+	}
+}

@@ -1,0 +1,104 @@
+package preemption
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+)
+
+// pickBetweenQueues collects from each leaf that is over its share: borrowers
+// first, then the apps served last, and AMs only when nothing else will do.
+func (r *round) pickBetweenQueues(d division) {
+	r.assess(d)
+	r.creditVictims()
+	for _, leaf := range r.leaves {
+		if leaf.conf.NoPreemption {
+			continue
+		}
+		owed := r.billOf(leaf)
+		if len(owed) > 0 {
+			if r.collectBorrowers(leaf, owed); r.broken {
+				return
+			}
+		}
+		if leaf.Reorder(); len(owed) == 0 {
+			continue
+		}
+		var masters []*sim.Container
+		for _, app := range slices.Backward(leaf.Apps()) {
+			if app.Active && len(owed) > 0 {
+				masters = append(masters, r.collectFromApp(app.App, owed)...)
+			}
+		}
+		r.collectMasters(leaf, masters, owed)
+	}
+}
+
+func (r *round) collectBorrowers(leaf *branch, owed bill) {
+	partitions := r.inLabelOrder(func(partition int) bool { _, owes := owed[partition]; return owes })
+	for i, partition := range partitions {
+		if !r.sim.Plan.Partitions[partition].Lends {
+			continue
+		}
+		var borrowers []*sim.Container
+		for _, app := range leaf.Apps() {
+			for _, c := range append(app.Reservations(), app.Containers...) {
+				if c.Borrowed && c.Node.Partition == partition {
+					borrowers = append(borrowers, c)
+				}
+			}
+		}
+		slices.SortFunc(borrowers, sim.CompareContainers)
+		for _, c := range slices.Backward(borrowers) {
+			if r.collect(owed, c, r.options.conservative) && c.WasReserved {
+				r.pickedAsReservation[c] = true
+			}
+		}
+		// YARN changes the bill while it walks it, which fails unless this entry was the last.
+		if _, owes := owed[partition]; !owes && i < len(partitions)-1 {
+			r.broken = true
+			return
+		}
+	}
+}
+
+// collectFromApp ends the app's reservations, on any partition, and then picks its
+// tasks. It returns the AM, if it got that far.
+func (r *round) collectFromApp(app *sim.App, owed bill) (masters []*sim.Container) {
+	for _, c := range app.Reservations() {
+		if !r.picked[c] && len(owed) > 0 {
+			r.collect(owed, c, r.options.conservative)
+			r.unreserve = append(r.unreserve, c)
+		}
+	}
+	for _, c := range leastUrgentFirst(app) {
+		switch {
+		case len(owed) == 0:
+			return masters
+		case r.picked[c] || r.isCondemned(c):
+		case c.Ask.IsAM():
+			masters = append(masters, c)
+		default:
+			r.collect(owed, c, r.options.conservative)
+		}
+	}
+	return masters
+}
+
+func (r *round) isCondemned(c *sim.Container) bool { return r.options.Lazy && c.Doomed }
+
+// collectMasters spares as many AMs as fit in the leaf's AM fraction of its guarantee.
+func (r *round) collectMasters(leaf *branch, masters []*sim.Container, owed bill) {
+	quota := &leaf.conf.Quotas[0]
+	var held resource.Vector
+	for _, c := range masters {
+		held.Add(c.Size)
+	}
+	for _, c := range masters {
+		if r.cluster.above(held, yarn.Scale(&quota.Min, float64(quota.AMFraction))) && r.collect(owed, c, r.options.conservative) {
+			held.Sub(c.Size)
+		}
+	}
+}

@@ -1,0 +1,103 @@
+// Package preemption is the CapacityScheduler's monitor. Each round it works out
+// what every queue should hold (ideal.go), and has its selectors pick victims:
+// for a queue's priority (priority.go), for reserved nodes (reserved.go), from
+// queues over their share (between.go), and within a leaf (within.go). A victim
+// that is picked again after the wait is killed.
+package preemption
+
+import (
+	"maps"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+)
+
+// Scheduler is what the monitor needs to know of the scheduler, and to have it do.
+type Scheduler interface {
+	Queue(q *hierarchy.Queue) Queue
+	// KillableOn sums the node's containers that lazy preemption has condemned.
+	KillableOn(node *sim.Node) resource.Vector
+	// Condemn makes a container killable.
+	Condemn(c *sim.Container)
+}
+
+// Queue is one of the scheduler's queues. All but Books and Killable concern leaves.
+type Queue interface {
+	Books() *sim.Queue
+	Killable(partition int) resource.Vector
+	// Demand is what is pending within the users' limits, with and without the asks that hold a node.
+	Demand(partition int) (all, unreserved resource.Vector)
+	// Fullness is use over guarantee.
+	Fullness(partition int) float32
+	// Reorder brings a fair order up to date. Apps lists the runnable apps, first served first.
+	Reorder()
+	Apps() []App
+	// User returns what an app's user holds, and may hold were the leaf split between all its users.
+	User(app *sim.App, partition int) (used, limit resource.Vector)
+}
+
+// App is an app in its leaf.
+type App struct {
+	*sim.App
+	Priority int
+	// Active is false while an AM limit holds the app back.
+	Active   bool
+	AMCharge resource.Vector
+}
+
+// Monitor is what lasts from one round to the next.
+type Monitor struct {
+	Options Options
+	// markedMs is when each victim was first picked.
+	markedMs map[*sim.Container]int64
+}
+
+// Round runs the monitor once. It reports whether time alone could make a later round act.
+func (m *Monitor) Round(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler) (restless bool) {
+	r := newRound(s, tree, scheduler, &m.Options)
+	r.pickVictims()
+	if m.Options.observeOnly {
+		return r.restless
+	}
+	for _, c := range r.unreserve {
+		if !c.Ended {
+			s.Unreserve(c.Node)
+		}
+	}
+	if r.broken {
+		return false
+	}
+	if m.markedMs == nil {
+		m.markedMs = map[*sim.Container]int64{}
+	}
+	for _, list := range r.lists {
+		for _, c := range inHashOrder(list.victims) {
+			if markedMs, marked := m.markedMs[c]; !marked {
+				m.markedMs[c] = s.Now()
+			} else if s.Now()-markedMs >= list.waitMs {
+				delete(m.markedMs, c)
+				r.kill(c)
+			}
+		}
+	}
+	maps.DeleteFunc(m.markedMs, func(c *sim.Container, markedMs int64) bool {
+		return c.Ended || markedMs+2*m.Options.waitMs < s.Now()
+	})
+	return r.restless || len(m.markedMs)+len(r.picked) > 0
+}
+
+func (r *round) kill(c *sim.Container) {
+	switch {
+	case c.Ended:
+	case r.options.Lazy:
+		r.scheduler.Condemn(c)
+	case c.Reserved || r.pickedAsReservation[c]:
+		// YARN lists a borrower under the reservation from which it came, and killing that leaves it running.
+		if reservation := c.Node.Reservation; reservation != nil && reservation.Ask == c.Ask {
+			r.sim.Unreserve(c.Node)
+		}
+	default:
+		r.sim.Preempt(c)
+	}
+}
