@@ -6,15 +6,22 @@ PREFIX ?= /usr/local
 LISTEN ?= 127.0.0.1:8080
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 
+# docs/performance.md describes these. With no files, the benchmark generates a day.
+BENCH_FILES ?=
+BENCH_NODES ?= 100
+BENCH_NODE_SIZE ?= memory=16Gi,vcores=8
+BENCH_ENGINES ?= native,wazero,chromium
+
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
 WASM := GOOS=wasip1 GOARCH=wasm
 GO_BUILD := go build -trimpath -buildvcs=false -ldflags='-s -w'
+EMPTY_EMBEDDED := find $(EMBEDDED) -mindepth 1 ! -name PLACEHOLDER -delete
 NPM := npm --prefix web
 NODE_MODULES := web/node_modules/.package-lock.json
 # Folders are listed too: deleting a file changes its folder.
-WEB_SOURCES := $(shell find web/src web/public 2>/dev/null) $(wildcard web/*.*)
+WEB_SOURCES := $(shell find web/src $(wildcard web/public)) $(wildcard web/*.*)
 
 .DELETE_ON_ERROR:
 .PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench oracle clean FORCE
@@ -22,12 +29,12 @@ WEB_SOURCES := $(shell find web/src web/public 2>/dev/null) $(wildcard web/*.*)
 build: $(OUT)/fairground
 
 # What `go build` and `go test` need to find embedded.
-assets: $(EMBEDDED)/core.wasm
+assets: $(EMBEDDED)/index.html
 
 run: build
 	$(OUT)/fairground serve --listen $(LISTEN)
 
-test: test-go
+test: test-go test-web
 
 test-go: assets
 	go test ./...
@@ -35,7 +42,7 @@ test-go: assets
 test-web: build
 	$(NPM) test
 
-lint: lint-go
+lint: lint-go lint-web
 
 lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run --allow-serial-runners ./...
@@ -51,11 +58,15 @@ install: build
 dist: build
 	build/dist.sh $(OUT) $(PLATFORMS)
 
+bench: assets
+	go run ./build/bench --engines $(BENCH_ENGINES) --nodes $(BENCH_NODES) --node-size '$(BENCH_NODE_SIZE)' $(BENCH_FILES)
+
 oracle:
 	go run ./build/oracle/yarn
 
 clean:
-	rm -rf $(OUT) $(filter-out %/PLACEHOLDER,$(wildcard $(EMBEDDED)/*))
+	rm -rf $(OUT)
+	$(EMPTY_EMBEDDED)
 
 # Go knows best what is stale, so it is always asked. It touches its output
 # even when nothing has changed, which must not rebuild the page.
@@ -69,8 +80,9 @@ $(NODE_MODULES): web/package.json web/package-lock.json
 $(OUT)/web/index.html: $(OUT)/core.wasm $(NODE_MODULES) $(WEB_SOURCES)
 	$(NPM) run build
 
-$(EMBEDDED)/core.wasm: $(OUT)/core.wasm
-	cp $< $@
+$(EMBEDDED)/index.html: $(OUT)/web/index.html
+	$(EMPTY_EMBEDDED)
+	cp -R $(OUT)/web/. $(EMBEDDED)
 
 $(OUT)/fairground: assets FORCE
 	$(GO_BUILD) -o $@ ./server/cmd/fairground

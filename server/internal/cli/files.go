@@ -15,52 +15,63 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// maxFileMiB stops a wrong argument, such as a disk image, from filling memory.
-const maxFileMiB = 256
+// maxFileMiB is the core's limit too. Here it stops a wrong argument, such as a
+// disk image, from filling memory.
+const maxFileMiB = 64
 
 // withFiles reads the named files into input and calls ask. While the core
 // answers that a scenario names others, it adds those and asks again.
 func withFiles(ctx context.Context, names []string, input *core.Input, ask func() error) error {
-	for {
-		if err := addFiles(ctx, input, names); err != nil {
-			return err
-		}
-		err := ask()
-		var failure *core.Error
-		if !errors.As(err, &failure) {
-			return err
-		}
-		// For a file that is not there, the core's own finding is best: it has the line that names it.
-		names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(failure.Missing))), func(name string) bool {
-			_, err := os.Stat(filepath.FromSlash(name))
-			sent := slices.ContainsFunc(input.Files, func(f scenario.File) bool { return f.Name == name })
-			return sent || errors.Is(err, fs.ErrNotExist)
-		})
-		if len(names) == 0 {
-			return err
+	var unread []report.Finding
+	add := func(name string) {
+		if data, err := readUnlessCancelled(ctx, filepath.FromSlash(name)); err != nil {
+			unread = append(unread, unreadable(name, err))
+		} else {
+			input.Files = append(input.Files, scenario.File{Name: filepath.ToSlash(name), Data: data})
 		}
 	}
+	for _, name := range names {
+		add(name)
+	}
+	given := slices.Clone(input.Files)
+
+	failure, fetched := &core.Error{Kind: core.Unreadable}, map[string]bool{}
+	for unread == nil {
+		err := ask()
+		if !errors.As(err, &failure) || !slices.ContainsFunc(failure.Missing, func(name string) bool { return !fetched[name] }) {
+			return err
+		}
+		for _, name := range failure.Missing {
+			fetched[name] = true
+			// Given under another spelling as well, a trace would count twice.
+			if i := slices.IndexFunc(given, func(f scenario.File) bool { return sameFile(f.Name, name) }); i >= 0 {
+				input.Files[i].Name, given[i].Name = name, ""
+			} else {
+				add(name)
+			}
+		}
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	// The core's findings have the lines that name the files, but they also list those that have been read since.
+	if len(unread) < len(failure.Missing) {
+		errors.As(ask(), &failure)
+	}
+	return &core.Error{Kind: core.Unreadable, Findings: append(failure.Findings, unread...)}
 }
 
-func addFiles(ctx context.Context, input *core.Input, names []string) error {
-	var findings []report.Finding
-	for _, name := range names {
-		data, err := readUnlessCancelled(ctx, filepath.FromSlash(name))
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if inPath, ok := errors.AsType[*fs.PathError](err); ok {
-			err = inPath.Err
-		}
-		if err != nil {
-			findings = append(findings, report.Finding{Severity: report.Error, Code: "unreadable-file", File: name, Message: err.Error()})
-		}
-		input.Files = append(input.Files, scenario.File{Name: filepath.ToSlash(name), Data: data})
+func unreadable(name string, err error) report.Finding {
+	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
+		err = inPath.Err
 	}
-	if findings != nil {
-		return &core.Error{Kind: core.Unreadable, Findings: findings}
-	}
-	return nil
+	return report.Finding{Severity: report.Error, Code: "unreadable-file", File: name, Message: err.Error()}
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(filepath.FromSlash(a))
+	second, errB := os.Stat(filepath.FromSlash(b))
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 // readUnlessCancelled lets Ctrl-C end the wait for a pipe or a terminal.

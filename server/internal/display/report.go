@@ -7,22 +7,27 @@ import (
 
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // Report returns a run's tables, without its findings.
 func Report(r *report.Report) string {
-	return summary(r) + queueWaits(r) + queueUse(r.Queues) + reasons(r.Apps)
+	if r.Scheduler == scenario.Storm {
+		return summary(r, topologyFacts(r)) + topologies(r.Topologies) + placement(r.Topologies) +
+			supervisors(r.Nodes) + pools(r.Users) + unscheduled(r.Topologies)
+	}
+	return summary(r, appFacts(r)) + queueWaits(r) + queueUse(r.Queues) + reasons(r.Apps)
 }
 
 // fact is one line of the summary.
 type fact struct{ name, value string }
 
-func summary(r *report.Report) string {
+func summary(r *report.Report, workload []fact) string {
 	facts := []fact{
 		{"Scheduler", fmt.Sprintf("%s, on %s", r.Scheduler, plural(len(r.Nodes), "node"))},
 		{"Simulated", Duration(r.TimeMs)},
 	}
-	facts = append(facts, appFacts(r)...)
+	facts = append(facts, workload...)
 	var used []string
 	for _, name := range resourceNames(r.Summary.Utilization) {
 		used = append(used, name+" "+percent(r.Summary.Utilization[name]))
@@ -33,17 +38,7 @@ func summary(r *report.Report) string {
 
 func appFacts(r *report.Report) []fact {
 	if len(r.Apps) == 0 {
-		return []fact{{"Apps", "none submitted"}}
-	}
-	inState := map[report.AppState]int{}
-	for _, app := range r.Apps {
-		inState[app.State]++
-	}
-	var states []string
-	for _, state := range []report.AppState{report.Finished, report.Running, report.Accepted, report.Rejected, report.Failed, report.Killed} {
-		if n := inState[state]; n > 0 {
-			states = append(states, Count(n)+" "+string(state))
-		}
+		return []fact{{"Apps", noneSubmitted}}
 	}
 	s := r.Summary
 	containers := Count(s.Containers) + " allocated"
@@ -51,7 +46,7 @@ func appFacts(r *report.Report) []fact {
 		containers += ", " + Count(s.Preempted) + " preempted"
 	}
 	facts := []fact{
-		{"Apps", strings.Join(states, ", ")},
+		{"Apps", byState(r.Apps, func(a report.App) report.AppState { return a.State })},
 		{"Containers", containers},
 		{"Wait", fmt.Sprintf("p50 %s, p95 %s, max %s", Duration(s.WaitMs.P50), Duration(s.WaitMs.P95), Duration(s.WaitMs.Max))},
 	}
@@ -59,6 +54,22 @@ func appFacts(r *report.Report) []fact {
 		facts = append(facts, fact{"Makespan", Duration(s.MakespanMs)})
 	}
 	return append(facts, fact{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
+}
+
+const noneSubmitted = "none submitted"
+
+func byState[T any](all []T, state func(T) report.AppState) string {
+	count := map[report.AppState]int{}
+	for _, one := range all {
+		count[state(one)]++
+	}
+	var parts []string
+	for _, s := range []report.AppState{report.Finished, report.Running, report.Accepted, report.Rejected, report.Failed, report.Killed} {
+		if count[s] > 0 {
+			parts = append(parts, Count(count[s])+" "+string(s))
+		}
+	}
+	return cmp.Or(strings.Join(parts, ", "), noneSubmitted)
 }
 
 // Findings returns one line for each finding, as a compiler would write it.

@@ -41,7 +41,7 @@ func Duration(ms int64) string {
 
 // amount writes a quantity of one resource.
 func amount(resource string, n int64) string {
-	if resource != memory || n == 0 {
+	if resource != memory {
 		return Count(n)
 	}
 	return mebibytes(float64(n))
@@ -51,13 +51,20 @@ func amount(resource string, n int64) string {
 func mebibytes(n float64) string {
 	unit := "MiB"
 	switch {
+	case n == 0:
+		return "0"
 	case n >= 10<<20:
 		n, unit = n/(1<<20), "TiB"
 	case n >= 1<<10:
 		n, unit = n/(1<<10), "GiB"
 	}
+	return oneDecimal(n) + " " + unit
+}
+
+// oneDecimal writes n to a tenth, unless it is whole.
+func oneDecimal(n float64) string {
 	tenths := int64(math.Round(n * 10))
-	return strings.TrimSuffix(fmt.Sprintf("%s.%d", Count(tenths/10), tenths%10), ".0") + " " + unit
+	return strings.TrimSuffix(fmt.Sprintf("%s.%d", Count(tenths/10), tenths%10), ".0")
 }
 
 func percent(fraction float64) string { return fmt.Sprintf("%.1f%%", 100*fraction) }
@@ -69,9 +76,9 @@ func plural(n int, noun string) string {
 	return Count(n) + " " + noun
 }
 
-// resourceNames lists m's keys as the schedulers do: memory, vcores, then the rest.
+// resourceNames lists m's keys as the schedulers do: memory, processors, then the rest.
 func resourceNames[V any](m map[string]V) []string {
-	rank := func(name string) int { return -slices.Index([]string{"vcores", memory}, name) }
+	rank := func(name string) int { return -slices.Index([]string{"cpu", "vcores", memory}, name) }
 	return slices.SortedFunc(maps.Keys(m), func(a, b string) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
 	})

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
@@ -21,9 +20,6 @@ func (e Engine) Check(ctx context.Context, input core.Input) (Verdict, error) {
 		response, err := core.Send(ctx, carrier, core.Request{Check: &input})
 		if err != nil {
 			return err
-		}
-		if slices.ContainsFunc(response.Findings, func(f report.Finding) bool { return f.Severity == report.Error }) {
-			return &core.Error{Kind: core.Refused, Findings: response.Findings}
 		}
 		verdict.Findings = append(verdict.Findings, response.Findings...)
 		return nil
