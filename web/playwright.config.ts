@@ -9,5 +9,5 @@ export default defineConfig({
   // Generous, as a busy machine takes seconds to compile core.wasm.
   timeout: 120_000,
   expect: { timeout: 30_000 },
-  use: { launchOptions, viewport: { width: 1440, height: 900 }, screenshot: "only-on-failure" },
+  use: { launchOptions, actionTimeout: 30_000, viewport: { width: 1440, height: 900 }, screenshot: "only-on-failure" },
 });

@@ -47,7 +47,7 @@ try {
     const seconds = Math.round(duration) / 1000;
     console.log(JSON.stringify({ digest: await digest.textContent(), containers, seconds, heartbeats, skipped }));
   } else {
-    console.error(await page.locator(".notice").innerText());
+    console.error((await page.locator(".notice h2, .findings p").allTextContents()).join("\n"));
     process.exitCode = 2;
   }
 } finally {

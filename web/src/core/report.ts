@@ -34,13 +34,11 @@ export interface Partition {
   max: Resources;
   used: Resources;
   pending: Resources;
-  meanUsed: Resources;
   peakUsed: Resources;
 }
 
 export interface Queue extends Partition {
   path: string;
-  leaf: boolean;
   partitions?: Record<string, Partition>;
   apps: number;
   waitMs: Waits;
@@ -93,7 +91,6 @@ export interface Series {
 export interface QueueSeries {
   path: string;
   used: number[];
-  peak: number[];
   pending: number[];
   guaranteed: number[];
   max: number[];

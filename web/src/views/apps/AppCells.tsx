@@ -1,13 +1,15 @@
 import type { App } from "../../core/report";
 import { causeName, causesOf } from "../../text/causes";
-import { formatCount, formatDuration } from "../../text/format";
+import { counted, formatCount, formatDuration } from "../../text/format";
+
+function describe(causes: ReturnType<typeof causesOf>): string {
+  return causes.map(([code, ms]) => `${causeName(code)} ${formatDuration(ms)}`).join(" · ");
+}
 
 export function AppCells({ app, longestMs }: { app: App; longestMs: number }) {
   const causes = causesOf(app);
-  const split = causes.map(([code, ms]) => `${causeName(code)} ${formatDuration(ms)}`).join(" · ");
-  const containers = (["running", "pending", "preempted"] as const)
-    .filter((kind) => app[kind] > 0)
-    .map((kind) => `${formatCount(app[kind])} ${kind}`);
+  const split = describe(causes);
+  const notable = describe(causes.filter(([, ms]) => ms * 100 >= app.waitMs));
   return (
     <>
       <th scope="row">{app.name}</th>
@@ -19,9 +21,9 @@ export function AppCells({ app, longestMs }: { app: App; longestMs: number }) {
         <span className="state" data-state={app.state}>
           {app.state}
         </span>
-        {containers.map((text) => (
-          <small key={text}>{text}</small>
-        ))}
+        {app.running > 0 && <small>{counted(app.running, "container")}</small>}
+        {app.pending > 0 && <small>{formatCount(app.pending)} pending</small>}
+        {app.preempted > 0 && <small>{formatCount(app.preempted)} preempted</small>}
       </td>
       <td>{formatDuration(app.submitMs)}</td>
       <td>
@@ -41,11 +43,11 @@ export function AppCells({ app, longestMs }: { app: App; longestMs: number }) {
           <>
             <strong className="cause" data-cause={app.reason.code}>
               {causeName(app.reason.code)}
-            </strong>{" "}
-            <span className="message">{app.reason.message}</span>
+            </strong>
+            <p className="message">{app.reason.message}</p>
           </>
         ) : (
-          split && <small>Waited: {split}</small>
+          notable && <small>Waited: {notable}</small>
         )}
       </td>
     </>

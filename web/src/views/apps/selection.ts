@@ -2,14 +2,14 @@
 import type { App } from "../../core/report";
 import { causeName, causesOf } from "../../text/causes";
 
-/** The groups into which apps fall, those that most need an operator first. */
-export const groups = ["waiting", "cut short", "running", "finished"] as const;
+/** The groups into which apps fall, those that most need an operator first. Failed takes in rejected and killed. */
+export const groups = ["waiting", "failed", "running", "finished"] as const;
 export type Group = (typeof groups)[number];
 
 export function groupOf({ state, reason }: App): Group {
   if (state === "finished") return "finished";
   if (state === "running") return reason ? "waiting" : "running";
-  return state === "accepted" ? "waiting" : "cut short";
+  return state === "accepted" ? "waiting" : "failed";
 }
 
 export interface Filter {

@@ -4,7 +4,7 @@ import { narrowTo, reportTrouble, useShownReport, useViewpoint } from "../../sta
 import type { Run } from "../../state/workspace";
 import { counted, formatAmount, formatDuration } from "../../text/format";
 import { UseChart } from "./UseChart";
-import { type Standing, standingAt, standingIn } from "./use";
+import { partitionOf, type Standing, standingAt, standingIn } from "./use";
 
 interface Props {
   run: Run;
@@ -18,6 +18,7 @@ export const QueueRow = memo(function QueueRow({ run, queue, resource, label, fi
   const { path } = queue;
   const series = useSeries(run, path, resource, label);
   const chosen = useViewpoint((viewpoint) => viewpoint.queue === path);
+  const peak = partitionOf(queue, label)?.peakUsed[resource] ?? 0;
   const cut = path.lastIndexOf(".") + 1;
   return (
     <>
@@ -34,7 +35,8 @@ export const QueueRow = memo(function QueueRow({ run, queue, resource, label, fi
         </button>
         <small>
           {counted(queue.apps, "app")}
-          {queue.apps > 0 && `, p95 wait ${formatDuration(queue.waitMs.p95)}`}
+          {queue.apps > 0 && ` · p95 wait ${formatDuration(queue.waitMs.p95)}`}
+          {peak > 0 && ` · peak ${formatAmount(peak, resource)}`}
         </small>
       </div>
       <Readout run={run} path={path} resource={resource} label={label} series={series} />

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { ceilingOf, columnsOf, standingAt } from "./use";
 
-const queue = { path: "root.a", used: [1, 3], peak: [2, 4], pending: [900, 0], guaranteed: [2, 2], max: [8, 10] };
+const queue = { path: "root.a", used: [1, 3], pending: [900, 0], guaranteed: [2, 2], max: [8, 10] };
 const series = { startMs: 0, stepMs: 1000, queues: [queue] };
 
 test("pending is stacked on used, and the last bucket reaches the end", () => {

@@ -1,5 +1,5 @@
 // A queue's use, arranged for drawing.
-import type { Queue, Series } from "../../core/report";
+import type { Partition, Queue, Series } from "../../core/report";
 
 export interface Standing {
   used: number;
@@ -8,9 +8,13 @@ export interface Standing {
   max: number;
 }
 
+export function partitionOf(queue: Queue, label: string): Partition | undefined {
+  return label ? queue.partitions?.[label] : queue;
+}
+
 /** A queue that does not exist at that moment has nothing. */
 export function standingIn(queue: Queue | undefined, resource: string, label: string): Standing {
-  const partition = label ? queue?.partitions?.[label] : queue;
+  const partition = queue && partitionOf(queue, label);
   const read = (key: keyof Standing) => partition?.[key][resource] ?? 0;
   return { used: read("used"), pending: read("pending"), guaranteed: read("guaranteed"), max: read("max") };
 }
