@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,16 +34,25 @@ func withFiles(ctx context.Context, names []string, input *core.Input, ask func(
 	for _, name := range names {
 		add(name)
 	}
-	given := slices.Clone(input.Files)
+	if unread != nil {
+		return cmp.Or[error](ctx.Err(), &core.Error{Kind: core.Unreadable, Findings: unread})
+	}
 
-	failure, fetched := &core.Error{Kind: core.Unreadable}, map[string]bool{}
-	for unread == nil {
+	given, tried := slices.Clone(input.Files), map[string]bool{}
+	for {
 		err := ask()
-		if !errors.As(err, &failure) || !slices.ContainsFunc(failure.Missing, func(name string) bool { return !fetched[name] }) {
+		failure, ok := errors.AsType[*core.Error](err)
+		if !ok {
 			return err
 		}
-		for _, name := range failure.Missing {
-			fetched[name] = true
+		wanted := slices.DeleteFunc(failure.Missing, func(name string) bool { return tried[name] })
+		if len(wanted) == 0 {
+			// The core has the line that names a file, and unread has why it could not be had.
+			failure.Findings = append(failure.Findings, unread...)
+			return failure
+		}
+		for _, name := range wanted {
+			tried[name] = true
 			// Given under another spelling as well, a trace would count twice.
 			if i := slices.IndexFunc(given, func(f scenario.File) bool { return sameFile(f.Name, name) }); i >= 0 {
 				input.Files[i].Name, given[i].Name = name, ""
@@ -51,14 +61,6 @@ func withFiles(ctx context.Context, names []string, input *core.Input, ask func(
 			}
 		}
 	}
-	if ctx.Err() != nil {
-		return ctx.Err()
-	}
-	// The core's findings have the lines that name the files, but they also list those that have been read since.
-	if len(unread) < len(failure.Missing) {
-		errors.As(ask(), &failure)
-	}
-	return &core.Error{Kind: core.Unreadable, Findings: append(failure.Findings, unread...)}
 }
 
 func unreadable(name string, err error) report.Finding {

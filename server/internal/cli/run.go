@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -27,6 +28,10 @@ func runCommand() *cobra.Command {
 			"  fairground run capacity-scheduler.xml day.tsv --nodes 100 --node-size memory=16Gi,vcores=8",
 		Args: someFiles,
 		RunE: func(cmd *cobra.Command, names []string) error {
+			// To the core, zero means that the option was left out.
+			if cmd.Flags().Changed("nodes") && input.Nodes < 1 {
+				return usageError(cmd, errors.New("--nodes must be at least 1"))
+			}
 			ctx := cmd.Context()
 			var result *report.Report
 			bar := newProgressBar()

@@ -1,0 +1,100 @@
+package main
+
+import (
+	"bytes"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	json "github.com/goccy/go-json"
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+func TestEveryExampleHasOneReportOnEveryEngine(t *testing.T) {
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	bundled, err := core.Send(t.Context(), core.NewEngine(core.Host{}), core.Request{Examples: &struct{}{}})
+	must(t, err)
+	if len(bundled.Examples) == 0 {
+		t.Fatal("there are no examples")
+	}
+	address := serve(t)
+	if page := fetch(t, http.MethodGet, address, "", nil); !bytes.Contains(page, []byte("<title>Fairground")) {
+		t.Errorf("the server's root is not the page: %.200s", page)
+	}
+
+	for _, example := range bundled.Examples {
+		t.Run(example.Name, func(t *testing.T) {
+			dir := filepath.Join(t.TempDir(), "copy")
+			fairground(t, "", "examples", example.Name, dir)
+			native := fairground(t, dir, "run", "scenario.yaml", "--json", "--engine", "native")
+			want := decode(t, native)
+			if digest, _ := want["digest"].(string); digest == "" {
+				t.Fatalf("no digest in %.200s", native)
+			}
+			if diff := cmp.Diff(want, decode(t, evaluate(t, address, example.Files))); diff != "" {
+				t.Errorf("the reports differ (-native +HTTP):\n%s", diff)
+			}
+			wasm := fairground(t, dir, "run", "scenario.yaml", "--json", "--engine", "wasm")
+			if diff := cmp.Diff(string(native), string(wasm)); diff != "" {
+				t.Errorf("the reports differ (-native +wasm):\n%s", diff)
+			}
+		})
+	}
+}
+
+func fairground(t *testing.T, dir string, args ...string) []byte {
+	t.Helper()
+	var stderr strings.Builder
+	cmd := exec.CommandContext(t.Context(), "fairground", args...)
+	cmd.Dir, cmd.Stderr = dir, &stderr
+	stdout, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("fairground %v: %v\n%s", args, err, &stderr)
+	}
+	return stdout
+}
+
+func evaluate(t *testing.T, address string, files []scenario.File) []byte {
+	t.Helper()
+	var upload bytes.Buffer
+	form := multipart.NewWriter(&upload)
+	for _, file := range files {
+		part, err := form.CreateFormFile("files", file.Name)
+		must(t, err)
+		_, err = part.Write(file.Data)
+		must(t, err)
+	}
+	must(t, form.Close())
+	return fetch(t, http.MethodPost, address+"api/v1/evaluate", form.FormDataContentType(), &upload)
+}
+
+func fetch(t *testing.T, method, url, contentType string, body io.Reader) []byte {
+	t.Helper()
+	request, err := http.NewRequestWithContext(t.Context(), method, url, body)
+	must(t, err)
+	request.Header.Set("Content-Type", contentType)
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	answer, err := io.ReadAll(response.Body)
+	if err != nil || response.StatusCode != http.StatusOK {
+		t.Fatalf("%s: %s, %v\n%s", url, response.Status, err, answer)
+	}
+	return answer
+}
+
+// decode keeps each number as it was written.
+func decode(t *testing.T, report []byte) (fields map[string]any) {
+	t.Helper()
+	decoder := json.NewDecoder(bytes.NewReader(report))
+	decoder.UseNumber()
+	must(t, decoder.Decode(&fields))
+	return fields
+}

@@ -1,0 +1,54 @@
+package display
+
+import (
+	"strings"
+	"testing"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+func TestFigures(t *testing.T) {
+	for _, c := range [][2]string{
+		{Count(0), "0"}, {Count(999), "999"}, {Count(227405), "227,405"}, {Count(-123456), "-123,456"}, {Count(1000000), "1,000,000"},
+		{Duration(0), "0s"}, {Duration(40), "40ms"}, {Duration(2560), "2.5s"}, {Duration(59_999), "59.9s"},
+		{Duration(187_000), "3m07s"}, {Duration(3_599_999), "59m59s"}, {Duration(26 * 3_600_000), "26h00m"},
+		{amount(memory, 0), "0"}, {amount(memory, 1023), "1,023 MiB"}, {amount(memory, 1536), "1.5 GiB"},
+		{amount(memory, 1600<<10), "1,600 GiB"}, {amount(memory, 12<<20), "12 TiB"}, {amount("vcores", 2048), "2,048"},
+		{strings.Join(resourceNames(report.Resources{"a/gpu": 1, "vcores": 1, memory: 1}), " "), "memory vcores a/gpu"},
+		{mainCause(map[report.ReasonCode]int64{"queue-max": 1, "user-limit": 3}), "user-limit (75%)"},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %q, want %q", c[0], c[1])
+		}
+	}
+}
+
+func TestTextLeavesNothingForATerminalToObey(t *testing.T) {
+	for text, want := range map[string]string{
+		"café 队列":            "café 队列",
+		"\x1b]0;title\a":     `\x1b]0;title\a`,
+		"one\r\ntwo\t":       `one\r\ntwo\t`,
+		"\u009b2J\x7f":       `\u009b2J\x7f`,
+		"\x9b2J":             "\ufffd2J",
+		"left\u202eright":    `left\u202eright`,
+		"line\u2028the next": `line\u2028the next`,
+	} {
+		if got := Text(text); got != want {
+			t.Errorf("Text(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestJSONEscapesControlsAndKeepsTheValue(t *testing.T) {
+	const value = "<é>\x1b\x7f\u009b\u202e"
+	text, err := JSON(value)
+	if want := `"<é>\u001b\u007f\u009b\u202e"` + "\n"; err != nil || text != want {
+		t.Fatalf("got %q, %v; want %q", text, err, want)
+	}
+	var back string
+	if err := json.Unmarshal([]byte(text), &back); err != nil || back != value {
+		t.Errorf("it reads back as %q, %v", back, err)
+	}
+}
