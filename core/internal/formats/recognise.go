@@ -23,6 +23,7 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 		return nil
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), in.Data)
+	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	switch body := bytes.TrimSpace(text); {
 	case err != nil || bytes.IndexByte(text, 0) >= 0:
 		in.unknown = "this is not text; unpack it if it is compressed, or save it as UTF-8"
@@ -55,7 +56,7 @@ func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 }
 
 func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
-	switch root := yamltree.Parse(l.reader(text), in.Name, l.findings); {
+	switch root := yamltree.Parse(l.reader(yamltree.JoinSurrogates(text)), in.Name, l.findings); {
 	case root == nil:
 	case isProfiles(root):
 		return l.parseProfiles(root)

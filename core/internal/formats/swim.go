@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -40,7 +41,7 @@ func swimDelimiter(text []byte) rune {
 	lines := 0
 	for line := range bytes.Lines(text) {
 		for _, delimiter := range "\t;, " {
-			if row, err := swimRows(bytes.NewReader(line[:min(len(line), 4096)]), delimiter).Read(); err == nil && looksLikeJob(row) {
+			if row, err := swimRows(bytes.NewReader(line[:min(len(line), 4096)]), delimiter).Read(); err == nil && looksLikeJob(row) && !looksLikeYAML(row[0]) {
 				return delimiter
 			}
 		}
@@ -66,7 +67,12 @@ func looksLikeJob(row []string) bool {
 			figures++
 		}
 	}
-	return figures >= 3 && !strings.ContainsAny(row[0], "[{") && !strings.Contains(row[0]+" ", ": ")
+	return figures >= 3
+}
+
+// looksLikeYAML tells the start of a list of numbers, or of a key's value, from a job's name.
+func looksLikeYAML(cell string) bool {
+	return strings.ContainsAny(cell, "[{") || strings.Contains(cell+" ", ": ") || strings.TrimSpace(cell) == "-"
 }
 
 func (l *loader) parseSWIM(file string, text []byte) *scenario.Scenario {
@@ -107,6 +113,8 @@ func swimJob(row []string, size scenario.Resources) (scenario.App, error) {
 		return scenario.App{}, fmt.Errorf("this row has %d columns, and a SWIM job has %d: name, submit time, gap, and input, shuffle and output bytes", len(row), swimColumns)
 	} else if name == "" {
 		return scenario.App{}, errors.New("this job has no name")
+	} else if slices.Contains([]string{"total", "totals", "sum", "grand total"}, strings.ToLower(strings.TrimSuffix(name, ":"))) {
+		return scenario.App{}, fmt.Errorf("%s looks like a spreadsheet's sum; remove the row, or rename the job", quoted(name))
 	}
 	var figures [swimColumns - 1]int64
 	for i, what := range [...]string{"submit time", "gap", "input size", "shuffle size", "output size"} {

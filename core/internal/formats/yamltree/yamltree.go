@@ -114,7 +114,12 @@ func (c *converter) failOnSyntax(err error) {
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	cause := parts[2]
+	if strings.Contains(cause, "found ") && !strings.Contains(cause, "anchor") || strings.Contains(cause, "did not") || strings.Contains(cause, "context") {
+		line = max(line, 1)
+	}
 	switch {
+	case strings.Contains(cause, "UTF-8"):
+		cause += "; save the file as UTF-8"
 	case strings.Contains(cause, "cannot start any token"), strings.Contains(cause, "tab character"):
 		cause += "; indent with spaces, not tabs, and quote a value that starts with % or @"
 	case strings.Contains(cause, "alphabetic or numeric"):
