@@ -21,8 +21,13 @@ type Element struct {
 	Attributes map[string]string
 	Children   []*Element
 	// Text joins the element's own character data, untrimmed.
-	Text   string
-	Source scenario.Source
+	Text string
+	// FirstText is the run of text or the CDATA section with which the element opens,
+	// comments left out. It is all that a DOM's first child holds.
+	FirstText string
+	// Doctype is where the document declares its type, if it does. Only the root has it.
+	Doctype scenario.Source
+	Source  scenario.Source
 }
 
 // Parse returns the root element, or nil after adding an error to findings.
@@ -56,6 +61,9 @@ func declaredCharset(label string, text io.Reader) (io.Reader, error) {
 type openElement struct {
 	*Element
 	text []byte
+	// first is how much of text is the FirstText, which a comment leaves open.
+	first     int
+	firstOpen bool
 }
 
 func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, error) {
@@ -79,19 +87,28 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 			}
 			element := newElement(token, at)
 			top.Children = append(top.Children, element)
-			open = append(open, openElement{Element: element})
+			open = append(open, openElement{Element: element, firstOpen: true})
 		case xml.EndElement:
 			top.Text, open = string(top.text), open[:len(open)-1]
+			top.FirstText = top.Text[:top.first]
+		case xml.Comment:
+			top.firstOpen = top.first == len(top.text)
+		case xml.Directive:
+			document.Doctype = at
 		case xml.CharData:
 			if len(open) == 1 && strings.TrimSpace(string(token)) != "" {
 				return nil, errors.New("there is text outside the root element")
 			}
 			top.text = append(top.text, token...)
+			if top.firstOpen && len(top.Children) == 0 {
+				top.first, top.firstOpen = len(top.text), false
+			}
 		}
 	}
 	if len(document.Children) == 0 {
 		return nil, errors.New("it has no root element")
 	}
+	document.Children[0].Doctype = document.Doctype
 	return document.Children[0], nil
 }
 

@@ -1,0 +1,135 @@
+package fair
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Submit implements sim.Scheduler.
+func (s *Scheduler) Submit(simApp *sim.App) (admission sim.Admission, refusal *sim.Refusal) {
+	spec, user := simApp.Spec, &s.sim.Plan.Users[simApp.Spec.User]
+	asked := cmp.Or(spec.Queue, allocation.DefaultQueue)
+	path, refusal := s.place(asked, user)
+	if refusal != nil {
+		return admission, refusal
+	}
+	// YARN keeps the app's own spelling if it differs from the rule's only in case.
+	if strings.EqualFold(asked, path) {
+		path = allocation.Rooted(asked)
+	}
+	if spec.AM != nil {
+		// A queue that is yet to be made sets no limit on the AM's size.
+		if admission.AM, refusal = s.shape(s.queues[path], spec, spec.AM); refusal != nil {
+			return admission, refusal
+		}
+	}
+	leaf, refusal := s.enter(path, user)
+	if refusal == nil && spec.AM != nil {
+		refusal = s.checkZeroMaximum(leaf, admission.AM.Size)
+	}
+	if refusal != nil {
+		return admission, refusal
+	}
+	if s.apps == nil {
+		s.apps = make([]*app, len(s.sim.Apps))
+	}
+	s.apps[simApp.Index] = &app{App: simApp, leaf: leaf}
+	admission.Queue, admission.LifetimeMs = leaf.books, spec.LifetimeMs
+	return admission, nil
+}
+
+// enter finds or makes the leaf of that path. ACLs hold even without yarn.acl.enable,
+// but are then checked only once the queue has been made.
+func (s *Scheduler) enter(path string, user *workload.User) (*queue, *sim.Refusal) {
+	existing := path
+	for s.queues[existing] == nil {
+		existing = allocation.ParentOf(existing)
+	}
+	if s.settings.ACLsEnabled && !s.maySubmit(user, existing) {
+		return nil, denial(user, path)
+	}
+	path = s.insideReservable(path)
+	known := len(s.queues)
+	leaf, err := s.ensure(path, true)
+	if len(s.queues) > known {
+		if leaf != nil {
+			s.divideSteady(s.root)
+		}
+		s.root.walk(s.publish)
+	}
+	switch {
+	case err != nil:
+		return nil, sim.Refuse(report.UnknownQueue, "%.200s cannot be made: %v", path, err)
+	case !leaf.isLeaf:
+		return nil, sim.Refuse(report.UnknownQueue, "%s is a parent queue, and apps run only in leaves", path)
+	case !s.maySubmit(user, path):
+		return nil, denial(user, path)
+	}
+	return leaf, nil
+}
+
+// insideReservable turns a reservable queue's path into that of its leaf for apps with no reservation.
+func (s *Scheduler) insideReservable(path string) string {
+	if q := s.queues[path]; q != nil && q.conf.Reservable {
+		return path + "." + path[strings.LastIndexByte(path, '.')+1:] + "-default"
+	}
+	return path
+}
+
+func denial(user *workload.User, path string) *sim.Refusal {
+	return sim.Refuse(report.ACL, "no ACL of %s or of a queue above it lets %s submit", path, user.Name)
+}
+
+func (s *Scheduler) maySubmit(user *workload.User, path string) bool {
+	for ; path != ""; path = allocation.ParentOf(path) {
+		if conf := s.acls[path].Queue; conf != nil && (conf.Submit.Allows(user) || conf.Administer.Allows(user)) {
+			return true
+		}
+	}
+	return false
+}
+
+// Shape implements sim.Scheduler.
+func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+	leaf := s.apps[simApp.Index].leaf
+	shape, refusal := s.shape(leaf, simApp.Spec, stage)
+	if refusal == nil {
+		refusal = s.checkZeroMaximum(leaf, &stage.Size)
+	}
+	return shape, refusal
+}
+
+// shape checks and rounds an ask. The queue may be nil.
+func (s *Scheduler) shape(q *queue, spec *workload.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+	maximum := s.settings.ClusterMaxAllocation(s.sim)
+	for ; q != nil; q = q.parent {
+		if own := q.conf.MaxContainer; own != nil {
+			maximum = resource.Min(maximum, *own)
+			break
+		}
+	}
+	if refusal := yarn.CheckSize(s.sim, stage, &maximum); refusal != nil {
+		return sim.Shape{}, refusal
+	}
+	if label := cmp.Or(stage.Label, spec.Label); label != "" {
+		return sim.Shape{}, sim.Refuse(report.Label, "it asks for label %s, and the FairScheduler knows no labels", label)
+	}
+	calc := yarn.Calculator{Dominant: true, Types: s.types}
+	return sim.Shape{Size: new(calc.Normalize(&stage.Size, &s.settings.MinAllocation, &maximum, &s.options.increment))}, nil
+}
+
+func (s *Scheduler) checkZeroMaximum(leaf *queue, size *resource.Vector) *sim.Refusal {
+	for i, t := range s.settings.Types {
+		if size[i] > 0 && leaf.max[i] == 0 {
+			return sim.Refuse(report.QueueMax, "it asks for %s, and the maximum of %s is %s", t.Format(size[i]), leaf.path, t.Format(0))
+		}
+	}
+	return nil
+}

@@ -1,0 +1,148 @@
+package fair
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+)
+
+// app is the scheduler's own state for one attempt of an app.
+type app struct {
+	*sim.App
+	leaf *queue
+	// name is the end of YARN's id for the app, which breaks ties as text.
+	name              string
+	runnable, stopped bool
+	// hasAM says that the attempt has got its AM, or needs none.
+	hasAM bool
+
+	// demand, weight and share are as of the last update.
+	demand resource.Vector
+	weight float32
+	share  resource.Vector
+	stale  bool
+
+	rank rank
+	// listed says that the app is in its leaf's starting or asking.
+	listed bool
+
+	// reserved lists the nodes that the attempt has reserved.
+	reserved []*sim.Node
+	// wishes has one for each stage that has named hosts or racks.
+	wishes map[int]*wish
+
+	hunger
+}
+
+// AttemptStarted implements sim.Scheduler.
+func (s *Scheduler) AttemptStarted(simApp *sim.App) {
+	a := &app{App: simApp, leaf: s.apps[simApp.Index].leaf, name: fmt.Sprintf("%04d", simApp.ID), hasAM: simApp.Spec.AM == nil}
+	s.apps[a.Index] = a
+	a.weight, a.atFairShare = s.weightOf(a), &clock{s.sim.Now()}
+	var isSet bool
+	if a.amMayDie, isSet = s.options.preemptsAMsIn[a.leaf.path]; !isSet {
+		a.amMayDie = s.options.preemptsAMs
+	}
+	if s.mayRun(a, a.leaf, nil) {
+		s.takeSlots(a)
+	} else {
+		user := s.userSlots(a)
+		a.leaf.slots.Parked, user.Parked = append(a.leaf.slots.Parked, a), append(user.Parked, a)
+	}
+}
+
+// AttemptEnded implements sim.Scheduler.
+func (s *Scheduler) AttemptEnded(simApp *sim.App) {
+	a := s.apps[simApp.Index]
+	a.stopped = true
+	wasRunnable := a.runnable
+	s.leaveLeaf(a)
+	if wasRunnable {
+		s.passOnSlots(a, a.leaf)
+	} else {
+		s.userSlots(a).Unpark(a)
+	}
+}
+
+// Ended implements sim.Scheduler.
+func (s *Scheduler) Ended(simApp *sim.App) { s.apps[simApp.Index] = nil }
+
+// leaveLeaf takes an app's demand, AM and slots out of its leaf.
+func (s *Scheduler) leaveLeaf(a *app) {
+	leaf := a.leaf
+	leaf.wanted.Sub(&a.demand)
+	leaf.markStale()
+	if !a.runnable {
+		leaf.slots.Unpark(a)
+		return
+	}
+	if a.hasAM && a.Spec.AM != nil {
+		leaf.amUsed.Sub(a.AM.Size)
+	}
+	s.giveUpSlots(a)
+}
+
+// Asked implements sim.Scheduler.
+func (s *Scheduler) Asked(simApp *sim.App, _ bool) {
+	a := s.apps[simApp.Index]
+	for _, ask := range a.Asks {
+		s.noteSize(ask.Size)
+		if ask.Spec.Locality != nil {
+			s.noteWish(a, ask)
+		}
+	}
+	s.markAppStale(a)
+	s.relist(a)
+}
+
+// noteSize keeps track of what counts as room on a node.
+func (s *Scheduler) noteSize(size *resource.Vector) {
+	if s.fits(&s.smallest, size) {
+		return
+	}
+	if s.smallest[resource.Memory] == math.MaxInt64 {
+		s.smallest = *size
+	}
+	s.smallest = resource.Min(s.smallest, *size)
+	for _, node := range s.sim.Nodes {
+		s.sim.Review(node)
+	}
+}
+
+// Released implements sim.Scheduler.
+func (s *Scheduler) Released(c *sim.Container) {
+	a := s.apps[c.App.Index]
+	if c.Reserved {
+		a.reserved = remove(a.reserved, c.Node)
+		return
+	}
+	if c.Doomed {
+		a.doomed.Sub(c.Size)
+	}
+	s.charge(a.leaf, c.Size, -1)
+	s.markAppStale(a)
+	s.relist(a)
+}
+
+// charge adds to the usage of a leaf and its ancestors.
+func (s *Scheduler) charge(leaf *queue, amount *resource.Vector, times int64) {
+	for q := leaf; q != nil; q = q.parent {
+		q.used.AddTimes(amount, times)
+		s.rerank(q)
+	}
+}
+
+func (s *Scheduler) userSlots(a *app) *yarn.Slots[*app] {
+	slots := s.users[a.Spec.User]
+	if slots == nil {
+		slots = &yarn.Slots[*app]{}
+		s.users[a.Spec.User] = slots
+	}
+	slots.Limit = s.file.UserLimit(s.userName(a))
+	return slots
+}
+
+func (s *Scheduler) userName(a *app) string { return s.sim.Plan.Users[a.Spec.User].Name }

@@ -1,0 +1,56 @@
+package fair
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+)
+
+// Move implements sim.Scheduler. As in YARN, the app's AM is taken off the old
+// leaf's AM usage and not added to the new one's, from which it is taken again at the end.
+func (s *Scheduler) Move(simApp *sim.App, name string) error {
+	a, to := s.apps[simApp.Index], s.queues[s.insideReservable(allocation.Rooted(name))]
+	if to == nil || !to.isLeaf {
+		return fmt.Errorf("%q names no leaf queue", name)
+	}
+	from, wasRunnable := a.leaf, a.runnable
+	if to == from {
+		s.sim.Move(simApp, to.books)
+		return nil
+	}
+	// The app's own slots still count, so a full user or common ancestor refuses the move.
+	var why sim.Refusal
+	runnable := s.mayRun(a, to, &why)
+	if wasRunnable && !runnable {
+		if why.Queue == "" {
+			why.Queue = why.User
+		}
+		return fmt.Errorf("%s is at its limit of %d running apps", why.Queue, why.CountLimit)
+	}
+	for q := to; wasRunnable && !strings.HasPrefix(from.path, q.path+"."); q = q.parent {
+		if !s.fits(new(resource.Sum(q.used, a.Used)), &q.max) {
+			return fmt.Errorf("its containers would take %s over its maximum", q.path)
+		}
+	}
+
+	s.sim.Move(simApp, to.books)
+	s.leaveLeaf(a)
+	s.charge(from, &a.Used, -1)
+	s.charge(to, &a.Used, 1)
+	a.leaf = to
+	to.wanted.Add(&a.demand)
+	to.markStale()
+	if runnable {
+		s.userSlots(a).Unpark(a)
+		s.takeSlots(a)
+	} else {
+		to.slots.Parked = append(to.slots.Parked, a)
+	}
+	if wasRunnable {
+		s.passOnSlots(a, from)
+	}
+	return nil
+}
