@@ -93,3 +93,13 @@ func Items(text string) (items []string) {
 	}
 	return items
 }
+
+// Fields splits text at a separator, trims the parts, and drops the empty ones.
+func Fields(text, separator string) (fields []string) {
+	for field := range strings.SplitSeq(text, separator) {
+		if field = props.Trim(field); field != "" {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}

@@ -36,8 +36,8 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 	}
 	if a.active {
 		q.unlistActive(a)
-		q.lanes[a.AM.Partition].amUsed.Sub(&a.amCharge)
-		u.lanes[a.AM.Partition].amUsed.Sub(&a.amCharge)
+		q.lanes[a.amPartition].amUsed.Sub(&a.amCharge)
+		u.lanes[a.amPartition].amUsed.Sub(&a.amCharge)
 		q.countApps(u, 0, -1)
 	} else {
 		// YARN takes a parked app off its user's count too, though it never added it.
@@ -65,7 +65,7 @@ func (s *Scheduler) activate(q *queue) {
 	var userLimits map[int]*resource.Vector
 	stillPending := q.pending[:0]
 	for _, a := range q.pending {
-		partition := a.AM.Partition
+		partition := a.amPartition
 		own := &q.lanes[partition]
 		// The first AM is let in, whatever its size.
 		isFirst := len(q.active) == 0 || !s.isPositive(&own.amUsed)

@@ -2,41 +2,181 @@ package capacity
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/mapping"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Submit implements sim.Scheduler.
-func (s *Scheduler) Submit(app *sim.App) (sim.Admission, *sim.Refusal) {
-	name := cmp.Or(app.Spec.Queue, "default")
-	conf := s.tree.Find(name)
+// submission is an app on its way in.
+type submission struct {
+	*sim.App
+	user *workload.User
+	// name is the queue that it asked for or, if mapped, the path that a rule chose.
+	name   string
+	mapped bool
 
-	// An unmanaged AM is charged the minimum allocation under the AM limits.
-	am, amCharge := sim.Shape{}, *s.minAllocation()
-	if spec := app.Spec.AM; spec != nil {
-		var refusal *sim.Refusal
-		if am, refusal = s.shape(conf, spec, cmp.Or(spec.Label, app.Spec.Label)); refusal != nil {
-			return sim.Admission{}, refusal
-		}
-		amCharge = s.normalize(&spec.Size, s.maxAllocation(conf))
-	}
-	if conf == nil || !conf.Leaf {
-		return sim.Admission{}, sim.Refuse(report.UnknownQueue, "%q names no leaf queue", name)
-	}
-	leaf := s.queues[conf.Path]
-	if refusal := s.admits(leaf, app.Spec.User); refusal != nil {
-		return sim.Admission{}, refusal
-	}
-	s.enroll(app, leaf, 0, amCharge)
-	return sim.Admission{Queue: leaf.books, AM: am, LifetimeMs: app.Spec.LifetimeMs}, nil
+	admission sim.Admission
+	terms     terms
+	// needsLabel says that the AM takes the default label of a queue that does not exist yet.
+	needsLabel bool
 }
 
-// admits checks that a leaf can take one more app of a user's, new or moved.
-func (s *Scheduler) admits(leaf *queue, user int) *sim.Refusal {
-	if leaf.conf.Stopped {
-		return sim.Refuse(report.QueueStopped, "%s is stopped", leaf.conf.Path)
+// Submit implements sim.Scheduler. The ResourceManager vets an app before the
+// scheduler creates its queue, so the app that causes a queue to be created
+// escapes that queue's maximum allocation, default priority and lifetimes.
+func (s *Scheduler) Submit(app *sim.App) (sim.Admission, *sim.Refusal) {
+	sub := &submission{App: app, user: &s.sim.Plan.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, mapping.DefaultQueue)}
+	if refusal := s.vet(sub); refusal != nil {
+		return sim.Admission{}, refusal
 	}
-	s.joinUser(leaf, user)
+	if s.liveApps >= s.tree.Options.MaxApps {
+		return sim.Admission{}, sim.Refuse(report.MaxApplications, "the cluster has %d apps, and its maximum-applications is %d", s.liveApps, s.tree.Options.MaxApps)
+	}
+	leaf, refusal := s.leafFor(sub)
+	if refusal == nil {
+		refusal = s.admits(leaf, app.Spec.User)
+	}
+	if refusal == nil && sub.needsLabel {
+		// The first attempt is still charged to the default partition's AM limit.
+		sub.admission.AM.Partition, refusal = s.partition(leaf.conf, "")
+	}
+	if refusal != nil {
+		return sim.Admission{}, refusal
+	}
+	s.enroll(app, leaf, sub.terms)
+	sub.admission.Queue = leaf.books
+	return sub.admission, nil
+}
+
+// vet is the ResourceManager's part: the mappings, the AM, the priority and the ACLs.
+func (s *Scheduler) vet(sub *submission) *sim.Refusal {
+	path, err := s.tree.Rules.Place(s.tree, sub.user, sub.Spec.Name, sub.name)
+	if err != nil {
+		return sim.Refuse(report.PlacementRule, "%v", err)
+	}
+	// If a rule chooses a leaf of the name that was asked for, that short name is
+	// what the AM and the priority are checked against, though it may be ambiguous.
+	vetted := sub.name
+	if sub.mapped = path != ""; sub.mapped {
+		if sub.name = path; !strings.EqualFold(vetted, path[strings.LastIndexByte(path, '.')+1:]) {
+			vetted = path
+		}
+	}
+	conf := s.tree.Find(vetted)
+	if refusal := s.vetAM(sub, conf); refusal != nil {
+		return refusal
+	}
+	var allowed bool
+	if sub.terms.priority, allowed = s.tree.AppPriority(sub.user, conf, sub.Spec.Priority); !allowed {
+		return sim.Refuse(report.ACL, "the acl_application_max_priority of %s does not give %s the priority %d", conf.Path, sub.user.Name, sub.terms.priority)
+	}
+	if refusal := s.checkACL(sub.user, sub.name); refusal != nil {
+		return refusal
+	}
+	sub.admission.LifetimeMs = sub.Spec.LifetimeMs
+	if conf := s.tree.Find(sub.name); conf != nil && conf.Leaf {
+		sub.admission.LifetimeMs = conf.LifetimeMs(sub.Spec.LifetimeMs)
+	}
 	return nil
+}
+
+func (s *Scheduler) vetAM(sub *submission, conf *hierarchy.Queue) (refusal *sim.Refusal) {
+	am := sub.Spec.AM
+	if am == nil {
+		// An unmanaged AM is charged the minimum allocation under the AM limits.
+		sub.terms.amCharge = *s.minAllocation()
+		return nil
+	}
+	label := cmp.Or(am.Label, s.tree.Options.AMLabel, sub.Spec.Label)
+	sub.admission.AM, refusal = s.shape(conf, am, label)
+	sub.terms.amCharge, sub.terms.amPartition = s.normalize(&am.Size, s.maxAllocation(conf)), sub.admission.AM.Partition
+	sub.needsLabel = conf == nil && label == ""
+	return refusal
+}
+
+func (s *Scheduler) checkACL(user *workload.User, queue string) *sim.Refusal {
+	if s.tree.MaySubmit(user, queue) {
+		return nil
+	}
+	return sim.Refuse(report.ACL, "%s is in neither the acl_submit_applications nor the acl_administer_queue of %s or of any queue above it", user.Name, queue)
+}
+
+// leafFor finds or creates an app's leaf.
+func (s *Scheduler) leafFor(sub *submission) (*queue, *sim.Refusal) {
+	conf := s.tree.Find(sub.name)
+	if path, complete := mapping.Tidy(sub.name); conf == nil && complete && strings.Contains(path, ".") {
+		var err error
+		if conf, err = s.tree.Create(path, s.sim.Now(), s.follow); err != nil {
+			return nil, sim.Refuse(report.UnknownQueue, "%v", err)
+		}
+	}
+	leaf, refusal := s.asLeaf(conf, sub.name)
+	if refusal == nil && conf.Managed() && !sub.mapped {
+		return nil, sim.Refuse(report.PlacementRule, "%s comes from a leaf template, so it takes only the apps that a queue mapping sends there", conf.Path)
+	}
+	return leaf, refusal
+}
+
+// asLeaf checks what a name was found to stand for.
+func (s *Scheduler) asLeaf(conf *hierarchy.Queue, name string) (*queue, *sim.Refusal) {
+	switch {
+	case conf == nil:
+		return nil, sim.Refuse(report.UnknownQueue, "%v", mapping.Missing(s.tree, name))
+	case !conf.Leaf:
+		return nil, sim.Refuse(report.UnknownQueue, "%s is a parent, and apps run only in leaves", conf.Path)
+	}
+	return s.queues[conf.Path], nil
+}
+
+// admits checks that a leaf can take one more app of a user's, new or moved. A
+// leaf from a legacy template has no limit on their number.
+func (s *Scheduler) admits(leaf *queue, user int) *sim.Refusal {
+	conf := leaf.conf
+	if conf.Stopped {
+		return sim.Refuse(report.QueueStopped, "%s is stopped", conf.Path)
+	}
+	if count := leaf.appCount(); count >= conf.MaxApps && !conf.Managed() {
+		return sim.Refuse(report.MaxApplications, "%s has %d apps, and may have %d", conf.Path, count, conf.MaxApps)
+	}
+	if u := s.joinUser(leaf, user); u.appCount() >= conf.MaxUserApps && !conf.Managed() {
+		return sim.Refuse(report.MaxApplications, "%s has %d apps in %s, where one user may have %d", u.name, u.appCount(), conf.Path, conf.MaxUserApps)
+	}
+	for above := conf.Parent; above != nil; above = above.Parent {
+		if above.Stopped {
+			return sim.Refuse(report.QueueStopped, "%s is stopped", above.Path)
+		}
+	}
+	conf.Used(s.sim.Now())
+	return nil
+}
+
+// UsableLeaves lists, in the tree's order, the queues to which a trace's jobs can
+// go: the leaves that can run an app with no label, or else a new leaf under each
+// parent that creates them. Failing that it lists every leaf, so that each job says why it cannot run.
+func (s *Scheduler) UsableLeaves() []string {
+	var usable, creatable, all []string
+	s.root.walk(func(q *queue) {
+		conf := q.conf
+		if conf.CreatesFlexibly() && !conf.Stopped {
+			creatable = append(creatable, conf.Path+".trace")
+		}
+		if !conf.Leaf {
+			return
+		}
+		all = append(all, conf.Path)
+		if partition, refusal := s.partition(conf, ""); refusal == nil && !conf.Stopped && conf.MaxUserApps > 0 && s.isPositive(&conf.Quotas[partition].Max) {
+			usable = append(usable, conf.Path)
+		}
+	})
+	switch {
+	case len(usable) > 0:
+		return usable
+	case len(creatable) > 0 || s.tree.Rules.Any():
+		return creatable
+	}
+	return all
 }

@@ -11,15 +11,21 @@ import (
 // app is the scheduler's own state for a live app.
 type app struct {
 	*sim.App
-	leaf     *queue
-	user     *user
-	priority int
-	// amCharge is what the app counts for under the AM limits.
-	amCharge resource.Vector
+	leaf *queue
+	user *user
+	terms
 	// counted says that the app is one of those that make its user active.
 	counted bool
 
 	attempt
+}
+
+// terms are what an app was admitted on.
+type terms struct {
+	priority int
+	// amCharge is what the app counts for under the AM limits of amPartition.
+	amCharge    resource.Vector
+	amPartition int
 }
 
 // attempt is what starts afresh when an app loses its AM.
@@ -39,11 +45,11 @@ type attempt struct {
 }
 
 // enroll starts to track an app that has been accepted into a leaf.
-func (s *Scheduler) enroll(simApp *sim.App, leaf *queue, priority int, amCharge resource.Vector) {
+func (s *Scheduler) enroll(simApp *sim.App, leaf *queue, admitted terms) {
 	if s.apps == nil {
 		s.apps = make([]*app, len(s.sim.Apps))
 	}
-	s.apps[simApp.Index] = &app{App: simApp, leaf: leaf, priority: priority, amCharge: amCharge}
+	s.apps[simApp.Index] = &app{App: simApp, leaf: leaf, terms: admitted}
 	s.liveApps++
 }
 
@@ -52,7 +58,7 @@ func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 	a := s.apps[simApp.Index]
 	a.attempt = attempt{reserved: make([]resource.Vector, len(a.leaf.lanes))}
 	if a.Attempt > 1 {
-		a.amCharge = *a.AM.Size
+		a.amCharge, a.amPartition = *a.AM.Size, a.AM.Partition
 	}
 	a.runnable = s.mayRun(a, nil)
 	s.trackParallel(a)

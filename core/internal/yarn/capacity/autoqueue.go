@@ -1,4 +1,53 @@
 package capacity
 
-// tendAutoQueues runs queueExpiryTask or queueManagementTask, once s.sim.Every has given it an interval.
-func (s *Scheduler) tendAutoQueues(int) (restless bool) { return false }
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+)
+
+// tendAutoQueues runs queueExpiryTask or queueManagementTask.
+func (s *Scheduler) tendAutoQueues(task int) (restless bool) {
+	if task == queueExpiryTask {
+		return s.tree.Expire(s.sim.Now(), load{s}, s.follow)
+	}
+	// YARN neither activates apps nor works out user limits again when it moves capacity.
+	changed := s.tree.Manage(load{s})
+	for _, conf := range changed {
+		s.sim.Changed()
+		s.publishQuotas(s.queues[conf.Path])
+	}
+	return len(changed) > 0
+}
+
+func (s *Scheduler) setAutoQueueMonitors() {
+	s.sim.Every(queueExpiryTask, s.tree.Options.ExpiryMs)
+	s.sim.Every(queueManagementTask, s.tree.Options.ManagementMs)
+}
+
+// follow catches up with a queue that has been created or removed somewhere under top.
+func (s *Scheduler) follow(top *hierarchy.Queue) {
+	q := s.queues[top.Path]
+	s.mirror(top, q.parent)
+	s.applyQuotas(q, s.sim.Cluster)
+}
+
+// load implements hierarchy.Load.
+type load struct{ s *Scheduler }
+
+func (l load) Apps(path string) int {
+	if q := l.s.queues[path]; q != nil {
+		return q.appCount()
+	}
+	return 0
+}
+
+func (l load) Oldest(path string) (id int) {
+	q := l.s.queues[path]
+	for _, a := range slices.Concat(q.pending, q.active) {
+		if id == 0 || a.ID < id {
+			id = a.ID
+		}
+	}
+	return id
+}

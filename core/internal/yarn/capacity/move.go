@@ -8,12 +8,16 @@ import (
 
 // Move implements sim.Scheduler. The app keeps its containers whatever the new
 // queue's limits, but gets no more until it fits under that queue's AM limits.
+// The move is made in the name of the app's user, and creates no queue.
 func (s *Scheduler) Move(simApp *sim.App, name string) error {
 	a, conf := s.apps[simApp.Index], s.tree.Find(name)
-	if conf == nil || !conf.Leaf {
-		return fmt.Errorf("%q names no leaf queue", name)
+	to, refusal := s.asLeaf(conf, name)
+	if refusal == nil {
+		refusal = s.checkACL(&s.sim.Plan.Users[a.Spec.User], conf.Path)
 	}
-	to := s.queues[conf.Path]
+	if refusal != nil {
+		return refusal
+	}
 	for _, partition := range a.partitions {
 		if !conf.Quotas[partition].Accessible {
 			return fmt.Errorf("it has asked for label %s, to which %s has no access", s.sim.Plan.Partitions[partition].Label, conf.Path)

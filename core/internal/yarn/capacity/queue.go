@@ -70,7 +70,7 @@ func (s *Scheduler) mirror(conf *hierarchy.Queue, parent *queue) *queue {
 		q.children[i].position = i
 	}
 	for _, child := range before {
-		if child.position < 0 {
+		if child.position < 0 && !s.strand(child) {
 			s.sim.CloseQueue(child.books)
 			child.walk(func(gone *queue) { delete(s.queues, gone.conf.Path) })
 		}
@@ -82,14 +82,19 @@ func (s *Scheduler) mirror(conf *hierarchy.Queue, parent *queue) *queue {
 	return q
 }
 
-// applyQuotas has q and its descendants act on what the hierarchy now gives
-// them. Limit is the most of the default partition that q could hold.
-func (s *Scheduler) applyQuotas(q *queue, limit resource.Vector) {
+// publishQuotas puts q's quotas in its books, and its rank up for review.
+func (s *Scheduler) publishQuotas(q *queue) {
 	for partition := range q.lanes {
 		quota := &q.conf.Quotas[partition]
 		s.sim.SetQuota(q.books, partition, &quota.Min, &quota.Max)
 		s.markStale(q, partition)
 	}
+}
+
+// applyQuotas has q and its descendants act on what the hierarchy now gives
+// them. Limit is the most of the default partition that q could hold.
+func (s *Scheduler) applyQuotas(q *queue, limit resource.Vector) {
+	s.publishQuotas(q)
 	for _, child := range q.children {
 		spare := s.spare(q, 0, &limit)
 		s.applyQuotas(child, s.childLimit(child, 0, &spare))

@@ -63,17 +63,9 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	}
 	cs.mirrorTree()
 	cs.setPreemption(preemption.ReadOptions(p))
+	cs.setAutoQueueMonitors()
+	tree.Review(p)
 	return cs
-}
-
-// UsableLeaves lists, in the tree's order, the leaves that can run an unlabelled app.
-func (s *Scheduler) UsableLeaves() (paths []string) {
-	s.root.walk(func(q *queue) {
-		if quota := &q.conf.Quotas[0]; q.conf.Leaf && !q.conf.Stopped && (quota.AbsoluteCapacity > 0 || !quota.Min.IsZero()) {
-			paths = append(paths, q.conf.Path)
-		}
-	})
-	return paths
 }
 
 // Resized implements sim.Scheduler.

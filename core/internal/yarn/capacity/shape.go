@@ -24,18 +24,28 @@ func (s *Scheduler) shape(q *hierarchy.Queue, stage *workload.Stage, label strin
 	if refusal := yarn.CheckSize(s.sim, stage, &maximum); refusal != nil {
 		return sim.Shape{}, refusal
 	}
-	if q != nil {
-		label = cmp.Or(label, q.DefaultLabel)
-	}
-	partition := s.sim.Plan.Partition(label)
-	if partition < 0 {
-		return sim.Shape{}, sim.Refuse(report.Label, "it asks for label %s, which the cluster does not have", label)
-	}
-	if q != nil && !q.Quotas[partition].Accessible {
-		return sim.Shape{}, sim.Refuse(report.Label, "it asks for label %s, to which %s has no access", label, q.Path)
+	partition, refusal := s.partition(q, label)
+	if refusal != nil {
+		return sim.Shape{}, refusal
 	}
 	size := s.normalize(&stage.Size, s.maxAllocation(nil))
 	return sim.Shape{Size: &size, Partition: partition}, nil
+}
+
+// partition finds that of an ask's label or, if it names none, of the queue's default.
+func (s *Scheduler) partition(q *hierarchy.Queue, label string) (int, *sim.Refusal) {
+	asks := "it asks for label"
+	if q != nil && label == "" {
+		label, asks = q.DefaultLabel, "its queue's default label is"
+	}
+	partition := s.sim.Plan.Partition(label)
+	if partition < 0 {
+		return 0, sim.Refuse(report.Label, "%s %s, which the cluster does not have", asks, label)
+	}
+	if q != nil && !q.Quotas[partition].Accessible {
+		return 0, sim.Refuse(report.Label, "%s %s, to which %s has no access", asks, label, q.Path)
+	}
+	return partition, nil
 }
 
 func (s *Scheduler) normalize(ask *resource.Vector, maximum resource.Vector) resource.Vector {

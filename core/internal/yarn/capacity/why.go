@@ -22,7 +22,7 @@ func (s *Scheduler) Why(simApp *sim.App) sim.Refusal {
 	case partition > 0 && !s.isPositive(&s.sim.Partitions[partition]):
 		why.Code = report.Label
 	case !a.active:
-		why, partition = a.whyInactive(), a.AM.Partition
+		why, partition = a.whyInactive(), a.amPartition
 	case s.clearsQueues(a, &why):
 		s.findsNode(a, &why)
 	}
@@ -31,7 +31,7 @@ func (s *Scheduler) Why(simApp *sim.App) sim.Refusal {
 }
 
 func (a *app) whyInactive() sim.Refusal {
-	own, mine := &a.leaf.lanes[a.AM.Partition], &a.user.lanes[a.AM.Partition]
+	own, mine := &a.leaf.lanes[a.amPartition], &a.user.lanes[a.amPartition]
 	why := sim.Refusal{Code: report.QueueAMLimit, Queue: a.leaf.conf.Path, Need: a.amCharge, Held: own.amUsed, Limit: own.amLimit}
 	if a.heldBy == report.UserAMLimit {
 		why.Code, why.User, why.Held, why.Limit = a.heldBy, a.user.name, mine.amUsed, mine.amLimit

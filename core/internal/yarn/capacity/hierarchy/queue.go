@@ -1,12 +1,20 @@
 // Package hierarchy is the CapacityScheduler's queue tree: what the configuration
 // says, what it refuses, and what each queue is due as the cluster changes. It
 // knows nothing of containers.
+//
+// A queue is set up from its scope of properties (setup.go), checked against its
+// siblings (family.go), and given resources (resize.go, or divide.go outside
+// legacy queue mode). YARN does these steps to live queues, and what one step
+// leaves behind can reach the next, so they are done in place here too.
 package hierarchy
 
-import "github.com/fairground-sim/fairground/core/internal/resource"
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+)
 
 // Queue is one queue's settings, with everything inherited already resolved.
-// A refresh changes a Queue in place.
 type Queue struct {
 	Path   string
 	Parent *Queue
@@ -39,7 +47,60 @@ type Queue struct {
 	// UserLimitFactor is -1 when it is off.
 	UserLimitFactor float32
 	// UserWeights lists the users whose weight is set. Others weigh 1.
-	UserWeights map[string]float32
+	UserWeights map[string]float32 `checkpoint:"share"`
+	// MaxApps and MaxUserApps bound the apps that are live at once. Any more are rejected.
+	MaxApps, MaxUserApps int
+
+	// name is the last part of Path, unless the name itself has a dot.
+	name   string
+	origin origin
+	// ghosts are the earlier copies of a child that is listed twice. They take a share, and no app.
+	ghosts []*Queue
+	// shares are in YARN's order of labels, the default partition's first.
+	shares []*share
+	// unreadable says that a capacity was refused, so sums with it would mislead.
+	unreadable bool
+	// absolute says that the capacity is written in resources, and not as a fraction.
+	absolute bool
+	labels   labelSet
+	// intraDisabled is the switch that children inherit, whatever NoPreemption says.
+	intraDisabled bool
+	access        *access `checkpoint:"share"`
+	limits
+	creation
+}
+
+// origin is how a queue came to be.
+type origin uint8
+
+const (
+	// listed queues are named in their parent's list of queues.
+	listed origin = iota
+	// flexible ones come from auto-queue-creation-v2.
+	flexible
+	// managed ones are the leaves that come from auto-create-child-queue.
+	managed
+)
+
+// AutoCreated reports whether the queue was made for an app, and is not in the configuration.
+func (q *Queue) AutoCreated() bool { return q.origin != listed }
+
+// Managed reports whether the queue is a leaf made from a leaf-queue-template.
+func (q *Queue) Managed() bool { return q.origin == managed }
+
+func (q *Queue) walk(visit func(*Queue)) {
+	visit(q)
+	for _, child := range q.Children {
+		child.walk(visit)
+	}
+}
+
+// family lists all that take a share of the queue.
+func (q *Queue) family() []*Queue {
+	if len(q.ghosts) == 0 {
+		return q.Children
+	}
+	return slices.Concat(q.ghosts, q.Children)
 }
 
 // Quota is what a queue is due on one partition.

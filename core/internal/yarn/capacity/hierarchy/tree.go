@@ -1,78 +1,198 @@
 package hierarchy
 
 import (
-	"math"
+	"slices"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/mapping"
 )
 
-const prefix = "yarn.scheduler.capacity."
+// Limits on a configuration, well above what real clusters need.
+const (
+	maxQueues = 20_000
+	maxDepth  = 50
+	maxLabels = 200
+)
 
 // Tree is the queues, and the settings that they share.
 type Tree struct {
 	Root     *Queue
 	Options  Options
 	Settings yarn.Settings
-	byName   map[string]*Queue
+	Rules    *mapping.Rules `checkpoint:"share"`
+
+	config *config `checkpoint:"share"`
+	byPath map[string]*Queue
+	// byName lists the queues of each short name. A name with several is ambiguous.
+	byName map[string][]*Queue
+	// enforced has the ACLs of each path that was a queue at the start or at a
+	// refresh. YARN does not add those of a queue that it creates in between.
+	enforced map[string]*access `checkpoint:"share"`
+
+	// labels and partitions are the cluster's, the default first.
+	labels     []string `checkpoint:"share"`
+	partitions []resource.Vector
+	cluster    resource.Vector
+}
+
+// Load tells the tree what is in its leaves.
+type Load interface {
+	// Apps counts the live apps in a leaf.
+	Apps(path string) int
+	// Oldest is the id of the first of them that max-parallel-apps lets run, or zero.
+	Oldest(path string) int
 }
 
 // New reads the configuration. It returns nil if the real scheduler would refuse it.
 func New(p *props.Set, settings yarn.Settings, labels []string) *Tree {
-	t := &Tree{Settings: settings, byName: map[string]*Queue{}, Options: Options{
-		Calculator:        yarn.Calculator{Dominant: strings.Contains(p.String(prefix+"resource-calculator", ""), "Dominant"), Types: len(settings.Types)},
-		NodeLocalityDelay: p.Int(prefix+"node-locality-delay", 40), RackLocalityDelay: -1, RackLocalityReset: true,
-		MultipleAssignments: true, MaxAssignments: 100, ContinueLooking: true,
-		MaxOffSwitch: p.Int(prefix+"per-node-heartbeat.maximum-offswitch-assignments", 1),
-	}}
-	t.Root = t.read(p, "root", nil, len(labels))
+	t := &Tree{Settings: settings, config: newConfig(p), labels: labels, partitions: make([]resource.Vector, len(labels))}
+	checkMinimums(p)
+	t.Options.readFixed(p, settings.Types)
+	t.Options.read(p)
+	t.Root = t.parse(p, nil)
+	t.index()
+	if !p.Findings.Failed() {
+		t.finish(p)
+	}
 	if p.Findings.Failed() {
 		return nil
 	}
 	return t
 }
 
-func (t *Tree) read(p *props.Set, path string, parent *Queue, partitions int) *Queue {
-	key := prefix + path + "."
-	q := &Queue{
-		Path: path, Parent: parent, Quotas: make([]Quota, partitions), MaxAllocation: t.Settings.MaxAllocation, MaxParallelApps: math.MaxInt32,
-		UserLimitPercent: p.Float32(key+"minimum-user-limit-percent", 100), UserLimitFactor: p.Float32(key+"user-limit-factor", 1),
+// finish does what follows once the queues stand, at the start or at a refresh.
+func (t *Tree) finish(p *props.Set) {
+	t.enforceACLs()
+	t.resize(t.Root)
+	t.Rules = mapping.Read(p, t)
+}
+
+// parser builds the queues that a configuration lists.
+type parser struct {
+	*Tree
+	p *props.Set
+	// before holds the queues in force, during a refresh.
+	before map[string]*Queue
+	// parentOf has the parent of each path so far, and count its copies as well.
+	parentOf map[string]string
+	count    int
+}
+
+func (t *Tree) parse(p *props.Set, before map[string]*Queue) *Queue {
+	b := parser{Tree: t, p: p, before: before, parentOf: map[string]string{}}
+	return b.queue(&Queue{Path: "root", name: "root"}, 0)
+}
+
+func (b *parser) queue(q *Queue, depth int) *Queue {
+	in := pathScope(b.p, q.Path)
+	list, _ := in.Lookup(in.key("queues"))
+	names := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
+	old := b.before[q.Path]
+	isManager := in.Bool(in.key(managedSwitch), false)
+	q.Leaf = len(names) == 0 && !isManager && !in.Bool(in.key(flexibleSwitch), false) && (old == nil || old.Leaf || old.origin != flexible)
+	if q.Leaf && q.Parent == nil {
+		in.Findings.Errorf(in.at("queues"), "no-queues", "root has no queues; list them in %s", in.key("queues"))
+		return q
 	}
-	t.byName[path], t.byName[path[strings.LastIndexByte(path, '.')+1:]] = q, q
-	quota := &q.Quotas[0]
-	*quota = Quota{Accessible: true, Capacity: 1, AbsoluteCapacity: 1, AbsoluteMax: 1}
-	if parent != nil {
-		quota.Capacity = p.Float32(key+"capacity", 0) / 100
-		quota.AbsoluteCapacity = quota.Capacity * parent.Quotas[0].AbsoluteCapacity
-		if percent := p.Float32(key+"maximum-capacity", 100); percent != -1 {
-			quota.AbsoluteMax = percent / 100 * parent.Quotas[0].AbsoluteMax
+	checkReservable(in, q)
+	b.setUp(b.p, q)
+	if isManager {
+		b.readTemplate(b.p, q)
+		b.checkTemplateLabels(b.p, q)
+	}
+	if b.count += len(names); b.count > maxQueues || depth >= maxDepth && len(names) > 0 {
+		in.Findings.Errorf(in.at("queues"), "limit", "the configuration has more than %d queues or %d levels, which is the limit", maxQueues, maxDepth)
+		return q
+	}
+	for _, name := range names {
+		if b.count > maxQueues {
+			return q
 		}
+		name = props.Trim(name)
+		child := &Queue{Path: q.Path + "." + name, name: name, Parent: q}
+		b.makeWay(in, child)
+		q.Children = append(q.Children, b.queue(child, depth+1))
 	}
-	quota.AMFraction = p.Float32(key+"maximum-am-resource-percent", p.Float32(prefix+"maximum-am-resource-percent", 0.1))
-	var sum float32
-	for _, name := range p.List(key + "queues") {
-		child := t.read(p, path+"."+name, q, partitions)
-		q.Children, sum = append(q.Children, child), sum+child.Quotas[0].Capacity
-	}
-	if q.Leaf = len(q.Children) == 0; (!q.Leaf || parent == nil) && math.Abs(float64(sum-1)) > 0.0005 {
-		p.Findings.Errorf(p.Source(key+"queues"), "capacity-sum", "the capacities under %s sum to %g, not 100", path, 100*sum)
+	if len(names) > 0 {
+		b.checkFamily(b.p, q)
 	}
 	return q
 }
 
-// Resize works out each queue's quotas for the nodes now present.
-func (t *Tree) Resize(_ resource.Vector, partitions []resource.Vector) {
-	for _, q := range t.byName {
-		quota := &q.Quotas[0]
-		quota.Min, quota.Max = yarn.Scale(&partitions[0], float64(quota.AbsoluteCapacity)), yarn.Scale(&partitions[0], float64(quota.AbsoluteMax))
-		quota.Yardstick = quota.Min
+// makeWay deals with an earlier queue of the child's path.
+func (b *parser) makeWay(in scope, child *Queue) {
+	q := child.Parent
+	if parent, taken := b.parentOf[child.Path]; !taken {
+		b.parentOf[child.Path] = q.Path
+	} else if parent != q.Path {
+		in.Findings.Errorf(in.at("queues"), "duplicate-queue", "both %s and %s list a queue whose path is %s; take the dot out of its name", parent, q.Path, child.Path)
+	} else if i := slices.IndexFunc(q.Children, func(other *Queue) bool { return other.Path == child.Path }); i >= 0 {
+		in.Findings.Warnf(in.at("queues"), "duplicate-queue", "%s lists %s twice; its capacity counts twice, though apps reach only one copy", q.Path, child.name)
+		q.ghosts = append(q.ghosts, q.Children[i])
+		q.Children = slices.Delete(q.Children, i, i+1)
 	}
 }
 
-// Find looks up a queue by its path or its short name.
-func (t *Tree) Find(name string) *Queue { return t.byName[name] }
+func checkReservable(in scope, q *Queue) {
+	switch key := in.key("reservable"); {
+	case !in.Bool(key, false):
+	case q.Leaf:
+		yarn.NotModelled(in.Set, key, "%s is an ordinary leaf, in which no capacity is booked ahead", q.Path)
+	default:
+		in.Findings.Errorf(in.Source(key), "reservable-parent", "%s is a parent, and only a leaf can be reservable", q.Path)
+	}
+}
 
-// UserMaxParallelApps bounds a user's runnable apps over all queues.
-func (t *Tree) UserMaxParallelApps(string) int { return math.MaxInt32 }
+// index follows any change to the tree's shape.
+func (t *Tree) index() {
+	t.byPath, t.byName = map[string]*Queue{}, map[string][]*Queue{}
+	t.Root.walk(t.register)
+}
+
+func (t *Tree) register(q *Queue) {
+	if t.byPath[q.Path] = q; q.name != "root" {
+		t.byName[q.name] = append(t.byName[q.name], q)
+	}
+}
+
+// Find looks up a queue by its path, or by a short name that is not ambiguous.
+func (t *Tree) Find(name string) *Queue {
+	if q := t.byPath[name]; q != nil {
+		return q
+	}
+	if named := t.byName[name]; len(named) == 1 {
+		return named[0]
+	}
+	return nil
+}
+
+// Describe implements mapping.Queues.
+func (t *Tree) Describe(name string) mapping.Queue {
+	if q := t.Find(name); q != nil {
+		return mapping.Queue{Path: q.Path, Leaf: q.Leaf, Manages: q.template != nil, Flexible: q.createsFlexibly}
+	}
+	var described mapping.Queue
+	for _, q := range t.byName[name] {
+		described.Ambiguous = append(described.Ambiguous, q.Path)
+	}
+	return described
+}
+
+// Names implements mapping.Queues.
+func (t *Tree) Names() (names []string) {
+	t.Root.walk(func(q *Queue) { names = append(names, q.Path, q.name) })
+	return names
+}
+
+// apps counts the live apps in and below q.
+func apps(q *Queue, load Load) (count int) {
+	q.walk(func(q *Queue) {
+		if q.Leaf {
+			count += load.Apps(q.Path)
+		}
+	})
+	return count
+}
