@@ -12,10 +12,10 @@ func (s *Scheduler) addToLeaf(a *app) {
 	q := a.leaf
 	a.user = s.joinUser(q, a.Spec.User)
 	if !a.runnable {
-		q.parked = append(q.parked, a)
+		q.slots.Parked = append(q.slots.Parked, a)
 		return
 	}
-	q.runnable++
+	q.slots.Running++
 	q.countApps(a.user, 1, 0)
 	q.pending = with(q.pending, a, compareByPriority)
 	if s.isPositive(&s.sim.Cluster) {
@@ -27,9 +27,9 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 	q := a.leaf
 	u := s.joinUser(q, a.Spec.User)
 	if a.runnable {
-		q.runnable--
+		q.slots.Running--
 	} else {
-		q.parked = remove(q.parked, a)
+		q.slots.Parked = remove(q.slots.Parked, a)
 	}
 	if a.isResized {
 		q.resized, a.isResized = remove(q.resized, a), false

@@ -10,8 +10,8 @@ import (
 
 // leafApps holds a leaf's apps, by how far they have come.
 type leafApps struct {
-	// parked apps wait for max-parallel-apps, and pending ones for an AM limit.
-	parked, pending []*app
+	// pending apps wait for an AM limit.
+	pending []*app
 	// active is in the order in which apps are offered a node. Asking is the part
 	// of it that an offer can affect, so that the others cost nothing.
 	active, asking []*app
@@ -31,7 +31,7 @@ type appRank struct {
 }
 
 // appCount counts the leaf's apps in every state.
-func (q *queue) appCount() int { return len(q.parked) + len(q.pending) + len(q.active) }
+func (q *queue) appCount() int { return len(q.slots.Parked) + len(q.pending) + len(q.active) }
 
 func compareByPriority(a, b *app) int { return cmp.Or(cmp.Compare(b.priority, a.priority), a.ID-b.ID) }
 

@@ -3,6 +3,7 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
 // HasRoom implements sim.Scheduler.
@@ -41,7 +42,7 @@ func (s *Scheduler) fill(node *sim.Node) {
 		if !s.commit(&o) {
 			failures++
 		}
-		if proposals++; o.closeness == offRack {
+		if proposals++; o.closeness == yarn.OffRack {
 			offSwitch++
 		}
 		if o.reserve || !options.MultipleAssignments || offSwitch >= options.MaxOffSwitch ||

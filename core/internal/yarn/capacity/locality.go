@@ -1,6 +1,9 @@
 package capacity
 
-import "github.com/fairground-sim/fairground/core/internal/sim"
+import (
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+)
 
 // count raises one of an ask's tallies. No threshold exceeds the number of
 // nodes, so a tally stops just above that, and beats then cease to stir it.
@@ -21,7 +24,7 @@ func (s *Scheduler) countMissed(ask *sim.Ask) {
 // resetMissed acts on a proposal, whether or not its commit will succeed.
 func (s *Scheduler) resetMissed(o *offer) {
 	tally := o.ask.Tally
-	if o.closeness == onHost || o.closeness == onRack && s.tree.Options.RackLocalityReset {
+	if o.closeness == yarn.OnHost || o.closeness == yarn.OnRack && s.tree.Options.RackLocalityReset {
 		tally.Missed = 0
 	}
 	if o.partition == 0 {
@@ -41,26 +44,14 @@ func (s *Scheduler) hasWaitedToBorrow(ask *sim.Ask, borrowing bool) bool {
 	return !borrowing || ask.Tally.MissedAtHome >= int64(s.sim.NodeCount)
 }
 
-func (s *Scheduler) closeness(ask *sim.Ask, node *sim.Node) closeness {
-	switch wanted := ask.Spec.Locality; {
-	case wanted == nil:
-		return offRack
-	case wanted.Hosts[node.Index]:
-		return onHost
-	case wanted.Racks[node.Spec.Rack]:
-		return onRack
-	}
-	return offRack
-}
-
 // acceptsCloseness reports whether the ask has missed enough offers to settle
 // for this one. The wait for any node can be the shorter of the two, and a node
 // in a wanted rack is then taken as if it were in none.
-func (s *Scheduler) acceptsCloseness(ask *sim.Ask, c *closeness) bool {
-	if ask.Spec.Locality == nil || *c == onHost || *c == onRack && ask.Tally.Missed > s.rackDelay() {
+func (s *Scheduler) acceptsCloseness(ask *sim.Ask, c *yarn.Closeness) bool {
+	if ask.Spec.Locality == nil || *c == yarn.OnHost || *c == yarn.OnRack && ask.Tally.Missed > s.rackDelay() {
 		return true
 	}
-	*c = offRack
+	*c = yarn.OffRack
 	return ask.Tally.Missed > s.offRackDelay(ask)
 }
 

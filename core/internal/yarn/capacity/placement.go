@@ -6,6 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
 // proposal is what an app would do with the node on offer.
@@ -18,17 +19,8 @@ type proposal struct {
 	trade *sim.Node
 	// victims are the killable containers whose room the proposal needs.
 	victims   []*sim.Container
-	closeness closeness
+	closeness yarn.Closeness
 }
-
-// closeness is how near a node is to where an ask would rather run.
-type closeness int
-
-const (
-	onHost closeness = iota
-	onRack
-	offRack
-)
 
 // offerApp tries the app's most urgent ask for the partition, and no other.
 // Excess is how far over its limit the user is.
@@ -49,7 +41,7 @@ func (s *Scheduler) offerApp(a *app, o *offer, headroom, excess *resource.Vector
 		}
 		s.outcome.AnyNode = false
 		s.countMissed(ask)
-		o.proposal = proposal{app: a, ask: ask, closeness: s.closeness(ask, o.node)}
+		o.proposal = proposal{app: a, ask: ask, closeness: yarn.ClosenessOf(ask, o.node)}
 		if !s.acceptsCloseness(ask, &o.closeness) || !s.fitOnNode(o, headroom, excess) {
 			return declined
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 )
 
@@ -18,8 +19,8 @@ type queue struct {
 	position int
 	// lanes has one entry for each partition.
 	lanes []lane
-	// runnable counts the apps here and below that max-parallel-apps lets run.
-	runnable int
+	// slots counts the apps here and below that max-parallel-apps lets run.
+	slots yarn.Slots[*app]
 
 	leafApps
 	leafUsers

@@ -26,7 +26,7 @@ type Scheduler struct {
 	apps     []*app
 	liveApps int
 	// byUser holds, for each user, what max-parallel-apps needs.
-	byUser map[int]*parallelUser
+	byUser map[int]*yarn.Slots[*app]
 	// lenders lists the non-exclusive partitions.
 	lenders []int
 
@@ -52,7 +52,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	if tree == nil {
 		return nil
 	}
-	cs := &Scheduler{sim: s, tree: tree, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*parallelUser{}}
+	cs := &Scheduler{sim: s, tree: tree, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*yarn.Slots[*app]{}}
 	for i, partition := range s.Plan.Partitions {
 		if partition.Lends {
 			cs.lenders = append(cs.lenders, i)

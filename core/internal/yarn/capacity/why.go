@@ -3,6 +3,7 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -133,7 +134,7 @@ func (s *Scheduler) findsNode(a *app, why *sim.Refusal) {
 		if node.Draining || node.Reservation != nil && node.Reservation.Ask != ask || !s.calc.Fits(ask.Size, &node.Free) {
 			continue
 		}
-		if closeness := s.closeness(ask, node); s.acceptsCloseness(ask, &closeness) {
+		if closeness := yarn.ClosenessOf(ask, node); s.acceptsCloseness(ask, &closeness) {
 			*why = sim.Refusal{Code: report.NextHeartbeat}
 			return
 		}
