@@ -15,7 +15,7 @@ test("every bundled example gives the native digest", async ({ visit, page }) =>
       await picker.selectOption(name);
       await expect(visit.digest).toHaveText(nativeReport(`${examplesFolder}/${name}/scenario.yaml`).digest);
       await expect(page.locator(".story")).not.toBeEmpty();
-      await expect(page.getByRole("rowheader").first()).toBeVisible();
+      await expect(page.locator(".chart canvas").first()).toBeVisible();
       await expect(visit.alert).toHaveCount(0);
     });
   }

@@ -68,13 +68,20 @@ test("capacities that do not sum to 100 are refused", async ({ visit }) => {
   await expect(visit.digest).toHaveCount(0);
 });
 
-test("a file of no known kind, a huge file and a bad option each get a message", async ({ visit, page }) => {
+test("a file of no known kind, a huge file, twin names and a bad option each get a message", async ({
+  visit,
+  page,
+}) => {
   await page.getByLabel("End at").fill("soon");
   await visit.button("Run").click();
   await expect(visit.alert).toContainText("soon");
 
   await visit.open(save("photo.png", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0xff, 0xfe])));
   await expect(visit.alert).toContainText("photo.png");
+
+  const twin = { name: "twin.xml", mimeType: "text/xml", buffer: Buffer.from(queuesXml()) };
+  await page.locator("input[type=file]").setInputFiles([twin, twin]);
+  await expect(visit.alert).toContainText("two of the files have this name");
 
   const huge = save("huge.tsv", "");
   truncateSync(huge, 65 * 2 ** 20);

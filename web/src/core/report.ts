@@ -11,6 +11,8 @@ export interface Report {
   queues: Queue[];
   apps: App[];
   nodes: ClusterNode[];
+  /** Under Storm, in place of queues and apps. */
+  topologies?: Topology[];
   findings: Finding[];
 }
 
@@ -70,6 +72,28 @@ export interface ClusterNode {
   rack: string;
   capacity: Resources;
   used: Resources;
+  slots?: number;
+  blacklisted?: boolean;
+}
+
+export interface Topology {
+  name: string;
+  user: string;
+  priority: number;
+  state: AppState;
+  status: string;
+  reason?: Reason;
+  executors: number;
+  pending: number;
+  evictedBy?: string[];
+  evicted?: string[];
+  workers: StormWorker[];
+}
+
+export interface StormWorker {
+  node: string;
+  port: number;
+  executors: { component: string }[];
 }
 
 /** The file is empty, and the line zero, where no one place is to blame. */

@@ -31,6 +31,7 @@ export class Engine {
   private readonly started = coreModule().then((module) => this.remote.start(module));
   private readonly life = new AbortController();
   private replays = 0;
+  private lastReplay = Promise.resolve<Report | undefined>(undefined);
 
   constructor() {
     this.worker.addEventListener("error", (event) => this.close(event.message || "the worker could not be started"));
@@ -61,12 +62,17 @@ export class Engine {
   }
 
   /** Replays the finished run up to a moment. The answer is undefined if a later call overtakes this one. */
-  async reportAt(timeMs: number): Promise<Report | undefined> {
+  reportAt(timeMs: number): Promise<Report | undefined> {
     const turn = ++this.replays;
     const overtaken = () => turn !== this.replays;
-    await this.ask("progress", () => this.remote.send({ seek: { timeMs } }));
-    for (let done = false; !done && !overtaken(); ) ({ done } = await this.advance());
-    return overtaken() ? undefined : this.report();
+    const replay = async () => {
+      if (!overtaken()) await this.ask("progress", () => this.remote.send({ seek: { timeMs } }));
+      for (let done = false; !done && !overtaken(); ) ({ done } = await this.advance());
+      return overtaken() ? undefined : this.report();
+    };
+    // One at a time, or a drag of the slider would queue a costly seek for every pixel.
+    this.lastReplay = this.lastReplay.then(replay, replay);
+    return this.lastReplay;
   }
 
   series(series: SeriesRequest): Promise<Series> {

@@ -14,8 +14,11 @@ const maxFileBytes = 64 * 2 ** 20;
 /** Reads at once, because a browser's File goes stale when it is saved again. */
 export function readFiles(chosen: File[]): Promise<UserFile[]> {
   return Promise.all(
-    chosen.map(async (file) => {
+    chosen.map(async (file, i) => {
       const refusal = (message: string) => new FailureError(failureOf("unreadable", message, file.name));
+      if (chosen.findIndex(({ name }) => name === file.name) < i) {
+        throw refusal("two of the files have this name, and a browser does not tell their folders; rename one");
+      }
       if (file.size > maxFileBytes) {
         throw refusal(
           `the file holds ${formatBytes(file.size)}, and the page reads at most ${formatBytes(maxFileBytes)}`,

@@ -21,6 +21,18 @@ const names = new Map([
   ["lifetime", "Lifetime"],
   ["am-lost", "AM lost"],
   ["killed", "Killed"],
+  ["cpu", "Not enough CPU"],
+  ["memory", "Not enough memory"],
+  ["generic-resource", "Not enough of a resource"],
+  ["slots", "No free slot"],
+  ["heap", "Worker's heap too small"],
+  ["search-limit", "Search limit"],
+  ["constraint", "Constraint"],
+  ["isolation", "No node to itself"],
+  ["no-spout", "No spout"],
+  ["strategy", "Strategy"],
+  ["max-executors", "Executor limit"],
+  ["next-round", "Next scheduling round"],
 ]);
 
 /** The core may add codes, and those stand for themselves. */

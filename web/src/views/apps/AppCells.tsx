@@ -1,6 +1,7 @@
 import type { App } from "../../core/report";
 import { causeName, causesOf } from "../../text/causes";
 import { counted, formatCount, formatDuration } from "../../text/format";
+import { StateBadge, Why } from "../badges";
 
 function describe(causes: ReturnType<typeof causesOf>): string {
   return causes.map(([code, ms]) => `${causeName(code)} ${formatDuration(ms)}`).join(" · ");
@@ -18,9 +19,7 @@ export function AppCells({ app, longestMs }: { app: App; longestMs: number }) {
         <small>{app.user}</small>
       </td>
       <td>
-        <span className="state" data-state={app.state}>
-          {app.state}
-        </span>
+        <StateBadge state={app.state} />
         {app.running > 0 && <small>{counted(app.running, "container")}</small>}
         {app.pending > 0 && <small>{formatCount(app.pending)} pending</small>}
         {app.preempted > 0 && <small>{formatCount(app.preempted)} preempted</small>}
@@ -38,18 +37,7 @@ export function AppCells({ app, longestMs }: { app: App; longestMs: number }) {
           </span>
         )}
       </td>
-      <td>
-        {app.reason ? (
-          <>
-            <strong className="cause" data-cause={app.reason.code}>
-              {causeName(app.reason.code)}
-            </strong>
-            <p className="message">{app.reason.message}</p>
-          </>
-        ) : (
-          notable && <small>Waited: {notable}</small>
-        )}
-      </td>
+      <td>{app.reason ? <Why reason={app.reason} /> : notable && <small>Waited: {notable}</small>}</td>
     </>
   );
 }

@@ -33,7 +33,7 @@ export function Apps({ run }: { run: Run }) {
         <input
           type="search"
           aria-label="Filter apps"
-          placeholder="Name, user or reason"
+          placeholder="Filter apps"
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />

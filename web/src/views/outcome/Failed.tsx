@@ -21,11 +21,12 @@ export function Failed({ failure }: { failure: Failure }) {
   return (
     <Notice alert title={missing.length > 0 ? "The scenario needs more files" : titles[failure.kind]}>
       <Findings findings={failure.findings} />
-      {failure.kind === "internal" ? (
+      {failure.kind === "internal" && (
         <button type="button" onClick={run}>
           Try again
         </button>
-      ) : (
+      )}
+      {errors.some(({ file }) => file) && (
         <p className="remedy">
           <button type="button" onClick={() => chooseFiles("add")}>
             {missing.length > 0 ? `Add ${missing.join(", ")}…` : "Add a mended file…"}

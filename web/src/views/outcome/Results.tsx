@@ -5,6 +5,8 @@ import type { Run } from "../../state/workspace";
 import { counted } from "../../text/format";
 import { Apps } from "../apps/Apps";
 import { Queues } from "../queues/Queues";
+import { Supervisors } from "../storm/Supervisors";
+import { Topologies } from "../storm/Topologies";
 import { Failed } from "./Failed";
 import { Findings } from "./Findings";
 import { Summary } from "./Summary";
@@ -18,10 +20,17 @@ export function Results({ run }: { run: Run }) {
       {trouble && <Failed failure={trouble} />}
       <Warnings findings={run.report.findings} />
       {run.report.timeMs > 0 && <Timeline run={run} />}
-      <div className="panes">
-        <Queues run={run} />
-        <Apps run={run} />
-      </div>
+      {run.report.scheduler === "storm" ? (
+        <div className="panes">
+          <Topologies run={run} />
+          <Supervisors run={run} />
+        </div>
+      ) : (
+        <div className="panes">
+          <Queues run={run} />
+          <Apps run={run} />
+        </div>
+      )}
     </>
   );
 }

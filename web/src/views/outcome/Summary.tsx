@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import type { Run } from "../../state/workspace";
-import { counted, formatCount, formatDuration, formatPercent } from "../../text/format";
+import { counted, formatDuration, formatPercent } from "../../text/format";
 
 const schedulerNames = new Map([
   ["capacity", "CapacityScheduler"],
@@ -9,7 +9,8 @@ const schedulerNames = new Map([
 ]);
 
 export function Summary({ run }: { run: Run }) {
-  const { summary, scheduler, nodes, apps, digest } = run.report;
+  const { summary, scheduler, nodes, apps, topologies = [], digest } = run.report;
+  const isStorm = scheduler === "storm";
   const { memory = 0, ...others } = summary.utilization;
   return (
     <section aria-label="Summary">
@@ -17,15 +18,23 @@ export function Summary({ run }: { run: Run }) {
         <Figure name="Cluster" note={schedulerNames.get(scheduler) ?? scheduler}>
           {counted(nodes.length, "node")}
         </Figure>
-        <Figure name="Workload" note={counted(summary.containers, "container")}>
-          {counted(apps.length, "app")}
-        </Figure>
-        <Figure name="Makespan" note={`${formatCount(summary.preempted)} preempted`}>
-          {formatDuration(summary.makespanMs)}
-        </Figure>
+        {isStorm ? (
+          <Figure name="Workload" note={`${counted(summary.containers, "worker")} started`}>
+            {counted(topologies.length, "topology", "topologies")}
+          </Figure>
+        ) : (
+          <>
+            <Figure name="Workload" note={counted(summary.containers, "container")}>
+              {counted(apps.length, "app")}
+            </Figure>
+            <Figure name="Makespan" note={counted(summary.preempted, "preemption")}>
+              {formatDuration(summary.makespanMs)}
+            </Figure>
+          </>
+        )}
         <Figure
-          name="Wait, 95th percentile"
-          note={`median ${formatDuration(summary.waitMs.p50)}, longest ${formatDuration(summary.waitMs.max)}`}
+          name="Wait, p95"
+          note={`p50 ${formatDuration(summary.waitMs.p50)}, max ${formatDuration(summary.waitMs.max)}`}
         >
           {formatDuration(summary.waitMs.p95)}
         </Figure>
@@ -37,9 +46,11 @@ export function Summary({ run }: { run: Run }) {
         >
           {formatPercent(memory)}
         </Figure>
-        <Figure name="Fairness" note="Jain's index; 1 is even">
-          {summary.fairness.toFixed(2)}
-        </Figure>
+        {!isStorm && (
+          <Figure name="Fairness" note="Jain's index; 1 is even">
+            {summary.fairness.toFixed(2)}
+          </Figure>
+        )}
         <Figure name="Digest of decisions" note={`simulated in ${formatDuration(run.wallMs)}`}>
           <code data-testid="digest">{digest}</code>
         </Figure>

@@ -1,10 +1,11 @@
-import { memo, useEffect, useState } from "react";
+import { memo } from "react";
 import type { Queue, Series } from "../../core/report";
-import { narrowTo, reportTrouble, useShownReport, useViewpoint } from "../../state/viewpoint";
+import { narrowTo, useShownReport, useViewpoint } from "../../state/viewpoint";
 import type { Run } from "../../state/workspace";
 import { counted, formatAmount, formatDuration } from "../../text/format";
-import { UseChart } from "./UseChart";
-import { partitionOf, type Standing, standingAt, standingIn } from "./use";
+import { UseChart } from "../chart/UseChart";
+import { partitionOf, type Standing, standingAt, standingIn } from "../chart/use";
+import { useSeries } from "../chart/useSeries";
 
 interface Props {
   run: Run;
@@ -21,7 +22,7 @@ export const QueueRow = memo(function QueueRow({ run, queue, resource, label, fi
   const peak = partitionOf(queue, label)?.peakUsed[resource] ?? 0;
   const cut = path.lastIndexOf(".") + 1;
   return (
-    <>
+    <div className="queue">
       <div className="queue-head">
         <button
           type="button"
@@ -40,25 +41,14 @@ export const QueueRow = memo(function QueueRow({ run, queue, resource, label, fi
         </small>
       </div>
       <Readout run={run} path={path} resource={resource} label={label} series={series} />
-      {run.report.timeMs === 0 ? (
-        <p className="nothing">No time has passed.</p>
-      ) : (
-        series && <UseChart run={run} series={series} resource={resource} fit={fit} name={path} />
+      {run.report.timeMs > 0 && (
+        <div className="queue-use">
+          {series && <UseChart run={run} series={series} resource={resource} fit={fit} name={path} />}
+        </div>
       )}
-    </>
+    </div>
   );
 });
-
-function useSeries(run: Run, path: string, resource: string, label: string): Series | undefined {
-  const [answer, setAnswer] = useState<{ resource: string; label: string; series: Series }>();
-  useEffect(() => {
-    run.engine.series({ queues: [path], resource, label }).then(
-      (series) => setAnswer({ resource, label, series }),
-      (thrown) => reportTrouble(run, thrown),
-    );
-  }, [run, path, resource, label]);
-  return answer?.resource === resource && answer.label === label ? answer.series : undefined;
-}
 
 const keys: [keyof Standing, string][] = [
   ["used", "Used"],

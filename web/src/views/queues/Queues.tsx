@@ -1,15 +1,14 @@
 import "./queues.css";
-import { useVirtualizer } from "@tanstack/react-virtual";
-import { useMemo, useRef, useState } from "react";
+import { useMemo, useState } from "react";
 import type { Run } from "../../state/workspace";
 import { formatCount } from "../../text/format";
+import { ResourceSelect } from "../chart/ResourceSelect";
+import { VirtualList } from "../VirtualList";
 import { QueueRow } from "./QueueRow";
-
-const rowHeight = 150;
 
 /** A chart for each queue. Only those in view exist, and each asks the core for its own series. */
 export function Queues({ run }: { run: Run }) {
-  const { queues, summary } = run.report;
+  const { queues } = run.report;
   const [search, setSearch] = useState("");
   const [resource, setResource] = useState("memory");
   const [label, setLabel] = useState("");
@@ -19,13 +18,6 @@ export function Queues({ run }: { run: Run }) {
     () => queues.filter(({ path }) => path.toLowerCase().includes(search.trim().toLowerCase())),
     [queues, search],
   );
-  const scroller = useRef<HTMLDivElement>(null);
-  const rows = useVirtualizer({
-    count: shown.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => rowHeight,
-    overscan: 2,
-  });
   return (
     <section className="pane panel" aria-label="Queues">
       <div className="toolbar">
@@ -39,11 +31,7 @@ export function Queues({ run }: { run: Run }) {
           value={search}
           onChange={({ target }) => setSearch(target.value)}
         />
-        <select aria-label="Resource" value={resource} onChange={({ target }) => setResource(target.value)}>
-          {Object.keys(summary.utilization).map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
+        <ResourceSelect run={run} value={resource} onChange={setResource} />
         {labels.length > 0 && (
           <select aria-label="Node label" value={label} onChange={({ target }) => setLabel(target.value)}>
             <option value="">no label</option>
@@ -59,22 +47,10 @@ export function Queues({ run }: { run: Run }) {
           Fit to use
         </label>
       </div>
-      <p className="strip">Click a chart to see the apps at that moment. Drag across it to zoom.</p>
-      <div className="scroller" ref={scroller}>
-        {shown.length === 0 && <p className="nothing">No queue matches.</p>}
-        <ul className="virtual" style={{ height: rows.getTotalSize() }}>
-          {rows.getVirtualItems().map(({ index, start }) => {
-            const queue = shown[index];
-            return (
-              queue && (
-                <li key={queue.path} className="queue" style={{ top: start, height: rowHeight }}>
-                  <QueueRow run={run} queue={queue} resource={resource} label={label} fit={fit} />
-                </li>
-              )
-            );
-          })}
-        </ul>
-      </div>
+      {run.report.timeMs > 0 && <p className="strip">Click a chart to see the apps at that moment; drag to zoom.</p>}
+      <VirtualList items={shown} keyOf={({ path }) => path} rowHeight={150} nothing="No queue matches.">
+        {(queue) => <QueueRow run={run} queue={queue} resource={resource} label={label} fit={fit} />}
+      </VirtualList>
     </section>
   );
 }

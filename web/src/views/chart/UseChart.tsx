@@ -1,4 +1,5 @@
 import "uplot/dist/uPlot.min.css";
+import "./chart.css";
 import { useEffect, useRef, useSyncExternalStore } from "react";
 import type { Series } from "../../core/report";
 import type { Run } from "../../state/workspace";
