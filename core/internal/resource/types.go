@@ -80,14 +80,15 @@ func (ts Types) Format(v Vector) string {
 func (t Type) Format(amount int64) string {
 	switch {
 	case t.Name == "memory":
-		return grouped(amount) + " MB"
+		return Grouped(amount) + " MB"
 	case t.Name == "vcores" && amount == 1:
 		return "1 vcore"
 	}
-	return grouped(amount) + t.Unit + " " + t.Name
+	return Grouped(amount) + t.Unit + " " + t.Name
 }
 
-func grouped(n int64) string {
+// Grouped writes n with commas between its thousands.
+func Grouped(n int64) string {
 	digits := strconv.FormatInt(n, 10)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
 		digits = digits[:i] + "," + digits[i:]

@@ -1,38 +1,20 @@
 package sim
 
 import (
-	"math/bits"
-
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// The digest is a multiply-and-rotate hash. It guards against accidents, not forgery.
-const (
-	digestSeed  = 0xcbf29ce484222325
-	digestPrime = 0x9e3779b97f4a7c15
-)
-
-func (s *Sim) mix(word int64) {
-	s.digest = bits.RotateLeft64((s.digest^uint64(word))*digestPrime, 29)
-}
-
-func (s *Sim) mixText(text string) {
-	for i := range len(text) {
-		s.mix(int64(text[i]))
-	}
-}
-
 // mixKind starts a decision. Three letters tell the kinds apart.
 func (s *Sim) mixKind(kind report.DecisionKind) {
-	s.mix(s.now.timeMs)
-	s.mix(int64(kind[0])<<16 | int64(kind[1])<<8 | int64(kind[2]))
+	s.digest.Mix(s.now.timeMs)
+	s.digest.Mix(int64(kind[0])<<16 | int64(kind[1])<<8 | int64(kind[2]))
 }
 
 func (s *Sim) decideOnContainer(kind report.DecisionKind, c *Container) {
 	s.mixKind(kind)
-	s.mix(int64(c.App.Index)<<32 | int64(c.Node.Index))
+	s.digest.Mix(int64(c.App.Index)<<32 | int64(c.Node.Index))
 	for _, amount := range c.Size[:len(s.Plan.Types)] {
-		s.mix(amount)
+		s.digest.Mix(amount)
 	}
 	if s.options.ListDecisions {
 		s.list(report.Decision{
@@ -53,9 +35,9 @@ func (s *Sim) decideOnApp(kind report.DecisionKind, app *App) {
 
 func (s *Sim) decide(decision report.Decision) {
 	s.mixKind(decision.Kind)
-	s.mixText(decision.App)
-	s.mixText(decision.Queue)
-	s.mixText(string(decision.State))
+	s.digest.MixText(decision.App)
+	s.digest.MixText(decision.Queue)
+	s.digest.MixText(string(decision.State))
 	if s.options.ListDecisions {
 		s.list(decision)
 	}

@@ -2,8 +2,8 @@ package sim
 
 import (
 	"fmt"
-	"math"
 
+	"github.com/fairground-sim/fairground/core/internal/tally"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -135,12 +135,9 @@ func queueSeries(path string, samples []sample, stepMs, endMs int64) report.Queu
 	var last sample
 	for i, next := range samples {
 		spanMs := float64(min(stepMs, endMs-int64(i)*stepMs))
-		q.Used[i], q.Pending[i] = rounded((next.usedArea-last.usedArea)/spanMs, 100), rounded((next.pendingArea-last.pendingArea)/spanMs, 100)
+		q.Used[i], q.Pending[i] = tally.Rounded((next.usedArea-last.usedArea)/spanMs, 100), tally.Rounded((next.pendingArea-last.pendingArea)/spanMs, 100)
 		q.Peak[i], q.Guaranteed[i], q.Max[i] = next.peak, next.guaranteed, next.max
 		last = next
 	}
 	return q
 }
-
-// rounded keeps a figure short: to the nearest 1/parts.
-func rounded(f, parts float64) float64 { return math.Round(f*parts) / parts }

@@ -2,12 +2,12 @@ package sim
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/tally"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -15,7 +15,7 @@ import (
 // build, the seed and the scheduler's name.
 func (s *Sim) Report() *report.Report {
 	r := &report.Report{
-		Version: report.Version, TimeMs: s.TimeMs(), Digest: fmt.Sprintf("%016x", s.digest),
+		Version: report.Version, TimeMs: s.TimeMs(), Digest: s.digest.String(),
 		Plugins: []report.Plugin{}, Passed: true, Expectations: []report.Expectation{},
 		Apps: make([]report.App, 0, s.submitted), Users: []report.User{}, Nodes: []report.Node{},
 		Findings: s.Findings.All(),
@@ -57,13 +57,13 @@ func (s *Sim) summary(waits []int64) report.Summary {
 	const parts = 1e6
 	timeMs, t := s.TimeMs(), &s.totals
 	summary := report.Summary{
-		Containers: t.containers, Preempted: s.Root.preempted, WaitMs: percentiles(waits),
-		Fairness: rounded(t.fairness.mean(timeMs), parts), Utilization: map[string]float64{},
+		Containers: t.containers, Preempted: s.Root.preempted, WaitMs: tally.Percentiles(waits),
+		Fairness: tally.Rounded(t.fairness.mean(timeMs), parts), Utilization: map[string]float64{},
 	}
 	for i, resourceType := range s.Plan.Types {
 		summary.Utilization[resourceType.Name] = 0
 		if capacity := t.capacity.at(&s.Cluster, i, timeMs); capacity > 0 {
-			summary.Utilization[resourceType.Name] = rounded(t.used.at(&t.running, i, timeMs)/capacity, parts)
+			summary.Utilization[resourceType.Name] = tally.Rounded(t.used.at(&t.running, i, timeMs)/capacity, parts)
 		}
 	}
 	firstMs, lastMs := timeMs, int64(0)
@@ -80,7 +80,7 @@ func (s *Sim) reportApp(app *App) report.App {
 	timeMs := s.TimeMs()
 	row := report.App{
 		Name: app.Spec.Name, User: s.Plan.Users[app.Spec.User].Name, Queue: app.queuePath, State: app.State,
-		SubmitMs: app.submitMs, StartMs: ifCome(app.startMs), FinishMs: ifCome(app.finishMs),
+		SubmitMs: app.submitMs, StartMs: tally.IfCome(app.startMs), FinishMs: tally.IfCome(app.finishMs),
 		WaitMs: app.waitEndMs(timeMs) - app.submitMs, WaitByCause: app.waitByCause(timeMs),
 		Running: len(app.Containers), Preempted: app.preempted, Used: s.Plan.Types.Named(app.Used), Reason: app.fate,
 	}
@@ -94,17 +94,10 @@ func (s *Sim) reportApp(app *App) report.App {
 	return row
 }
 
-func ifCome(timeMs int64) *int64 {
-	if timeMs == Never {
-		return nil
-	}
-	return &timeMs
-}
-
 func (s *Sim) reportQueue(q *Queue, waits []int64) report.Queue {
 	row := report.Queue{
 		Path: q.Path, Leaf: q.Leaf, Partition: s.reportBook(q, 0), Partitions: map[string]report.Partition{},
-		Apps: len(waits), Containers: q.containers, Preempted: q.preempted, WaitMs: percentiles(waits),
+		Apps: len(waits), Containers: q.containers, Preempted: q.preempted, WaitMs: tally.Percentiles(waits),
 	}
 	for i := 1; i < len(q.Books); i++ {
 		row.Partitions[s.Plan.Partitions[i].Label] = s.reportBook(q, i)
@@ -143,19 +136,9 @@ func (s *Sim) reportUsers(waits [][]int64) []report.User {
 	users := []report.User{}
 	for i, user := range s.Plan.Users {
 		if seen[i] {
-			users = append(users, report.User{Name: user.Name, Used: s.Plan.Types.Named(used[i]), WaitMs: percentiles(waits[i])})
+			users = append(users, report.User{Name: user.Name, Used: s.Plan.Types.Named(used[i]), WaitMs: tally.Percentiles(waits[i])})
 		}
 	}
 	slices.SortFunc(users, func(a, b report.User) int { return cmp.Compare(a.Name, b.Name) })
 	return users
-}
-
-// percentiles sorts waits, and takes them by nearest rank.
-func percentiles(waits []int64) report.Waits {
-	if len(waits) == 0 {
-		return report.Waits{}
-	}
-	slices.Sort(waits)
-	rank := func(percent int) int64 { return waits[(percent*len(waits)+99)/100-1] }
-	return report.Waits{P50: rank(50), P95: rank(95), Max: rank(100)}
 }

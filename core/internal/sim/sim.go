@@ -8,6 +8,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/tally"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -70,7 +71,7 @@ type Sim struct {
 	// orphans are the apps that lost their AM during the current step.
 	orphans []*App
 
-	digest    uint64
+	digest    tally.Digest
 	decisions []report.Decision `checkpoint:"drop"`
 	totals    totals
 	recorder  *recorder `checkpoint:"drop"`
@@ -83,7 +84,7 @@ func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
 		Partitions: make([]resource.Vector, len(plan.Partitions)),
 		queues:     map[string]*Queue{},
 		now:        moment{timeMs: 0, order: -1},
-		digest:     digestSeed,
+		digest:     tally.EmptyDigest,
 		recorder:   newRecorder(),
 	}
 	for i := range plan.Nodes {
