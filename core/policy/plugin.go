@@ -1,0 +1,30 @@
+package policy
+
+// Opener starts the plugin in a module, with the parameters and the seed of a
+// scenario. The plugin serves one run.
+type Opener func(module []byte, params map[string]string, seed int64) (*Plugin, error)
+
+// Plugin is a set of policies. Those that it lacks are nil.
+type Plugin struct {
+	Name string
+	// SHA256 and Params, defaults included, are what is needed to repeat a run.
+	SHA256 string
+	Params map[string]string
+
+	Placement Placement
+	Pick      Pick
+	Share     Share
+	// IntervalMs is how often Share is called.
+	IntervalMs int64
+
+	// Spent, unless it is nil, returns the fuel used and the lines logged since
+	// it was last called. A unit of fuel is about one instruction.
+	Spent func() (fuel int64, log []Line)
+}
+
+// Line is one message that a plugin logged.
+type Line struct {
+	// Level is debug, info, warn or error.
+	Level string
+	Text  string
+}

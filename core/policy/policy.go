@@ -1,0 +1,46 @@
+// Package policy holds the rules that a user can put in place of a scheduler's
+// own, and what those rules are told. docs/plugins.md gives their exact meaning
+// under each scheduler.
+//
+// The simulator checks every answer, and reuses a call's arguments: a policy
+// must not change them, and must copy what it keeps.
+package policy
+
+// Placement chooses where containers or executors run.
+type Placement interface {
+	// Place chooses one of the legal nodes for the ask's next container, or
+	// declines. It may go on to choose for up to count containers in all, each as
+	// if the ones before had started; those choices hold until anything else changes.
+	Place(cluster *Cluster, ask *Ask, legal NodeSet, count int) (Answer, error)
+}
+
+// Pick chooses what runs on a node.
+type Pick interface {
+	// Pick chooses one of the asks, or declines. All of them fit on the node, and
+	// they come in the order in which the scheduler would serve them.
+	Pick(cluster *Cluster, node *Node, asks []Ask) (Answer, error)
+}
+
+// Share divides the cluster among queues and users.
+type Share interface {
+	// Share returns a share for each member. A root's is always its Max, and the
+	// shares of a member's children add up to no more than its own.
+	Share(cluster *Cluster, members []Member) ([]Resources, error)
+}
+
+// Answer is what a Placement or a Pick decides. With no choices, it declines.
+type Answer struct {
+	Choices []Choice
+	// Reason tells the user why it declines.
+	Reason string
+	// RetryMs, if positive, has the question put again after that long. Otherwise
+	// it is put again only once something has changed.
+	RetryMs int64
+}
+
+// Choice is a node's ID, or an index into the asks.
+type Choice struct {
+	Index int
+	// Score only shows in explanations.
+	Score float64
+}
