@@ -68,6 +68,36 @@ test.describe("with one app held behind another", () => {
   });
 });
 
+test("the charts follow the chosen resource and label", async ({ visit, page }) => {
+  const labelled = {
+    version: 1,
+    config: {
+      "yarn.node-labels.enabled": true,
+      "yarn.scheduler.capacity.root.queues": "a",
+      "yarn.scheduler.capacity.root.a.capacity": 100,
+      "yarn.scheduler.capacity.root.accessible-node-labels.big.capacity": 100,
+      "yarn.scheduler.capacity.root.a.accessible-node-labels": "big",
+      "yarn.scheduler.capacity.root.a.accessible-node-labels.big.capacity": 100,
+    },
+    nodes: [
+      { name: "small", resources: { memory: "8Gi", vcores: 4 } },
+      { name: "large", label: "big", resources: { memory: "64Gi", vcores: 32 } },
+    ],
+    apps: [{ name: "job", user: "ana", queue: "a" }],
+  };
+  await visit.open(save("labels.json", JSON.stringify(labelled)));
+  const maximum = visit.queues.locator("[data-key=max] dd").last();
+  await expect(maximum).toHaveText("8 GiB");
+  await page.getByLabel("Node label").selectOption("big");
+  await expect(maximum).toHaveText("64 GiB");
+  await page.getByLabel("Resource", { exact: true }).selectOption("vcores");
+  await expect(maximum).toHaveText("32");
+  // Under the pointer the figure comes from the chart's own series.
+  await page.locator(".u-over").last().hover();
+  await expect(page.locator(".marker.pointer:visible")).toHaveCount(2);
+  await expect(maximum).toHaveText("32");
+});
+
 test("of hundreds of queues and thousands of apps, only those in view are drawn", async ({ visit, page }) => {
   const queues = Array.from({ length: 400 }, (_, i) => `q${i}`);
   const wide = {

@@ -39,8 +39,7 @@ export function ClusterFields({ draft, onChange, required }: ClusterFieldsProps)
           className="node-size"
           required={required}
           spellCheck={false}
-          placeholder="as in files"
-          title={`Such as ${sampleCluster.nodeSize}`}
+          placeholder={`e.g. ${sampleCluster.nodeSize}`}
           value={draft.nodeSize ?? ""}
           onChange={({ target }) => onChange({ nodeSize: target.value })}
         />
