@@ -33,11 +33,11 @@ type creation struct {
 	wasUsed bool
 }
 
-func (c *creation) read(in scope, q *Queue) {
-	c.expires = q.origin == flexible && in.Bool(in.key(flexiblePrefix+"queue-auto-removal.enable"), true)
-	c.createsFlexibly = !q.Leaf && (in.Bool(in.key(flexibleSwitch), false) || q.origin == flexible)
-	if c.createsFlexibly && c.template == nil {
-		c.maxChildren = in.Int(in.key(flexiblePrefix+"max-queues"), 1000)
+func readCreation(in scope, q *Queue) {
+	q.expires = q.origin == flexible && in.Bool(in.key(flexiblePrefix+"queue-auto-removal.enable"), true)
+	q.createsFlexibly = !q.Leaf && (in.Bool(in.key(flexibleSwitch), false) || q.origin == flexible)
+	if q.createsFlexibly && q.template == nil {
+		q.maxChildren = in.Int(in.key(flexiblePrefix+"max-queues"), 1000)
 	}
 }
 

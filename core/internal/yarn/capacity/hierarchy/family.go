@@ -151,10 +151,12 @@ func (t *Tree) blame(p *props.Set, q *Queue, label string) scenario.Source {
 	list := t.scopeOf(p, q).at("queues")
 	at := list
 	for _, child := range q.family() {
-		if written := t.scopeOf(p, child).at(labelSetting(label, capacitySetting)); written != (scenario.Source{}) {
-			if at = written; at.File != list.File {
-				break
-			}
+		switch written := t.scopeOf(p, child).at(labelSetting(label, capacitySetting)); {
+		case written == scenario.Source{}:
+		case written.File != list.File:
+			return written
+		case at == list || written.Line > at.Line:
+			at = written
 		}
 	}
 	if at == list && label != "" {

@@ -26,7 +26,7 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 	t.readUserWeights(in, q)
 	q.access = readAccess(in, q)
 	q.Priority = in.Int(in.key("priority"), 0)
-	q.creation.read(in, q)
+	readCreation(in, q)
 
 	sorter := in.key("multi-node-sorting.policy")
 	if !in.Has(sorter) {

@@ -120,7 +120,8 @@ func (t *Tree) whyUnread(v *vocabulary, name string) (code, why string) {
 		if !v.knows(strings.Join(parts[i:], ".")) {
 			continue
 		}
-		if q.template != nil || q.createsFlexibly || parts[0] == "*" {
+		// The queue may be yet to come, or have been removed by a refresh.
+		if q.template != nil || q.createsFlexibly || parts[0] == "*" || t.enforced[q.Path+"."+parts[0]] != nil {
 			return "", ""
 		}
 		// A misspelt template or label looks like a queue, so this comes first.
@@ -188,7 +189,7 @@ func childNames(q *Queue) (names []string) {
 }
 
 func didYouMean(start, word string, candidates []string) string {
-	if nearest := finding.Nearest(word, candidates); nearest != "" {
+	if nearest := finding.Nearest(word, candidates); nearest != "" && len(word) > 2 {
 		return "; did you mean " + start + nearest + "?"
 	}
 	return ""
