@@ -31,11 +31,16 @@ func (l *loader) properties(e *xmltree.Element, config scenario.Config) scenario
 	return config
 }
 
-// included follows an XInclude.
+// included follows an XInclude. A missing file is not asked for, so that a
+// stranger's configuration cannot have anything read from the user's disk.
 func (l *loader) included(e *xmltree.Element, config scenario.Config) scenario.Config {
 	href := e.Attributes["href"]
 	fallback := slices.IndexFunc(e.Children, func(child *xmltree.Element) bool { return child.Name == "fallback" })
-	if in, _ := l.find(href, e.Source); in == nil && fallback >= 0 {
+	switch in, _ := l.find(href, e.Source); {
+	case in == nil && fallback < 0:
+		l.findings.Errorf(e.Source, "missing-file", "%s is included here, but is not among the files given", href)
+		return config
+	case in == nil:
 		l.findings.Warnf(e.Source, "missing-file", "%s is not among the files given, so its fallback is used", href)
 		return l.properties(e.Children[fallback], config)
 	}

@@ -48,7 +48,7 @@ func TestIncludeReadsOnlyFilesThatWereGiven(t *testing.T) {
 	const site = `<configuration xmlns:xi="http://www.w3.org/2001/XInclude"><xi:include href="more.xml"/><property name="a" value="own"/></configuration>`
 	sc := loadClean(t, "conf/site.xml", site, "conf/more.xml", `<configuration><property name="a" value="included"/><property name="b" value="2"/></configuration>`)
 	wantJSON(t, sc.Config, `{"a":"own","b":"2"}`)
-	wantFindings(t, map[string]string{site: "f:1: error: more.xml is named here, but is not among the files given"})
+	wantFindings(t, map[string]string{site: "f:1: error: more.xml is included here, but is not among the files given"})
 }
 
 func TestBadXML(t *testing.T) {

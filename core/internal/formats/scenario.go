@@ -32,8 +32,12 @@ func (l *loader) parseScenario(root *yamltree.Node) *scenario.Scenario {
 	validate(&own, root, l.findings)
 
 	whole := &scenario.Scenario{}
-	for _, name := range own.Files {
-		l.overlay(whole, l.include(name, root.Get("files").Source))
+	for i, name := range own.Files {
+		entry := root.Get("files")
+		if entry.Kind == yamltree.List {
+			entry = entry.Items[i]
+		}
+		l.overlay(whole, l.include(name, entry.Source))
 	}
 	for i := range own.Traces {
 		l.fillTrace(&own.Traces[i])

@@ -78,6 +78,7 @@ func TestBadScenario(t *testing.T) {
 		"version: 1\n---\nversion: 1":                 "f:2: error: a second document starts here",
 		"events:\n- {at: 1s}":                         "f:2: error: an event does exactly one thing, and this one does 0",
 		"scheduler: fifo":                             `f:1: error: scheduler must be capacity, fair or storm`,
+		"files:\n- a\n- b":                            "f:2: error: a is named here, but is not among the files given\nf:3: error: b",
 		"files: [f]":                                  "f:1: error: f names itself",
 	})
 }
