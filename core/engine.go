@@ -66,7 +66,7 @@ func (e *Engine) answer(request Request) (response Response) {
 			response.Findings, response.Progress = e.run.warnings, e.run.progress()
 		}
 	case request.Check != nil:
-		response.Findings, response.Error = check(request.Check, e.host)
+		response.Findings, response.Queues, response.Error = check(request.Check, e.host)
 	case request.Examples != nil:
 		response.Examples, response.Error = bundledExamples()
 	case request == Request{}:
@@ -79,6 +79,10 @@ func (e *Engine) answer(request Request) (response Response) {
 		}
 	case request.Seek != nil:
 		response.Progress, response.Error = e.run.seek(request.Seek.TimeMs)
+	case request.Explain != nil:
+		response.Explanation, response.Progress, response.Error = e.run.explain(request.Explain)
+	case request.Compare != nil:
+		response.Comparison, response.Error = e.run.compare(request.Compare)
 	case request.Report != nil:
 		response.Report = e.run.report()
 	default:

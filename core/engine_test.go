@@ -80,7 +80,7 @@ func TestUnreadableWorkloads(t *testing.T) {
 
 func TestCapacitiesThatDoNotSumAreRefused(t *testing.T) {
 	input := textInput(strings.Replace(oneQueue, "100", "90", 1))
-	_, err := Send(t.Context(), NewEngine(Host{}), Request{Check: &input})
+	_, err := Send(t.Context(), NewEngine(Host{}), Request{Check: &CheckRequest{Input: input}})
 	wantError(t, err, Refused, "90")
 }
 

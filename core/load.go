@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/checkpoint"
+	"github.com/fairground-sim/fairground/core/internal/expect"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -18,6 +18,7 @@ type setup struct {
 	options  sim.Options
 	host     Host
 	findings *finding.List
+	limits   []expect.Limit
 }
 
 // failed returns the findings as an Error, or nil if they hold none.
@@ -38,19 +39,11 @@ func load(input *Input, host Host) (*run, *Error) {
 		s.findings.Errorf(scenario.Source{}, "no-nodes", "the files describe no nodes; list them in a scenario, or give their number and size")
 		return nil, s.failed(Unreadable)
 	}
-	r := &run{scenario: s.scenario, warnings: s.findings.All(), head: started, current: started}
+	r := &run{setup: s, input: input, scenario: s.scenario, warnings: s.findings.All(), head: started, current: started}
 	if input.Checkpoints {
 		r.shelf = checkpoint.NewShelf(&r.head, host.Pause)
 	}
 	return r, nil
-}
-
-func check(input *Input, host Host) ([]report.Finding, *Error) {
-	s, _, err := prepare(input, host)
-	if err != nil {
-		return nil, err
-	}
-	return s.findings.All(), nil
 }
 
 // prepare reads the input, and starts its scheduler.
@@ -59,6 +52,7 @@ func prepare(input *Input, host Host) (*setup, simulation, *Error) {
 	var missing []string
 	s.scenario, missing = formats.Load(input.Files, formats.Options{Flat: input.Flat, Pause: host.Pause}, s.findings)
 	s.applyOptions(input)
+	s.limits = expect.Read(s.scenario.Expect, s.findings)
 	if err := s.failed(Unreadable); err != nil {
 		err.Missing = missing
 		return nil, nil, err

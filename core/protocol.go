@@ -13,7 +13,7 @@ type Request struct {
 	// Load reads files and starts a run at time zero, in place of any other.
 	Load *Input `json:"load,omitempty"`
 	// Check reads files and answers with their findings. It needs no nodes.
-	Check *Input `json:"check,omitempty"`
+	Check *CheckRequest `json:"check,omitempty"`
 	// Step advances the run by a bounded amount of work.
 	Step *StepRequest `json:"step,omitempty"`
 	// Seek takes the run back to a moment that it has passed: it restores a
@@ -22,6 +22,9 @@ type Request struct {
 	Report   *struct{}      `json:"report,omitempty"`
 	Series   *SeriesRequest `json:"series,omitempty"`
 	Examples *struct{}      `json:"examples,omitempty"`
+
+	Explain *ExplainRequest `json:"explain,omitempty"`
+	Compare *CompareRequest `json:"compare,omitempty"`
 }
 
 // Response answers a Request: with Error, or with the field that belongs to it.
@@ -29,11 +32,17 @@ type Response struct {
 	Error *Error `json:"error,omitempty"`
 	// Findings answers Check, and lists the warnings after Load.
 	Findings []report.Finding `json:"findings,omitempty"`
-	// Progress answers Load, Step and Seek.
+	// Progress answers Load, Step, Seek and Explain.
 	Progress *Progress      `json:"progress,omitempty"`
 	Report   *report.Report `json:"report,omitempty"`
 	Series   *report.Series `json:"series,omitempty"`
 	Examples []Example      `json:"examples,omitempty"`
+
+	// Queues answers Check, if the files describe nodes.
+	Queues []report.Allowance `json:"queues,omitempty"`
+	// Explanation answers Explain whenever a step has added to it, and at the last step.
+	Explanation *report.Explanation `json:"explanation,omitempty"`
+	Comparison  *report.Comparison  `json:"comparison,omitempty"`
 }
 
 // Input is the user's files, and the options that go with them.

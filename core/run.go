@@ -30,6 +30,8 @@ type simulation interface {
 
 // run is a simulation, and the way back to any moment of it.
 type run struct {
+	setup    *setup
+	input    *Input
 	scenario *scenario.Scenario
 	warnings []report.Finding
 
@@ -37,7 +39,8 @@ type run struct {
 	head, current  simulation
 	headDone, done bool
 	// shelf is nil unless the input asked for checkpoints.
-	shelf *checkpoint.Shelf[simulation]
+	shelf   *checkpoint.Shelf[simulation]
+	inquiry *inquiry
 }
 
 func (r *run) step(work int) (*Progress, *Error) {
@@ -86,5 +89,6 @@ func (r *run) progress() *Progress {
 func (r *run) report() *report.Report {
 	result := r.current.Report()
 	result.Build, result.Seed, result.Scheduler = Build, r.scenario.Seed, r.scenario.Scheduler
+	r.judge(result)
 	return result
 }

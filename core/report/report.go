@@ -37,10 +37,19 @@ type Plugin struct {
 
 // Expectation is the outcome of one limit that the scenario set on the run.
 type Expectation struct {
-	Metric string  `json:"metric"`
-	Actual float64 `json:"actual"`
-	Limit  float64 `json:"limit"`
-	Passed bool    `json:"passed"`
+	Queue  string `json:"queue,omitempty"`
+	User   string `json:"user,omitempty"`
+	App    string `json:"app,omitempty"`
+	Metric string `json:"metric"`
+	// Bound is min, max, maxIncrease or maxDecrease. Under the last two, Actual
+	// is the rise or the fall from the baseline. Times are in milliseconds.
+	Bound   string  `json:"bound"`
+	Actual  float64 `json:"actual"`
+	Limit   float64 `json:"limit"`
+	Passed  bool    `json:"passed"`
+	Message string  `json:"message"`
+	File    string  `json:"file"`
+	Line    int     `json:"line"`
 }
 
 // Summary holds the totals for the whole cluster.
@@ -103,6 +112,8 @@ type User struct {
 	Name   string    `json:"name"`
 	Used   Resources `json:"used"`
 	WaitMs Waits     `json:"waitMs"`
+	// MeanUsed is the mean of Used over the run, under YARN.
+	MeanUsed Resources `json:"meanUsed,omitempty"`
 	// The rest is set under Storm, over the user's topologies that are alive.
 	Guaranteed map[string]float64 `json:"guaranteed,omitempty"`
 	Requested  *Amounts           `json:"requested,omitempty"`

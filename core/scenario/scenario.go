@@ -42,6 +42,7 @@ type Scenario struct {
 	Traces      []Trace              `json:"traces,omitempty"`
 	Topologies  []Topology           `json:"topologies,omitempty"`
 	Events      []Event              `json:"events,omitempty"`
+	Expect      []Expectation        `json:"expect,omitempty"`
 }
 
 // NodeGroup is one node or, with a Count, that many alike, named Name-0,

@@ -22,9 +22,12 @@ func (l *loader) overlay(base, later *scenario.Scenario) {
 	base.Nodes = overlayNamed(base.Nodes, later.Nodes, func(n scenario.NodeGroup) string { return n.Name })
 	base.Apps = overlayNamed(base.Apps, later.Apps, func(a scenario.App) string { return a.Name })
 	base.Traces, base.Events = append(base.Traces, later.Traces...), append(base.Events, later.Events...)
+	base.Expect = append(base.Expect, later.Expect...)
 }
 
-func size(sc *scenario.Scenario) int { return len(sc.Config) + len(sc.Traces) + len(sc.Events) }
+func size(sc *scenario.Scenario) int {
+	return len(sc.Config) + len(sc.Traces) + len(sc.Events) + len(sc.Expect)
+}
 
 func overlayMap[T any](base, later map[string]T) map[string]T {
 	if base == nil {

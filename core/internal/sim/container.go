@@ -97,6 +97,10 @@ func (s *Sim) Preempt(c *Container) {
 func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 	s.Changed()
 	app, node := c.App, c.Node
+	if s.onLoss != nil && !completed {
+		s.noteLoss(c, kind)
+	}
+	s.spent[app.Spec.User].charge(c, s.now.timeMs, len(s.Plan.Types))
 	c.Ended = true
 	s.post(app.Queue, node.Partition, c.Size, entry{used: -1})
 	s.totals.addRunning(c.Size, -1, s.now.timeMs, len(s.Plan.Types))

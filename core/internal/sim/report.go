@@ -133,10 +133,10 @@ func (s *Sim) reportUsers(waits [][]int64) []report.User {
 			seen[app.Spec.User] = true
 		}
 	}
-	users := []report.User{}
+	users, mean := []report.User{}, s.meanUse()
 	for i, user := range s.Plan.Users {
 		if seen[i] {
-			users = append(users, report.User{Name: user.Name, Used: s.Plan.Types.Named(used[i]), WaitMs: tally.Percentiles(waits[i])})
+			users = append(users, report.User{Name: user.Name, Used: s.Plan.Types.Named(used[i]), MeanUsed: s.Plan.Types.Named(mean[i]), WaitMs: tally.Percentiles(waits[i])})
 		}
 	}
 	slices.SortFunc(users, func(a, b report.User) int { return cmp.Compare(a.Name, b.Name) })

@@ -74,7 +74,9 @@ type Sim struct {
 	digest    tally.Digest
 	decisions []report.Decision `checkpoint:"drop"`
 	totals    totals
-	recorder  *recorder `checkpoint:"drop"`
+	spent     []spending
+	onLoss    func(*Container, report.ReasonCode) `checkpoint:"drop"`
+	recorder  *recorder                           `checkpoint:"drop"`
 }
 
 // New returns a Sim with no queues and no nodes. Attach and Start complete it.
@@ -105,7 +107,7 @@ func (s *Sim) Attach(scheduler Scheduler) {
 
 // Start sets the run going. The Plan must have its apps and events by now.
 func (s *Sim) Start() {
-	s.Apps = make([]*App, len(s.Plan.Apps))
+	s.Apps, s.spent = make([]*App, len(s.Plan.Apps)), make([]spending, len(s.Plan.Users))
 	s.unfinished = len(s.Plan.Arrivals) + len(s.Plan.Events)
 	for i, event := range s.Plan.Events {
 		s.agenda.push(at(event.AtMs, eventPhase, i))

@@ -17,7 +17,7 @@ type Verdict struct {
 func (e Engine) Check(ctx context.Context, input core.Input) (Verdict, error) {
 	verdict := Verdict{Findings: []report.Finding{}}
 	err := e(ctx, func(carrier core.Carrier) error {
-		response, err := core.Send(ctx, carrier, core.Request{Check: &input})
+		response, err := core.Send(ctx, carrier, core.Request{Check: &core.CheckRequest{Input: input}})
 		if err != nil {
 			return err
 		}

@@ -113,6 +113,7 @@ func (s *Scheduler) queueAMLimit(q *queue, partition int) resource.Vector {
 	if partition == 0 && s.calc.Fits(base, &q.currentLimit) {
 		base = &q.currentLimit
 	}
+	q.lanes[partition].amBase = *base
 	return s.calc.ScaleUp(base, float64(quota.AMFraction), s.minAllocation())
 }
 
@@ -122,7 +123,8 @@ func (s *Scheduler) userAMLimit(q *queue, u *user, partition int) *resource.Vect
 	fraction := quota.AMFraction
 	if q.conf.UserLimitFactor != -1 {
 		share := max(q.conf.UserLimitPercent/100, 1/float32(max(q.askingUsers+q.seenWaitingUsers, 1)))
-		fraction = float32(float32(fraction*min(float32(share*u.weight), 1)) * q.conf.UserLimitFactor)
+		share = min(float32(share*u.weight), 1)
+		q.lanes[partition].amUserShare, fraction = share, float32(float32(fraction*share)*q.conf.UserLimitFactor)
 	}
 	limit := s.calc.ScaleUp(&quota.Min, float64(fraction), s.minAllocation())
 	limit = *s.lesser(&limit, &q.lanes[partition].amLimit)

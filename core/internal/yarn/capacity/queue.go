@@ -35,6 +35,9 @@ type lane struct {
 	killable killable
 
 	amUsed, amLimit resource.Vector
+	// amBase and amUserShare are what the AM limits were last worked out from.
+	amBase      resource.Vector
+	amUserShare float32
 	userLane
 }
 

@@ -42,6 +42,12 @@ func (s *Scheduler) peekUserLimit(q *queue, partition int) resource.Vector {
 // preemption, between all. A user's part is at least minimum-user-limit-percent
 // of the leaf's current size, and at most user-limit-factor times its guarantee.
 func (s *Scheduler) workOutUserLimit(q *queue, partition int, borrowing, amongAll bool) resource.Vector {
+	equalPart, floor, ceiling := s.userLimitTerms(q, partition, borrowing, amongAll)
+	total := &s.sim.Partitions[partition]
+	return s.calc.RoundUp(s.calc.Lesser(total, s.calc.Greater(total, &equalPart, &floor), &ceiling), s.minAllocation())
+}
+
+func (s *Scheduler) userLimitTerms(q *queue, partition int, borrowing, amongAll bool) (equalPart, floor, ceiling resource.Vector) {
 	calc, step := s.calc, s.minAllocation()
 	total, quota, own := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.lanes[partition]
 
@@ -57,11 +63,10 @@ func (s *Scheduler) workOutUserLimit(q *queue, partition int, borrowing, amongAl
 	if amongAll {
 		pool, weight = size, sumWeights(&q.present)
 	}
-	equalPart := calc.SplitUp(&pool, weight)
-	floor := yarn.Scale(&size, float64(q.conf.UserLimitPercent))
+	equalPart = calc.SplitUp(&pool, weight)
+	floor = yarn.Scale(&size, float64(q.conf.UserLimitPercent))
 	floor = calc.DivideUp(&floor, 100)
 
-	var ceiling resource.Vector
 	switch {
 	case borrowing:
 		ceiling = *total
@@ -70,7 +75,7 @@ func (s *Scheduler) workOutUserLimit(q *queue, partition int, borrowing, amongAl
 	default:
 		ceiling = yarn.Scale(guarantee, float64(q.conf.UserLimitFactor))
 	}
-	return calc.RoundUp(calc.Lesser(total, calc.Greater(total, &equalPart, &floor), &ceiling), step)
+	return equalPart, floor, ceiling
 }
 
 // weighted gives one user's limit from the shared one.

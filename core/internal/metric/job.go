@@ -1,0 +1,48 @@
+package metric
+
+import "github.com/fairground-sim/fairground/core/report"
+
+// Job is an app or a topology, as a report leaves it.
+type Job struct {
+	Name, User, Queue string
+	SubmitMs          int64
+	Reason            *report.Reason
+	report.Outcome
+	// Stuck marks a job that is alive, has no task running, and waits for more than its turn.
+	Stuck bool
+}
+
+// Jobs lists a report's apps or topologies.
+func Jobs(r *report.Report) []Job {
+	jobs := make([]Job, 0, len(r.Apps)+len(r.Topologies))
+	for _, a := range r.Apps {
+		job := Job{Name: a.Name, User: a.User, Queue: a.Queue, SubmitMs: a.SubmitMs, Reason: a.Reason, Outcome: report.Outcome{
+			State: a.State, StartMs: a.StartMs, FinishMs: a.FinishMs, WaitMs: a.WaitMs, Pending: a.Pending, Preempted: a.Preempted,
+		}}
+		job.Stuck = job.isHeld() && (a.State == report.Accepted || a.SubmitMs+a.WaitMs == r.TimeMs && a.Running <= 1)
+		jobs = append(jobs, job)
+	}
+	for _, t := range r.Topologies {
+		job := Job{Name: t.Name, User: t.User, SubmitMs: t.SubmitMs, Reason: t.Reason, Outcome: report.Outcome{
+			State: t.State, StartMs: t.StartMs, FinishMs: t.FinishMs, WaitMs: t.WaitMs, Pending: int64(t.Pending), Preempted: int64(t.Evictions),
+		}}
+		job.Stuck = job.isHeld()
+		jobs = append(jobs, job)
+	}
+	return jobs
+}
+
+// Live reports whether the job was accepted, and has not ended.
+func (j *Job) Live() bool { return j.State == report.Accepted || j.State == report.Running }
+
+// Failed reports whether the scheduler refused the job or cut it short. A kill by an event is the scenario's wish.
+func (j *Job) Failed() bool {
+	return j.State == report.Rejected || j.State == report.Failed || j.State == report.Killed && j.Reason != nil && j.Reason.Code == report.Lifetime
+}
+
+func (j *Job) isHeld() bool { return j.Live() && j.Reason != nil && Binds(j.Reason.Code) }
+
+// Binds tells a limit from the mere passing of time.
+func Binds(code report.ReasonCode) bool {
+	return code != "" && code != report.NextHeartbeat && code != report.AMStarting && code != report.NextRound
+}

@@ -1,0 +1,36 @@
+package sim
+
+import (
+	"math"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+)
+
+// spending is the resource-milliseconds of one user's containers.
+type spending [resource.MaxTypes]float64
+
+func (p *spending) charge(c *Container, untilMs int64, types int) {
+	for i := range types {
+		p[i] += float64(float64(c.Size[i]) * float64(untilMs-c.StartMs))
+	}
+}
+
+// meanUse gives each user's mean over the run, the containers that still run included.
+func (s *Sim) meanUse() []resource.Vector {
+	timeMs, types := s.TimeMs(), len(s.Plan.Types)
+	spent := append([]spending{}, s.spent...)
+	for _, app := range s.Apps {
+		if app != nil {
+			for _, c := range app.Containers {
+				spent[app.Spec.User].charge(c, timeMs, types)
+			}
+		}
+	}
+	means := make([]resource.Vector, len(s.Plan.Users))
+	for user := range spent {
+		for i := range types {
+			means[user][i] = int64(math.Round(spent[user][i] / float64(max(timeMs, 1))))
+		}
+	}
+	return means
+}

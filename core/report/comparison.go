@@ -1,0 +1,65 @@
+package report
+
+// Comparison is the change from a run A to a run B.
+type Comparison struct {
+	A Side `json:"a"`
+	B Side `json:"b"`
+	// Expectations are B's, with those on a change from A.
+	Passed       bool          `json:"passed"`
+	Expectations []Expectation `json:"expectations"`
+	Summary      Changes       `json:"summary"`
+	Queues       []Changes     `json:"queues"`
+	Users        []Changes     `json:"users"`
+	// Gained and Lost count the apps that fare better and worse in B. Gainers and
+	// Losers list those that change most.
+	Gained  int         `json:"gained"`
+	Lost    int         `json:"lost"`
+	Gainers []AppChange `json:"gainers"`
+	Losers  []AppChange `json:"losers"`
+	// Unmatched counts the apps that were submitted in only one of the runs.
+	Unmatched int `json:"unmatched"`
+}
+
+// Side names one of the two runs. The fields are those of its Report.
+type Side struct {
+	Scheduler string    `json:"scheduler"`
+	Plugins   []Plugin  `json:"plugins"`
+	Nodes     int       `json:"nodes"`
+	TimeMs    int64     `json:"timeMs"`
+	Digest    string    `json:"digest"`
+	Findings  []Finding `json:"findings"`
+}
+
+// Changes holds the metrics of the cluster, a queue or a user.
+type Changes struct {
+	Name string `json:"name,omitempty"`
+	// Only is "a" or "b" for a queue or a user that the other run lacks.
+	Only string `json:"only,omitempty"`
+	// Metrics are named as in a scenario's expectations, and times are in
+	// milliseconds. Utilization has an entry for each resource instead.
+	Metrics     map[string]Change `json:"metrics"`
+	Utilization map[string]Change `json:"utilization"`
+}
+
+// Change is one figure in both runs. Delta is B − A.
+type Change struct {
+	A     float64 `json:"a"`
+	B     float64 `json:"b"`
+	Delta float64 `json:"delta"`
+}
+
+// AppChange is one app or topology in both runs.
+type AppChange struct {
+	Name string `json:"name"`
+	User string `json:"user"`
+	// Queue is the app's in B.
+	Queue string  `json:"queue"`
+	A     Outcome `json:"a"`
+	B     Outcome `json:"b"`
+	// DelayMs is how much longer the app takes in B from submission to its finish
+	// or, if it does not finish, to its first task. It is negative for a gain, and
+	// zero where the change is not one of time.
+	DelayMs int64 `json:"delayMs"`
+	// Message puts the change in words.
+	Message string `json:"message"`
+}

@@ -1,0 +1,94 @@
+package report
+
+// Explanation says why one app or topology waits, was refused or lost
+// containers, and what would let it run.
+type Explanation struct {
+	App  string `json:"app"`
+	User string `json:"user"`
+	// Queue is empty for a topology.
+	Queue string `json:"queue"`
+	// TimeMs is the moment that State, Reason, Arithmetic and Settings describe.
+	TimeMs int64    `json:"timeMs"`
+	State  AppState `json:"state"`
+	// Reason is null if nothing holds the app back at that moment.
+	Reason *Reason `json:"reason"`
+	// Arithmetic works the binding limit out from the Settings, a step on each line.
+	Arithmetic []string  `json:"arithmetic"`
+	Settings   []Setting `json:"settings"`
+
+	// The rest covers the whole run. WaitByCause splits WaitMs, which ends with
+	// the first task's container. HeldByCause splits the later time in which the
+	// app wanted more.
+	WaitMs      int64                `json:"waitMs"`
+	WaitByCause map[ReasonCode]int64 `json:"waitByCause"`
+	HeldByCause map[ReasonCode]int64 `json:"heldByCause"`
+	Losses      []Loss               `json:"losses"`
+	// Outcome is how the app fares with nothing changed.
+	Outcome Outcome `json:"outcome"`
+
+	// Fixes are alternatives, best first. Trials counts the runs made to find them.
+	Fixes  []Fix `json:"fixes"`
+	Trials int   `json:"trials"`
+	// Note says why there is no fix, or why the search for them stopped early.
+	Note string `json:"note,omitempty"`
+}
+
+// Setting is a value in force, and where it was written. File is empty for a default.
+type Setting struct {
+	// Name is a property's or, in an allocation file, an element's.
+	Name string `json:"name"`
+	// Of names the queue, user, topology or app that an element or a key belongs to.
+	Of    string `json:"of,omitempty"`
+	Value string `json:"value"`
+	File  string `json:"file"`
+	Line  int    `json:"line"`
+}
+
+// Loss counts the containers, or a topology's workers, that were lost to one cause.
+type Loss struct {
+	Reason
+	Containers int64 `json:"containers"`
+	FirstMs    int64 `json:"firstMs"`
+	LastMs     int64 `json:"lastMs"`
+}
+
+// Why containers were lost. AMLost covers the tasks that end with their AM.
+const (
+	Preempted ReasonCode = "preempted"
+	NodeLost  ReasonCode = "node-lost"
+)
+
+// Outcome is where an app or a topology stands when a run ends. The fields are those of App.
+type Outcome struct {
+	State     AppState `json:"state"`
+	StartMs   *int64   `json:"startMs"`
+	FinishMs  *int64   `json:"finishMs"`
+	WaitMs    int64    `json:"waitMs"`
+	Pending   int64    `json:"pending"`
+	Preempted int64    `json:"preempted"`
+}
+
+// Fix is a change that helps an app, as a run with the change has shown.
+type Fix struct {
+	// Message tells the change, its effect and its cost in a sentence or two.
+	Message string `json:"message"`
+	// Scenario is a file that makes the change when it is given after the others.
+	// It is the very text that was run.
+	Scenario string `json:"scenario"`
+	// Config holds the properties that Scenario sets for the cluster, and AddNodes
+	// counts the nodes that it adds.
+	Config   map[string]string `json:"config,omitempty"`
+	AddNodes int               `json:"addNodes,omitempty"`
+	// Edits lists every changed value with its place, for a change made by hand.
+	Edits   []Edit  `json:"edits,omitempty"`
+	Outcome Outcome `json:"outcome"`
+	// Delayed counts the other apps that fare worse. Payers lists those that lose most.
+	Delayed int         `json:"delayed"`
+	Payers  []AppChange `json:"payers"`
+}
+
+// Edit gives a Setting another value.
+type Edit struct {
+	Setting
+	To string `json:"to"`
+}

@@ -1,0 +1,21 @@
+package scenario
+
+// Expectation is a limit on one metric of a run. It is about the whole cluster
+// unless Queue, User or App narrows it. docs/answers.md lists the metrics.
+type Expectation struct {
+	Queue string `json:"queue,omitempty"`
+	User  string `json:"user,omitempty"`
+	// App names an app or a topology, or all those of an entry with a count.
+	App    string `json:"app,omitempty"`
+	Metric string `json:"metric"`
+	// Resource is what a utilization measures. The default is memory.
+	Resource string `json:"resource,omitempty"`
+	// Min and Max are times, counts or fractions, as the metric is.
+	Min string `json:"min,omitempty"`
+	Max string `json:"max,omitempty"`
+	// MaxIncrease and MaxDecrease bound the change from a comparison's baseline,
+	// by an amount or by a percentage of the baseline's value.
+	MaxIncrease string `json:"maxIncrease,omitempty"`
+	MaxDecrease string `json:"maxDecrease,omitempty"`
+	Source      Source `json:"-"`
+}
