@@ -70,6 +70,8 @@ func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 	// A stopped queue that still has apps is only draining.
 	isStopped := q.Stopped && apps(q, load) == 0
 	switch {
+	case successor != nil && successor.name != q.name:
+		in.Findings.Errorf(pathScope(p, successor.Parent.Path).at("queues"), "duplicate-queue", "%s would move from %s to %s, as a name has a dot in it", q.Path, q.Parent.Path, successor.Parent.Path)
 	case q.origin == managed:
 	case successor == nil:
 		// Unlike everywhere else, the state must be in capitals here.
