@@ -51,10 +51,10 @@ func (s *Sim) HashedNodes() []*Node {
 // Hash is the hashCode of the container's id.
 func (c *Container) Hash() int32 { return 31*int32(c.ID^c.ID>>32) + c.App.AttemptHash() }
 
-// Hash is the hashCode of the ask's key: its priority, and its stage as the request's id.
+// Hash is the hashCode of the ask's key: its priority, and its stage, counted from 1, as the request's id.
 func (a *Ask) Hash() int32 {
 	const prime = 517861
 	priority := int32(9511)
 	priority = prime*priority + int32(a.Spec.Priority)
-	return 31 * (31*priority + int32(max(a.Stage, 0)))
+	return 31 * (31*priority + int32(a.Stage+1))
 }
