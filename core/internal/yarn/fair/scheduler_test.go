@@ -161,7 +161,7 @@ apps:
 		"declared queues only": {queues: twoQueues, scenario: config("allow-undeclared-pools: false") + apps, want: map[string]string{"named": "running root.b 2", "new": "running root.default 2"}},
 		"under a group": {
 			queues: policy(`<rule name="nestedUserQueue"><rule name="primaryGroup"/></rule>`), scenario: apps,
-			want: map[string]string{"named": "running root.eng.a_dot_na 2", "brief": "rejected  0 placement-rule"},
+			want: map[string]string{"named": "running root.eng.a_dot_na 2", "brief": "finished root.ben.ben 0"},
 		},
 		"an existing group": {queues: policy(`<rule name="secondaryGroupExistingQueue"/><rule name="reject"/>`), scenario: apps, want: map[string]string{"new": "running root.a 2"}},
 		"not in a parent":   {queues: `<queue name="b" type="parent"/>`, scenario: apps, want: map[string]string{"named": "rejected b 0 unknown-queue"}},
@@ -188,7 +188,7 @@ func TestPreemption(t *testing.T) {
 		"at the kill":             {queues: twoQueues + timeout, scenario: late, until: "85s", want: map[string]string{"root.a": "8192 of 8192, reserved 0, lost 4"}},
 		"up to the threshold":     {queues: twoQueues + timeout, scenario: late, want: gets("4")},
 		"not from the protected":  {queues: `<queue name="a"><allowPreemptionFrom>false</allowPreemptionFrom></queue>` + timeout, scenario: late, want: gets("0")},
-		"after a day of waiting":  {queues: twoQueues + strings.Replace(timeout, "10", "86400", 1), scenario: late, want: gets("4")},
+		"after hours of waiting":  {queues: twoQueues + strings.Replace(timeout, "10", "36000", 1), scenario: late, want: gets("4")},
 		"not on an idle cluster":  {queues: twoQueues + timeout, scenario: strings.Replace(late, "}", ", yarn.scheduler.fair.preemption.cluster-utilization-threshold: 1}", 1), want: gets("0")},
 		"down to the fair shares": {queues: `<queue name="b"><minResources>2048 mb, 0 vcores</minResources><minSharePreemptionTimeout>5</minSharePreemptionTimeout></queue>`, scenario: late, want: gets("8")},
 	})

@@ -13,7 +13,7 @@ const (
 	// longestWaitMs is a thousand years. A wait that long stands for never, and cannot overflow.
 	longestWaitMs = 1000 * 365 * 24 * 3600 * 1000
 	// patienceMs is the longest timeout for which a run in which nothing else happens goes on.
-	patienceMs = 7 * 24 * 3600 * 1000
+	patienceMs = 12 * 3600 * 1000
 )
 
 // preemption is what lasts from one check for starvation to the next.

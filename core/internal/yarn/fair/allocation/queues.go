@@ -64,7 +64,7 @@ func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 	}
 	for _, child := range e.Children {
 		// Hadoop takes any ending of the word, such as <ue>, for <queue>.
-		if strings.HasSuffix("queue", child.Name) || child.Name == "pool" {
+		if slices.Contains([]string{"queue", "pool", "ueue", "eue", "ue", "e"}, child.Name) {
 			r.readQueue(child, path+".")
 			isParent = true
 		} else if r.readSetting(q, child) {
