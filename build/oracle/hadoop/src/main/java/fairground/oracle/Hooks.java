@@ -1,0 +1,51 @@
+package fairground.oracle;
+
+import java.util.Random;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
+
+/** What Hadoop's classes call once {@link Rewriter} has been through them. */
+public final class Hooks {
+  static final long CLUSTER_TIMESTAMP = 1_700_000_000_000L;
+
+  static long nowMs;
+  static Recorder recorder;
+  private static Random hashes;
+
+  private Hooks() {}
+
+  static void reset(long hashSeed) {
+    nowMs = 0;
+    hashes = hashSeed == 0 ? null : new Random(hashSeed * 0x9e3779b97f4a7c15L);
+  }
+
+  public static long currentTimeMillis() {
+    return CLUSTER_TIMESTAMP + nowMs;
+  }
+
+  public static long nanoTime() {
+    return currentTimeMillis() * 1_000_000;
+  }
+
+  /**
+   * Stands for the JVM's identity hash, which differs from run to run. Seed 0 gives all objects one hash, so that
+   * tables keep them in order of insertion; any other seed gives random hashes, as the JVM does.
+   */
+  public static int newIdentityHash() {
+    recorder.hashedByIdentity();
+    return hashes == null ? 1 : 1 + hashes.nextInt(Integer.MAX_VALUE);
+  }
+
+  public static void allocateContainer(Object node, Object container) {
+    recorder.allocated((SchedulerNode) node, (RMContainer) container);
+  }
+
+  public static void setReservedContainer(Object node, Object container) {
+    recorder.reserving((SchedulerNode) node, (RMContainer) container);
+  }
+
+  public static void handle(Object container, Object event) {
+    recorder.handling((RMContainer) container, (RMContainerEvent) event);
+  }
+}

@@ -1,0 +1,192 @@
+package fairground.oracle;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.metrics2.impl.MetricsSystemImpl;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.util.ReflectionUtils;
+import org.apache.hadoop.yarn.ams.ApplicationMasterServiceProcessor;
+import org.apache.hadoop.yarn.api.records.*;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.event.EventHandler;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
+import org.apache.hadoop.yarn.server.api.ContainerType;
+import org.apache.hadoop.yarn.server.resourcemanager.*;
+import org.apache.hadoop.yarn.server.resourcemanager.ahs.RMApplicationHistoryWriter;
+import org.apache.hadoop.yarn.server.resourcemanager.metrics.NoOpSystemMetricPublisher;
+import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.NullRMStateStore;
+import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStoreEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.resource.ResourceProfilesManagerImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.AMLivelinessMonitor;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.monitor.RMAppLifetimeMonitor;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.ContainerAllocationExpirer;
+import org.apache.hadoop.yarn.server.resourcemanager.rmnode.RMNodeEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.NodeType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSAssignment;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.AllocationTagsManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.MemoryPlacementConstraintManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.MultiNodeSortingManager;
+import org.apache.hadoop.yarn.server.resourcemanager.security.*;
+import org.apache.hadoop.yarn.server.security.ApplicationACLsManager;
+import org.apache.hadoop.yarn.util.resource.ResourceUtils;
+import org.apache.hadoop.yarn.util.resource.Resources;
+
+/** A ResourceManager's own parts, wired as it wires them, but with no server and no thread started. */
+final class Manager implements AutoCloseable {
+  private static final Configuration EMPTY = new Configuration(false);
+
+  // A token names its node's address, which would have to be looked up. No scheduler reads one.
+  private static final RMContainerTokenSecretManager NO_CONTAINER_TOKENS = new RMContainerTokenSecretManager(EMPTY) {
+    @Override
+    public Token createContainerToken(
+        ContainerId id, int version, NodeId node, String user, Resource size, Priority priority, long createdMs,
+        LogAggregationContext logs, String label, ContainerType type, ExecutionType execution, long requestId,
+        Set<String> tags) {
+      return null;
+    }
+  };
+  private static final NMTokenSecretManagerInRM NO_NODE_TOKENS = new NMTokenSecretManagerInRM(EMPTY) {
+    @Override
+    public NMToken createAndGetNMToken(String user, ApplicationAttemptId attempt, Container container) {
+      return null;
+    }
+  };
+  private static final AMRMTokenSecretManager NO_AM_TOKENS = new AMRMTokenSecretManager(EMPTY, null) {
+    @Override
+    public org.apache.hadoop.security.token.Token<org.apache.hadoop.yarn.security.AMRMTokenIdentifier>
+        createAndGetAMRMToken(ApplicationAttemptId attempt) {
+      return null;
+    }
+  };
+
+  static {
+    DefaultMetricsSystem.setInstance(new MetricsSystemImpl() {
+      /** Sets up the counters, some of which the schedulers read, but publishes and keeps nothing. */
+      @Override
+      public <T> T register(String name, String description, T source) {
+        MetricsAnnotations.newSourceBuilder(source);
+        return source;
+      }
+    });
+    Private.set(ResourceManager.class, "clusterTimeStamp", Hooks.CLUSTER_TIMESTAMP);
+  }
+
+  final InlineDispatcher dispatcher = new InlineDispatcher();
+  final RMContextImpl context = new RMContextImpl() {
+    @Override
+    public String getAppProxyUrl(Configuration conf, ApplicationId app) {
+      return "N/A";
+    }
+  };
+  final AbstractYarnScheduler<?, ?> scheduler;
+  final Apps apps;
+  /** Checks an AM's calls, and passes them to the scheduler. */
+  final ApplicationMasterServiceProcessor masters;
+
+  /** Throws if a ResourceManager would not start with this configuration. */
+  Manager(Configuration conf, AbstractYarnScheduler<?, ?> scheduler) throws IOException {
+    this.scheduler = scheduler;
+    addServices(conf);
+    ReflectionUtils.setConf(scheduler, conf);
+    scheduler.setRMContext(context);
+    context.setScheduler(scheduler);
+    dispatcher.register(SchedulerEventType.class, scheduler);
+    dispatcher.register(RMAppEventType.class, new ResourceManager.ApplicationEventDispatcher(context));
+    dispatcher.register(RMAppAttemptEventType.class, new ResourceManager.ApplicationAttemptEventDispatcher(context));
+    dispatcher.register(RMNodeEventType.class, new ResourceManager.NodeEventDispatcher(context));
+    apps = new Apps(conf);
+    scheduler.init(conf);
+    masters = (ApplicationMasterServiceProcessor)
+        Private.create(ResourceManager.class.getPackageName() + ".DefaultAMSProcessor");
+    masters.init(context, null);
+  }
+
+  /** Resets what Hadoop keeps in static fields. It must come before the scheduler is made. */
+  static void forgetLastRun(Configuration conf) {
+    QueueMetrics.clearQueueMetrics();
+    YarnAuthorizationProvider.destroy();
+    ResourceUtils.resetResourceTypes(new Configuration(conf));
+    for (Resource constant : List.of(Resources.none(), Resources.unbounded())) {
+      Private.call(constant, "initResourceMap");
+    }
+    Private.renew(Private.constant(AbstractYarnScheduler.class, "ZERO_RESOURCE"), Resource.newInstance(0, 0));
+    Private.renew(FairScheduler.CONTAINER_RESERVED, Resources.createResource(-1));
+    Private.renew(CSAssignment.NULL_ASSIGNMENT, new CSAssignment(Resources.createResource(0, 0), NodeType.NODE_LOCAL));
+    Private.renew(CSAssignment.SKIP_ASSIGNMENT, new CSAssignment(CSAssignment.SkippedType.OTHER));
+  }
+
+  private void addServices(Configuration conf) throws IOException {
+    context.setYarnConfiguration(conf);
+    context.setConfigurationProvider(new Settings.NoMoreFiles());
+    Private.set(Private.get(context, "serviceContext"), "rmDispatcher", dispatcher);
+    context.setRMApplicationHistoryWriter(new RMApplicationHistoryWriter());
+    context.setSystemMetricsPublisher(new NoOpSystemMetricPublisher());
+
+    RMActiveServiceContext active = context.getActiveServiceContext();
+    Private.set(active, "containerTokenSecretManager", NO_CONTAINER_TOKENS);
+    Private.set(active, "nmTokenSecretManager", NO_NODE_TOKENS);
+    Private.set(active, "amRMTokenSecretManager", NO_AM_TOKENS);
+    Private.set(active, "containerAllocationExpirer", new ContainerAllocationExpirer(dispatcher));
+    Private.set(active, "amLivelinessMonitor", new AMLivelinessMonitor(dispatcher));
+    Private.set(active, "amFinishingMonitor", new AMLivelinessMonitor(dispatcher));
+    Private.set(active, "nodesListManager", new NodesListManager(context) {
+      @Override
+      public boolean isUntrackedNode(String host) {
+        return false;
+      }
+    });
+    context.setRMAppLifetimeMonitor(new RMAppLifetimeMonitor(context));
+    context.setAllocationTagsManager(new AllocationTagsManager(context));
+    context.setPlacementConstraintManager(new MemoryPlacementConstraintManager());
+    context.setMultiNodeSortingManager(new MultiNodeSortingManager<>());
+
+    var store = new NullRMStateStore() {
+      @Override
+      protected EventHandler<RMStateStoreEvent> getRMStateStoreEventHandler() {
+        return this::handleStoreEvent;
+      }
+    };
+    store.setRMDispatcher(dispatcher);
+    context.setStateStore(store);
+
+    var labels = new RMNodeLabelsManager();
+    labels.setRMContext(context);
+    labels.init(conf);
+    context.setNodeLabelManager(labels);
+
+    var profiles = new ResourceProfilesManagerImpl();
+    profiles.init(conf);
+    context.setResourceProfilesManager(profiles);
+  }
+
+  @Override
+  public void close() {
+    scheduler.stop();
+  }
+
+  /** Opens the way in that ClientRMService uses. */
+  final class Apps extends RMAppManager {
+    Apps(Configuration conf) {
+      super(context, scheduler, new ApplicationMasterService(context, scheduler), new ApplicationACLsManager(conf), conf);
+    }
+
+    void submit(ApplicationSubmissionContext submission, String user) throws YarnException {
+      if (submission.getQueue() == null) {
+        submission.setQueue(YarnConfiguration.DEFAULT_QUEUE_NAME);
+      }
+      submitApplication(submission, Hooks.currentTimeMillis(), UserGroupInformation.createRemoteUser(user));
+    }
+  }
+}

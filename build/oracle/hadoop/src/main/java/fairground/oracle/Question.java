@@ -1,0 +1,131 @@
+package fairground.oracle;
+
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+
+/** A scenario to run. Its parts mirror Fairground's scenario format; an unknown key is an error. */
+final class Question {
+  public Scenario scenario;
+  /** Hadoop's own files, which Hadoop parses, and over which the scenario's config is laid. */
+  public List<String> configurationFiles = List.of();
+  public String profilesFile;
+  public long untilMs;
+  /** Chooses the identity hashes: see {@link Hooks#newIdentityHash}. */
+  public long hashSeed;
+
+  @JsonIgnoreProperties({"version", "seed"})
+  static final class Scenario {
+    public String scheduler = "capacity";
+    public Map<String, String> config = Map.of();
+    public String allocations;
+    public List<NodeGroup> nodes = List.of();
+    public Map<String, Label> labels = Map.of();
+    public Map<String, User> users = Map.of();
+    public Map<String, Map<String, String>> profiles = Map.of();
+    public List<App> apps = List.of();
+    public List<Event> events = List.of();
+
+    boolean isFair() {
+      return scheduler.equals("fair");
+    }
+
+    List<NodeGroup> allNodeGroups() {
+      var added = events.stream().flatMap(event -> event.addNodes.stream());
+      return java.util.stream.Stream.concat(nodes.stream(), added).toList();
+    }
+  }
+
+  static class Counted {
+    public String name;
+    public Integer count;
+
+    List<String> names() {
+      return count == null ? List.of(name) : IntStream.range(0, count).mapToObj(i -> name + "-" + i).toList();
+    }
+  }
+
+  static final class NodeGroup extends Counted {
+    public String rack = "/default-rack";
+    public String label;
+    public Map<String, String> resources = Map.of();
+  }
+
+  static final class Label {
+    public boolean exclusive = true;
+  }
+
+  static final class User {
+    public List<String> groups = List.of();
+  }
+
+  static final class App extends Counted {
+    public String user = "user";
+    public String queue;
+    public Duration submit = Duration.ZERO;
+    public Duration every = Duration.ZERO;
+    public String after;
+    public Integer priority;
+    public Duration lifetime = Duration.ZERO;
+    public String label;
+    /** "none", or resources with a label beside them. */
+    public JsonNode am;
+    public List<Stage> tasks = List.of();
+  }
+
+  static final class Stage {
+    public String name;
+    public String after;
+    public int count = 1;
+    public Map<String, String> resources = Map.of();
+    public String profile;
+    public Duration duration;
+    public String label;
+    public int priority;
+    public List<String> hosts = List.of();
+    public List<String> racks = List.of();
+  }
+
+  static final class Event {
+    public Duration at;
+    public List<NodeGroup> addNodes = List.of();
+    public String removeNode;
+    public String drainNode;
+    public String killApp;
+    public Move moveApp;
+    public Refresh refresh;
+  }
+
+  static final class Move {
+    public String app;
+    public String queue;
+  }
+
+  static final class Refresh {
+    public Map<String, String> config = Map.of();
+    public String allocations;
+  }
+
+  static final class Duration {
+    static final Duration ZERO = new Duration("0s");
+    /** Later than any run's end, and far from overflow. */
+    static final long FOREVER = Long.MAX_VALUE / 4;
+
+    final long ms;
+
+    @JsonCreator
+    Duration(String text) {
+      String unit = text.replaceFirst("^\\d+", "");
+      ms = text.equals("forever") ? FOREVER : Long.parseLong(text, 0, text.length() - unit.length(), 10) * switch (unit) {
+        case "ms" -> 1;
+        case "s" -> 1000;
+        case "m" -> 60_000;
+        case "h" -> 3_600_000;
+        default -> throw new IllegalArgumentException("bad duration: " + text);
+      };
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package fairground.oracle;
+
+import static org.objectweb.asm.Opcodes.*;
+
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.security.ProtectionDomain;
+import java.util.Set;
+import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.ClassVisitor;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.MethodVisitor;
+
+/** Edits Hadoop's classes as they load. This file holds every edit; docs/oracle.md gives the reasons. */
+public final class Rewriter implements ClassFileTransformer {
+  private static final String HOOKS = "fairground/oracle/Hooks";
+  private static final String YARN = "org/apache/hadoop/yarn/";
+  private static final String RM = YARN + "server/resourcemanager/";
+
+  /** These first pass their receiver and first argument to the hook of the same name. */
+  private static final Set<String> WATCHED = Set.of(
+      RM + "scheduler/SchedulerNode.allocateContainer(L" + RM + "rmcontainer/RMContainer;Z)V",
+      RM + "scheduler/SchedulerNode.setReservedContainer(L" + RM + "rmcontainer/RMContainer;)V",
+      RM + "rmcontainer/RMContainerImpl.handle(L" + RM + "rmcontainer/RMContainerEvent;)V");
+
+  /** These start a thread, look up a host or load a client, and so are emptied. */
+  private static final Set<String> EMPTIED = Set.of(
+      RM + "monitor/SchedulingMonitor.serviceStart",
+      RM + "rmapp/attempt/RMAppAttemptImpl.setTrackingUrlToRMAppPage",
+      RM + "rmapp/attempt/RMAppAttemptImpl.setTrackingUrlToAHSPage",
+      RM + "rmapp/RMAppImpl.appAdminClientCleanUp");
+
+  /** The time model counts every lost AM; YARN excuses those that it took away itself. */
+  private static final String ALWAYS_TRUE = RM + "rmapp/attempt/RMAppAttemptImpl.shouldCountTowardsMaxAttemptRetry";
+
+  public static void agentmain(String args, Instrumentation instrumentation) {
+    instrumentation.addTransformer(new Rewriter());
+  }
+
+  @Override
+  public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] code) {
+    boolean wanted = name != null
+        && (name.startsWith(RM) || name.startsWith(YARN + "util/") || name.equals("org/apache/hadoop/util/Time"));
+    if (!wanted) {
+      return null;
+    }
+    try {
+      var reader = new ClassReader(code);
+      var writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+      reader.accept(new ClassEdits(writer, name, hashesByIdentity(reader)), 0);
+      return writer.toByteArray();
+    } catch (RuntimeException fault) {
+      // The JVM would swallow this, and load the class with its real clock.
+      fault.printStackTrace(Main.ERRORS);
+      Runtime.getRuntime().halt(1);
+      return null;
+    }
+  }
+
+  private static boolean hashesByIdentity(ClassReader reader) {
+    String name = reader.getClassName();
+    return (name.startsWith(RM + "scheduler/") || name.startsWith(RM + "monitor/"))
+        && (reader.getAccess() & ACC_INTERFACE) == 0
+        && reader.getSuperName().equals("java/lang/Object");
+  }
+
+  private static final class ClassEdits extends ClassVisitor {
+    private final String owner;
+    private boolean needsHash;
+
+    ClassEdits(ClassVisitor next, String owner, boolean needsHash) {
+      super(ASM9, next);
+      this.owner = owner;
+      this.needsHash = needsHash;
+    }
+
+    @Override
+    public MethodVisitor visitMethod(int access, String name, String descriptor, String signature, String[] thrown) {
+      MethodVisitor next = super.visitMethod(access, name, descriptor, signature, thrown);
+      String method = owner + "." + name;
+      needsHash &= !name.equals("hashCode");
+      if (EMPTIED.contains(method)) {
+        return replace(next, RETURN);
+      }
+      if (method.equals(ALWAYS_TRUE)) {
+        return replace(next, ICONST_1, IRETURN);
+      }
+      return new MethodEdits(next, WATCHED.contains(method + descriptor) ? name : null);
+    }
+
+    private static MethodVisitor replace(MethodVisitor method, int... instructions) {
+      method.visitCode();
+      for (int instruction : instructions) {
+        method.visitInsn(instruction);
+      }
+      method.visitMaxs(0, 0);
+      method.visitEnd();
+      return null;
+    }
+
+    /** Adds a hashCode that draws its value from the hook at first use. */
+    @Override
+    public void visitEnd() {
+      if (needsHash) {
+        String field = "identityHash";
+        super.visitField(ACC_PRIVATE | ACC_TRANSIENT | ACC_SYNTHETIC, field, "I", null, null).visitEnd();
+        MethodVisitor method = super.visitMethod(ACC_PUBLIC, "hashCode", "()I", null, null);
+        var drawn = new Label();
+        method.visitCode();
+        method.visitVarInsn(ALOAD, 0);
+        method.visitFieldInsn(GETFIELD, owner, field, "I");
+        method.visitJumpInsn(IFNE, drawn);
+        method.visitVarInsn(ALOAD, 0);
+        method.visitMethodInsn(INVOKESTATIC, HOOKS, "newIdentityHash", "()I", false);
+        method.visitFieldInsn(PUTFIELD, owner, field, "I");
+        method.visitLabel(drawn);
+        method.visitFrame(F_SAME, 0, null, 0, null);
+        method.visitVarInsn(ALOAD, 0);
+        method.visitFieldInsn(GETFIELD, owner, field, "I");
+        method.visitInsn(IRETURN);
+        method.visitMaxs(0, 0);
+        method.visitEnd();
+      }
+      super.visitEnd();
+    }
+  }
+
+  private static final class MethodEdits extends MethodVisitor {
+    private final String hook;
+
+    MethodEdits(MethodVisitor next, String hook) {
+      super(ASM9, next);
+      this.hook = hook;
+    }
+
+    @Override
+    public void visitCode() {
+      super.visitCode();
+      if (hook != null) {
+        super.visitVarInsn(ALOAD, 0);
+        super.visitVarInsn(ALOAD, 1);
+        super.visitMethodInsn(INVOKESTATIC, HOOKS, hook, "(Ljava/lang/Object;Ljava/lang/Object;)V", false);
+      }
+    }
+
+    @Override
+    public void visitMethodInsn(int opcode, String owner, String name, String descriptor, boolean onInterface) {
+      boolean clock = owner.equals("java/lang/System") && (name.equals("currentTimeMillis") || name.equals("nanoTime"));
+      super.visitMethodInsn(opcode, clock ? HOOKS : owner, name, descriptor, onInterface);
+    }
+
+    /** DRF counts the resource types once, as a ResourceManager has one set of them. This JVM has many. */
+    @Override
+    public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+      if (opcode == GETSTATIC && name.equals("NUM_RESOURCES")) {
+        super.visitMethodInsn(
+            INVOKESTATIC, YARN + "util/resource/ResourceUtils", "getNumberOfCountableResourceTypes", "()I", false);
+      } else {
+        super.visitFieldInsn(opcode, owner, name, descriptor);
+      }
+    }
+  }
+}

@@ -1,0 +1,231 @@
+package fairground.oracle;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.NodeLabel;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.amlauncher.AMLauncherEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.AppRemovedSchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEvent;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairDriver;
+import org.slf4j.LoggerFactory;
+
+/** Plays one scenario against a fresh ResourceManager. */
+final class Run {
+  final Answer answer = new Answer();
+  final Agenda agenda = new Agenda();
+  final Recorder recorder = new Recorder(this);
+  final Map<String, NodeManager> nodes = new LinkedHashMap<>();
+  Driver driver;
+  Manager manager;
+
+  private final Question.Scenario scenario;
+  private final Settings settings;
+  private final Map<String, Application> apps = new LinkedHashMap<>();
+  private final List<Application> submitted = new ArrayList<>();
+  /** Whether this step can have changed the queues' figures. */
+  private boolean stirred = true;
+
+  private Run(Question.Scenario scenario, Settings settings) {
+    this.scenario = scenario;
+    this.settings = settings;
+  }
+
+  static Answer answer(Question question) throws IOException {
+    Hooks.reset(question.hashSeed);
+    UserGroups.use(question.scenario.users);
+    try (var settings = new Settings(question)) {
+      var run = new Run(question.scenario, settings);
+      Hooks.recorder = run.recorder;
+      try {
+        run.start();
+      } catch (IOException | RuntimeException refusal) {
+        run.answer.refusal = run.describe(refusal);
+        return run.answer;
+      }
+      try (var manager = run.manager) {
+        run.play(question.untilMs);
+      } catch (Exception crash) {
+        run.answer.crash = new Answer.Note(Hooks.nowMs, run.describe(crash));
+      }
+      return run.answer;
+    }
+  }
+
+  private void start() throws IOException {
+    var conf = settings.atStart();
+    Manager.forgetLastRun(conf);
+    driver = scenario.isFair() ? new FairDriver(agenda, this::survived) : new CapacityDriver(agenda, this::survived);
+    manager = new Manager(conf, driver.scheduler());
+    driver.start();
+    // A ResourceManager loads its labels only after the scheduler has read its queues.
+    var labels = settings.labels().stream()
+        .map(name -> NodeLabel.newInstance(name, scenario.labels.getOrDefault(name, new Question.Label()).exclusive));
+    if (!settings.labels().isEmpty()) {
+      manager.context.getNodeLabelManager().addToCluserNodeLabels(labels.toList());
+    }
+    manager.dispatcher.on(SchedulerEventType.class, this::afterScheduler);
+    manager.dispatcher.on(RMAppEventType.class, this::afterApp);
+    manager.dispatcher.on(AMLauncherEventType.class, this::launch);
+  }
+
+  private void play(long untilMs) throws Exception {
+    List<NodeManager> initial = newNodes(scenario.nodes);
+    planApps();
+    planEvents();
+    for (NodeManager node : initial) {
+      node.join();
+    }
+    recorder.snapshot();
+    while (agenda.nextMs() <= untilMs) {
+      Agenda.Step step = agenda.take();
+      stirred = step.phase().compareTo(Agenda.Phase.TICK) <= 0;
+      step.action().run();
+      manager.dispatcher.drain();
+      acquire();
+      if (stirred) {
+        recorder.snapshot();
+      }
+    }
+  }
+
+  /**
+   * Hands this step's containers to their AMs and starts them. The scheduler's node is not told that they run, as it
+   * would then keep a killed container's room until its next beat.
+   */
+  private void acquire() {
+    for (Task task : recorder.fresh) {
+      var attempt = manager.scheduler.getApplicationAttempt(task.container.getApplicationAttemptId());
+      if (attempt != null && !task.container.completed()) {
+        attempt.pullNewlyAllocatedContainers();
+        task.container.handle(new RMContainerEvent(task.container.getContainerId(), RMContainerEventType.LAUNCHED));
+      }
+    }
+    recorder.fresh.clear();
+    manager.dispatcher.drain();
+  }
+
+  /** Makes nodes that arrive together, with their beats spread over a second. */
+  private List<NodeManager> newNodes(List<Question.NodeGroup> groups) {
+    int count = groups.stream().mapToInt(group -> group.names().size()).sum();
+    var made = new ArrayList<NodeManager>();
+    for (Question.NodeGroup group : groups) {
+      for (String name : group.names()) {
+        made.add(new NodeManager(this, name, group, nodes.size(), 1000L * made.size() / count));
+        nodes.put(name, made.get(made.size() - 1));
+      }
+    }
+    return made;
+  }
+
+  private void planApps() {
+    for (Question.App spec : scenario.apps) {
+      long submitMs = spec.submit.ms;
+      for (String name : spec.names()) {
+        apps.put(name, new Application(this, name, spec, apps.size(), submitMs));
+        submitMs += spec.every.ms;
+      }
+    }
+    for (Application app : apps.values()) {
+      if (app.spec.after == null) {
+        app.submitAt(app.submitMs);
+      } else {
+        apps.get(app.spec.after).followers.add(app);
+      }
+    }
+  }
+
+  private void planEvents() {
+    for (var event : scenario.events.stream().sorted(Comparator.comparingLong(each -> each.at.ms)).toList()) {
+      List<NodeManager> added = newNodes(event.addNodes);
+      agenda.at(event.at.ms, Agenda.Phase.EVENT, 0, () -> apply(event, added));
+    }
+  }
+
+  private void apply(Question.Event event, List<NodeManager> added) throws IOException {
+    for (NodeManager node : added) {
+      node.join();
+    }
+    if (event.removeNode != null) {
+      nodes.get(event.removeNode).lose();
+    } else if (event.drainNode != null) {
+      nodes.get(event.drainNode).drain();
+    } else if (event.killApp != null) {
+      apps.get(event.killApp).kill();
+    } else if (event.moveApp != null) {
+      apps.get(event.moveApp.app).move(event.moveApp.queue);
+    } else if (event.refresh != null) {
+      refresh(event.refresh);
+    }
+  }
+
+  private void refresh(Question.Refresh change) {
+    try {
+      settings.refresh(change, conf -> driver.refresh(conf, manager.context));
+      recorder.decide("refresh", null, null);
+    } catch (IOException | RuntimeException refusal) {
+      note("the refresh is refused: " + describe(refusal));
+    }
+  }
+
+  private void afterScheduler(SchedulerEvent event) {
+    stirred |= event.getType() != SchedulerEventType.NODE_UPDATE;
+    if (event instanceof AppRemovedSchedulerEvent removal) {
+      submitted(removal.getApplicationID()).removed(removal.getFinalState());
+    } else if (event.getType() == SchedulerEventType.NODE_ADDED || event.getType() == SchedulerEventType.NODE_REMOVED) {
+      driver.nodesChanged();
+    }
+  }
+
+  private void afterApp(RMAppEvent event) {
+    if (event.getType() == RMAppEventType.APP_ACCEPTED) {
+      submitted(event.getApplicationId()).admitted();
+    } else if (event.getType() == RMAppEventType.APP_REJECTED) {
+      submitted(event.getApplicationId()).rejected(event.getDiagnosticMsg());
+    }
+  }
+
+  private void launch(AMLauncherEvent event) {
+    if (event.getType() == AMLauncherEventType.LAUNCH) {
+      var attempt = event.getAppAttempt();
+      submitted(attempt.getAppAttemptId().getApplicationId()).startMaster(attempt, Hooks.nowMs + 1000);
+    }
+  }
+
+  ApplicationId newApplicationId(Application app) {
+    submitted.add(app);
+    return ApplicationId.newInstance(Hooks.CLUSTER_TIMESTAMP, submitted.size());
+  }
+
+  Application submitted(ApplicationId id) {
+    return submitted.get(id.getId() - 1);
+  }
+
+  void note(String text) {
+    answer.notes.add(new Answer.Note(Hooks.nowMs, text));
+  }
+
+  private void survived(Throwable fault) {
+    note("a periodic task failed: " + describe(fault));
+  }
+
+  /** Gives the root cause of an exception and where it was thrown, and logs the rest. */
+  String describe(Throwable fault) {
+    LoggerFactory.getLogger(Run.class).warn("caught", fault);
+    while (fault.getCause() != null) {
+      fault = fault.getCause();
+    }
+    StackTraceElement[] stack = fault.getStackTrace();
+    return fault + (stack.length == 0 ? "" : " (" + stack[0].getFileName() + ":" + stack[0].getLineNumber() + ")");
+  }
+}

@@ -1,0 +1,38 @@
+package fairground.oracle;
+
+import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
+
+/** A container from its allocation to its end: a task of a stage, or an AM. */
+final class Task {
+  final Application app;
+  final RMContainer container;
+  final long endMs;
+  private final NodeManager node;
+  /** Null for an AM. */
+  private final Application.Stage stage;
+
+  Task(Application app, NodeManager node, RMContainer container) {
+    this.app = app;
+    this.node = node;
+    this.container = container;
+    stage = app.stageOf(container.getAllocatedSchedulerKey().getAllocationRequestId());
+    endMs = stage == null ? Question.Duration.FOREVER : Hooks.nowMs + stage.spec.duration.ms;
+    node.tasks.add(this);
+    if (stage != null) {
+      stage.running++;
+    }
+  }
+
+  void end(boolean completed) {
+    node.tasks.remove(this);
+    if (stage == null) {
+      return;
+    }
+    stage.running--;
+    if (completed) {
+      stage.completed++;
+    } else {
+      stage.asked = false;
+    }
+  }
+}

@@ -1,0 +1,167 @@
+package org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair;
+
+import fairground.oracle.Agenda;
+import fairground.oracle.Driver;
+import fairground.oracle.Private;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Timer;
+import java.util.TimerTask;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
+
+/** Runs the FairScheduler's update, preemption and clean-up threads, which only its own package can reach. */
+public final class FairDriver implements Driver {
+  // The order of the ticks that fall due together.
+  private static final int KILL = 0;
+  private static final int UPDATE = 1;
+  private static final int CLEAN_UP = 2;
+
+  private final FairScheduler scheduler = new FairScheduler();
+  private final Agenda agenda;
+  private final Consumer<Throwable> survived;
+  private final Loader loader = new Loader();
+  private final Map<Long, List<TimerTask>> kills = new HashMap<>();
+
+  public FairDriver(Agenda agenda, Consumer<Throwable> survived) {
+    this.agenda = agenda;
+    this.survived = survived;
+    Private.set(scheduler, "allocsLoader", loader);
+    Private.set(scheduler.getContext(), "starvedApps", new StarvedApps());
+  }
+
+  @Override
+  public FairScheduler scheduler() {
+    return scheduler;
+  }
+
+  @Override
+  public void start() {
+    if (scheduler.preemptionThread != null) {
+      Private.<Timer>get(scheduler.preemptionThread, "preemptionTimer").cancel();
+      Private.set(scheduler.preemptionThread, "preemptionTimer", new KillTimer());
+    }
+    every(updateIntervalMs(), UPDATE, this::update);
+    AllocationFileLoaderService.Listener listener = Private.get(loader, "reloadListener");
+    every(AllocationFileLoaderService.ALLOC_RELOAD_INTERVAL_MS, CLEAN_UP, listener::onCheck);
+  }
+
+  private long updateIntervalMs() {
+    return Private.<Long>get(scheduler, "updateInterval");
+  }
+
+  private void every(long intervalMs, int order, Runnable task) {
+    if (intervalMs > 0) {
+      agenda.at(agenda.now() + intervalMs, Agenda.Phase.TICK, order, () -> {
+        task.run();
+        every(intervalMs, order, task);
+      });
+    }
+  }
+
+  private void update() {
+    try {
+      scheduler.update();
+    } catch (RuntimeException fault) {
+      survived.accept(fault);
+    }
+    if (scheduler.preemptionThread != null) {
+      scheduler.preemptionThread.run();
+      if (scheduler.getConf().getWaitTimeBeforeKill() == 0) {
+        killDue();
+      }
+    }
+  }
+
+  private void killDue() {
+    List<TimerTask> due = kills.remove(agenda.now());
+    if (due != null) {
+      due.forEach(TimerTask::run);
+    }
+  }
+
+  @Override
+  public void nodesChanged() {
+    if (updateIntervalMs() > 0) {
+      update();
+    }
+  }
+
+  @Override
+  public void refresh(Configuration conf, RMContext context) throws IOException {
+    loader.fault = null;
+    scheduler.reinitialize(conf, context);
+    if (loader.fault != null) {
+      throw new IOException(loader.fault);
+    }
+  }
+
+  @Override
+  public String path(Queue queue) {
+    return queue.getQueueName();
+  }
+
+  @Override
+  public Map<String, Map<String, Resource>> figures() {
+    var queues = new TreeMap<String, Map<String, Resource>>();
+    for (FSQueue queue : scheduler.getQueueManager().getQueues()) {
+      queues.put(queue.getName(), Map.of("fairShare", queue.getFairShare(), "steadyFairShare", queue.getSteadyFairShare()));
+    }
+    return queues;
+  }
+
+  /** Keeps the exception of a reload, which the scheduler only logs. */
+  private final class Loader extends AllocationFileLoaderService {
+    Exception fault;
+
+    Loader() {
+      super(scheduler);
+    }
+
+    @Override
+    public synchronized void reloadAllocations() throws IOException {
+      try {
+        super.reloadAllocations();
+      } catch (Exception refusal) {
+        fault = refusal;
+        throw new IOException(refusal);
+      }
+    }
+  }
+
+  /** Ends the preemption thread's loop where it would wait for another starved app. */
+  private static final class StarvedApps extends FSStarvedApps {
+    private final Collection<?> waiting = Private.get(this, "appsToProcess");
+
+    @Override
+    FSAppAttempt take() throws InterruptedException {
+      if (waiting.isEmpty()) {
+        Thread.currentThread().interrupt();
+      }
+      return super.take();
+    }
+  }
+
+  private final class KillTimer extends Timer {
+    KillTimer() {
+      cancel();
+    }
+
+    @Override
+    public void schedule(TimerTask task, long delayMs) {
+      if (delayMs < 0) {
+        throw new IllegalArgumentException("no Timer takes a negative delay");
+      }
+      kills.computeIfAbsent(agenda.now() + delayMs, unused -> new ArrayList<>()).add(task);
+      agenda.at(agenda.now() + delayMs, Agenda.Phase.TICK, KILL, FairDriver.this::killDue);
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// Package generate makes small random scenarios from seeds. A scenario is a
+// plain base with some features laid over it, and it can be made again with one
+// of them switched off, to see whether that feature decided anything.
+package generate
+
+import (
+	"hash/fnv"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
+)
+
+// Until is when a generated scenario's run ends.
+const Until = 2 * 60 * spec.Second
+
+// Family is one kind of scenario.
+type Family struct {
+	scheduler string
+	base      func(*draft)
+	// measured are the features that the family is about. Background ones come
+	// first, and are drawn less often.
+	background, measured []feature
+	// finish, if set, comes after the features.
+	finish func(*draft)
+}
+
+type feature struct {
+	name string
+	// apply arranges the scenario so that the feature can matter, and then, if
+	// draft.on, turns it on. It draws the same numbers either way.
+	apply func(*draft)
+	// with names the features that this one brings along.
+	with []string
+	// group names features of which a scenario has at most one.
+	group string
+	// boost multiplies the odds of a feature that seldom changes a decision.
+	boost float64
+}
+
+// Measured names the features that must each change some decisions.
+func (f Family) Measured() []string {
+	names := make([]string, len(f.measured))
+	for i, each := range f.measured {
+		names[i] = each.name
+	}
+	return names
+}
+
+// Make returns a seed's scenario and its features. The feature named off, if any, is switched off.
+func (f Family) Make(seed uint64, off string) (*spec.Scenario, []string) {
+	d := newDraft(f.scheduler, seed)
+	f.base(d)
+	for _, each := range f.choose(stream(seed, "features")) {
+		d.Rand, d.on = stream(seed, each.name), each.name != off
+		d.features = append(d.features, each.name)
+		each.apply(d)
+	}
+	if d.Rand, d.on = stream(seed, "finish"), true; f.finish != nil {
+		f.finish(d)
+	}
+	d.fixAllocations()
+	return d.Scenario, d.features
+}
+
+// stream gives each feature numbers of its own, so that switching one off leaves the others as they were.
+func stream(seed uint64, name string) *rand.Rand {
+	hash := fnv.New64a()
+	hash.Write([]byte(name))
+	return rand.New(rand.NewPCG(seed, hash.Sum64()))
+}
+
+func (f Family) choose(r *rand.Rand) []feature {
+	all := slices.Concat(f.background, f.measured)
+	richness := []float64{1, 2, 4, 6, 9}[r.IntN(5)]
+	chosen := map[string]bool{}
+	// add takes a feature with all that it brings along, unless one of them has a rival already.
+	var add func(name string) bool
+	add = func(name string) bool {
+		each := all[slices.IndexFunc(all, func(other feature) bool { return other.name == name })]
+		rival := func(other feature) bool { return chosen[other.name] && other.group == each.group }
+		if !chosen[name] && (each.group == "" || !slices.ContainsFunc(all, rival)) {
+			chosen[name] = !slices.ContainsFunc(each.with, func(other string) bool { return !add(other) })
+		}
+		return chosen[name]
+	}
+	for _, i := range r.Perm(len(all)) {
+		odds := richness / float64(len(all))
+		if len(f.background) > 0 && i >= len(f.background) {
+			odds = richness / 2 / float64(len(f.measured))
+		} else if len(f.background) > 0 {
+			odds /= 2
+		}
+		if r.Float64() < odds*max(1, all[i].boost) {
+			add(all[i].name)
+		}
+	}
+	return slices.DeleteFunc(all, func(each feature) bool { return !chosen[each.name] })
+}

@@ -1,0 +1,178 @@
+// Package spec is the part of the scenario format that the oracle plays, in a
+// form that is easy to generate, cut down and read back.
+package spec
+
+import (
+	"bytes"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Scenario encodes to a file that both Fairground and the Java program read.
+type Scenario struct {
+	Version     int                  `json:"version"`
+	Scheduler   string               `json:"scheduler,omitempty"`
+	Config      Config               `json:"config,omitempty"`
+	Allocations string               `json:"allocations,omitempty"`
+	Nodes       []Node               `json:"nodes,omitempty"`
+	Labels      map[string]Label     `json:"labels,omitempty"`
+	Users       map[string]User      `json:"users,omitempty"`
+	Profiles    map[string]Resources `json:"profiles,omitempty"`
+	Apps        []App                `json:"apps,omitempty"`
+	Events      []Event              `json:"events,omitempty"`
+}
+
+// Config holds strings and numbers. A nil value unsets a property.
+type Config map[string]any
+
+// Resources holds numbers, and strings such as "2Gi". An AM's also holds its label.
+type Resources = map[string]any
+
+type Node struct {
+	Name      string    `json:"name"`
+	Count     int       `json:"count,omitempty"`
+	Rack      string    `json:"rack,omitempty"`
+	Label     string    `json:"label,omitempty"`
+	Resources Resources `json:"resources"`
+}
+
+type (
+	Label = scenario.Label
+	User  = scenario.User
+	Move  = scenario.Move
+)
+
+type App struct {
+	Name     string   `json:"name"`
+	User     string   `json:"user,omitempty"`
+	Queue    string   `json:"queue,omitempty"`
+	Submit   Duration `json:"submit,omitempty"`
+	Count    int      `json:"count,omitempty"`
+	Every    Duration `json:"every,omitempty"`
+	After    string   `json:"after,omitempty"`
+	Priority *int     `json:"priority,omitempty"`
+	Lifetime Duration `json:"lifetime,omitempty"`
+	Label    string   `json:"label,omitempty"`
+	// AM is nil, "none" or Resources.
+	AM    any     `json:"am,omitempty"`
+	Tasks []Stage `json:"tasks,omitempty"`
+}
+
+type Stage struct {
+	Name      string    `json:"name,omitempty"`
+	After     string    `json:"after,omitempty"`
+	Count     int       `json:"count,omitempty"`
+	Resources Resources `json:"resources,omitempty"`
+	Profile   string    `json:"profile,omitempty"`
+	Duration  Duration  `json:"duration"`
+	Label     string    `json:"label,omitempty"`
+	Priority  int       `json:"priority,omitempty"`
+	Hosts     []string  `json:"hosts,omitempty"`
+	Racks     []string  `json:"racks,omitempty"`
+}
+
+type Event struct {
+	At         Duration `json:"at"`
+	AddNodes   []Node   `json:"addNodes,omitempty"`
+	RemoveNode string   `json:"removeNode,omitempty"`
+	DrainNode  string   `json:"drainNode,omitempty"`
+	KillApp    string   `json:"killApp,omitempty"`
+	MoveApp    *Move    `json:"moveApp,omitempty"`
+	Refresh    *Refresh `json:"refresh,omitempty"`
+}
+
+type Refresh struct {
+	Config      Config `json:"config,omitempty"`
+	Allocations string `json:"allocations,omitempty"`
+}
+
+// Duration is in milliseconds.
+type Duration int64
+
+const (
+	Second  Duration = 1000
+	Forever          = Duration(scenario.Forever)
+)
+
+func (d Duration) String() string { return scenario.Duration(d).String() }
+
+func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+func (d *Duration) UnmarshalText(text []byte) error {
+	if string(text) == Forever.String() {
+		*d = Forever
+		return nil
+	}
+	span, err := time.ParseDuration(string(text))
+	*d = Duration(span.Milliseconds())
+	return err
+}
+
+// Parse reads YAML or JSON. It refuses the keys that the oracle cannot play, such as files.
+func Parse(text []byte) (*Scenario, error) {
+	var tree any
+	if err := yaml.Unmarshal(text, &tree); err != nil {
+		return nil, err
+	}
+	text, err := json.Marshal(tree)
+	if err != nil {
+		return nil, err
+	}
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	var s Scenario
+	return &s, decoder.Decode(&s)
+}
+
+func (s *Scenario) JSON() []byte {
+	text, err := json.Marshal(s)
+	must(err)
+	return text
+}
+
+func (s *Scenario) Clone() *Scenario {
+	var clone Scenario
+	must(json.Unmarshal(s.JSON(), &clone))
+	return &clone
+}
+
+// YAML writes each node, stage and event on one line.
+func (s *Scenario) YAML() []byte {
+	var document yaml.Node
+	must(yaml.Unmarshal(s.JSON(), &document))
+	restyle(document.Content[0], "")
+	var text bytes.Buffer
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	must(encoder.Encode(&document))
+	return text.Bytes()
+}
+
+// restyle turns JSON's brackets into blocks, down to the items that fit on a line.
+func restyle(node *yaml.Node, key string) {
+	node.Style = 0
+	for i, child := range node.Content {
+		if node.Kind == yaml.MappingNode && i%2 == 1 {
+			restyle(child, node.Content[i-1].Value)
+		} else {
+			restyle(child, key+"[]")
+		}
+	}
+	switch key {
+	case "nodes[]", "addNodes[]", "tasks[]", "moveApp", "am", "users", "labels", "profiles":
+		if node.Kind != yaml.ScalarNode {
+			node.Style = yaml.FlowStyle
+		}
+	}
+}
+
+// must is for encoding the types above, which cannot fail.
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}

@@ -1,0 +1,46 @@
+package main
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	json "github.com/goccy/go-json"
+)
+
+// recording is one of Hadoop's answers, kept so that tests need no Java.
+type recording struct {
+	Seed     uint64   `json:"seed"`
+	Question question `json:"question"`
+	Answer   *answer  `json:"answer"`
+}
+
+func (s suite) recordingFile() string { return filepath.Join("testdata", s.name+".json.gz") }
+
+// record writes every one of the suite's first seeds, whether or not Fairground agrees.
+func (j *judge) record(ctx context.Context, s suite) (bool, error) {
+	var recordings []recording
+	var t tally
+	for seed := uint64(1); seed <= s.recorded; seed++ {
+		q, features := s.question(seed, "")
+		o, err := j.examine(ctx, fmt.Sprintf("%s-%d", s.name, seed), q, features, s.byHoldings)
+		if err != nil {
+			return false, err
+		}
+		t.add(o)
+		o.want.Notes = nil
+		recordings = append(recordings, recording{seed, o.question, o.want})
+	}
+	t.print(s.name)
+
+	var packed bytes.Buffer
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	if err := errors.Join(json.NewEncoder(packer).Encode(recordings), packer.Close()); err != nil {
+		return false, err
+	}
+	return t.agreed == t.run, os.WriteFile(filepath.Join("build", "oracle", "yarn", s.recordingFile()), packed.Bytes(), 0o644)
+}

@@ -1,0 +1,146 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/generate"
+	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// enough is in how many of a suite's scenarios each feature must change a decision.
+const enough = 20
+
+type suite struct {
+	name   string
+	family generate.Family
+	// The suite runs the seeds from 1 to size, and records those from 1 to recorded.
+	size, recorded uint64
+	// byHoldings compares each queue's containers, in place of each decision.
+	byHoldings bool
+}
+
+var suites = []suite{
+	{name: "allocation", family: generate.CapacityAllocation(), size: 1000, recorded: 150},
+	{name: "preemption", family: generate.CapacityPreemption(), size: 400, recorded: 50, byHoldings: true},
+}
+
+func (s suite) question(seed uint64, off string) (question, []string) {
+	scenario, features := s.family.Make(seed, off)
+	return question{Scenario: scenario, UntilMs: int64(generate.Until)}, features
+}
+
+// tally sums a suite's outcomes.
+type tally struct {
+	run, agreed, exact, byRerun, refused, refreshes, refreshesTaken, crashed int
+	decisions, preempted                                                     int
+	drawn, decisive                                                          map[string]int
+}
+
+func (t *tally) add(o outcome) {
+	count := func(counter *int, holds bool) {
+		if holds {
+			*counter++
+		}
+	}
+	t.run++
+	t.decisions += len(o.want.Decisions)
+	count(&t.agreed, o.difference == nil)
+	count(&t.exact, o.exact)
+	count(&t.byRerun, o.difference == nil && o.varies)
+	count(&t.refused, o.want.Refusal != "")
+	count(&t.crashed, o.want.Crash != nil)
+	for _, event := range o.Scenario.Events {
+		count(&t.refreshes, event.Refresh != nil && o.want.Refusal == "")
+	}
+	for _, d := range o.want.Decisions {
+		count(&t.preempted, d.Kind == report.Preempt)
+		count(&t.refreshesTaken, d.Kind == report.Refresh)
+	}
+}
+
+// runSuite reports whether the suite passed.
+func (j *judge) runSuite(ctx context.Context, s suite) (bool, error) {
+	first, last := uint64(1), s.size
+	if j.seeds != (seedRange{}) {
+		first, last = j.seeds.first, j.seeds.last
+	}
+	measure := j.seeds == seedRange{} && !j.brief && j.feature == ""
+	t := tally{drawn: map[string]int{}, decisive: map[string]int{}}
+	for seed := first; seed <= last; seed++ {
+		q, features := s.question(seed, "")
+		if j.feature != "" && !slices.Contains(features, j.feature) {
+			continue
+		}
+		name := fmt.Sprintf("%s-%d", s.name, seed)
+		o, err := j.examine(ctx, name, q, features, s.byHoldings)
+		if err != nil {
+			return false, fmt.Errorf("%s: %w", name, err)
+		}
+		t.add(o)
+		if measure {
+			t.measure(ctx, s, seed, features, o.got)
+		}
+	}
+	t.print(s.name)
+	return (!measure || t.printFeatures(s.family.Measured())) && t.agreed == t.run, nil
+}
+
+// examine compares one question, and prints what the options ask for.
+func (j *judge) examine(ctx context.Context, name string, q question, features []string, byHoldings bool) (outcome, error) {
+	o, err := j.try(ctx, q, byHoldings)
+	if err != nil {
+		return o, err
+	}
+	if j.dump {
+		dump(o)
+	}
+	if crash := o.want.Crash; crash != nil {
+		fmt.Printf("%s: Hadoop crashes at %v, and is compared up to then: %s\n", name, spec.Duration(crash.TimeMs), crash.Text)
+	}
+	if o.difference != nil {
+		err = j.explain(ctx, name, o, features, byHoldings)
+	}
+	return o, err
+}
+
+// measure runs Fairground again with each feature off. That a refresh was taken does not count as a change.
+func (t *tally) measure(ctx context.Context, s suite, seed uint64, features []string, on *twin) {
+	effects := func(run *twin) []report.Decision {
+		return slices.DeleteFunc(slices.Clone(run.Decisions), func(d report.Decision) bool { return d.Kind == report.Refresh })
+	}
+	for _, feature := range features {
+		if t.drawn[feature]++; on.atEnd == nil || !slices.Contains(s.family.Measured(), feature) {
+			continue
+		}
+		q, _ := s.question(seed, feature)
+		if off := runTwin(ctx, q, false); off.atEnd != nil && compareDecisions(effects(on), effects(off)) != nil {
+			t.decisive[feature]++
+		}
+	}
+}
+
+func (t *tally) print(name string) {
+	fmt.Printf("\n%s: %d of %d agree, %d of them decision for decision, and %d only with a rerun of Hadoop\n", name, t.agreed, t.run, t.exact, t.byRerun)
+	fmt.Printf("  Hadoop made %d decisions and preempted %d containers; it refused %d starts and %d of %d refreshes, and crashed %d times\n",
+		t.decisions, t.preempted, t.refused, t.refreshes-t.refreshesTaken, t.refreshes, t.crashed)
+}
+
+// printFeatures reports whether each feature changed enough decisions.
+func (t *tally) printFeatures(features []string) bool {
+	passed := true
+	for i, feature := range features {
+		if i == 0 {
+			fmt.Printf("  %-28s %7s %8s\n", "feature", "used in", "decisive")
+		}
+		fmt.Printf("  %-28s %7d %8d", feature, t.drawn[feature], t.decisive[feature])
+		if t.decisive[feature] < enough {
+			passed = false
+			fmt.Printf("  fewer than %d", enough)
+		}
+		fmt.Println()
+	}
+	return passed
+}
