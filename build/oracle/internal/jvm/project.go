@@ -41,7 +41,7 @@ func build(ctx context.Context, dir, hash string) (jar string, err error) {
 		return jar, nil
 	}
 	fmt.Fprintln(os.Stderr, "building", jar)
-	if err := os.RemoveAll(target); err != nil {
+	if err := os.RemoveAll(filepath.Join(target, "classes")); err != nil {
 		return "", err
 	}
 	maven := exec.CommandContext(ctx, "mvn", "--quiet", "--batch-mode", "package")

@@ -1,11 +1,13 @@
 package fairground.oracle;
 
 import java.io.IOException;
+import java.security.PrivilegedExceptionAction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.yarn.api.protocolrecords.*;
 import org.apache.hadoop.yarn.api.records.*;
 import org.apache.hadoop.yarn.exceptions.YarnException;
@@ -59,8 +61,8 @@ final class Application {
   private void submit() {
     id = run.newApplicationId(this);
     try {
-      run.manager.apps.submit(submission(), spec.user);
-    } catch (YarnException | RuntimeException refusal) {
+      asUser(() -> run.manager.clients.submitApplication(SubmitApplicationRequest.newInstance(submission())));
+    } catch (IOException | InterruptedException | RuntimeException refusal) {
       rejected(run.describe(refusal));
       return;
     }
@@ -75,6 +77,10 @@ final class Application {
     if (isUnmanaged()) {
       startMaster(rmApp().getCurrentAppAttempt(), Hooks.nowMs);
     }
+  }
+
+  private void asUser(PrivilegedExceptionAction<?> call) throws IOException, InterruptedException {
+    UserGroupInformation.createRemoteUser(spec.user).doAs(call);
   }
 
   private boolean isUnmanaged() {
@@ -148,9 +154,9 @@ final class Application {
       return;
     }
     try {
-      run.manager.apps.moveApplicationAcrossQueue(id, queue);
+      asUser(() -> run.manager.clients.moveApplicationAcrossQueues(MoveApplicationAcrossQueuesRequest.newInstance(id, queue)));
       run.recorder.placed("move", id);
-    } catch (YarnException | RuntimeException refusal) {
+    } catch (IOException | InterruptedException | RuntimeException refusal) {
       run.note(name + " is not moved: " + run.describe(refusal));
     }
   }

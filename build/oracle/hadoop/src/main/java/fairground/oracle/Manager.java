@@ -7,13 +7,10 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.metrics2.impl.MetricsSystemImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.hadoop.yarn.ams.ApplicationMasterServiceProcessor;
 import org.apache.hadoop.yarn.api.records.*;
-import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.event.EventHandler;
-import org.apache.hadoop.yarn.exceptions.YarnException;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.api.ContainerType;
 import org.apache.hadoop.yarn.server.resourcemanager.*;
@@ -91,7 +88,8 @@ final class Manager implements AutoCloseable {
     }
   };
   final AbstractYarnScheduler<?, ?> scheduler;
-  final Apps apps;
+  /** Takes submissions and moves. */
+  final ClientRMService clients;
   /** Checks an AM's calls, and passes them to the scheduler. */
   final ApplicationMasterServiceProcessor masters;
 
@@ -106,7 +104,10 @@ final class Manager implements AutoCloseable {
     dispatcher.register(RMAppEventType.class, new ResourceManager.ApplicationEventDispatcher(context));
     dispatcher.register(RMAppAttemptEventType.class, new ResourceManager.ApplicationAttemptEventDispatcher(context));
     dispatcher.register(RMNodeEventType.class, new ResourceManager.NodeEventDispatcher(context));
-    apps = new Apps(conf);
+    var acls = new ApplicationACLsManager(conf);
+    var apps = new RMAppManager(context, scheduler, new ApplicationMasterService(context, scheduler), acls, conf);
+    clients = new ClientRMService(context, scheduler, apps, acls, QueueACLsManager.getQueueACLsManager(scheduler, conf), null);
+    Private.set(clients, "config", conf);
     scheduler.init(conf);
     masters = (ApplicationMasterServiceProcessor)
         Private.create(ResourceManager.class.getPackageName() + ".DefaultAMSProcessor");
@@ -174,19 +175,5 @@ final class Manager implements AutoCloseable {
   @Override
   public void close() {
     scheduler.stop();
-  }
-
-  /** Opens the way in that ClientRMService uses. */
-  final class Apps extends RMAppManager {
-    Apps(Configuration conf) {
-      super(context, scheduler, new ApplicationMasterService(context, scheduler), new ApplicationACLsManager(conf), conf);
-    }
-
-    void submit(ApplicationSubmissionContext submission, String user) throws YarnException {
-      if (submission.getQueue() == null) {
-        submission.setQueue(YarnConfiguration.DEFAULT_QUEUE_NAME);
-      }
-      submitApplication(submission, Hooks.currentTimeMillis(), UserGroupInformation.createRemoteUser(user));
-    }
   }
 }
