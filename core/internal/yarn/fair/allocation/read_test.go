@@ -75,6 +75,7 @@ func TestRefusalsNameTheirLineAndCause(t *testing.T) {
 		inQueue(`<weight>2,5</weight>`):                                                            `must be a number, not "2,5"`,
 		inQueue(`<maxRunningApps>1.0</maxRunningApps>`):                                            "whole number",
 		inQueue(`<maxResources>4 gb, 1 vcores</maxResources>`):                                     "in those units",
+		inQueue("<maxResources>4\u00a0mb, 1 vcores</maxResources>"):                                "non-breaking space",
 		inQueue(`<schedulingPolicy>lifo</schedulingPolicy>`):                                       "fair, drf or fifo",
 		inQueue(`<aclSubmitApps></aclSubmitApps>`):                                                 "a single space allows nobody",
 		inQueue(`<maxAMShare>0.1</maxAMShare><queue name="b"/>`):                                   "root.a is a parent",

@@ -1,6 +1,7 @@
 package allocation
 
 import (
+	"errors"
 	"math"
 	"strconv"
 	"strings"
@@ -104,6 +105,9 @@ func (r *reader) acl(e *xmltree.Element) yarn.ACL {
 func (r *reader) amount(e *xmltree.Element, omitted int64) Amount {
 	text, ok := r.text(e)
 	a, err := parseAmount(text, r.types, omitted)
+	if err != nil && strings.ContainsRune(text, '\u00a0') {
+		err = errors.New("it holds a non-breaking space; type a plain one")
+	}
 	if ok && err != nil {
 		r.refuse(e, "bad-resource", "<%s> cannot be %.80q: %v", e.Name, text, err)
 	} else if a.fixed[resource.VCores] < 0 {
