@@ -16,6 +16,9 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 	if to == nil || !to.isLeaf {
 		return fmt.Errorf("%q names no leaf queue", name)
 	}
+	if user := &s.sim.Plan.Users[a.Spec.User]; s.settings.ACLsEnabled && !s.maySubmit(user, allocation.Rooted(name)) {
+		return denial(user, to.path)
+	}
 	from, wasRunnable := a.leaf, a.runnable
 	if to == from {
 		s.sim.Move(simApp, to.books)

@@ -229,7 +229,7 @@ func TestProperties(t *testing.T) {
 	})
 	for _, setting := range []string{"yarn.scheduler.increment-allocation-mb: 0", "yarn.scheduler.fair.max.assign: all", "yarn.resource-types.vcores.increment-allocation: 1.5"} {
 		in := input(file(""), "\nconfig: {"+setting+"}")
-		_, err := core.Send(t.Context(), core.NewEngine(core.Host{}), core.Request{Check: &in})
+		_, err := core.Send(t.Context(), core.NewEngine(core.Host{}), core.Request{Check: &core.CheckRequest{Input: in}})
 		if failed, ok := errors.AsType[*core.Error](err); !ok || failed.Kind != core.Refused || !strings.HasPrefix(failed.Error(), "s.yaml:2: error") {
 			t.Errorf("%s: got %v", setting, err)
 		}
