@@ -34,6 +34,8 @@ type feature struct {
 	with []string
 	// group names features of which a scenario has at most one.
 	group string
+	// last puts the feature after all others, as it builds on the configuration that they leave.
+	last bool
 	// boost multiplies the odds of a feature that seldom changes a decision.
 	boost float64
 }
@@ -88,12 +90,20 @@ func (f Family) choose(r *rand.Rand) []feature {
 		odds := richness / float64(len(all))
 		if len(f.background) > 0 && i >= len(f.background) {
 			odds = richness / 2 / float64(len(f.measured))
-		} else if len(f.background) > 0 {
+		} else if len(f.background) > 0 && len(f.measured) > 0 {
 			odds /= 2
 		}
 		if r.Float64() < odds*max(1, all[i].boost) {
 			add(all[i].name)
 		}
 	}
-	return slices.DeleteFunc(all, func(each feature) bool { return !chosen[each.name] })
+	var early, late []feature
+	for _, each := range all {
+		if chosen[each.name] && each.last {
+			late = append(late, each)
+		} else if chosen[each.name] {
+			early = append(early, each)
+		}
+	}
+	return append(early, late...)
 }
