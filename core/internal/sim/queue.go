@@ -28,7 +28,8 @@ type Book struct {
 	FairShare, SteadyShare  resource.Vector
 
 	usedOverTime, pendingOverTime integral
-	// peak covers the run, and recentPeak the series' open bucket.
+	// peak covers the run, and recentPeak the series' open bucket. They leave
+	// out the current use, and any that was undone within its millisecond.
 	peak, recentPeak resource.Vector
 	// served is the book's term in the fairness index.
 	served term
@@ -104,6 +105,12 @@ func (q *Queue) walk(visit func(*Queue)) {
 	}
 }
 
+func (b *Book) notePeak(types int) {
+	for i, used := range b.Used[:types] {
+		b.peak[i], b.recentPeak[i] = max(b.peak[i], used), max(b.recentPeak[i], used)
+	}
+}
+
 // entry is a change to the books, in containers of one size.
 type entry struct{ used, reserved, pending, allocated int64 }
 
@@ -117,10 +124,12 @@ func (s *Sim) post(leaf *Queue, partition int, size *resource.Vector, e entry) {
 		book := &q.Books[partition]
 		q.containers += e.allocated
 		if e.used != 0 {
+			if book.usedOverTime.sinceMs < nowMs {
+				book.notePeak(types)
+			}
 			book.usedOverTime.accrue(&book.Used, nowMs, types)
 			for i, amount := range size[:types] {
 				book.Used[i] += e.used * amount
-				book.peak[i], book.recentPeak[i] = max(book.peak[i], book.Used[i]), max(book.recentPeak[i], book.Used[i])
 			}
 		}
 		if e.pending != 0 {

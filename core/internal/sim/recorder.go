@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/tally"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -41,7 +42,7 @@ func (s *Sim) trackIndex(q *Queue, partition, resourceType int) int {
 func (b *Book) sample(i int, timeMs int64) sample {
 	return sample{
 		usedArea: b.usedOverTime.at(&b.Used, i, timeMs), pendingArea: b.pendingOverTime.at(&b.Pending, i, timeMs),
-		peak: b.recentPeak[i], guaranteed: b.Guaranteed[i], max: b.Max[i],
+		peak: max(b.recentPeak[i], b.Used[i]), guaranteed: b.Guaranteed[i], max: b.Max[i],
 	}
 }
 
@@ -66,7 +67,7 @@ func (r *recorder) closeBuckets(s *Sim, timeMs int64) {
 					track := &r.tracks[s.trackIndex(q, partition, i)]
 					*track = append(*track, book.sample(i, int64(r.buckets)*r.stepMs))
 				}
-				book.recentPeak = book.Used
+				book.recentPeak = resource.Vector{}
 			}
 		}
 		if r.buckets%2 == 0 && timeMs/r.stepMs >= int64(limit) {

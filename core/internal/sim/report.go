@@ -116,7 +116,7 @@ func (s *Sim) reportBook(q *Queue, partition int) report.Partition {
 	}
 	row := report.Partition{
 		Guaranteed: named(book.Guaranteed), Max: named(book.Max), Used: named(book.Used), Reserved: named(book.Reserved),
-		Pending: named(book.Pending), AMLimit: named(amLimit), MeanUsed: named(mean), PeakUsed: named(book.peak),
+		Pending: named(book.Pending), AMLimit: named(amLimit), MeanUsed: named(mean), PeakUsed: named(resource.Max(book.peak, book.Used)),
 	}
 	if s.Traits.Shares {
 		row.FairShare, row.SteadyFairShare = named(book.FairShare), named(book.SteadyShare)

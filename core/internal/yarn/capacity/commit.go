@@ -18,10 +18,6 @@ func (s *Scheduler) commit(o *offer) bool {
 		return false
 	}
 	a := o.app
-	s.evict(o.victims, a.leaf)
-	if o.trade != nil {
-		s.sim.Unreserve(o.trade)
-	}
 	var c *sim.Container
 	if o.reserve {
 		c = s.sim.Reserve(o.ask, o.node)
@@ -29,6 +25,10 @@ func (s *Scheduler) commit(o *offer) bool {
 		o.ask.Tally.ReReservations = 0
 	} else {
 		c = s.sim.Allocate(o.ask, o.node)
+	}
+	s.evict(o.victims, a.leaf)
+	if o.trade != nil {
+		s.sim.Unreserve(o.trade)
 	}
 	s.charge(a.user, c, 1)
 	a.leaf.noteResized(a)

@@ -74,9 +74,9 @@ func (s *Scheduler) retryReservation(node *sim.Node) {
 		s.Repeat(node, 1)
 		return
 	}
-	s.evict(victims, a.leaf)
 	a.dropReservation(c)
 	s.sim.Allocate(c.Ask, node)
+	s.evict(victims, a.leaf)
 	s.granted(a, c)
 }
 
