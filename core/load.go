@@ -65,6 +65,9 @@ func prepare(input *Input, host Host) (*setup, simulation, *Error) {
 }
 
 func (s *setup) start() (simulation, *Error) {
+	if s.scenario.Scheduler != scenario.Storm {
+		s.refuseStormParts()
+	}
 	switch s.scenario.Scheduler {
 	case scenario.Capacity:
 		return s.startYARN(newCapacity)
@@ -102,6 +105,9 @@ func (s *setup) applyOptions(input *Input) {
 
 // impliedScheduler picks the scheduler that the files are meant for.
 func (s *setup) impliedScheduler() string {
+	if len(s.scenario.Topologies) > 0 {
+		return scenario.Storm
+	}
 	hasQueues := false
 	for _, p := range slices.Backward(s.scenario.Config) {
 		hasQueues = hasQueues || p.Name == "yarn.scheduler.capacity.root.queues"

@@ -6,7 +6,6 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
-	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // yarnScheduler is either of YARN's.
@@ -67,10 +66,4 @@ func (s *setup) warnOfProfiles() {
 			}
 		}
 	}
-}
-
-// unavailable refuses a scheduler of which this build has no twin.
-func (s *setup) unavailable() (simulation, *Error) {
-	s.findings.Errorf(scenario.Source{}, "unsupported", "this release cannot simulate the %s scheduler", s.scenario.Scheduler)
-	return nil, s.failed(Unreadable)
 }

@@ -34,6 +34,7 @@ type loader struct {
 	files    []*input
 	missing  []string
 	finals   finals
+	storm    stormFiles
 }
 
 // input is one file, and what has been made of it.
@@ -46,6 +47,8 @@ type input struct {
 	named bool
 	// unknown says why the file is of no kind that can be read.
 	unknown string
+	// flux is set for a Flux file, which has no content until it is used: it may be a fragment.
+	flux *fluxFile
 }
 
 // Load lays the files over each other in order. Missing lists the files that
@@ -69,6 +72,7 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 		}
 	}
 	whole.Config = l.finals.enforce(whole.Config, findings)
+	l.settleStorm(whole)
 	return whole, l.missing
 }
 
@@ -85,6 +89,9 @@ func (l *loader) use(in *input) *scenario.Scenario {
 	if l.read(in); in.unknown != "" {
 		l.findings.Errorf(scenario.Source{File: in.Name}, "unknown-format", "%s", in.unknown)
 	}
+	if in.flux != nil && in.content == nil {
+		in.content = l.assembleFlux(in)
+	}
 	if in.content == nil {
 		return &scenario.Scenario{}
 	}
@@ -96,15 +103,19 @@ func (l *loader) include(name string, at scenario.Source) *scenario.Scenario {
 	switch in, wanted := l.find(name, at); {
 	case in == nil:
 		l.findings.Errorf(at, "missing-file", "%s is named here, but is not among the files given", name)
-		if !slices.Contains(l.missing, wanted) && len(l.missing) < MaxFiles {
-			l.missing = append(l.missing, wanted)
-		}
+		l.miss(wanted)
 	case in.reading:
 		l.findings.Errorf(at, "cycle", "%s names itself, directly or through other files", name)
 	default:
 		return l.use(in)
 	}
 	return &scenario.Scenario{}
+}
+
+func (l *loader) miss(name string) {
+	if !slices.Contains(l.missing, name) && len(l.missing) < MaxFiles {
+		l.missing = append(l.missing, name)
+	}
 }
 
 // find resolves a name against the file in which it stands. It also returns the

@@ -60,8 +60,14 @@ func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
 	case root == nil:
 	case isProfiles(root):
 		return l.parseProfiles(root)
+	case isStormPage(root):
+		return l.parseStormPage(in, root)
+	case isFlux(root):
+		return l.parseFlux(in, root)
 	case isScenario(root):
 		return l.parseScenario(root)
+	case isStormConfig(root):
+		return l.parseStormConfig(root)
 	case root.Kind == yamltree.Map && len(root.Items) > 0:
 		in.unknown = "it starts with the key " + quoted(root.Items[0].Key) + ", and has none of a scenario's; " + readableKinds
 	case root.Kind == yamltree.Null:

@@ -21,6 +21,8 @@ func (d decoder) special(n *yamltree.Node, into any, what string) bool {
 		*into = d.master(n)
 	case *scenario.Config:
 		*into = d.config(n, what)
+	case **yamltree.Node:
+		*into = n
 	case *scenario.Megabytes:
 		*into = d.megabytes(n, what)
 	case *scenario.Input:
