@@ -120,7 +120,7 @@ func parseIncrement(text string, t resource.Type) (int64, bool) {
 }
 
 func (o *options) readPreemption(p *props.Set) {
-	const killKey, fourBeatsMs = prefix + "waitTimeBeforeKill", 4000
+	const killKey = prefix + "waitTimeBeforeKill"
 	o.preemptsAMs, o.preemptsAMsIn = p.Bool(amPreemptionKey, true), map[string]bool{}
 	for _, key := range p.Names() {
 		if path, ok := strings.CutPrefix(key, amPreemptionKey+"."); ok {
@@ -134,7 +134,8 @@ func (o *options) readPreemption(p *props.Set) {
 	if o.killWaitMs = int64(p.Int(killKey, 15_000)); o.killWaitMs < 0 {
 		p.Findings.Errorf(p.Source(killKey), "bad-value", "%s is negative, which would crash the ResourceManager at the first preemption", killKey)
 	}
-	o.restMs = o.killWaitMs + fourBeatsMs + min(p.Int64(prefix+"waitTimeBeforeNextStarvationCheck", 10_000), longestWaitMs)
+	// YARN means to add four heartbeats, but reads their interval before it is set.
+	o.restMs = o.killWaitMs + min(p.Int64(prefix+"waitTimeBeforeNextStarvationCheck", 10_000), longestWaitMs)
 }
 
 // knownKeys are all of the scheduler's, without the prefix.
