@@ -78,6 +78,9 @@ func (s *Sim) shrink(node *Node) {
 	} else if !node.Free.IsZero() {
 		s.resize(node, node.Used())
 		s.scheduler.Resized()
+		if relabeller, ok := s.scheduler.(Relabeller); ok {
+			relabeller.Relabel(node)
+		}
 	}
 }
 

@@ -49,6 +49,10 @@ type Scheduler interface {
 	AMLimit(queue *Queue, partition int) resource.Vector
 }
 
+// Relabeller is a Scheduler that heeds node labels. YARN follows a change to a
+// node's size by giving the node its label anew.
+type Relabeller interface{ Relabel(node *Node) }
+
 // Traits are where a scheduler departs from the CapacityScheduler's ways. They are set before Start.
 type Traits struct {
 	// OffersFullNodes: a node with no room beats too, until Outcome.AnyFullNode excuses it.

@@ -43,7 +43,7 @@ func (s *Scheduler) Condemn(c *sim.Container) {
 	} else {
 		s.sim.Stir()
 	}
-	for q := s.apps[c.App.Index].leaf; q != nil; q = q.parent {
+	for q := s.apps[c.App.Index].leaf; q != nil && q.countsKillable; q = q.parent {
 		k := &q.lanes[c.Node.Partition].killable
 		k.containers.Remove(c)
 		k.add(c)
@@ -65,7 +65,7 @@ func (s *Scheduler) Condemn(c *sim.Container) {
 // forgetKillable follows a container's end. As in YARN, a queue from which the
 // app has moved goes on counting it.
 func (s *Scheduler) forgetKillable(a *app, c *sim.Container) {
-	for q := a.leaf; q != nil; q = q.parent {
+	for q := a.leaf; q != nil && q.countsKillable; q = q.parent {
 		q.lanes[c.Node.Partition].killable.remove(c)
 	}
 	if c.Doomed {

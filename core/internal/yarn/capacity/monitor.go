@@ -17,6 +17,7 @@ func (s *Scheduler) setPreemption(options preemption.Options) {
 		s.sim.Every(preemptionTask, options.IntervalMs)
 	}
 	s.monitor.Options = options
+	s.root.walk(func(q *queue) { q.countsKillable = true })
 	s.sim.GiveUpAfter(preemptionTask, options.PatienceMs())
 }
 

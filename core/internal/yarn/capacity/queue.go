@@ -22,6 +22,9 @@ type queue struct {
 	// slots counts the apps here and below that max-parallel-apps lets run.
 	slots yarn.Slots[*app]
 
+	// countsKillable is false in a queue that was created for an app, until the next refresh.
+	countsKillable bool
+
 	leafApps
 	leafUsers
 }

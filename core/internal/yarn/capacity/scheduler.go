@@ -74,6 +74,19 @@ func (s *Scheduler) Resized() {
 	s.applyQuotas(s.root, s.sim.Cluster)
 }
 
+// Relabel implements sim.Relabeller. The node's containers are booked again, and its reservation is lost.
+func (s *Scheduler) Relabel(node *sim.Node) {
+	for _, c := range node.HashedContainers() {
+		u := s.apps[c.App.Index].user
+		s.charge(u, c, -1)
+		s.charge(u, c, 1)
+	}
+	if node.Reservation != nil {
+		s.sim.Unreserve(node)
+	}
+	s.Resized()
+}
+
 // Tick implements sim.Scheduler.
 func (s *Scheduler) Tick(task int) (restless bool) {
 	switch task {
