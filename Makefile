@@ -14,6 +14,8 @@ BENCH_ENGINES ?= native,wazero,chromium
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+# A cache shared between clones reports one clone's findings under another's paths.
+export GOLANGCI_LINT_CACHE := $(abspath $(OUT)/tmp/lint-cache)
 
 WASM := GOOS=wasip1 GOARCH=wasm
 GO_BUILD := go build -trimpath -buildvcs=false -ldflags='-s -w'
