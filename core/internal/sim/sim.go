@@ -189,7 +189,7 @@ func (s *Sim) isOver(next moment) bool {
 	case s.options.UntilMs != Never:
 		return false
 	case s.unfinished == 0 || s.onTreadmill():
-		return true
+		return next.timeMs > s.changedMs
 	}
 	// With no timer left, only beats remain, and they have all had their chance.
 	return next.timeMs > max(s.changedMs+1000*(s.beats.patienceS+2), s.alarm.holdMs) && len(s.agenda) == s.idleTimers()
