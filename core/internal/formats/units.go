@@ -83,7 +83,7 @@ func parseQuantity(name, text string) (scenario.Quantity, error) {
 	switch {
 	case !isNumber:
 		return scenario.Quantity{}, fmt.Errorf("%s is not an amount; write a number from 0 up in plain digits, with a unit if you like, such as 2048 or 2Gi", quoted(text))
-	case name == "memory" && (!resource.IsUnit(unit) || unit != "" && strings.Contains("munp", unit)):
+	case name == "memory" && (!resource.IsUnit(unit) || len(unit) == 1 && strings.ContainsAny(unit, "munp")):
 		return scenario.Quantity{}, fmt.Errorf("the unit of %s is ambiguous; write Mi, Gi or Ti for powers of 1024, or M, G or T for powers of 1000", quoted(text))
 	case !resource.IsUnit(unit) || name == "vcores" && unit != "":
 		return scenario.Quantity{}, fmt.Errorf("%s cannot have the unit %s", quoted(text), quoted(unit))
