@@ -18,7 +18,8 @@ type setup struct {
 	options  sim.Options
 	host     Host
 	findings *finding.List
-	limits   []expect.Limit
+	pluginOptions
+	limits []expect.Limit
 }
 
 // failed returns the findings as an Error, or nil if they hold none.
@@ -52,6 +53,7 @@ func prepare(input *Input, host Host) (*setup, simulation, *Error) {
 	var missing []string
 	s.scenario, missing = formats.Load(input.Files, formats.Options{Flat: input.Flat, Pause: host.Pause}, s.findings)
 	s.applyOptions(input)
+	s.choosePlugins(input)
 	s.limits = expect.Read(s.scenario.Expect, s.findings)
 	if err := s.failed(Unreadable); err != nil {
 		err.Missing = missing

@@ -59,6 +59,9 @@ type Input struct {
 	// Nodes and NodeSize, such as "memory=16Gi,vcores=8", replace the files' nodes.
 	Nodes    int    `json:"nodes,omitempty"`
 	NodeSize string `json:"nodeSize,omitempty"`
+	// Placement and Share are plugin modules. They replace those that the files give.
+	Placement *scenario.File `json:"placement,omitempty"`
+	Share     *scenario.File `json:"share,omitempty"`
 	// Checkpoints keeps copies of the state, so that Seek is quick.
 	Checkpoints bool `json:"checkpoints,omitempty"`
 	// Decisions makes each step list the decisions that it made.

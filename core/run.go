@@ -49,7 +49,7 @@ func (r *run) step(work int) (*Progress, *Error) {
 	}
 	var err error
 	if r.done, err = r.current.Step(work); err != nil {
-		return nil, failure(PolicyFailed, "%v", err)
+		return nil, policyFailure(err)
 	}
 	if r.current == r.head {
 		if r.headDone = r.done; r.shelf != nil && !r.done {

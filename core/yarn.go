@@ -11,6 +11,7 @@ import (
 // yarnScheduler is either of YARN's.
 type yarnScheduler interface {
 	sim.Scheduler
+	sim.Pluggable
 	// UsableLeaves lists the queues to which a trace's jobs may be dealt.
 	UsableLeaves() []string
 }
@@ -53,7 +54,12 @@ func (s *setup) startYARN(newScheduler newYARNScheduler) (simulation, *Error) {
 	if !settings.ProfilesEnabled {
 		s.warnOfProfiles()
 	}
+	plugins, err := s.openPlugins()
+	if err != nil {
+		return nil, err
+	}
 	cluster.Start()
+	cluster.Plug(plugins, s.scenario.Scheduler)
 	return cluster, nil
 }
 

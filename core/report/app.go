@@ -36,6 +36,8 @@ type App struct {
 	Used      Resources `json:"used"`
 	// Reason is set while the app waits, and if it was refused or cut short.
 	Reason *Reason `json:"reason,omitempty"`
+	// Placed tells of a placement plugin's latest choice for the app.
+	Placed string `json:"placed,omitempty"`
 }
 
 // Reason says why an app waits or was refused.

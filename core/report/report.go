@@ -29,12 +29,6 @@ type Report struct {
 	Findings     []Finding     `json:"findings"`
 }
 
-// Plugin is a policy that stood in for one of the scheduler's rules.
-type Plugin struct {
-	Hook string `json:"hook"`
-	Name string `json:"name"`
-}
-
 // Expectation is the outcome of one limit that the scenario set on the run.
 type Expectation struct {
 	Queue  string `json:"queue,omitempty"`

@@ -42,6 +42,7 @@ type Scenario struct {
 	Traces      []Trace              `json:"traces,omitempty"`
 	Topologies  []Topology           `json:"topologies,omitempty"`
 	Events      []Event              `json:"events,omitempty"`
+	Plugins     Plugins              `json:"plugins,omitzero"`
 	Expect      []Expectation        `json:"expect,omitempty"`
 }
 

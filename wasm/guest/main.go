@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	bridge.Handle = core.NewEngine(core.Host{Pause: bridge.Pause, Policy: bridge.Policy}).Handle
+	bridge.Handle = core.NewEngine(core.Host{Pause: bridge.Pause}).Handle
 }
 
 func main() {}

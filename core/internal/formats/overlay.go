@@ -19,6 +19,7 @@ func (l *loader) overlay(base, later *scenario.Scenario) {
 	base.Config, base.Allocations = append(base.Config, later.Config...), cmp.Or(later.Allocations, base.Allocations)
 	base.Labels, base.Users = overlayMap(base.Labels, later.Labels), overlayMap(base.Users, later.Users)
 	base.Profiles = overlayMap(base.Profiles, later.Profiles)
+	overlayPlugins(&base.Plugins, &later.Plugins)
 	base.Nodes = overlayNamed(base.Nodes, later.Nodes, func(n scenario.NodeGroup) string { return n.Name })
 	base.Apps = overlayNamed(base.Apps, later.Apps, func(a scenario.App) string { return a.Name })
 	base.Topologies = l.overlayTopologies(base.Topologies, later.Topologies)

@@ -22,6 +22,9 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 		l.findings.Errorf(whole, "limit", "the file is over %d MiB, which is the limit", MaxFileBytes>>20)
 		return nil
 	}
+	if isModule(in.Data) {
+		return looseModule(in)
+	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), in.Data)
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 	switch body := bytes.TrimSpace(text); {

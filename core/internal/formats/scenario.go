@@ -47,6 +47,8 @@ func (l *loader) parseScenario(root *yamltree.Node) *scenario.Scenario {
 			l.fillRefresh(event.Refresh, event.Source)
 		}
 	}
+	l.fillPlugin(own.Plugins.Placement)
+	l.fillPlugin(own.Plugins.Share)
 	l.overlay(whole, &own)
 	return whole
 }

@@ -28,6 +28,9 @@ func (d decoder) special(n *yamltree.Node, into any, what string) bool {
 	case *scenario.Input:
 		into.From = strings.TrimSpace(n.Text)
 		return n.Kind == yamltree.Scalar
+	case *scenario.Plugin:
+		into.File, into.Source = strings.TrimSpace(n.Text), n.Source
+		return n.Kind == yamltree.Scalar
 	case *scenario.Allocations:
 		into.XML, _ = d.text(n, what)
 		into.Source = scenario.Source{File: n.Source.File, Line: n.TextLine}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/plug"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
@@ -48,6 +49,7 @@ type history struct {
 	fate                                     *report.Reason
 	waits                                    []span
 	probeMs                                  int64
+	chosen                                   plug.Choice
 }
 
 // Frozen implements checkpoint.Freezer.
@@ -93,6 +95,8 @@ type Ask struct {
 	Reserved java.HashSet[*Node]
 	// Tally is the scheduler's to keep. It outlives a time with nothing pending.
 	Tally Tally
+	// refusal is a plugin's, if it has not placed the ask since.
+	refusal refusal
 }
 
 // Tally counts what an ask has had to put up with.
@@ -147,5 +151,5 @@ func (s *Sim) addPending(ask *Ask, count int64) {
 		i := slices.Index(app.Asks, ask)
 		app.Asks = slices.Delete(app.Asks, i, i+1)
 	}
-	s.post(app.Queue, ask.Partition, ask.Size, entry{pending: count})
+	s.post(app, ask.Partition, ask.Size, entry{pending: count})
 }

@@ -54,10 +54,10 @@ func (s *Sim) allocate(ask *Ask, node *Node, reservation *Container) *Container 
 	if c != nil && c.Ask == ask {
 		s.vacate(node)
 		c.Reserved, c.StartMs = false, s.now.timeMs
-		s.post(app.Queue, node.Partition, c.Size, entry{reserved: -1, allocated: 1})
+		s.post(app, node.Partition, c.Size, entry{reserved: -1, allocated: 1})
 	} else {
 		c = s.newContainer(ask, node)
-		s.post(app.Queue, node.Partition, c.Size, entry{used: 1, allocated: 1})
+		s.post(app, node.Partition, c.Size, entry{used: 1, allocated: 1})
 	}
 	s.addPending(ask, -1)
 	s.totals.containers++
@@ -102,7 +102,7 @@ func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 	}
 	s.spent[app.Spec.User].charge(c, s.now.timeMs, len(s.Plan.Types))
 	c.Ended = true
-	s.post(app.Queue, node.Partition, c.Size, entry{used: -1})
+	s.post(app, node.Partition, c.Size, entry{used: -1})
 	s.totals.addRunning(c.Size, -1, s.now.timeMs, len(s.Plan.Types))
 
 	last := len(app.Containers) - 1
@@ -134,7 +134,7 @@ func (s *Sim) Reserve(ask *Ask, node *Node) *Container {
 	c := s.newContainer(ask, node)
 	c.Reserved, c.WasReserved = true, true
 	s.occupy(node, c)
-	s.post(ask.App.Queue, node.Partition, c.Size, entry{used: 1, reserved: 1})
+	s.post(ask.App, node.Partition, c.Size, entry{used: 1, reserved: 1})
 	s.decideOnContainer(report.Reserve, c)
 	return c
 }
@@ -145,7 +145,7 @@ func (s *Sim) Unreserve(node *Node) {
 	c := node.Reservation
 	c.Ended = true
 	s.vacate(node)
-	s.post(c.App.Queue, node.Partition, c.Size, entry{used: -1, reserved: -1})
+	s.post(c.App, node.Partition, c.Size, entry{used: -1, reserved: -1})
 	s.decideOnContainer(report.Unreserve, c)
 	s.scheduler.Released(c)
 }
@@ -187,12 +187,12 @@ func (s *Sim) Move(app *App, to *Queue) {
 
 func (s *Sim) postHoldings(app *App, sign int64) {
 	for _, c := range app.Containers {
-		s.post(app.Queue, c.Node.Partition, c.Size, entry{used: sign})
+		s.post(app, c.Node.Partition, c.Size, entry{used: sign})
 	}
 	for _, c := range app.Reservations() {
-		s.post(app.Queue, c.Node.Partition, c.Size, entry{used: sign, reserved: sign})
+		s.post(app, c.Node.Partition, c.Size, entry{used: sign, reserved: sign})
 	}
 	for _, ask := range app.Asks {
-		s.post(app.Queue, ask.Partition, ask.Size, entry{pending: sign * ask.Pending})
+		s.post(app, ask.Partition, ask.Size, entry{pending: sign * ask.Pending})
 	}
 }

@@ -78,6 +78,9 @@ func (h *heartbeats) unsettle(nowMs int64) {
 
 // Review notes a change in whether a node has room, or is watched.
 func (s *Sim) Review(node *Node) {
+	if s.plugins != nil {
+		s.plugins.touch(node)
+	}
 	s.beats.watched.set(node.place, node.Present && (node.Reservation != nil || node.Draining || node.watched))
 	s.beats.roomy[node.Partition].set(node.place, node.Present && s.scheduler.HasRoom(node))
 }

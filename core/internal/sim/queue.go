@@ -114,11 +114,14 @@ func (b *Book) notePeak(types int) {
 // entry is a change to the books, in containers of one size.
 type entry struct{ used, reserved, pending, allocated int64 }
 
-// post enters a change in the books of a leaf and its ancestors.
-func (s *Sim) post(leaf *Queue, partition int, size *resource.Vector, e entry) {
-	nowMs, types := s.now.timeMs, len(s.Plan.Types)
+// post enters a change in the books of an app's leaf and its ancestors.
+func (s *Sim) post(app *App, partition int, size *resource.Vector, e entry) {
+	leaf, nowMs, types := app.Queue, s.now.timeMs, len(s.Plan.Types)
 	if s.Traits.FreeReservations {
 		e.used -= e.reserved
+	}
+	if s.plugins != nil {
+		s.postToPlugins(app, partition, size, e)
 	}
 	for q := leaf; q != nil; q = q.Parent {
 		book := &q.Books[partition]

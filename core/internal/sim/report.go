@@ -47,6 +47,7 @@ func (s *Sim) Report() *report.Report {
 			})
 		}
 	}
+	s.reportPlugins(r)
 	return r
 }
 
@@ -88,7 +89,7 @@ func (s *Sim) reportApp(app *App) report.App {
 		row.Pending += ask.Pending
 	}
 	if row.Pending > 0 {
-		why := s.scheduler.Why(app)
+		why := s.why(app)
 		row.Reason = s.describe(&why)
 	}
 	return row

@@ -47,6 +47,8 @@ type Sim struct {
 	mostNodes int
 
 	Traits Traits
+	// plugins is nil in a run without any.
+	plugins *plugins
 
 	options   Options
 	scheduler Scheduler
@@ -64,6 +66,7 @@ type Sim struct {
 	// changedMs is the time of the last decision, ask or event; advancedMs, that
 	// of the last arrival, event or completed task.
 	changedMs, advancedMs int64
+	changes               int64
 	// arrived counts the Plan's Arrivals that have come, and submitted all apps.
 	arrived, submitted int
 	// unfinished counts the apps that are live or due, and the events to come.
@@ -131,6 +134,9 @@ func (s *Sim) Step(work int) (done bool, err error) {
 		allocated := s.totals.containers
 		s.advance()
 		work -= int(s.totals.containers - allocated)
+		if s.plugins != nil {
+			work -= s.plugins.Work()
+		}
 	}
 	return s.done, s.failure
 }
@@ -252,6 +258,7 @@ func (s *Sim) StopAt(timeMs int64) { s.options.UntilMs = timeMs }
 // own methods call it; a scheduler does so for state that only it keeps.
 func (s *Sim) Changed() {
 	s.changedMs = s.now.timeMs
+	s.changes++
 	s.recorder.catchUp(s, s.now.timeMs)
 	s.beats.unsettle(s.now.timeMs)
 	s.beats.patienceS = 0

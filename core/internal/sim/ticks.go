@@ -108,7 +108,12 @@ func (s *Sim) tick(place int) {
 		return
 	}
 	epoch := s.beats.epoch
-	restless := s.scheduler.Tick(s.tickers[i].task)
+	var restless bool
+	if task := s.tickers[i].task; task == shareTask {
+		restless = s.shareTick()
+	} else {
+		restless = s.scheduler.Tick(task)
+	}
 	s.tickers[i].idle = !restless && epoch == s.beats.epoch
 	if !s.tickers[i].idle || s.options.EveryHeartbeat {
 		s.arm(i)

@@ -30,7 +30,7 @@ func (s *Sim) probe(due moment) {
 	}
 	cause := report.AMStarting
 	if len(app.Asks) > 0 {
-		cause = s.scheduler.Why(app).Code
+		cause = s.why(app).Code
 	}
 	if n := len(app.waits); n == 0 || app.waits[n-1].cause != cause {
 		app.waits = append(app.waits, span{due.timeMs, cause})

@@ -15,6 +15,8 @@ type offer struct {
 	borrowing bool
 	// withheld sums, down the path, the room kept for queues that were passed over.
 	withheld resource.Vector
+	// candidates, unless it is nil, gathers proposals for a plugin to pick from.
+	candidates *[]proposal
 
 	proposal
 }
@@ -40,6 +42,13 @@ const (
 
 // offerTree reports whether some app made a proposal.
 func (s *Scheduler) offerTree(o *offer) bool {
+	if s.sim.Picks() {
+		return s.offerByPick(o)
+	}
+	return s.offerRoot(o)
+}
+
+func (s *Scheduler) offerRoot(o *offer) bool {
 	var keep resource.Vector
 	return s.offerQueue(s.root, o, &s.sim.Partitions[o.wanted()], &keep) == proposed
 }
@@ -140,6 +149,9 @@ func (s *Scheduler) offerLeaf(q *queue, o *offer, limit, headroom *resource.Vect
 	apps, isFull := q.asking, !s.belowCeiling(q, o.partition, ceiling, nil)
 	if isFull || len(apps) == 0 {
 		apps = q.active
+	}
+	if s.sim.Sharing() {
+		apps = s.byUserShare(apps, o.partition)
 	}
 	var shared *resource.Vector
 	result, sawIdle := declined, false

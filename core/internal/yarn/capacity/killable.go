@@ -97,6 +97,9 @@ func (s *Scheduler) victimsFor(leaf *queue, ask *sim.Ask, node *sim.Node) (victi
 
 func (s *Scheduler) isUnderGuarantee(leaf *queue, partition int) bool {
 	quota, used, total := &leaf.conf.Quotas[partition], &leaf.books.Books[partition].Used, &s.sim.Partitions[partition]
+	if s.sim.Sharing() {
+		return s.sim.Fullness(leaf.books, partition) < 1
+	}
 	if quota.Min.IsZero() {
 		return s.calc.Divide(total, used, total) < quota.AbsoluteCapacity
 	}

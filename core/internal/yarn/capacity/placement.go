@@ -39,6 +39,11 @@ func (s *Scheduler) offerApp(a *app, o *offer, headroom, excess *resource.Vector
 		if !s.hasWaitedToBorrow(ask, o.borrowing) {
 			return declined
 		}
+		if s.sim.Steered() {
+			if result, decisive := s.steer(a, ask, o, headroom, excess); decisive {
+				return result
+			}
+		}
 		s.outcome.AnyNode = false
 		s.countMissed(ask)
 		o.proposal = proposal{app: a, ask: ask, closeness: yarn.ClosenessOf(ask, o.node)}

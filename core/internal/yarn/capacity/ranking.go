@@ -18,6 +18,8 @@ type ranking struct {
 	isStale bool
 	// fullness is use over guarantee or, without a guarantee, over the partition.
 	fullness float32
+	// byPlugin is use over the share that a plugin gave it, and zero without one.
+	byPlugin float64
 }
 
 // markStale notes that q's books or quota on a partition have changed.
@@ -62,6 +64,7 @@ func (s *Scheduler) rankedChildren(q *queue, partition int) []*queue {
 		child.lanes[partition].isStale = false
 		if child.wants(partition) || s.sim.Plan.Partitions[partition].Lends && child.wants(0) {
 			child.lanes[partition].fullness = s.fullness(child, partition)
+			child.lanes[partition].byPlugin = s.sim.Fullness(child.books, partition)
 			i, _ := slices.BinarySearchFunc(r.ranked, child, func(a, b *queue) int { return compareSiblings(a, b, partition) })
 			r.ranked = slices.Insert(r.ranked, i, child)
 		}
@@ -92,6 +95,9 @@ func compareSiblings(a, b *queue, partition int) int {
 	quotaA, quotaB := &a.conf.Quotas[partition], &b.conf.Quotas[partition]
 	if quotaA.Accessible != quotaB.Accessible {
 		return trueFirst(quotaA.Accessible)
+	}
+	if byA, byB := a.lanes[partition].byPlugin, b.lanes[partition].byPlugin; byA != byB {
+		return cmp.Compare(byA, byB)
 	}
 	if (quotaA.AbsoluteCapacity == 0) != (quotaB.AbsoluteCapacity == 0) {
 		return trueFirst(quotaB.AbsoluteCapacity == 0)

@@ -27,7 +27,11 @@ func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
 		return s.outcome
 	}
 	s.outcome.AnyNode, s.outcome.AnyFullNode = true, true
-	s.fill(node)
+	if s.sim.Steered() {
+		s.fillSteered(node)
+	} else {
+		s.fill(node)
+	}
 	return s.outcome
 }
 
@@ -66,6 +70,9 @@ func (s *Scheduler) offerQueue(q *queue, node *sim.Node) *sim.Container {
 	if len(starting) > 0 && !s.admitsAM(q, &q.smallestAM, &s.available, nil) {
 		starting = nil
 	}
+	if s.sim.Sharing() {
+		return s.offerByUser(starting, q.asking, node)
+	}
 	for a := range merged(starting, q.asking) {
 		if c := s.offerApp(a, node); c != nil {
 			return c
@@ -84,6 +91,11 @@ func (s *Scheduler) offerApp(a *app, node *sim.Node) *sim.Container {
 	for _, ask := range a.Asks {
 		if s.exceededMaximum(a.leaf, ask.Size) != nil {
 			continue
+		}
+		if !tried && s.sim.Steered() {
+			if c, decisive := s.steer(a, ask, node); decisive {
+				return c
+			}
 		}
 		s.outcome.AnyNode = false
 		if !tried && s.fits(ask.Size, &node.Spec.Capacity) && s.acceptsPlace(a, ask, node) {

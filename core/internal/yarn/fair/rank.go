@@ -16,9 +16,14 @@ import (
 type rank struct {
 	keys  [1 + resource.MaxTypes]float64
 	count int
+	// byPlugin comes before the keys. It is use over the share that a plugin gave, and zero without one.
+	byPlugin float64
 }
 
 func (r *rank) compare(other *rank) int {
+	if r.byPlugin != other.byPlugin {
+		return cmp.Compare(r.byPlugin, other.byPlugin)
+	}
 	for i := range r.count {
 		if r.keys[i] < other.keys[i] {
 			return -1
@@ -126,6 +131,7 @@ func (s *Scheduler) rerank(q *queue) {
 		parent.tangled--
 	}
 	s.setRank(&q.rank, parent.policy, standing{&q.used, &q.conf.Min, &q.demand, q.conf.Weight})
+	q.rank.byPlugin = s.sim.Fullness(q.books, 0)
 	if q.rank.hasNaN() {
 		parent.tangled++
 	}

@@ -54,6 +54,8 @@ type Scheduler struct {
 	// outcome is that of the beat in progress, and available what was free at its start.
 	outcome   sim.Outcome
 	available resource.Vector
+	// candidates, unless it is nil, gathers asks for a plugin to pick from.
+	candidates *[]*sim.Ask
 	// claims is scratch space for dividing a share.
 	claims []claim `checkpoint:"drop"`
 }

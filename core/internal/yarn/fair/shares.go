@@ -119,6 +119,10 @@ func (s *Scheduler) divideLeaf(q *queue) {
 	if len(q.runnable) == 0 {
 		return
 	}
+	if s.sim.Sharing() {
+		s.divideByUser(q)
+		return
+	}
 	if q.policy == allocation.FIFO {
 		oldest := q.runnable[0]
 		for _, a := range q.runnable {

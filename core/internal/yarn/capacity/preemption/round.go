@@ -116,6 +116,9 @@ func (r *round) surveyStake(q *branch, partition int) {
 	if s.guaranteed.IsZero() {
 		s.guaranteed = yarn.Scale(&whole.total, float64(quota.AbsoluteCapacity))
 	}
+	if r.sim.Sharing() {
+		s.guaranteed = r.sim.ShareOf(q.Books(), partition)
+	}
 	if s.max.IsZero() {
 		if s.max = whole.total; !r.sim.Plan.Partitions[partition].Lends {
 			s.max = yarn.Scale(&whole.total, float64(quota.AbsoluteMax))

@@ -1,0 +1,92 @@
+package plug
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/fairground-sim/fairground/core/policy"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// MaxFullness bounds policy.Ask.Fullness, and EndlessMs is what a task with no end counts for in its Remaining.
+const (
+	MaxFullness = 1000
+	EndlessMs   = 24 * 3600 * 1000
+)
+
+// Set is a run's plugins. Either may be nil.
+type Set struct {
+	// Placement calls place or pick.
+	Placement, Share *Caller
+}
+
+// Work is that of both.
+func (s *Set) Work() int { return s.Placement.Work() + s.Share.Work() }
+
+// Report says what each has done so far.
+func (s *Set) Report() []report.Plugin {
+	plugins := []report.Plugin{}
+	for _, c := range []*Caller{s.Placement, s.Share} {
+		if c != nil {
+			j := c.journal
+			plugins = append(plugins, report.Plugin{
+				Hook: c.Hook, Name: c.Name, SHA256: j.sha256, Params: j.params,
+				Calls: c.calls, Fuel: c.fuel, Lines: c.lines, Log: j.firstLines[:min(c.lines, firstLines)],
+			})
+		}
+	}
+	return plugins
+}
+
+// Choice is a plugin's latest decision in an app's favour. The zero Choice is none.
+type Choice struct {
+	Node string
+	// Among counts the nodes, or under pick the asks, that it chose from.
+	Among int
+	Score float64
+}
+
+// Describe puts a choice into words.
+func (c *Caller) Describe(choice Choice) string {
+	if choice.Among == 0 {
+		return ""
+	}
+	if c.Hook == Pick {
+		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.4g", c.Name, choice.Node, counted(choice.Among, "ask"), choice.Score)
+	}
+	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.4g", c.Name, choice.Node, counted(choice.Among, "legal node"), choice.Score)
+}
+
+// Declined puts a refusal of that many nodes, or under pick of one, into words.
+func (c *Caller) Declined(nodes int, reason string) string {
+	message := fmt.Sprintf("plugin %s declined %s", c.Name, counted(nodes, "legal node"))
+	if c.Hook == Pick {
+		message = fmt.Sprintf("plugin %s left a node idle on which it fits", c.Name)
+	}
+	if reason != "" {
+		message += ": " + reason
+	}
+	return message
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// Fullness is use over share, in the resource where that is highest. It is
+// infinite for no share at all, so that such a member is served last.
+func Fullness(used, share policy.Resources) float64 {
+	fullness, hasShare := 0.0, false
+	for r, due := range share {
+		if due > 0 {
+			fullness, hasShare = max(fullness, used[r]/due), true
+		}
+	}
+	if !hasShare {
+		return math.Inf(1)
+	}
+	return fullness
+}

@@ -1,0 +1,141 @@
+package core
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/plug"
+	"github.com/fairground-sim/fairground/core/policy"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// pluginOptions are the Input's, which override the files.
+type pluginOptions struct {
+	placement, share *scenario.Plugin
+	replayable       bool
+}
+
+func (s *setup) choosePlugins(input *Input) {
+	s.pluginOptions = pluginOptions{asPlugin(input.Placement), asPlugin(input.Share), input.Checkpoints}
+}
+
+func asPlugin(file *scenario.File) *scenario.Plugin {
+	if file == nil {
+		return nil
+	}
+	return &scenario.Plugin{File: cmp.Or(file.Name, "plugin.wasm"), Module: file.Data}
+}
+
+// pluginOpener starts each module once, however many roles it has.
+type pluginOpener struct {
+	*setup
+	asked  []*scenario.Plugin
+	opened []*policy.Plugin
+}
+
+// openPlugins starts fresh instances for one simulation.
+func (s *setup) openPlugins() (set plug.Set, failed *Error) {
+	o, plugins := pluginOpener{setup: s}, s.scenario.Plugins
+	for i := range plugins.Loose {
+		o.giveRoles(&plugins, &plugins.Loose[i])
+	}
+	if choice := formats.OverlayPlugin(plugins.Placement, s.placement); choice != nil {
+		set.Placement = o.caller(choice, "placement", s.placementHook)
+	}
+	if choice := formats.OverlayPlugin(plugins.Share, s.share); choice != nil {
+		set.Share = o.caller(choice, "share", shareHook)
+	}
+	return set, s.failed(PolicyFailed)
+}
+
+// giveRoles puts a loose module in each role that it can fill.
+func (o *pluginOpener) giveRoles(plugins *scenario.Plugins, loose *scenario.Plugin) {
+	plugin := o.open(loose)
+	if plugin == nil {
+		return
+	}
+	if plugin.Placement != nil || plugin.Pick != nil {
+		plugins.Placement = formats.OverlayPlugin(plugins.Placement, loose)
+	}
+	if plugin.Share != nil {
+		plugins.Share = formats.OverlayPlugin(plugins.Share, loose)
+	}
+}
+
+// placementHook returns the hook to call or, if there is none, what is lacking.
+func (s *setup) placementHook(plugin *policy.Plugin) (hook, lacks string) {
+	switch isStorm := s.scenario.Scheduler == scenario.Storm; {
+	case plugin.Pick != nil && !isStorm:
+		return plug.Pick, ""
+	case plugin.Placement != nil:
+		return plug.Place, ""
+	case isStorm:
+		return "", "place, which is the only placement hook under Storm"
+	}
+	return "", "place or pick"
+}
+
+func shareHook(plugin *policy.Plugin) (hook, lacks string) {
+	if plugin.Share == nil {
+		return "", plug.Share
+	}
+	return plug.Share, ""
+}
+
+func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(*policy.Plugin) (hook, lacks string)) *plug.Caller {
+	if choice.File == "" {
+		o.findings.Warnf(choice.Source, "no-plugin", "no module is given for %s, so the scheduler's own rule holds", role)
+		return nil
+	}
+	plugin := o.open(choice)
+	if plugin == nil {
+		return nil
+	}
+	at := scenario.Source{File: choice.File}
+	hook, lacks := hookOf(plugin)
+	if hook == "" {
+		o.findings.Errorf(at, string(PolicyFailed), "plugin %s cannot serve for %s: it does not export %s", plugin.Name, role, lacks)
+		return nil
+	}
+	return plug.NewCaller(plugin, hook, at, o.replayable)
+}
+
+// open returns nil after an error.
+func (o *pluginOpener) open(choice *scenario.Plugin) *policy.Plugin {
+	if i := slices.IndexFunc(o.asked, func(other *scenario.Plugin) bool {
+		return maps.Equal(other.Params, choice.Params) && bytes.Equal(other.Module, choice.Module)
+	}); i >= 0 {
+		return o.opened[i]
+	}
+	plugin, err := (*policy.Plugin)(nil), errors.New("cannot be loaded: this host runs no plugins")
+	if o.host.Plugins != nil {
+		plugin, err = o.host.Plugins(choice.Module, choice.Params, o.scenario.Seed)
+	}
+	if err != nil {
+		plugin = nil
+		o.findings.Errorf(scenario.Source{File: choice.File}, string(PolicyFailed), "plugin %s %v", path.Base(choice.File), err)
+	}
+	o.asked, o.opened = append(o.asked, choice), append(o.opened, plugin)
+	return plugin
+}
+
+// policyFailure reports the error that ended a step, after the plugin's last words.
+func policyFailure(err error) *Error {
+	failed := failure(PolicyFailed, "%v", err)
+	if fault, ok := errors.AsType[*plug.Fault](err); ok {
+		failed.Findings[0].File = fault.At.File
+		for _, line := range fault.LastLines {
+			failed.Findings = append(failed.Findings, report.Finding{
+				Severity: report.Warning, Code: "plugin-log", File: fault.At.File,
+				Message: "it logged at " + scenario.Duration(line.TimeMs).String() + ": " + line.Text,
+			})
+		}
+	}
+	return failed
+}
