@@ -94,6 +94,13 @@ func (s *Sim) Preempt(c *Container) {
 	s.release(c, report.Preempt, false)
 }
 
+// Recall preempts a task's container of which the AM has not yet heard. YARN then puts the ask back itself.
+func (s *Sim) Recall(c *Container) {
+	s.Preempt(c)
+	s.addPending(c.Ask, 1)
+	s.scheduler.Asked(c.App, c.Ask.Pending == 1)
+}
+
 func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 	s.Changed()
 	app, node := c.App, c.Node

@@ -192,6 +192,9 @@ func (s *Sim) nodeBeat(node *Node) {
 	if node.wakeMs <= s.now.timeMs {
 		s.releaseEnded(node)
 	}
+	if node.Draining {
+		defer s.shrink(node, node.Used())
+	}
 	epoch := h.epoch
 	outcome := s.scheduler.Beat(node)
 	if decided := epoch != h.epoch; !decided {
@@ -207,9 +210,6 @@ func (s *Sim) nodeBeat(node *Node) {
 		if outcome.AnyFullNode {
 			h.fullRefusedAt = h.epoch
 		}
-	}
-	if node.Draining {
-		s.shrink(node)
 	}
 }
 

@@ -71,16 +71,17 @@ func (s *Sim) leave(node *Node) {
 }
 
 // shrink ends a draining node's beat. YARN cuts such a node down to what it
-// still runs, so that its idle room leaves the cluster at once.
-func (s *Sim) shrink(node *Node) {
-	if len(node.Containers) == 0 {
-		s.leave(node)
-	} else if !node.Free.IsZero() {
-		s.resize(node, node.Used())
+// held before the offer, so that its idle room leaves the cluster at once.
+func (s *Sim) shrink(node *Node, held resource.Vector) {
+	if len(node.Containers) > 0 && held != node.Capacity {
+		s.resize(node, held)
 		s.scheduler.Resized()
 		if relabeller, ok := s.scheduler.(Relabeller); ok {
 			relabeller.Relabel(node)
 		}
+	}
+	if len(node.Containers) == 0 {
+		s.leave(node)
 	}
 }
 

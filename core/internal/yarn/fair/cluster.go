@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/java"
@@ -23,7 +24,7 @@ type cluster struct {
 // Resized implements sim.Scheduler. A node's coming or going sets off an update; its draining does not.
 func (s *Scheduler) Resized() {
 	before := len(s.cluster.nodes)
-	s.cluster.follow(s.sim.Nodes)
+	shrunk := s.cluster.follow(s.sim.Nodes)
 	s.root.walk(s.sizeMax)
 	s.root.steady = s.sim.Cluster
 	s.divideSteady(s.root)
@@ -31,9 +32,43 @@ func (s *Scheduler) Resized() {
 	if len(s.cluster.nodes) != before && s.options.updateIntervalMs > 0 {
 		s.update()
 	}
+	if shrunk != nil {
+		s.evict(shrunk)
+	}
 }
 
-func (c *cluster) follow(all []*sim.Node) {
+// evict follows a draining node's beat. YARN fills such a node like any other, then
+// cuts it down, and kills the newest tasks, and then AMs, until its memory suffices.
+func (s *Scheduler) evict(node *sim.Node) {
+	tasks, ams := tasksAndAMs(node)
+	for _, containers := range [][]*sim.Container{tasks, ams} {
+		slices.SortStableFunc(containers, func(a, b *sim.Container) int { return cmp.Compare(b.StartMs, a.StartMs) })
+		for _, c := range containers {
+			if node.Free[resource.Memory] >= 0 {
+				return
+			} else if c.StartMs == s.sim.Now() && !c.Ask.IsAM() {
+				s.sim.Recall(c)
+			} else {
+				s.sim.Preempt(c)
+			}
+		}
+	}
+}
+
+// tasksAndAMs parts a node's containers, each in the order of YARN's table.
+func tasksAndAMs(node *sim.Node) (tasks, ams []*sim.Container) {
+	for _, c := range node.HashedContainers() {
+		if c.Ask.IsAM() {
+			ams = append(ams, c)
+		} else {
+			tasks = append(tasks, c)
+		}
+	}
+	return tasks, ams
+}
+
+// follow returns the node that has changed its size, if one has.
+func (c *cluster) follow(all []*sim.Node) (shrunk *sim.Node) {
 	if c.sizes == nil {
 		c.sizes, c.racks = make([]*resource.Vector, len(all)), map[string][]*sim.Node{}
 	}
@@ -41,12 +76,16 @@ func (c *cluster) follow(all []*sim.Node) {
 		rack := node.Spec.Rack
 		if size := c.sizes[i]; size != nil && (!node.Present || *size != node.Capacity) {
 			c.sizes[i], c.nodes, c.racks[rack] = nil, remove(c.nodes, node), remove(c.racks[rack], node)
+			if node.Present {
+				shrunk = node
+			}
 		}
 		if node.Present && c.sizes[i] == nil {
 			c.sizes[i], c.nodes, c.racks[rack] = new(node.Capacity), append(c.nodes, node), append(c.racks[rack], node)
 		}
 	}
 	c.most, c.hashed = max(c.most, len(c.nodes)), nil
+	return shrunk
 }
 
 // inHashOrder lists the nodes as YARN's table of them does.

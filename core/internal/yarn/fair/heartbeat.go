@@ -19,9 +19,6 @@ func (s *Scheduler) Repeat(*sim.Node, int64) {}
 // Beat implements sim.Scheduler.
 func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
 	s.outcome, s.available = sim.Outcome{}, s.free()
-	if node.Draining {
-		return s.outcome
-	}
 	s.honourPromises(node)
 	if node.Reservation != nil && s.keepsReservation(node) {
 		return s.outcome
@@ -98,7 +95,7 @@ func (s *Scheduler) offerApp(a *app, node *sim.Node) *sim.Container {
 			}
 		}
 		s.outcome.AnyNode = false
-		if !tried && s.fits(ask.Size, &node.Spec.Capacity) && s.acceptsPlace(a, ask, node) {
+		if !tried && s.fits(ask.Size, &node.Capacity) && s.acceptsPlace(a, ask, node) {
 			if tried = true; s.fits(ask.Size, &node.Free) {
 				return s.grant(a, s.sim.AllocateBeside(ask, node))
 			} else if s.mayReserve(a, ask, node) {
@@ -121,7 +118,7 @@ func (s *Scheduler) isWithinAMLimit(a *app) bool {
 func (s *Scheduler) keepsReservation(node *sim.Node) bool {
 	ask := node.Reservation.Ask
 	a := s.apps[ask.App.Index]
-	if ask.Pending == 0 || s.exceededMaximum(a.leaf, ask.Size) != nil || !s.isWithinAMLimit(a) {
+	if ask.Pending == 0 || !s.fits(ask.Size, &node.Capacity) || s.exceededMaximum(a.leaf, ask.Size) != nil || !s.isWithinAMLimit(a) {
 		s.sim.Unreserve(node)
 		return false
 	}

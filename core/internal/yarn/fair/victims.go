@@ -104,16 +104,9 @@ func (h search) onNode(node *sim.Node, size *resource.Vector, tooManyAMs int) *v
 func (h search) lineup(node *sim.Node) []*sim.Container {
 	lineup, known := h.lineups[node]
 	if !known {
-		var ams []*sim.Container
-		for _, c := range node.HashedContainers() {
-			if c.Ask.IsAM() {
-				ams = append(ams, c)
-			} else {
-				lineup = append(lineup, c)
-			}
-		}
-		slices.Reverse(lineup)
-		lineup = append(lineup, ams...)
+		tasks, ams := tasksAndAMs(node)
+		slices.Reverse(tasks)
+		lineup = slices.Concat(tasks, ams)
 		h.lineups[node] = lineup
 	}
 	return lineup
