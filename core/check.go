@@ -62,7 +62,7 @@ func (s *setup) checkRefresh(request *CheckRequest) *Error {
 		return failure(PolicyFailed, "%v", err)
 	}
 	for _, f := range old.findings.All() {
-		if f.Code == "refresh-refused" {
+		if f.Code == "refresh-refused" || f.Code == "refresh-half-applied" {
 			s.findings.Errorf(scenario.Source{}, f.Code, "%s", f.Message)
 		}
 	}

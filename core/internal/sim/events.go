@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"errors"
+
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -21,7 +23,10 @@ func (s *Sim) apply(event *workload.Event) {
 	case workload.KillApp, workload.MoveApp:
 		s.applyToApp(event, s.Apps[event.Target])
 	case workload.Refresh:
-		if err := s.scheduler.Refresh(event.Refresh); err != nil {
+		err := s.scheduler.Refresh(event.Refresh)
+		if half, ok := errors.AsType[*HalfApplied](err); ok {
+			s.warn(event, "refresh-half-applied", "the refresh is refused, but too late for YARN to undo it, so "+half.Queue+" is left changed: "+err.Error())
+		} else if err != nil {
 			s.warn(event, "refresh-refused", "the refresh is refused, and the old configuration stays: "+err.Error())
 		} else {
 			s.decide(report.Decision{Kind: report.Refresh})
@@ -60,3 +65,12 @@ func (s *Sim) applyToApp(event *workload.Event, app *App) {
 func (s *Sim) warn(event *workload.Event, code, message string) {
 	s.Findings.Warnf(event.Source, code, "at %v, %s", scenario.Duration(event.AtMs), message)
 }
+
+// HalfApplied is the error of a refresh that was refused and yet has changed a queue.
+type HalfApplied struct {
+	Cause error
+	Queue string
+}
+
+func (h *HalfApplied) Error() string { return h.Cause.Error() }
+func (h *HalfApplied) Unwrap() error { return h.Cause }

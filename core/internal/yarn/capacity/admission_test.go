@@ -143,6 +143,24 @@ events:
 	}
 }
 
+func TestRefreshThatYARNCannotUndo(t *testing.T) {
+	const change = `
+config: {~root.queues: a, ~root.a.capacity: 100}
+events: [{at: 5s, refresh: {config: {~queue-mappings: "u:ana:nowhere", ~root.a.capacity: `
+	for rest, want := range map[string]struct {
+		code string
+		aMB  int64
+	}{
+		`100, ~root.a.user-limit-factor: 2}}}]`:             {"refresh-refused", 32_768},
+		`50, ~root.b.capacity: 50, ~root.queues: "a,b"}}}]`: {"refresh-half-applied", 16_384},
+	} {
+		r := runBothWays(t, "1m", change+rest)
+		if len(r.Findings) != 1 || r.Findings[0].Code != want.code || guarantees(r)["root.a"] != want.aMB {
+			t.Errorf("%s: got %v and %v, want %v", rest, r.Findings, guarantees(r), want)
+		}
+	}
+}
+
 func TestTraceGoesToLeavesThatCanRunIt(t *testing.T) {
 	for want, config := range map[string]string{
 		"root.c":         "~root.queues: 'a,b,c,d', ~root.a.capacity: 0, ~root.b.capacity: 30, ~root.b.state: STOPPED, ~root.c.capacity: 40, ~root.d.capacity: 30, ~root.d.default-node-label-expression: gpu",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
 	"github.com/fairground-sim/fairground/core/report"
@@ -26,39 +27,63 @@ func (e *RefreshError) Error() string {
 	return text
 }
 
-// Refresh implements sim.Scheduler. Its error is a *RefreshError.
+// Refresh implements sim.Scheduler. Its error wraps a *RefreshError.
 func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 	var findings finding.List
-	p := s.tree.Overlay(change.Config, &findings)
-	next, monitor := s.tree.Refreshed(p, load{s}), preemption.ReadOptions(p)
-	if findings.Failed() {
-		// YARN backs out by refreshing to the old configuration, which reorders siblings as any refresh does.
-		if hierarchy.ReachesQueues(p) {
-			if same := s.tree.Refreshed(s.tree.Overlay(nil, &finding.List{}), load{s}); same != nil {
-				s.switchTo(same)
-			}
+	before, p := s.tree, s.accepted.Overlay(change.Config, &findings)
+	next, reach := before.Reload(p, load{s})
+	s.switchTo(next, reach)
+	if reach != hierarchy.Complete {
+		if reach != hierarchy.NotStarted {
+			s.switchTo(s.tree.Undo(load{s}))
 		}
-		refusal := &RefreshError{}
-		for _, f := range findings.All() {
-			if f.Severity == report.Error {
-				refusal.Faults = append(refusal.Faults, f)
-			}
-		}
-		return refusal
+		return s.refusal(before, &findings)
 	}
-	s.tree.WarnOfRestart(p)
-	next.Review(p)
+	if s.tree.FinishReload(p); findings.Failed() {
+		return s.refusal(before, &findings)
+	}
+	monitor := preemption.ReadOptions(p, s.tree.Options.Preempts)
+	if findings.Failed() {
+		if !before.Options.Preempts {
+			s.tree.Options.Preempts = false
+			return s.refusal(before, &findings)
+		}
+		// A monitor that is already running finds the fault only at its rounds, each of which then fails.
+		monitor = preemption.Options{Lazy: monitor.Lazy}
+	}
+	hierarchy.WarnOfRestart(s.accepted.Reporting(&finding.List{}), p)
+	s.tree.Review(p)
 	for _, f := range findings.All() {
+		if f.Severity == report.Error {
+			f.Message += "; YARN accepts the refresh, and preempts no more"
+		}
 		s.sim.Findings.Warnf(scenario.Source{File: f.File, Line: f.Line}, f.Code, "%s", f.Message)
 	}
-	s.switchTo(next)
+	s.accepted = p
 	s.setPreemption(monitor)
 	s.setAutoQueueMonitors()
 	s.unparkAll()
 	return nil
 }
 
-func (s *Scheduler) switchTo(tree *hierarchy.Tree) {
+func (s *Scheduler) refusal(before *hierarchy.Tree, findings *finding.List) error {
+	refusal := &RefreshError{}
+	for _, f := range findings.All() {
+		if f.Severity == report.Error {
+			refusal.Faults = append(refusal.Faults, f)
+		}
+	}
+	if path := s.tree.Differs(before); path != "" {
+		return &sim.HalfApplied{Cause: refusal, Queue: path}
+	}
+	return refusal
+}
+
+// switchTo follows a refresh as far as it got.
+func (s *Scheduler) switchTo(tree *hierarchy.Tree, reach hierarchy.Reach) {
+	if reach < hierarchy.SomeQueues {
+		return
+	}
 	// Each leaf gets a new ordering policy, which does not know whose places were out of date.
 	s.root.walk(func(q *queue) {
 		for _, a := range q.resized {
@@ -67,8 +92,11 @@ func (s *Scheduler) switchTo(tree *hierarchy.Tree) {
 		q.resized = nil
 	})
 	s.tree = tree
-	s.mirrorTree()
-	s.applyQuotas(s.root, s.sim.Cluster)
+	if s.mirrorTree(); reach == hierarchy.SomeQueues {
+		s.root.walk(s.publishQuotas)
+	} else {
+		s.applyQuotas(s.root, s.sim.Cluster)
+	}
 }
 
 // strand deals with a queue that a refresh has removed, which YARN allows even

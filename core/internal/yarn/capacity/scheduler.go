@@ -19,6 +19,8 @@ type Scheduler struct {
 	sim  *sim.Sim
 	tree *hierarchy.Tree
 	calc yarn.Calculator
+	// accepted is the last configuration that was not refused.
+	accepted *props.Set `checkpoint:"share"`
 
 	root   *queue
 	queues map[string]*queue
@@ -52,7 +54,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	if tree == nil {
 		return nil
 	}
-	cs := &Scheduler{sim: s, tree: tree, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*yarn.Slots[*app]{}}
+	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*yarn.Slots[*app]{}}
 	for i, partition := range s.Plan.Partitions {
 		if partition.Lends {
 			cs.lenders = append(cs.lenders, i)
@@ -62,7 +64,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 		s.Every(task, 0)
 	}
 	cs.mirrorTree()
-	cs.setPreemption(preemption.ReadOptions(p))
+	cs.setPreemption(preemption.ReadOptions(p, tree.Options.Preempts))
 	cs.setAutoQueueMonitors()
 	tree.Review(p)
 	return cs

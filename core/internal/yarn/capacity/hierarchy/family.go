@@ -14,6 +14,8 @@ import (
 // tolerance is how far from the whole a family's percentages may sum.
 const tolerance = 0.0005
 
+const zeroSumSwitch = "allow-zero-capacity-sum"
+
 // forms holds, for each way to write a capacity, a queue that writes it so.
 type forms struct{ percent, weight, amounts *Queue }
 
@@ -60,7 +62,6 @@ func (f forms) mix() (last *Queue, description string) {
 // checkFamily checks that a parent and its children add up.
 func (t *Tree) checkFamily(p *props.Set, q *Queue) {
 	family := q.family()
-	allowZero := p.Bool(t.scopeOf(p, q).key("allow-zero-capacity-sum"), false)
 	if !t.Options.legacy {
 		t.checkVectors(p, q)
 		return
@@ -81,7 +82,7 @@ func (t *Tree) checkFamily(p *props.Set, q *Queue) {
 			t.checkAmounts(p, q, s)
 		}
 		if below.inFractions() && len(family) > 0 {
-			t.checkPercentages(p, q, s, allowZero || !own.inFractions())
+			t.checkPercentages(p, q, s, q.allowsZeroSum || !own.inFractions())
 		}
 	}
 }
@@ -122,9 +123,9 @@ func (t *Tree) checkPercentages(p *props.Set, q *Queue, s *share, allowZero bool
 		fault = fmt.Sprintf("sum to %s, not 100 (%s)", percent(sum), terms(q, s.label))
 	case allowZero:
 	case exceeds(1-sum) && exceeds(s.capacity):
-		fault = fmt.Sprintf("sum to 0, though it has %s itself; they must sum to 100, unless its allow-zero-capacity-sum is true", percent(s.capacity))
+		fault = fmt.Sprintf("sum to 0, though it has %s itself; they must sum to 100, unless its %s was true at the start", percent(s.capacity), zeroSumSwitch)
 	case !exceeds(1-sum) && s.capacity == 0:
-		fault = "sum to 100, though it has 0 itself; give it a capacity, or set its allow-zero-capacity-sum to true"
+		fault = "sum to 100, though it has 0 itself; it needs a capacity, unless its " + zeroSumSwitch + " was true at the start"
 	}
 	if fault != "" {
 		p.Findings.Errorf(t.blame(p, q, s.label), "capacity-sum", "the capacities under %s%s %s", q.Path, onLabel(s.label), fault)

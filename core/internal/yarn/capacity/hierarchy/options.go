@@ -53,6 +53,8 @@ type Options struct {
 
 	// MaxApps bounds the live apps of the whole cluster.
 	MaxApps int
+	// Preempts says that the preemption monitor runs.
+	Preempts bool
 	// ExpiryMs and ManagementMs are the intervals of the two monitors of
 	// auto-created queues, or zero for one that is off.
 	ExpiryMs, ManagementMs int64
@@ -87,17 +89,27 @@ func (o *Options) read(p *props.Set) {
 	o.NodeLocalityDelay = p.Int(prefix+"node-locality-delay", 40)
 	o.RackLocalityDelay = p.Int(prefix+"rack-locality-additional-delay", -1)
 	o.RackLocalityReset = p.Bool(prefix+"rack-locality-full-reset", true)
-	o.MultipleAssignments = p.Bool(prefix+"per-node-heartbeat.multiple-assignments-enabled", true)
-	o.MaxAssignments = p.Int(prefix+"per-node-heartbeat.maximum-container-assignments", 100)
-	o.MaxOffSwitch = max(1, p.Int(prefix+"per-node-heartbeat.maximum-offswitch-assignments", 1))
 	o.ContinueLooking = p.Bool(prefix+"reservations-continue-look-all-nodes", true)
 	o.MaxApps = p.Int(prefix+"maximum-applications", 10_000)
 	o.leafMaxApps = p.Int(prefix+"global-queue-max-application", -1)
 	o.legacy = p.Bool(legacyModeKey, true)
 	o.idleS = p.Int64(prefix+flexiblePrefix+"queue-expiration-time", 300)
 	o.readUserLimits(p)
-	o.readMonitors(p)
-	checkWorkflows(p)
+}
+
+// readLast reads what YARN does once the queues stand. A refresh does not read
+// yarn-default.xml, so it has no default for the list of monitors.
+func (o *Options) readLast(p *props.Set, defaultMonitors string) {
+	o.MultipleAssignments = p.Bool(prefix+"per-node-heartbeat.multiple-assignments-enabled", true)
+	o.MaxAssignments = p.Int(prefix+"per-node-heartbeat.maximum-container-assignments", 100)
+	o.MaxOffSwitch = max(1, p.Int(prefix+"per-node-heartbeat.maximum-offswitch-assignments", 1))
+	if !p.Bool(monitorsKey, false) {
+		o.setMonitors(p, nil)
+	} else if policies := yarn.Items(p.String(policiesKey, defaultMonitors)); len(policies) > 0 {
+		o.setMonitors(p, policies)
+	} else if !o.Preempts {
+		p.Findings.Warnf(p.Source(monitorsKey), "ignored-setting", "%s starts no monitor, as %s lists none; a refresh does not see its default, %s", monitorsKey, policiesKey, preemptionPolicy)
+	}
 }
 
 func (o *Options) readUserLimits(p *props.Set) {
@@ -123,12 +135,9 @@ func (t *Tree) UserMaxParallelApps(user string) int {
 	return t.Options.userParallel[""]
 }
 
-// readMonitors leaves a monitor that is already running at its old interval, as YARN does.
-func (o *Options) readMonitors(p *props.Set) {
-	var policies []string
-	if p.Bool(monitorsKey, false) {
-		policies = yarn.Items(p.String(policiesKey, preemptionPolicy))
-	}
+// setMonitors leaves a monitor that is already running at its old interval, as YARN does.
+func (o *Options) setMonitors(p *props.Set, policies []string) {
+	o.Preempts = slices.Contains(policies, preemptionPolicy)
 	for _, policy := range policies {
 		checkClass(p, policiesKey, policy, preemptionPolicy, expiryPolicy, managementPolicy,
 			classes+"scheduler.capacity.QueueConfigurationAutoRefreshPolicy",

@@ -62,7 +62,9 @@ type Queue struct {
 	unreadable bool
 	// absolute says that the capacity is written in resources, and not as a fraction.
 	absolute bool
-	labels   labelSet
+	// allowsZeroSum is read when the queue is made, and never again.
+	allowsZeroSum bool
+	labels        labelSet
 	// intraDisabled is the switch that children inherit, whatever NoPreemption says.
 	intraDisabled bool
 	access        *access `checkpoint:"share"`

@@ -1,8 +1,9 @@
 package hierarchy
 
 import (
+	"slices"
+
 	"github.com/fairground-sim/fairground/core/internal/checkpoint"
-	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
@@ -10,41 +11,88 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Overlay lays a change over the properties in force.
-func (t *Tree) Overlay(change scenario.Config, findings *finding.List) *props.Set {
-	return t.config.props.Overlay(change, findings)
-}
+// Reach is how far a refresh gets. YARN changes its live queues one by one, so a
+// fault that it finds late leaves changes behind.
+type Reach int
 
-// ReachesQueues reports whether a refresh gets past the bounds on a container's size, which YARN checks first.
-func ReachesQueues(p *props.Set) bool {
-	p = p.Reporting(&finding.List{})
-	yarn.ReadSettings(p, nil)
-	checkMinimums(p)
-	return !p.Findings.Failed()
-}
+// The reaches, in order.
+const (
+	// NotStarted: the bounds on a container's size are refused, and YARN has nothing to undo.
+	NotStarted Reach = iota
+	// NoQueue: the new configuration is unsound, or cannot follow the old.
+	NoQueue
+	// SomeQueues have their new settings, and none its new quotas.
+	SomeQueues
+	// AllQueues have both, and the mappings are refused.
+	AllQueues
+	// Complete: the queues and the mappings are in force.
+	Complete
+)
 
-// Refreshed returns the tree as it would be under the properties p, or nil if
-// YARN would refuse them. Either way t is left as it was.
-func (t *Tree) Refreshed(p *props.Set, load Load) *Tree {
+// Reload returns the tree that a refresh to the properties p leaves, and how far
+// it got. The faults are in p's findings. It never changes t.
+func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Reach) {
 	next, _ := checkpoint.Copy(t, nil)
+	if next.readMaxAllocations(p); p.Findings.Failed() {
+		return t, NotStarted
+	}
 	next.config = newConfig(p)
 	next.Options.read(p)
-	next.readMaxAllocations(p)
 	fresh := &Tree{Options: next.Options, Settings: next.Settings, config: next.config, labels: t.labels, partitions: t.partitions, cluster: t.cluster}
 	fresh.Root = fresh.parse(p, t.byPath)
 	if fresh.index(); !p.Findings.Failed() {
 		t.Root.walk(func(q *Queue) { checkSuccessor(p, q, fresh.byPath[q.Path], load) })
 	}
-	if !p.Findings.Failed() {
-		next.renew(p, next.Root, fresh.Root, load)
+	if p.Findings.Failed() {
+		return t, NoQueue
 	}
+	next.renew(p, next.Root, fresh.Root, load)
+	reach := SomeQueues
 	if next.index(); !p.Findings.Failed() {
+		reach = AllQueues
 		next.finish(p)
 	}
-	if p.Findings.Failed() {
-		return nil
+	if !p.Findings.Failed() {
+		return next, Complete
 	}
-	return next
+	next.Root.walk(next.publish)
+	next.config, next.Options, next.Rules = t.config, t.Options, t.Rules
+	fresh.Root.walk(func(q *Queue) { next.cannotUndo = next.cannotUndo || t.byPath[q.Path] == nil && !q.Stopped })
+	return next, reach
+}
+
+// Undo is how YARN backs out of a refresh: by refreshing to the configuration before it.
+// That cannot remove a running queue which the first has added.
+func (t *Tree) Undo(load Load) (*Tree, Reach) {
+	next, reach := t, NoQueue
+	if !t.cannotUndo {
+		next, reach = t.Reload(t.quiet(), load)
+	}
+	next.cannotUndo = false
+	return next, reach
+}
+
+// FinishReload reads the options that come after the queues. If it finds a
+// fault they stay as they were, and nothing is undone.
+func (t *Tree) FinishReload(p *props.Set) {
+	options := t.Options
+	if options.readLast(p, ""); !p.Findings.Failed() {
+		t.Options = options
+	}
+}
+
+// Differs names a listed queue that is in only one of the trees, or whose state or bounds differ.
+func (t *Tree) Differs(other *Tree) (path string) {
+	compare := func(q, twin *Queue) {
+		same := twin != nil && q.Stopped == twin.Stopped && q.MaxAllocation == twin.MaxAllocation &&
+			slices.EqualFunc(q.Quotas, twin.Quotas, func(a, b Quota) bool { return a.Min == b.Min && a.Max == b.Max })
+		if path == "" && q.origin == listed && !same {
+			path = q.Path
+		}
+	}
+	t.Root.walk(func(q *Queue) { compare(q, other.byPath[q.Path]) })
+	other.Root.walk(func(q *Queue) { compare(q, t.byPath[q.Path]) })
+	return path
 }
 
 // readMaxAllocations takes from the new settings the one thing that a refresh changes.
@@ -92,6 +140,9 @@ func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 // renew sets up a queue in force again, and gives it the children of fresh, which
 // is the same queue as newly read. An auto-created queue is its own fresh one.
 func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
+	if p.Findings.Failed() {
+		return
+	}
 	if fresh != q {
 		q.origin = listed
 	}
@@ -100,11 +151,18 @@ func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
 		return
 	}
 	if q.Leaf {
-		t.checkMaxAllocationKept(p, q, fresh)
+		if t.checkMaxAllocationKept(p, q, fresh); !p.Findings.Failed() {
+			t.setUp(p, q)
+		}
+		return
 	}
-	if t.setUp(p, q); !q.Leaf {
-		t.renewChildren(p, q, fresh, load)
+	t.setUp(p, q)
+	children, ghosts := q.Children, q.ghosts
+	if t.renewChildren(p, q, fresh, load); !p.Findings.Failed() {
 		t.checkFamily(p, q)
+	}
+	if p.Findings.Failed() {
+		q.Children, q.ghosts = children, ghosts
 	}
 }
 
@@ -201,8 +259,7 @@ func templateSource(p *props.Set, q *Queue) scenario.Source {
 }
 
 // WarnOfRestart names the properties in a change that YARN reads only when it starts.
-func (t *Tree) WarnOfRestart(p *props.Set) {
-	before := t.quiet()
+func WarnOfRestart(before, p *props.Set) {
 	for _, key := range []string{calculatorKey, maxPriorityKey, amLabelKey, amsBorrowKey, yarn.MinMemoryKey, yarn.MinVCoresKey, "yarn.acl.enable"} {
 		if p.String(key, "") != before.String(key, "") {
 			p.Findings.Warnf(p.Source(key), "needs-restart", "a refresh of the queues does not change %s, so its old value holds", key)

@@ -11,8 +11,11 @@ import (
 )
 
 func refresh(tree *Tree, change string, load occupied) (*Tree, []report.Finding) {
-	p := tree.Overlay(properties("change.xml", change), &finding.List{})
-	return tree.Refreshed(p, load), p.Findings.All()
+	p := tree.config.props.Overlay(properties("change.xml", change), &finding.List{})
+	if next, reach := tree.Reload(p, load); reach == Complete {
+		return next, nil
+	}
+	return nil, p.Findings.All()
 }
 
 func TestRefusedRefreshChangesNothing(t *testing.T) {

@@ -48,6 +48,8 @@ func (t *Tree) apportion(q *Queue) {
 	for _, s := range q.shares {
 		if s.configured && q.Parent != nil && !q.absolute {
 			s.min, s.max = yarn.Scale(t.total(s), float64(s.absolute)), yarn.Scale(t.total(s), float64(s.absoluteMax))
+			// A maximum has no upper bound, and YARN counts vcores in 32 bits.
+			s.max[resource.VCores] = min(s.max[resource.VCores], math.MaxInt32)
 		} else if s.configured && q.Parent != nil {
 			t.fitAmounts(q, s)
 		}

@@ -16,6 +16,7 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 	isNew := q.Quotas == nil
 	if isNew {
 		q.Quotas = make([]Quota, len(t.labels))
+		q.allowsZeroSum = !q.Leaf && in.Bool(in.key(zeroSumSwitch), false)
 	}
 	t.readLabels(in, q)
 	t.readCapacities(in, q)

@@ -32,6 +32,9 @@ type Tree struct {
 	// refresh. YARN does not add those of a queue that it creates in between.
 	enforced map[string]*access `checkpoint:"share"`
 
+	// cannotUndo says that the refresh just refused has already added a running queue.
+	cannotUndo bool
+
 	// labels and partitions are the cluster's, the default first.
 	labels     []string `checkpoint:"share"`
 	partitions []resource.Vector
@@ -52,6 +55,7 @@ func New(p *props.Set, settings yarn.Settings, labels []string) *Tree {
 	checkMinimums(p)
 	t.Options.readFixed(p, settings.Types)
 	t.Options.read(p)
+	t.Options.readLast(p, preemptionPolicy)
 	t.Root = t.parse(p, nil)
 	t.index()
 	if !p.Findings.Failed() {
@@ -68,6 +72,7 @@ func (t *Tree) finish(p *props.Set) {
 	t.enforceACLs()
 	t.resize(t.Root)
 	t.Rules = mapping.Read(p, t)
+	checkWorkflows(p)
 }
 
 // parser builds the queues that a configuration lists.

@@ -1,17 +1,12 @@
 package preemption
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/props"
 )
 
 const (
-	enableKey   = "yarn.resourcemanager.scheduler.monitor.enable"
-	policiesKey = "yarn.resourcemanager.scheduler.monitor.policies"
-	policyClass = "org.apache.hadoop.yarn.server.resourcemanager.monitor.capacity.ProportionalCapacityPreemptionPolicy"
-
 	prefix         = "yarn.resourcemanager.monitor.capacity.preemption."
 	intraPrefix    = prefix + "intra-queue-preemption."
 	balancePrefix  = prefix + "preemption-to-balance-queue-after-satisfied."
@@ -51,10 +46,10 @@ type Options struct {
 	withinThreshold, withinLimit float32
 }
 
-// ReadOptions reads them. Faults go to p's findings.
-func ReadOptions(p *props.Set) Options {
+// ReadOptions reads them, given whether the monitor runs. Faults go to p's findings.
+func ReadOptions(p *props.Set, enabled bool) Options {
 	lazy := p.Bool("yarn.scheduler.capacity.lazy-preemption-enabled", false)
-	if !p.Bool(enableKey, false) || p.Has(policiesKey) && !slices.Contains(p.List(policiesKey), policyClass) {
+	if !enabled {
 		return Options{Lazy: lazy}
 	}
 	o := Options{
