@@ -19,7 +19,8 @@ type App struct {
 	State report.AppState
 	// Queue is nil once the app has ended.
 	Queue *Queue
-	AM    Shape
+	// AM is the scheduler's to change when an attempt starts.
+	AM Shape
 
 	// Attempt counts from 1, and began at AttemptMs.
 	Attempt   int

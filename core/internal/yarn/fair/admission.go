@@ -25,7 +25,7 @@ func (s *Scheduler) Submit(simApp *sim.App) (admission sim.Admission, refusal *s
 		path = allocation.Rooted(asked)
 	}
 	if spec.AM != nil {
-		// A queue that is yet to be made sets no limit on the AM's size.
+		// A queue that is yet to be made refuses no AM for its size, but later cuts it down.
 		if admission.AM, refusal = s.shape(s.queues[path], spec, spec.AM); refusal != nil {
 			return admission, refusal
 		}
@@ -108,21 +108,30 @@ func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *s
 
 // shape checks and rounds an ask. The queue may be nil.
 func (s *Scheduler) shape(q *queue, spec *workload.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
-	maximum := s.settings.ClusterMaxAllocation(s.sim)
-	for ; q != nil; q = q.parent {
-		if own := q.conf.MaxContainer; own != nil {
-			maximum = resource.Min(maximum, *own)
-			break
-		}
-	}
+	maximum := s.maxAllocation(q)
 	if refusal := yarn.CheckSize(s.sim, stage, &maximum); refusal != nil {
 		return sim.Shape{}, refusal
 	}
 	if label := cmp.Or(stage.Label, spec.Label); label != "" {
 		return sim.Shape{}, sim.Refuse(report.Label, "it asks for label %s, and the FairScheduler knows no labels", label)
 	}
+	return sim.Shape{Size: s.normalize(&stage.Size, maximum)}, nil
+}
+
+func (s *Scheduler) normalize(ask *resource.Vector, maximum resource.Vector) *resource.Vector {
 	calc := yarn.Calculator{Dominant: true, Types: s.types}
-	return sim.Shape{Size: new(calc.Normalize(&stage.Size, &s.settings.MinAllocation, &maximum, &s.options.increment))}, nil
+	return new(calc.Normalize(ask, &s.settings.MinAllocation, &maximum, &s.options.increment))
+}
+
+// maxAllocation is the cluster's, cut down by the nearest queue from q up that has one.
+func (s *Scheduler) maxAllocation(q *queue) resource.Vector {
+	maximum := s.settings.ClusterMaxAllocation(s.sim)
+	for ; q != nil; q = q.parent {
+		if own := q.conf.MaxContainer; own != nil {
+			return resource.Min(maximum, *own)
+		}
+	}
+	return maximum
 }
 
 func (s *Scheduler) checkZeroMaximum(leaf *queue, size *resource.Vector) *sim.Refusal {

@@ -41,6 +41,10 @@ type app struct {
 func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 	a := &app{App: simApp, leaf: s.apps[simApp.Index].leaf, name: fmt.Sprintf("%04d", simApp.ID), hasAM: simApp.Spec.AM == nil}
 	s.apps[a.Index] = a
+	if !a.hasAM {
+		// YARN rounds the AM's ask again for each attempt, under the limits of the moment.
+		a.AM.Size = s.normalize(a.AM.Size, s.maxAllocation(a.leaf))
+	}
 	a.weight, a.atFairShare = s.weightOf(a), &clock{s.sim.Now()}
 	var isSet bool
 	if a.amMayDie, isSet = s.options.preemptsAMsIn[a.leaf.path]; !isSet {

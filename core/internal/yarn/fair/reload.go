@@ -3,12 +3,14 @@ package fair
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 	"github.com/fairground-sim/fairground/core/report"
@@ -34,7 +36,9 @@ func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 		}
 	}
 	s.text = text
-	s.adopt(file)
+	if err := s.adopt(file); err != nil {
+		return &sim.HalfApplied{Cause: err, Queue: "the tree of queues"}
+	}
 	return nil
 }
 
@@ -61,7 +65,7 @@ func (s *Scheduler) refreshProperties(change scenario.Config) {
 }
 
 // adopt reshapes the tree after a file. Like YARN, it does what it can and carries on.
-func (s *Scheduler) adopt(file *allocation.File) {
+func (s *Scheduler) adopt(file *allocation.File) error {
 	old := s.file
 	s.file = file
 	s.acls[allocation.Root] = declaration{file.Queue(allocation.Root)}
@@ -77,7 +81,8 @@ func (s *Scheduler) adopt(file *allocation.File) {
 	}
 	s.root.walk(s.configure)
 	s.divideSteady(s.root)
-	if s.retire(old) {
+	err := s.retire(old)
+	if err == nil {
 		// The steady shares are not divided again, and so miss these caps.
 		s.root.walk(s.capAsChild)
 		s.unparkAll()
@@ -87,6 +92,7 @@ func (s *Scheduler) adopt(file *allocation.File) {
 		s.openBooks(s.find(name))
 	}
 	s.reassess()
+	return err
 }
 
 // hashOrder is the order in which YARN makes the declared queues.
@@ -133,7 +139,7 @@ func (s *Scheduler) declare(name string, isLeaf bool) {
 
 // retire turns the queues that are no longer declared into dynamic ones. At one
 // that does not exist, YARN fails and leaves the rest of the reload undone.
-func (s *Scheduler) retire(old *allocation.File) (completed bool) {
+func (s *Scheduler) retire(old *allocation.File) error {
 	names := slices.Concat(hashOrder(old.Leaves), hashOrder(old.Parents))
 	for _, name := range hashOrder(names) {
 		if s.file.Queue(name).Declared {
@@ -141,11 +147,9 @@ func (s *Scheduler) retire(old *allocation.File) (completed bool) {
 		}
 		q := s.queues[name]
 		if q == nil {
-			s.sim.Findings.Warnf(s.text.Source, "partial-reload",
-				"this file drops %s, which no longer exists; Hadoop then stops reloading before it applies maxChildResources or starts waiting apps", name)
-			return false
+			return fmt.Errorf("the file drops %s, which no longer exists, and Hadoop fails on that before it applies maxChildResources or starts waiting apps", name)
 		}
 		q.dynamic = true
 	}
-	return true
+	return nil
 }

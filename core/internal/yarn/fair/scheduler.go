@@ -94,7 +94,7 @@ func New(cluster *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Sc
 
 	s.root = s.newQueue(nil, allocation.Root, false)
 	s.root.dynamic = false
-	s.adopt(s.file)
+	_ = s.adopt(s.file) // only dropping a queue can fail
 	s.warnOfIdlePreemption(p)
 	return s
 }
