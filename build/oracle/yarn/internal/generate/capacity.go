@@ -60,7 +60,7 @@ func capacityFeatures() []feature {
 		{name: "size-based-weight", apply: sizeBasedOrdering, with: with("fair-ordering")},
 		{name: "app-priority", apply: appPriority, with: busy},
 		{name: "default-app-priority", apply: defaultAppPriority, with: with("app-priority"), boost: 1.5},
-		{name: "queue-priority", apply: queuePriority, with: busy},
+		{name: "queue-priority", apply: queuePriority, with: busy, boost: 1.3},
 
 		{name: "queue-state", apply: queueState},
 		{name: "acls", apply: capacityACLs},
@@ -87,7 +87,7 @@ func capacityFeatures() []feature {
 		{name: "json-mappings", apply: jsonMappings, group: "placement", boost: 1.5},
 		{name: "leaf-templates", apply: leafTemplates, group: "placement", boost: 1.5},
 		{name: "mapping-override", apply: mappingOverride, with: []string{"legacy-mappings"}},
-		{name: "queue-management", apply: queueManagement, with: []string{"leaf-templates"}, boost: 2},
+		{name: "queue-management", apply: queueManagement, with: []string{"leaf-templates"}, boost: 2.5},
 		{name: "auto-queues", apply: autoQueues, with: []string{"weights"}},
 		{name: "auto-queue-templates", apply: autoQueueTemplates, with: []string{"auto-queues"}},
 		{name: "auto-queue-expiry", apply: autoQueueExpiry, with: []string{"auto-queues"}, boost: 2},
@@ -103,7 +103,7 @@ func dominantCalculator(d *draft) {
 }
 
 func queueMaximumAllocation(d *draft) {
-	for _, q := range some(d, 35, append(d.queues(), d.root)) {
+	for _, q := range some(d, 35, d.allQueues()) {
 		switch memory, vcores := pick(d, 1024, 1536, 2048), pick(d, 1, 2, 2); d.IntN(3) {
 		case 0:
 			d.set(q.key("maximum-allocation-mb"), memory)
@@ -138,7 +138,7 @@ func userLimitFactor(d *draft) { d.perLeaf("user-limit-factor", 0.5, 1.5, 2, 3, 
 func minimumUserLimit(d *draft) { d.perLeaf("minimum-user-limit-percent", 10, 25, 33, 50) }
 
 func userWeights(d *draft) {
-	for _, q := range some(d, 60, append(d.queues(), d.root)) {
+	for _, q := range some(d, 60, d.allQueues()) {
 		d.set(q.key("user-settings."+pick(d, users[:3]...)+".weight"), pick(d, 0, 0.3, 0.5, 1.5, 2))
 	}
 }
@@ -150,6 +150,8 @@ func fairOrdering(d *draft) {
 }
 
 func sizeBasedOrdering(d *draft) {
+	d.gather()
+	d.addDemand()
 	for _, q := range d.leaves() {
 		d.set(q.key("ordering-policy.fair.enable-size-based-weight"), true)
 	}
@@ -163,12 +165,14 @@ func appPriority(d *draft) {
 }
 
 func defaultAppPriority(d *draft) {
+	d.gather()
 	for _, q := range some(d, 80, d.leaves()) {
 		d.set(q.key("default-application-priority"), d.between(2, 7))
 	}
 }
 
 func queuePriority(d *draft) {
+	d.addDemand()
 	d.set(d.root.key("ordering-policy"), "priority-utilization")
 	if d.chance(25) {
 		d.set(pick(d, d.parents()...).key("ordering-policy"), "utilization")
@@ -218,7 +222,7 @@ func queueParallelApps(d *draft) {
 	if d.chance(25) {
 		d.set(capacity+"max-parallel-apps", d.between(2, 4))
 	}
-	for _, q := range some(d, 50, append(d.queues(), d.root)) {
+	for _, q := range some(d, 50, d.allQueues()) {
 		d.set(q.key("max-parallel-apps"), d.between(1, 3))
 	}
 }
@@ -228,7 +232,7 @@ func userParallelApps(d *draft) {
 }
 
 func queueLifetime(d *draft) {
-	for _, q := range some(d, 40, append(d.queues(), d.root)) {
+	for _, q := range some(d, 40, d.allQueues()) {
 		if d.chance(60) {
 			d.set(q.key("maximum-application-lifetime"), pick(d, 25, 40, 60, -1))
 		}

@@ -103,7 +103,7 @@ func leafTemplates(d *draft) {
 	d.set(parent.key("auto-create-child-queue.enabled"), true)
 	delete(d.Config, parent.key("ordering-policy"))
 	if percent := pick(d, 25, 40, 50, 50, 100); d.has("absolute") {
-		d.set(template("capacity"), d.amounts(parent.fraction()*float64(percent)/200))
+		d.set(template("capacity"), d.amounts(parent.fraction()*float64(percent)/300))
 	} else {
 		d.set(template("capacity"), percent)
 		d.set(template("maximum-capacity"), pick(d, 100, 100, max(percent, 60)))
@@ -139,6 +139,7 @@ func queueManagement(d *draft) {
 		if app.Queue == "" || app.Queue == "default" {
 			app.Tasks = app.Tasks[:1]
 			app.Tasks[0].Count = min(app.Tasks[0].Count, 3)
+			app.Submit += d.moment(0, 30)
 		}
 	}
 }

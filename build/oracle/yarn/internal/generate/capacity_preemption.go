@@ -10,20 +10,20 @@ const (
 func CapacityPreemption() Family {
 	return Family{scheduler: "capacity", base: capacityPreemptionBase, background: capacityFeatures(), measured: []feature{
 		{name: "between-queues", apply: betweenQueues, boost: 100},
-		{name: "preemption-pace", apply: preemptionPace, boost: 4},
-		{name: "ignored-over-capacity", apply: ignoredOverCapacity},
+		{name: "preemption-pace", apply: preemptionPace, boost: 8},
+		{name: "ignored-over-capacity", apply: ignoredOverCapacity, boost: 1.5},
 		{name: "observe-only", apply: func(d *draft) { d.set(preemption+"observe_only", true) }},
 		{name: "disable-preemption", apply: disablePreemption, boost: 1.5},
 		{name: "lazy-preemption", apply: func(d *draft) { d.set(capacity+"lazy-preemption-enabled", true) }, boost: 2},
 		{name: "balance-queues", apply: balanceQueues, boost: 1.5},
-		{name: "reserved-selector", apply: reservedSelector, with: []string{"large-tasks"}, boost: 2},
-		{name: "priority-selector", apply: prioritySelector, with: []string{"large-tasks", "queue-priority"}, boost: 2},
-		{name: "within-queue-priority", apply: withinQueue, with: []string{"app-priority"}, boost: 1.5},
-		{name: "within-queue-user-limit", apply: withinQueue, with: []string{"minimum-user-limit"}, boost: 1.5},
-		{name: "within-queue-fair", apply: withinQueue, with: []string{"fair-ordering"}},
+		{name: "reserved-selector", apply: reservedSelector, boost: 2},
+		{name: "priority-selector", apply: prioritySelector, with: []string{"queue-priority"}, boost: 2},
+		{name: "within-queue-priority", apply: withinQueue, with: []string{"app-priority"}, group: "within", boost: 1.5},
+		{name: "within-queue-user-limit", apply: withinQueue, with: []string{"minimum-user-limit"}, group: "within", boost: 1.5},
+		{name: "within-queue-fair", apply: withinQueue, with: []string{"fair-ordering", "minimum-user-limit"}, group: "within", boost: 2.5},
 		{name: "within-queue-order", apply: withinQueueOrder, with: []string{"within-queue-priority", "minimum-user-limit"}, boost: 1.5},
-		{name: "within-queue-limits", apply: withinQueueLimits, with: []string{"within-queue-user-limit"}},
-		{name: "disable-within-queue", apply: disableWithinQueue, with: []string{"within-queue-user-limit"}},
+		{name: "within-queue-limits", apply: withinQueueLimits, with: []string{"within-queue-user-limit"}, boost: 1.5},
+		{name: "disable-within-queue", apply: disableWithinQueue, with: []string{"within-queue-user-limit"}, boost: 1.5},
 	}}
 }
 
@@ -43,7 +43,7 @@ func betweenQueues(d *draft) {
 
 func preemptionPace(d *draft) {
 	d.set(preemption+"total_preemption_per_round", pick(d, 0.05, 0.3, 0.5, 1))
-	d.set(preemption+"natural_termination_factor", pick(d, 0.1, 0.5, 1, 1))
+	d.set(preemption+"natural_termination_factor", pick(d, 0.1, 0.5, 1, 1, 1))
 	d.set(preemption+"monitoring_interval", pick(d, 1000, 2500, 3000, 5000))
 	if d.has("dominant-calculator") && d.chance(50) {
 		d.set(preemption+pick(d, "", "intra-queue-preemption.")+"conservative-drf", d.chance(50))
@@ -51,7 +51,7 @@ func preemptionPace(d *draft) {
 }
 
 func ignoredOverCapacity(d *draft) {
-	d.set(preemption+"max_ignored_over_capacity", pick(d, 0, 0.5, 1, 2))
+	d.set(preemption+"max_ignored_over_capacity", pick(d, 0, 0.5, 1, 2, 4, 8))
 }
 
 func disablePreemption(d *draft) {
@@ -68,7 +68,23 @@ func balanceQueues(d *draft) {
 	}
 }
 
+// addLargeLateTasks gives the apps that come late tasks that need most of a node, and so reserve one.
+// The hog leaves each node a little room, as a full one cannot be reserved, and reserves none itself.
+func (d *draft) addLargeLateTasks() {
+	for _, app := range d.apps()[1:] {
+		app.AM, app.Submit = "none", max(app.Submit, d.moment(10, 20))
+		app.Tasks[0].Resources["memory"] = pick(d, 4096, 4096, 5120)
+	}
+	hog := &d.Apps[0]
+	hog.AM, hog.Tasks = "none", hog.Tasks[:1]
+	hog.Tasks[0].Count, hog.Tasks[0].Resources["memory"] = 0, 3072
+	for _, node := range d.Nodes {
+		hog.Tasks[0].Count += node.Resources["memory"].(int) / 3072
+	}
+}
+
 func reservedSelector(d *draft) {
+	d.addLargeLateTasks()
 	d.set(preemption+"select_based_on_reserved_containers", true)
 	if d.chance(30) {
 		d.set(preemption+"additional_res_balance_based_on_reserved_containers", true)
@@ -76,28 +92,34 @@ func reservedSelector(d *draft) {
 }
 
 func prioritySelector(d *draft) {
+	d.addLargeLateTasks()
 	d.set(byPriority+"enabled", true)
 	d.set(byPriority+"reserved-container-delay-ms", pick(d, 0, 1000, 5000))
 	d.set(byPriority+"allow-move-reservation", d.chance(50))
 }
 
-// withinQueue sends most apps to the first hog's queue.
 func withinQueue(d *draft) {
-	for _, app := range some(d, 70, d.apps()) {
-		app.Queue = d.Apps[0].Queue
+	leaves := d.leavesBySize()
+	d.Apps[0].Queue = leaves[len(leaves)-1].path
+	d.gather()
+	for _, app := range some(d, 60, d.apps()[1:]) {
+		app.AM = "none"
 	}
 	d.set(intraQueue+"enabled", true)
+	if d.chance(50) {
+		d.given(intraQueue+"max-allowable-limit", 0.4)
+	}
 }
 
 func withinQueueOrder(d *draft) { d.set(intraQueue+"preemption-order-policy", "priority_first") }
 
 func withinQueueLimits(d *draft) {
-	d.set(intraQueue+"max-allowable-limit", pick(d, 0.05, 0.5, 1))
+	d.set(intraQueue+"max-allowable-limit", pick(d, 0.05, 0.7, 1))
 	d.set(intraQueue+"minimum-threshold", pick(d, 0.1, 0.5, 1.5, 3))
 }
 
 func disableWithinQueue(d *draft) {
-	for _, q := range some(d, 50, append(d.queues(), d.root)) {
+	for _, q := range some(d, 60, d.allQueues()) {
 		d.set(q.key("intra-queue-preemption.disable_preemption"), d.chance(90))
 	}
 }

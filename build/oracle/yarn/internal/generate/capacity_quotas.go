@@ -38,9 +38,10 @@ func (d *draft) amounts(fraction float64) string {
 
 // absolute may promise more than the cluster has, or less.
 func absolute(d *draft) {
-	scale := pick(d, 0.6, 0.8, 1, 1.3, 2)
+	scales := map[*queue]float64{d.root: pick(d, 0.8, 1, 1.3, 2)}
 	for _, q := range d.queues() {
-		d.set(q.key("capacity"), d.amounts(q.fraction()*scale))
+		scales[q] = scales[q.parent] * pick(d, 0.5, 0.8, 1, 1)
+		d.set(q.key("capacity"), d.amounts(q.fraction()*scales[q]))
 	}
 }
 

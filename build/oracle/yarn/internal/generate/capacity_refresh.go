@@ -15,7 +15,7 @@ func (d *draft) refresh(at spec.Duration, config spec.Config) {
 func (d *draft) changes(edits ...func(*draft)) spec.Config {
 	before, on := d.Scenario, d.on
 	trial := *before
-	trial.Config = maps.Clone(before.Config)
+	trial.Config, trial.Apps = maps.Clone(before.Config), before.Clone().Apps
 	d.Scenario, d.on = &trial, true
 	for _, edit := range edits {
 		edit(d)

@@ -1,7 +1,9 @@
 package generate
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
 )
@@ -33,6 +35,9 @@ func (d *draft) addCluster() {
 	for i := range d.between(4, 12) {
 		leaf := pick(d, leaves...)
 		d.Apps = append(d.Apps, d.newApp(fmt.Sprint("app", i), leaf))
+	}
+	if d.chance(30) {
+		d.addDemand()
 	}
 }
 
@@ -68,17 +73,44 @@ func (d *draft) newApp(name string, leaf *queue) spec.App {
 	return app
 }
 
-// addHogs has a few apps fill the cluster with long tasks before the others come.
+// addDemand makes the apps ask for much more, so that the cluster fills and their order matters.
+func (d *draft) addDemand() {
+	for _, app := range d.apps() {
+		app.Tasks[0].Count += d.between(4, 16)
+	}
+}
+
+// gather sends most apps to the first one's queue.
+func (d *draft) gather() {
+	for _, app := range some(d, 70, d.apps()) {
+		app.Queue = d.Apps[0].Queue
+	}
+}
+
+func (d *draft) leavesBySize() []*queue {
+	return slices.SortedStableFunc(slices.Values(d.leaves()), func(a, b *queue) int { return cmp.Compare(a.fraction(), b.fraction()) })
+}
+
+// addHogs has one or two apps fill the cluster with long tasks before the others come, mostly to other queues.
 func (d *draft) addHogs() {
-	hogs := d.between(1, 3)
+	hogs := d.between(1, 2)
 	for i, app := range d.apps() {
-		if i >= hogs {
-			app.Submit += d.moment(10, 25)
+		first := &app.Tasks[0]
+		if i < hogs {
+			app.Submit = d.moment(0, 2)
+			if d.chance(70) {
+				app.User, app.Queue = "hog", d.leavesBySize()[0].path
+			}
+			first.Count, first.Duration = d.between(40, 100), pick(d, spec.Forever, d.moment(70, 110))
 			continue
 		}
-		app.Submit = d.moment(0, 2)
-		app.Tasks[0].Count = d.between(15, 50)
-		app.Tasks[0].Duration = pick(d, spec.Forever, d.moment(50, 100))
+		app.Queue = pick(d, d.leaves()...).path
+		app.Submit += d.moment(8, 16)
+		first.Count, first.Duration = first.Count+d.between(0, 8), first.Duration+d.moment(0, 40)
+		// An app whose AM is still waiting asks for little, and so claims little.
+		if d.chance(40) {
+			app.AM = "none"
+		}
 	}
 }
 

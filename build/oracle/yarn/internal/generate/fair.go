@@ -28,7 +28,7 @@ func fairFeatures() []feature {
 		{name: "default-max-resources", apply: func(d *draft) { d.global("queueMaxResourcesDefault", d.resources(0.6, true)) }},
 		{name: "huge-cluster", apply: hugeCluster},
 		{name: "aliases", apply: aliases},
-		{name: "size-based-weight", apply: func(d *draft) { d.set(fair+"sizebasedweight", true) }},
+		{name: "size-based-weight", apply: sizeBasedWeight},
 		{name: "update-interval", apply: func(d *draft) { d.set(fair+"update-interval-ms", pick(d, 300, 1000, 2500, 5000)) }},
 		{name: "assign-multiple", apply: func(d *draft) { d.set(fair+"assignmultiple", true) }, boost: 1.5},
 		{name: "max-assign", apply: maxAssign, with: []string{"assign-multiple"}},
@@ -153,6 +153,12 @@ func aliases(d *draft) {
 	}
 }
 
+func sizeBasedWeight(d *draft) {
+	d.gather()
+	d.addDemand()
+	d.set(fair+"sizebasedweight", true)
+}
+
 func maxAssign(d *draft) {
 	d.set(fair+"dynamic.max.assign", false)
 	d.set(fair+"max.assign", pick(d, -1, 0, 2, 3))
@@ -183,7 +189,7 @@ func queueMaxApps(d *draft) {
 	if d.chance(30) {
 		d.global("queueMaxAppsDefault", d.between(2, 5))
 	}
-	for _, q := range some(d, 50, append(d.queues(), d.root)) {
+	for _, q := range some(d, 50, d.allQueues()) {
 		d.element(q, "maxRunningApps", d.between(1, 3))
 	}
 }
@@ -197,20 +203,17 @@ func userMaxApps(d *draft) {
 }
 
 func maxContainerAllocation(d *draft) {
-	for _, q := range some(d, 35, append(d.queues(), d.root)) {
+	for _, q := range some(d, 35, d.allQueues()) {
 		d.element(q, "maxContainerAllocation", pick(d, "2048 mb, 2 vcores", "memory-mb=1536, vcores=3", "1024 mb, 4 vcores", "20000 mb, 1 vcores", "50%"))
 	}
 }
 
 func fairACLs(d *draft) {
 	d.addGroups()
-	d.set("yarn.acl.enable", d.chance(90))
-	on := d.on
-	d.on = true
+	d.given("yarn.acl.enable", d.chance(70))
 	d.element(d.root, "aclSubmitApps", pick(d, " ", " ", "ana"))
 	d.element(d.root, "aclAdministerApps", pick(d, " ", " ", " ", " ", "cy", "*"))
 	for _, q := range some(d, 80, d.queues()) {
 		d.element(q, pick(d, "aclSubmitApps", "aclSubmitApps", "aclAdministerApps"), d.acl())
 	}
-	d.on = on
 }

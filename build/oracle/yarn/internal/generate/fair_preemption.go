@@ -9,7 +9,7 @@ func FairPreemption() Family {
 		{name: "utilization-threshold", apply: utilizationThreshold, with: []string{"fair-share-preemption"}},
 		{name: "kill-delays", apply: killDelays, with: []string{"fair-share-preemption"}, boost: 2},
 		{name: "allow-preemption-from", apply: allowPreemptionFrom, with: []string{"fair-share-preemption"}},
-		{name: "spare-ams", apply: spareAMs, with: []string{"fair-share-preemption", "large-tasks"}, boost: 2},
+		{name: "spare-ams", apply: spareAMs, with: []string{"fair-share-preemption", "large-tasks"}, boost: 2.5},
 	}}
 }
 
@@ -24,7 +24,7 @@ func fairSharePreemption(d *draft) {
 		d.global(pick(d, "defaultFairSharePreemptionTimeout", "defaultFairSharePreemptionTimeout", "fairSharePreemptionTimeout"), d.between(0, 6))
 		return
 	}
-	for _, q := range some(d, 70, append(d.queues(), d.root)) {
+	for _, q := range some(d, 70, d.allQueues()) {
 		d.element(q, "fairSharePreemptionTimeout", d.between(0, 10))
 	}
 }

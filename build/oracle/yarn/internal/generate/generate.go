@@ -55,7 +55,9 @@ func (f Family) Make(seed uint64, off string) (*spec.Scenario, []string) {
 	f.base(d)
 	for _, each := range f.choose(stream(seed, "features")) {
 		d.Rand, d.on = stream(seed, each.name), each.name != off
-		d.features = append(d.features, each.name)
+		if d.on {
+			d.features = append(d.features, each.name)
+		}
 		each.apply(d)
 	}
 	if d.Rand, d.on = stream(seed, "finish"), true; f.finish != nil {

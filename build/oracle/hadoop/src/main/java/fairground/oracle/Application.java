@@ -27,6 +27,7 @@ final class Application {
   private final List<Stage> stages;
   private ApplicationId id;
   private boolean live;
+  private boolean rejected;
   private boolean gaveUp;
 
   static final class Stage {
@@ -126,7 +127,9 @@ final class Application {
 
   void rejected(String why) {
     run.note(name + " is rejected: " + why);
-    if (!live) {
+    // A scheduler that fails to make an app's queue says so twice, and the app hears it once.
+    if (!live && !rejected) {
+      rejected = true;
       run.recorder.decide("reject", name, null);
     }
   }
