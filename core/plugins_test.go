@@ -223,9 +223,9 @@ func TestImpossibleAnswersEndTheRun(t *testing.T) {
 	}
 	underYARN(t, tenTasks, func(t *testing.T, run func(policy.Plugin, string) (*report.Report, error)) {
 		for want, plugin := range map[string]policy.Plugin{
-			"it chose n-1, which is not among the legal nodes":           node(1),
-			"it chose node 4, and there is no node with that ID":         node(4),
-			"it chose node -1":                                           node(-1),
+			"it chose n-1, which is not among the legal nodes":   node(1),
+			"it chose node 4, and there is no node with that ID": node(4),
+			"it chose node -1": node(-1),
 			"it chose ask 1, and the last one offered is 0":              {Pick: pickFunc(func([]policy.Ask) policy.Answer { return chosen(1) })},
 			"plugin mine failed in share at 0s: it gave root.a a share ": share(math.NaN()),
 			"a share of -32768 in memory":                                share(-1),

@@ -35,6 +35,9 @@ func (s *Scheduler) KillableOn(node *sim.Node) resource.Vector {
 	return resource.Vector{}
 }
 
+// IsCondemned implements preemption.Scheduler.
+func (s *Scheduler) IsCondemned(c *sim.Container) bool { return s.counted[c] }
+
 // Condemn implements preemption.Scheduler. YARN counts a container against its
 // queues again each time that it is condemned, and takes it off only once.
 func (s *Scheduler) Condemn(c *sim.Container) {
@@ -43,16 +46,17 @@ func (s *Scheduler) Condemn(c *sim.Container) {
 	} else {
 		s.sim.Stir()
 	}
+	if s.killableByNode == nil {
+		s.killableByNode, s.counted = map[int]*killable{}, map[*sim.Container]bool{}
+	}
 	for q := s.apps[c.App.Index].leaf; q != nil && q.countsKillable; q = q.parent {
+		s.counted[c] = true
 		k := &q.lanes[c.Node.Partition].killable
 		k.containers.Remove(c)
 		k.add(c)
 	}
 	if c.Doomed || c.Reserved {
 		return
-	}
-	if s.killableByNode == nil {
-		s.killableByNode = map[int]*killable{}
 	}
 	if s.killableByNode[c.Node.Index] == nil {
 		s.killableByNode[c.Node.Index] = &killable{}
@@ -65,9 +69,13 @@ func (s *Scheduler) Condemn(c *sim.Container) {
 // forgetKillable follows a container's end. As in YARN, a queue from which the
 // app has moved goes on counting it.
 func (s *Scheduler) forgetKillable(a *app, c *sim.Container) {
+	if s.killableByNode == nil {
+		return
+	}
 	for q := a.leaf; q != nil && q.countsKillable; q = q.parent {
 		q.lanes[c.Node.Partition].killable.remove(c)
 	}
+	delete(s.counted, c)
 	if c.Doomed {
 		s.killableByNode[c.Node.Index].remove(c)
 	}

@@ -35,6 +35,8 @@ type Scheduler struct {
 	monitor preemption.Monitor
 	// killableByNode is nil until lazy preemption first condemns a container.
 	killableByNode map[int]*killable
+	// counted holds the killable containers that their queues count.
+	counted map[*sim.Container]bool
 
 	// outcome is that of the beat in progress.
 	outcome sim.Outcome

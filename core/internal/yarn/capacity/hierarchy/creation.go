@@ -44,6 +44,9 @@ func readCreation(in scope, q *Queue) {
 // CreatesFlexibly reports whether an app may name a new queue under this one.
 func (q *Queue) CreatesFlexibly() bool { return q.createsFlexibly && q.template == nil }
 
+// ManagesLeaves reports whether the queue makes its leaves from a leaf-queue-template.
+func (q *Queue) ManagesLeaves() bool { return q.template != nil }
+
 // Used notes that the queue has taken an app.
 func (q *Queue) Used(nowMs int64) { q.usedMs, q.wasUsed = nowMs, true }
 

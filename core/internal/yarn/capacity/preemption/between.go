@@ -17,6 +17,11 @@ func (r *round) pickBetweenQueues(d division) {
 		if leaf.conf.NoPreemption {
 			continue
 		}
+		if r.broken = !leaf.conf.Leaf; r.broken {
+			r.sim.Findings.Warnf(r.options.source, "preemption-stalls",
+				"preemption does nothing while %s has auto-create-child-queue on and no child: Hadoop 3.4.2 fails in each round, unless that queue has disable_preemption", leaf.conf.Path)
+			return
+		}
 		owed := r.billOf(leaf)
 		if len(owed) > 0 {
 			if r.collectBorrowers(leaf, owed); r.broken {
@@ -87,7 +92,9 @@ func (r *round) collectFromApp(app *sim.App, owed bill) (masters []*sim.Containe
 	return masters
 }
 
-func (r *round) isCondemned(c *sim.Container) bool { return r.options.Lazy && c.Doomed }
+func (r *round) isCondemned(c *sim.Container) bool {
+	return r.options.Lazy && r.scheduler.IsCondemned(c)
+}
 
 // collectMasters spares as many AMs as fit in the leaf's AM fraction of its guarantee.
 func (r *round) collectMasters(leaf *branch, masters []*sim.Container, owed bill) {

@@ -18,8 +18,9 @@ type Scheduler interface {
 	Queue(q *hierarchy.Queue) Queue
 	// KillableOn sums the node's containers that lazy preemption has condemned.
 	KillableOn(node *sim.Node) resource.Vector
-	// Condemn makes a container killable.
+	// Condemn makes a container killable. IsCondemned reports whether its queues know that.
 	Condemn(c *sim.Container)
+	IsCondemned(c *sim.Container) bool
 }
 
 // Queue is one of the scheduler's queues. All but Books and Killable concern leaves.
@@ -66,7 +67,7 @@ func (m *Monitor) Round(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler) (
 		}
 	}
 	if r.broken {
-		return false
+		return r.restless
 	}
 	if m.markedMs == nil {
 		m.markedMs = map[*sim.Container]int64{}

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 const (
@@ -19,6 +20,9 @@ type Options struct {
 	IntervalMs int64
 	// Lazy leaves a victim running until a queue under its guarantee needs the node.
 	Lazy bool
+
+	// source is where preemption is switched on.
+	source scenario.Source
 
 	observeOnly bool
 	waitMs      int64
@@ -53,7 +57,7 @@ func ReadOptions(p *props.Set, enabled bool) Options {
 		return Options{Lazy: lazy}
 	}
 	o := Options{
-		Enabled: true, IntervalMs: p.Int64(prefix+"monitoring_interval", 3000), Lazy: lazy,
+		Enabled: true, IntervalMs: p.Int64(prefix+"monitoring_interval", 3000), Lazy: lazy, source: p.Source("yarn.resourcemanager.scheduler.monitor.enable"),
 		observeOnly:   p.Bool(prefix+"observe_only", false),
 		waitMs:        p.Int64(prefix+"max_wait_before_kill", 15_000),
 		perRound:      p.Float32(prefix+"total_preemption_per_round", 0.1),

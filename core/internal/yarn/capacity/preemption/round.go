@@ -102,7 +102,8 @@ func (r *round) survey(conf *hierarchy.Queue, parent *branch) (q *branch, leaves
 	for partition := range q.stakes {
 		r.surveyStake(q, partition)
 	}
-	if conf.Leaf {
+	// YARN takes a parent for a leaf while it waits for its first child from a leaf-queue-template.
+	if conf.Leaf || conf.ManagesLeaves() && len(conf.Children) == 0 {
 		return q, []*branch{q}
 	}
 	java.SortByHash(leaves, len(leaves), func(leaf *branch) int32 { return java.StringHash(leaf.conf.Path) })
