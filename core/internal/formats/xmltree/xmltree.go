@@ -25,9 +25,15 @@ type Element struct {
 	// FirstText is the run of text or the CDATA section with which the element opens,
 	// comments left out. It is all that a DOM's first child holds.
 	FirstText string
-	// Doctype is where the document declares its type, if it does. Only the root has it.
-	Doctype scenario.Source
-	Source  scenario.Source
+	// Flaws lists what is read here, but not by Java's secure DOM parser. Only the root has them.
+	Flaws  []Flaw
+	Source scenario.Source
+}
+
+// Flaw is a place where a document is not strict enough, and why.
+type Flaw struct {
+	Source scenario.Source
+	Cause  string
 }
 
 // Parse returns the root element, or nil after adding an error to findings.
@@ -70,7 +76,7 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 	document := &Element{}
 	open := []openElement{{Element: document}}
 	for {
-		at := here()
+		at, offset := here(), decoder.InputOffset()
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			break
@@ -86,6 +92,9 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 				return nil, errors.New("<" + token.Name.Local + "> stands after the end of the root element")
 			}
 			element := newElement(token, at)
+			if len(element.Attributes) < len(token.Attr) {
+				document.Flaws = append(document.Flaws, Flaw{at, "<" + element.Name + "> has the same attribute twice"})
+			}
 			top.Children = append(top.Children, element)
 			open = append(open, openElement{Element: element, firstOpen: true})
 		case xml.EndElement:
@@ -94,7 +103,11 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 		case xml.Comment:
 			top.firstOpen = top.first == len(top.text)
 		case xml.Directive:
-			document.Doctype = at
+			document.Flaws = append(document.Flaws, Flaw{at, "it has a DOCTYPE"})
+		case xml.ProcInst:
+			if strings.EqualFold(token.Target, "xml") && offset > 0 {
+				document.Flaws = append(document.Flaws, Flaw{at, "something, if only a space or a comment, comes before <?xml"})
+			}
 		case xml.CharData:
 			if len(open) == 1 && strings.TrimSpace(string(token)) != "" {
 				return nil, errors.New("there is text outside the root element")
@@ -108,7 +121,7 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 	if len(document.Children) == 0 {
 		return nil, errors.New("it has no root element")
 	}
-	document.Children[0].Doctype = document.Doctype
+	document.Children[0].Flaws = document.Flaws
 	return document.Children[0], nil
 }
 

@@ -114,6 +114,10 @@ func TestHeartbeats(t *testing.T) {
 		"max.assign":                {scenario: config("assignmultiple: true", "dynamic.max.assign: false", "max.assign: 3") + one, until: "1s", want: holds("3 next-heartbeat")},
 		"waits for its host":        {scenario: delay + local, until: "2s", want: holds("1 locality-delay")},
 		"settles for any node":      {scenario: delay + local, want: holds("2")},
+		"a draining node takes a task and loses it": {
+			scenario: one + "\nevents: [{at: 2500ms, drainNode: n}]", until: "3s",
+			want: map[string]string{"x": "running root.a 2 cluster-full", "root.a": "8192 of 2048, reserved 0, lost 1"},
+		},
 		"a starved app reserves one node": {
 			queues:   twoQueues,
 			scenario: twoNodes + "apps: [{name: x, queue: a, " + greedy + "}, {name: y, queue: b, submit: 1m, am: none, tasks: [{count: 2, duration: 1s, resources: {memory: 2Gi}}]}]",
@@ -205,6 +209,10 @@ func TestMovesAndReloads(t *testing.T) {
 		"a dropped queue goes once empty": {
 			queues: twoQueues, next: `<queue name="c"/>`, scenario: one, until: "30s",
 			want: map[string]string{"root.a": "16384 of 5462, reserved 0, lost 0", "root.b": ""},
+		},
+		"a reload that fails midway": {
+			queues: `<queue name="b"><queue name="z"/></queue>`, next: twoQueues, scenario: one, until: "30s",
+			want: map[string]string{"refresh-refused": "warning", "root.b.z": "", "root.b": "0 of 8192, reserved 0, lost 0"},
 		},
 		"a busy leaf becomes a parent later": {
 			queues: twoQueues, next: `<queue name="a"><queue name="z"/></queue>`, until: "70s",

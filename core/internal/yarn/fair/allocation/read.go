@@ -45,8 +45,8 @@ func Read(text *scenario.Allocations, types resource.Types, implied []Rule, find
 		r.refuse(top, "syntax", "an allocation file's root element is <allocations>, not <%s>", top.Name)
 		return nil, nil
 	}
-	if top.Doctype.Line > 0 {
-		r.refuse(&xmltree.Element{Source: top.Doctype}, "syntax", "Hadoop allows no DOCTYPE in an allocation file")
+	for _, flaw := range top.Flaws {
+		r.refuse(&xmltree.Element{Source: flaw.Source}, "syntax", "Hadoop cannot parse this file: %s", flaw.Cause)
 	}
 	queues := r.readTop(top)
 

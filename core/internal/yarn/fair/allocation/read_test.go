@@ -97,7 +97,12 @@ func TestRefusalsNameTheirLineAndCause(t *testing.T) {
 			t.Errorf("%s\ngot %q, want %q on line 2", body, said, want)
 		}
 	}
-	for text, want := range map[string]string{"<configuration/>": "not <configuration>", "\n<!DOCTYPE allocations>\n<allocations/>": "f.xml:2: error: Hadoop allows no DOCTYPE"} {
+	for text, want := range map[string]string{
+		"<configuration/>":                                      "not <configuration>",
+		"\n<!DOCTYPE allocations>\n<allocations/>":              "f.xml:2: error: Hadoop cannot parse this file: it has a DOCTYPE",
+		" <?xml version='1.0'?><allocations/>":                  "comes before <?xml",
+		"<allocations><queue name='a' name='b'/></allocations>": "the same attribute twice",
+	} {
 		if file, _, said := readText(text); file != nil || !strings.Contains(said, want) {
 			t.Errorf("%s\ngot %q, want %q", text, said, want)
 		}
