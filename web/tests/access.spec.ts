@@ -21,6 +21,10 @@ for (const [colorScheme, width] of [
     await expect(visit.apps).toContainText("rejected");
     await expectAccessible(page);
 
+    await page.getByRole("combobox", { name: "Example" }).selectOption("storm-eviction");
+    await expect(page.getByRole("region", { name: "Topologies" })).toContainText("evicted by");
+    await expectAccessible(page);
+
     await visit.open(save("queues.xml", queuesXml()));
     await expect(visit.button("Run on this cluster")).toBeVisible();
     await expectAccessible(page);

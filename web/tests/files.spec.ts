@@ -98,6 +98,16 @@ test("a warning stands beside the results, with its line", async ({ visit, page 
   await expect(visit.digest).toBeVisible();
 });
 
+test("a missed expectation is shown, and one that is met is not", async ({ visit, page }) => {
+  const limits = ["root.a", "root.b"].map((queue) => `  - {queue: ${queue}, metric: waitP95, max: 1m}`);
+  await visit.open(
+    save("plan.yaml", `${oneAfterAnother}expect:\n${limits.join("\n")}`),
+    save("queues.xml", queuesXml()),
+  );
+  await page.getByText("1 missed expectation").click();
+  await expect(page.locator("mark")).toHaveText(limits[0]);
+});
+
 test("markup in names stays text", async ({ visit, page }) => {
   const [app, user, file] = ["<img src=x>", "<b>ana</b>", "<i>plan.yaml"];
   const plan = oneAfterAnother.replace("early", `"${app}"`).replaceAll("ana", `"${user}"`);

@@ -7,6 +7,7 @@ export interface Report {
   timeMs: number;
   digest: string;
   scheduler: string;
+  expectations: Expectation[];
   summary: Summary;
   queues: Queue[];
   apps: App[];
@@ -14,6 +15,13 @@ export interface Report {
   /** Under Storm, in place of queues and apps. */
   topologies?: Topology[];
   findings: Finding[];
+}
+
+export interface Expectation {
+  passed: boolean;
+  message: string;
+  file: string;
+  line: number;
 }
 
 export interface Summary {

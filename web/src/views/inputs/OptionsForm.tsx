@@ -14,6 +14,7 @@ export function useDraft(options: Options): [Options, (change: Options) => void]
 interface ClusterFieldsProps {
   draft: Options;
   onChange: (change: Options) => void;
+  /** Whether the number of nodes must be given. */
   required?: boolean;
 }
 
@@ -37,7 +38,6 @@ export function ClusterFields({ draft, onChange, required }: ClusterFieldsProps)
         Node size
         <input
           className="node-size"
-          required={required}
           spellCheck={false}
           placeholder={`e.g. ${sampleCluster.nodeSize}`}
           value={draft.nodeSize ?? ""}

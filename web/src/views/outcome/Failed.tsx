@@ -57,6 +57,10 @@ function AskForNodes() {
           Run on this cluster
         </button>
       </form>
+      <p>
+        For Storm, write <code>memory=16Gi,cpu=800</code>. With no size, nodes take the one that yarn-site.xml or
+        storm.yaml sets, or else the default.
+      </p>
     </Notice>
   );
 }

@@ -14,11 +14,15 @@ import { Timeline } from "./Timeline";
 
 export function Results({ run }: { run: Run }) {
   const trouble = useViewpoint((viewpoint) => viewpoint.trouble);
+  const missed = run.report.expectations
+    .filter(({ passed }) => !passed)
+    .map(({ file, line, message }): Finding => ({ severity: "error", code: "expectation", file, line, message }));
   return (
     <>
       <Summary run={run} />
       {trouble && <Failed failure={trouble} />}
-      <Warnings findings={run.report.findings} />
+      <Folded noun="missed expectation" findings={missed} />
+      <Folded noun="warning" findings={run.report.findings} />
       {run.report.timeMs > 0 && <Timeline run={run} />}
       {run.report.scheduler === "storm" ? (
         <div className="panes">
@@ -35,13 +39,14 @@ export function Results({ run }: { run: Run }) {
   );
 }
 
-function Warnings({ findings }: { findings: Finding[] }) {
+function Folded({ noun, findings }: { noun: string; findings: Finding[] }) {
   const [open, setOpen] = useState(false);
-  if (findings.length === 0) return null;
+  const [first] = findings;
+  if (!first) return null;
   return (
-    <details className="warnings panel" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary className="clip">
-        <strong>{counted(findings.length, "warning")}</strong> {!open && findings[0]?.message}
+    <details className="folded panel" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary className="clip" data-severity={first.severity}>
+        <strong>{counted(findings.length, noun)}</strong> {!open && first.message}
       </summary>
       {open && <Findings findings={findings} />}
     </details>

@@ -1,9 +1,9 @@
 import "./storm.css";
-import { useState } from "react";
+import { useMemo, useState } from "react";
 import type { Topology } from "../../core/report";
 import { useShownReport } from "../../state/viewpoint";
 import type { Run } from "../../state/workspace";
-import { counted, formatCount, formatMoment } from "../../text/format";
+import { counted, formatMoment } from "../../text/format";
 import { StateBadge, Why } from "../badges";
 import { ResourceSelect } from "../chart/ResourceSelect";
 import { UseChart } from "../chart/UseChart";
@@ -44,7 +44,9 @@ export function Topologies({ run }: { run: Run }) {
               </small>
             </div>
             <Standing topology={shown.topologies?.[index]} />
-            {state !== "rejected" && run.report.timeMs > 0 && <Chart run={run} name={name} resource={resource} />}
+            {state !== "rejected" && run.report.timeMs > 0 && (
+              <Chart run={run} name={name} index={index} resource={resource} />
+            )}
           </div>
         )}
       </VirtualList>
@@ -56,8 +58,11 @@ function Standing({ topology }: { topology?: Topology }) {
   if (!topology) return <small>Not yet submitted</small>;
   const { state, status, reason, executors, pending, workers, evictedBy, evicted } = topology;
   const facts = [
-    `${formatCount(executors - pending)} of ${counted(executors, "executor")} in ${counted(workers.length, "worker")}`,
-    evictedBy && `evicted by ${evictedBy.join(", ")}`,
+    workers.length > 0
+      ? `${counted(executors - pending, "executor")} in ${counted(workers.length, "worker")}`
+      : "no workers",
+    pending > 0 && `${counted(pending, "executor")} pending`,
+    evictedBy && `was evicted by ${evictedBy.join(", ")}`,
     evicted && `evicted ${evicted.join(", ")}`,
   ];
   return (
@@ -71,8 +76,11 @@ function Standing({ topology }: { topology?: Topology }) {
   );
 }
 
-function Chart({ run, name, resource }: { run: Run; name: string; resource: string }) {
-  const series = useSeries(run, name, resource, "");
+function Chart({ run, name, index, resource }: { run: Run; name: string; index: number; resource: string }) {
+  const all = useSeries(run, name, resource, "");
+  // A name may be used again once its topology is killed, and the core then gives a track for each.
+  const earlier = run.report.topologies?.slice(0, index).filter((other) => other.name === name).length;
+  const series = useMemo(() => all && { ...all, queues: all.queues.slice(earlier) }, [all, earlier]);
   return (
     <div className="topology-chart">
       {series && <UseChart fit run={run} series={series} resource={resource} name={name} />}
