@@ -18,6 +18,7 @@ type Queue struct {
 
 	children              []*Queue
 	containers, preempted int64
+	stranded              bool
 }
 
 // Book is a queue's standing on one partition. Only the Sim changes it.
@@ -31,6 +32,8 @@ type Book struct {
 	// peak covers the run, and recentPeak the series' open bucket. They leave
 	// out the current use, and any that was undone within its millisecond.
 	peak, recentPeak resource.Vector
+	// Touched says that something has been asked for or held here.
+	Touched bool
 	// served is the book's term in the fairness index.
 	served term
 }
@@ -46,8 +49,8 @@ func (s *Sim) OpenQueue(parent *Queue, path string, leaf bool) *Queue {
 	}
 	if q.Leaf = leaf; parent == nil {
 		s.Root = q
-	} else if q.Parent == nil {
-		q.Parent, parent.children = parent, append(parent.children, q)
+	} else if q.Parent == nil || q.stranded {
+		q.Parent, q.stranded, parent.children = parent, false, append(parent.children, q)
 	}
 	return q
 }
@@ -65,6 +68,14 @@ func (s *Sim) CloseQueue(q *Queue) {
 		q.Parent.children = slices.DeleteFunc(q.Parent.children, func(child *Queue) bool { return child == q })
 		q.Parent = nil
 	}
+}
+
+// StrandQueue takes a queue out of the tree while it still has apps. What they
+// hold goes on counting against its ancestors.
+func (s *Sim) StrandQueue(q *Queue) {
+	s.Changed()
+	q.stranded = true
+	q.Parent.children = slices.DeleteFunc(q.Parent.children, func(child *Queue) bool { return child == q })
 }
 
 // SetQuota records what a queue is guaranteed and allowed on a partition.
@@ -125,6 +136,7 @@ func (s *Sim) post(app *App, partition int, size *resource.Vector, e entry) {
 	}
 	for q := leaf; q != nil; q = q.Parent {
 		book := &q.Books[partition]
+		book.Touched = true
 		q.containers += e.allocated
 		if e.used != 0 {
 			if book.usedOverTime.sinceMs < nowMs {

@@ -100,7 +100,7 @@ func (s *Sim) reportQueue(q *Queue, waits []int64) report.Queue {
 		Path: q.Path, Leaf: q.Leaf, Partition: s.reportBook(q, 0), Partitions: map[string]report.Partition{},
 		Apps: len(waits), Containers: q.containers, Preempted: q.preempted, WaitMs: tally.Percentiles(waits),
 	}
-	for i := 1; i < len(q.Books); i++ {
+	for i := 1; i < len(q.Books) && !s.Plan.Partitions[i].Absent; i++ {
 		row.Partitions[s.Plan.Partitions[i].Label] = s.reportBook(q, i)
 	}
 	return row

@@ -68,6 +68,16 @@ func (b *Builder) addPartitions() bool {
 	for _, name := range slices.Sorted(maps.Keys(lends)) {
 		b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: name, Lends: lends[name]})
 	}
+	for _, app := range b.scenario.Apps {
+		label := app.Label
+		if app.AM != nil {
+			label = cmp.Or(app.AM.Label, label)
+		}
+		if _, known := lends[label]; !known && len(lends) <= MaxLabels {
+			lends[label] = false
+			b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: label, Absent: true})
+		}
+	}
 	return true
 }
 

@@ -19,7 +19,7 @@ const (
 // Plan is the cluster, the work and the events of one run.
 type Plan struct {
 	Types resource.Types
-	// Partitions has the default partition first, then the labels by name.
+	// Partitions has the default partition first, then the labels by name, then the absent ones.
 	Partitions []Partition
 	// Nodes lists the InitialNodes, then those that events add, in order of arrival.
 	Nodes        []Node
@@ -41,6 +41,9 @@ type Partition struct {
 	Label string
 	// Lends is true for a non-exclusive label, whose idle nodes take unlabelled asks.
 	Lends bool
+	// Absent is true for a label that an AM asks for and the cluster lacks. It has
+	// a partition only because YARN can accept such an app, which then waits for ever.
+	Absent bool
 }
 
 // Node is one machine.
@@ -130,10 +133,15 @@ func (p *Plan) Labels() []string {
 	return labels
 }
 
-// Partition finds a label's partition, or returns -1.
-func (p *Plan) Partition(label string) int {
+// Partition finds the partition of one of the cluster's labels, or returns -1.
+func (p *Plan) Partition(label string) int { return p.find(label, false) }
+
+// AbsentPartition finds that of a label which the cluster lacks, or returns -1.
+func (p *Plan) AbsentPartition(label string) int { return p.find(label, true) }
+
+func (p *Plan) find(label string, absent bool) int {
 	for i, partition := range p.Partitions {
-		if partition.Label == label {
+		if partition.Label == label && partition.Absent == absent {
 			return i
 		}
 	}

@@ -92,7 +92,13 @@ func (s *Scheduler) vetAM(sub *submission, conf *hierarchy.Queue) (refusal *sim.
 		return nil
 	}
 	label := cmp.Or(am.Label, s.tree.Options.AMLabel, sub.Spec.Label)
-	sub.admission.AM, refusal = s.shape(conf, am, label)
+	if absent := s.sim.Plan.AbsentPartition(label); conf == nil && absent >= 0 {
+		// With no queue to check it against, nothing checks the label at all.
+		sub.admission.AM, refusal = s.shape(nil, am, "")
+		sub.admission.AM.Partition = absent
+	} else {
+		sub.admission.AM, refusal = s.shape(conf, am, label)
+	}
 	sub.terms.amCharge, sub.terms.amPartition = s.normalize(&am.Size, s.maxAllocation(conf)), sub.admission.AM.Partition
 	sub.needsLabel = conf == nil && label == ""
 	return refusal

@@ -42,6 +42,11 @@ func (l load) Apps(path string) int {
 	return 0
 }
 
+func (l load) Touched(path string, partition int) bool {
+	q := l.s.queues[path]
+	return q != nil && q.books.Books[partition].Touched
+}
+
 func (l load) Oldest(path string) (id int) {
 	q := l.s.queues[path]
 	for _, a := range slices.Concat(q.pending, q.active) {

@@ -118,5 +118,6 @@ func (s *Scheduler) strand(gone *queue) (hasApps bool) {
 		}
 		s.publishQuotas(q)
 	})
+	s.sim.StrandQueue(gone.books)
 	return true
 }

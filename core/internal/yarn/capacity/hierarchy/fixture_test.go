@@ -56,6 +56,8 @@ type occupied map[string]int
 func (o occupied) Apps(path string) int   { return min(o[path], 1) }
 func (o occupied) Oldest(path string) int { return o[path] }
 
+func (occupied) Touched(string, int) bool { return false }
+
 func create(t *testing.T, tree *Tree, path string, nowMs int64) *Queue {
 	t.Helper()
 	q, err := tree.Create(path, nowMs, func(*Queue) {})

@@ -15,12 +15,14 @@ import (
 // slack lets a managed parent hand out a thousandth of the partition more than it has.
 const slack = 0.001
 
+const strictSwitch = "auto-create-child-queue.fail-on-exceeding-parent-capacity"
+
 // readTemplate reads how a parent manages its leaves. Each gets the template's
 // whole capacity while the parent has that much left, and otherwise none.
 func (t *Tree) readTemplate(p *props.Set, q *Queue) {
 	const own = "auto-create-child-queue."
 	in := pathScope(p, q.Path)
-	q.strict = in.Bool(in.key(own+"fail-on-exceeding-parent-capacity"), false)
+	q.strict = in.Bool(in.key(strictSwitch), false)
 	q.maxChildren = in.Int(in.key(own+"max-queues"), 1000)
 	const policy = classes + "scheduler.capacity.queuemanagement.GuaranteedOrZeroCapacityOverTimePolicy"
 	checkClass(p, in.key(own+"management-policy"), in.String(in.key(own+"management-policy"), policy), policy)
@@ -76,6 +78,7 @@ func (t *Tree) withhold(q *Queue) error {
 		}
 		s.capacity, s.absolute, s.granted = 0, 0, false
 		q.shares[0].maximum, q.shares[0].absoluteMax = maximum, float32(maximum*q.Parent.shares[0].absoluteMax)
+		q.shares[0].maxRule = t.uniform(float32(maximum*100), byPercent)
 		s.minRule, s.maxRule = t.uniform(0, byPercent), t.uniform(float32(s.maximum*100), byPercent)
 	}
 	return nil

@@ -146,6 +146,12 @@ func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
 	if fresh != q {
 		q.origin = listed
 	}
+	// YARN keeps figures for any label that a queue has used, and a refresh goes through those too.
+	for partition, label := range t.labels {
+		if !q.Leaf && load.Touched(q.Path, partition) {
+			t.claim(q, label)
+		}
+	}
 	if q.template != nil {
 		t.renewManager(p, q, load)
 		return
@@ -226,16 +232,17 @@ func (t *Tree) renewManager(p *props.Set, q *Queue, load Load) {
 		p.Findings.Errorf(in.at("queues"), "queue-converted", "%s both creates its leaves and lists %s; YARN starts with that, but fails at any refresh", q.Path, child.name)
 		return
 	}
-	t.readTemplate(p, q)
 	var held float32
 	for _, leaf := range q.Children {
 		held += leaf.on("").capacity
 	}
 	// YARN compares the leaves' part of the parent with the parent's part of its own parent.
-	if own := q.on("").capacity; q.strict && own < held {
-		p.Findings.Errorf(in.at("auto-create-child-queue.fail-on-exceeding-parent-capacity"), "capacity-sum",
+	if own := q.on("").capacity; own < held && in.Bool(in.key(strictSwitch), false) {
+		p.Findings.Errorf(in.at(strictSwitch), "capacity-sum",
 			"the leaves of %s have capacities that sum to %s, which is more than its own %s, and its fail-on-exceeding-parent-capacity is true", q.Path, percent(held), percent(own))
+		return
 	}
+	t.readTemplate(p, q)
 	t.setUp(p, q)
 	refuse := func(err error) {
 		if err != nil {

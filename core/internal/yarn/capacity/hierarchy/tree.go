@@ -47,6 +47,8 @@ type Load interface {
 	Apps(path string) int
 	// Oldest is the id of the first of them that max-parallel-apps lets run, or zero.
 	Oldest(path string) int
+	// Touched reports whether anything in or below a queue has ever wanted a partition.
+	Touched(path string, partition int) bool
 }
 
 // New reads the configuration. It returns nil if the real scheduler would refuse it.
