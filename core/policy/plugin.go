@@ -25,7 +25,7 @@ type Plugin struct {
 
 // Line is one message that a plugin logged.
 type Line struct {
-	// Level is debug, info, warn or error.
+	// Level is trace, debug, info, warn or error.
 	Level string
 	Text  string
 }

@@ -1,0 +1,19 @@
+// Spread puts each container on the emptiest node, so that load and the harm of a failure are shared out.
+package main
+
+import "github.com/fairground-sim/fairground/plugins/sdk"
+
+func init() { sdk.Register(sdk.Plugin{Name: "spread", Score: score}) }
+
+// score is the part that is free of the node's scarcest resource.
+func score(_ *sdk.Request, node *sdk.Node) float64 {
+	free := 1.0
+	for i, capacity := range node.Capacity {
+		if capacity > 0 {
+			free = min(free, node.Free[i]/capacity)
+		}
+	}
+	return free
+}
+
+func main() {}

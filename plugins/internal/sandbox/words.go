@@ -1,0 +1,126 @@
+package sandbox
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/fairground-sim/fairground/core/policy"
+)
+
+// maxLineBytes bounds a plugin's own text wherever it is shown.
+const maxLineBytes = 500
+
+// cause says why a call failed, in words that do not depend on the engine.
+func cause(r *Result, limits Limits, runIsSpent bool) string {
+	switch r.Stop {
+	case OutOfFuel:
+		if runIsSpent {
+			return fmt.Sprintf("it ran out of fuel: a run may use %d", limits.RunFuel)
+		}
+		return fmt.Sprintf("it ran out of fuel: a call may use %d; is there a loop or a recursion that does not end?", limits.CallFuel)
+	case Stack:
+		return overflowed
+	case Memory:
+		return fmt.Sprintf("it ran out of memory: the limit is %d MiB, unless the module declares less", limits.MemoryMiB)
+	case Table:
+		return "it grew a table past its limit"
+	case LogFlood:
+		return fmt.Sprintf("it logged or printed more than %d KiB in one call", MaxLogBytes>>10)
+	case OutputFlood:
+		return fmt.Sprintf("its output is over %d MiB", MaxOutputBytes>>20)
+	case AllocFlood:
+		return fmt.Sprintf("it allocated more than %d MiB of the host's memory in one call", MaxAllocatedBytes>>20)
+	case VarFlood:
+		return fmt.Sprintf("its variables hold more than %d MiB", MaxVarBytes>>20)
+	case Network:
+		return "it tried to use the network (" + r.Detail + "), which plugins may not"
+	case File:
+		return "it tried to use a file (" + r.Detail + "), which plugins may not"
+	case BadAddress:
+		return "it gave " + r.Detail + " an address that is out of bounds"
+	case Exit:
+		return "it exited with status " + r.Detail + lastWords(r)
+	case Trap:
+		return trapped(r.Detail) + lastWords(r)
+	}
+	if said := tidy(string(r.Error)); said != "" {
+		return said
+	}
+	return fmt.Sprintf("it returned status %d", r.Status)
+}
+
+const overflowed = "it overflowed its stack"
+
+// trapped knows the words of wazero, V8, SpiderMonkey and JavaScriptCore.
+func trapped(engine string) string {
+	first, _, _ := strings.Cut(strings.ToLower(engine), "\n")
+	has := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(first, word) })
+	}
+	switch {
+	case has("stack", "recursion"):
+		return overflowed
+	case has("unreachable"):
+		return "it trapped: it reached an unreachable instruction"
+	case has("by zero"):
+		return "it trapped: it divided by zero"
+	case has("table", "indirect", "signature", "null function", "element"):
+		return "it trapped: it used a table entry that is missing or of the wrong type"
+	case has("out of bounds"):
+		return "it trapped: it reached outside its memory"
+	case has("overflow", "unrepresentable", "conversion"):
+		return "it trapped: a result does not fit in an integer"
+	}
+	return "it trapped"
+}
+
+// lastWords is the plugin's error or else, as Go's runtime prints one, its panic.
+func lastWords(r *Result) string {
+	said := tidy(string(r.Error))
+	for _, line := range lines(r.Log) {
+		if said == "" && line.Level == "error" && (strings.HasPrefix(line.Text, "panic") || strings.HasPrefix(line.Text, "fatal error")) {
+			said = line.Text
+		}
+	}
+	if said == "" {
+		return ""
+	}
+	return " (" + said + ")"
+}
+
+// lines joins the pieces of each stream, and cuts them into lines.
+func lines(entries []Entry) (log []policy.Line) {
+	for i := 0; i < len(entries); {
+		level, isStream := map[string]string{"stdout": "info", "stderr": "error"}[entries[i].Level]
+		if !isStream {
+			log = append(log, policy.Line{Level: entries[i].Level, Text: tidy(string(entries[i].Text))})
+			i++
+			continue
+		}
+		var text strings.Builder
+		for stream := entries[i].Level; i < len(entries) && entries[i].Level == stream; i++ {
+			text.Write(entries[i].Text)
+		}
+		for line := range strings.Lines(text.String()) {
+			if line = tidy(line); line != "" {
+				log = append(log, policy.Line{Level: level, Text: line})
+			}
+		}
+	}
+	return log
+}
+
+// tidy makes one short line of a stranger's text, with nothing that a terminal would act on.
+func tidy(text string) string {
+	if len(text) > maxLineBytes {
+		text = strings.ToValidUTF8(text[:maxLineBytes], "") + "…"
+	}
+	return strings.TrimSpace(strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, text))
+}
