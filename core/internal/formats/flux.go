@@ -22,6 +22,8 @@ type fluxFile struct {
 	Components     *yamltree.Node  `json:"components,omitempty"`
 	WorkerHooks    *yamltree.Node  `json:"workerHooks,omitempty"`
 	Source         scenario.Source `json:"-"`
+	// reached says that the file is part of a topology, or is included by such a part.
+	reached bool
 }
 
 type fluxInclude struct {
@@ -120,6 +122,30 @@ func (l *loader) assembleFlux(in *input) *scenario.Scenario {
 		sc.Topologies = []scenario.Topology{{Name: whole.Name, Config: whole.Config, Components: l.fluxComponents(&whole), Source: whole.Source}}
 	}
 	return sc
+}
+
+func (l *loader) reach(in *input) {
+	if in != nil && in.flux != nil && !in.flux.reached {
+		in.flux.reached = true
+		for _, include := range in.flux.Includes {
+			included, _ := l.findInclude(include)
+			l.reach(included)
+		}
+	}
+}
+
+// refuseFluxCycles reports the files that were left out because they only include each other.
+func (l *loader) refuseFluxCycles() {
+	for _, in := range l.files {
+		if in.content != nil {
+			l.reach(in)
+		}
+	}
+	for _, in := range l.files {
+		if in.flux != nil && !in.flux.reached && len(in.flux.Includes) > 0 {
+			l.findings.Errorf(in.flux.Includes[0].Source, "cycle", "%s names itself, directly or through other files", in.Name)
+		}
+	}
 }
 
 func (l *loader) includeFlux(include fluxInclude) *fluxFile {

@@ -59,7 +59,7 @@ func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 }
 
 func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
-	switch root := yamltree.Parse(l.reader(yamltree.JoinSurrogates(text)), in.Name, l.findings); {
+	switch root := yamltree.Parse(l.reader(yamltree.JoinSurrogates(text)), in.Name, isReadByStorm, l.findings); {
 	case root == nil:
 	case isProfiles(root):
 		return l.parseProfiles(root)

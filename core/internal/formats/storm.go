@@ -28,6 +28,11 @@ func isStormConfig(root *yamltree.Node) bool {
 	})
 }
 
+// isReadByStorm matters because Storm's parser lets the later of two equal keys hold.
+func isReadByStorm(root *yamltree.Node) bool {
+	return isFlux(root) || isStormConfig(root) && !isScenario(root)
+}
+
 func (l *loader) parseStormConfig(root *yamltree.Node) *scenario.Scenario {
 	sc := &scenario.Scenario{Scheduler: scenario.Storm}
 	decode(root, &sc.Config, l.findings)
@@ -54,6 +59,7 @@ func (l *loader) settleStorm(whole *scenario.Scenario) {
 		})
 	}
 	l.settlePages(whole)
+	l.refuseFluxCycles()
 }
 
 // overlayTopologies is overlayNamed, but an entry without components amends its

@@ -43,7 +43,7 @@ func (p *Plan) clusterShort(short []miss) (v verdict) {
 	slices.SortStableFunc(short, func(a, b miss) int { return cmp.Compare(a.have/a.need, b.have/b.need) })
 	var parts []string
 	for _, m := range short {
-		parts = append(parts, fmt.Sprintf("%s and the cluster has %s for it, which is %s short", p.amountOf(m.kind, m.need), p.amountOf(m.kind, m.have), p.amountOf(m.kind, m.need-m.have)))
+		parts = append(parts, fmt.Sprintf("%s and the cluster has %s for it, which is %s short", p.amountOf(m.kind, m.need), bareAmount(m.kind, m.have), bareAmount(m.kind, m.need-m.have)))
 		v.short(p.kindName(m.kind), m.need, m.have, "")
 	}
 	v.reason = report.Reason{Code: kindCode(short[0].kind), Message: "it needs " + strings.Join(parts, "; it needs ")}
@@ -114,6 +114,9 @@ func (d *deadEnd) noteRing(s *search, ring []*node) {
 // explain puts the deepest dead end into words.
 func (s *search) explain(succeeded bool) (v verdict) {
 	t, d, p := s.topology, s.deepest, s.run.plan
+	if d == nil {
+		return because(report.SearchLimit, "its search ran out of time with %d of %d executors placed", t.placed+s.index, len(t.executors))
+	}
 	c := t.componentOf(s.order[d.index])
 	switch m := d.nearest; {
 	case d.outside != nil || d.node == nil && t.strategy.roundRobin && len(s.ranking.root.nodes) > 0:
@@ -136,7 +139,7 @@ func (s *search) explain(succeeded bool) (v verdict) {
 		}
 	default:
 		v = because(kindCode(m.kind), "it needs %s, and the nearest to a fit, %s, has %s, which is %s short",
-			p.amountOf(m.kind, m.need), d.node.name, p.amountOf(m.kind, m.have), p.amountOf(m.kind, m.need-m.have))
+			p.amountOf(m.kind, m.need), d.node.name, bareAmount(m.kind, m.have), bareAmount(m.kind, m.need-m.have))
 		v.short(p.kindName(m.kind), m.need, m.have, d.node.name)
 	}
 	placed := t.placed + d.index + min(d.bound, max(0, s.firstAcker+d.bound-d.index))
@@ -146,6 +149,8 @@ func (s *search) explain(succeeded bool) (v verdict) {
 	}
 	if succeeded {
 		v.reason.Message += ". Storm reports it as scheduled all the same, and runs it without that executor"
+	} else if s.outOfTime() {
+		v.reason.Message += ". The search for another arrangement ran out of time"
 	} else if s.overLimit() {
 		v.reason.Message += fmt.Sprintf(". The search for another arrangement stopped at its limit of %d states (%s)", t.maxStates, p.searchLimitKey(t))
 		v.short("states", float64(s.states), float64(t.maxStates), "")
@@ -244,6 +249,14 @@ func (p *Plan) amountOf(kind int, amount float64) string {
 		return figure(amount) + " CPU points"
 	}
 	return figure(amount) + " " + p.kindName(kind)
+}
+
+// bareAmount is for a resource that has just been named.
+func bareAmount(kind int, amount float64) string {
+	if kind == memory {
+		return megabytes(amount)
+	}
+	return figure(amount)
 }
 
 func megabytes(amount float64) string { return figure(amount) + " MB" }

@@ -27,6 +27,8 @@ type search struct {
 	scratch  []executorID
 
 	states, backtracks int
+	// began is the run's effort before the first state.
+	began int
 	// deepest is the dead end that came latest in the order.
 	deepest *deadEnd
 	// broken is set where Storm's search would throw.
@@ -53,6 +55,7 @@ func (r *Run) newSearch(t *topology) *search {
 	s.order, s.firstAcker = t.lineUp(t.placements(t.workers))
 	s.choices = make([]choice, len(s.order))
 	r.spend(len(t.executors) * costPerRank)
+	s.began = r.effort
 	return s
 }
 
@@ -70,7 +73,12 @@ func (s *search) openingsOf(n *node) []opening {
 	return s.openings[n.index]
 }
 
-func (s *search) overLimit() bool { return s.states > s.topology.maxStates }
+func (s *search) overLimit() bool { return s.states > s.topology.maxStates || s.outOfTime() }
+
+// maxEffort stands in for Storm's time limit on a search, which it would have reached long before.
+const maxEffort = 500_000_000
+
+func (s *search) outOfTime() bool { return s.run.effort-s.began > maxEffort }
 
 // atLast is Storm's test of success, also after a dead end. So a search that finds
 // no room for a lone executor, or for a round robin's last, succeeds without it.

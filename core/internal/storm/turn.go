@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // turn is one topology's go in a round. It may evict those below it in the order,
@@ -86,6 +87,9 @@ func (u *turn) attempt() (v verdict, started []*worker, _ outcome) {
 		find = s.roundRobin
 	}
 	succeeded := find()
+	if !succeeded && s.outOfTime() {
+		r.findings.Warnf(scenario.Source{}, "search-timeout", "a search for %q was cut short, where Storm would have run out of time; its clock may stop it at another point", t.name)
+	}
 	started = s.finish()
 	if !succeeded || t.placed+executorsOf(started) < len(t.executors) {
 		v = s.explain(succeeded)

@@ -1,5 +1,5 @@
 // Package yamltree reads YAML and JSON into nodes that know their lines, with
-// aliases and merge keys resolved, and duplicate keys refused.
+// aliases and merge keys resolved, and repeated keys reported.
 package yamltree
 
 import (
@@ -77,13 +77,14 @@ func (n *Node) Plain() any {
 }
 
 // Parse returns the file's one document, or nil after adding an error to findings.
-func Parse(text io.Reader, file string, findings *finding.List) *Node {
+// A repeated key is an error, unless lastHolds says that this kind of file allows one.
+func Parse(text io.Reader, file string, lastHolds func(root *Node) bool, findings *finding.List) *Node {
 	c := converter{file: file, findings: findings}
 	root := &Node{Source: scenario.Source{File: file}}
 	for decoder := yaml.NewDecoder(text); !c.failed; {
 		var document yaml.Node
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return root
+			return c.judgeRepeats(root, lastHolds)
 		} else if err != nil {
 			c.failOnSyntax(err)
 		} else if next := c.convert(document.Content[0], 0, false); root.Kind == Null {
@@ -100,6 +101,26 @@ type converter struct {
 	findings *finding.List
 	aliased  int
 	failed   bool
+	repeats  []repeat
+}
+
+// repeat is a key that its map has had before.
+type repeat struct {
+	key         string
+	line, first int
+}
+
+func (c *converter) judgeRepeats(root *Node, lastHolds func(*Node) bool) *Node {
+	allowed := len(c.repeats) > 0 && lastHolds(root)
+	for _, r := range c.repeats {
+		cause := strconv.Quote(r.key) + " is set twice; it is also on line " + strconv.Itoa(r.first)
+		if !allowed {
+			c.fail(r.line, cause)
+			return nil
+		}
+		c.findings.Warnf(scenario.Source{File: c.file, Line: r.line}, "repeated-key", "%s, and the later holds", cause)
+	}
+	return root
 }
 
 func (c *converter) fail(line int, cause string) {
@@ -159,24 +180,24 @@ func (c *converter) convert(from *yaml.Node, depth int, aliased bool) *Node {
 
 func (c *converter) entries(pairs []*yaml.Node, depth int, aliased bool) (own []*Node) {
 	var merged []*Node
-	lines := make(map[string]int, len(pairs)/2)
+	places := make(map[string]int, len(pairs)/2)
 	for pair := range slices.Chunk(pairs, 2) {
 		key, value := pair[0], c.convert(pair[1], depth, aliased)
-		switch first, taken := lines[key.Value]; {
+		value.Key, value.Source.Line = key.Value, key.Line
+		switch place, taken := places[key.Value]; {
 		case key.Kind != yaml.ScalarNode:
 			c.fail(key.Line, "a key must be plain text")
 		case key.ShortTag() == "!!merge":
 			merged = append(merged, c.mergedEntries(value)...)
 		case taken:
-			c.fail(key.Line, strconv.Quote(key.Value)+" is set twice; it is also on line "+strconv.Itoa(first))
+			c.repeats, own[place] = append(c.repeats, repeat{key.Value, key.Line, own[place].Source.Line}), value
 		default:
-			value.Key, value.Source.Line, lines[key.Value] = key.Value, key.Line, key.Line
-			own = append(own, value)
+			places[key.Value], own = len(own), append(own, value)
 		}
 	}
 	for _, entry := range merged {
-		if _, taken := lines[entry.Key]; !taken {
-			own, lines[entry.Key] = append(own, entry), entry.Source.Line
+		if _, taken := places[entry.Key]; !taken {
+			places[entry.Key], own = len(own), append(own, entry)
 		}
 	}
 	return own
