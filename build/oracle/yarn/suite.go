@@ -24,7 +24,7 @@ type suite struct {
 
 var suites = []suite{
 	{name: "allocation", family: generate.CapacityAllocation(), size: 1000, recorded: 150},
-	{name: "preemption", family: generate.CapacityPreemption(), size: 600, recorded: 50, byHoldings: true},
+	{name: "preemption", family: generate.CapacityPreemption(), size: 800, recorded: 50, byHoldings: true},
 	{name: "config", family: generate.CapacityConfigurations(), size: 1000, recorded: 300},
 	{name: "fair-allocation", family: generate.FairAllocation(), size: 1000, recorded: 100},
 	{name: "fair-preemption", family: generate.FairPreemption(), size: 300, recorded: 40, byHoldings: true},

@@ -79,8 +79,11 @@ func (d *draft) addLargeLateTasks() {
 	hog.AM, hog.Tasks = "none", hog.Tasks[:1]
 	hog.Tasks[0].Count, hog.Tasks[0].Resources["memory"] = 0, 3072
 	for _, node := range d.Nodes {
-		hog.Tasks[0].Count += node.Resources["memory"].(int) / 3072
+		count := node.Resources["memory"].(int) / 3072
+		hog.Tasks[0].Count += count
+		node.Resources["memory"] = count*3072 + pick(d, 1024, 2048)
 	}
+	d.given(preemption+"total_preemption_per_round", pick(d, 0.3, 0.5, 1))
 }
 
 func reservedSelector(d *draft) {
@@ -114,7 +117,7 @@ func withinQueue(d *draft) {
 func withinQueueOrder(d *draft) { d.set(intraQueue+"preemption-order-policy", "priority_first") }
 
 func withinQueueLimits(d *draft) {
-	d.set(intraQueue+"max-allowable-limit", pick(d, 0.05, 0.7, 1))
+	d.set(intraQueue+"max-allowable-limit", pick(d, 0.02, 0.05, 0.1, 1))
 	d.set(intraQueue+"minimum-threshold", pick(d, 0.1, 0.5, 1.5, 3))
 }
 
