@@ -59,7 +59,7 @@ func (s *setup) checkRefresh(request *CheckRequest) *Error {
 		return err
 	}
 	if _, err := running.Step(defaultWork); err != nil {
-		return failure(PolicyFailed, "%v", err)
+		return policyFailure(err)
 	}
 	for _, f := range old.findings.All() {
 		if f.Code == "refresh-refused" || f.Code == "refresh-half-applied" {

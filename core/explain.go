@@ -3,8 +3,12 @@ package core
 import (
 	"context"
 
-	"github.com/fairground-sim/fairground/core/internal/metric"
+	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/explain"
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // ExplainRequest asks about one app of a run that was loaded with checkpoints,
@@ -41,18 +45,71 @@ func Explain(ctx context.Context, on Carrier, input Input, request ExplainReques
 }
 
 // inquiry is an explanation in the making.
-type inquiry struct{}
+type inquiry struct {
+	request ExplainRequest
+	*explain.Inquiry
+}
 
 func (r *run) explain(request *ExplainRequest) (*report.Explanation, *Progress, *Error) {
-	r.inquiry = &inquiry{}
-	result := r.head.Report()
-	for _, job := range metric.Jobs(result) {
-		if job.Name == request.App {
-			return &report.Explanation{
-				App: job.Name, User: job.User, Queue: job.Queue, TimeMs: result.TimeMs, State: job.State,
-				Reason: job.Reason, WaitMs: job.WaitMs, Outcome: job.Outcome,
-			}, &Progress{Done: true, Fraction: 1}, nil
+	if r.inquiry == nil || r.inquiry.request != *request {
+		started, err := r.inquire(request)
+		if err != nil {
+			return nil, nil, err
+		}
+		r.inquiry = &inquiry{*request, started}
+	}
+	answer, done, err := r.inquiry.Step(defaultWork)
+	if err != nil {
+		r.inquiry = nil
+		return nil, nil, policyFailure(err)
+	}
+	progress := &Progress{Done: done, Fraction: 1, TimeMs: r.head.TimeMs(), Containers: r.head.Containers()}
+	if !done {
+		progress.Fraction = r.inquiry.Fraction()
+	}
+	return answer, progress, nil
+}
+
+func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
+	if r.shelf == nil || !r.headDone {
+		return nil, failure(BadRequest, "explain needs a run that was loaded with checkpoints, and has ended")
+	}
+	question := explain.Question{App: request.App, AtMs: account.Never, NoFixes: request.NoFixes}
+	if request.At != "" {
+		at, err := formats.ParseDuration(request.At)
+		if err != nil {
+			return nil, badOption("the moment to explain: %v", err)
+		} else if question.AtMs = int64(at); question.AtMs > r.setup.options.UntilMs {
+			return nil, badOption("the moment to explain, %v, is after the end of the run", at)
 		}
 	}
-	return nil, nil, failure(Unreadable, "no app or topology named %.80q was submitted", request.App)
+	started, err := explain.New(question, explain.World{
+		Scenario: r.scenario, Report: r.headReport(), NodesReplaced: r.input.Nodes > 0, Start: r.setup.startAmended,
+		Restore: func(timeMs int64) account.Simulation { return (*r.shelf.Restore(timeMs)).(account.Simulation) },
+	})
+	if err != nil {
+		return nil, badOption("%v", err)
+	}
+	return started, nil
+}
+
+// startAmended starts a run with one more file after the others. It returns nil if that is refused.
+func (s *setup) startAmended(file string) account.Simulation {
+	trial := *s
+	trial.findings, trial.options.ListDecisions = &finding.List{}, false
+	trial.scenario = formats.Amend(s.scenario, scenario.File{Name: "fix.yaml", Data: []byte(file)}, trial.findings)
+	if trial.findings.Failed() {
+		return nil
+	}
+	started, err := trial.start()
+	if err != nil {
+		return nil
+	}
+	return started.(account.Simulation)
+}
+
+func badOption(format string, args ...any) *Error {
+	err := failure(Unreadable, format, args...)
+	err.Findings[0].Code = "bad-option"
+	return err
 }

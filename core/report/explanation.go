@@ -31,6 +31,8 @@ type Explanation struct {
 	Trials int   `json:"trials"`
 	// Note says why there is no fix, or why the search for them stopped early.
 	Note string `json:"note,omitempty"`
+	// Findings are the run's warnings.
+	Findings []Finding `json:"findings"`
 }
 
 // Setting is a value in force, and where it was written. File is empty for a default.
@@ -77,8 +79,8 @@ type Fix struct {
 	Scenario string `json:"scenario"`
 	// Config holds the properties that Scenario sets for the cluster, and AddNodes
 	// counts the nodes that it adds.
-	Config   map[string]string `json:"config,omitempty"`
-	AddNodes int               `json:"addNodes,omitempty"`
+	Config   map[string]any `json:"config,omitempty"`
+	AddNodes int            `json:"addNodes,omitempty"`
 	// Edits lists every changed value with its place, for a change made by hand.
 	Edits   []Edit  `json:"edits,omitempty"`
 	Outcome Outcome `json:"outcome"`

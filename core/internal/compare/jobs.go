@@ -10,9 +10,9 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// noiseMs is the most that an app gains or loses by catching another beat of a
+// NoiseMs is the most that an app gains or loses by catching another beat of a
 // node and of its AM. A change within it is not counted.
-const noiseMs = 2000
+const NoiseMs = 2000
 
 // shift is how one job's lot changes. Its figures are positive for a loss, and the first that is not zero counts.
 type shift struct {
@@ -85,7 +85,7 @@ func measure(a, b *metric.Job) shift {
 	case rankA == 1:
 		s.DelayMs, s.pending = b.WaitMs-a.WaitMs, b.Pending-a.Pending
 	}
-	if max(s.DelayMs, -s.DelayMs) <= noiseMs {
+	if max(s.DelayMs, -s.DelayMs) <= NoiseMs {
 		s.DelayMs = 0
 	}
 	switch {

@@ -2,7 +2,6 @@ package expect
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/metric"
@@ -70,7 +69,8 @@ func (l *Limit) judge(baseline, run *metric.Run) report.Expectation {
 
 // measure returns the figure and how many of its jobs did not finish, or else what is lacking.
 func (l *Limit) measure(run *metric.Run) (value float64, unfinished int, lack string) {
-	group, exists := run.Cluster(), true
+	var exists bool
+	group := run.Cluster()
 	if l.Queue != "" {
 		if group, exists = run.Queue(run.QueuePath(l.Queue)); !exists {
 			return 0, 0, "no one queue has that name"
@@ -82,7 +82,7 @@ func (l *Limit) measure(run *metric.Run) (value float64, unfinished int, lack st
 		group, _ = run.User(l.User)
 	}
 	if l.App != "" {
-		group = group.Narrow(func(j *metric.Job) bool { return isCopy(j.Name, l.App) })
+		group = group.Narrow(func(j *metric.Job) bool { return metric.IsCopy(j.Name, l.App) })
 	}
 	value, exists = l.metric.Of(group)
 	switch {
@@ -94,12 +94,6 @@ func (l *Limit) measure(run *metric.Run) (value float64, unfinished int, lack st
 		return 0, 0, "the run has no such figure"
 	}
 	return value, group.Unfinished(), ""
-}
-
-// isCopy reports whether name is entry, or one of the names that a count makes of it.
-func isCopy(name, entry string) bool {
-	number, ok := strings.CutPrefix(name, entry+"-")
-	return name == entry || ok && number != "" && strings.Trim(number, "0123456789") == ""
 }
 
 func (l *Limit) subject() string {

@@ -1,6 +1,10 @@
 package metric
 
-import "github.com/fairground-sim/fairground/core/report"
+import (
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
 
 // Job is an app or a topology, as a report leaves it.
 type Job struct {
@@ -45,4 +49,10 @@ func (j *Job) isHeld() bool { return j.Live() && j.Reason != nil && Binds(j.Reas
 // Binds tells a limit from the mere passing of time.
 func Binds(code report.ReasonCode) bool {
 	return code != "" && code != report.NextHeartbeat && code != report.AMStarting && code != report.NextRound
+}
+
+// IsCopy reports whether name is entry, or one of the names that a count makes of it.
+func IsCopy(name, entry string) bool {
+	number, ok := strings.CutPrefix(name, entry+"-")
+	return name == entry || ok && number != "" && strings.Trim(number, "0123456789") == ""
 }

@@ -31,6 +31,8 @@ const defaultUser = "user"
 // Plan is the cluster, the topologies and the events of one run. It never changes.
 type Plan struct {
 	settings
+	// scenario has where each setting was written.
+	scenario *scenario.Scenario
 	// generics names the generic resources in the order in which Nimbus meets them.
 	generics    []string
 	supervisors []*supervisor
@@ -89,7 +91,7 @@ type planner struct {
 // refused then says that the fault is in a setting that Storm would not start with.
 func NewPlan(sc *scenario.Scenario, findings *finding.List, pause func()) (plan *Plan, refused bool) {
 	p := &planner{
-		plan: &Plan{exact: true}, findings: findings, pause: pause, config: newConfig(sc.Config, nil, findings),
+		plan: &Plan{scenario: sc, exact: true}, findings: findings, pause: pause, config: newConfig(sc.Config, nil, findings),
 		nodes: map[string]int{}, racks: map[string]string{}, alive: map[string]int{}, latest: map[string]int{},
 	}
 	p.plan.settings, p.machine = readSettings(p.config), readMachine(p.config)

@@ -50,6 +50,8 @@ func New(config Config) (http.Handler, error) {
 	simulation := []echo.MiddlewareFunc{sameOrigin, s.gate.admit, middleware.GzipWithConfig(middleware.GzipConfig{MinLength: 1024})}
 	e.POST("/api/v1/evaluate", s.evaluate, simulation...)
 	e.POST("/api/v1/check", s.check, simulation...)
+	e.POST("/api/v1/explain", s.explain, simulation...)
+	e.POST("/api/v1/compare", s.compare, simulation...)
 	return e, addSite(e, config.Site)
 }
 

@@ -7,32 +7,32 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/display"
 	"github.com/fairground-sim/fairground/server/internal/engine"
 )
 
 func checkCommand() *cobra.Command {
-	var asJSON bool
+	var (
+		input  core.Input
+		from   []string
+		asJSON bool
+	)
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Say whether the real scheduler would accept a configuration",
 		Long: "Say whether the real scheduler would accept a configuration, and list what is\n" +
-			"wrong or doubtful in it. It needs no nodes and no workload.",
-		Example: "  fairground check capacity-scheduler.xml yarn-site.xml",
-		Args:    someFiles,
+			"wrong or doubtful in it. It needs no nodes and no workload. With nodes, it also\n" +
+			"shows what each queue's settings come to.",
+		Example: "  fairground check capacity-scheduler.xml yarn-site.xml --nodes 20 --node-size memory=64Gi,vcores=16\n" +
+			"  fairground check new/capacity-scheduler.xml --from live/capacity-scheduler.xml",
+		Args: someFiles,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			ctx := cmd.Context()
-			var (
-				input   core.Input
-				verdict engine.Verdict
-			)
-			err := withFiles(ctx, names, &input, func() (err error) {
-				verdict, err = engine.Engine(engine.Native).Check(ctx, input)
-				return err
-			})
+			verdict, err := check(cmd, names, from, input)
 			status := statusDone
 			if failure, ok := errors.AsType[*core.Error](err); ok {
-				verdict.Findings, status = failure.Findings, statusOf(failure)
+				verdict, status = &report.Verdict{Findings: failure.Findings}, statusOf(failure)
 			} else if err != nil {
 				return err
 			}
@@ -42,11 +42,30 @@ func checkCommand() *cobra.Command {
 			return exit(status)
 		},
 	}
+	addNodeFlags(cmd, &input)
+	cmd.Flags().StringArrayVar(&from, "from", nil, "say whether a refresh from this `file` would be accepted; repeat it for several")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
 	return cmd
 }
 
-func printVerdict(cmd *cobra.Command, verdict engine.Verdict, status int, asJSON bool) error {
+func check(cmd *cobra.Command, names, from []string, input core.Input) (*report.Verdict, error) {
+	var old []scenario.File
+	if len(from) > 0 {
+		// A check of the old files alone is what fetches those that they name. Its verdict comes again below.
+		_, err := ask(cmd, engine.Native, from, input, func(on core.Carrier, input core.Input, _ func(core.Progress)) (*report.Verdict, error) {
+			old = input.Files
+			return core.Check(cmd.Context(), on, core.CheckRequest{Input: input})
+		})
+		if old == nil {
+			return nil, err
+		}
+	}
+	return ask(cmd, engine.Native, names, input, func(on core.Carrier, input core.Input, _ func(core.Progress)) (*report.Verdict, error) {
+		return core.Check(cmd.Context(), on, core.CheckRequest{Input: input, From: old})
+	})
+}
+
+func printVerdict(cmd *cobra.Command, verdict *report.Verdict, status int, asJSON bool) error {
 	if status == statusNoAnswer {
 		fmt.Fprint(cmd.ErrOrStderr(), display.Findings(verdict.Findings))
 	}
@@ -56,5 +75,5 @@ func printVerdict(cmd *cobra.Command, verdict engine.Verdict, status int, asJSON
 	case status == statusNoAnswer:
 		return nil
 	}
-	return answer(cmd, display.Findings(verdict.Findings)+display.Tally(verdict.Findings))
+	return answer(cmd, display.Allowances(verdict.Queues)+display.Findings(verdict.Findings)+display.Tally(verdict.Findings))
 }

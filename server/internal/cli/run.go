@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -10,6 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/display"
 	"github.com/fairground-sim/fairground/server/internal/engine"
+	"github.com/fairground-sim/fairground/server/internal/export"
 )
 
 func runCommand() *cobra.Command {
@@ -17,6 +17,7 @@ func runCommand() *cobra.Command {
 		input  core.Input
 		kind   = engine.NativeKind
 		asJSON bool
+		table  export.Table
 	)
 	cmd := &cobra.Command{
 		Use:   "run FILE...",
@@ -28,40 +29,35 @@ func runCommand() *cobra.Command {
 			"  fairground run capacity-scheduler.xml day.tsv --nodes 100 --node-size memory=16Gi,vcores=8",
 		Args: someFiles,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			// To the core, zero means that the option was left out.
-			if cmd.Flags().Changed("nodes") && input.Nodes < 1 {
-				return usageError(cmd, errors.New("--nodes must be at least 1"))
-			}
-			ctx := cmd.Context()
-			var result *report.Report
-			bar := newProgressBar()
-			err := kind.Open()(ctx, func(carrier core.Carrier) error {
-				return withFiles(ctx, names, &input, func() (err error) {
-					result, err = core.Run(ctx, carrier, input, bar.show)
-					return err
-				})
+			var csv string
+			result, err := ask(cmd, kind.Open(), names, input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Report, error) {
+				result, err := core.Run(cmd.Context(), on, input, onStep)
+				if err == nil && table != "" {
+					csv, err = export.CSV(cmd.Context(), on, result, table)
+				}
+				return result, err
 			})
-			bar.clear()
 			if err != nil {
 				return err
 			}
-			return printReport(cmd, result, asJSON)
+			return printReport(cmd, result, asJSON, csv)
 		},
 	}
-	flags := cmd.Flags()
-	flags.StringVar(&input.Until, "until", "", "stop at this virtual `time`, such as 10m (default: when nothing more can change)")
-	flags.IntVar(&input.Nodes, "nodes", 0, "replace the files' nodes with this `number` of like ones")
-	flags.StringVar(&input.NodeSize, "node-size", "", "the `resources` of each of those nodes, such as memory=16Gi,vcores=8")
-	flags.Var(&kind, "engine", "where the simulator runs; both give the same report")
-	flags.BoolVar(&asJSON, "json", false, "print the whole report as JSON")
+	addRunFlags(cmd, &input, &kind)
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the whole report as JSON")
+	cmd.Flags().Var(&table, "csv", "print the apps, or the queues' use over time, as CSV")
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	return cmd
 }
 
-func printReport(cmd *cobra.Command, result *report.Report, asJSON bool) (err error) {
+func printReport(cmd *cobra.Command, result *report.Report, asJSON bool, csv string) (err error) {
 	if asJSON {
 		err = answerJSON(cmd, result)
+	} else if csv != "" {
+		err = answer(cmd, csv)
+		fmt.Fprint(cmd.ErrOrStderr(), display.Expectations(result.Expectations))
 	} else {
-		err = answer(cmd, display.Report(result))
+		err = answer(cmd, display.Report(result)+display.Expectations(result.Expectations))
 	}
 	// Last, so that long tables do not push the warnings off the screen.
 	fmt.Fprint(cmd.ErrOrStderr(), display.Findings(result.Findings))

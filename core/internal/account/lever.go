@@ -1,0 +1,83 @@
+package account
+
+import (
+	"math"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Lever is a guess at what would help, with positions from 1, the smallest
+// change, to Steps. Only a run shows whether it does.
+type Lever struct {
+	Steps int
+	At    func(step int) Change
+}
+
+// Change is one position of a Lever.
+type Change struct {
+	Edits []Edit
+	// Nodes, unless nil, are added. Their name is chosen later.
+	Nodes *scenario.NodeGroup
+	// Phrase follows "with" in a sentence. If it is empty, the Edits are listed.
+	Phrase string
+}
+
+// Edit is a new value, and the kind of place in which it goes.
+type Edit struct {
+	report.Edit
+	Place Place
+}
+
+// Place is a kind of place for a value.
+type Place int
+
+// The places. All but a Property belong to what their Setting's Of names.
+const (
+	Property Place = iota
+	Element
+	TopologyKey
+	AppQueue
+)
+
+// Set returns the edit that gives a setting a value.
+func (p Place) Set(s report.Setting, to string) Edit { return Edit{report.Edit{Setting: s, To: to}, p} }
+
+// Switch is a lever with one position.
+func Switch(edits ...Edit) Lever {
+	return Lever{Steps: min(len(edits), 1), At: func(int) Change { return Change{Edits: edits} }}
+}
+
+// Dial turns a number to each multiple of step after from, as far as the first that reaches to.
+// A negative step turns it down. Suffix follows the number.
+func (p Place) Dial(s report.Setting, from, to, step float64, suffix string) Lever {
+	const slack, mostSteps = 1e-6, 1 << 30 // the slack is for a float32 that is just under its decimal
+	first, last := math.Floor(from/step+slack), math.Ceil(to/step-slack)
+	if !(last > first && last-first <= mostSteps) {
+		return Lever{}
+	}
+	return Lever{Steps: int(last - first), At: func(i int) Change {
+		value := words.Number(float64((first + float64(i)) * step))
+		return Change{Edits: []Edit{p.Set(s, strings.Replace(value, "-0", "0", 1)+suffix)}}
+	}}
+}
+
+// With adds the same edits at each of a lever's positions.
+func (l Lever) With(edits ...Edit) Lever {
+	return Lever{Steps: l.Steps, At: func(step int) Change {
+		change := l.At(step)
+		change.Edits = append(change.Edits[:len(change.Edits):len(change.Edits)], edits...)
+		return change
+	}}
+}
+
+// MoreNodes adds up to most nodes like a model, which size describes.
+func MoreNodes(model scenario.NodeGroup, most int, size string) Lever {
+	return Lever{Steps: most, At: func(count int) Change {
+		group := model
+		group.Count = &count
+		return Change{Nodes: &group, Phrase: words.Count(count, "more node") + " of " + size}
+	}}
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/server/internal/display"
+	"github.com/fairground-sim/fairground/server/internal/engine"
+)
+
+func compareCommand() *cobra.Command {
+	var (
+		input  core.Input
+		kind   = engine.NativeKind
+		asJSON bool
+	)
+	cmd := &cobra.Command{
+		Use:   "compare A B [--with FILE...]",
+		Short: "Run two scenarios or configurations, and show what changes",
+		Long: "Run two scenarios or configurations, and show the change from A to B for each queue\n" +
+			"and user, and the apps that gain and lose most. The files after --with are common\n" +
+			"to both, and A or B overrides them. The exit status is 1 if B misses an expectation.",
+		Example: "  fairground compare old/capacity-scheduler.xml new/capacity-scheduler.xml --with workload.yaml\n" +
+			"  fairground compare fair-scheduler.xml capacity-scheduler.xml --with day.tsv --nodes 100",
+	}
+	with := &commonFiles{cmd: cmd}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		sides, common := with.split(args)
+		if len(sides) != 2 {
+			return usageError(cmd, errors.New("name two files, A and B; any others go after --with"))
+		}
+		ctx, e := cmd.Context(), kind.Open()
+		baseline, err := ask(cmd, e, append(slices.Clone(common), sides[0]), input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Report, error) {
+			return core.Run(ctx, on, input, onStep)
+		})
+		if err != nil {
+			return err
+		}
+		result, err := ask(cmd, e, append(common, sides[1]), input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Comparison, error) {
+			return core.Compare(ctx, on, baseline, input, onStep)
+		})
+		if err != nil {
+			return err
+		}
+		return printComparison(cmd, result, sides, asJSON)
+	}
+	addRunFlags(cmd, &input, &kind)
+	cmd.Flags().Var(with, "with", "`files` that both runs have, such as the nodes and the workload")
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the comparison as JSON")
+	return cmd
+}
+
+func printComparison(cmd *cobra.Command, result *report.Comparison, sides []string, asJSON bool) (err error) {
+	if asJSON {
+		err = answerJSON(cmd, result)
+	} else {
+		err = answer(cmd, display.Comparison(result, sides[0], sides[1]))
+	}
+	onlyInA := slices.DeleteFunc(result.A.Findings, func(f report.Finding) bool { return slices.Contains(result.B.Findings, f) })
+	fmt.Fprint(cmd.ErrOrStderr(), display.Findings(append(onlyInA, result.B.Findings...)))
+	if err == nil && !result.Passed {
+		return exit(statusNo)
+	}
+	return err
+}
+
+// commonFiles is a flag that takes several files. A flag has one value, so the others arrive as arguments.
+type commonFiles struct {
+	cmd   *cobra.Command
+	names []string
+	// after counts the arguments before each name.
+	after []int
+}
+
+func (c *commonFiles) Set(name string) error {
+	c.names, c.after = append(c.names, name), append(c.after, c.cmd.Flags().NArg())
+	return nil
+}
+
+func (c *commonFiles) String() string { return "" }
+func (c *commonFiles) Type() string   { return "files" }
+
+// split takes A and B from before the flag or else from the end, and keeps the rest in the order typed.
+func (c *commonFiles) split(args []string) (sides, common []string) {
+	if len(c.names) == 0 || len(args) < 2 || c.after[0] > 2 {
+		return args, nil
+	}
+	first, end := c.after[0], len(args)-2+c.after[0]
+	for i, name := range c.names {
+		next := end
+		if i+1 < len(c.names) {
+			next = min(c.after[i+1], end)
+		}
+		common = append(append(common, name), args[min(c.after[i], end):next]...)
+	}
+	return slices.Concat(args[:first], args[end:]), common
+}

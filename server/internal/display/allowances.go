@@ -1,0 +1,73 @@
+package display
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Allowances returns what each queue's settings come to, in a table for each label.
+func Allowances(all []report.Allowance) string {
+	byLabel := map[string][]report.Allowance{}
+	for _, a := range all {
+		byLabel[a.Label] = append(byLabel[a.Label], a)
+	}
+	var out strings.Builder
+	for _, label := range slices.Sorted(maps.Keys(byLabel)) {
+		heading := "Queues on an idle cluster"
+		if label != "" {
+			heading += ", on nodes labelled " + label
+		}
+		out.WriteString(strings.TrimPrefix(allowancesOn(heading, byLabel[label]), "\n") + "\n")
+	}
+	return out.String()
+}
+
+func allowancesOn(heading string, rows []report.Allowance) string {
+	of := func(title string, pick func(report.Allowance) report.Resources) column[report.Allowance] {
+		return figure(title, func(a report.Allowance) string { return size(pick(a)) })
+	}
+	ams := func(title string, pick func(report.Allowance) int64) column[report.Allowance] {
+		return figure(title, func(a report.Allowance) string {
+			if !a.Leaf {
+				return none
+			}
+			return Count(pick(a))
+		})
+	}
+	if i := slices.IndexFunc(rows, func(a report.Allowance) bool { return a.Leaf }); i >= 0 {
+		heading += " (AMs of " + size(rows[i].AMSize) + ")"
+	}
+	return section(heading, rows,
+		words("queue", func(a report.Allowance) string { return a.Path }),
+		of("guaranteed", func(a report.Allowance) report.Resources { return a.Guaranteed }).ifAny(),
+		of("steady share", func(a report.Allowance) report.Resources { return a.SteadyFairShare }).ifAny(),
+		of("max", func(a report.Allowance) report.Resources { return a.Max }),
+		of("one user", func(a report.Allowance) report.Resources { return a.OneUser }),
+		of("AM limit", func(a report.Allowance) report.Resources { return a.AMLimit }),
+		ams("AMs", func(a report.Allowance) int64 { return a.AMs }),
+		ams("one user's", func(a report.Allowance) int64 { return a.OneUserAMs }),
+	)
+}
+
+// size writes the resources that are not zero: 16 GiB, 8 vcores.
+func size(resources report.Resources) string {
+	var parts []string
+	for _, name := range resourceNames(resources) {
+		switch n := resources[name]; {
+		case n == 0:
+		case name == memory:
+			parts = append(parts, amount(name, n))
+		case name == "vcores":
+			parts = append(parts, plural(int(n), "vcore"))
+		default:
+			parts = append(parts, amount(name, n)+" "+name)
+		}
+	}
+	if parts == nil {
+		return none
+	}
+	return strings.Join(parts, ", ")
+}

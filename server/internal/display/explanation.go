@@ -1,0 +1,99 @@
+package display
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Explanation returns the answer to why an app waits.
+func Explanation(e *report.Explanation) string {
+	who := e.User
+	if e.Queue != "" {
+		who += ", " + e.Queue
+	}
+	var out strings.Builder
+	out.WriteString(Text(fmt.Sprintf("At %s, %s (%s) is %s.", Duration(e.TimeMs), e.App, who, e.State)) + "\n")
+	if e.Reason != nil {
+		out.WriteString(Text(fmt.Sprintf("%s: %s", e.Reason.Code, e.Reason.Message)) + "\n")
+	}
+	out.WriteString(section("Arithmetic", e.Arithmetic, words("", func(step string) string { return step })))
+	out.WriteString(section("Settings", e.Settings, words("", assignment), words("", func(s report.Setting) string { return place(s, "default") })))
+	out.WriteString(causes("Its wait to start: "+Duration(e.WaitMs), e.WaitByCause))
+	out.WriteString(causes("Later time with less than it asked for", e.HeldByCause))
+	out.WriteString(section("Lost", e.Losses,
+		words("cause", func(l report.Loss) string { return string(l.Code) }),
+		figure("count", func(l report.Loss) string { return Count(l.Containers) }),
+		figure("first", func(l report.Loss) string { return Duration(l.FirstMs) }),
+		figure("last", func(l report.Loss) string { return Duration(l.LastMs) }),
+		words("the first time", func(l report.Loss) string { return l.Message }),
+	))
+	if len(e.Fixes) > 0 {
+		out.WriteString("\nFixes, each proven by a run (--fix N prints one as a file)\n")
+	}
+	for i, f := range e.Fixes {
+		fmt.Fprintf(&out, "  %d. %s\n", i+1, Text(f.Message))
+		out.WriteString(fixDetails(f))
+	}
+	if e.Note != "" {
+		out.WriteString("\n" + Text(e.Note) + "\n")
+	}
+	return out.String()
+}
+
+func name(s report.Setting) string {
+	if s.Of == "" {
+		return s.Name
+	}
+	return s.Name + " of " + s.Of
+}
+
+func assignment(s report.Setting) string {
+	if s.Value == "" {
+		return name(s)
+	}
+	return name(s) + " = " + s.Value
+}
+
+func place(s report.Setting, unwritten string) string {
+	if s.File == "" {
+		return unwritten
+	}
+	return fmt.Sprintf("%s:%d", s.File, s.Line)
+}
+
+func causes(heading string, byCause map[report.ReasonCode]int64) string {
+	var total int64
+	for _, ms := range byCause {
+		total += ms
+	}
+	codes := slices.SortedFunc(maps.Keys(byCause), func(a, b report.ReasonCode) int {
+		return cmp.Or(cmp.Compare(byCause[b], byCause[a]), cmp.Compare(a, b))
+	})
+	return section(heading, codes,
+		words("", func(code report.ReasonCode) string { return string(code) }),
+		figure("", func(code report.ReasonCode) string { return Duration(byCause[code]) }),
+		figure("", func(code report.ReasonCode) string { return percent(float64(byCause[code]) / float64(total)) }),
+	)
+}
+
+func fixDetails(f report.Fix) string {
+	var lines []string
+	for _, edit := range f.Edits {
+		lines = append(lines, fmt.Sprintf("%s: %s: %s -> %s", place(edit.Setting, "add"), name(edit.Setting), cmp.Or(edit.Value, "unset"), edit.To))
+	}
+	if f.Delayed > 1 {
+		for _, payer := range f.Payers {
+			lines = append(lines, fmt.Sprintf("%s (%s) %s", payer.Name, payer.User, payer.Message))
+		}
+	}
+	var out strings.Builder
+	for _, line := range lines {
+		out.WriteString("       " + Text(line) + "\n")
+	}
+	return out.String()
+}
