@@ -212,7 +212,7 @@ func TestMovesAndReloads(t *testing.T) {
 		},
 		"a reload that fails midway": {
 			queues: `<queue name="b"><queue name="z"/></queue>`, next: twoQueues, scenario: one, until: "30s",
-			want: map[string]string{"refresh-refused": "warning", "root.b.z": "", "root.b": "0 of 8192, reserved 0, lost 0"},
+			want: map[string]string{"refresh-half-applied": "warning", "root.b.z": "", "root.b": "0 of 8192, reserved 0, lost 0"},
 		},
 		"a busy leaf becomes a parent later": {
 			queues: twoQueues, next: `<queue name="a"><queue name="z"/></queue>`, until: "70s",
