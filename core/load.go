@@ -63,7 +63,7 @@ func prepare(input *Input, host Host) (*setup, simulation, *Error) {
 		s.scenario.Scheduler = s.impliedScheduler()
 	}
 	started, err := s.start()
-	return s, started, err
+	return s, started, s.asIncomplete(err, input.Files)
 }
 
 func (s *setup) start() (simulation, *Error) {

@@ -35,6 +35,8 @@ type loader struct {
 	missing  []string
 	finals   finals
 	storm    stormFiles
+	// overlays names the files that hold EMR's classifications.
+	overlays []string
 }
 
 // input is one file, and what has been made of it.
@@ -73,6 +75,8 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 	}
 	whole.Config = l.finals.enforce(whole.Config, findings)
 	l.settleStorm(whole)
+	l.refusePlaceholders(whole.Config)
+	l.warnOfLoneOverlay(whole)
 	return whole, l.missing
 }
 

@@ -32,6 +32,11 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 		in.unknown = "this is not text; unpack it if it is compressed, or save it as UTF-8"
 	case len(body) == 0:
 		in.unknown = "the file is empty"
+	case l.isTemplate(in, text):
+	case isReply(body):
+		return l.parseJSONReply(in.Name, text)
+	case isAssignments(text):
+		return l.parseAssignments(in.Name, text)
 	case body[0] == '<':
 		return l.parseXML(in, text)
 	case swimDelimiter(text) != 0:
@@ -50,6 +55,8 @@ func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 	case root == nil:
 	case root.Name == "configuration" || root.Name == "property":
 		return &scenario.Scenario{Config: l.properties(root, nil)}
+	case root.Name == "nodes" || root.Name == "scheduler":
+		return l.parseXMLReply(root)
 	case root.Name == "allocations":
 		return &scenario.Scenario{Allocations: &scenario.Allocations{XML: string(text), Source: start}}
 	default:
@@ -69,6 +76,10 @@ func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
 		return l.parseFlux(in, root)
 	case isScenario(root):
 		return l.parseScenario(root)
+	case classifications(root) != nil:
+		return l.parseEMR(root)
+	case isYARNProperties(root):
+		return l.parseYARNProperties(root)
 	case isStormConfig(root):
 		return l.parseStormConfig(root)
 	case root.Kind == yamltree.Map && len(root.Items) > 0:

@@ -10,7 +10,6 @@ import (
 	json "github.com/goccy/go-json"
 
 	inquest "github.com/fairground-sim/fairground/core/internal/account"
-	"github.com/fairground-sim/fairground/core/internal/metric"
 	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
@@ -68,14 +67,6 @@ func (l *ledger) subtract() {
 	}
 }
 
-// entry is the scenario's for the topology.
-func (l *ledger) entry() *scenario.Topology {
-	all := l.run.plan.scenario.Topologies
-	return &all[slices.IndexFunc(all, func(t scenario.Topology) bool {
-		return t.Count == nil && t.Name == l.topology.name || t.Count != nil && metric.IsCopy(l.topology.name, t.Name)
-	})]
-}
-
 func lastNamed(config scenario.Config, name string) (scenario.Property, bool) {
 	for _, p := range slices.Backward(config) {
 		if p.Name == name {
@@ -109,7 +100,7 @@ func (l *ledger) cluster(name string, fallback float64) report.Setting {
 
 // own cites a setting of the topology's, or else the cluster's, and returns the topology's to edit.
 func (l *ledger) own(name string, fallback float64) report.Setting {
-	entry := l.entry()
+	entry := l.run.plan.entryOf(l.topology.name)
 	if p, found := lastNamed(entry.Config, name); found {
 		return l.Cite(asSetting(p, entry.Name))
 	}
@@ -199,9 +190,7 @@ func (l *ledger) offerNodes() {
 	capacity, slots := model.capacity, max(len(model.ports), 1)
 	for _, c := range t.components {
 		// Every worker may come with an acker.
-		need := c.load
-		need.size = t.withRegions(need.size, c.regions)
-		need.offHeap += t.perNode(c.regions)
+		need := t.alone(c)
 		need.add(&t.acker.load)
 		for i, amount := range need.room() {
 			capacity[i] = max(capacity[i], amount)

@@ -8,14 +8,12 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-const (
-	defaultAMMemory = 1024
-	defaultAMVCores = 1
-)
+// DefaultAM is the size of an AM that names none.
+func DefaultAM() resource.Vector { return resource.Vector{1024, 1} }
 
 // master describes the app's AM as a stage of one task that never ends.
 func (b *Builder) master(app *scenario.App) *Stage {
-	am := &Stage{Name: "AM", After: -1, Count: 1, DurationMs: int64(scenario.Forever), Size: resource.Vector{defaultAMMemory, defaultAMVCores}}
+	am := &Stage{Name: "AM", After: -1, Count: 1, DurationMs: int64(scenario.Forever), Size: DefaultAM()}
 	if app.AM == nil {
 		return am
 	}

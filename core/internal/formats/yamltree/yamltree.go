@@ -44,6 +44,8 @@ type Node struct {
 	Source scenario.Source
 	// TextLine is where a scalar's text starts.
 	TextLine int
+	// Tag is a local one, such as CloudFormation's !Ref.
+	Tag string
 }
 
 // Get returns a map's value for a key, or nil.
@@ -151,6 +153,9 @@ func (c *converter) failOnSyntax(err error) {
 
 func (c *converter) convert(from *yaml.Node, depth int, aliased bool) *Node {
 	n := &Node{Source: scenario.Source{File: c.file, Line: from.Line}, TextLine: from.Line}
+	if !strings.HasPrefix(from.Tag, "!!") {
+		n.Tag = from.Tag
+	}
 	if aliased {
 		c.aliased++
 	}

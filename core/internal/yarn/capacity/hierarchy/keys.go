@@ -19,3 +19,14 @@ func (t *Tree) Key(q *Queue, label, setting string) string {
 	}
 	return key
 }
+
+// isAmbarisOwn knows the two dead settings that Ambari ships, while they say what Hadoop does anyway.
+func isAmbarisOwn(p *props.Set, name string) bool {
+	switch name {
+	case "default.minimum-user-limit-percent":
+		return p.String(prefix+name, "") == "100"
+	case "root.default.acl_administer_jobs":
+		return p.String(prefix+name, "") == "*"
+	}
+	return false
+}

@@ -92,7 +92,7 @@ func (t *Tree) warnOfUnread(p *props.Set) {
 	const most = 200
 	v, warned := newVocabulary(), 0
 	for _, key := range p.Unread() {
-		if name, ours := strings.CutPrefix(key, prefix); ours && warned < most {
+		if name, ours := strings.CutPrefix(key, prefix); ours && warned < most && !isAmbarisOwn(p, name) {
 			if code, why := t.whyUnread(v, name); code != "" {
 				p.Findings.Warnf(p.Source(key), code, "%s has no effect: %s", key, why)
 				warned++
