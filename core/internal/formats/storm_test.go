@@ -116,6 +116,8 @@ func TestTopologiesFromTheUI(t *testing.T) {
 		page:  `f:1: warning: the page has no streams, so each bolt of "w"`,
 		drawn: "f:1: warning: no topology has just these components",
 		`{"topologies": [{"id": "w-1-17"}], "schedulerDisplayResource": true}`:            "f: error: this answer of the Storm UI has too little in it",
+		`{"supervisors": [{"id": " ", "slotsTotal": 1}]}`:                                 `f:1: error: this entry needs "id"`,
+		`{"b": {":inputs": [{":component": "s"}]}}`:                                       `f:1: error: "b" reads from "s", which is not in this file`,
 		`{"supervisors": [{"id": "a"}]}`:                                                  `f:1: error: this entry needs "slotsTotal"`,
 		`{"supervisors": [{"id": "a", "slotsTotal": 1, "totalGenericResources": "gpu"}]}`: "f:1: error: totalGenericResources must be of the form",
 	})

@@ -54,7 +54,7 @@ func (l *loader) pick(page *yamltree.Node, key string, into any) bool {
 }
 
 func (l *loader) require(page *yamltree.Node, key string, into any) {
-	if !l.pick(page, key, into) {
+	if !l.pick(page, key, into) || page.Get(key).Kind == yamltree.Scalar && strings.TrimSpace(page.Get(key).Text) == "" {
 		l.findings.Errorf(page.Source, "missing-key", "this entry needs %q", key)
 	}
 }
@@ -170,6 +170,10 @@ type drawing struct {
 
 func (l *loader) readDrawing(root *yamltree.Node) {
 	d := &drawing{at: root.Source, inputs: map[string][]scenario.Input{}}
+	drawn := map[string]bool{}
+	for _, component := range root.Items {
+		drawn[component.Key] = true
+	}
 	for _, component := range root.Items {
 		if strings.HasPrefix(component.Key, "__") {
 			continue
@@ -181,7 +185,11 @@ func (l *loader) readDrawing(root *yamltree.Node) {
 			if l.pick(edge, ":grouping", &input.Grouping); strings.HasPrefix(strings.ToLower(input.Grouping), "custom") {
 				input.Grouping = "custom"
 			}
-			if !strings.HasPrefix(input.From, "__") {
+			switch {
+			case strings.HasPrefix(input.From, "__") || input.From == "":
+			case !drawn[input.From]:
+				l.findings.Errorf(edge.Source, "unknown-name", "%s reads from %s, which is not in this file", quoted(component.Key), quoted(input.From))
+			default:
 				d.inputs[component.Key] = append(d.inputs[component.Key], input)
 			}
 		}
@@ -192,6 +200,9 @@ func (l *loader) readDrawing(root *yamltree.Node) {
 // settlePages gives the UI's topologies their edges. As they are running already,
 // it puts them before the others, the oldest first.
 func (l *loader) settlePages(whole *scenario.Scenario) {
+	if l.findings.Failed() {
+		return // a file that could not be read would be reported again, as absent
+	}
 	uptimes := map[string]int{}
 	for _, page := range l.storm.pages {
 		for _, t := range whole.Topologies {

@@ -1,0 +1,36 @@
+package fairground.oracle;
+
+import java.io.BufferedReader;
+import java.io.InputStreamReader;
+import java.io.PrintStream;
+import java.nio.charset.StandardCharsets;
+import java.util.Map;
+import org.apache.storm.scheduler.resource.normalization.NormalizedResources;
+import org.apache.storm.shade.net.minidev.json.JSONValue;
+import org.apache.storm.utils.Time;
+
+/** Answers each line of standard input, a scenario as JSON, with what Storm makes of it. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] args) throws Exception {
+        if (Runtime.version().feature() != 17) {
+            // Later releases size some copied hash tables differently, which moves executors.
+            System.err.println("the Storm oracle needs Java 17, and this is " + Runtime.version());
+            System.exit(2);
+        }
+        var in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        var out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+        for (String line; (line = in.readLine()) != null; ) {
+            out.println(JSONValue.toJSONString(answer(new Json(JSONValue.parseWithException(line)))));
+        }
+        System.exit(0);
+    }
+
+    private static Map<String, Object> answer(Json question) throws Exception {
+        NormalizedResources.resetResourceNames();
+        try (var clock = new Time.SimulatedTime(); var run = new Run(question.get("scenario"))) {
+            return run.until(question.get("untilMs").number().longValue());
+        }
+    }
+}
