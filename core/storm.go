@@ -30,9 +30,15 @@ func (s *setup) startStorm() (simulation, *Error) {
 	if err := s.failed(Unreadable); err != nil {
 		return nil, err
 	}
-	return storm.NewRun(plan, s.findings, storm.Options{
+	plugins, err := s.openPlugins()
+	if err != nil {
+		return nil, err
+	}
+	run := storm.NewRun(plan, s.findings, storm.Options{
 		UntilMs: s.options.UntilMs, EveryRound: s.options.EveryHeartbeat, ListDecisions: s.options.ListDecisions, Pause: pause,
-	}), nil
+	})
+	run.Plug(plugins)
+	return run, nil
 }
 
 // refuseStormParts reports what only Storm's scheduler could act on.

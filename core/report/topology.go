@@ -17,7 +17,9 @@ type Topology struct {
 	// Reason is set unless the topology is Scheduled. Shortfalls holds its figures.
 	Reason     *Reason     `json:"reason,omitempty"`
 	Shortfalls []Shortfall `json:"shortfalls,omitempty"`
-	SubmitMs   int64       `json:"submitMs"`
+	// Placed tells of a placement plugin's latest choice for it.
+	Placed   string `json:"placed,omitempty"`
+	SubmitMs int64  `json:"submitMs"`
 	// StartMs is when it was first Scheduled, and FinishMs when it was killed.
 	// Each is null until then. WaitMs runs from submission to the first of them.
 	StartMs  *int64 `json:"startMs"`

@@ -41,6 +41,8 @@ type Caller struct {
 	calls, fuel, lines int64
 	// unpaid is the fuel that Work has not yet reported.
 	unpaid int64
+	// given has a bit for each resource of which the latest shares hand out any.
+	given uint32
 }
 
 // NewCaller returns a Caller for a hook that the plugin has. Unless it is
@@ -95,12 +97,15 @@ func (c *Caller) choose(cluster *policy.Cluster, ask func() (policy.Answer, erro
 func (c *Caller) Share(cluster *policy.Cluster, members []policy.Member) (shares []policy.Resources, err error) {
 	if c.live == nil {
 		err = c.replay(func() { shares = c.journal.readShares(&c.cursor, len(members), len(cluster.Resources)) })
-		return shares, c.fault(cluster, err)
+	} else {
+		if shares, err = c.live.Share.Share(cluster, members); err == nil {
+			err = checkShares(shares, cluster, members)
+		}
+		c.record(cluster, func() { c.journal.writeShares(&c.cursor, shares) })
 	}
-	if shares, err = c.live.Share.Share(cluster, members); err == nil {
-		err = checkShares(shares, cluster, members)
+	if err == nil {
+		c.noteGiven(members, shares)
 	}
-	c.record(cluster, func() { c.journal.writeShares(&c.cursor, shares) })
 	return shares, c.fault(cluster, err)
 }
 

@@ -2,16 +2,16 @@ package plug
 
 import (
 	"fmt"
-	"math"
 
-	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// MaxFullness bounds policy.Ask.Fullness, and EndlessMs is what a task with no end counts for in its Remaining.
 const (
+	// MaxFullness bounds policy.Ask.Fullness, and EndlessMs is what a task with no end counts for in its Remaining.
 	MaxFullness = 1000
 	EndlessMs   = 24 * 3600 * 1000
+	// PatienceMs is how long after the last change a plugin is still called for the passing of time alone.
+	PatienceMs = 3600 * 1000
 )
 
 // Set is a run's plugins. Either may be nil.
@@ -74,19 +74,4 @@ func counted(n int, noun string) string {
 		noun += "s"
 	}
 	return fmt.Sprintf("%d %s", n, noun)
-}
-
-// Fullness is use over share, in the resource where that is highest. It is
-// infinite for no share at all, so that such a member is served last.
-func Fullness(used, share policy.Resources) float64 {
-	fullness, hasShare := 0.0, false
-	for r, due := range share {
-		if due > 0 {
-			fullness, hasShare = max(fullness, used[r]/due), true
-		}
-	}
-	if !hasShare {
-		return math.Inf(1)
-	}
-	return fullness
 }

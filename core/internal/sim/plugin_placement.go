@@ -14,8 +14,6 @@ const (
 	MaxCandidates = 256
 	// maxBatch is the most containers that one call places.
 	maxBatch = 64
-	// pluginPatienceMs is how long after the last change a plugin is still called for the passing of time alone.
-	pluginPatienceMs = 3600 * 1000
 )
 
 // refusal is a plugin's no. It stands until something changes, so the beats that
@@ -48,7 +46,7 @@ func (s *Sim) refuse(r *refusal, answer *policy.Answer, among, partition int, ou
 		*r = refusal{changes: s.changes, retryMs: Never}
 	}
 	r.among, r.reason, r.partitions = among, answer.Reason, append(r.partitions, partition)
-	if answer.RetryMs > 0 && answer.RetryMs <= s.changedMs+pluginPatienceMs-s.now.timeMs {
+	if answer.RetryMs > 0 && answer.RetryMs <= s.changedMs+plug.PatienceMs-s.now.timeMs {
 		r.retryMs = min(r.retryMs, s.now.timeMs+answer.RetryMs)
 	}
 	s.stands(r, partition, outcome)
@@ -179,5 +177,5 @@ func (s *Sim) fullnessOfDue(q *Queue, partition int) float64 {
 	if s.Traits.Shares {
 		due = &book.FairShare
 	}
-	return s.fullness(&book.Used, s.amounts(due))
+	return plug.Fullness(s.amounts(&book.Used), s.amounts(due)[:s.plugins.cluster.Counted])
 }

@@ -88,7 +88,7 @@ func (s *Sim) postToPlugins(app *App, partition int, size *resource.Vector, e en
 func (s *Sim) shareTick() (restless bool) {
 	isWaiting := func(book Book) bool { return !book.Pending.IsZero() }
 	if s.changedMs < s.plugins.ledger.calledMs &&
-		(s.now.timeMs-s.changedMs > pluginPatienceMs || !slices.ContainsFunc(s.Root.Books, isWaiting)) {
+		(s.now.timeMs-s.changedMs > plug.PatienceMs || !slices.ContainsFunc(s.Root.Books, isWaiting)) {
 		return false
 	}
 	s.reshare()
@@ -163,7 +163,10 @@ func (r *roll) addQueue(q *Queue, partition, parent int) {
 
 func (s *Sim) fullness(used *resource.Vector, share policy.Resources) float64 {
 	var amounts [resource.MaxTypes]float64
-	return plug.Fullness(s.setAmounts(amounts[:0], used), share[:min(len(share), s.plugins.cluster.Counted)])
+	held := s.setAmounts(amounts[:0], used)
+	// Whoever holds nothing yet will need both of these.
+	held[policy.Memory], held[policy.CPU] = max(held[policy.Memory], math.SmallestNonzeroFloat64), max(held[policy.CPU], math.SmallestNonzeroFloat64)
+	return s.plugins.Share.Fullness(held, share[:min(len(share), s.plugins.cluster.Counted)])
 }
 
 // Fullness is a queue's use over the share that the plugin gave it: the lower

@@ -82,6 +82,9 @@ func (r *Run) score(user *claimant, left *room) float64 {
 	if len(user.queue) == 0 {
 		return math.MaxFloat64
 	}
+	if r.sharing() {
+		return r.scoreByShare(user)
+	}
 	kinds := firstGeneric
 	if r.plan.priorityRule == byGenericGuarantee {
 		kinds += r.generics

@@ -108,6 +108,7 @@ func (r *Run) Report() *report.Report {
 		}
 	}
 	result.Summary = r.summary(waits)
+	r.reportPlugins(result)
 	return result
 }
 

@@ -65,6 +65,8 @@ type Run struct {
 
 	effort, pausedAt int
 	rounds           int64
+	// plugins is nil in a run without any.
+	plugins *plugins
 	books
 }
 
@@ -92,7 +94,7 @@ func (r *Run) Step(work int) (done bool, _ error) {
 			r.advance()
 		}
 	}
-	return r.done, nil
+	return r.done, r.pluginFailure()
 }
 
 // advance does the next thing that is due. A round that changed nothing would be
@@ -103,7 +105,8 @@ func (r *Run) advance() {
 		nextMs = r.plan.timeline[r.happened].atMs
 	}
 	openEnded := nextMs == Never && r.options.UntilMs == Never
-	if r.version == r.roundVersion && (openEnded || !r.options.EveryRound) {
+	awaitsPlugins := r.awaitsPlugins()
+	if r.version == r.roundVersion && !awaitsPlugins && (openEnded || !r.options.EveryRound) {
 		tickMs = Never
 	}
 	switch dueMs := min(nextMs, tickMs); {
@@ -113,7 +116,7 @@ func (r *Run) advance() {
 		period := r.plan.roundMs
 		r.nowMs, r.tickMs = nextMs, max(r.tickMs, (nextMs+period-1)/period*period)
 		r.happen()
-	case openEnded && r.repeats():
+	case openEnded && !awaitsPlugins && r.repeats():
 		r.findings.Warnf(scenario.Source{}, "never-settles", "the run was stopped because Storm would evict and place the same topologies in every round from here on; set an end time to see more")
 		r.done = true
 	default:
@@ -150,6 +153,9 @@ func (r *Run) beginRound() {
 			r.reload(t)
 		}
 	}
+	if r.sharing() {
+		r.reshare(stale)
+	}
 	r.order = r.prioritise()
 }
 
@@ -168,7 +174,7 @@ func (r *Run) giveTurn() {
 			circumstances.MixText(other.id)
 		}
 	}
-	if r.spend(len(r.order)); t.futile == circumstances && !r.options.EveryRound {
+	if r.spend(len(r.order)); t.futile == circumstances && r.skipsTurn(t) {
 		return
 	}
 	v, started, victims := u.take()

@@ -18,6 +18,7 @@ type topology struct {
 	verdict           verdict
 	// futile names the circumstances of its last turn, if that changed nothing.
 	futile tally.Digest
+	steering
 
 	startMs, finishMs  int64
 	evictions          int
@@ -88,6 +89,9 @@ func (r *Run) assign(t *topology, workers []*worker) {
 		}
 	}
 	t.assigned, t.waiting = charged.room(), waiting.room()
+	if r.sharing() {
+		r.memberOf(t.user).used = r.heldBy(t.user)
+	}
 	t.history = remember(t.history, moment{r.nowMs, t.assigned, t.waiting})
 	if t.scheduled() {
 		t.startMs = min(t.startMs, r.nowMs)

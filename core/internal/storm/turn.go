@@ -75,11 +75,15 @@ func (u *turn) evict() {
 // attempt returns the workers that its search started, also if it failed.
 func (u *turn) attempt() (v verdict, started []*worker, _ outcome) {
 	r, t := u.run, u.topology
+	t.retryMs = 0
 	if short := u.budget.shortages(); len(short) > 0 {
 		return r.plan.clusterShort(short), nil, shortage
 	}
 	if v, ended := u.vet(); ended != success {
 		return v, nil, ended
+	}
+	if r.steered() {
+		return u.attemptSteered()
 	}
 	s := r.newSearch(t)
 	find := s.depthFirst
