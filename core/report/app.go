@@ -34,6 +34,8 @@ type App struct {
 	Pending   int64     `json:"pending"`
 	Preempted int64     `json:"preempted"`
 	Used      Resources `json:"used"`
+	// FairShare is a live app's part of its queue's, under the FairScheduler.
+	FairShare Resources `json:"fairShare,omitempty"`
 	// Reason is set while the app waits, and if it was refused or cut short.
 	Reason *Reason `json:"reason,omitempty"`
 	// Placed tells of a placement plugin's latest choice for the app.

@@ -40,7 +40,7 @@ type snapshot struct {
 	Queues figures `json:"queues"`
 }
 
-// figures are keyed by a queue's path, and then by a name such as "guaranteed", "max@LABEL" or "fairShare".
+// figures are keyed by a queue's path or "app NAME", and then by a name such as "guaranteed", "max@LABEL" or "fairShare".
 type figures map[string]map[string]report.Resources
 
 type hadoop struct{ *jvm.Program }

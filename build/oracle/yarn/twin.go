@@ -62,5 +62,10 @@ func (t *twin) figuresAt(ctx context.Context, timeMs int64) (figures, error) {
 		}
 		queues[q.Path] = own
 	}
+	for _, app := range state.Apps {
+		if app.FairShare != nil {
+			queues["app "+app.Name] = map[string]report.Resources{"fairShare": app.FairShare}
+		}
+	}
 	return queues, nil
 }

@@ -85,6 +85,9 @@ func (s *Sim) reportApp(app *App) report.App {
 		WaitMs: app.waitEndMs(timeMs) - app.submitMs, WaitByCause: app.waitByCause(timeMs),
 		Running: len(app.Containers), Preempted: app.preempted, Used: s.Plan.Types.Named(app.Used), Reason: app.fate,
 	}
+	if divider, ok := s.scheduler.(Divider); ok && app.Live() {
+		row.FairShare = s.Plan.Types.Named(divider.FairShare(app))
+	}
 	for _, ask := range app.Asks {
 		row.Pending += ask.Pending
 	}

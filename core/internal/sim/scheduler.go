@@ -53,6 +53,11 @@ type Scheduler interface {
 // node's size by giving the node its label anew.
 type Relabeller interface{ Relabel(node *Node) }
 
+// Divider is a Scheduler that gives each live app a fair share.
+type Divider interface {
+	FairShare(app *App) resource.Vector
+}
+
 // Traits are where a scheduler departs from the CapacityScheduler's ways. They are set before Start.
 type Traits struct {
 	// OffersFullNodes: a node with no room beats too, until Outcome.AnyFullNode excuses it.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 )
 
@@ -155,6 +156,9 @@ func (s *Scheduler) divideLeaf(q *queue) {
 		}
 	}
 }
+
+// FairShare implements sim.Divider.
+func (s *Scheduler) FairShare(simApp *sim.App) resource.Vector { return s.apps[simApp.Index].share }
 
 func (s *Scheduler) setAppShare(a *app, i int, amount int64) {
 	if a.share[i] != amount && a.listed {

@@ -115,6 +115,12 @@ public final class FairDriver implements Driver {
     for (FSQueue queue : scheduler.getQueueManager().getQueues()) {
       queues.put(queue.getName(), Map.of("fairShare", queue.getFairShare(), "steadyFairShare", queue.getSteadyFairShare()));
     }
+    scheduler.getSchedulerApplications().forEach((id, app) -> {
+      FSAppAttempt attempt = app.getCurrentAppAttempt();
+      if (attempt != null) {
+        queues.put("app " + scheduler.getRMContext().getRMApps().get(id).getName(), Map.of("fairShare", attempt.getFairShare()));
+      }
+    });
     return queues;
   }
 
