@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/plug"
 	"github.com/fairground-sim/fairground/core/policy"
@@ -113,15 +114,20 @@ func (o *pluginOpener) open(choice *scenario.Plugin) *policy.Plugin {
 	}); i >= 0 {
 		return o.opened[i]
 	}
+	plugin := o.host.open(choice, o.scenario.Seed, o.findings)
+	o.asked, o.opened = append(o.asked, choice), append(o.opened, plugin)
+	return plugin
+}
+
+func (h Host) open(choice *scenario.Plugin, seed int64, findings *finding.List) *policy.Plugin {
 	plugin, err := (*policy.Plugin)(nil), errors.New("cannot be loaded: this host runs no plugins")
-	if o.host.Plugins != nil {
-		plugin, err = o.host.Plugins(choice.Module, choice.Params, o.scenario.Seed)
+	if h.Plugins != nil {
+		plugin, err = h.Plugins(choice.Module, choice.Params, seed)
 	}
 	if err != nil {
-		plugin = nil
-		o.findings.Errorf(scenario.Source{File: choice.File}, string(PolicyFailed), "plugin %s %v", path.Base(choice.File), err)
+		findings.Errorf(scenario.Source{File: choice.File}, string(PolicyFailed), "plugin %s %v", path.Base(choice.File), err)
+		return nil
 	}
-	o.asked, o.opened = append(o.asked, choice), append(o.opened, plugin)
 	return plugin
 }
 

@@ -11,6 +11,8 @@ type Plugin struct {
 	// SHA256 and Params, defaults included, are what is needed to repeat a run.
 	SHA256 string
 	Params map[string]string
+	// Takes describes the parameters.
+	Takes []Param
 
 	Placement Placement
 	Pick      Pick
@@ -21,6 +23,13 @@ type Plugin struct {
 	// Spent, unless it is nil, returns the fuel used and the lines logged since
 	// it was last called. A unit of fuel is about one instruction.
 	Spent func() (fuel int64, log []Line)
+}
+
+// Param is a setting that a scenario may give a plugin.
+type Param struct {
+	Name    string `json:"name"`
+	Default string `json:"default"`
+	Help    string `json:"help"`
 }
 
 // Line is one message that a plugin logged.

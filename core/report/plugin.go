@@ -1,5 +1,7 @@
 package report
 
+import "github.com/fairground-sim/fairground/core/policy"
+
 // Plugin is a policy that stood in for one of the scheduler's rules.
 type Plugin struct {
 	// Hook is place, pick or share.
@@ -14,6 +16,16 @@ type Plugin struct {
 	// Lines counts all that it logged, and Log holds the first 200.
 	Lines int64     `json:"lines"`
 	Log   []LogLine `json:"log,omitempty"`
+}
+
+// Manifest is what a plugin says of itself.
+type Manifest struct {
+	Name   string         `json:"name"`
+	SHA256 string         `json:"sha256"`
+	Hooks  []string       `json:"hooks"`
+	Params []policy.Param `json:"params"`
+	// IntervalMs is how often share is called.
+	IntervalMs int64 `json:"intervalMs"`
 }
 
 // LogLine is one message of a plugin's.

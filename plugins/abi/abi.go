@@ -4,6 +4,8 @@
 // crossed the wire, so that only changes are sent.
 package abi
 
+import "github.com/fairground-sim/fairground/core/policy"
+
 // Version is the format that this package speaks.
 const Version = 1
 
@@ -19,15 +21,8 @@ type Manifest struct {
 	Name string `json:"name"`
 	ABI  int    `json:"abi"`
 	// Hooks lists the exported hooks that are meant to be called. Without it, all are.
-	Hooks  []string `json:"hooks,omitempty"`
-	Params []Param  `json:"params,omitempty"`
+	Hooks  []string       `json:"hooks,omitempty"`
+	Params []policy.Param `json:"params,omitempty"`
 	// IntervalMs is how often share is called. Zero means each second.
 	IntervalMs int64 `json:"intervalMs,omitempty"`
-}
-
-// Param is a setting that a scenario may give a plugin.
-type Param struct {
-	Name    string `json:"name"`
-	Default string `json:"default,omitempty"`
-	Help    string `json:"help,omitempty"`
 }

@@ -22,6 +22,12 @@ import (
 // of 32 MiB, 256 MiB of memory, and fuel of 400 million a call and 500 billion a run.
 type Limits = sandbox.Limits
 
+// The highest Limits.
+const (
+	MaxMemoryMiB = 2048
+	MaxFuel      = 1e15
+)
+
 // Options configures New. The zero Options is valid.
 type Options struct {
 	Limits Limits
@@ -58,8 +64,8 @@ type program struct {
 // New returns a Host, which must be closed.
 func New(ctx context.Context, options Options) (*Host, error) {
 	options.Limits = options.Limits.OrDefault()
-	if l := options.Limits; l.ModuleMiB < 0 || l.ModuleMiB > 256 || l.MemoryMiB < 0 || l.MemoryMiB > 2048 || min(l.CallFuel, l.RunFuel) < 0 || max(l.CallFuel, l.RunFuel) > 1e18 {
-		return nil, fmt.Errorf("a plugin's limits must be positive: at most 256 MiB for a module, 2048 MiB for memory and %.0e for fuel", 1e18)
+	if l := options.Limits; min(l.ModuleMiB, l.MemoryMiB) < 0 || l.MemoryMiB > MaxMemoryMiB || min(l.CallFuel, l.RunFuel) < 0 || max(l.CallFuel, l.RunFuel) > MaxFuel {
+		return nil, fmt.Errorf("a plugin's limits must be positive, and at most %d MiB for memory and %d for fuel", MaxMemoryMiB, int64(MaxFuel))
 	}
 	h := &Host{options: options, cache: openCache(options.CacheDir), compiling: make(chan struct{}, 1)}
 	h.runtime = wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(h.cache).WithDebugInfoEnabled(false))

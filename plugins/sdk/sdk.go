@@ -19,7 +19,6 @@ import (
 	"strconv"
 
 	"github.com/fairground-sim/fairground/core/policy"
-	"github.com/fairground-sim/fairground/plugins/abi"
 )
 
 // What a plugin is told, and answers. Package policy describes each.
@@ -43,7 +42,7 @@ type (
 	// Choice is a node's ID, or an index into the asks.
 	Choice = policy.Choice
 	// Param is a setting that a scenario may give.
-	Param = abi.Param
+	Param = policy.Param
 )
 
 // The places in Resources that every cluster has.
@@ -105,7 +104,7 @@ func (p Plugin) Open(given map[string]string) *policy.Plugin {
 			running.params[param.Name] = given[param.Name]
 		}
 	}
-	opened := &policy.Plugin{Name: p.Name, Params: running.params, IntervalMs: p.IntervalMs}
+	opened := &policy.Plugin{Name: p.Name, Params: running.params, Takes: p.Params, IntervalMs: p.IntervalMs}
 	if opened.IntervalMs == 0 {
 		opened.IntervalMs = 1000
 	}

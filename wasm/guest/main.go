@@ -8,15 +8,23 @@
 //	response()     and reads the response at the address returned.
 //
 // Memory may grow during any call, so a host takes a new view of it after each.
+//
+// Besides WASI it imports three functions from the module "fairground":
+//
+//	pause()                  lets the host cancel, or collect garbage
+//	policy_call(at, size)    sends a message to the host of the plugins, and returns the
+//	                         length of its reply or, negated, of the text of its error
+//	policy_answer(at)        has that reply or text copied to the address
 package main
 
 import (
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/plugins/remote"
 	"github.com/fairground-sim/fairground/wasm/internal/bridge"
 )
 
 func init() {
-	bridge.Handle = core.NewEngine(core.Host{Pause: bridge.Pause}).Handle
+	bridge.Handle = core.NewEngine(core.Host{Pause: bridge.Pause, Plugins: remote.Opener(bridge.Policy, bridge.Pause)}).Handle
 }
 
 func main() {}

@@ -102,7 +102,7 @@ func TestPolicyAnswersAndErrorsReachTheGuest(t *testing.T) {
 	expect(t, instance, "policy", `"" <nil>`)
 	expect(t, instance, "policy fail:no fuel", `"" no fuel`)
 	expect(t, instance, "policy fail:", `"" the policy failed`)
-	expect(t, start(t, nil), "policy ab", `"" the run has no policy`)
+	expect(t, start(t, nil), "policy ab", `"" this host runs no plugins`)
 }
 
 func TestCancellingBetweenCallsKeepsTheInstance(t *testing.T) {

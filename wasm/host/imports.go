@@ -12,7 +12,7 @@ import (
 // instanceKey finds the calling Instance in a context: all share one host module.
 type instanceKey struct{}
 
-var errNoPolicy = errors.New("the run has no policy")
+var errNoPolicy = errors.New("this host runs no plugins")
 
 // provideImports defines the module "fairground". A panic in one of its
 // functions ends the guest's call with an error.

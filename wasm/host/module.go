@@ -78,7 +78,7 @@ func compile(ctx context.Context, wasm []byte, cache wazero.CompilationCache, me
 }
 
 // Start makes an Instance with memory of its own, and no file or network.
-// policy, which may be nil, is the instance's core.Host.Policy.
+// policy runs its plugins, as plugins/host's Session.Exchange does. It may be nil.
 func (m *Module) Start(ctx context.Context, policy func(call []byte) ([]byte, error)) (*Instance, error) {
 	i := &Instance{policy: policy, memoryMiB: m.memoryMiB}
 	config := wazero.NewModuleConfig().

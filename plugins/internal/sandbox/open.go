@@ -104,7 +104,8 @@ func readManifest(text []byte, exported []string) (*abi.Manifest, error) {
 func (i *instance) plugin(m *abi.Manifest, sha256 string, given map[string]string) (*policy.Plugin, error) {
 	p := &policy.Plugin{Name: m.Name, SHA256: sha256, Params: map[string]string{}, IntervalMs: m.IntervalMs, Spent: i.spent}
 	for _, param := range m.Params {
-		p.Params[param.Name] = param.Default
+		param.Default, param.Help = tidy(param.Default), tidy(param.Help)
+		p.Params[param.Name], p.Takes = param.Default, append(p.Takes, param)
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if _, known := p.Params[name]; !known && len(p.Params) == 0 {

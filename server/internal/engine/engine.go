@@ -16,7 +16,16 @@ import (
 type Engine func(ctx context.Context, use func(core.Carrier) error) error
 
 // Native is the Engine that runs the core in this process's own code and memory.
-func Native(ctx context.Context, use func(core.Carrier) error) (err error) {
+func Native(ctx context.Context, use func(core.Carrier) error) error {
+	return defaultPlugins.native(ctx, use)
+}
+
+func (p plugins) native(ctx context.Context, use func(core.Carrier) error) (err error) {
+	session, err := p.session(ctx)
+	if err != nil {
+		return err
+	}
+	defer session.Close()
 	// A panic is the only way out of a long request. The core may catch it
 	// first and report a fault, so the context has the last word.
 	pause := func() {
@@ -30,12 +39,12 @@ func Native(ctx context.Context, use func(core.Carrier) error) (err error) {
 			err = ctx.Err()
 		}
 	}()
-	return use(core.NewEngine(core.Host{Pause: pause}))
+	return use(core.NewEngine(core.Host{Pause: pause, Plugins: session.Open}))
 }
 
-// Wasm returns an Engine that runs the embedded core.wasm under wazero. It
+// wasm returns an Engine that runs the embedded core.wasm under wazero. It
 // compiles in the background, and the code stays until the process ends.
-func Wasm() Engine {
+func (p plugins) wasm(memoryMiB int) Engine {
 	var (
 		module  *host.Module
 		failure error
@@ -45,7 +54,7 @@ func Wasm() Engine {
 		defer close(ready)
 		var wasm []byte
 		if wasm, failure = assets.Core(); failure == nil {
-			module, failure = host.Compile(context.Background(), wasm, host.Options{CacheDir: cacheDir()})
+			module, failure = host.Compile(context.Background(), wasm, host.Options{CacheDir: cacheDir(""), MemoryMiB: memoryMiB})
 		}
 	}()
 	return func(ctx context.Context, use func(core.Carrier) error) error {
@@ -57,7 +66,12 @@ func Wasm() Engine {
 		if failure != nil {
 			return failure
 		}
-		instance, err := module.Start(ctx, nil)
+		session, err := p.session(ctx)
+		if err != nil {
+			return err
+		}
+		defer session.Close()
+		instance, err := module.Start(ctx, session.Exchange)
 		if err != nil {
 			return err
 		}
@@ -66,12 +80,12 @@ func Wasm() Engine {
 	}
 }
 
-func cacheDir() string {
+func cacheDir(part string) string {
 	dir, err := os.UserCacheDir()
 	if err != nil {
 		return ""
 	}
-	return filepath.Join(dir, "fairground")
+	return filepath.Join(dir, "fairground", part)
 }
 
 // Kind is the value of the flag that picks an Engine.
@@ -83,11 +97,22 @@ const (
 )
 
 // Open returns the Engine of this kind.
-func (k Kind) Open() Engine {
+func (k Kind) Open() Engine { return k.OpenWith(Limits{}) }
+
+// Limits bound each run. A field that is zero stands for its default.
+type Limits struct {
+	// MemoryMiB is the core's, and holds only under wazero.
+	MemoryMiB int
+	Plugins   PluginLimits
+}
+
+// OpenWith is Open with other limits.
+func (k Kind) OpenWith(limits Limits) Engine {
+	p := newPlugins(limits.Plugins)
 	if k == WasmKind {
-		return Wasm()
+		return p.wasm(limits.MemoryMiB)
 	}
-	return Native
+	return p.native
 }
 
 func (k *Kind) Set(name string) error {

@@ -1,0 +1,50 @@
+package display
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// shownLines is how much of a plugin's log is printed. The JSON report has more.
+const shownLines = 20
+
+// Plugins returns what each plugin cost, and the start of its log.
+func Plugins(plugins []report.Plugin) string {
+	out := section("Plugins", plugins,
+		words("hook", func(p report.Plugin) string { return p.Hook }),
+		words("name", func(p report.Plugin) string { return p.Name }),
+		figure("calls", func(p report.Plugin) string { return Count(p.Calls) }),
+		figure("fuel", func(p report.Plugin) string { return Count(p.Fuel) }),
+		words("parameters", parameters).ifAny(),
+	)
+	for _, p := range plugins {
+		out += pluginLog(p)
+	}
+	return out
+}
+
+func parameters(p report.Plugin) string {
+	var given []string
+	for _, name := range slices.Sorted(maps.Keys(p.Params)) {
+		if value := p.Params[name]; value != "" {
+			given = append(given, name+"="+value)
+		}
+	}
+	return strings.Join(given, " ")
+}
+
+func pluginLog(p report.Plugin) string {
+	heading, lines := "Log of "+p.Name, p.Log[:min(len(p.Log), shownLines)]
+	if p.Lines > shownLines {
+		heading += fmt.Sprintf(" (the first %d of %s lines)", shownLines, Count(p.Lines))
+	}
+	return section(heading, lines,
+		figure("", func(l report.LogLine) string { return Duration(l.TimeMs) }),
+		words("", func(l report.LogLine) string { return l.Level }),
+		words("", func(l report.LogLine) string { return l.Text }),
+	)
+}
