@@ -69,6 +69,8 @@ func (e *Engine) answer(request Request) (response Response) {
 		response.Findings, response.Queues, response.Error = check(request.Check, e.host)
 	case request.Examples != nil:
 		response.Examples, response.Error = bundledExamples()
+	case request.Inspect != nil:
+		response.Manifest, response.Error = inspect(request.Inspect, e.host)
 	case request == Request{}:
 		response.Error = failure(BadRequest, "the request is empty")
 	case e.run == nil:

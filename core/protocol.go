@@ -25,6 +25,8 @@ type Request struct {
 
 	Explain *ExplainRequest `json:"explain,omitempty"`
 	Compare *CompareRequest `json:"compare,omitempty"`
+	// Inspect starts a plugin, and answers with its manifest. It needs no run.
+	Inspect *scenario.File `json:"inspect,omitempty"`
 }
 
 // Response answers a Request: with Error, or with the field that belongs to it.
@@ -43,6 +45,7 @@ type Response struct {
 	// Explanation answers Explain whenever a step has added to it, and at the last step.
 	Explanation *report.Explanation `json:"explanation,omitempty"`
 	Comparison  *report.Comparison  `json:"comparison,omitempty"`
+	Manifest    *report.Manifest    `json:"manifest,omitempty"`
 }
 
 // Input is the user's files, and the options that go with them.

@@ -17,6 +17,7 @@ func compareCommand() *cobra.Command {
 	var (
 		input  core.Input
 		kind   = engine.NativeKind
+		limits engine.Limits
 		asJSON bool
 	)
 	cmd := &cobra.Command{
@@ -34,7 +35,7 @@ func compareCommand() *cobra.Command {
 		if len(sides) != 2 {
 			return usageError(cmd, errors.New("name two files, A and B; any others go after --with"))
 		}
-		ctx, e := cmd.Context(), kind.Open()
+		ctx, e := cmd.Context(), kind.OpenWith(limits)
 		baseline, err := ask(cmd, e, append(slices.Clone(common), sides[0]), input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Report, error) {
 			return core.Run(ctx, on, input, onStep)
 		})
@@ -49,7 +50,7 @@ func compareCommand() *cobra.Command {
 		}
 		return printComparison(cmd, result, sides, asJSON)
 	}
-	addRunFlags(cmd, &input, &kind)
+	addRunFlags(cmd, &input, &kind, &limits)
 	cmd.Flags().Var(with, "with", "`files` that both runs have, such as the nodes and the workload")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the comparison as JSON")
 	return cmd

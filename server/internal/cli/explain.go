@@ -17,6 +17,7 @@ func explainCommand() *cobra.Command {
 		input   core.Input
 		request core.ExplainRequest
 		kind    = engine.NativeKind
+		limits  engine.Limits
 		asJSON  bool
 		fix     int
 	)
@@ -34,7 +35,7 @@ func explainCommand() *cobra.Command {
 			if request.App == "" {
 				return usageError(cmd, errors.New("name an app or a topology with --app"))
 			}
-			found, err := ask(cmd, kind.Open(), names, input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Explanation, error) {
+			found, err := ask(cmd, kind.OpenWith(limits), names, input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Explanation, error) {
 				return core.Explain(cmd.Context(), on, input, request, onStep)
 			})
 			if err != nil {
@@ -53,7 +54,7 @@ func explainCommand() *cobra.Command {
 			return answer(cmd, "# "+display.Text(chosen.Message)+"\n"+chosen.Scenario)
 		},
 	}
-	addRunFlags(cmd, &input, &kind)
+	addRunFlags(cmd, &input, &kind, &limits)
 	flags := cmd.Flags()
 	flags.StringVar(&request.App, "app", "", "the `name` of an app or a topology")
 	flags.StringVar(&request.At, "at", "", "the virtual `time` to explain (default: when the app is held up most)")

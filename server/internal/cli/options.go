@@ -23,10 +23,12 @@ func addNodeFlags(cmd *cobra.Command, input *core.Input) {
 }
 
 // addRunFlags gives a command the flags of one that simulates.
-func addRunFlags(cmd *cobra.Command, input *core.Input, kind *engine.Kind) {
+func addRunFlags(cmd *cobra.Command, input *core.Input, kind *engine.Kind, limits *engine.Limits) {
 	addNodeFlags(cmd, input)
 	cmd.Flags().StringVar(&input.Until, "until", "", "stop at this virtual `time`, such as 10m (default: when nothing more can change)")
 	cmd.Flags().Var(kind, "engine", "where the simulator runs; both give the same answer")
+	addPluginFlags(cmd, input)
+	addPluginLimitFlags(cmd, &limits.Plugins)
 }
 
 // ask reads the named files into a copy of input, and puts a question about them to a fresh core.

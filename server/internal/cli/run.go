@@ -16,6 +16,7 @@ func runCommand() *cobra.Command {
 	var (
 		input  core.Input
 		kind   = engine.NativeKind
+		limits engine.Limits
 		asJSON bool
 		table  export.Table
 	)
@@ -30,7 +31,7 @@ func runCommand() *cobra.Command {
 		Args: someFiles,
 		RunE: func(cmd *cobra.Command, names []string) error {
 			var csv string
-			result, err := ask(cmd, kind.Open(), names, input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Report, error) {
+			result, err := ask(cmd, kind.OpenWith(limits), names, input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Report, error) {
 				result, err := core.Run(cmd.Context(), on, input, onStep)
 				if err == nil && table != "" {
 					csv, err = export.CSV(cmd.Context(), on, result, table)
@@ -43,7 +44,7 @@ func runCommand() *cobra.Command {
 			return printReport(cmd, result, asJSON, csv)
 		},
 	}
-	addRunFlags(cmd, &input, &kind)
+	addRunFlags(cmd, &input, &kind, &limits)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the whole report as JSON")
 	cmd.Flags().Var(&table, "csv", "print the apps, or the queues' use over time, as CSV")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")

@@ -16,6 +16,7 @@ func serveCommand() *cobra.Command {
 	var (
 		address string
 		kind    = engine.WasmKind
+		limits  engine.Limits
 	)
 	cmd := &cobra.Command{
 		Use:   "serve",
@@ -35,7 +36,7 @@ func serveCommand() *cobra.Command {
 			if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
 				log.Warn("the server asks for no credentials: anyone who can reach this address can run simulations")
 			}
-			handler, err := api.New(api.Config{Engine: kind.Open(), Site: site, Limits: api.DefaultLimits(), Log: log})
+			handler, err := api.New(api.Config{Engine: kind.OpenWith(limits), Site: site, Limits: api.DefaultLimits(), Log: log})
 			if err != nil {
 				return err
 			}
@@ -47,5 +48,6 @@ func serveCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:8080", "the `address` to listen on; port 0 picks a free one")
 	cmd.Flags().Var(&kind, "engine", "where the API's runs happen; native is faster, but has no memory limit")
+	addPluginLimitFlags(cmd, &limits.Plugins)
 	return cmd
 }

@@ -14,9 +14,9 @@ import (
 func Report(r *report.Report) string {
 	if r.Scheduler == scenario.Storm {
 		return summary(r, topologyFacts(r)) + topologies(r.Topologies) + placement(r.Topologies) +
-			supervisors(r.Nodes) + pools(r.Users) + unscheduled(r.Topologies)
+			supervisors(r.Nodes) + pools(r.Users) + unscheduled(r.Topologies) + Plugins(r.Plugins)
 	}
-	return summary(r, appFacts(r)) + queueWaits(r) + queueUse(r.Queues) + reasons(r.Apps)
+	return summary(r, appFacts(r)) + queueWaits(r) + queueUse(r.Queues) + reasons(r.Apps) + Plugins(r.Plugins)
 }
 
 // fact is one line of the summary.
