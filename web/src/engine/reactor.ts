@@ -1,5 +1,6 @@
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
 import type { Request, Response } from "../core/protocol";
+import { PluginHost } from "../plugins/host";
 
 interface Guest {
   memory: WebAssembly.Memory;
@@ -9,8 +10,24 @@ interface Guest {
   response(): number;
 }
 
-function noPolicy(): never {
-  throw new Error("the core called a policy, and none is loaded");
+type View = (pointer: number, length: number) => Uint8Array<ArrayBuffer>;
+
+/** The two imports through which the core reaches its plugins. */
+function policyImports(view: View): WebAssembly.ModuleImports {
+  const host = new PluginHost();
+  let reply: Uint8Array;
+  return {
+    policy_call(pointer: number, length: number): number {
+      try {
+        reply = host.exchange(view(pointer, length));
+        return reply.length;
+      } catch (cause) {
+        reply = new TextEncoder().encode(String(cause));
+        return -reply.length;
+      }
+    },
+    policy_answer: (pointer: number) => view(pointer, reply.length).set(reply),
+  };
 }
 
 /** Instantiates core.wasm, and returns the function that carries one request to it. */
@@ -21,16 +38,16 @@ export async function startReactor(module: WebAssembly.Module): Promise<(request
     lastWords ||= line;
   });
   const wasi = new WASI([], [], [new OpenFile(new File([])), output, output], { debug: false });
+  // Pointers arrive signed, and any call may grow the memory, which detaches its buffer.
+  const view: View = (pointer, length) => new Uint8Array(guest.memory.buffer, pointer >>> 0, length);
   const instance = await WebAssembly.instantiate(module, {
     wasi_snapshot_preview1: wasi.wasiImport,
     // A worker can be ended at any time, so it has nothing to do at a pause.
-    fairground: { pause() {}, policy_call: noPolicy, policy_answer: noPolicy },
+    fairground: { pause() {}, ...policyImports(view) },
   });
   const guest = instance.exports as unknown as Guest;
   wasi.initialize({ exports: guest });
 
-  // Pointers arrive signed, and any call may grow the memory, which detaches its buffer.
-  const view = (pointer: number, length: number) => new Uint8Array(guest.memory.buffer, pointer >>> 0, length);
   return (request) => {
     const sent = new TextEncoder().encode(JSON.stringify(request));
     try {

@@ -1,0 +1,49 @@
+import { decodeFrame, encodeFrame, type Frame, ops } from "./frame";
+import { Instance, type Launch } from "./instance";
+import { maxInstances } from "./limits";
+
+/** Runs the plugins of one core. It compiles and calls synchronously, so it belongs in a worker. */
+export class PluginHost {
+  private readonly modules = new Map<string, WebAssembly.Module>();
+  private readonly instances = new Map<number, Instance>();
+  private started = 0;
+
+  /** Answers one of the core's messages. What it throws is the host's own failure. */
+  exchange(message: Uint8Array<ArrayBuffer>): Uint8Array {
+    try {
+      return encodeFrame(this.answer(decodeFrame(message)));
+    } catch (cause) {
+      const isInvalid = cause instanceof WebAssembly.CompileError || cause instanceof WebAssembly.RuntimeError;
+      if (isInvalid) return encodeFrame({ op: ops.invalid });
+      throw cause;
+    }
+  }
+
+  private answer(request: Frame): Partial<Frame> {
+    switch (request.op) {
+      case ops.load:
+        // This has the core meter the module itself.
+        return {};
+      case ops.compile:
+        this.modules.set(request.text, new WebAssembly.Module(request.data));
+        return {};
+      case ops.start:
+        return { number: this.start(JSON.parse(request.text)) };
+      default:
+        return kept(this.instances, request.number).call(request);
+    }
+  }
+
+  private start(launch: Launch): number {
+    const instance = new Instance(kept(this.modules, launch.sha256), launch);
+    this.instances.set(++this.started, instance);
+    this.instances.delete(this.started - maxInstances);
+    return this.started;
+  }
+}
+
+function kept<K, V>(from: Map<K, V>, key: K): V {
+  const found = from.get(key);
+  if (!found) throw new Error("its instance has been closed");
+  return found;
+}
