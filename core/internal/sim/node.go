@@ -80,6 +80,8 @@ func (s *Sim) shrink(node *Node, held resource.Vector) {
 			relabeller.Relabel(node)
 		}
 	}
+	// YARN hears of the AMs that this beat killed before it hears that the node is empty.
+	s.restartOrphans()
 	if len(node.Containers) == 0 {
 		s.leave(node)
 	}
