@@ -38,6 +38,7 @@ func HeapSort[T any](values []T, compare func(a, b T) int) {
 	for range values {
 		heap.Push(queue, nil)
 	}
+	queue.draining = true
 	for range values {
 		heap.Pop(queue)
 	}
@@ -46,15 +47,23 @@ func HeapSort[T any](values []T, compare func(a, b T) int) {
 
 // priorityQueue is a heap over the first few of its values.
 type priorityQueue[T any] struct {
-	values  []T
-	size    int
-	compare func(a, b T) int
+	values   []T
+	size     int
+	compare  func(a, b T) int
+	draining bool
 }
 
-func (q *priorityQueue[T]) Len() int           { return q.size }
-func (q *priorityQueue[T]) Less(i, j int) bool { return q.compare(q.values[i], q.values[j]) < 0 }
-func (q *priorityQueue[T]) Swap(i, j int)      { q.values[i], q.values[j] = q.values[j], q.values[i] }
-func (q *priorityQueue[T]) Push(any)           { q.size++ }
+// Less asks its question as Java does, which shows if each of two values compares above the other.
+func (q *priorityQueue[T]) Less(i, j int) bool {
+	if q.draining {
+		return q.compare(q.values[j], q.values[i]) > 0
+	}
+	return q.compare(q.values[i], q.values[j]) < 0
+}
+
+func (q *priorityQueue[T]) Len() int      { return q.size }
+func (q *priorityQueue[T]) Swap(i, j int) { q.values[i], q.values[j] = q.values[j], q.values[i] }
+func (q *priorityQueue[T]) Push(any)      { q.size++ }
 
 func (q *priorityQueue[T]) Pop() any {
 	q.size--

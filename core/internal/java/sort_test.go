@@ -1,6 +1,7 @@
 package java
 
 import (
+	"cmp"
 	"slices"
 	"testing"
 )
@@ -15,5 +16,14 @@ func TestSortsMatchJavasWhenTheOrderIsNotTransitive(t *testing.T) {
 	}
 	if HeapSort(drained, circular); !slices.Equal(drained, []int{3, 10, 9, 5, 6, 11, 8, 2, 4, 1, 7, 0}) {
 		t.Errorf("HeapSort gives %v", drained)
+	}
+}
+
+// The wanted order was printed by OpenJDK.
+func TestHeapSortFollowsJavaWhenATieIsCalledGreater(t *testing.T) {
+	values := []int{7, 3, 12, 1, 9, 14, 5, 6, 11, 2, 15, 8, 4, 13, 10}
+	HeapSort(values, func(a, b int) int { return cmp.Or(a/4-b/4, 1) })
+	if !slices.Equal(values, []int{3, 1, 2, 5, 4, 7, 6, 10, 8, 9, 11, 14, 15, 12, 13}) {
+		t.Errorf("got %v", values)
 	}
 }

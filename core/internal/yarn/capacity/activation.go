@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -39,6 +40,7 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 		q.lanes[a.amPartition].amUsed.Sub(&a.amCharge)
 		u.lanes[a.amPartition].amUsed.Sub(&a.amCharge)
 		q.countApps(u, 0, -1)
+		q.haunt(a)
 	} else {
 		// YARN takes a parked app off its user's count too, though it never added it.
 		q.pending = without(q.pending, a, compareByPriority)
@@ -49,6 +51,17 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 		q.forgetUser(u)
 	}
 	s.activate(q)
+}
+
+// haunt follows the end of an app that slipped into the order. YARN leaves it among the
+// pending apps too, so it later takes its part of the AM limits, and never gives it back.
+func (q *queue) haunt(a *app) {
+	if i := slices.Index(q.pending, a); i >= 0 {
+		q.pending[i] = &app{
+			App:  &sim.App{Index: a.Index, Spec: a.Spec, ID: a.ID, AttemptMs: a.AttemptMs},
+			leaf: q, user: a.user, terms: a.terms, attempt: attempt{runnable: true, reserved: make([]resource.Vector, len(q.lanes))},
+		}
+	}
 }
 
 func remove(apps []*app, a *app) []*app {

@@ -134,6 +134,8 @@ func (s *Scheduler) asLeaf(conf *hierarchy.Queue, name string) (*queue, *sim.Ref
 		return nil, sim.Refuse(report.UnknownQueue, "%v", mapping.Missing(s.tree, name))
 	case !conf.Leaf:
 		return nil, sim.Refuse(report.UnknownQueue, "%s is a parent, and apps run only in leaves", conf.Path)
+	case s.queues[conf.Path] == nil:
+		return nil, sim.Refuse(report.UnknownQueue, "a refresh listed %s under a parent that creates its own leaves, so it takes no app until a restart", conf.Path)
 	}
 	return s.queues[conf.Path], nil
 }

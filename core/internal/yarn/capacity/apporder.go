@@ -90,16 +90,13 @@ func (q *queue) noteResized(a *app) {
 	}
 }
 
-// reorder brings a fair order up to date.
+// reorder brings a fair order up to date. YARN puts each app back into the order whether
+// or not it was there, so an unmanaged or a moved app can slip past the limits that hold it.
 func (q *queue) reorder() {
 	for _, a := range q.resized {
-		if a.active {
-			q.unlistActive(a)
-		}
-		a.appRank = a.rank(q.conf.SizeBasedWeight)
-		if a.active {
-			q.listActive(a)
-		}
+		q.unlistActive(a)
+		a.appRank, a.active = a.rank(q.conf.SizeBasedWeight), true
+		q.listActive(a)
 	}
 	q.resized = slices.Delete(q.resized, 0, len(q.resized))
 }

@@ -77,6 +77,7 @@ func (m monitored) Demand(partition int) (all, unreserved resource.Vector) {
 func (m monitored) Apps() []preemption.App {
 	runnable := slices.Concat(m.q.active, m.q.pending)
 	slices.SortFunc(runnable, m.q.compareApps)
+	runnable = slices.Compact(runnable)
 	apps := make([]preemption.App, len(runnable))
 	for i, a := range runnable {
 		apps[i] = preemption.App{App: a.App, Priority: a.priority, Active: a.active, AMCharge: a.amCharge}

@@ -84,8 +84,11 @@ func (s *Scheduler) switchTo(tree *hierarchy.Tree, reach hierarchy.Reach) {
 	if reach < hierarchy.SomeQueues {
 		return
 	}
-	// Each leaf gets a new ordering policy, which does not know whose places were out of date.
+	// Each leaf that it reached has a new ordering policy, which does not know whose places were out of date.
 	s.root.walk(func(q *queue) {
+		if next := tree.Find(q.conf.Path); next != nil && next.Readings == q.conf.Readings {
+			return
+		}
 		for _, a := range q.resized {
 			a.isResized = false
 		}

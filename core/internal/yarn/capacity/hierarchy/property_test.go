@@ -65,7 +65,7 @@ func TestAnyConfigurationLeavesASoundTree(t *testing.T) {
 func checkSound(t *testing.T, tree *Tree, config string) {
 	t.Helper()
 	count := 0
-	tree.Root.walk(func(q *Queue) {
+	tree.walkKnown(func(q *Queue) {
 		count++
 		if tree.Find(q.Path) != q || q.Leaf && len(q.Children) > 0 || q.Parent != nil && (tree.Find(q.Parent.Path) != q.Parent || !strings.HasPrefix(q.Path, q.Parent.Path)) {
 			t.Fatalf("%s: %s is out of place", config, q.Path)

@@ -51,11 +51,17 @@ type Queue struct {
 	// MaxApps and MaxUserApps bound the apps that are live at once. Any more are rejected.
 	MaxApps, MaxUserApps int
 
+	// Readings counts the times that its settings have been read.
+	Readings int
+
 	// name is the last part of Path, unless the name itself has a dot.
 	name   string
 	origin origin
 	// ghosts are the earlier copies of a child that is listed twice. They take a share, and no app.
 	ghosts []*Queue
+	// orphans are the children that a refresh lists under a managed parent. YARN
+	// knows their names, but never joins them to the tree.
+	orphans []*Queue
 	// shares are in YARN's order of labels, the default partition's first.
 	shares []*share
 	// unreadable says that a capacity was refused, so sums with it would mislead.

@@ -41,7 +41,7 @@ func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Reach) {
 	fresh := &Tree{Options: next.Options, Settings: next.Settings, config: next.config, labels: t.labels, partitions: t.partitions, cluster: t.cluster}
 	fresh.Root = fresh.parse(p, t.byPath)
 	if fresh.index(); !p.Findings.Failed() {
-		t.Root.walk(func(q *Queue) { checkSuccessor(p, q, fresh.byPath[q.Path], load) })
+		t.walkKnown(func(q *Queue) { checkSuccessor(p, q, fresh.byPath[q.Path], load) })
 	}
 	if p.Findings.Failed() {
 		return t, NoQueue
@@ -153,6 +153,7 @@ func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
 		}
 	}
 	if q.template != nil {
+		q.adoptOrphans(fresh)
 		t.renewManager(p, q, load)
 		return
 	}
@@ -221,6 +222,15 @@ func (t *Tree) renewChildren(p *props.Set, q, fresh *Queue, load Load) {
 	for path := range order.All() {
 		if child := successors[path]; child != nil {
 			child.Parent, q.Children = q, append(q.Children, child)
+		}
+	}
+}
+
+func (q *Queue) adoptOrphans(fresh *Queue) {
+	q.orphans = nil
+	for _, child := range fresh.Children {
+		if !slices.ContainsFunc(q.Children, func(own *Queue) bool { return own.Path == child.Path }) {
+			child.Parent, q.orphans = q, append(q.orphans, child)
 		}
 	}
 }

@@ -14,6 +14,7 @@ import (
 func (t *Tree) setUp(p *props.Set, q *Queue) {
 	in := t.scopeOf(p, q)
 	isNew := q.Quotas == nil
+	q.Readings++
 	if isNew {
 		q.Quotas = make([]Quota, len(t.labels))
 		q.allowsZeroSum = !q.Leaf && in.Bool(in.key(zeroSumSwitch), false)
@@ -39,6 +40,10 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 	if q.Leaf {
 		readAppOrder(in, q)
 		readUserLimit(in, q)
+		// This holds until the leaf is sized, which a refused refresh may not get to.
+		if q.MaxApps = q.writtenMaxApps; q.MaxApps < 0 {
+			q.MaxApps = max(t.Options.leafMaxApps, 0)
+		}
 	} else {
 		readQueueOrder(in, q)
 	}

@@ -156,7 +156,17 @@ func checkReservable(in scope, q *Queue) {
 // index follows any change to the tree's shape.
 func (t *Tree) index() {
 	t.byPath, t.byName = map[string]*Queue{}, map[string][]*Queue{}
-	t.Root.walk(t.register)
+	t.walkKnown(t.register)
+}
+
+// walkKnown visits each queue that a name can stand for.
+func (t *Tree) walkKnown(visit func(*Queue)) {
+	t.Root.walk(func(q *Queue) {
+		visit(q)
+		for _, orphan := range q.orphans {
+			orphan.walk(visit)
+		}
+	})
 }
 
 func (t *Tree) register(q *Queue) {

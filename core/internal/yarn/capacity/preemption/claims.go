@@ -2,6 +2,7 @@ package preemption
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/java"
@@ -50,6 +51,10 @@ func (r *round) weighClaims(s *stake) {
 			r.grant(claim, s.partition, &pool)
 		}
 	}
+	if r.ranksByUse(s) {
+		s.claims = java.TreeOrder(s.claims, func(a, b *claim) int { return r.compareFairClaims(b, a) })
+		slices.Reverse(s.claims)
+	}
 
 	var allowance resource.Vector
 	if most := yarn.Scale(&s.guaranteed, float64(r.options.withinLimit)); g.above(most, s.debt) {
@@ -84,6 +89,8 @@ func (a *App) masterOn(partition int) resource.Vector {
 	return a.AMCharge
 }
 
+func (r *round) ranksByUse(s *stake) bool { return s.queue.conf.FairOrder && r.options.userLimitFirst }
+
 // listClaims lists the apps, the most deserving first.
 func (r *round) listClaims(s *stake, apps []App) {
 	s.users = map[int]*claimant{}
@@ -114,12 +121,21 @@ func (r *round) listClaims(s *stake, apps []App) {
 		}
 		s.claims = append(s.claims, c)
 	}
-	if !s.queue.conf.FairOrder || !r.options.userLimitFirst {
+	if !r.ranksByUse(s) {
 		slices.SortFunc(s.claims, func(a, b *claim) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.ID-b.ID) })
 		return
 	}
+	// YARN passes them through a hash set, pending ones first, then a heap, then a tree.
+	slices.SortStableFunc(s.claims, func(a, b *claim) int { return cmp.Compare(a.arrival(), b.arrival()) })
 	java.SortByHash(s.claims, len(s.claims), func(c *claim) int32 { return c.AttemptHash() })
 	java.HeapSort(s.claims, r.compareFairClaims)
+}
+
+func (c *claim) arrival() int {
+	if c.Active {
+		return math.MaxInt
+	}
+	return c.ID
 }
 
 // compareFairClaims prefers the user who holds least. Between users who hold the
