@@ -5,7 +5,6 @@ package core
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 
@@ -67,6 +66,8 @@ func (e *Engine) answer(request Request) (response Response) {
 		}
 	case request.Check != nil:
 		response.Findings, response.Queues, response.Error = check(request.Check, e.host)
+	case request.Draft != nil:
+		response = draft(request.Draft, e.host)
 	case request.Examples != nil:
 		response.Examples, response.Error = bundledExamples()
 	case request.Inspect != nil:
@@ -87,12 +88,10 @@ func (e *Engine) answer(request Request) (response Response) {
 		response.Comparison, response.Error = e.run.compare(request.Compare)
 	case request.Report != nil:
 		response.Report = e.run.report()
+	case request.View != nil:
+		response = e.run.view(request.View)
 	default:
-		asked := request.Series
-		var err error
-		if response.Series, err = e.run.head.Series(asked.Queues, asked.Label, cmp.Or(asked.Resource, "memory"), asked.Buckets); err != nil {
-			response.Error = failure(BadRequest, "%v", err)
-		}
+		response.Series, response.Error = e.run.series(request.Series)
 	}
 	return response
 }

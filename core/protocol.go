@@ -27,6 +27,10 @@ type Request struct {
 	Compare *CompareRequest `json:"compare,omitempty"`
 	// Inspect starts a plugin, and answers with its manifest. It needs no run.
 	Inspect *scenario.File `json:"inspect,omitempty"`
+
+	// View and Draft serve a program that shows a run, and changes its files.
+	View  *ViewRequest  `json:"view,omitempty"`
+	Draft *DraftRequest `json:"draft,omitempty"`
 }
 
 // Response answers a Request: with Error, or with the field that belongs to it.
@@ -46,6 +50,12 @@ type Response struct {
 	Explanation *report.Explanation `json:"explanation,omitempty"`
 	Comparison  *report.Comparison  `json:"comparison,omitempty"`
 	Manifest    *report.Manifest    `json:"manifest,omitempty"`
+
+	// Timeline and Occupancy answer View; Settings and Files answer Draft.
+	Timeline  *report.Timeline  `json:"timeline,omitempty"`
+	Occupancy *report.Occupancy `json:"occupancy,omitempty"`
+	Settings  []report.Setting  `json:"settings,omitempty"`
+	Files     []scenario.File   `json:"files,omitempty"`
 }
 
 // Input is the user's files, and the options that go with them.
@@ -95,6 +105,9 @@ type SeriesRequest struct {
 	Resource string   `json:"resource,omitempty"`
 	Label    string   `json:"label,omitempty"`
 	Queues   []string `json:"queues,omitempty"`
+	// FromMs and ToMs narrow the series to the buckets that cover them. A ToMs of zero is the end.
+	FromMs int64 `json:"fromMs,omitempty"`
+	ToMs   int64 `json:"toMs,omitempty"`
 }
 
 // Progress says how far a run has come.

@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/checkpoint"
+	"github.com/fairground-sim/fairground/core/internal/tally"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -25,7 +26,8 @@ type simulation interface {
 	Heartbeats() (total, skipped int64)
 	TakeDecisions() []report.Decision
 	Report() *report.Report
-	Series(paths []string, label, resource string, buckets int) (*report.Series, error)
+	Series(tally.Query) (*report.Series, error)
+	Occupancy(node string) *report.Occupancy
 }
 
 // run is a simulation, and the way back to any moment of it.
@@ -41,6 +43,7 @@ type run struct {
 	// shelf is nil unless the input asked for checkpoints.
 	shelf   *checkpoint.Shelf[simulation]
 	inquiry *inquiry
+	closeUp *closeUp
 }
 
 func (r *run) step(work int) (*Progress, *Error) {

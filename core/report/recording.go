@@ -21,6 +21,48 @@ type QueueSeries struct {
 	// Guaranteed and Max are the values at the bucket's end.
 	Guaranteed []int64 `json:"guaranteed"`
 	Max        []int64 `json:"max"`
+	// FairShare and SteadyFairShare are too, under the FairScheduler.
+	FairShare       []int64 `json:"fairShare,omitempty"`
+	SteadyFairShare []int64 `json:"steadyFairShare,omitempty"`
+	// Preempted counts the containers taken in the bucket, on any partition, or a
+	// topology's evictions. It is left out if there are none.
+	Preempted []int64 `json:"preempted,omitempty"`
+}
+
+// Timeline tells when each app waited, and for what.
+type Timeline struct {
+	// BusiestMs is a moment at which the most apps or topologies are in the cluster.
+	BusiestMs int64 `json:"busiestMs"`
+	// Waits parallels the final Report's Apps.
+	Waits [][]Wait `json:"waits"`
+}
+
+// Wait is a stretch of an app's wait that has one cause.
+type Wait struct {
+	FromMs int64      `json:"fromMs"`
+	ToMs   int64      `json:"toMs"`
+	Cause  ReasonCode `json:"cause"`
+}
+
+// Occupancy is what a Report leaves out about the nodes.
+type Occupancy struct {
+	// Stranded gives, by node, what is free and of no use: each container or
+	// executor of the workload that asks for it lacks something else there.
+	Stranded map[string]Resources `json:"stranded"`
+	// Containers are those of one node under YARN, oldest first.
+	Containers []Container `json:"containers"`
+}
+
+// Container is one that runs on a node, or for which the node is reserved.
+type Container struct {
+	App   string `json:"app"`
+	Queue string `json:"queue"`
+	// Stage names the task's. It is empty for an AM.
+	Stage     string    `json:"stage"`
+	AM        bool      `json:"am,omitempty"`
+	Reserved  bool      `json:"reserved,omitempty"`
+	StartMs   int64     `json:"startMs"`
+	Resources Resources `json:"resources"`
 }
 
 // DecisionKind is what a Decision did.

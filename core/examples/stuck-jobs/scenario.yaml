@@ -1,10 +1,11 @@
-# Six apps that do not run, each for a different reason, on a cluster that is far from full.
+# Stuck in ACCEPTED on a cluster that is half empty. Two apps never start, one stops growing and three are
+# refused, each for a different reason.
 version: 1
 config:
   yarn.scheduler.maximum-allocation-mb: 12288
   yarn.scheduler.capacity.root.queues: services,batch,retired
   yarn.scheduler.capacity.root.services.capacity: 25
-  yarn.scheduler.capacity.root.services.maximum-am-resource-percent: 0.1
+  yarn.scheduler.capacity.root.services.maximum-am-resource-percent: 0.03
   yarn.scheduler.capacity.root.batch.capacity: 70
   yarn.scheduler.capacity.root.batch.max-parallel-apps: 1
   yarn.scheduler.capacity.root.retired.capacity: 5

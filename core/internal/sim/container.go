@@ -87,6 +87,7 @@ func (s *Sim) allocate(ask *Ask, node *Node, reservation *Container) *Container 
 
 // Preempt kills a running container.
 func (s *Sim) Preempt(c *Container) {
+	s.recorder.catchUp(s, s.now.timeMs)
 	c.App.preempted++
 	for q := c.App.Queue; q != nil; q = q.Parent {
 		q.preempted++

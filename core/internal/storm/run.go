@@ -187,6 +187,7 @@ func (r *Run) giveTurn() {
 		r.assign(victim, nil)
 		r.decide(report.Decision{Kind: report.Evict, App: victim.name, By: t.name})
 		victim.evictions, victim.lastEvictedBy, victim.verdict = victim.evictions+1, t.name, verdict{status: victim.verdict.status}
+		victim.evictedAtMs = append(victim.evictedAtMs, r.nowMs)
 		victim.evictedBy, t.evicted = addName(victim.evictedBy, t.name), addName(t.evicted, victim.name)
 	}
 	if len(started) > 0 {

@@ -26,9 +26,9 @@ func remember(history []moment, m moment) []moment {
 	return append(history, m)
 }
 
-// Series returns the use of the named topologies, or of all, in at most that many
-// buckets if it is positive. A topology stands where YARN has a queue.
-func (r *Run) Series(names []string, label, resource string, buckets int) (*report.Series, error) {
+// Series returns the use of topologies, which stand where YARN has queues.
+func (r *Run) Series(query tally.Query) (*report.Series, error) {
+	names, label, resource, buckets := query.Paths, query.Label, query.Resource, query.Buckets
 	const firstStepMs, maxBuckets, maxSamples = 125, 2048, 1 << 20
 	kind := slices.Index(slices.Concat([]string{memory: "memory", cpu: "cpu"}, r.plan.generics), resource)
 	if label != "" {
@@ -49,16 +49,22 @@ func (r *Run) Series(names []string, label, resource string, buckets int) (*repo
 	if most := min(maxBuckets, max(1, maxSamples/max(1, len(chosen)))); buckets <= 0 || buckets > most {
 		buckets = most
 	}
-	series, endMs := &report.Series{StepMs: firstStepMs, Resource: resource, Queues: []report.QueueSeries{}}, r.TimeMs()
-	for series.StepMs*int64(buckets) < endMs {
-		series.StepMs *= 2
+	fromMs, toMs := query.Window(r.TimeMs())
+	g := grid{stepMs: firstStepMs}
+	for ; ; g.stepMs *= 2 {
+		if g.startMs = fromMs - fromMs%g.stepMs; g.startMs+g.stepMs*int64(buckets) >= toMs {
+			break
+		}
 	}
-	capacity := track(r.capacities, kind, series.StepMs, endMs).Peak
+	g.count = (toMs - g.startMs + g.stepMs - 1) / g.stepMs
+	g.endMs = min(g.startMs+g.count*g.stepMs, r.TimeMs())
+	series := &report.Series{StartMs: g.startMs, StepMs: g.stepMs, Resource: resource, Queues: []report.QueueSeries{}}
+	capacity := g.track(r.capacities, kind).Peak
 	for _, t := range chosen {
-		q := track(t.history, kind, series.StepMs, endMs)
-		q.Path, q.Max, q.Guaranteed = t.name, capacity, make([]int64, len(capacity))
+		q := g.track(t.history, kind)
+		q.Path, q.Max, q.Guaranteed, q.Preempted = t.name, capacity, make([]int64, g.count), g.tally(t.evictedAtMs)
 		for i := range q.Guaranteed {
-			if bucketEndMs := int64(i+1) * series.StepMs; t.refusal == nil && t.atMs < bucketEndMs && bucketEndMs <= t.finishMs {
+			if bucketEndMs := g.startMs + int64(i+1)*g.stepMs; t.refusal == nil && t.atMs < bucketEndMs && bucketEndMs <= t.finishMs {
 				q.Guaranteed[i] = int64(math.Round(t.requested()[kind]))
 			}
 		}
@@ -67,25 +73,42 @@ func (r *Run) Series(names []string, label, resource string, buckets int) (*repo
 	return series, nil
 }
 
-// track spreads a history over buckets.
-func track(history []moment, kind int, stepMs, endMs int64) report.QueueSeries {
-	n := (endMs + stepMs - 1) / stepMs
-	q := report.QueueSeries{Used: make([]float64, n), Pending: make([]float64, n), Peak: make([]int64, n)}
+// grid is a row of equal buckets, of which endMs may cut the last short.
+type grid struct{ startMs, stepMs, endMs, count int64 }
+
+// track spreads a history over the buckets.
+func (g grid) track(history []moment, kind int) report.QueueSeries {
+	q := report.QueueSeries{Used: make([]float64, g.count), Pending: make([]float64, g.count), Peak: make([]int64, g.count)}
 	for i, m := range history {
-		untilMs := endMs
+		sinceMs, untilMs := max(m.atMs, g.startMs), g.endMs
 		if i+1 < len(history) {
-			untilMs = history[i+1].atMs
+			untilMs = min(untilMs, history[i+1].atMs)
 		}
-		for b := m.atMs / stepMs; b*stepMs < untilMs; b++ {
-			fromMs, toMs := b*stepMs, min((b+1)*stepMs, endMs)
-			part := float64(min(toMs, untilMs)-max(fromMs, m.atMs)) / float64(toMs-fromMs)
+		for b := (sinceMs - g.startMs) / g.stepMs; g.startMs+b*g.stepMs < untilMs && sinceMs < g.endMs; b++ {
+			fromMs := g.startMs + b*g.stepMs
+			toMs := min(fromMs+g.stepMs, g.endMs)
+			part := float64(min(toMs, untilMs)-max(fromMs, sinceMs)) / float64(toMs-fromMs)
 			q.Used[b] += float64(m.used[kind] * part)
 			q.Pending[b] += float64(m.waiting[kind] * part)
 			q.Peak[b] = max(q.Peak[b], int64(math.Round(m.used[kind])))
 		}
 	}
-	for b := range n {
+	for b := range g.count {
 		q.Used[b], q.Pending[b] = tally.Rounded(q.Used[b], 100), tally.Rounded(q.Pending[b], 100)
 	}
 	return q
+}
+
+// tally counts the times that fall in each bucket. It is nil if none does.
+func (g grid) tally(timesMs []int64) (counts []int64) {
+	for _, atMs := range timesMs {
+		if g.count == 0 || atMs < g.startMs || atMs > g.endMs {
+			continue
+		}
+		if counts == nil {
+			counts = make([]int64, g.count)
+		}
+		counts[min((atMs-g.startMs)/g.stepMs, g.count-1)]++
+	}
+	return counts
 }

@@ -25,6 +25,7 @@ type topology struct {
 	evictedBy, evicted []string
 	lastEvictedBy      string
 	history            []moment `checkpoint:"drop"`
+	evictedAtMs        []int64  `checkpoint:"drop"`
 }
 
 func (t *topology) alive() bool { return t.refusal == nil && t.finishMs == Never }
