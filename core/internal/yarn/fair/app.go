@@ -2,7 +2,6 @@ package fair
 
 import (
 	"fmt"
-	"math"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
@@ -28,6 +27,9 @@ type app struct {
 	rank rank
 	// listed says that the app is in its leaf's starting or asking.
 	listed bool
+	// smallest and eager are what its leaf's outlook knows of it. Unless it is listed, they are unbounded and false.
+	smallest resource.Vector
+	eager    bool
 
 	// reserved lists the nodes that the attempt has reserved.
 	reserved []*sim.Node
@@ -37,6 +39,8 @@ type app struct {
 	hunger
 }
 
+func (a *app) isAsking() bool { return a.runnable && len(a.Asks) > 0 }
+
 // AttemptStarted implements sim.Scheduler.
 func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 	a := &app{App: simApp, leaf: s.apps[simApp.Index].leaf, name: fmt.Sprintf("%04d", simApp.ID), hasAM: simApp.Spec.AM == nil}
@@ -45,7 +49,7 @@ func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 		// YARN rounds the AM's ask again for each attempt, under the limits of the moment.
 		a.AM.Size = s.normalize(a.AM.Size, s.maxAllocation(a.leaf))
 	}
-	a.weight, a.atFairShare = s.weightOf(a), &clock{s.sim.Now()}
+	a.weight, a.atFairShare, a.smallest = s.weightOf(a), &clock{s.sim.Now()}, resource.Vector{unbounded}
 	var isSet bool
 	if a.amMayDie, isSet = s.options.preemptsAMsIn[a.leaf.path]; !isSet {
 		a.amMayDie = s.options.preemptsAMs
@@ -107,7 +111,7 @@ func (s *Scheduler) noteSize(size *resource.Vector) {
 	if s.fits(&s.smallest, size) {
 		return
 	}
-	if s.smallest[resource.Memory] == math.MaxInt64 {
+	if s.smallest[resource.Memory] == unbounded {
 		s.smallest = *size
 	}
 	s.smallest = resource.Min(s.smallest, *size)
@@ -121,6 +125,7 @@ func (s *Scheduler) Released(c *sim.Container) {
 	a := s.apps[c.App.Index]
 	if c.Reserved {
 		a.reserved = remove(a.reserved, c.Node)
+		s.noteEagerness(a)
 		return
 	}
 	if c.Doomed {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/java"
-	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
@@ -52,17 +51,24 @@ func (s *Scheduler) fill(node *sim.Node) {
 
 // offerQueue returns the container or the reservation that the offer came to, if any.
 func (s *Scheduler) offerQueue(q *queue, node *sim.Node) *sim.Container {
-	if !q.isAsking() || !s.fits(&q.used, &q.max) {
+	if s.passesBy(q, node) {
 		return nil
 	}
-	if !q.isLeaf {
-		for _, child := range q.inOrder() {
-			if c := s.offerQueue(child, node); c != nil {
-				return c
-			}
+	if q.isLeaf {
+		if c := s.offerLeaf(q, node); c != nil {
+			return c
 		}
-		return nil
 	}
+	for _, child := range q.inOrder() {
+		if c := s.offerQueue(child, node); c != nil {
+			return c
+		}
+	}
+	s.tighten(q)
+	return nil
+}
+
+func (s *Scheduler) offerLeaf(q *queue, node *sim.Node) *sim.Container {
 	starting := q.starting
 	if len(starting) > 0 && !s.admitsAM(q, &q.smallestAM, &s.available, nil) {
 		starting = nil
@@ -100,6 +106,7 @@ func (s *Scheduler) offerApp(a *app, node *sim.Node) *sim.Container {
 				return s.grant(a, s.sim.AllocateBeside(ask, node))
 			} else if s.mayReserve(a, ask, node) {
 				a.reserved = append(a.reserved, node)
+				s.noteEagerness(a)
 				return s.sim.Reserve(ask, node)
 			}
 		}
@@ -164,7 +171,7 @@ func (s *Scheduler) deservesReservation(a *app, ask *sim.Ask) bool {
 }
 
 func (s *Scheduler) isStarved(a *app) bool {
-	return s.isBelow(a.leaf, &a.Used, &a.share) || a.belowMinShare != resource.Vector{}
+	return s.isBelow(a.leaf, &a.Used, &a.share) || !a.belowMinShare.IsZero()
 }
 
 func (s *Scheduler) isUnderReservationCap(reserved, nodes int) bool {
@@ -176,5 +183,5 @@ func (s *Scheduler) wantsFullNodes(a *app, ask *sim.Ask) bool {
 	if ask.Spec.Locality != nil {
 		return s.countsOffers(a, ask) || s.deservesReservation(a, ask)
 	}
-	return s.deservesReservation(a, ask) && s.isUnderReservationCap(len(a.reserved), s.sim.NodeCount)
+	return s.isUnderReservationCap(len(a.reserved), s.sim.NodeCount) && s.deservesReservation(a, ask)
 }

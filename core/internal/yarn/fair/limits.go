@@ -49,13 +49,20 @@ func (s *Scheduler) admitsAM(leaf *queue, size, free *resource.Vector, why *sim.
 // exceededMaximum returns the first queue, from the leaf up, that a container would take over its maximum.
 func (s *Scheduler) exceededMaximum(leaf *queue, size *resource.Vector) *queue {
 	for q := leaf; q != nil; q = q.parent {
-		for i, amount := range size[:s.types] {
-			if q.used[i]+amount > q.max[i] {
-				return q
-			}
+		if s.wouldExceed(q, size) {
+			return q
 		}
 	}
 	return nil
+}
+
+func (s *Scheduler) wouldExceed(q *queue, size *resource.Vector) bool {
+	for i, amount := range size[:s.types] {
+		if q.used[i]+amount > q.max[i] {
+			return true
+		}
+	}
+	return false
 }
 
 // isBelow compares a usage with a share: by memory or, under drf, by the largest part of the cluster.

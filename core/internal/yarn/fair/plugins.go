@@ -24,6 +24,7 @@ func (s *Scheduler) UserWeight(*sim.Queue, string) float64 { return 1 }
 // Reshared implements sim.Pluggable.
 func (s *Scheduler) Reshared() {
 	s.root.walk(func(q *queue) {
+		q.shuffled = true
 		s.rerank(q)
 		s.divideByUser(q)
 	})
@@ -44,7 +45,7 @@ func (s *Scheduler) divideByUser(q *queue) {
 	}
 }
 
-// offerByUser is the end of offerQueue under a share plugin.
+// offerByUser is the end of offerLeaf under a share plugin.
 func (s *Scheduler) offerByUser(starting, asking []*app, node *sim.Node) *sim.Container {
 	for _, a := range sim.ByUserShare(s.sim, slices.Collect(merged(starting, asking)), 0, func(a *app) *sim.App { return a.App }) {
 		if c := s.offerApp(a, node); c != nil {

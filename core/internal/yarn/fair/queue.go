@@ -37,12 +37,13 @@ type queue struct {
 	stale, redivide bool
 
 	rank rank
-	// contenders are the children under which some runnable app asks. They are in
+	// contenders are the children under which some app is listed. They are in
 	// the policy's order unless shuffled is set.
 	contenders []*queue
 	shuffled   bool
 	// tangled counts the children whose rank holds a NaN.
 	tangled int
+	outlook
 
 	leaf
 }
@@ -51,7 +52,7 @@ type queue struct {
 type leaf struct {
 	// runnable lists the apps that have a slot, in the order in which they got it.
 	runnable []*app
-	// Of those that ask, starting has the ones that wait for their AM and asking the
+	// Of those that are listed, starting has the ones that wait for their AM and asking the
 	// rest, each in the policy's order. No AM in starting is under smallestAM.
 	starting, asking []*app
 	smallestAM       resource.Vector
@@ -59,6 +60,8 @@ type leaf struct {
 	// wanted sums the demands of all the apps.
 	wanted     resource.Vector
 	atMinShare *clock
+	// hasDealt is set while a listed app may hold a part of what the leaf lacks of its minimum.
+	hasDealt bool
 }
 
 // tolerance is a queue's preemption settings, with what it inherits filled in.

@@ -1,8 +1,8 @@
 // Package fair is the twin of YARN's FairScheduler.
 //
 // An update tick works out demands and shares (update.go, shares.go) and looks for
-// starved apps (starvation.go, victims.go). A heartbeat offers a node down the
-// tree (heartbeat.go), to the queues and apps that are furthest behind (rank.go).
+// starved apps (starvation.go, search.go). A heartbeat offers a node down the
+// tree (heartbeat.go), to the queues and apps that are furthest behind (rank.go, order.go).
 package fair
 
 import (
@@ -70,7 +70,10 @@ const (
 	sweepTask
 )
 
-const sweepIntervalMs = 10_000
+const (
+	sweepIntervalMs = 10_000
+	unbounded       = math.MaxInt64
+)
 
 // New builds the queues. It returns nil if the real scheduler would refuse the
 // configuration, and p's findings then say why.
@@ -87,7 +90,7 @@ func New(cluster *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Sc
 	if s.rules == nil {
 		s.rules = s.options.impliedRules
 	}
-	s.smallest[resource.Memory] = math.MaxInt64
+	s.smallest[resource.Memory] = unbounded
 	cluster.Traits = sim.Traits{OffersFullNodes: true, FreeReservations: true, Shares: true}
 	cluster.Every(updateTask, s.options.updateIntervalMs)
 	cluster.Every(sweepTask, sweepIntervalMs)

@@ -161,10 +161,14 @@ func (s *Scheduler) divideLeaf(q *queue) {
 func (s *Scheduler) FairShare(simApp *sim.App) resource.Vector { return s.apps[simApp.Index].share }
 
 func (s *Scheduler) setAppShare(a *app, i int, amount int64) {
-	if a.share[i] != amount && a.listed {
+	if a.share[i] == amount {
+		return
+	}
+	if a.isAsking() {
 		s.sim.Changed()
 	}
 	a.share[i] = amount
+	s.noteEagerness(a)
 }
 
 func (s *Scheduler) weightOf(a *app) float32 {

@@ -1,8 +1,6 @@
 package fair
 
 import (
-	"slices"
-
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
@@ -43,6 +41,7 @@ type hunger struct {
 	belowFairShare, belowMinShare resource.Vector
 	// restUntilMs is when it is next checked, after it has had victims looked for.
 	restUntilMs int64
+	inHeap      bool
 
 	amMayDie bool
 	// doomed sums its containers that are marked for others.
@@ -64,10 +63,13 @@ func (s *Scheduler) checkStarvation() {
 			s.findStarved(leaf)
 		}
 	}
-	for len(p.starved) > 0 {
-		a := p.popStarved()
-		s.markVictims(a)
-		a.restUntilMs, p.nextMs = nowMs+s.options.restMs, nowMs+1
+	if len(p.starved) > 0 {
+		p.nextMs = nowMs + 1
+		for hunt := s.newSearch(); len(p.starved) > 0; {
+			a := p.popStarved()
+			hunt.markVictims(a)
+			a.restUntilMs = nowMs + s.options.restMs
+		}
 	}
 	s.killDue()
 
@@ -107,60 +109,79 @@ func (s *Scheduler) hasTimedOut(c *clock, content bool, timeoutMs int64) bool {
 	return false
 }
 
-// less is a − b, where memory and vcores stop at zero. Other resources do not, in YARN.
+// less is a − b, as floor leaves it.
 func less(a, b resource.Vector) resource.Vector {
 	a.Sub(&b)
-	a[resource.Memory], a[resource.VCores] = max(a[resource.Memory], 0), max(a[resource.VCores], 0)
+	floor(&a)
 	return a
+}
+
+// floor stops memory and vcores at zero. Other resources go below it, in YARN.
+func floor(v *resource.Vector) {
+	v[resource.Memory], v[resource.VCores] = max(v[resource.Memory], 0), max(v[resource.VCores], 0)
 }
 
 // findStarved goes through a leaf's apps in order. They are starved of their fair
 // shares up to the first that is not; and what the leaf still lacks of its minimum
 // is then dealt out among them.
 func (s *Scheduler) findStarved(leaf *queue) {
-	p := &s.preemption
-	lack := less(resource.Min(leaf.conf.Min, leaf.demand), leaf.used)
+	var lack resource.Vector
+	for i, least := range leaf.conf.Min[:s.types] {
+		lack[i] = min(least, leaf.demand[i]) - leaf.used[i]
+	}
+	floor(&lack)
 	if !s.hasTimedOut(leaf.atMinShare, lack.IsZero(), leaf.minShareTimeoutMs) {
 		lack = resource.Vector{}
 	}
-	isAwake := func(a *app) bool {
-		if a.restUntilMs > s.sim.Now() {
-			p.nextMs = min(p.nextMs, a.restUntilMs)
-		}
-		return a.restUntilMs <= s.sim.Now()
-	}
-
-	var claimed resource.Vector
 	for a := range merged(leaf.starting, leaf.asking) {
-		if !isAwake(a) {
+		if s.isResting(a) {
 			continue
 		}
 		if s.setHunger(&a.belowFairShare, s.belowFairShare(a)); a.belowFairShare.IsZero() {
 			break
 		}
-		p.pushStarved(a)
-		claimed.Add(&a.belowFairShare)
+		s.preemption.pushStarved(a)
+		lack = less(lack, a.belowFairShare)
 	}
+	if leaf.hasDealt || !lack.IsZero() {
+		s.dealLack(leaf, lack)
+	}
+}
 
-	lack = less(lack, claimed)
-	for a := range merged(leaf.starting, leaf.asking) {
-		if !isAwake(a) {
-			continue
-		}
-		if lack.IsZero() {
-			s.setHunger(&a.belowMinShare, lack)
-			continue
-		}
-		part := less(resource.Diff(a.demand, a.Used), a.belowFairShare)
-		if s.calculator(leaf).Compare(&s.sim.Cluster, &part, &lack) > 0 {
-			// YARN gives an app that wants more than the rest the excess, and not the rest.
-			part, lack = less(part, lack), resource.Vector{}
-		} else {
-			lack = less(lack, part)
-		}
-		s.setHunger(&a.belowMinShare, part)
-		p.pushStarved(a)
+func (s *Scheduler) isResting(a *app) bool {
+	resting := a.restUntilMs > s.sim.Now()
+	if resting {
+		s.preemption.nextMs = min(s.preemption.nextMs, a.restUntilMs)
 	}
+	return resting
+}
+
+func (s *Scheduler) dealLack(leaf *queue, lack resource.Vector) {
+	leaf.hasDealt = false
+	for a := range merged(leaf.starting, leaf.asking) {
+		if !s.isResting(a) {
+			var part resource.Vector
+			isOwed := !lack.IsZero()
+			if isOwed {
+				part, lack = s.partOf(a, lack)
+			}
+			if s.setHunger(&a.belowMinShare, part); isOwed {
+				s.preemption.pushStarved(a)
+			}
+			s.noteEagerness(a)
+		}
+		leaf.hasDealt = leaf.hasDealt || !a.belowMinShare.IsZero()
+	}
+}
+
+// partOf is what an app claims of its leaf's lack. YARN gives an app that wants
+// more than all of it the excess, and not the lack.
+func (s *Scheduler) partOf(a *app, lack resource.Vector) (part, rest resource.Vector) {
+	part = less(resource.Diff(a.demand, a.Used), a.belowFairShare)
+	if s.calculator(a.leaf).Compare(&s.sim.Cluster, &part, &lack) > 0 {
+		return less(part, lack), rest
+	}
+	return part, less(lack, part)
 }
 
 func (s *Scheduler) belowFairShare(a *app) resource.Vector {
@@ -185,10 +206,10 @@ func (s *Scheduler) setHunger(amount *resource.Vector, to resource.Vector) {
 func isNoHungrier(a, b *app) bool { return new(a.starvation()).FitsIn(new(b.starvation())) }
 
 func (p *preemption) pushStarved(a *app) {
-	if slices.Contains(p.starved, a) {
+	if a.inHeap {
 		return
 	}
-	p.starved = append(p.starved, a)
+	a.inHeap, p.starved = true, append(p.starved, a)
 	for i := len(p.starved) - 1; i > 0 && isNoHungrier(a, p.starved[(i-1)/2]); i = (i - 1) / 2 {
 		p.starved[i], p.starved[(i-1)/2] = p.starved[(i-1)/2], a
 	}
@@ -197,7 +218,7 @@ func (p *preemption) pushStarved(a *app) {
 func (p *preemption) popStarved() *app {
 	heap, n := p.starved, len(p.starved)-1
 	first := heap[0]
-	heap[0], p.starved = heap[n], heap[:n]
+	first.inHeap, heap[0], p.starved = false, heap[n], heap[:n]
 	for i, child := 0, 1; child < n; i, child = child, 2*child+1 {
 		if child+1 < n && !isNoHungrier(heap[child], heap[child+1]) {
 			child++

@@ -66,7 +66,7 @@ func (s *Scheduler) removeQueue(q *queue) {
 		s.leaves = remove(s.leaves, gone)
 	})
 	q.parent.children = remove(q.parent.children, q)
-	if q.rank.hasNaN() {
+	if q.rank.hasNaN {
 		q.parent.tangled--
 	}
 	q.parent.markForDivision()

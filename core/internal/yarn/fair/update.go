@@ -38,7 +38,7 @@ func (s *Scheduler) updateAppDemand(a *app) {
 	if a.stale = false; demand == a.demand {
 		return
 	}
-	if a.listed {
+	if a.isAsking() {
 		s.sim.Changed()
 	}
 	a.leaf.wanted.Sub(&a.demand)
@@ -85,7 +85,7 @@ func (s *Scheduler) updateShares(q *queue) {
 // reassess follows a change to the cluster or the file, after which nothing worked out before holds.
 func (s *Scheduler) reassess() {
 	s.root.walk(func(q *queue) {
-		q.stale, q.redivide = true, true
+		q.stale, q.redivide, q.shuffled = true, true, true
 		s.rerank(q)
 		s.reorderApps(q)
 		s.publish(q)

@@ -1,7 +1,6 @@
 package fair
 
 import (
-	"math"
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/java"
@@ -19,114 +18,6 @@ type kill struct {
 type promise struct {
 	app    *app
 	amount resource.Vector
-}
-
-// victims are the containers of one node whose death would make room for one other.
-type victims struct {
-	node       *sim.Node
-	containers []*sim.Container
-	ams        int
-}
-
-// search is one starved app's search. It keeps each node's containers in the order in which they are tried.
-type search struct {
-	*Scheduler
-	lineups map[*sim.Node][]*sim.Container
-}
-
-// markVictims looks for room for each container that a starved app is owed.
-func (s *Scheduler) markVictims(a *app) {
-	hunt := search{s, map[*sim.Node][]*sim.Container{}}
-	for _, r := range s.starvedRequests(a) {
-		nodes := s.nodesAt(&r.place)
-		for range r.left {
-			best := hunt.amongNodes(nodes, r.ask.Size)
-			if best != nil && best.ams > 0 && r.name != anywhere {
-				// Sparing an AM comes before locality.
-				others := slices.DeleteFunc(slices.Clone(s.cluster.inHashOrder()), func(node *sim.Node) bool { return slices.Contains(nodes, node) })
-				if spare := hunt.amongNodes(others, r.ask.Size); spare != nil && spare.ams < best.ams {
-					best = spare
-				}
-			}
-			if best == nil || len(best.containers) == 0 {
-				break
-			}
-			s.doom(best, a)
-		}
-	}
-}
-
-// amongNodes picks the first node that costs the fewest AMs.
-func (h search) amongNodes(nodes []*sim.Node, size *resource.Vector) (best *victims) {
-	fewest := math.MaxInt
-	for _, node := range nodes {
-		if found := h.onNode(node, size, fewest); found != nil {
-			if best, fewest = found, found.ams; fewest == 0 {
-				break
-			}
-		}
-	}
-	return best
-}
-
-// onNode takes containers until the size fits, or gives up at that many AMs. Like
-// YARN, it looks at the room only after each container, so it takes one even if there was enough.
-func (h search) onNode(node *sim.Node, size *resource.Vector, tooManyAMs int) *victims {
-	var spoken resource.Vector
-	if node.Reservation != nil {
-		spoken = *node.Reservation.Size
-	}
-	for _, p := range h.preemption.promises[node.Index] {
-		spoken.Add(&p.amount)
-	}
-	room, found := less(node.Free, spoken), victims{node: node}
-	for _, c := range h.lineup(node) {
-		if c.Doomed {
-			continue
-		}
-		if h.canSpare(c, found.containers) {
-			if c.Ask.IsAM() {
-				if found.ams++; found.ams >= tooManyAMs {
-					return nil
-				}
-			}
-			found.containers = append(found.containers, c)
-			room.Add(c.Size)
-		}
-		if h.fits(size, &room) {
-			return new(found)
-		}
-	}
-	return nil
-}
-
-// lineup has a node's tasks in the reverse of YARN's table, and then its AMs.
-func (h search) lineup(node *sim.Node) []*sim.Container {
-	lineup, known := h.lineups[node]
-	if !known {
-		tasks, ams := tasksAndAMs(node)
-		slices.Reverse(tasks)
-		lineup = slices.Concat(tasks, ams)
-		h.lineups[node] = lineup
-	}
-	return lineup
-}
-
-// canSpare reports whether an app would keep its fair share without the container,
-// those already chosen, and those that are marked.
-func (s *Scheduler) canSpare(c *sim.Container, chosen []*sim.Container) bool {
-	a := s.apps[c.App.Index]
-	if a.leaf.protected || c.Ask.IsAM() && !a.amMayDie {
-		return false
-	}
-	left := resource.Diff(a.Used, a.doomed)
-	left.Sub(c.Size)
-	for _, other := range chosen {
-		if other.App == c.App {
-			left.Sub(other.Size)
-		}
-	}
-	return !s.isBelow(a.leaf, &left, &a.share)
 }
 
 // doom marks victims for an app. They still count as their owners' usage until they die.

@@ -1,0 +1,178 @@
+package fair
+
+import (
+	"math"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+)
+
+// victims are the containers of one node whose death would make room for one other.
+type victims struct {
+	node       *sim.Node
+	containers []*sim.Container
+	ams        int
+}
+
+// search looks for victims on behalf of all the apps that one update finds starved.
+// Nothing starts or ends meanwhile, so what a node could yield only ever shrinks.
+type search struct {
+	*Scheduler
+	// lineups has each node's containers in the order in which they are tried.
+	lineups    map[*sim.Node][]*sim.Container
+	shortlists map[resource.Vector]*shortlist
+}
+
+// shortlist is the cluster in YARN's order, less the nodes known to have no hope for one size.
+type shortlist struct{ seen, unseen []*sim.Node }
+
+func (s *Scheduler) newSearch() search {
+	return search{s, map[*sim.Node][]*sim.Container{}, map[resource.Vector]*shortlist{}}
+}
+
+// markVictims looks for room for each container that a starved app is owed.
+func (h search) markVictims(a *app) {
+	for _, r := range h.starvedRequests(a) {
+		for range r.left {
+			best := h.forRequest(&r)
+			if best == nil || len(best.containers) == 0 {
+				break
+			}
+			h.doom(best, a)
+		}
+	}
+}
+
+func (h search) forRequest(r *request) *victims {
+	if r.name == anywhere {
+		return h.inCluster(r.ask.Size, nil)
+	}
+	var best *victims
+	nodes := h.nodesAt(&r.place)
+	for _, node := range nodes {
+		if h.hasHope(node, r.ask.Size) {
+			if best = h.betterOn(node, r.ask.Size, best); best.isCheapest() {
+				return best
+			}
+		}
+	}
+	if best == nil {
+		return nil
+	}
+	// Sparing an AM comes before locality.
+	if spare := h.inCluster(r.ask.Size, nodes); spare != nil && spare.ams < best.ams {
+		return spare
+	}
+	return best
+}
+
+// inCluster picks the first node, but for those excepted, that costs the fewest AMs.
+func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *victims) {
+	list := h.shortlists[*size]
+	if list == nil {
+		list = &shortlist{unseen: h.cluster.inHashOrder()}
+		h.shortlists[*size] = list
+	}
+	keeps := func(node *sim.Node) bool {
+		if best.isCheapest() {
+			return true
+		}
+		hope := h.hasHope(node, size)
+		if hope && !slices.Contains(except, node) {
+			best = h.betterOn(node, size, best)
+		}
+		return hope
+	}
+	list.seen = slices.DeleteFunc(list.seen, func(node *sim.Node) bool { return !keeps(node) })
+	for ; len(list.unseen) > 0 && !best.isCheapest(); list.unseen = list.unseen[1:] {
+		if node := list.unseen[0]; keeps(node) {
+			list.seen = append(list.seen, node)
+		}
+	}
+	return best
+}
+
+func (v *victims) isCheapest() bool { return v != nil && v.ams == 0 }
+
+// room is what is free on a node, and neither reserved nor promised.
+func (h search) room(node *sim.Node) resource.Vector {
+	var spoken resource.Vector
+	if node.Reservation != nil {
+		spoken = *node.Reservation.Size
+	}
+	for _, p := range h.preemption.promises[node.Index] {
+		spoken.Add(&p.amount)
+	}
+	return less(node.Free, spoken)
+}
+
+// hasHope reports whether the size would fit if every container went that could go on its own.
+func (h search) hasHope(node *sim.Node, size *resource.Vector) bool {
+	room := h.room(node)
+	for _, c := range node.Containers {
+		if !c.Doomed && h.canSpare(c, nil) {
+			room.Add(c.Size)
+		}
+	}
+	return h.fits(size, &room)
+}
+
+// betterOn takes a node's containers until the size fits. It returns best unless they cost fewer
+// AMs. Like YARN, it looks at the room only after each container, so it takes one even if there was enough.
+func (h search) betterOn(node *sim.Node, size *resource.Vector, best *victims) *victims {
+	tooManyAMs := math.MaxInt
+	if best != nil {
+		tooManyAMs = best.ams
+	}
+	room, found := h.room(node), victims{node: node}
+	for _, c := range h.lineup(node) {
+		if c.Doomed {
+			continue
+		}
+		if h.canSpare(c, found.containers) {
+			if c.Ask.IsAM() {
+				if found.ams++; found.ams >= tooManyAMs {
+					break
+				}
+			}
+			found.containers = append(found.containers, c)
+			room.Add(c.Size)
+		}
+		if h.fits(size, &room) {
+			return new(found)
+		}
+	}
+	return best
+}
+
+// lineup has a node's tasks in the reverse of YARN's table, and then its AMs.
+func (h search) lineup(node *sim.Node) []*sim.Container {
+	lineup, known := h.lineups[node]
+	if !known {
+		tasks, ams := tasksAndAMs(node)
+		slices.Reverse(tasks)
+		lineup = append(tasks, ams...)
+		h.lineups[node] = lineup
+	}
+	return lineup
+}
+
+// canSpare reports whether an app would keep its fair share without the container,
+// those already chosen, and those that are marked.
+func (s *Scheduler) canSpare(c *sim.Container, chosen []*sim.Container) bool {
+	a := s.apps[c.App.Index]
+	if a.leaf.protected || !a.amMayDie && c.Ask.IsAM() {
+		return false
+	}
+	var left resource.Vector
+	for i, amount := range c.Size[:s.types] {
+		left[i] = a.Used[i] - a.doomed[i] - amount
+	}
+	for _, other := range chosen {
+		if other.App == c.App {
+			left.Sub(other.Size)
+		}
+	}
+	return !s.isBelow(a.leaf, &left, &a.share)
+}
