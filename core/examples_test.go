@@ -9,8 +9,9 @@ import (
 func TestExamplesTellTheirStoriesTruly(t *testing.T) {
 	const midwayMs = 12 * 60_000
 	for name, reasons := range map[string]map[string]report.ReasonCode{
-		"one-user":      {"genome": report.UserLimit},
-		"stranded-gpus": {"train": report.NoNodeFits},
+		"idle-executors": {"report-0": report.ClusterFull},
+		"one-user":       {"genome": report.UserLimit},
+		"stranded-gpus":  {"train": report.NoNodeFits},
 		"stuck-jobs": {
 			"dashboard": report.QueueAMLimit, "backfill": report.MaxRunningApps, "notebook-server": report.UserLimit,
 			"big-driver": report.AboveMaxAllocation, "old-cron": report.QueueStopped, "typo": report.UnknownQueue,

@@ -13,6 +13,11 @@ func (s *setup) startStorm() (simulation, *Error) {
 	if len(sc.Traces) > 0 {
 		s.findings.Errorf(sc.Traces[0].Source, "wrong-scheduler", "a trace's jobs run on YARN, and the scheduler is Storm's")
 	}
+	for _, group := range sc.Nodes {
+		if group.Autoscale != nil {
+			s.findings.Errorf(group.Source, "wrong-scheduler", "autoscaling follows YARN's pending containers, and the scheduler is Storm's; use addNodes events")
+		}
+	}
 	if sc.Allocations != nil {
 		s.findings.Warnf(sc.Allocations.Source, "unused-file", "this allocation file is not read, as Storm's scheduler is in use")
 	}

@@ -31,18 +31,23 @@ events: [{at: 900ms, drainNode: n-0}, {at: 3s, killApp: a}]`,
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
-			input := textInput(oneQueue + "nodes: [{name: n, count: 2}]\n" + test.scenario)
-			input.Decisions = true
-			var got []string
-			_, err := Run(t.Context(), NewEngine(Host{}), input, func(p Progress) {
-				for _, d := range p.Decisions {
-					got = append(got, strings.TrimSpace(fmt.Sprintf("%d %s %s %s%s", d.TimeMs, d.Kind, d.App, d.Node, d.State)))
-				}
-			})
-			if diff := cmp.Diff(strings.Split(test.want, ", "), got); diff != "" || err != nil {
-				t.Errorf("%v (-want +got):\n%s", err, diff)
-			}
+			checkDecisions(t, oneQueue+"nodes: [{name: n, count: 2}]\n"+test.scenario, test.want)
 		})
+	}
+}
+
+func checkDecisions(t *testing.T, scenario, want string) {
+	t.Helper()
+	input := textInput(scenario)
+	input.Decisions = true
+	var got []string
+	_, err := Run(t.Context(), NewEngine(Host{}), input, func(p Progress) {
+		for _, d := range p.Decisions {
+			got = append(got, strings.TrimSpace(fmt.Sprintf("%d %s %s %s%s", d.TimeMs, d.Kind, d.App, d.Node, d.State)))
+		}
+	})
+	if diff := cmp.Diff(strings.Split(want, ", "), got); diff != "" || err != nil {
+		t.Errorf("%v (-want +got):\n%s", err, diff)
 	}
 }
 

@@ -59,6 +59,8 @@ type Summary struct {
 	// Fairness is Jain's index of use over entitlement among the leaves with
 	// demand, averaged over time.
 	Fairness float64 `json:"fairness"`
+	// NodeHours sums the time for which each node was in a YARN cluster.
+	NodeHours float64 `json:"nodeHours,omitempty"`
 }
 
 // Waits gives nearest-rank percentiles of the time from an app's submission to

@@ -18,10 +18,14 @@ type App struct {
 	// Lifetime asks YARN to kill the app this long after its submission.
 	Lifetime Duration `json:"lifetime,omitempty"`
 	// Label is the partition for the AM and the tasks that name none.
-	Label  string  `json:"label,omitempty"`
-	AM     *AM     `json:"am,omitempty"`
-	Tasks  []Stage `json:"tasks,omitempty"`
-	Source Source  `json:"-"`
+	Label string `json:"label,omitempty"`
+	AM    *AM    `json:"am,omitempty"`
+	// Executors, if set, hold the tasks in their slots.
+	Executors *Executors `json:"executors,omitempty"`
+	// Session keeps the app, once its tasks are done, until it is killed.
+	Session bool    `json:"session,omitempty"`
+	Tasks   []Stage `json:"tasks,omitempty"`
+	Source  Source  `json:"-"`
 }
 
 // AM is an app's ApplicationMaster. What Resources leaves out is 1Gi and 1 vcore.
@@ -47,18 +51,49 @@ func (am AM) MarshalJSON() ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-// Stage is a number of identical tasks, each in a container of its own.
+// Executors are containers that stay while tasks come and go, as Spark's and Tez's do.
+type Executors struct {
+	// Resources is 1Gi and 1 vcore unless it says otherwise. Overhead is added to
+	// its memory, and is by default a tenth of that, and at least 384 MiB.
+	Resources Resources  `json:"resources,omitempty"`
+	Overhead  *Megabytes `json:"overhead,omitempty"`
+	Label     string     `json:"label,omitempty"`
+	// TaskCores is how many of an executor's vcores a task takes. Nil is one.
+	TaskCores *int `json:"taskCores,omitempty"`
+	// Count is the fixed number or, with dynamic allocation, the first.
+	Count *int `json:"count,omitempty"`
+
+	// Any of these turns dynamic allocation on.
+	Min                     *int      `json:"min,omitempty"`
+	Max                     *int      `json:"max,omitempty"`
+	IdleTimeout             *Duration `json:"idleTimeout,omitempty"`
+	BacklogTimeout          *Duration `json:"backlogTimeout,omitempty"`
+	SustainedBacklogTimeout *Duration `json:"sustainedBacklogTimeout,omitempty"`
+
+	Source Source `json:"-"`
+}
+
+// IsDynamic reports whether their number follows the work.
+func (e *Executors) IsDynamic() bool {
+	return e.Min != nil || e.Max != nil || e.IdleTimeout != nil || e.BacklogTimeout != nil || e.SustainedBacklogTimeout != nil
+}
+
+// Stage is a number of tasks of one size, each in a container or an executor's slot of its own.
 type Stage struct {
 	Name string `json:"name,omitempty"`
-	// After names a stage of the same app whose tasks must all end first.
-	After string `json:"after,omitempty"`
+	// After names the stages of the same app whose tasks must all end first.
+	After []string `json:"after,omitempty"`
+	// Delay is a pause between their end, or the AM's first beat, and this stage.
+	Delay Duration `json:"delay,omitempty"`
 	// Count is the number of tasks. Nil is one.
 	Count *int `json:"count,omitempty"`
 	// Resources overrides Profile. What both leave out is the minimum allocation.
 	Resources Resources `json:"resources,omitempty"`
 	Profile   string    `json:"profile,omitempty"`
-	Duration  Duration  `json:"duration"`
-	Label     string    `json:"label,omitempty"`
+	// Duration is that of every task. Durations, in place of it and of Count, has one for each.
+	Duration  Duration   `json:"duration"`
+	Durations []Duration `json:"durations,omitempty"`
+	Label     string     `json:"label,omitempty"`
 	// Priority orders an app's stages, lowest first; list order breaks ties.
 	Priority int `json:"priority,omitempty"`
 	// Hosts and Racks are where the tasks would rather run.

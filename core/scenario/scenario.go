@@ -54,12 +54,24 @@ type NodeGroup struct {
 	Rack      string    `json:"rack,omitempty"`
 	Label     string    `json:"label,omitempty"`
 	Resources Resources `json:"resources,omitempty"`
+	// Autoscale lets the number of nodes follow the work. Count is then the first, and Min by default.
+	Autoscale *Autoscale `json:"autoscale,omitempty"`
 	// Host, Slots and Ports are Storm's. Host is the node's name unless supervisors
 	// share a machine. Slots is a number of ports, and Ports lists them instead.
 	Host   string `json:"host,omitempty"`
 	Slots  *int   `json:"slots,omitempty"`
 	Ports  []int  `json:"ports,omitempty"`
 	Source Source `json:"-"`
+}
+
+// Autoscale bounds a node group that grows on pending work, and gives back idle nodes.
+type Autoscale struct {
+	Min int `json:"min,omitempty"`
+	Max int `json:"max"`
+	// Delay runs from the order of a node to its joining. Nil is 5 minutes.
+	Delay *Duration `json:"delay,omitempty"`
+	// IdleTimeout is how long a node is kept empty. Nil is 10 minutes.
+	IdleTimeout *Duration `json:"idleTimeout,omitempty"`
 }
 
 // Label describes a node partition. A label is exclusive unless it says otherwise.

@@ -114,6 +114,9 @@ func (d decoder) fields(n *yamltree.Node, into reflect.Value, what string) {
 		source.Set(reflect.ValueOf(n.Source))
 	}
 	keys, required := keysOf(into.Type())
+	if i := slices.Index(keys, "duration"); i >= 0 && n.Get("durations") != nil {
+		required[i] = false
+	}
 	understood := n.Kind == yamltree.Map || n.Kind == yamltree.Null
 	for _, entry := range d.entries(n, what) {
 		if i := slices.Index(keys, entry.Key); i >= 0 && entry.Key != "" {
@@ -133,7 +136,7 @@ func (d decoder) fields(n *yamltree.Node, into reflect.Value, what string) {
 func (d decoder) unknownKey(entry *yamltree.Node, keys []string, what string) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "" })
 	switch nearest := finding.Nearest(entry.Key, keys); {
-	case slices.Contains([]string{"executors", "reservation", "reservations"}, entry.Key):
+	case slices.Contains([]string{"reservation", "reservations"}, entry.Key):
 		d.findings.Errorf(entry.Source, "unsupported", "this release cannot simulate %q", entry.Key)
 	case strings.Contains(entry.Key, ":"):
 		d.findings.Errorf(entry.Source, "unknown-key", "%s has no key %s; put a space after the colon", what, quoted(entry.Key))

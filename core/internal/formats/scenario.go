@@ -91,6 +91,11 @@ func validate(sc *scenario.Scenario, root *yamltree.Node, findings *finding.List
 	nodes := slices.Clone(sc.Nodes)
 	for _, event := range sc.Events {
 		nodes = append(nodes, event.AddNodes...)
+		for _, group := range event.AddNodes {
+			if group.Autoscale != nil {
+				findings.Errorf(group.Source, "bad-value", "only a group in nodes can autoscale; give it a min of 0 to start it empty")
+			}
+		}
 		if actions := countActions(event); actions != 1 && !findings.Failed() {
 			findings.Errorf(event.Source, "bad-value", "an event does exactly one thing, and this one does %d", actions)
 		}
@@ -106,6 +111,9 @@ func validate(sc *scenario.Scenario, root *yamltree.Node, findings *finding.List
 		for _, stage := range app.Tasks {
 			notNegative("count", stage.Count, stage.Source)
 			notNegative("a stage's priority", &stage.Priority, stage.Source)
+			if stage.Durations != nil && (stage.Duration != 0 || stage.Count != nil) {
+				findings.Errorf(stage.Source, "bad-value", "a stage with durations has one task for each, so it takes no duration or count")
+			}
 		}
 	}
 }

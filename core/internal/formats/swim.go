@@ -130,15 +130,15 @@ func swimJob(row []string, size scenario.Resources) (scenario.App, error) {
 	}
 	input, shuffle, output := figures[2], figures[3], figures[4]
 	job := scenario.App{Name: strings.Clone(name), Submit: scenario.Duration(figures[0] * 1000)}
-	job.Tasks = append(job.Tasks, swimStage("map", "", mapPriority, input, max(1, ceilDiv(input, bytesPerMap)), size))
+	job.Tasks = append(job.Tasks, swimStage("map", nil, mapPriority, input, max(1, ceilDiv(input, bytesPerMap)), size))
 	if shuffle > 0 {
 		reduces := min(ceilDiv(shuffle+output, bytesPerReduce), maxReduces)
-		job.Tasks = append(job.Tasks, swimStage("reduce", "map", reducePriority, shuffle+output, reduces, size))
+		job.Tasks = append(job.Tasks, swimStage("reduce", []string{"map"}, reducePriority, shuffle+output, reduces, size))
 	}
 	return job, nil
 }
 
-func swimStage(name, after string, priority int, bytes, tasks int64, size scenario.Resources) scenario.Stage {
+func swimStage(name string, after []string, priority int, bytes, tasks int64, size scenario.Resources) scenario.Stage {
 	return scenario.Stage{
 		Name: name, After: after, Priority: priority, Count: new(int(tasks)), Resources: size,
 		Duration: scenario.Duration(taskStartMs + ceilDiv(bytes*1000, tasks*bytesPerSecond)),

@@ -121,6 +121,14 @@ func CompareAsks(a, b *Ask) int {
 	return a.Stage - b.Stage
 }
 
+// pending counts the containers of a stage that have been asked for, and not granted.
+func (a *App) pending(stage int) int64 {
+	if ask := a.stageAsks[stage+1]; ask != nil {
+		return ask.Pending
+	}
+	return 0
+}
+
 // ask sets how many containers of a stage are wanted. It reports whether none was before.
 func (s *Sim) ask(app *App, stage int, shape Shape, count int64) (opened bool) {
 	ask := app.stageAsks[stage+1]
@@ -153,4 +161,5 @@ func (s *Sim) addPending(ask *Ask, count int64) {
 		app.Asks = slices.Delete(app.Asks, i, i+1)
 	}
 	s.post(app, ask.Partition, ask.Size, entry{pending: count})
+	s.postToPools(ask, count)
 }

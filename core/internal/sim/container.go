@@ -29,6 +29,8 @@ type Container struct {
 	endMs int64
 	// slot is the container's place in its app's list.
 	slot int
+	// task is the AM's to keep.
+	task int64
 }
 
 func (s *Sim) newContainer(ask *Ask, node *Node) *Container {
@@ -78,9 +80,13 @@ func (s *Sim) allocate(ask *Ask, node *Node, reservation *Container) *Container 
 		return c
 	}
 	app.firstTaskMs = min(app.firstTaskMs, s.now.timeMs)
-	if durationMs := app.master.Granted(ask.Stage); durationMs != Never {
+	durationMs, news := app.master.Granted(c, s.now.timeMs)
+	if durationMs != Never {
 		c.endMs = s.now.timeMs + durationMs
 		s.wake(node, c.endMs)
+	}
+	if news {
+		s.wakeMaster(app, 0)
 	}
 	return c
 }
@@ -120,6 +126,7 @@ func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 	i := slices.Index(node.Containers, c)
 	node.Containers = slices.Delete(node.Containers, i, i+1)
 	node.Free.Add(c.Size)
+	node.usedMs = s.now.timeMs
 	s.decideOnContainer(kind, c)
 	s.scheduler.Released(c)
 	s.Review(node)
@@ -128,8 +135,8 @@ func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 		s.advancedMs = s.now.timeMs
 	}
 	if !c.Ask.IsAM() {
-		if app.master.Ended(c.Ask.Stage, completed) {
-			s.wakeMaster(app)
+		if app.master.Ended(c, completed, s.now.timeMs) {
+			s.wakeMaster(app, 0)
 		}
 	} else if app.firstBeatMs != Never {
 		s.orphans = append(s.orphans, app)

@@ -40,7 +40,7 @@ func (s *Sim) submit(index int) {
 		return
 	}
 	app.Queue, app.queuePath, app.AM = admission.Queue, admission.Queue.Path, admission.AM
-	app.master = newStagedMaster(spec.Stages)
+	app.master = newMaster(spec)
 	s.decideOnApp(report.Admit, app)
 	if admission.LifetimeMs > 0 {
 		s.agenda.push(at(s.now.timeMs+min(admission.LifetimeMs, Never/2), lifetimePhase, index))

@@ -5,17 +5,26 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Master is an ApplicationMaster's behaviour. It beats each second, but a beat
-// is run only after a start, or after Ended has said that there is news.
+// Master is an ApplicationMaster's behaviour. It beats each second, but a beat is
+// run only after a start, after news, or when its last Turn has asked for one.
 type Master interface {
 	// Restart begins an attempt, which holds no container and has asked for none.
 	Restart()
-	// Beat returns the asks to send, or that the app has finished.
-	Beat() (requests []Request, finished bool)
-	// Granted returns how long a new container of a stage will run.
-	Granted(stage int) (durationMs int64)
+	Beat(app *App, nowMs int64) Turn
+	// Granted returns how long a new container will run.
+	Granted(c *Container, nowMs int64) (durationMs int64, news bool)
 	// Ended follows a container that completed or was killed.
-	Ended(stage int, completed bool) (news bool)
+	Ended(c *Container, completed bool, nowMs int64) (news bool)
+}
+
+// Turn is what an AM does at a beat.
+type Turn struct {
+	Requests []Request
+	Releases []*Container
+	// Done says that no task is left, and Advanced that one has ended unseen by YARN.
+	Done, Advanced bool
+	// NextMs is when time alone gives the AM more to do, or Never.
+	NextMs int64
 }
 
 // Request sets the number of containers wanted for a stage.
@@ -24,76 +33,25 @@ type Request struct {
 	Count int64
 }
 
-// stagedMaster runs each task in a container of its own, as MapReduce does.
-type stagedMaster struct {
-	stages   []workload.Stage `checkpoint:"share"`
-	progress []stageProgress
-}
-
-type stageProgress struct {
-	completed, running int64
-	// asked is false while some task is neither completed, running nor asked for.
-	asked bool
-}
-
-func newStagedMaster(stages []workload.Stage) *stagedMaster {
-	return &stagedMaster{stages: stages, progress: make([]stageProgress, len(stages))}
-}
-
-func (m *stagedMaster) Restart() {
-	for i := range m.progress {
-		m.progress[i].asked = false
+func newMaster(spec *workload.App) Master {
+	if spec.Executors != nil {
+		return &executorMaster{pipeline: newPipeline(spec.Executors.Tasks), spec: spec.Executors, readyMs: Never}
 	}
-}
-
-func (m *stagedMaster) Beat() (requests []Request, finished bool) {
-	finished = true
-	for i := range m.stages {
-		stage, progress := &m.stages[i], &m.progress[i]
-		left := stage.Count - progress.completed
-		finished = finished && left == 0
-		if !progress.asked && left > progress.running && m.isComplete(stage.After) {
-			progress.asked = true
-			requests = append(requests, Request{i, left - progress.running})
-		}
-	}
-	return requests, finished
-}
-
-// isComplete sees through stages with no tasks, which are complete once they are ready.
-func (m *stagedMaster) isComplete(stage int) bool {
-	for stage >= 0 && m.stages[stage].Count == 0 {
-		stage = m.stages[stage].After
-	}
-	return stage < 0 || m.progress[stage].completed == m.stages[stage].Count
-}
-
-func (m *stagedMaster) Granted(stage int) int64 {
-	m.progress[stage].running++
-	return m.stages[stage].DurationMs
-}
-
-func (m *stagedMaster) Ended(stage int, completed bool) bool {
-	progress := &m.progress[stage]
-	progress.running--
-	if !completed {
-		progress.asked = false
-		return true
-	}
-	progress.completed++
-	return progress.completed == m.stages[stage].Count
+	return &stagedMaster{newPipeline(spec.Stages)}
 }
 
 func (s *Sim) startMaster(app *App, firstBeatMs int64) {
 	app.State, app.startMs, app.firstBeatMs = report.Running, min(app.startMs, s.now.timeMs), firstBeatMs
-	s.wakeMaster(app)
+	s.wakeMaster(app, 0)
 	s.probeAt(app, s.now.timeMs)
 }
 
-// wakeMaster has the AM's next beat run, if the app has an AM.
-func (s *Sim) wakeMaster(app *App) {
-	if app.firstBeatMs != Never && app.nextBeatMs == Never {
-		beat := at(app.firstBeatMs, masterPhase, app.Index).recur(beatMs, 0, s.now)
+// wakeMaster has the AM's first beat from timeMs on run, if the app has an AM.
+func (s *Sim) wakeMaster(app *App, timeMs int64) {
+	if app.firstBeatMs == Never || timeMs >= app.nextBeatMs {
+		return
+	}
+	if beat := at(app.firstBeatMs, masterPhase, app.Index).recur(beatMs, timeMs, s.now); beat.timeMs < app.nextBeatMs {
 		app.nextBeatMs = beat.timeMs
 		s.agenda.push(beat)
 	}
@@ -101,14 +59,28 @@ func (s *Sim) wakeMaster(app *App) {
 
 func (s *Sim) masterBeat(app *App) {
 	if app.nextBeatMs != s.now.timeMs {
-		return // the timer is that of an attempt that has ended
+		return // the timer is that of an attempt that has ended, or was brought forward
 	}
 	app.nextBeatMs = Never
-	requests, finished := app.master.Beat()
-	if finished {
+	turn := app.master.Beat(app, s.now.timeMs)
+	if turn.Done && !app.Spec.Session {
 		s.end(app, report.Finished, nil)
 		return
 	}
+	if turn.Advanced {
+		s.advancedMs = s.now.timeMs
+	}
+	if turn.Advanced && turn.NextMs == Never {
+		s.Changed() // so that a run does not end before these tasks did
+	}
+	s.wakeMaster(app, turn.NextMs)
+	if len(turn.Requests)+len(turn.Releases) > 0 {
+		s.call(app, turn.Requests, turn.Releases)
+	}
+}
+
+// call is an AM's call to the scheduler.
+func (s *Sim) call(app *App, requests []Request, releases []*Container) {
 	// YARN checks all the asks of a call before it takes any.
 	shapes := make([]Shape, len(requests))
 	for i, request := range requests {
@@ -118,12 +90,13 @@ func (s *Sim) masterBeat(app *App) {
 			return
 		}
 	}
+	for _, c := range releases {
+		s.release(c, report.Release, true)
+	}
 	opened := false
 	for i, request := range requests {
 		opened = s.ask(app, request.Stage, shapes[i], request.Count) || opened
 	}
-	if len(requests) > 0 {
-		s.scheduler.Asked(app, opened)
-		s.probeAt(app, s.now.timeMs)
-	}
+	s.scheduler.Asked(app, opened)
+	s.probeAt(app, s.now.timeMs)
 }

@@ -27,12 +27,14 @@ type Node struct {
 	watched bool
 	// wakeMs is the beat at which a container is next released.
 	wakeMs int64
+	// usedMs is when it joined or last released a container, and dueMs when it will join a pool that has ordered it.
+	usedMs, dueMs int64
 	// mostContainers is what sizes YARN's hash table of them.
 	mostContainers int
 }
 
 func newNode(index int, spec *workload.Node) *Node {
-	return &Node{Index: index, Spec: spec, Partition: spec.Partition, wakeMs: Never}
+	return &Node{Index: index, Spec: spec, Partition: spec.Partition, wakeMs: Never, dueMs: Never}
 }
 
 // Used is what the node's containers hold.
@@ -46,7 +48,8 @@ func (n *Node) HashedContainers() []*Container {
 }
 
 func (s *Sim) join(node *Node) {
-	node.Present = true
+	node.Present, node.Draining, node.usedMs, node.mostContainers = true, false, s.now.timeMs, 0
+	s.totals.nodeMs -= s.now.timeMs
 	s.NodeCount++
 	s.mostNodes = max(s.mostNodes, s.NodeCount)
 	s.beats.present.set(node.place, true)
@@ -63,6 +66,7 @@ func (s *Sim) leave(node *Node) {
 		s.Unreserve(node)
 	}
 	node.Present = false
+	s.totals.nodeMs += s.now.timeMs
 	s.NodeCount--
 	s.beats.present.set(node.place, false)
 	s.beats.missed -= beatsOf(node, s.now.timeMs)

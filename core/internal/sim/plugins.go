@@ -9,8 +9,6 @@ import (
 
 // Pluggable is what a Scheduler adds so that plugins can stand in for its rules.
 type Pluggable interface {
-	// Counted is how many of the leading resources a node's room is checked in.
-	Counted() int
 	// Claim is a queue's configured standing, and UserWeight a user's in a leaf.
 	Claim(q *Queue, partition int) (weight float64, priority int)
 	UserWeight(leaf *Queue, user string) float64
@@ -38,7 +36,7 @@ func (s *Sim) Plug(set plug.Set, scheduler string) {
 	if set == (plug.Set{}) {
 		return
 	}
-	p := &plugins{Set: set, cluster: policy.Cluster{Scheduler: scheduler, Counted: s.pluggable().Counted()}}
+	p := &plugins{Set: set, cluster: policy.Cluster{Scheduler: scheduler, Counted: s.scheduler.Counted()}}
 	for _, t := range s.Plan.Types {
 		p.cluster.Resources = append(p.cluster.Resources, t.Name)
 	}

@@ -60,6 +60,7 @@ func (s *Sim) summary(waits []int64) report.Summary {
 	summary := report.Summary{
 		Containers: t.containers, Preempted: s.Root.preempted, WaitMs: tally.Percentiles(waits),
 		Fairness: tally.Rounded(t.fairness.mean(timeMs), parts), Utilization: map[string]float64{},
+		NodeHours: tally.Rounded(float64(float64(t.nodeMs)+float64(float64(s.NodeCount)*float64(timeMs)))/3_600_000, parts),
 	}
 	for i, resourceType := range s.Plan.Types {
 		summary.Utilization[resourceType.Name] = 0

@@ -43,6 +43,8 @@ type Scheduler interface {
 	// Refresh lays a change over the configuration in force, or says why not.
 	Refresh(change *scenario.Refresh) error
 
+	// Counted is how many of the resource types, from the first, decide whether a container fits.
+	Counted() int
 	// Why says what holds up an app with pending asks. It changes nothing.
 	Why(app *App) Refusal
 	// AMLimit is how much a leaf's AMs may hold on a partition.

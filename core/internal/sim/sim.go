@@ -49,6 +49,7 @@ type Sim struct {
 	Traits Traits
 	// plugins is nil in a run without any.
 	plugins *plugins
+	pools   []*pool
 
 	options   Options
 	scheduler Scheduler
@@ -116,6 +117,7 @@ func (s *Sim) Start() {
 		s.agenda.push(at(event.AtMs, eventPhase, i))
 	}
 	s.expectArrival()
+	s.startPools()
 }
 
 // Now is the current virtual time.

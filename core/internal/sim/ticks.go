@@ -109,9 +109,12 @@ func (s *Sim) tick(place int) {
 	}
 	epoch := s.beats.epoch
 	var restless bool
-	if task := s.tickers[i].task; task == shareTask {
+	switch task := s.tickers[i].task; task {
+	case shareTask:
 		restless = s.shareTick()
-	} else {
+	case scaleTask:
+		restless = s.scaleTick()
+	default:
 		restless = s.scheduler.Tick(task)
 	}
 	s.tickers[i].idle = !restless && epoch == s.beats.epoch

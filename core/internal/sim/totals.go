@@ -9,6 +9,8 @@ type totals struct {
 	running        resource.Vector
 	used, capacity integral
 	fairness       fairness
+	// nodeMs sums the times at which nodes left, less those at which nodes joined.
+	nodeMs int64
 }
 
 func (t *totals) addRunning(size *resource.Vector, count, nowMs int64, types int) {

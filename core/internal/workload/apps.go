@@ -69,9 +69,15 @@ func (b *Builder) addApp(app *scenario.App) bool {
 	spec := App{
 		User: b.user(cmp.Or(app.User, defaultUser)), Queue: app.Queue, Priority: app.Priority,
 		LifetimeMs: int64(app.Lifetime), Label: app.Label, Source: app.Source,
-		AM: b.master(app), Stages: b.stages(app),
+		AM: b.master(app), Stages: b.stages(app), Session: app.Session,
 	}
-	each := spec.containers()
+	if app.Executors != nil {
+		b.useExecutors(app, &spec)
+	}
+	each := spec.tasks()
+	if spec.AM != nil {
+		each++
+	}
 	switch {
 	case len(b.Plan.Apps)+count > MaxApps:
 		b.findings.Errorf(app.Source, "limit", "with %q the workload has more than %d apps, which is the limit", app.Name, MaxApps)
@@ -95,10 +101,7 @@ func (b *Builder) addApp(app *scenario.App) bool {
 	return !b.findings.Full()
 }
 
-func (a *App) containers() (total int64) {
-	if a.AM != nil {
-		total = 1
-	}
+func (a *App) tasks() (total int64) {
 	for i := range a.Stages {
 		total += a.Stages[i].Count
 	}

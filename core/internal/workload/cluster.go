@@ -51,6 +51,7 @@ func (b *Builder) addCluster() {
 			b.added[i] = Event{Kind: AddNodes, Target: first, Count: len(b.Plan.Nodes) - first}
 		}
 	}
+	b.addPools()
 }
 
 func (b *Builder) addPartitions() bool {
@@ -85,16 +86,22 @@ func (b *Builder) addPartitions() bool {
 func (b *Builder) addNodes(groups []scenario.NodeGroup) {
 	first := len(b.Plan.Nodes)
 	for _, group := range groups {
-		b.addNodeGroup(group)
+		group.Count = startingCount(&group)
+		b.addNodeGroup(group, 0)
 	}
+	b.stagger(first)
+}
+
+func (b *Builder) stagger(first int) {
 	added := b.Plan.Nodes[first:]
 	for i := range added {
 		added[i].OffsetMs = 1000 * int64(i) / int64(len(added))
 	}
 }
 
-func (b *Builder) addNodeGroup(group scenario.NodeGroup) {
-	if len(b.Plan.Nodes)+copies(group.Count) > MaxNodes {
+// addNodeGroup leaves out the group's first few nodes.
+func (b *Builder) addNodeGroup(group scenario.NodeGroup, from int) {
+	if len(b.Plan.Nodes)+copies(group.Count)-from > MaxNodes {
 		b.findings.Errorf(group.Source, "limit", "with %q the cluster has more than %d nodes, which is the limit", group.Name, MaxNodes)
 		return
 	}
@@ -103,7 +110,7 @@ func (b *Builder) addNodeGroup(group scenario.NodeGroup) {
 		b.findings.Errorf(group.Source, "bad-resource", "node %q: %v", group.Name, err)
 	}
 	node := Node{Rack: cmp.Or(group.Rack, defaultRack), Partition: b.Plan.Partition(group.Label), Capacity: capacity}
-	for i := range copies(group.Count) {
+	for i := from; i < copies(group.Count); i++ {
 		node.Name = copyName(group.Name, group.Count, i)
 		if _, taken := b.nodes[node.Name]; taken {
 			b.findings.Errorf(group.Source, "duplicate-name", "two nodes are named %q", node.Name)

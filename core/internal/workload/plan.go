@@ -14,6 +14,8 @@ const (
 	MaxApps       = 1_000_000
 	MaxStages     = 10_000
 	MaxContainers = 1_000_000_000
+	// MaxSlotTasks bounds the tasks that one app runs in executors.
+	MaxSlotTasks = 10_000_000
 )
 
 // Plan is the cluster, the work and the events of one run.
@@ -21,9 +23,10 @@ type Plan struct {
 	Types resource.Types
 	// Partitions has the default partition first, then the labels by name, then the absent ones.
 	Partitions []Partition
-	// Nodes lists the InitialNodes, then those that events add, in order of arrival.
+	// Nodes lists the InitialNodes, then those that events add, in order of arrival, then those that Pools may.
 	Nodes        []Node
 	InitialNodes int
+	Pools        []Pool
 	Users        []User
 	Apps         []App
 	// Arrivals lists the apps that follow no other, in order of submission.
@@ -55,6 +58,12 @@ type Node struct {
 	OffsetMs int64
 }
 
+// Pool is a node group that autoscales. Nodes indexes all that it may have.
+type Pool struct {
+	Nodes                []int
+	Min, DelayMs, IdleMs int64
+}
+
 // User is someone who submits apps. The first of Groups is the primary one.
 type User struct {
 	Name   string
@@ -72,22 +81,39 @@ type App struct {
 	LifetimeMs int64
 	Label      string
 	// AM is nil for an unmanaged one.
-	AM     *Stage
-	Stages []Stage
+	AM *Stage
+	// Stages are what YARN is asked for. With Executors, there is one, which is theirs.
+	Stages    []Stage
+	Executors *Executors
+	// Session says that the app stays when its tasks are done.
+	Session bool
 	// Followers are the apps that wait for this one to finish.
 	Followers []int
 	Source    scenario.Source
 }
 
-// Stage is Count identical tasks.
+// Executors says how an app runs tasks in containers that stay.
+type Executors struct {
+	Tasks []Stage
+	// Slots is how many tasks an executor runs at once.
+	Slots                          int64
+	Min, Initial, Max              int64
+	IdleMs, BacklogMs, SustainedMs int64
+}
+
+// Stage is Count tasks of one size.
 type Stage struct {
 	Name string
-	// After is the index of the stage that must end first, or -1.
-	After int
-	Count int64
+	// Leaders counts the stages that must end first, and Followers indexes those that wait for this one.
+	Leaders   int
+	Followers []int
+	DelayMs   int64
+	Count     int64
 	// Size is as asked, before the scheduler rounds it.
-	Size       resource.Vector
+	Size resource.Vector
+	// DurationMs is the mean of Durations, if the tasks differ.
 	DurationMs int64
+	Durations  []int64
 	Label      string
 	Priority   int
 	// Locality is nil for tasks that may run anywhere.

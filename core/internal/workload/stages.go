@@ -3,6 +3,7 @@ package workload
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -13,7 +14,7 @@ func DefaultAM() resource.Vector { return resource.Vector{1024, 1} }
 
 // master describes the app's AM as a stage of one task that never ends.
 func (b *Builder) master(app *scenario.App) *Stage {
-	am := &Stage{Name: "AM", After: -1, Count: 1, DurationMs: int64(scenario.Forever), Size: DefaultAM()}
+	am := &Stage{Name: "AM", Count: 1, DurationMs: int64(scenario.Forever), Size: DefaultAM()}
 	if app.AM == nil {
 		return am
 	}
@@ -41,21 +42,46 @@ func (b *Builder) stages(app *scenario.App) []Stage {
 		}
 		named[task.Name] = i
 	}
-	stages, after := make([]Stage, len(app.Tasks)), make([]int, len(app.Tasks))
+	stages := make([]Stage, len(app.Tasks))
+	for i := range app.Tasks {
+		stages[i] = b.stage(app, &app.Tasks[i])
+	}
 	for i := range app.Tasks {
 		task := &app.Tasks[i]
-		stages[i] = b.stage(app, task)
-		if leader, ok := named[task.After]; task.After != "" && ok {
-			stages[i].After = leader
-		} else if task.After != "" {
-			b.findings.Errorf(task.Source, "unknown-name", "app %q has no stage named %q", app.Name, task.After)
+		for _, name := range task.After {
+			if leader, ok := named[name]; ok && name != "" {
+				stages[i].Leaders++
+				stages[leader].Followers = append(stages[leader].Followers, i)
+			} else if name != "" {
+				b.findings.Errorf(task.Source, "unknown-name", "app %q has no stage named %q", app.Name, name)
+			}
 		}
-		after[i] = stages[i].After
 	}
-	if i := inCycle(after); i >= 0 {
+	if i := stageInCycle(stages); i >= 0 {
 		b.findings.Errorf(app.Tasks[i].Source, "cycle", "stage %q of app %q comes after itself, so it could never start", stages[i].Name, app.Name)
 	}
 	return stages
+}
+
+// stageInCycle returns a stage that follows itself, or -1.
+func stageInCycle(stages []Stage) (found int) {
+	const entered, left = 1, 2
+	visits := make([]byte, len(stages))
+	var leadsBack func(i int) bool
+	leadsBack = func(i int) bool {
+		if found = i; visits[i] == 0 {
+			if visits[i] = entered; !slices.ContainsFunc(stages[i].Followers, leadsBack) {
+				visits[i] = left
+			}
+		}
+		return visits[i] == entered
+	}
+	for i := range stages {
+		if leadsBack(i) {
+			return found
+		}
+	}
+	return -1
 }
 
 func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
@@ -66,13 +92,22 @@ func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
 	if err != nil {
 		b.findings.Errorf(cmp.Or(task.Source, app.Source), "bad-resource", "a task of %q: %v", app.Name, err)
 	}
-	if task.Duration != scenario.Forever {
-		b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, int64(task.Duration))
-	}
-	return Stage{
-		Name: task.Name, After: -1, Count: int64(copies(task.Count)), Size: size, DurationMs: int64(task.Duration),
+	stage := Stage{
+		Name: task.Name, Count: int64(copies(task.Count)), Size: size, DelayMs: int64(task.Delay), DurationMs: int64(task.Duration),
 		Label: task.Label, Priority: task.Priority, Locality: b.locality(task),
 	}
+	if task.Duration != scenario.Forever {
+		b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+stage.DurationMs)
+	}
+	if task.Durations != nil {
+		sum := 0.0
+		for _, duration := range task.Durations {
+			stage.Durations, sum = append(stage.Durations, int64(duration)), sum+float64(duration)
+			b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+int64(duration))
+		}
+		stage.Count, stage.DurationMs = int64(len(task.Durations)), int64(sum/float64(max(len(task.Durations), 1)))
+	}
+	return stage
 }
 
 func (b *Builder) profile(name string) (resource.Vector, error) {

@@ -53,7 +53,7 @@ func appFacts(r *report.Report) []fact {
 	if s.MakespanMs > 0 {
 		facts = append(facts, fact{"Makespan", Duration(s.MakespanMs)})
 	}
-	return append(facts, fact{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
+	return append(facts, fact{"Node-hours", fmt.Sprintf("%.1f", s.NodeHours)}, fact{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
 }
 
 const noneSubmitted = "none submitted"

@@ -89,7 +89,9 @@ func (s *Scheduler) Asked(simApp *sim.App, opened bool) {
 		}
 	}
 	s.markAppStale(a)
-	if opened {
+	if len(a.Asks) == 0 {
+		s.stopsAsking(a, a.user)
+	} else if opened {
 		s.startsAsking(a)
 	}
 	a.leaf.listIfAsking(a)

@@ -1,0 +1,73 @@
+package workload
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Spark's defaults on YARN.
+const (
+	defaultExecutorMiB   = 1024
+	defaultExecutorCount = 2
+	leastOverheadMiB     = 384
+	defaultIdleMs        = 60_000
+	defaultBacklogMs     = 1000
+)
+
+// useExecutors moves an app's stages into slots. What YARN is asked for is then one stage of executors.
+func (b *Builder) useExecutors(app *scenario.App, spec *App) {
+	given := app.Executors
+	refuse := func(code, format string, args ...any) {
+		b.findings.Errorf(cmp.Or(given.Source, app.Source), code, "the executors of %q: "+format, append([]any{app.Name}, args...)...)
+	}
+	size, err := b.Plan.Types.Overlay(resource.Vector{defaultExecutorMiB, 1}, given.Resources)
+	if err != nil {
+		refuse("bad-resource", "%v", err)
+	}
+	if given.Overhead == nil {
+		size[resource.Memory] += max(size[resource.Memory]/10, leastOverheadMiB)
+	} else {
+		size[resource.Memory] += int64(math.Ceil(float64(*given.Overhead)))
+	}
+	e := &Executors{
+		Tasks: spec.Stages, Slots: size[resource.VCores] / max(valueOr(given.TaskCores, 1), 1),
+		IdleMs: valueOr(given.IdleTimeout, defaultIdleMs), BacklogMs: valueOr(given.BacklogTimeout, defaultBacklogMs),
+	}
+	e.SustainedMs = valueOr(given.SustainedBacklogTimeout, e.BacklogMs)
+	e.Initial = valueOr(given.Count, defaultExecutorCount)
+	if e.Min, e.Max = e.Initial, e.Initial; given.IsDynamic() {
+		e.Min, e.Max = valueOr(given.Min, 0), valueOr(given.Max, math.MaxInt32)
+		e.Initial = max(e.Min, valueOr(given.Count, 0))
+	}
+	tasks := spec.tasks()
+	switch {
+	case e.Slots < 1 || valueOr(given.TaskCores, 1) < 1:
+		refuse("bad-value", "taskCores must be from 1 to their %d vcores", size[resource.VCores])
+		return
+	case e.Max < 1:
+		refuse("bad-value", "there must be at least one")
+	case e.Min < 0 || e.Initial > e.Max || valueOr(given.Count, 0) < 0:
+		refuse("bad-value", "min and count must be from 0 to max")
+	case tasks > MaxSlotTasks:
+		refuse("limit", "they would run %d tasks; the limit is %d", tasks, MaxSlotTasks)
+	}
+	for _, task := range app.Tasks {
+		if len(task.Resources)+len(task.Hosts)+len(task.Racks) > 0 || task.Profile+task.Label != "" || task.Priority != 0 {
+			b.findings.Errorf(cmp.Or(task.Source, app.Source), "bad-value",
+				"the tasks of %q run in executors, so they have no resources, profile, label, priority, hosts or racks of their own", app.Name)
+		}
+	}
+	most := min(max((tasks+e.Slots-1)/e.Slots, e.Initial), e.Max)
+	spec.Executors = e
+	spec.Stages = []Stage{{Name: "executor", Count: most, Size: size, DurationMs: int64(scenario.Forever), Label: given.Label}}
+}
+
+func valueOr[T int | scenario.Duration](value *T, fallback int64) int64 {
+	if value == nil {
+		return fallback
+	}
+	return int64(*value)
+}
