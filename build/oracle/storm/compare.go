@@ -15,6 +15,8 @@ import (
 // answer is what one side did.
 type answer struct {
 	Moments []moment `json:"moments"`
+	// Refusal is Flux's, of a file.
+	Refusal string `json:"refusal"`
 	// SchedulingSeconds is the time that Storm spent in its scheduler.
 	SchedulingSeconds float64 `json:"schedulingSeconds"`
 }
@@ -26,6 +28,7 @@ type moment struct {
 	Evictions  []string          `json:"evictions"`
 	Topologies []report.Topology `json:"topologies"`
 	Nodes      []report.Node     `json:"nodes"`
+	Users      []report.User     `json:"users"`
 }
 
 // decisions lists the rejections, the evictions, and each executor's node and port.
@@ -63,7 +66,14 @@ func (m *moment) figures() (lines []string) {
 		}
 	}
 	for _, n := range m.Nodes {
-		lines = append(lines, fmt.Sprintf("%s is charged %v", n.Name, []float64{n.Assigned.CPU, n.Assigned.OnHeap, n.Assigned.OffHeap}))
+		lines = append(lines, fmt.Sprintf("%s is charged %v %v", n.Name, []float64{n.Assigned.CPU, n.Assigned.OnHeap, n.Assigned.OffHeap}, whole(*n.Assigned).Generic))
+	}
+	for _, u := range m.Users {
+		// Fairground goes on listing a user whose topologies have gone.
+		amounts := [4]float64{u.Requested.CPU, u.Requested.OnHeap + u.Requested.OffHeap, u.Assigned.CPU, u.Assigned.OnHeap + u.Assigned.OffHeap}
+		if amounts != [4]float64{} {
+			lines = append(lines, fmt.Sprintf("%s asks for %v and has %v", u.Name, amounts[:2], amounts[2:]))
+		}
 	}
 	return slices.Sorted(slices.Values(lines))
 }
@@ -110,7 +120,11 @@ func (a *answer) times() (times []int64) {
 }
 
 func (q question) input() core.Input {
-	return core.Input{Files: []scenario.File{{Name: "scenario.json", Data: q.Scenario.file()}}, Until: millis(int(q.UntilMs)), Decisions: true}
+	var files []scenario.File
+	for _, f := range slices.Concat(q.Flux...) {
+		files = append(files, scenario.File{Name: f.Name, Data: []byte(f.Text)})
+	}
+	return core.Input{Files: append(files, scenario.File{Name: "scenario.json", Data: q.Scenario.file()}), Until: millis(int(q.UntilMs)), Decisions: true}
 }
 
 // askTwin runs Fairground to the end, and then takes it back to each of the times.
@@ -136,7 +150,7 @@ func askTwin(ctx context.Context, q question, times []int64) (*answer, error) {
 }
 
 func momentOf(r *report.Report, decisions []report.Decision) moment {
-	m := moment{AtMs: r.TimeMs, Nodes: r.Nodes}
+	m := moment{AtMs: r.TimeMs, Nodes: r.Nodes, Users: r.Users}
 	m.Topologies = slices.DeleteFunc(r.Topologies, func(t report.Topology) bool { return t.State == report.Rejected || t.State == report.Killed })
 	for _, d := range decisions {
 		if d.TimeMs == m.AtMs && d.Kind == report.Evict {

@@ -98,7 +98,7 @@ func generate(seed uint64, decimal bool) question {
 		g.Topologies = append(g.Topologies, g.topology(fmt.Sprintf("%s%d", pick(g, "etl", "web", "ml-", "Log"), i)))
 	}
 	g.addEvents()
-	return question{g.spec, 50_000}
+	return question{Scenario: g.spec, UntilMs: 50_000}
 }
 
 func (g *generator) configureCluster() {

@@ -13,15 +13,18 @@ import (
 const enough = 20
 
 type judge struct {
-	storm                  *jvm.Program
-	first, count, decimals uint64
-	brief, shrunk          bool
+	storm                        *jvm.Program
+	first, count, decimals, flux uint64
+	brief, shrunk                bool
 }
 
 // compare returns Storm's answer, and how Fairground's differs from it.
 func (j *judge) compare(ctx context.Context, q question, withFigures bool) (want *answer, differs string, err error) {
 	if err := j.storm.Ask(ctx, q, &want); err != nil {
 		return nil, "", err
+	}
+	if want.Refusal != "" {
+		return nil, "", fmt.Errorf("the scenario's Flux files are unsound: %s", want.Refusal)
 	}
 	got, err := askTwin(ctx, q, want.times())
 	if err != nil {
@@ -54,12 +57,15 @@ func (j *judge) examine(ctx context.Context, name string, q question, withFigure
 			return still != ""
 		})
 		fmt.Printf("and so does\n%s\n%s\n", small.Scenario.file(), differs)
+		for _, f := range slices.Concat(small.Flux...) {
+			fmt.Printf("# %s\n%s", f.Name, f.Text)
+		}
 	}
 	return want, false, nil
 }
 
 func (j *judge) compareAll(ctx context.Context) (passed bool, err error) {
-	var agreed, agreedOnDecimals uint64
+	var agreed uint64
 	var executors, evictions int
 	counts := &featureCounts{confirmed: map[string]int{}, agreed: true}
 	for seed := j.first; seed < j.first+j.count; seed++ {
@@ -77,19 +83,32 @@ func (j *judge) compareAll(ctx context.Context) (passed bool, err error) {
 		placed, evicted := want.totals()
 		executors, evictions = executors+placed, evictions+evicted
 	}
-	for seed := j.first; seed < j.first+j.decimals; seed++ {
-		_, agrees, err := j.examine(ctx, fmt.Sprint("decimal seed ", seed), generate(seed, true), false)
-		if err != nil {
-			return false, err
-		}
-		if agrees {
-			agreedOnDecimals++
-		}
+	agreedOnDecimals, err := j.countAgreed(ctx, "decimal", j.decimals, false, func(seed uint64) question { return generate(seed, true) })
+	if err != nil {
+		return false, err
+	}
+	agreedOnFlux, err := j.countAgreed(ctx, "Flux", j.flux, true, generateFlux)
+	if err != nil {
+		return false, err
 	}
 	passed = j.brief || counts.print()
 	fmt.Printf("%d of %d scenarios agree in every placement, eviction, status and amount (%d executors placed, %d evictions)\n", agreed, j.count, executors, evictions)
 	fmt.Printf("%d of %d with decimal amounts agree in every placement and eviction\n", agreedOnDecimals, j.decimals)
-	return passed && agreed == j.count && agreedOnDecimals == j.decimals, nil
+	fmt.Printf("%d of %d written as Flux files agree in every placement, eviction, status and amount\n", agreedOnFlux, j.flux)
+	return passed && agreed == j.count && agreedOnDecimals == j.decimals && agreedOnFlux == j.flux, nil
+}
+
+func (j *judge) countAgreed(ctx context.Context, kind string, count uint64, withFigures bool, draw func(seed uint64) question) (agreed uint64, _ error) {
+	for seed := j.first; seed < j.first+count; seed++ {
+		_, agrees, err := j.examine(ctx, fmt.Sprint(kind, " seed ", seed), draw(seed), withFigures)
+		if err != nil {
+			return 0, err
+		}
+		if agrees {
+			agreed++
+		}
+	}
+	return agreed, nil
 }
 
 // totals counts the executors in the workers that were started, and the evictions.

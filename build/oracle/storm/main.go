@@ -29,6 +29,7 @@ func run() (passed bool, err error) {
 	flag.Uint64Var(&j.first, "from", 1, "the first `seed`")
 	flag.Uint64Var(&j.count, "n", 1000, "how many scenarios to compare")
 	flag.Uint64Var(&j.decimals, "decimals", 200, "how many more to compare whose amounts, such as 33.3, have no exact binary form")
+	flag.Uint64Var(&j.flux, "flux", 200, "how many more to compare whose topologies are Flux files")
 	flag.BoolVar(&j.brief, "brief", false, "shrink nothing, and count no features")
 	record := flag.Bool("record", false, "write Storm's answers to the first seeds into testdata")
 	bench := flag.Bool("bench", false, "time both sides on a cluster of 1,000 nodes")
@@ -36,7 +37,7 @@ func run() (passed bool, err error) {
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	if j.storm, err = jvm.Open(home+"/nimbus", "-Dslf4j.internal.verbosity=ERROR"); err != nil {
+	if j.storm, err = jvm.Open(home+"/nimbus", "-Dslf4j.internal.verbosity=ERROR", "-Dfile.encoding=UTF-8"); err != nil {
 		return false, err
 	}
 	defer j.storm.Close()
@@ -49,6 +50,8 @@ func run() (passed bool, err error) {
 		return true, j.record(ctx)
 	case *bench:
 		return j.bench(ctx)
+	case flag.NArg() > 0:
+		return j.compareFiles(ctx, flag.Args())
 	}
 	return j.compareAll(ctx)
 }

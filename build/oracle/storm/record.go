@@ -24,12 +24,14 @@ type recording struct {
 	Transcript []string `json:"transcript"`
 }
 
-// record writes every one of the first seeds, whether or not Fairground agrees. Each fifth has decimal amounts.
+// record writes every one of the first seeds, whether or not Fairground agrees. Of each five, one has decimal amounts and one Flux files.
 func (j *judge) record(ctx context.Context) error {
 	var all []recording
 	for seed := uint64(1); seed <= recorded; seed++ {
 		r := recording{Seed: seed, Decimal: seed%5 == 0}
-		r.Question = generate(seed, r.Decimal)
+		if r.Question = generate(seed, r.Decimal); seed%5 == 1 {
+			r.Question = generateFlux(seed)
+		}
 		var want answer
 		if err := j.storm.Ask(ctx, r.Question, &want); err != nil {
 			return err

@@ -10,6 +10,13 @@ import (
 type question struct {
 	Scenario spec  `json:"scenario"`
 	UntilMs  int64 `json:"untilMs"`
+	// Flux has, for each topology that Flux defines, its own file and then those that it includes.
+	Flux [][]fluxFile `json:"flux,omitempty"`
+}
+
+type fluxFile struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // spec has no counts and no units, so that the Java side need not interpret them.
@@ -17,7 +24,7 @@ type spec struct {
 	Scheduler  string     `json:"scheduler"`
 	Config     config     `json:"config,omitempty"`
 	Nodes      []node     `json:"nodes"`
-	Topologies []topology `json:"topologies"`
+	Topologies []topology `json:"topologies,omitempty"`
 	Events     []event    `json:"events,omitempty"`
 }
 
@@ -36,7 +43,7 @@ type topology struct {
 	User       string      `json:"user,omitempty"`
 	Submit     string      `json:"submit,omitempty"`
 	Config     config      `json:"config,omitempty"`
-	Components []component `json:"components"`
+	Components []component `json:"components,omitempty"`
 }
 
 type component struct {
@@ -82,7 +89,7 @@ func (s spec) file() []byte {
 
 // with returns the question with a change made to a copy of its scenario.
 func (q question) with(change func(*spec)) question {
-	changed := question{UntilMs: q.UntilMs}
+	changed := question{UntilMs: q.UntilMs, Flux: q.Flux}
 	if err := json.Unmarshal(q.Scenario.file(), &changed.Scenario); err != nil {
 		panic(err)
 	}

@@ -1,6 +1,6 @@
 # A Storm cluster is full when the payments team submits a topology within its guarantee.
-# Storm evicts an experiment to make room, a supervisor is lost, and the experiment
-# comes back only when another topology is killed.
+# Storm evicts an experiment to make room, and a supervisor is lost. The experiment comes
+# back only when another topology is killed, and stays where it is when a spare node joins.
 version: 1
 scheduler: storm
 files: [storm.yaml, clickstream.yaml]
@@ -32,4 +32,5 @@ topologies:
       - {name: score, parallelism: 2, cpu: 50, onHeap: 1Gi, resources: {gpu.count: 1}, inputs: [enrich]}
 events:
   - {at: 4m5s, removeNode: east-0}
-  - {at: 7m, killTopology: clickstream}
+  - {at: 6m5s, killTopology: clickstream}
+  - {at: 10m, addNodes: [{name: spare, rack: /east}]}

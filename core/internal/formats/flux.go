@@ -56,7 +56,7 @@ type fluxStream struct {
 	To       string         `json:"to"`
 	Grouping struct {
 		Type        string         `json:"type"`
-		StreamID    *yamltree.Node `json:"streamId,omitempty"`
+		StreamID    string         `json:"streamId,omitempty"`
 		Args        *yamltree.Node `json:"args,omitempty"`
 		CustomClass *yamltree.Node `json:"customClass,omitempty"`
 	} `json:"grouping"`
@@ -183,17 +183,20 @@ func (f *fluxFile) merge(part *fluxFile, override bool) {
 	f.Spouts, f.Bolts = mergeVertices(f.Spouts, part.Spouts, override), mergeVertices(f.Bolts, part.Bolts, override)
 }
 
-// mergeVertices lets one that overrides keep the place of its namesake.
-func mergeVertices(own, added []fluxVertex, override bool) []fluxVertex {
-	var merged []fluxVertex
+// mergeVertices lets one that overrides keep the place of its namesake. Within one file, the later always overrides.
+func mergeVertices(own, added []fluxVertex, override bool) (merged []fluxVertex) {
 	places := map[string]int{}
-	for n, vertex := range slices.Concat(own, added) {
-		if i, taken := places[vertex.ID]; !taken {
-			places[vertex.ID], merged = len(merged), append(merged, vertex)
-		} else if override || n < len(own) {
-			merged[i] = vertex
+	add := func(vertices []fluxVertex, protected int) {
+		for _, vertex := range vertices {
+			if i, taken := places[vertex.ID]; !taken {
+				places[vertex.ID], merged = len(merged), append(merged, vertex)
+			} else if override || i >= protected {
+				merged[i] = vertex
+			}
 		}
 	}
+	add(own, 0)
+	add(added, len(merged))
 	return merged
 }
 
@@ -206,6 +209,7 @@ func (l *loader) fluxComponents(f *fluxFile) (components []scenario.Component) {
 	for _, bolt := range f.Bolts {
 		bolts[bolt.ID] = bolt
 	}
+	inputs := map[[3]string]int{}
 	for _, stream := range f.Streams {
 		bolt, defined := bolts[stream.To]
 		if !defined {
@@ -216,7 +220,12 @@ func (l *loader) fluxComponents(f *fluxFile) (components []scenario.Component) {
 			places[bolt.ID], components = len(components), append(components, l.fluxComponent(bolt))
 		}
 		fed := &components[places[bolt.ID]]
-		fed.Inputs = append(fed.Inputs, scenario.Input{From: stream.From, Grouping: stream.Grouping.Type})
+		// A bolt that reads one stream twice keeps the later grouping.
+		key := [3]string{stream.From, stream.To, cmp.Or(stream.Grouping.StreamID, "default")}
+		if _, read := inputs[key]; !read {
+			inputs[key], fed.Inputs = len(fed.Inputs), append(fed.Inputs, scenario.Input{From: stream.From})
+		}
+		fed.Inputs[inputs[key]].Grouping = stream.Grouping.Type
 	}
 	for _, bolt := range f.Bolts {
 		if _, declared := places[bolt.ID]; !declared {

@@ -53,6 +53,17 @@ func TestAnIncludedVertexOverridesOnlyIfAllowed(t *testing.T) {
 	}
 }
 
+func TestWhatFluxIsToldTwice(t *testing.T) {
+	sc := loadClean(t, "part.yaml", "bolts: [{id: b, parallelism: 2}, {id: b, parallelism: 3}]", "t.yaml", `name: t
+includes: [{file: part.yaml}]
+spouts: [{id: s}]
+streams:
+  - {from: s, to: b, grouping: {type: SHUFFLE}}
+  - {from: s, to: b, grouping: {type: NONE, streamId: status}}
+  - {from: s, to: b, grouping: {type: ALL, streamId: default}}`)
+	wantJSON(t, sc.Topologies[0].Components[1], `{"name":"b","parallelism":3,"inputs":[{"from":"s","grouping":"ALL"},{"from":"s","grouping":"NONE"}]}`)
+}
+
 func TestFluxFindings(t *testing.T) {
 	const spout = "name: t\nspouts: [{id: s}]\n"
 	wantFindings(t, map[string]string{

@@ -33,7 +33,11 @@ final class Graphs {
             size(bolt, component);
             inputs.forEach(input -> subscribe(bolt, input.get("from").text(), input.get("grouping").text("shuffle")));
         }
-        return Utils.thriftDeserialize(StormTopology.class, Utils.thriftSerialize(builder.createTopology()));
+        return sent(builder.createTopology());
+    }
+
+    static StormTopology sent(StormTopology graph) {
+        return Utils.thriftDeserialize(StormTopology.class, Utils.thriftSerialize(graph));
     }
 
     private static void subscribe(BoltDeclarer bolt, String from, String grouping) {

@@ -2,9 +2,12 @@ package fairground.oracle;
 
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
+import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Objects;
 import org.apache.storm.scheduler.resource.normalization.NormalizedResources;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.Time;
@@ -21,6 +24,7 @@ public final class Main {
         }
         var in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
         var out = new PrintStream(System.out, true, StandardCharsets.UTF_8);
+        System.setOut(new PrintStream(OutputStream.nullOutputStream())); // Flux prints each file that it includes
         for (String line; (line = in.readLine()) != null; ) {
             out.println(JSONValue.toJSONString(answer(new Json(JSONValue.parseWithException(line)))));
         }
@@ -29,7 +33,16 @@ public final class Main {
 
     private static Map<String, Object> answer(Json question) throws Exception {
         NormalizedResources.resetResourceNames();
-        try (var clock = new Time.SimulatedTime(); var run = new Run(question.get("scenario"))) {
+        Map<String, FluxFiles.Built> flux = new LinkedHashMap<>();
+        for (Json files : question.get("flux").items()) {
+            try {
+                FluxFiles.Built built = FluxFiles.build(files.items());
+                flux.put(built.name(), built);
+            } catch (Exception refusal) {
+                return Map.of("refusal", Objects.requireNonNullElse(refusal.getCause(), refusal).toString());
+            }
+        }
+        try (var clock = new Time.SimulatedTime(); var run = new Run(question.get("scenario"), flux)) {
             return run.until(question.get("untilMs").number().longValue());
         }
     }

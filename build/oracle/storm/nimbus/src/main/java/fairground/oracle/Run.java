@@ -31,6 +31,9 @@ final class Run implements AutoCloseable {
     private static final long START_MS = 1_700_000_000_000L;
 
     private final Json scenario;
+    private final Map<String, FluxFiles.Built> flux;
+    /** The Flux topologies that the scenario does not name, and then its own entries. */
+    private final List<Json> submissions = new ArrayList<>();
     private final Map<String, Object> conf = Utils.readDefaultConfig();
     private final Master master;
     private final ResourceAwareScheduler scheduler = new ResourceAwareScheduler();
@@ -43,8 +46,13 @@ final class Run implements AutoCloseable {
     private List<String> evictions;
     private long schedulingNanos;
 
-    Run(Json scenario) throws Exception {
+    Run(Json scenario, Map<String, FluxFiles.Built> flux) throws Exception {
         this.scenario = scenario;
+        this.flux = flux;
+        List<Json> entries = scenario.get("topologies").items();
+        flux.keySet().stream().filter(name -> entries.stream().noneMatch(entry -> entry.get("name").text().equals(name)))
+            .forEach(name -> submissions.add(new Json(Map.of("name", name))));
+        submissions.addAll(entries);
         conf.put(DaemonConfig.STORM_SCHEDULER, ResourceAwareScheduler.class.getName());
         // This one limit is on the wall clock, so it would make answers depend on the machine.
         conf.put(DaemonConfig.SCHEDULING_TIMEOUT_SECONDS_PER_TOPOLOGY, 86_400);
@@ -65,7 +73,7 @@ final class Run implements AutoCloseable {
         long periodMs = 1000L * ObjectReader.getInt(conf.get(DaemonConfig.NIMBUS_MONITOR_FREQ_SECS));
         var times = new TreeSet<>(Set.of(0L));
         scenario.get("events").items().forEach(event -> times.add(event.get("at").millis()));
-        scenario.get("topologies").items().forEach(topology -> times.add(topology.get("submit").millis()));
+        submissions.forEach(topology -> times.add(topology.get("submit").millis()));
         for (long tickMs = periodMs; tickMs <= untilMs; tickMs += periodMs) {
             times.add(tickMs);
         }
@@ -80,7 +88,7 @@ final class Run implements AutoCloseable {
                     apply(event);
                 }
             }
-            for (Json topology : scenario.get("topologies").items()) {
+            for (Json topology : submissions) {
                 if (topology.get("submit").millis() == nowMs) {
                     submit(topology);
                 }
@@ -90,7 +98,7 @@ final class Run implements AutoCloseable {
             }
             Cluster now = cluster();
             moments.add(Map.of("atMs", nowMs, "rejected", rejected, "evictions", evictions,
-                "topologies", Snapshot.topologies(now), "nodes", Snapshot.nodes(now)));
+                "topologies", Snapshot.topologies(now), "nodes", Snapshot.nodes(now), "users", Snapshot.users(now)));
         }
         return Map.of("moments", moments, "schedulingSeconds", schedulingNanos / 1e9);
     }
@@ -118,15 +126,17 @@ final class Run implements AutoCloseable {
     }
 
     private void submit(Json topology) throws Exception {
-        Map<String, Object> own = topology.get("config").map();
+        String name = topology.get("name").text();
+        FluxFiles.Built built = flux.get(name);
+        Map<String, Object> own = built != null ? built.config() : topology.get("config").map();
         List<Json> components = topology.get("components").items();
         var names = new HashSet<>(new Json(Utils.merge(conf, own)).get(Config.TOPOLOGY_COMPONENT_RESOURCES_MAP).map().keySet());
         components.forEach(component -> names.addAll(component.get("resources").map().keySet()));
         meet(names);
         try {
-            master.submit(topology.get("name").text(), topology.get("user").text("user"), own, Graphs.build(components));
+            master.submit(name, topology.get("user").text("user"), own, built != null ? built.graph() : Graphs.build(components));
         } catch (InvalidTopologyException refusal) {
-            rejected.add(topology.get("name").text());
+            rejected.add(name);
             return;
         }
         round();

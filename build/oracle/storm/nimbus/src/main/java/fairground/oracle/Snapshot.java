@@ -8,6 +8,8 @@ import org.apache.storm.generated.WorkerResources;
 import org.apache.storm.scheduler.Cluster;
 import org.apache.storm.scheduler.SchedulerAssignment;
 import org.apache.storm.scheduler.TopologyDetails;
+import org.apache.storm.scheduler.resource.User;
+import org.apache.storm.scheduler.resource.normalization.NormalizedResourceRequest;
 
 /** Writes Storm's own figures under the names that Fairground's report gives them. */
 final class Snapshot {
@@ -64,9 +66,20 @@ final class Snapshot {
         List<Object> all = new ArrayList<>();
         for (String name : cluster.getSupervisors().keySet()) {
             var used = cluster.getAllScheduledResourcesForNode(name);
-            all.add(Map.of("name", name,
-                "assigned", Map.of("cpu", used.getTotalCpu(), "onHeap", used.getOnHeapMemoryMb(), "offHeap", used.getOffHeapMemoryMb())));
+            Map<String, Double> generic = used.toNormalizedMap();
+            NormalizedResourceRequest.removeNonGenericResources(generic);
+            all.add(Map.of("name", name, "assigned",
+                Map.of("cpu", used.getTotalCpu(), "onHeap", used.getOnHeapMemoryMb(), "offHeap", used.getOffHeapMemoryMb(), "generic", generic)));
         }
         return all;
+    }
+
+    /** Storm keeps a user's memory as one sum, which stands here as on-heap. */
+    static List<Object> users(Cluster cluster) {
+        return cluster.getTopologies().getTopologies().stream().map(TopologyDetails::getTopologySubmitter).distinct().map(User::new)
+            .<Object>map(user -> Map.of("name", user.getId(),
+                "requested", Map.of("cpu", user.getCpuResourceRequest(cluster), "onHeap", user.getMemoryResourceRequest(cluster)),
+                "assigned", Map.of("cpu", user.getCpuResourceUsedByUser(cluster), "onHeap", user.getMemoryResourceUsedByUser(cluster))))
+            .toList();
     }
 }
