@@ -137,7 +137,7 @@ func (l *loader) readTopologyPage(root *yamltree.Node) scenario.Topology {
 			page.spouts = slices.Clone(page.names)
 		}
 	}
-	if slices.ContainsFunc(t.Components, func(c scenario.Component) bool { return c.OnHeap == nil }) {
+	if t.Name != "" && slices.ContainsFunc(t.Components, func(c scenario.Component) bool { return c.OnHeap == nil }) {
 		l.findings.Warnf(root.Source, "incomplete", "the page does not say what each component of %s asks for, so the configured defaults are used", quoted(t.Name))
 	}
 	for _, key := range []string{"requestedSharedOnHeapMem", "requestedSharedOffHeapMem"} {
