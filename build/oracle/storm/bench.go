@@ -12,7 +12,10 @@ import (
 // wantedSpeedUp is how many times faster than Storm the native engine must be.
 const wantedSpeedUp = 10
 
-// largeCluster has 25 racks of 40 nodes, which 11 topologies all but fill.
+// benchTopologies all but fill the large cluster.
+const benchTopologies = 11
+
+// largeCluster has 25 racks of 40 nodes.
 func largeCluster(topologies int) question {
 	s := spec{Scheduler: "storm", Config: config{
 		"topology.worker.max.heap.size.mb": 8192, "supervisor.cpu.capacity": 4700, "supervisor.memory.capacity.mb": 226_200,
@@ -43,7 +46,7 @@ func largeCluster(topologies int) question {
 // on its first run, from the scenario's text to the decoded report.
 func (j *judge) bench(ctx context.Context) (passed bool, err error) {
 	j.storm.Fresh = true
-	q := largeCluster(11)
+	q := largeCluster(benchTopologies)
 	var want answer
 	for _, asked := range []question{largeCluster(1), q} {
 		want = answer{}

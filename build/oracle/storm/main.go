@@ -33,7 +33,16 @@ func run() (passed bool, err error) {
 	flag.BoolVar(&j.brief, "brief", false, "shrink nothing, and count no features")
 	record := flag.Bool("record", false, "write Storm's answers to the first seeds into testdata")
 	bench := flag.Bool("bench", false, "time both sides on a cluster of 1,000 nodes")
+	dump := flag.Bool("dump", false, "print the first seed's scenario, or with -bench the benchmark's, and compare nothing")
 	flag.Parse()
+	if *dump {
+		q := generate(j.first, false)
+		if *bench {
+			q = largeCluster(benchTopologies)
+		}
+		_, err := fmt.Printf("%s\n", q.Scenario.file())
+		return true, err
+	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
