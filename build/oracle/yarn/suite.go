@@ -27,7 +27,7 @@ var suites = []suite{
 	{name: "preemption", family: generate.CapacityPreemption(), size: 800, recorded: 50, byHoldings: true},
 	{name: "config", family: generate.CapacityConfigurations(), size: 1000, recorded: 300},
 	{name: "fair-allocation", family: generate.FairAllocation(), size: 1000, recorded: 100},
-	{name: "fair-preemption", family: generate.FairPreemption(), size: 300, recorded: 40, byHoldings: true},
+	{name: "fair-preemption", family: generate.FairPreemption(), size: 500, recorded: 40, byHoldings: true},
 	{name: "fair-config", family: generate.FairConfigurations(), size: 1000, recorded: 300},
 }
 

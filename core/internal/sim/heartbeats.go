@@ -19,7 +19,7 @@ type heartbeats struct {
 	// firstAt[ms] is the first place whose offset is at least ms.
 	firstAt []int `checkpoint:"share"`
 
-	present bitset
+	present, unreserved bitset
 	// watched nodes are reserved or draining, and so do something at each beat.
 	watched bitset
 	roomy   []bitset
@@ -54,7 +54,7 @@ func newHeartbeats(nodes []*Node, partitions int) heartbeats {
 	words := (len(nodes) + 63) / 64
 	h := heartbeats{
 		ring: slices.Clone(nodes), firstAt: make([]int, beatMs+1),
-		present: make(bitset, words), watched: make(bitset, words),
+		present: make(bitset, words), unreserved: make(bitset, words), watched: make(bitset, words),
 		epoch: 1, refusedAt: make([]int64, partitions),
 	}
 	for range partitions {
@@ -81,7 +81,9 @@ func (s *Sim) Review(node *Node) {
 	if s.plugins != nil {
 		s.plugins.touch(node)
 	}
-	s.beats.watched.set(node.place, node.Present && (node.Reservation != nil || node.Draining || node.watched))
+	reserved := node.Reservation != nil
+	s.beats.unreserved.set(node.place, node.Present && !reserved)
+	s.beats.watched.set(node.place, node.Present && (reserved && !s.Traits.WatchesReservations || node.Draining || node.watched))
 	s.beats.roomy[node.Partition].set(node.place, node.Present && s.scheduler.HasRoom(node))
 }
 
@@ -146,8 +148,10 @@ func (s *Sim) nextBeat(limit moment) (moment, bool) {
 func (h *heartbeats) firstWanted(from, end int, everyNode bool) int {
 	for ; from < end; from = (from | 63) + 1 {
 		word := h.watched[from>>6]
-		if everyNode || h.offersFull && h.fullRefusedAt != h.epoch {
+		if everyNode {
 			word = h.present[from>>6]
+		} else if h.offersFull && h.fullRefusedAt != h.epoch {
+			word |= h.unreserved[from>>6]
 		}
 		for partition, epoch := range h.refusedAt {
 			if epoch != h.epoch {

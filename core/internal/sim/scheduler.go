@@ -66,6 +66,8 @@ type Traits struct {
 	OffersFullNodes bool
 	// FreeReservations: a reservation is no part of a queue's Used.
 	FreeReservations bool
+	// WatchesReservations: a reserved node beats only when a container ends, or if the scheduler has it watched.
+	WatchesReservations bool
 	// Shares: queues have fair shares, which stand for their guarantees in the fairness index.
 	Shares bool
 }

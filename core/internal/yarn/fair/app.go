@@ -27,9 +27,7 @@ type app struct {
 	rank rank
 	// listed says that the app is in its leaf's starting or asking.
 	listed bool
-	// smallest and eager are what its leaf's outlook knows of it. Unless it is listed, they are unbounded and false.
-	smallest resource.Vector
-	eager    bool
+	appetite
 
 	// reserved lists the nodes that the attempt has reserved.
 	reserved []*sim.Node
@@ -49,7 +47,7 @@ func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 		// YARN rounds the AM's ask again for each attempt, under the limits of the moment.
 		a.AM.Size = s.normalize(a.AM.Size, s.maxAllocation(a.leaf))
 	}
-	a.weight, a.atFairShare, a.smallest = s.weightOf(a), &clock{s.sim.Now()}, resource.Vector{unbounded}
+	a.weight, a.atFairShare, a.smallest = s.weightOf(a), &clock{s.sim.Now()}, noAsk()
 	var isSet bool
 	if a.amMayDie, isSet = s.options.preemptsAMsIn[a.leaf.path]; !isSet {
 		a.amMayDie = s.options.preemptsAMs
@@ -103,7 +101,8 @@ func (s *Scheduler) Asked(simApp *sim.App, _ bool) {
 		}
 	}
 	s.markAppStale(a)
-	s.relist(a)
+	s.relist(a, true)
+	s.watchReserved(a)
 }
 
 // noteSize keeps track of what counts as room on a node.
@@ -123,6 +122,9 @@ func (s *Scheduler) noteSize(size *resource.Vector) {
 // Released implements sim.Scheduler.
 func (s *Scheduler) Released(c *sim.Container) {
 	a := s.apps[c.App.Index]
+	if c.Reserved || c.Node.Reservation != nil {
+		s.watch(c.Node)
+	}
 	if c.Reserved {
 		a.reserved = remove(a.reserved, c.Node)
 		s.noteEagerness(a)
@@ -133,7 +135,7 @@ func (s *Scheduler) Released(c *sim.Container) {
 	}
 	s.charge(a.leaf, c.Size, -1)
 	s.markAppStale(a)
-	s.relist(a)
+	s.relist(a, false)
 }
 
 // charge adds to the usage of a leaf and its ancestors.

@@ -46,6 +46,7 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 	a.leaf = to
 	to.wanted.Add(&a.demand)
 	to.markStale()
+	s.watchReserved(a)
 	if runnable {
 		s.userSlots(a).Unpark(a)
 		s.takeSlots(a)

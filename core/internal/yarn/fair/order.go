@@ -71,13 +71,14 @@ func (a *app) line() *[]*app {
 
 // relist follows a change to an app's usage, demand or asks, or to its being runnable. As in YARN, an
 // app is passed over while its usage equals its demand at the last update, even if it has asked for more since.
-func (s *Scheduler) relist(a *app) {
+func (s *Scheduler) relist(a *app, otherAsks bool) {
 	wanted := a.isAsking() && a.demand != a.Used
 	if !wanted && !a.listed {
 		return
 	}
 	leaf, line := a.leaf, a.line()
 	if wanted != a.listed {
+		otherAsks = true
 		wasAsking := leaf.isAsking()
 		if a.listed = wanted; wanted {
 			s.enlist(a)
@@ -90,7 +91,11 @@ func (s *Scheduler) relist(a *app) {
 		s.rankApp(a)
 		reposition(*line, a, compareApps)
 	}
-	s.noteAsks(a)
+	if otherAsks {
+		s.noteAsks(a)
+	} else {
+		s.noteEagerness(a)
+	}
 }
 
 func (s *Scheduler) enlist(a *app) {
@@ -126,7 +131,7 @@ func (s *Scheduler) reorderApps(leaf *queue) {
 	for _, line := range [][]*app{leaf.starting, leaf.asking} {
 		for _, a := range line {
 			s.rankApp(a)
-			s.noteEagerness(a)
+			s.noteAsks(a)
 		}
 		slices.SortStableFunc(line, compareApps)
 	}

@@ -1,8 +1,6 @@
 package fair
 
 import (
-	"slices"
-
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
 )
@@ -17,43 +15,54 @@ type outlook struct {
 	eager int
 }
 
+// appetite is what its leaf's outlook knows of an app.
+type appetite struct {
+	smallest resource.Vector
+	// large: some ask is worth a reservation. picky: some ask names places, and so may count offers or reserve past the cap.
+	large, picky bool
+	eager        bool
+}
+
+func noAsk() resource.Vector {
+	return resource.Vector{unbounded, unbounded, unbounded, unbounded, unbounded, unbounded, unbounded, unbounded}
+}
+
 // passesBy reports whether an offer of the node to the queue is sure to come to nothing.
 func (s *Scheduler) passesBy(q *queue, node *sim.Node) bool {
-	if !q.isAsking() || s.wouldExceed(q, &q.smallest) {
-		return true
-	}
-	if q.eager > 0 || s.fits(&q.smallest, &node.Free) || s.sim.Steered() {
+	return !q.isAsking() || s.wouldExceed(q, &q.smallest) || s.hasNoUseFor(node, &q.smallest, q.eager > 0)
+}
+
+func (s *Scheduler) hasNoUseFor(node *sim.Node, smallest *resource.Vector, eager bool) bool {
+	if eager || s.fits(smallest, &node.Free) || s.sim.Steered() {
 		return false
 	}
 	s.outcome.AnyNode = false
 	return true
 }
 
-// noteAsks follows an app's being listed, or a change to its asks.
+// noteAsks follows an app's being listed or struck off, or a change to its asks or to the cluster.
 func (s *Scheduler) noteAsks(a *app) {
-	smallest := resource.Vector{unbounded}
-	if a.listed {
-		smallest = *a.Asks[0].Size
-		for _, ask := range a.Asks[1:] {
-			s.lower(&smallest, ask.Size)
-		}
+	smallest := noAsk()
+	a.large, a.picky = false, false
+	for i := 0; a.listed && i < len(a.Asks); i++ {
+		ask := a.Asks[i]
+		s.lower(&smallest, ask.Size)
+		large := s.isLarge(a, ask)
+		a.large, a.picky = a.large || large, a.picky || ask.Spec.Locality != nil && (large || s.options.waitsForPlaces)
 	}
 	if smallest != a.smallest {
 		a.smallest = smallest
 		for q := a.leaf; q != nil; q = q.parent {
-			if q.loose = true; a.listed {
-				s.lower(&q.smallest, &smallest)
-			}
+			q.loose = true
+			s.lower(&q.smallest, &smallest)
 		}
 	}
 	s.noteEagerness(a)
 }
 
-// noteEagerness follows a change to anything that decides whether an app may reserve.
+// noteEagerness follows a change to anything else that decides whether an app may reserve.
 func (s *Scheduler) noteEagerness(a *app) {
-	eager := a.listed && slices.ContainsFunc(a.Asks, func(ask *sim.Ask) bool {
-		return ask.Spec.Locality != nil && s.options.waitsForPlaces || s.wantsFullNodes(a, ask)
-	})
+	eager := a.picky || a.large && s.isStarved(a) && s.isUnderReservationCap(len(a.reserved), s.sim.NodeCount)
 	if eager == a.eager {
 		return
 	}
@@ -71,10 +80,7 @@ func (s *Scheduler) tighten(q *queue) {
 	if !q.loose {
 		return
 	}
-	q.loose, q.smallest = false, resource.Vector{}
-	for i := range s.types {
-		q.smallest[i] = unbounded
-	}
+	q.loose, q.smallest = false, noAsk()
 	for _, child := range q.contenders {
 		s.lower(&q.smallest, &child.smallest)
 		q.loose = q.loose || child.loose

@@ -58,6 +58,9 @@ type Scheduler struct {
 	candidates *[]*sim.Ask
 	// claims is scratch space for dividing a share.
 	claims []claim `checkpoint:"drop"`
+	// yields parallels the Sim's nodes, and is scratch space for the searches, which are counted.
+	yields   []yield `checkpoint:"drop"`
+	searches int
 }
 
 type declaration struct {
@@ -91,7 +94,7 @@ func New(cluster *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Sc
 		s.rules = s.options.impliedRules
 	}
 	s.smallest[resource.Memory] = unbounded
-	cluster.Traits = sim.Traits{OffersFullNodes: true, FreeReservations: true, Shares: true}
+	cluster.Traits = sim.Traits{OffersFullNodes: true, FreeReservations: true, WatchesReservations: true, Shares: true}
 	cluster.Every(updateTask, s.options.updateIntervalMs)
 	cluster.Every(sweepTask, sweepIntervalMs)
 

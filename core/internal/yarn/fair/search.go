@@ -24,10 +24,24 @@ type search struct {
 	shortlists map[resource.Vector]*shortlist
 }
 
+// yield is the most room that a node could be made to have, as of some moment in that search.
+type yield struct {
+	search int
+	most   resource.Vector
+}
+
 // shortlist is the cluster in YARN's order, less the nodes known to have no hope for one size.
-type shortlist struct{ seen, unseen []*sim.Node }
+type shortlist struct {
+	seen, unseen []*sim.Node
+	// failedAt is how many kills were due when all of it last gave no victims, or -1.
+	failedAt int
+}
 
 func (s *Scheduler) newSearch() search {
+	if s.yields == nil {
+		s.yields = make([]yield, len(s.sim.Nodes))
+	}
+	s.searches++
 	return search{s, map[*sim.Node][]*sim.Container{}, map[resource.Vector]*shortlist{}}
 }
 
@@ -71,8 +85,10 @@ func (h search) forRequest(r *request) *victims {
 func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *victims) {
 	list := h.shortlists[*size]
 	if list == nil {
-		list = &shortlist{unseen: h.cluster.inHashOrder()}
+		list = &shortlist{unseen: h.cluster.inHashOrder(), failedAt: -1}
 		h.shortlists[*size] = list
+	} else if list.failedAt == len(h.preemption.kills) && except == nil {
+		return nil
 	}
 	keeps := func(node *sim.Node) bool {
 		if best.isCheapest() {
@@ -89,6 +105,9 @@ func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *vict
 		if node := list.unseen[0]; keeps(node) {
 			list.seen = append(list.seen, node)
 		}
+	}
+	if except == nil && (best == nil || len(best.containers) == 0) {
+		list.failedAt = len(h.preemption.kills)
 	}
 	return best
 }
@@ -109,13 +128,17 @@ func (h search) room(node *sim.Node) resource.Vector {
 
 // hasHope reports whether the size would fit if every container went that could go on its own.
 func (h search) hasHope(node *sim.Node, size *resource.Vector) bool {
-	room := h.room(node)
+	y := &h.yields[node.Index]
+	if y.search == h.searches && !h.fits(size, &y.most) {
+		return false
+	}
+	y.search, y.most = h.searches, h.room(node)
 	for _, c := range node.Containers {
 		if !c.Doomed && h.canSpare(c, nil) {
-			room.Add(c.Size)
+			y.most.Add(c.Size)
 		}
 	}
-	return h.fits(size, &room)
+	return h.fits(size, &y.most)
 }
 
 // betterOn takes a node's containers until the size fits. It returns best unless they cost fewer

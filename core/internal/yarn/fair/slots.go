@@ -32,7 +32,7 @@ func (s *Scheduler) countRunning(a *app, change int) {
 			q.parent.markForDivision()
 		}
 	}
-	s.relist(a)
+	s.relist(a, false)
 }
 
 // passOnSlots follows a runnable app's leaving a leaf.

@@ -48,7 +48,7 @@ func (s *Scheduler) updateAppDemand(a *app) {
 	if weight := s.weightOf(a); weight != a.weight {
 		a.weight, a.leaf.redivide = weight, true
 	}
-	s.relist(a)
+	s.relist(a, false)
 }
 
 func (s *Scheduler) updateDemand(q *queue) {
@@ -89,5 +89,8 @@ func (s *Scheduler) reassess() {
 		s.rerank(q)
 		s.reorderApps(q)
 		s.publish(q)
+		for _, a := range q.runnable {
+			s.watchReserved(a)
+		}
 	})
 }

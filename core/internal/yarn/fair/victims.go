@@ -71,7 +71,7 @@ func (s *Scheduler) setPromises(node *sim.Node, promises []promise) {
 	if p.promises[node.Index] = promises; len(promises) == 0 {
 		delete(p.promises, node.Index)
 	}
-	s.sim.Watch(node, len(promises) > 0)
+	s.watch(node)
 }
 
 // honourPromises opens a beat. It forgets the apps that are no longer starved, and

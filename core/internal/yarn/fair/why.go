@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
@@ -53,15 +54,17 @@ func (s *Scheduler) whyNoNode(a *app, ask *sim.Ask) sim.Refusal {
 		return s.clusterFull(ask.Size)
 	}
 	why := sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size, Count: int64(ask.Reserved.Len())}
-	for node := range s.sim.NodesWithRoom(0) {
-		if node.Draining || node.Reservation != nil && node.Reservation.Ask != ask || !s.fits(ask.Size, &node.Free) {
-			continue
+	for _, nodes := range [...]iter.Seq[*sim.Node]{ask.Reserved.All(), s.sim.NodesWithRoom(0)} {
+		for node := range nodes {
+			if node.Draining || !s.fits(ask.Size, &node.Free) {
+				continue
+			}
+			w := a.wishes[ask.Stage]
+			if w == nil || !s.options.waitsForPlaces || yarn.ClosenessOf(ask, node) <= w.settles {
+				return sim.Refusal{Code: report.NextHeartbeat}
+			}
+			why = sim.Refusal{Code: report.LocalityDelay, Count: w.offers, CountLimit: int64(max(s.offersToPass(w), 0))}
 		}
-		w := a.wishes[ask.Stage]
-		if w == nil || !s.options.waitsForPlaces || yarn.ClosenessOf(ask, node) <= w.settles {
-			return sim.Refusal{Code: report.NextHeartbeat}
-		}
-		why = sim.Refusal{Code: report.LocalityDelay, Count: w.offers, CountLimit: int64(max(s.offersToPass(w), 0))}
 	}
 	return why
 }

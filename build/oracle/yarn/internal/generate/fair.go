@@ -3,6 +3,8 @@ package generate
 import (
 	"fmt"
 	"slices"
+
+	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
 )
 
 const fair = "yarn.scheduler.fair."
@@ -14,7 +16,7 @@ func FairAllocation() Family {
 
 // fairFeatures are applied in this order.
 func fairFeatures() []feature {
-	return slices.Concat(workloadFeatures, []feature{
+	return slices.Concat([]feature{{name: "crowd", apply: crowd}}, workloadFeatures, []feature{
 		{name: "increment-allocation", apply: incrementAllocation},
 		{name: "drf", apply: drf, boost: 1.5},
 		{name: "fifo", apply: fifo},
@@ -27,6 +29,7 @@ func fairFeatures() []feature {
 		{name: "zero-maximum", apply: zeroMaximum},
 		{name: "default-max-resources", apply: func(d *draft) { d.global("queueMaxResourcesDefault", d.resources(0.6, true)) }},
 		{name: "huge-cluster", apply: hugeCluster},
+		{name: "huge-tasks", apply: hugeTasks, with: []string{"huge-cluster"}},
 		{name: "aliases", apply: aliases},
 		{name: "size-based-weight", apply: sizeBasedWeight},
 		{name: "update-interval", apply: func(d *draft) { d.set(fair+"update-interval-ms", pick(d, 300, 1000, 2500, 5000)) }},
@@ -41,6 +44,7 @@ func fairFeatures() []feature {
 		{name: "user-max-apps", apply: userMaxApps},
 		{name: "max-container-allocation", apply: maxContainerAllocation},
 		{name: "acls", apply: fairACLs},
+		{name: "reservable-queue", apply: func(d *draft) { d.element(pick(d, d.leaves()...), "reservation", "") }},
 
 		{name: "dynamic-queues", apply: dynamicQueues},
 		{name: "max-child-resources", apply: maxChildResources, with: []string{"dynamic-queues"}},
@@ -71,6 +75,25 @@ func (d *draft) resources(fraction float64, percentages bool) string {
 			fmt.Sprintf("memory-mb=%d%%, vcores=%d%%", percent, min(100, percent+10)))
 	}
 	return pick(d, spellings...)
+}
+
+// crowd outgrows Java's smallest hash table of nodes, and gives long lines of queues and apps. App priorities should change nothing.
+func crowd(d *draft) {
+	if !d.on {
+		return
+	}
+	for i := range d.between(11, 14) {
+		d.Nodes = append(d.Nodes, spec.Node{Name: fmt.Sprint("c", i), Resources: spec.Resources{"memory": pick(d, 4096, 6144), "vcores": 4}})
+	}
+	for i := range d.between(3, 8) {
+		d.root.add(fmt.Sprint("team", i))
+	}
+	d.Apps[0].Tasks[0].Count *= 2
+	for i := range d.between(8, 14) {
+		app := d.newApp(fmt.Sprint("more", i), pick(d, pick(d, d.leaves()...), d.leaves()[0]))
+		app.Submit, app.Priority = app.Submit+d.moment(5, 15), new(d.between(0, 3))
+		d.Apps = append(d.Apps, app)
+	}
 }
 
 func incrementAllocation(d *draft) {
@@ -138,6 +161,17 @@ func hugeCluster(d *draft) {
 			node.Resources["memory"] = 1_500_000_000
 		}
 	}
+}
+
+// hugeTasks take usage, demand and limits past 32 bits too.
+func hugeTasks(d *draft) {
+	d.given(yarnScheduler+"maximum-allocation-mb", 1_000_000_000)
+	for _, stage := range some(d, 50, d.stages()) {
+		if size := pick(d, 300_000_000, 450_000_000, 700_000_000); d.on {
+			stage.Resources["memory"] = size
+		}
+	}
+	d.element(pick(d, d.queues()...), pick(d, "minResources", "maxResources"), "memory-mb=2500000000, vcores=20")
 }
 
 // aliases uses the names from before YARN. Switched off, the settings under those names are left out.
