@@ -1,6 +1,7 @@
 package allocation
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -19,6 +20,8 @@ type Amount struct {
 	relative  bool
 	fixed     resource.Vector
 	fractions [resource.MaxTypes]float64
+	// dropped is a piece of the text that counts for nothing.
+	dropped string
 }
 
 // On gives the amount on a cluster of that size.
@@ -49,7 +52,7 @@ func uniformFraction(fraction float64) Amount {
 
 var (
 	percentage = regexp.MustCompile(`^(-?\d+(?:\.\d*)?)\s*%\s*(.*)$`)
-	counted    = regexp.MustCompile(`^(-?\d+)(?:\.\d*)?\s*(mb|vcores)`)
+	counted    = regexp.MustCompile(`^(-?\d+)(?:\.0*|(\.\d*))?\s*(mb|vcores)`)
 	withUnit   = regexp.MustCompile(`-?\d+(?:\.\d*)?\s*[a-z]+\s*`)
 
 	errNegative = errors.New("an amount cannot be negative")
@@ -145,6 +148,11 @@ func parsePercentages(text string) (a Amount, err error) {
 			return a, err
 		}
 	}
+	for _, item := range items {
+		if !strings.Contains(item, "memory") && !strings.Contains(item, "cpu") {
+			a.dropped = cmp.Or(a.dropped, props.Trim(item))
+		}
+	}
 	return a, nil
 }
 
@@ -157,7 +165,7 @@ func parseWithUnits(text string) (a Amount, err error) {
 	for i, unit := range []string{"mb", "vcores"} {
 		item, _ := mentioning(items, unit)
 		match := counted.FindStringSubmatch(item)
-		if len(items) != 2 || match == nil || match[2] != unit {
+		if len(items) != 2 || match == nil || match[3] != unit {
 			return a, errors.New(`it needs both parts of "1024 mb, 2 vcores", in those units and no others`)
 		}
 		if a.fixed[i], err = strconv.ParseInt(match[1], 10, 32); err != nil {
@@ -165,6 +173,7 @@ func parseWithUnits(text string) (a Amount, err error) {
 		} else if a.fixed[i] < 0 {
 			return a, errNegative
 		}
+		a.dropped = cmp.Or(a.dropped, match[2], props.Trim(item[len(match[0]):]))
 	}
 	return a, nil
 }

@@ -57,6 +57,7 @@ func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 		q.Declared, q.Source, r.Paths = true, e.Source, append(r.Paths, path)
 	}
 
+	r.warnOfExtras(e, "name", "type")
 	kind := e.Attributes["type"]
 	isParent, seen := kind == "parent", map[string]*xmltree.Element{}
 	if kind != "" && kind != "parent" && kind != "leaf" {
@@ -86,7 +87,9 @@ func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 func (r *reader) readSetting(q *Queue, e *xmltree.Element) (known bool) {
 	switch e.Name {
 	case "weight":
-		q.Weight = r.number(e, 64)
+		if q.Weight = r.number(e, 64); q.Weight < 0 {
+			r.warn(e, "surprising-value", "<weight> is negative, so the queue's share is only its minimum, as with 0")
+		}
 	case "minResources":
 		q.Min = resource.Vector{}
 		if minimum := r.fixedAmount(e, 0); minimum != nil {

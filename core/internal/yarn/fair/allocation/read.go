@@ -19,7 +19,7 @@ type reader struct {
 	types    resource.Types
 	findings *finding.List
 	refused  bool
-	// last holds the top-level settings by name. Of two with one name, Hadoop reads only the later.
+	// last holds the top-level settings by name, and each user's limit. Of two with one name, Hadoop reads only the later.
 	last map[string]*xmltree.Element
 	// rootDefaults holds the preemption settings of a root that has none of its own.
 	rootDefaults Queue
@@ -48,6 +48,7 @@ func Read(text *scenario.Allocations, types resource.Types, implied []Rule, find
 	for _, flaw := range top.Flaws {
 		r.refuse(&xmltree.Element{Source: flaw.Source}, "syntax", "Hadoop cannot parse this file: %s", flaw.Cause)
 	}
+	r.warnOfExtras(top)
 	queues := r.readTop(top)
 
 	// The queues need the defaults, though Hadoop finds a fault in those last.
@@ -114,33 +115,16 @@ func (r *reader) readTop(top *xmltree.Element) (queues []*xmltree.Element) {
 	return queues
 }
 
-func (r *reader) noteLast(last map[string]*xmltree.Element, e *xmltree.Element) {
-	if earlier := last[e.Name]; earlier != nil {
-		r.warn(earlier, "ignored-element", "this <%s> is overridden by the one on line %d", e.Name, e.Source.Line)
-	}
-	last[e.Name] = e
-}
-
-func (r *reader) warnOfStray(e *xmltree.Element, parent string, known []string) {
-	hint := ""
-	if nearest := finding.Nearest(e.Name, known); slices.Contains(topElements, e.Name) && !slices.Contains(known, e.Name) {
-		hint = "; it belongs directly in <allocations>"
-	} else if slices.Contains(queueElements, e.Name) {
-		hint = "; it belongs in a <queue>"
-	} else if nearest != "" {
-		hint = "; did you mean <" + nearest + ">?"
-	}
-	r.warn(e, "ignored-element", "Hadoop ignores <%.80s> inside <%s>%s", e.Name, parent, hint)
-}
-
 func (r *reader) readUser(user *xmltree.Element) {
 	name := user.Attributes["name"]
 	if name == "" {
 		r.warn(user, "ignored-element", "this <user> has no name attribute, so it limits nobody")
 	}
+	r.warnOfExtras(user, "name")
 	for _, e := range user.Children {
 		if e.Name == "maxRunningApps" {
-			r.userLimits[name] = r.appLimit(e)
+			r.override(r.last[UserOwner(name)], e)
+			r.userLimits[name], r.last[UserOwner(name)] = r.appLimit(e), e
 		} else {
 			r.warnOfStray(e, user.Name, []string{"maxRunningApps"})
 		}
@@ -170,7 +154,7 @@ func (r *reader) readDefaults() {
 			if newer := cmp.Or(r.last["defaultFairSharePreemptionTimeout"], e); newer == e {
 				root.FairShareTimeoutMs = r.timeoutMs(e)
 			} else {
-				r.warn(e, "ignored-element", "this <%s> is overridden by <%s> on line %d", e.Name, newer.Name, newer.Source.Line)
+				r.override(e, newer)
 			}
 		case "defaultFairSharePreemptionThreshold":
 			root.FairShareThreshold = r.threshold(e)

@@ -111,6 +111,17 @@ func TestRefusalsNameTheirLineAndCause(t *testing.T) {
 
 func TestWhatHadoopDropsIsWarnedOf(t *testing.T) {
 	for body, want := range map[string]string{
+		`<queue name="a" weight="2"/>`:                                    "write it as an element, <weight>",
+		inQueue(`2`):                                                      `ignores the text "2"`,
+		inQueue(`<weight>-1</weight>`):                                    "only its minimum",
+		inQueue(`<maxRunningApps>-1</maxRunningApps>`):                    "no apps at all",
+		inQueue(`<maxAMShare>-0.5</maxAMShare>`):                          "only -1 turns the limit off",
+		inQueue(`<minResources>1 mb, 2.5 vcores</minResources>`):          `drops the ".5"`,
+		inQueue(`<maxResources>5% cpu, 5% memory, 9% gpu</maxResources>`): `drops the "9% gpu"`,
+		inQueue(`<schedulingMode>fifo</schedulingMode><schedulingPolicy>fair</schedulingPolicy>`): "overridden by the <schedulingPolicy>",
+		strings.Repeat(`<user name="u"><maxRunningApps>1</maxRunningApps></user>`, 2):             "overridden",
+		inPolicy(`<rule name="specified" creat="false"/><rule name="reject"/>`):                   "did you mean create?",
+		inPolicy(`<rule name="secondaryGroupExistingQueue" create="true"/><rule name="reject"/>`): "never creates",
 		inQueue(`<wieght>2</wieght>`):                                                               "did you mean <weight>?",
 		inQueue(`<queueMaxAppsDefault>2</queueMaxAppsDefault>`):                                     "belongs directly in <allocations>",
 		`<maxAMShare>0.2</maxAMShare>`:                                                              "belongs in a <queue>",

@@ -71,6 +71,7 @@ func (r *reader) ruleElements(parent *xmltree.Element) (rules []*xmltree.Element
 }
 
 func (r *reader) readRules(policy *xmltree.Element) (rules []Rule) {
+	r.warnOfExtras(policy)
 	elements := r.ruleElements(policy)
 	if policy.Text == "" && len(policy.Children) == 0 {
 		r.refuse(policy, "placement", "<%s> is empty", policy.Name)
@@ -102,8 +103,12 @@ func (r *reader) readRule(e *xmltree.Element) (Rule, bool) {
 		r.refuse(e, "placement", "no placement rule is named %.80q; %s", name, hint)
 		return Rule{}, false
 	}
+	r.warnOfExtras(e, "name", "create", "queue")
 	create := e.Attributes["create"]
 	rule := Rule{Kind: RuleKind(name), Create: create == "" || r.flag(e, "create", create)}
+	if rule.Kind == SecondaryGroup && create != "" && rule.Create {
+		r.warn(e, "ignored-value", "a %s rule never creates a queue", name)
+	}
 	if queue := e.Attributes["queue"]; rule.Kind != Default {
 		if queue != "" {
 			r.warn(e, "ignored-value", "Hadoop ignores the queue of a %s rule; only a default rule has one", name)

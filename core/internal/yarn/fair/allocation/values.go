@@ -38,7 +38,13 @@ func (r *reader) integer(e *xmltree.Element, bits int) int64 {
 	return n
 }
 
-func (r *reader) appLimit(e *xmltree.Element) int { return int(r.integer(e, 32)) }
+func (r *reader) appLimit(e *xmltree.Element) int {
+	limit := int(r.integer(e, 32))
+	if limit < 0 {
+		r.warn(e, "surprising-value", "<%s> is %d, which Hadoop takes as no apps at all, not as unlimited", e.Name, limit)
+	}
+	return limit
+}
 
 func (r *reader) timeoutMs(e *xmltree.Element) int64 {
 	seconds := r.integer(e, 64)
@@ -71,7 +77,16 @@ func (r *reader) fraction(e *xmltree.Element, floor float32) float32 {
 
 func (r *reader) threshold(e *xmltree.Element) float32 { return r.fraction(e, 0) }
 
-func (r *reader) amShare(e *xmltree.Element) float32 { return r.fraction(e, float32(math.Inf(-1))) }
+func (r *reader) amShare(e *xmltree.Element) float32 {
+	share := r.fraction(e, float32(math.Inf(-1)))
+	if share < 0 && LimitsAMs(share) {
+		r.warn(e, "surprising-value", "<%s> is %v, which leaves no room for any AM; only -1 turns the limit off", e.Name, share)
+	}
+	return share
+}
+
+// LimitsAMs reports whether a maxAMShare is other than -1.
+func LimitsAMs(share float32) bool { return !(math.Abs(float64(share+1)) < 0.0001) }
 
 // flag is true only for that word, in any case.
 func (r *reader) flag(e *xmltree.Element, what, text string) bool {
@@ -112,6 +127,8 @@ func (r *reader) amount(e *xmltree.Element, omitted int64) Amount {
 		r.refuse(e, "bad-resource", "<%s> cannot be %.80q: %v", e.Name, text, err)
 	} else if a.fixed[resource.VCores] < 0 {
 		r.warn(e, "surprising-value", "<%s> names no vcores, which Hadoop 3.4.2 takes as none and not as unlimited; add vcores=…", e.Name)
+	} else if a.dropped != "" {
+		r.warn(e, "ignored-value", "Hadoop drops the %.80q in <%s>", a.dropped, e.Name)
 	}
 	return a
 }
