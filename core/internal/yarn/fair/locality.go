@@ -12,6 +12,8 @@ type wish struct {
 	settles yarn.Closeness
 	offered bool
 	offers  int64
+	// sinceMs stands in for offers under continuous scheduling. It is the time of the first, or of the last loosening.
+	sinceMs int64
 
 	// pending is the ask's as last seen. The places are kept only for preemption.
 	pending int64
@@ -49,7 +51,9 @@ func (s *Scheduler) acceptsPlace(a *app, ask *sim.Ask, node *sim.Node) bool {
 		return true
 	}
 	w := a.wishes[ask.Stage]
-	if s.countsOffers(a, ask) {
+	if s.options.passIntervalMs > 0 {
+		s.timeOffer(w)
+	} else if s.countsOffers(a, ask) {
 		// Two levels and the last count each take at most an offer from every node.
 		s.outcome.Stirred, s.outcome.PatienceS = true, 3*int64(len(s.sim.Nodes)+2)
 		if w.offers++; w.offered && w.settles < yarn.OffRack && float64(w.offers) > s.offersToPass(w) {
@@ -58,6 +62,19 @@ func (s *Scheduler) acceptsPlace(a *app, ask *sim.Ask, node *sim.Node) bool {
 		w.offered = true
 	}
 	return yarn.ClosenessOf(ask, node) <= w.settles
+}
+
+// timeOffer loosens a wish that has waited long enough.
+func (s *Scheduler) timeOffer(w *wish) {
+	if w.settles == yarn.OffRack {
+		return
+	}
+	s.outcome.Stirred, s.outcome.PatienceS = true, int64(min(s.options.delays[0]+s.options.delays[1], patienceMs))/1000+4
+	if nowMs := s.sim.Now(); !w.offered {
+		w.offered, w.sinceMs = true, nowMs
+	} else if float64(nowMs-w.sinceMs) > s.options.delays[w.settles] {
+		w.settles, w.sinceMs = w.settles+1, nowMs
+	}
 }
 
 func (s *Scheduler) offersToPass(w *wish) float64 {
@@ -69,6 +86,9 @@ func (s *Scheduler) offersToPass(w *wish) float64 {
 // again; but no threshold is above the number of nodes.
 func (s *Scheduler) countsOffers(a *app, ask *sim.Ask) bool {
 	w := a.wishes[ask.Stage]
+	if s.options.waitsForPlaces && s.options.passIntervalMs > 0 {
+		return w.settles < yarn.OffRack
+	}
 	return s.options.waitsForPlaces && (w.offers <= int64(len(s.sim.Nodes)) || w.settles < yarn.OffRack && float64(w.offers) > s.offersToPass(w))
 }
 

@@ -29,7 +29,10 @@ type options struct {
 	assignMultiple, dynamicMaxAssign bool
 	maxAssign                        int
 
-	// delays are the shares of the nodes to pass up before settling for a rack, and then for any node.
+	// passIntervalMs is zero without continuous scheduling.
+	passIntervalMs int64
+	// delays are the shares of the nodes to pass up before settling for a rack, and then for any
+	// node. Under continuous scheduling they are milliseconds.
 	delays         [2]float64
 	waitsForPlaces bool
 
@@ -59,11 +62,26 @@ func readOptions(p *props.Set, types resource.Types) *options {
 	for i, level := range []string{"node", "rack"} {
 		o.delays[i] = float64(min(p.Float32(prefix+"locality.threshold."+level, -1), 1))
 	}
+	o.readContinuous(p)
 	o.waitsForPlaces = !(o.delays[0] < 0 || o.delays[1] < 0)
 	o.smallestReservation = yarn.Scale(&o.increment, float64(p.Float32("yarn.scheduler.reservation-threshold.increment-multiple", 2)))
 	o.readPreemption(p)
 	warnOfOthers(p)
 	return o
+}
+
+// readContinuous parses its keys even if it is off, as Hadoop does.
+func (o *options) readContinuous(p *props.Set) {
+	const sleepKey = prefix + "continuous-scheduling-sleep-ms"
+	sleepMs := int64(p.Int(sleepKey, 5))
+	delays := [2]float64{float64(p.Int64(prefix+"locality-delay-node-ms", -1)), float64(p.Int64(prefix+"locality-delay-rack-ms", -1))}
+	if !p.Bool(prefix+"continuous-scheduling-enabled", false) {
+		return
+	}
+	if sleepMs < 1 {
+		yarn.NotModelled(p, sleepKey, "the nodes are offered once in each millisecond")
+	}
+	o.passIntervalMs, o.delays = max(sleepMs, 1), delays
 }
 
 func readUpdateInterval(p *props.Set) int64 {
@@ -134,8 +152,8 @@ func (o *options) readPreemption(p *props.Set) {
 	if o.killWaitMs = int64(p.Int(killKey, 15_000)); o.killWaitMs < 0 {
 		p.Findings.Errorf(p.Source(killKey), "bad-value", "%s is negative, which would crash the ResourceManager at the first preemption", killKey)
 	}
-	// YARN means to add four heartbeats, but reads their interval before it is set.
-	o.restMs = o.killWaitMs + min(p.Int64(prefix+"waitTimeBeforeNextStarvationCheck", 10_000), longestWaitMs)
+	// YARN adds ten passes or else four heartbeats, but reads the heartbeats' interval before it is set.
+	o.restMs = o.killWaitMs + 10*o.passIntervalMs + min(p.Int64(prefix+"waitTimeBeforeNextStarvationCheck", 10_000), longestWaitMs)
 }
 
 // knownKeys are all of the scheduler's, without the prefix.
@@ -148,17 +166,9 @@ var knownKeys = []string{
 
 func warnOfOthers(p *props.Set) {
 	yarn.WarnUnmodelled(p)
-	if key := prefix + "continuous-scheduling-enabled"; p.Bool(key, false) {
-		yarn.NotModelled(p, key, "containers are placed at heartbeats only, and locality is counted in offers, not in time")
-	}
 	if key := "yarn.resourcemanager.scheduler.monitor.enable"; p.Bool(key, false) {
 		yarn.NotModelled(p, key, "its policies are the CapacityScheduler's; the FairScheduler has %spreemption", prefix)
 	}
-	// Hadoop parses these even with continuous scheduling off.
-	p.Int(prefix+"continuous-scheduling-sleep-ms", 0)
-	p.Int64(prefix+"locality-delay-node-ms", 0)
-	p.Int64(prefix+"locality-delay-rack-ms", 0)
-
 	for _, key := range p.Unread() {
 		name, isOurs := strings.CutPrefix(key, prefix)
 		if !isOurs {

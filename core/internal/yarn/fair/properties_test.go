@@ -75,6 +75,8 @@ func randomInput(seed int) core.Input {
 		text += d.maybe("  yarn.scheduler.fair."+setting[0]+": %s\n", setting[1:]...)
 	}
 	text += d.maybe("  yarn.scheduler.fair.locality.threshold.node: 0.5\n  yarn.scheduler.fair.locality.threshold.rack: %s\n", "0", "1")
+	text += d.maybe("  yarn.scheduler.fair.continuous-scheduling-enabled: true\n  yarn.scheduler.fair.continuous-scheduling-sleep-ms: 350\n"+
+		"  yarn.scheduler.fair.locality-delay-node-ms: 4000\n  yarn.scheduler.fair.locality-delay-rack-ms: %s\n", "-1", "0", "20000")
 	text += fmt.Sprintf("nodes:\n  - {name: m, count: %d, rack: /a, resources: {memory: 8Gi, vcores: 8}}\n", 2+d.IntN(3))
 	text += "  - {name: n, count: 2, rack: /b, resources: {memory: " + d.of("4Gi", "12Gi") + ", vcores: 4}}\napps:\n"
 	for i := range 3 + d.IntN(8) {

@@ -71,6 +71,7 @@ type declaration struct {
 const (
 	updateTask = iota
 	sweepTask
+	passTask
 )
 
 const (
@@ -97,6 +98,7 @@ func New(cluster *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Sc
 	cluster.Traits = sim.Traits{OffersFullNodes: true, FreeReservations: true, WatchesReservations: true, Shares: true}
 	cluster.Every(updateTask, s.options.updateIntervalMs)
 	cluster.Every(sweepTask, sweepIntervalMs)
+	s.wakePasses()
 
 	s.root = s.newQueue(nil, allocation.Root, false)
 	s.root.dynamic = false
@@ -130,6 +132,8 @@ func (s *Scheduler) Tick(task int) (restless bool) {
 		s.update()
 	case sweepTask:
 		s.sweep()
+	case passTask:
+		return s.pass()
 	}
 	return false
 }

@@ -112,8 +112,12 @@ func TestHeartbeats(t *testing.T) {
 		"one container a beat":      {scenario: one, until: "1s", want: holds("1 next-heartbeat")},
 		"just over half the room":   {scenario: config("assignmultiple: true") + one, until: "1s", want: holds("5 next-heartbeat")},
 		"max.assign":                {scenario: config("assignmultiple: true", "dynamic.max.assign: false", "max.assign: 3") + one, until: "1s", want: holds("3 next-heartbeat")},
-		"waits for its host":        {scenario: delay + local, until: "2s", want: holds("1 locality-delay")},
-		"settles for any node":      {scenario: delay + local, want: holds("2")},
+		"one container a pass":      {scenario: config("continuous-scheduling-enabled: true") + one, until: "515ms", want: holds("4 next-heartbeat")},
+		"waits for its host by the clock": {
+			scenario: config("continuous-scheduling-enabled: true", "locality-delay-node-ms: 9000", "locality-delay-rack-ms: 9000") + local, until: "18s", want: holds("1 locality-delay"),
+		},
+		"waits for its host":   {scenario: delay + local, until: "2s", want: holds("1 locality-delay")},
+		"settles for any node": {scenario: delay + local, want: holds("2")},
 		"a draining node takes a task and loses it": {
 			scenario: one + "\nevents: [{at: 2500ms, drainNode: n}]", until: "3s",
 			want: map[string]string{"x": "running root.a 2 cluster-full", "root.a": "8192 of 2048, reserved 0, lost 1"},
@@ -225,7 +229,7 @@ func TestMovesAndReloads(t *testing.T) {
 func TestProperties(t *testing.T) {
 	tell(t, map[string]story{
 		"misspelt":   {scenario: config("assignMultiple: true") + twoNodes, want: map[string]string{"unknown-property": "warning"}},
-		"unmodelled": {scenario: config("continuous-scheduling-enabled: true") + twoNodes, want: map[string]string{"not-modelled": "warning"}},
+		"unmodelled": {scenario: "config: {yarn.resourcemanager.scheduler.monitor.enable: true}\n" + twoNodes, want: map[string]string{"not-modelled": "warning"}},
 		"labels": {
 			scenario: "nodes: [{name: n, label: gpu}]\napps: [{name: x, queue: a, " + greedy + "}, {name: y, queue: a, label: gpu}]",
 			want:     map[string]string{"ignored-label": "warning", "x": "running root.a 8 cluster-full", "y": "rejected a 0 label"},

@@ -197,6 +197,7 @@ func (s *Scheduler) belowFairShare(a *app) resource.Vector {
 func (s *Scheduler) setHunger(amount *resource.Vector, to resource.Vector) {
 	if amount.IsZero() != to.IsZero() {
 		s.sim.Stir()
+		s.wakePasses()
 	}
 	*amount = to
 }

@@ -63,10 +63,17 @@ func (s *Scheduler) whyNoNode(a *app, ask *sim.Ask) sim.Refusal {
 			if w == nil || !s.options.waitsForPlaces || yarn.ClosenessOf(ask, node) <= w.settles {
 				return sim.Refusal{Code: report.NextHeartbeat}
 			}
-			why = sim.Refusal{Code: report.LocalityDelay, Count: w.offers, CountLimit: int64(max(s.offersToPass(w), 0))}
+			why = s.delayOf(w)
 		}
 	}
 	return why
+}
+
+func (s *Scheduler) delayOf(w *wish) sim.Refusal {
+	if s.options.passIntervalMs > 0 {
+		return *sim.Refuse(report.LocalityDelay, "it holds out for a nearer node for %.0f ms", s.options.delays[w.settles])
+	}
+	return sim.Refusal{Code: report.LocalityDelay, Count: w.offers, CountLimit: int64(max(s.offersToPass(w), 0))}
 }
 
 func (s *Scheduler) clusterFull(need *resource.Vector) sim.Refusal {

@@ -36,6 +36,8 @@ func fairFeatures() []feature {
 		{name: "assign-multiple", apply: func(d *draft) { d.set(fair+"assignmultiple", true) }, boost: 1.5},
 		{name: "max-assign", apply: maxAssign, with: []string{"assign-multiple"}},
 		{name: "locality-thresholds", apply: localityThresholds, with: []string{"locality"}, boost: 3},
+		{name: "continuous-scheduling", apply: continuousScheduling},
+		{name: "locality-delays", apply: localityDelays, with: []string{"locality", "continuous-scheduling"}},
 		{name: "reservable-nodes", apply: reservableNodes, with: []string{"large-tasks"}},
 		{name: "reservation-threshold", apply: reservationThreshold, with: []string{"large-tasks"}},
 
@@ -201,6 +203,16 @@ func maxAssign(d *draft) {
 func localityThresholds(d *draft) {
 	d.set(fair+"locality.threshold.node", pick(d, 0, 0.3, 0.5, 1, 2))
 	d.set(fair+"locality.threshold.rack", pick(d, 0, 0.3, 0.5, 1, 1, 2, -1))
+}
+
+func continuousScheduling(d *draft) {
+	d.set(fair+"continuous-scheduling-enabled", true)
+	d.set(fair+"continuous-scheduling-sleep-ms", pick(d, 70, 100, 250, 250, 700, 700))
+}
+
+func localityDelays(d *draft) {
+	d.set(fair+"locality-delay-node-ms", pick(d, 0, 500, 2000, 6000))
+	d.set(fair+"locality-delay-rack-ms", pick(d, 0, 1000, 3000, 3000, -1))
 }
 
 func reservableNodes(d *draft) { d.set(fair+"reservable-nodes", pick(d, 0, 0.4, 0.6, 1)) }

@@ -18,12 +18,13 @@ import org.apache.hadoop.yarn.api.records.Resource;
 import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 
-/** Runs the FairScheduler's update, preemption and clean-up threads, which only its own package can reach. */
+/** Runs the FairScheduler's update, preemption, clean-up and continuous threads, which only its own package can reach. */
 public final class FairDriver implements Driver {
   // The order of the ticks that fall due together.
   private static final int KILL = 0;
   private static final int UPDATE = 1;
   private static final int CLEAN_UP = 2;
+  private static final int PASS = 3;
 
   private final FairScheduler scheduler = new FairScheduler();
   private final Agenda agenda;
@@ -52,6 +53,17 @@ public final class FairDriver implements Driver {
     every(updateIntervalMs(), UPDATE, this::update);
     AllocationFileLoaderService.Listener listener = Private.get(loader, "reloadListener");
     every(AllocationFileLoaderService.ALLOC_RELOAD_INTERVAL_MS, CLEAN_UP, listener::onCheck);
+    if (scheduler.isContinuousSchedulingEnabled()) {
+      every(Math.max(1, scheduler.getContinuousSchedulingSleepMs()), PASS, this::pass);
+    }
+  }
+
+  private void pass() {
+    try {
+      scheduler.continuousSchedulingAttempt();
+    } catch (InterruptedException never) {
+      throw new IllegalStateException(never);
+    }
   }
 
   private long updateIntervalMs() {

@@ -1,0 +1,40 @@
+package fair
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+)
+
+// pass is one round of continuous scheduling, which offers nodes between their beats, those with most free memory
+// first. YARN sorts them into a set, and so offers only the first in its table of those with equally much.
+func (s *Scheduler) pass() (restless bool) {
+	least := &s.settings.MinAllocation
+	var nodes []*sim.Node
+	for _, node := range s.cluster.inHashOrder() {
+		if node.Free[resource.Memory] < least[resource.Memory] {
+			continue
+		}
+		i, isTied := slices.BinarySearchFunc(nodes, node, func(a, b *sim.Node) int { return cmp.Compare(b.Free[resource.Memory], a.Free[resource.Memory]) })
+		if !isTied {
+			nodes = slices.Insert(nodes, i, node)
+		}
+	}
+	for _, node := range nodes {
+		if s.fits(least, &node.Free) && s.Beat(node).Stirred {
+			// The offer may have let an ask settle for farther nodes.
+			s.sim.Stir()
+			restless = true
+		}
+	}
+	return restless
+}
+
+// wakePasses has the next pass run, if there are any.
+func (s *Scheduler) wakePasses() {
+	if s.options.passIntervalMs > 0 {
+		s.sim.Every(passTask, s.options.passIntervalMs)
+	}
+}
