@@ -46,10 +46,14 @@ func (l *ledger) victim() {
 }
 
 func (l *ledger) locality() {
-	l.Stepf("%d offers passed up, against %d: the threshold × %d nodes", l.Why.Count, l.Why.CountLimit, l.s.sim.NodeCount)
+	keys := []string{"locality-delay-node-ms", "locality-delay-rack-ms"}
+	if l.s.options.passIntervalMs == 0 {
+		keys = []string{"locality.threshold.node", "locality.threshold.rack"}
+		l.Stepf("%d offers passed up, against %d: the threshold × %d nodes", l.Why.Count, l.Why.CountLimit, l.s.sim.NodeCount)
+	}
 	var edits []account.Edit
-	for _, level := range []string{"node", "rack"} {
-		edits = append(edits, account.Property.Set(l.Cite(l.p.Setting("-1", prefix+"locality.threshold."+level)), "-1"))
+	for _, key := range keys {
+		edits = append(edits, account.Property.Set(l.Cite(l.p.Setting("-1", prefix+key)), "-1"))
 	}
 	l.Offer(account.Switch(edits...))
 }
