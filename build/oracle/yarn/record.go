@@ -21,11 +21,18 @@ type recording struct {
 
 func (s suite) recordingFile() string { return filepath.Join("testdata", s.name+".json.gz") }
 
+func (s suite) recordedSeeds() (seeds []uint64) {
+	for seed := range s.recorded {
+		seeds = append(seeds, seed+1)
+	}
+	return append(seeds, s.rare...)
+}
+
 // record writes every one of the suite's first seeds, whether or not Fairground agrees.
 func (j *judge) record(ctx context.Context, s suite) (bool, error) {
 	var recordings []recording
 	var t tally
-	for seed := uint64(1); seed <= s.recorded; seed++ {
+	for _, seed := range s.recordedSeeds() {
 		q, features := s.question(seed, "")
 		o, err := j.examine(ctx, fmt.Sprintf("%s-%d", s.name, seed), q, features, s.byHoldings)
 		if err != nil {

@@ -18,13 +18,15 @@ type suite struct {
 	family generate.Family
 	// The suite runs the seeds from 1 to size, and records those from 1 to recorded.
 	size, recorded uint64
+	// rare lists seeds that reach quirks which few do. They are recorded too.
+	rare []uint64
 	// byHoldings compares each queue's containers, in place of each decision.
 	byHoldings bool
 }
 
 var suites = []suite{
-	{name: "allocation", family: generate.CapacityAllocation(), size: 1000, recorded: 150},
-	{name: "preemption", family: generate.CapacityPreemption(), size: 800, recorded: 50, byHoldings: true},
+	{name: "allocation", family: generate.CapacityAllocation(), size: 2500, recorded: 150, rare: []uint64{646, 766, 1359, 2074}},
+	{name: "preemption", family: generate.CapacityPreemption(), size: 1500, recorded: 50, rare: []uint64{58, 97, 246, 1106}, byHoldings: true},
 	{name: "config", family: generate.CapacityConfigurations(), size: 1000, recorded: 300},
 	{name: "fair-allocation", family: generate.FairAllocation(), size: 1000, recorded: 100},
 	{name: "fair-preemption", family: generate.FairPreemption(), size: 500, recorded: 40, byHoldings: true},

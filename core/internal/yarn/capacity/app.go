@@ -32,6 +32,8 @@ type terms struct {
 type attempt struct {
 	// An app is runnable once max-parallel-apps lets it, and active once the AM limits do.
 	runnable, active bool
+	// seemsParked marks a runnable app whose end will give back no slot above its leaf, nor its user's.
+	seemsParked bool
 	// heldBy is the AM limit that last kept the app from becoming active.
 	heldBy report.ReasonCode
 	// reserved sums the app's reservations on each partition.

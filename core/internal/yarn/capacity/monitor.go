@@ -48,6 +48,12 @@ func (m monitored) Demand(partition int) (all, unreserved resource.Vector) {
 	if len(m.q.active) == 0 {
 		return all, unreserved
 	}
+	for _, a := range m.q.active {
+		if !a.user.isPresent {
+			m.q.readmit(a.user)
+			m.s.sim.Stir()
+		}
+	}
 	shared := m.s.sharedUserLimit(m.q, partition, false)
 	if !m.q.wants(partition) {
 		return all, unreserved

@@ -35,7 +35,7 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 		s.charge(after, c, 1)
 	}
 	s.removeFromLeaf(a)
-	a.leaf = to
+	a.leaf, a.runnable = to, a.runnable && !a.seemsParked
 	s.addToLeaf(a)
 	s.markAppStale(a)
 	s.stopsAsking(a, before)

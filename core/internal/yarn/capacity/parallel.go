@@ -57,7 +57,7 @@ func (s *Scheduler) countRunnable(a *app, change int) {
 // untrackParallel follows an attempt's end, and gives its place to a parked app.
 func (s *Scheduler) untrackParallel(a *app) {
 	u := s.parallelUser(a)
-	if !a.runnable {
+	if !a.runnable || a.seemsParked {
 		u.Parked = remove(u.Parked, a)
 		return
 	}
@@ -72,9 +72,12 @@ func (s *Scheduler) unparkAll() { s.unpark(yarn.ParkedUnder[*app](s.root), math.
 // unpark makes up to that many apps runnable, oldest first.
 func (s *Scheduler) unpark(lists [][]*app, most int) {
 	for a := range yarn.OldestFirst(lists, func(a *app) int64 { return a.AttemptMs }) {
-		if a.runnable || !s.mayRun(a, nil) {
+		// An app on two lists can come twice. YARN then counts it twice or, if it no longer fits, marks it as parked.
+		if !s.mayRun(a, nil) {
+			a.seemsParked = a.runnable
 			continue
 		}
+		a.seemsParked = false
 		u := s.parallelUser(a)
 		a.runnable, a.leaf.slots.Parked, u.Parked = true, remove(a.leaf.slots.Parked, a), remove(u.Parked, a)
 		s.countRunnable(a, 1)

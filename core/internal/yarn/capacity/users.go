@@ -44,6 +44,8 @@ type user struct {
 	isPresent bool
 	// isSharing says that the user is among those between whom the leaf is divided.
 	isSharing bool
+	// barredAt is the leaf's version at which the user was refused for being absent. YARN caches that refusal.
+	barredAt int64
 	// askingApps outlives the user's presence.
 	askingApps              int
 	pendingApps, activeApps int
