@@ -35,13 +35,34 @@ func Check(ctx context.Context, on Carrier, request CheckRequest) (*report.Verdi
 	return &report.Verdict{Findings: append([]report.Finding{}, response.Findings...), Queues: response.Queues}, nil
 }
 
-func check(request *CheckRequest, host Host) (_ []report.Finding, queues []report.Allowance, _ *Error) {
+func check(request *CheckRequest, host Host) ([]report.Finding, []report.Allowance, *Error) {
+	findings, queues, err := review(request, host)
+	if sortByPlace(findings); err != nil {
+		sortByPlace(err.Findings)
+	}
+	return findings, queues, err
+}
+
+// sortByPlace puts errors first, and each file's findings in the order of its lines.
+func sortByPlace(findings []report.Finding) {
+	order := map[string]int{"": len(findings)}
+	for i, f := range findings {
+		if _, seen := order[f.File]; !seen {
+			order[f.File] = i
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b report.Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(order[a.File], order[b.File]), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+func review(request *CheckRequest, host Host) (_ []report.Finding, queues []report.Allowance, _ *Error) {
 	s, started, err := prepare(&request.Input, host)
 	if err != nil {
 		if err.Kind == Refused {
 			var duplicates finding.List
 			warnOfDuplicates(s.scenario.Config, &duplicates)
-			err.Findings = append(err.Findings, duplicates.All()...)
+			err.Findings = slices.Concat(err.Findings, s.errorsBehind(err.Findings), duplicates.All())
 		}
 		return nil, nil, err
 	}
@@ -57,7 +78,36 @@ func check(request *CheckRequest, host Host) (_ []report.Finding, queues []repor
 			return nil, nil, err
 		}
 	}
-	return s.findings.All(), queues, nil
+	findings := s.findings.All()
+	if len(s.scenario.Nodes) == 0 && len(s.scenario.Labels) == 0 {
+		// With no cluster given, no label can be said to be absent from it.
+		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Code == "absent-label" })
+	}
+	return findings, queues, nil
+}
+
+// errorsBehind finds the queues' errors where one of the ResourceManager's own
+// settings stopped the start before them. It starts again without those to blame.
+func (s *setup) errorsBehind(known []report.Finding) []report.Finding {
+	rest := *s.scenario
+	rest.Config = slices.DeleteFunc(slices.Clone(rest.Config), func(p scenario.Property) bool {
+		return strings.HasPrefix(p.Name, "yarn.") && !isOfQueues(p) && slices.ContainsFunc(known, func(f report.Finding) bool {
+			return f.Severity == report.Error && f.File == p.Source.File && f.Line == p.Source.Line
+		})
+	})
+	if len(rest.Config) == len(s.scenario.Config) {
+		return nil
+	}
+	again := *s
+	again.scenario, again.findings = &rest, &finding.List{}
+	if _, err := again.start(); err != nil && err.Kind == Refused {
+		return slices.DeleteFunc(err.Findings, func(f report.Finding) bool { return f.File == "" || slices.Contains(known, f) })
+	}
+	return nil
+}
+
+func isOfQueues(p scenario.Property) bool {
+	return strings.HasPrefix(p.Name, "yarn.scheduler.capacity.")
 }
 
 // warnOfDuplicates covers one file at a time. To override another file is the point of a later one.
@@ -130,9 +180,8 @@ func (s *setup) before(request *CheckRequest) (*setup, *Error) {
 	if len(read.Nodes) == 0 || request.Nodes > 0 {
 		old.scenario.Nodes, old.scenario.Labels = s.scenario.Nodes, s.scenario.Labels
 	}
-	isQueues := func(p scenario.Property) bool { return strings.HasPrefix(p.Name, "yarn.scheduler.capacity.") }
-	if !slices.ContainsFunc(read.Config, func(p scenario.Property) bool { return !isQueues(p) }) {
-		old.scenario.Config = append(slices.DeleteFunc(slices.Clone(s.scenario.Config), isQueues), read.Config...)
+	if !slices.ContainsFunc(read.Config, func(p scenario.Property) bool { return !isOfQueues(p) }) {
+		old.scenario.Config = append(slices.DeleteFunc(slices.Clone(s.scenario.Config), isOfQueues), read.Config...)
 	}
 	if old.scenario.Scheduler == "" {
 		old.scenario.Scheduler = old.impliedScheduler()

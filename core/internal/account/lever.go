@@ -39,7 +39,8 @@ const (
 	Property Place = iota
 	Element
 	TopologyKey
-	AppQueue
+	// AppKey is an app's queue or its lifetime.
+	AppKey
 )
 
 // Set returns the edit that gives a setting a value.

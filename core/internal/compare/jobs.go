@@ -24,16 +24,17 @@ func (s *shift) weights() []int64 { return []int64{s.fall, s.DelayMs, s.pending,
 
 // Jobs lists those that fare better in b and those that fare worse, each by the size of the change.
 func Jobs(a, b []metric.Job) (gainers, losers []report.AppChange, unmatched int) {
-	before := make(map[string]*metric.Job, len(a))
+	// Storm lets a name be used again, so namesakes are paired in order.
+	before := make(map[string][]*metric.Job, len(a))
 	for i := range a {
-		before[a[i].Name] = &a[i]
+		before[a[i].Name] = append(before[a[i].Name], &a[i])
 	}
 	var shifts []*shift
 	unmatched = len(a) + len(b)
 	for i := range b {
-		if was := before[b[i].Name]; was != nil {
-			unmatched -= 2
-			if s := measure(was, &b[i]); s.Message != "" {
+		if was := before[b[i].Name]; len(was) > 0 {
+			before[b[i].Name], unmatched = was[1:], unmatched-2
+			if s := measure(was[0], &b[i]); s.Message != "" {
 				shifts = append(shifts, &s)
 			}
 		}
@@ -64,6 +65,8 @@ func standing(j *metric.Job) (rank int64, phrase string) {
 		return 2, "is stuck"
 	case j.State == report.Finished:
 		return 0, "finishes"
+	case j.State == report.Killed && j.StartMs == nil:
+		return 2, "is killed before it starts"
 	case j.State == report.Killed:
 		return 1, "is killed"
 	}
@@ -107,6 +110,8 @@ func past(phrase string) string {
 		return "finished"
 	case "runs":
 		return "ran"
+	case "is killed before it starts":
+		return "was killed before it started"
 	}
 	return "was" + phrase[len("is"):]
 }

@@ -76,6 +76,8 @@ func findMetric(e scenario.Expectation) (metric.Metric, error) {
 		return metric.Metric{}, fmt.Errorf("only utilization takes a resource, and this metric is %s", e.Metric)
 	case e.Metric == "fairness" && (narrowed || e.App != ""):
 		return metric.Metric{}, fmt.Errorf("%s is the whole cluster's; for a queue or a user there is useOfShare", e.Metric)
+	case e.Metric == "nodeHours" && (narrowed || e.App != ""):
+		return metric.Metric{}, fmt.Errorf("%s is the whole cluster's", e.Metric)
 	case e.Metric == "useOfShare" && !narrowed, all[i].Unit == metric.Fraction && (e.App != "" || e.Queue != "" && e.User != ""):
 		return metric.Metric{}, fmt.Errorf("%s is measured for one queue or for one user", e.Metric)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/metric"
 	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 const payersShown = 5
@@ -20,6 +21,8 @@ type found struct {
 	score
 	solves bool
 	levers int
+	// undone counts the other apps that end in a worse state, and harmMs sums the delays of the rest.
+	undone, harmMs int64
 }
 
 // isCostly marks a fix that takes hardware.
@@ -55,31 +58,45 @@ func (s *search) prove(p position) {
 		_, losers, _ := compare.Jobs(s.jobs, jobs)
 		losers = slices.DeleteFunc(losers, func(loser report.AppChange) bool { return loser.Name == s.App })
 		f.Delayed, f.Payers = len(losers), losers[:min(len(losers), payersShown)]
-		f.Message = fmt.Sprintf("With %s, %s, %s.", f.list(changes), s.effect(end), cost(losers, len(s.world.Report.Topologies) > 0))
+		for _, loser := range losers {
+			f.undone, f.harmMs = f.undone+one(loser.A.State != loser.B.State), f.harmMs+loser.DelayMs
+		}
+		f.list(changes)
+		// A scenario's config would hold only until the refresh that sets the property again.
+		if slices.ContainsFunc(s.world.Scenario.Events, func(e scenario.Event) bool { return undoing(e, changes) != nil }) {
+			f.Config = nil
+		}
+		f.Message = fmt.Sprintf("With %s, %s, %s.", describe(changes), s.effect(end), cost(losers, len(s.world.Report.Topologies) > 0))
 		s.keep(f)
 	}}
 }
 
-// list enters the changes in the fix, and puts them in words.
-func (f *found) list(changes []account.Change) string {
-	var phrases []string
+// list enters the changes in the fix.
+func (f *found) list(changes []account.Change) {
 	for _, change := range changes {
-		if change.Phrase != "" {
-			phrases = append(phrases, change.Phrase)
-		}
 		if change.Nodes != nil {
 			f.AddNodes += *change.Nodes.Count
 		}
 		for _, edit := range change.Edits {
-			if f.Edits = append(f.Edits, edit.Edit); change.Phrase == "" {
-				phrases = append(phrases, phrase(edit))
-			}
-			if edit.Place == account.Property {
+			if f.Edits = append(f.Edits, edit.Edit); edit.Place == account.Property {
 				if f.Config == nil {
 					f.Config = map[string]any{}
 				}
 				f.Config[edit.Name] = valueOf(edit)
 			}
+		}
+	}
+}
+
+func describe(changes []account.Change) string {
+	var phrases []string
+	for _, change := range changes {
+		if change.Phrase != "" {
+			phrases = append(phrases, change.Phrase)
+			continue
+		}
+		for _, edit := range change.Edits {
+			phrases = append(phrases, phrase(edit))
 		}
 	}
 	return words.List(phrases)

@@ -2,6 +2,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
@@ -35,6 +36,9 @@ type search struct {
 	scores map[string]trial
 	budget int64
 	found  []found
+	// deadEnd tells of the longest combination that lifted the limit, only for the app to meet another.
+	deadEnd       string
+	deadEndLevers int
 }
 
 // position is how far each lever of a combination is pulled.
@@ -69,7 +73,7 @@ func newSearch(q *Inquiry, cause *account.Account, then, end account.Standing) *
 		budget: q.spent + workBudget + 10*q.world.Report.Summary.Containers,
 	}
 	switch code := cause.Reason.Code; {
-	case code == report.Preempted || code == report.AMLost || then.State == report.Accepted && then.Preempted > 0:
+	case code == report.Preempted || code == report.AMLost && end.Preempted > 0 || then.State == report.Accepted && then.Preempted > 0:
 		s.goal = toKeep
 	// A topology that starts may yet be evicted, so its runs go on to the end.
 	case then.BeganMs == account.Never && !end.CutShort && len(q.world.Report.Topologies) == 0:
@@ -131,10 +135,17 @@ func (s *search) solves(result score) bool {
 
 // combine queues the levers of the limit that showed once p's were lifted.
 func (s *search) combine(p position, blocked *account.Account) {
-	if blocked == nil || len(p.levers) == maxLevers || blocked.Reason.Message == s.answer.Reason.Message {
+	if blocked == nil || blocked.Reason.Message == s.answer.Reason.Message {
 		return
 	}
 	taken := p.changes()
+	if len(taken) > s.deadEndLevers && metric.Binds(blocked.Reason.Code) {
+		s.deadEndLevers = len(taken)
+		s.deadEnd = fmt.Sprintf(" Even with %s, %s.", describe(taken), blocked.Reason.Message)
+	}
+	if len(taken) == maxLevers {
+		return
+	}
 	for _, lever := range blocked.Levers {
 		change := lever.At(lever.Steps)
 		if !slices.ContainsFunc(taken, func(other account.Change) bool { return overlap(change, other) }) {
@@ -197,13 +208,13 @@ func (s *search) try(p position, then func(trial)) {
 	subject := run.Subject(s.App)
 	var t trial
 	look := func() bool {
-		if t.blocked == nil && run.Now() > s.momentMs && metric.Binds(subject.Cause()) {
+		if t.blocked == nil && s.goal != toKeep && run.Now() > s.momentMs && metric.Binds(subject.Cause()) {
 			t.blocked = subject.Account()
 		}
 		return s.goal.isSettled(subject.Standing(), run.Now(), s.base)
 	}
 	s.pass = &pass{run: run, look: look, then: func() {
-		if t.score = s.goal.score(subject.Standing()); t.blocked == nil || t.rank == cutShort || t.rank == stuck && s.base.rank != achieved {
+		if t.score = s.goal.score(subject.Standing()); t.blocked == nil && s.goal != toKeep || t.rank == cutShort || t.rank == stuck && s.base.rank != achieved {
 			t.blocked = subject.Account()
 		}
 		s.scores[file] = t
@@ -216,18 +227,18 @@ func (s *search) conclude() {
 	case len(s.pending) > 0 || s.isSpent():
 		s.answer.Note = "The search reached its limit after " + trials + ", so there may be smaller fixes or others."
 	case len(s.found) == 0:
-		s.answer.Note = "None of the changes that were run, in " + trials + ", helps it."
+		s.answer.Note = "No fix was found in " + trials + "." + s.deadEnd
 	}
 }
 
-// keep adds a fix to the answer. Those that solve the problem come first, and among them settings before nodes.
+// keep adds a fix to the answer. Settings come before nodes; then those that solve the problem, change least and harm least.
 func (s *search) keep(f found) {
 	if slices.ContainsFunc(s.found, f.repeats) {
 		return
 	}
 	s.found = append(s.found, f)
-	weigh := func(f found) []int {
-		return []int{one(!f.solves), one(f.isCostly()), f.levers, f.rank, f.Delayed}
+	weigh := func(f found) []int64 {
+		return []int64{one(f.isCostly()), one(!f.solves), int64(f.levers), int64(f.rank), f.undone, f.harmMs, int64(f.Delayed)}
 	}
 	slices.SortStableFunc(s.found, func(a, b found) int {
 		return cmp.Or(slices.Compare(weigh(a), weigh(b)), a.compare(b.score))
@@ -238,7 +249,7 @@ func (s *search) keep(f found) {
 	}
 }
 
-func one(is bool) int {
+func one(is bool) int64 {
 	if is {
 		return 1
 	}

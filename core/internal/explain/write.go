@@ -1,6 +1,7 @@
 package explain
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/metric"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -27,7 +29,44 @@ func (w *World) write(changes []account.Change) string {
 			}
 		}
 	}
+	for _, event := range w.Scenario.Events {
+		if again := undoing(event, changes); again != nil {
+			file.Events = append(file.Events, scenario.Event{At: event.At, Refresh: again})
+		}
+	}
 	return asYAML(&file)
+}
+
+// undoing returns nil unless the event is a refresh that undoes some of the changes. Then it returns one that makes those again.
+func undoing(event scenario.Event, changes []account.Change) *scenario.Refresh {
+	if event.Refresh == nil {
+		return nil
+	}
+	var again scenario.Refresh
+	for _, change := range changes {
+		for _, edit := range change.Edits {
+			isSet := func(p scenario.Property) bool { return p.Name == edit.Name }
+			if edit.Place == account.Property && slices.ContainsFunc(event.Refresh.Config, isSet) {
+				again.Config = append(again.Config, scenario.Property{Name: edit.Name, Value: valueOf(edit)})
+			} else if edit.Place == account.Element && event.Refresh.Allocations != nil {
+				if edited := withElement(cmp.Or(again.Allocations, event.Refresh.Allocations), edit); edited != nil {
+					again.Allocations = edited
+				}
+			}
+		}
+	}
+	if again.Config == nil && again.Allocations == nil {
+		return nil
+	}
+	return &again
+}
+
+// withElement returns nil if the file has no place for the edit.
+func withElement(file *scenario.Allocations, edit account.Edit) *scenario.Allocations {
+	if edited, ok := allocation.Open(file).With(edit.Of, edit.Name, edit.To); ok {
+		return &scenario.Allocations{XML: edited}
+	}
+	return nil
 }
 
 func (w *World) addNodes(file *scenario.Scenario, group scenario.NodeGroup) {
@@ -52,19 +91,14 @@ func (w *World) addEdit(file *scenario.Scenario, edit account.Edit) bool {
 	case account.Property:
 		file.Config = append(file.Config, property)
 	case account.Element:
-		text := file.Allocations
-		if text == nil {
-			text = w.Scenario.Allocations
-		}
-		edited, ok := allocation.Open(text).With(edit.Of, edit.Name, edit.To)
-		file.Allocations = &scenario.Allocations{XML: edited}
-		return ok
+		file.Allocations = withElement(cmp.Or(file.Allocations, w.Scenario.Allocations), edit)
+		return file.Allocations != nil
 	case account.TopologyKey:
 		if len(file.Topologies) == 0 {
 			file.Topologies = []scenario.Topology{{Name: edit.Of}}
 		}
 		file.Topologies[0].Config = append(file.Topologies[0].Config, property)
-	case account.AppQueue:
+	case account.AppKey:
 		// A trace's job has no entry to replace.
 		i := slices.IndexFunc(w.Scenario.Apps, func(a scenario.App) bool {
 			return a.Count == nil && a.Name == edit.Of || a.Count != nil && metric.IsCopy(edit.Of, a.Name)
@@ -72,8 +106,16 @@ func (w *World) addEdit(file *scenario.Scenario, edit account.Edit) bool {
 		if i < 0 {
 			return false
 		}
-		file.Apps = []scenario.App{w.Scenario.Apps[i]}
-		file.Apps[0].Queue = edit.To
+		if file.Apps == nil {
+			file.Apps = []scenario.App{w.Scenario.Apps[i]}
+		}
+		if edit.Name == "queue" {
+			file.Apps[0].Queue = edit.To
+			break
+		}
+		lifetime, err := formats.ParseDuration(edit.To)
+		file.Apps[0].Lifetime = lifetime
+		return err == nil
 	}
 	return true
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-const readableKinds = "docs/scenario.md lists the files that Fairground reads"
+const readableKinds = "docs/files.md lists the files that Fairground reads"
 
 // parse reads a file of any kind. It returns nil if the file cannot be read.
 func (l *loader) parse(in *input) *scenario.Scenario {
@@ -35,6 +35,8 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 	case l.isTemplate(in, text):
 	case isReply(body):
 		return l.parseJSONReply(in.Name, text)
+	case isSLSNodes(body):
+		return l.parseSLSNodes(in.Name, text)
 	case isAssignments(text):
 		return l.parseAssignments(in.Name, text)
 	case body[0] == '<':

@@ -37,9 +37,14 @@ func isBulk(key string) bool {
 	return slices.Contains([]string{"users", "resources", "health", "resourceUtilization", "allocationTags", "nodeAttributesInfo", "resourcesUsed"}, key)
 }
 
-func (l *loader) parseJSONReply(name string, text []byte) *scenario.Scenario {
+func (l *loader) newReplyReader(name string, text []byte) *replyReader {
 	r := &replyReader{Decoder: json.NewDecoder(l.reader(text)), text: text, at: scenario.Source{File: name, Line: 1}}
 	r.UseNumber()
+	return r
+}
+
+func (l *loader) parseJSONReply(name string, text []byte) *scenario.Scenario {
+	r := l.newReplyReader(name, text)
 	root, err := r.value(0, true)
 	if _, after := r.Token(); err == nil && !errors.Is(after, io.EOF) {
 		err = errors.New("there is more after its end")

@@ -12,7 +12,8 @@ type Run struct {
 	Report *report.Report
 	Jobs   []Job
 
-	capacity        report.Resources
+	// meanUsed is all the users'.
+	meanUsed        report.Resources
 	byQueue, byUser map[string][]*Job
 	queues          map[string]*report.Queue
 	users           map[string]*report.User
@@ -32,7 +33,7 @@ type Group struct {
 // Index prepares a report.
 func Index(r *report.Report) *Run {
 	run := &Run{
-		Report: r, Jobs: Jobs(r), capacity: report.Resources{},
+		Report: r, Jobs: Jobs(r), meanUsed: report.Resources{},
 		byQueue: map[string][]*Job{}, byUser: map[string][]*Job{}, queues: map[string]*report.Queue{}, users: map[string]*report.User{},
 	}
 	for i := range run.Jobs {
@@ -45,9 +46,7 @@ func Index(r *report.Report) *Run {
 	run.fileUnderQueues()
 	for i := range r.Users {
 		run.users[r.Users[i].Name] = &r.Users[i]
-	}
-	for _, node := range r.Nodes {
-		add(run.capacity, node.Capacity)
+		add(run.meanUsed, r.Users[i].MeanUsed)
 	}
 	return run
 }
@@ -91,6 +90,11 @@ func add(sum, more report.Resources) {
 	}
 }
 
+// meanCapacity is worked back from use, as nodes may have come and gone. It is zero if nothing was used.
+func (r *Run) meanCapacity(resource string) float64 {
+	return ratio(float64(r.meanUsed[resource]), r.Report.Summary.Utilization[resource])
+}
+
 // Cluster is every job.
 func (r *Run) Cluster() Group {
 	g := Group{run: r, isCluster: true}
@@ -123,7 +127,7 @@ func (r *Run) Queue(path string) (g Group, exists bool) {
 func (r *Run) User(name string) (g Group, exists bool) {
 	g = Group{run: r, jobs: r.byUser[name]}
 	if u := r.users[name]; u != nil {
-		g.meanUsed, g.entitled = u.MeanUsed, float64(r.capacity["memory"])/float64(len(r.users))
+		g.meanUsed, g.entitled = u.MeanUsed, r.meanCapacity("memory")/float64(len(r.users))
 	}
 	return g, len(g.jobs) > 0
 }

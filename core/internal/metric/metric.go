@@ -59,6 +59,10 @@ func All(resource string) []Metric {
 			return float64(lastMs - firstMs), ok
 		}},
 		{Name: "fairness", Unit: Fraction, Of: func(g Group) (float64, bool) { return g.run.Report.Summary.Fairness, g.isCluster }},
+		{Name: "nodeHours", Unit: Count, Of: func(g Group) (float64, bool) {
+			hours := g.run.Report.Summary.NodeHours
+			return hours, g.isCluster && hours > 0
+		}},
 		{Name: "useOfShare", Unit: Fraction, Of: func(g Group) (float64, bool) {
 			return ratio(float64(g.meanUsed["memory"]), g.entitled), g.meanUsed != nil && g.entitled > 0
 		}},
@@ -72,7 +76,7 @@ func (g Group) Utilization(resource string) (float64, bool) {
 	if g.isCluster {
 		return whole, known
 	}
-	return ratio(float64(g.meanUsed[resource]), float64(g.run.capacity[resource])), known && g.meanUsed != nil
+	return ratio(float64(g.meanUsed[resource]), g.run.meanCapacity(resource)), known && g.meanUsed != nil
 }
 
 // Unfinished counts the jobs that are still alive, or that the scheduler refused or cut short.

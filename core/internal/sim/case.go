@@ -137,23 +137,30 @@ func (c *Case) OfferNodes(label string) {
 	c.Offer(account.MoreNodes(group, min(most, workload.MaxNodes-len(s.Plan.Nodes)), described))
 }
 
-// OfferQueue offers to submit the app to the leaf whose name is nearest to the one that it asked for, or else to the first.
+// OfferQueue offers to submit the app to the leaf whose name is nearest to the one that it asked for.
+// Failing that it offers a few, first those below the queue that it named.
 func (c *Case) OfferQueue(leaves []string) {
-	asked := c.App.Spec.Queue
+	const most = 3
+	spec := c.App.Spec
 	leaves = slices.DeleteFunc(leaves, func(path string) bool { return path == c.Queue })
-	if len(leaves) == 0 {
-		return
+	var names, below, others []string
+	for _, path := range leaves {
+		if names = append(names, lastPart(path)); strings.Contains("."+path, "."+spec.Queue+".") {
+			below = append(below, path)
+		} else {
+			others = append(others, path)
+		}
 	}
-	names := make([]string, len(leaves))
-	for i, path := range leaves {
-		names[i] = lastPart(path)
+	offered := slices.Concat(below, others)
+	if i := slices.Index(names, finding.Nearest(lastPart(spec.Queue), names)); i >= 0 && below == nil {
+		offered = leaves[i : i+1]
 	}
-	to := leaves[max(0, slices.Index(names, finding.Nearest(lastPart(asked), names)))]
-	source := c.App.Spec.Source
-	setting := c.Cite(report.Setting{Name: "queue", Of: c.App.Spec.Name, Value: asked, File: source.File, Line: source.Line})
-	c.Offer(account.Lever{Steps: 1, At: func(int) account.Change {
-		return account.Change{Edits: []account.Edit{account.AppQueue.Set(setting, to)}, Phrase: to + " as its queue"}
-	}})
+	setting := c.Cite(report.Setting{Name: "queue", Of: spec.Name, Value: spec.Queue, File: spec.Source.File, Line: spec.Source.Line})
+	for _, to := range offered[:min(len(offered), most)] {
+		c.Offer(account.Lever{Steps: 1, At: func(int) account.Change {
+			return account.Change{Edits: []account.Edit{account.AppKey.Set(setting, to)}, Phrase: to + " as its queue"}
+		}})
+	}
 }
 
 func lastPart(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

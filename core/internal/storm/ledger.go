@@ -124,8 +124,16 @@ func (l *ledger) search() {
 	const step = 1000
 	states := float64(l.topology.maxStates)
 	own := l.own("topology.ras.constraint.max.state.search", 10_000)
-	l.cluster("resource.aware.scheduler.constraint.max.state.search", 100_000)
-	l.Offer(inquest.TopologyKey.Dial(own, states, float64(l.run.plan.maxStates), step, ""))
+	whole, ceiling := l.cluster("resource.aware.scheduler.constraint.max.state.search", 100_000), float64(l.run.plan.maxStates)
+	// The lower of the two limits holds, so past the cluster's they rise together.
+	dial := inquest.TopologyKey.Dial(own, states, max(ceiling, 10*states, 10*step), step, "")
+	l.Offer(inquest.Lever{Steps: dial.Steps, At: func(n int) inquest.Change {
+		change := dial.At(n)
+		if to := change.Edits[0].To; math.Floor(states/step+float64(n))*step > ceiling {
+			change.Edits = append(change.Edits, inquest.Property.Set(whole, to))
+		}
+		return change
+	}})
 }
 
 // competition covers a topology for which others leave no room. Who evicts whom

@@ -65,6 +65,8 @@ func AccountForSlots(c *sim.Case, cluster *sim.Sim, place account.Place, limit r
 // AccountForLifetime covers the lifetime that an app asked for itself.
 func AccountForLifetime(c *sim.Case) {
 	if spec := c.App.Spec; spec.LifetimeMs > 0 {
-		c.Cite(report.Setting{Name: "lifetime", Of: spec.Name, Value: scenario.Duration(spec.LifetimeMs).String(), File: spec.Source.File, Line: spec.Source.Line})
+		own := c.Cite(report.Setting{Name: "lifetime", Of: spec.Name, Value: scenario.Duration(spec.LifetimeMs).String(), File: spec.Source.File, Line: spec.Source.Line})
+		minutes := float64(spec.LifetimeMs) / 60_000
+		c.Offer(account.AppKey.Dial(own, minutes, 100*max(minutes, 1), 1, "m"))
 	}
 }

@@ -54,6 +54,9 @@ func clusterChanges(summary report.Changes) string {
 		metric("wait p50", "waitP50", asTime), metric("wait p95", "waitP95", asTime), metric("wait max", "waitMax", asTime),
 		metric("makespan", "makespan", asTime),
 	}
+	if _, counted := summary.Metrics["nodeHours"]; counted {
+		rows = append(rows, metric("node-hours", "nodeHours", func(f float64) string { return fmt.Sprintf("%.1f", f) }))
+	}
 	for _, resource := range resourceNames(summary.Utilization) {
 		rows = append(rows, utilization(resource))
 	}

@@ -3,6 +3,7 @@ package capacity
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
 	"github.com/fairground-sim/fairground/core/internal/props"
@@ -30,7 +31,12 @@ func (s *Scheduler) Account(c *sim.Case) {
 	if c.App.State == report.Rejected {
 		asked := cmp.Or(c.Queue, "default")
 		mapped, _ := s.tree.Rules.Place(s.tree, c.User, c.App.Spec.Name, asked)
-		l.conf = s.tree.Find(cmp.Or(mapped, asked))
+		path := cmp.Or(mapped, asked)
+		// A queue that is yet to be created has the ACLs of those above it.
+		for c.Why.Code == report.ACL && s.tree.Find(path) == nil && strings.Contains(path, ".") {
+			path = path[:strings.LastIndexByte(path, '.')]
+		}
+		l.conf = s.tree.Find(path)
 	}
 	switch code := c.Why.Code; {
 	case code == report.AboveMaxAllocation:
@@ -158,7 +164,7 @@ func (l *ledger) userLimit(leaf *queue) {
 	equalPart, floor, ceiling := l.s.userLimitTerms(leaf, why.Partition, false, false)
 	l.guarantee()
 	l.Stepf("an equal part = (what the active users hold + one minimum allocation) ÷ their weight of %s = %s", words.Number(leaf.sharingWeight), l.Format(equalPart))
-	l.Stepf("the floor = minimum-user-limit-percent %s of the queue's present size = %s", words.Number(conf.UserLimitPercent), l.Format(floor))
+	l.Stepf("the floor = minimum-user-limit-percent %s%% of the queue's present size = %s", words.Number(conf.UserLimitPercent), l.Format(floor))
 	if conf.UserLimitFactor == -1 || l.quota(conf).Min.IsZero() {
 		l.Stepf("the ceiling = the queue's maximum = %s", l.Format(ceiling))
 	} else {
@@ -167,7 +173,9 @@ func (l *ledger) userLimit(leaf *queue) {
 	weighted := ""
 	if weight, ok := conf.UserWeights[why.User]; ok {
 		weighted = ", times the user's weight of " + words.Number(weight)
-		l.citePath(conf, "", "user-settings."+why.User+".weight")
+		name := "user-settings." + why.User + ".weight"
+		l.citePath(conf, "", name)
+		l.Offer(account.Property.Dial(l.p.Setting(words.Number(weight), l.s.tree.Key(conf, "", name)), float64(weight), 1, 0.1, ""))
 	}
 	l.Stepf("the user limit = the larger of the equal part and the floor, at most the ceiling, %s%s = %s", roundedUp, weighted, l.Format(why.Limit))
 	l.Stepf("%s holds %s, and gets no more while that is over the limit", why.User, l.Format(why.Held))

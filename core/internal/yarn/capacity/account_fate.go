@@ -142,7 +142,11 @@ func (l *ledger) placement() {
 		}
 	}
 	l.citeWritten(hierarchy.Prefix + "root.queues")
-	l.OfferQueue(l.s.UsableLeaves())
+	// A leaf from a template takes only what a mapping sends there.
+	l.OfferQueue(slices.DeleteFunc(l.s.UsableLeaves(), func(path string) bool {
+		q := l.s.tree.Find(path)
+		return q != nil && q.Managed()
+	}))
 }
 
 func (l *ledger) labelAccess() {

@@ -11,19 +11,19 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/report"
-	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // adviser looks for settings that YARN accepts, and that do not do what they seem to.
 type adviser struct {
 	*Scheduler
+	*sim.Advice
 	p  *props.Set
 	am resource.Vector
 }
 
 // Advise implements sim.Adviser.
-func (s *Scheduler) Advise(am *resource.Vector) (allowances []report.Allowance) {
-	a := &adviser{s, s.tree.Properties(), s.normalize(am, s.maxAllocation(nil))}
+func (s *Scheduler) Advise(am *resource.Vector, advice *sim.Advice) (allowances []report.Allowance) {
+	a := &adviser{s, advice, s.tree.Properties(), s.normalize(am, s.maxAllocation(nil))}
 	s.root.walk(func(q *queue) {
 		for partition, total := range s.sim.Partitions {
 			if quota := &q.conf.Quotas[partition]; quota.Accessible && (partition == 0 || !total.IsZero() && !quota.Max.IsZero()) {
@@ -34,10 +34,6 @@ func (s *Scheduler) Advise(am *resource.Vector) (allowances []report.Allowance) 
 	a.reviewCalculator()
 	a.reviewPreemption()
 	return allowances
-}
-
-func (a *adviser) warn(at scenario.Source, code, format string, args ...any) {
-	a.sim.Findings.Warnf(at, code, format, args...)
 }
 
 func (a *adviser) allowance(q *queue, partition int) report.Allowance {
@@ -97,7 +93,7 @@ func (a *adviser) reviewUserLimit(q *hierarchy.Queue, label string, quota *hiera
 	}
 	const slack = 0.99
 	if enough := maximum / guarantee; at.File != "" && q.UserLimitFactor != -1 && guarantee > 0 && float64(q.UserLimitFactor) < slack*enough {
-		a.warn(at, "user-limit-factor", "a lone user of %s%s gets %s, though its maximum is %s, as user-limit-factor is %s; %s or -1 would let them reach it",
+		a.Warnf(at, "user-limit-factor", "a lone user of %s%s gets %s, though its maximum is %s, as user-limit-factor is %s; %s or -1 would let them reach it",
 			q.Path, onLabel(label), reach, most, words.Number(q.UserLimitFactor), words.Number(math.Ceil(float64(10*enough)-0.01)/10))
 	}
 }
@@ -108,10 +104,10 @@ func (a *adviser) reviewVCores(q *hierarchy.Queue, label string, partition int) 
 		return
 	}
 	if quota.Max[resource.Memory] > 0 && quota.Max[resource.VCores] == 0 {
-		a.warn(a.p.Source(a.tree.Key(q, label, "maximum-capacity"), a.tree.Key(q, label, "capacity")), "zero-vcores",
+		a.Warnf(a.p.Source(a.tree.Key(q, label, "maximum-capacity"), a.tree.Key(q, label, "capacity")), "zero-vcores",
 			"the maximum of %s%s comes to 0 of the %d vcores, so it can run nothing", q.Path, onLabel(label), total)
 	} else if quota.Min[resource.Memory] > 0 && quota.Min[resource.VCores] == 0 {
-		a.warn(a.p.Source(a.tree.Key(q, label, "capacity")), "zero-vcores",
+		a.Warnf(a.p.Source(a.tree.Key(q, label, "capacity")), "zero-vcores",
 			"the guarantee of %s%s comes to 0 of the %d vcores, and its user and AM limits are worked out from that", q.Path, onLabel(label), total)
 	}
 }
@@ -122,7 +118,7 @@ func (a *adviser) warnOfLoneAM(q *hierarchy.Queue, row *report.Allowance) {
 	if row.AMs > 1 {
 		who = "each user of " + who
 	}
-	a.warn(a.p.Source(a.tree.Key(q, row.Label, name), a.tree.Key(q, "", name), hierarchy.Prefix+name, a.tree.Key(q, row.Label, "capacity")), "one-am",
+	a.Warnf(a.p.Source(a.tree.Key(q, row.Label, name), a.tree.Key(q, "", name), hierarchy.Prefix+name, a.tree.Key(q, row.Label, "capacity")), "one-am",
 		"%s can run only one app at a time with AMs of %s, and the others stay ACCEPTED; raise %s", who, a.sim.Plan.Types[:a.calc.Counted()].Format(a.am), name)
 }
 
@@ -135,7 +131,7 @@ func (a *adviser) reviewCalculator() {
 	for _, name := range a.p.Names() {
 		if strings.HasPrefix(name, hierarchy.Prefix) && strings.HasSuffix(name, "capacity") && strings.Contains(a.p.String(name, ""), "vcores") ||
 			name == yarn.MinVCoresKey && a.p.Int(name, 1) > 1 {
-			a.warn(a.p.Source(name), "cpu-ignored", "the vcores in %s limit nothing, as "+cure, name, key)
+			a.Warnf(a.p.Source(name), "cpu-ignored", "the vcores in %s limit nothing, as "+cure, name, key)
 			return
 		}
 	}
@@ -145,7 +141,7 @@ func (a *adviser) reviewCalculator() {
 		for _, stage := range spec.Stages {
 			size := a.normalize(&stage.Size, a.maxAllocation(nil))
 			if vcores := stage.Size[resource.VCores]; vcores > 1 && float64(vcores)/float64(size[resource.Memory]) > float64(cluster[resource.VCores])/float64(cluster[resource.Memory]) {
-				a.warn(spec.Source, "cpu-ignored", "the tasks of %s ask for %d vcores each, and can be given more than the nodes have, as "+cure, spec.Name, vcores, key)
+				a.Warnf(spec.Source, "cpu-ignored", "the tasks of %s ask for %d vcores each, and can be given more than the nodes have, as "+cure, spec.Name, vcores, key)
 				return
 			}
 		}
@@ -155,7 +151,7 @@ func (a *adviser) reviewCalculator() {
 func (a *adviser) reviewPreemption() {
 	const own, policies = "yarn.resourcemanager.monitor.capacity.preemption.", "yarn.resourcemanager.scheduler.monitor.policies"
 	never := func(key, cause string) {
-		a.warn(a.p.Source(key), "idle-preemption", "nothing is ever preempted, as %s", cause)
+		a.Warnf(a.p.Source(key), "idle-preemption", "nothing is ever preempted, as %s", cause)
 	}
 	if !a.monitor.Options.Enabled {
 		for _, name := range a.p.Names() {

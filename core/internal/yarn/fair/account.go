@@ -125,7 +125,10 @@ func (l *ledger) offerWeight() {
 
 func (l *ledger) amShare() {
 	share := float64(l.leaf.conf.MaxAMShare)
-	l.Offer(account.Element.Dial(l.setting(l.leaf, "maxAMShare", "queueMaxAMShareDefault", words.Number(share)), max(share, 0), 1, 0.01, ""))
+	setting := l.setting(l.leaf, "maxAMShare", "queueMaxAMShareDefault", words.Number(share))
+	l.Offer(account.Element.Dial(setting, max(share, 0), 1, 0.01, ""))
+	// Even all of a small fair share may be too little. This lifts the limit.
+	l.Offer(account.Switch(account.Element.Set(setting, "-1")))
 	l.fairShare()
 	l.Stepf("the AM limit = %s × the fair share or, in a resource of which it has no share, × what is free up to its maximum = %s", words.Number(share), l.Format(l.Why.Limit))
 	l.Overflows("the AM limit")

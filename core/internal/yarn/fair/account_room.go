@@ -1,10 +1,13 @@
 package fair
 
 import (
+	"strings"
+
 	"github.com/fairground-sim/fairground/core/internal/account"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 )
 
 // patientS is the longest preemption timeout that a fix proposes.
@@ -29,17 +32,42 @@ func (l *ledger) competition() {
 		l.Offer(account.Element.Dial(threshold, float64(leaf.fairShareThreshold), 1, 0.05, ""))
 	}
 	l.offerWeight()
+	l.offerCap()
+	if leaf.policy == allocation.FIFO && leaf.conf.Declared && len(leaf.runnable) > 1 {
+		l.Offer(account.Switch(account.Element.Set(l.setting(leaf, "schedulingPolicy", "", "fifo"), "fair")))
+	}
 	l.OfferNodes("")
+}
+
+// offerCap lowers the maximum of the declared queue that is furthest over its fair share, so that it leaves room.
+func (l *ledger) offerCap() {
+	var borrower *queue
+	excess := func(q *queue) int64 { return q.used[resource.Memory] - q.share[resource.Memory] }
+	l.s.root.walk(func(q *queue) {
+		if q.conf.Declared && !strings.HasPrefix(l.leaf.path+".", q.path+".") && excess(q) > 0 && (borrower == nil || excess(q) > excess(borrower)) {
+			borrower = q
+		}
+	})
+	if borrower == nil {
+		return
+	}
+	memory, cluster := l.s.settings.Types[resource.Memory], float64(l.s.sim.Cluster[resource.Memory])
+	l.Stepf("%s holds %s, against a fair share of %s", borrower.path, memory.Format(borrower.used[resource.Memory]), memory.Format(borrower.share[resource.Memory]))
+	setting, _ := l.file.Setting(borrower.path, "maxResources", "")
+	percent := func(v resource.Vector) float64 { return min(100, 100*float64(v[resource.Memory])/cluster) }
+	l.Offer(account.Element.Dial(setting, percent(borrower.max), max(percent(borrower.share), 1), -1, "%"))
 }
 
 func (l *ledger) victim() {
 	if !l.s.options.preempts {
 		return
 	}
-	l.Cite(l.p.Setting("false", prefix+"preemption"))
+	preemption := l.Cite(l.p.Setting("false", prefix+"preemption"))
 	l.fairShare()
-	if l.leaf.conf.Declared {
-		l.Offer(account.Switch(account.Element.Set(l.setting(l.leaf, "allowPreemptionFrom", "", "true"), "false")))
+	if q := l.declared(); q.parent != nil {
+		l.Offer(account.Switch(account.Element.Set(l.setting(q, "allowPreemptionFrom", "", "true"), "false")))
+	} else {
+		l.Offer(account.Switch(account.Property.Set(preemption, "false")))
 	}
 	l.offerWeight()
 	l.OfferNodes("")
@@ -76,10 +104,7 @@ func (l *ledger) access() {
 	const submit = "aclSubmitApps"
 	l.citePath(l.leaf, submit)
 	l.citePath(l.leaf, "aclAdministerApps")
-	q := l.leaf
-	for q.parent != nil && !q.conf.Declared {
-		q = q.parent
-	}
+	q := l.declared()
 	setting, _ := l.file.Setting(q.path, submit, "")
 	l.Offer(account.Switch(account.Element.Set(setting, yarn.WithUser(l.file.Text(q.path, submit), l.User.Name))))
 }
@@ -92,4 +117,13 @@ func (l *ledger) placement() {
 		l.Cite(l.p.Setting("true", prefix+"user-as-default-queue"))
 	}
 	l.OfferQueue(l.s.UsableLeaves())
+}
+
+// declared is the leaf or the nearest queue above it that has an element to edit.
+func (l *ledger) declared() *queue {
+	q := l.leaf
+	for q.parent != nil && !q.conf.Declared {
+		q = q.parent
+	}
+	return q
 }

@@ -19,14 +19,15 @@ import (
 // adviser looks for settings that YARN accepts, and that do not do what they seem to.
 type adviser struct {
 	*Scheduler
+	*sim.Advice
 	doc *allocation.Document
 	am  resource.Vector
 }
 
 // Advise implements sim.Adviser.
-func (s *Scheduler) Advise(am *resource.Vector) (allowances []report.Allowance) {
+func (s *Scheduler) Advise(am *resource.Vector, advice *sim.Advice) (allowances []report.Allowance) {
 	size := yarn.Calculator{Dominant: true, Types: s.types}.Normalize(am, &s.settings.MinAllocation, &s.settings.MaxAllocation, &s.options.increment)
-	a := &adviser{s, allocation.Open(s.text), size}
+	a := &adviser{s, advice, allocation.Open(s.text), size}
 	var visit func(q *queue, reach resource.Vector, slots int)
 	visit = func(q *queue, reach resource.Vector, slots int) {
 		reach, slots = resource.Min(reach, q.max), min(slots, q.slots.Limit)
@@ -79,14 +80,14 @@ func (a *adviser) allowance(q *queue, reach resource.Vector, slots int) report.A
 	at, _, _ := a.written(q, "maxResources", "queueMaxResourcesDefault")
 	switch vcores := a.sim.Cluster[resource.VCores]; {
 	case reach[resource.Memory] > 0 && reach[resource.VCores] <= 0:
-		a.sim.Findings.Warnf(at, "zero-vcores", "the maximum of %s comes to 0 of the %d vcores, so it can run nothing", q.path, vcores)
+		a.Warnf(at, "zero-vcores", "the maximum of %s comes to 0 of the %d vcores, so it can run nothing", q.path, vcores)
 	case row.AMs < min(2, int64(slots)) && reach[resource.Memory] > 0:
 		at, _, _ = a.written(q, "maxAMShare", "queueMaxAMShareDefault")
-		a.sim.Findings.Warnf(at, "one-am", "%s can run %s with AMs of %s, even on an idle cluster, and the others stay ACCEPTED; raise maxAMShare or its maximum",
+		a.Warnf(at, "one-am", "%s can run %s with AMs of %s, even on an idle cluster, and the others stay ACCEPTED; raise maxAMShare or its maximum",
 			q.path, [...]string{"no app", "only one app at a time"}[row.AMs], types.Format(a.am))
 	case q.parent.policy == allocation.DRF && q.steady[resource.Memory] > 0 && q.steady[resource.VCores] == 0:
 		at, _, _ = a.written(q, "weight", "")
-		a.sim.Findings.Warnf(at, "zero-vcores", "the steady share of %s comes to 0 of the %d vcores, so it is due none on a busy cluster", q.path, vcores)
+		a.Warnf(at, "zero-vcores", "the steady share of %s comes to 0 of the %d vcores, so it is due none on a busy cluster", q.path, vcores)
 	}
 	return row
 }
@@ -97,7 +98,7 @@ func (a *adviser) reviewRootSlots() {
 		return
 	}
 	at, limit, _ := a.written(a.root, "maxRunningApps", "queueMaxAppsDefault")
-	a.sim.Findings.Warnf(at, "root-app-limit", "<queueMaxAppsDefault> holds for the root too, so the whole cluster runs at most %s apps at once; "+
+	a.Warnf(at, "root-app-limit", "<queueMaxAppsDefault> holds for the root too, so it caps the apps that the whole cluster runs at %s; "+
 		`give <queue name="root"> a <maxRunningApps> of its own`, limit)
 }
 
@@ -116,12 +117,12 @@ func (a *adviser) reviewTolerance(q *queue) {
 		if number, _ := props.ParseFloat(text, 64); number > 1 {
 			hint = "; if " + text + " is a time in seconds, it belongs there and not in this threshold"
 		}
-		a.sim.Findings.Warnf(at, "idle-preemption", "%s never preempts for its fair share, as it has no <fairSharePreemptionTimeout>%s", q.path, hint)
+		a.Warnf(at, "idle-preemption", "%s never preempts for its fair share, as it has no <fairSharePreemptionTimeout>%s", q.path, hint)
 	} else if found && q.fairShareThreshold == 0 {
-		a.sim.Findings.Warnf(at, "idle-preemption", "%s never preempts for its fair share, as it cannot fall below a threshold of 0", q.path)
+		a.Warnf(at, "idle-preemption", "%s never preempts for its fair share, as it cannot fall below a threshold of 0", q.path)
 	}
 	if at, _, found := a.written(q, "minSharePreemptionTimeout", timeout); found && !guaranteed {
-		a.sim.Findings.Warnf(at, "idle-preemption", "%s never preempts for its minimum share, as it has no <minResources>", q.path)
+		a.Warnf(at, "idle-preemption", "%s never preempts for its minimum share, as it has no <minResources>", q.path)
 	}
 }
 
@@ -131,10 +132,10 @@ func (a *adviser) reviewPreemption() {
 	}
 	p := props.New(a.config, &finding.List{})
 	if key := prefix + "preemption.cluster-utilization-threshold"; a.options.busyThreshold >= 1 {
-		a.sim.Findings.Warnf(p.Source(key), "idle-preemption", "nothing is ever preempted, as %s is a fraction, and use cannot be above %s", key, words.Number(a.options.busyThreshold))
+		a.Warnf(p.Source(key), "idle-preemption", "nothing is ever preempted, as %s is a fraction, and use cannot be above %s", key, words.Number(a.options.busyThreshold))
 	}
 	if a.root.protected {
 		at, _, _ := a.written(a.root, "allowPreemptionFrom", "")
-		a.sim.Findings.Warnf(at, "idle-preemption", "nothing is ever preempted, as the root's <allowPreemptionFrom> is false, which protects every queue")
+		a.Warnf(at, "idle-preemption", "nothing is ever preempted, as the root's <allowPreemptionFrom> is false, which protects every queue")
 	}
 }
