@@ -1,9 +1,11 @@
 package sim
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -69,10 +71,7 @@ func (s *Sim) phrase(r *Refusal) string {
 	case report.UserAMLimit:
 		return fmt.Sprintf("the AMs of %s in %s%s hold %s of that user's limit of %s; this one needs %s", r.User, r.Queue, on, held, limit, need)
 	case report.MaxRunningApps:
-		if r.Queue == "" {
-			return fmt.Sprintf("%s may run %d apps at once, and runs %d", r.User, r.CountLimit, r.Count)
-		}
-		return fmt.Sprintf("%s may run %d apps at once, and runs %d", r.Queue, r.CountLimit, r.Count)
+		return fmt.Sprintf("%s may run %s at once, and runs %d", cmp.Or(r.Queue, r.User), words.Count(r.CountLimit, "app"), r.Count)
 	case report.UserLimit:
 		return fmt.Sprintf("%s holds %s in %s%s, which is over the user limit of %s", r.User, held, r.Queue, on, limit)
 	case report.QueueMax:

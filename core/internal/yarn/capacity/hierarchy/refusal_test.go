@@ -1,6 +1,7 @@
 package hierarchy
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,7 +54,7 @@ func TestRefusalsAtStart(t *testing.T) {
 		{"mapping-rule", "rule 1: policy is missing", halves + `mapping-rule-format=json; mapping-rule-json={"rules": [{"type": "user", "matches": "*"}]}`},
 	} {
 		tree, p := start(c.config)
-		got := p.Findings.All()
+		got := slices.DeleteFunc(p.Findings.All(), func(f report.Finding) bool { return f.Severity != report.Error })
 		if tree != nil || len(got) != 1 {
 			t.Errorf("%s: got %v, want one refusal", c.config, got)
 			continue

@@ -73,7 +73,7 @@ func (t *Tree) reviewLeaf(in scope, q *Queue) {
 			"%s accepts no app: its part of the cluster's %d apps follows its capacity, and rounds to 0 for each user; set its maximum-applications", q.Path, t.Options.MaxApps)
 	}
 	if !slices.Contains(t.labels, q.DefaultLabel) {
-		in.Findings.Warnf(in.at(defaultLabelSetting), "unusable-queue", "%s rejects apps that name no label, as the cluster has no label %s, which is its default", q.Path, q.DefaultLabel)
+		in.Findings.Warnf(in.at(defaultLabelSetting), "absent-label", "%s rejects apps that name no label, as the cluster has no label %s, which is its default", q.Path, q.DefaultLabel)
 	}
 	if q.defaultPriority > t.Options.maxPriority {
 		in.Findings.Warnf(in.at("default-application-priority"), "ignored-value", "the default priority in %s is cut from %d to %d by %s", q.Path, q.defaultPriority, t.Options.maxPriority, maxPriorityKey)

@@ -64,6 +64,10 @@ func New(p *props.Set, settings yarn.Settings, labels []string) *Tree {
 		t.finish(p)
 	}
 	if p.Findings.Failed() {
+		// A misspelt key is often the cause of a refusal.
+		if !t.Root.Leaf && len(t.byPath) < maxQueues {
+			t.warnOfUnread(p)
+		}
 		return nil
 	}
 	return t

@@ -93,7 +93,8 @@ func (t *Tree) warnOfUnread(p *props.Set) {
 	v, warned := newVocabulary(), 0
 	for _, key := range p.Unread() {
 		if name, ours := strings.CutPrefix(key, prefix); ours && warned < most && !isAmbarisOwn(p, name) {
-			if code, why := t.whyUnread(v, name); code != "" {
+			// After a refusal, a known setting may be unread only because the reading stopped.
+			if code, why := t.whyUnread(v, name); code != "" && (code != "ignored-setting" || !p.Findings.Failed()) {
 				p.Findings.Warnf(p.Source(key), code, "%s has no effect: %s", key, why)
 				warned++
 			}

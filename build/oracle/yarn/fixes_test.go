@@ -1,0 +1,27 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/fairground-sim/fairground/build/oracle/internal/proof"
+	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
+	"github.com/fairground-sim/fairground/core"
+)
+
+func TestEachProposedFixLetsTheAppRun(t *testing.T) {
+	tallies := map[string]proof.Tally{"capacity": {}, "fair": {}}
+	seen := 0
+	eachScenario(t, func(t *testing.T, sc *spec.Scenario, input core.Input) {
+		// An explanation takes dozens of runs.
+		if seen++; seen%3 != 0 {
+			return
+		}
+		if _, err := core.Check(t.Context(), core.NewEngine(core.Host{}), core.CheckRequest{Input: input}); err != nil {
+			t.Errorf("check refuses what runs: %v", err)
+		}
+		tallies[sc.Scheduler].Explain(t, input)
+	})
+	for _, tally := range tallies {
+		tally.WantFixes(t, 7)
+	}
+}
