@@ -122,6 +122,7 @@ func (s *Scheduler) noteSize(size *resource.Vector) {
 // Released implements sim.Scheduler.
 func (s *Scheduler) Released(c *sim.Container) {
 	a := s.apps[c.App.Index]
+	s.yields.forgetNode(c.Node)
 	if c.Reserved || c.Node.Reservation != nil {
 		s.watch(c.Node)
 	}

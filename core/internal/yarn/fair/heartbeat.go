@@ -128,6 +128,8 @@ func (s *Scheduler) grant(a *app, c *sim.Container) *sim.Container {
 	if c.Ask.Pending == 0 {
 		s.watchReserved(a)
 	}
+	s.yields.forgetNode(c.Node)
+	s.yields.noteRicher(a)
 	s.notePlaced(a, c)
 	s.redeem(a, c)
 	return c

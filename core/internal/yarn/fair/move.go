@@ -47,6 +47,7 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 	to.wanted.Add(&a.demand)
 	to.markStale()
 	s.watchReserved(a)
+	s.yields.noteRicher(a)
 	if runnable {
 		s.userSlots(a).Unpark(a)
 		s.takeSlots(a)

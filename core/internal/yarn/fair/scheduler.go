@@ -48,6 +48,7 @@ type Scheduler struct {
 
 	cluster    cluster
 	preemption preemption
+	yields     yields
 	// smallest is the least of each resource in any ask so far.
 	smallest resource.Vector
 
@@ -58,9 +59,6 @@ type Scheduler struct {
 	candidates *[]*sim.Ask
 	// claims is scratch space for dividing a share.
 	claims []claim `checkpoint:"drop"`
-	// yields parallels the Sim's nodes, and is scratch space for the searches, which are counted.
-	yields   []yield `checkpoint:"drop"`
-	searches int
 }
 
 type declaration struct {

@@ -24,12 +24,6 @@ type search struct {
 	shortlists map[resource.Vector]*shortlist
 }
 
-// yield is the most room that a node could be made to have, as of some moment in that search.
-type yield struct {
-	search int
-	most   resource.Vector
-}
-
 // shortlist is the cluster in YARN's order, less the nodes known to have no hope for one size.
 type shortlist struct {
 	seen, unseen []*sim.Node
@@ -38,10 +32,7 @@ type shortlist struct {
 }
 
 func (s *Scheduler) newSearch() search {
-	if s.yields == nil {
-		s.yields = make([]yield, len(s.sim.Nodes))
-	}
-	s.searches++
+	s.refreshYields()
 	return search{s, map[*sim.Node][]*sim.Container{}, map[resource.Vector]*shortlist{}}
 }
 
@@ -65,10 +56,8 @@ func (h search) forRequest(r *request) *victims {
 	var best *victims
 	nodes := h.nodesAt(&r.place)
 	for _, node := range nodes {
-		if h.hasHope(node, r.ask.Size) {
-			if best = h.betterOn(node, r.ask.Size, best); best.isCheapest() {
-				return best
-			}
+		if best = h.betterOn(node, r.ask.Size, best); best.isCheapest() {
+			return best
 		}
 	}
 	if best == nil {
@@ -94,7 +83,7 @@ func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *vict
 		if best.isCheapest() {
 			return true
 		}
-		hope := h.hasHope(node, size)
+		hope := h.mayYield(node, size, false)
 		if hope && !slices.Contains(except, node) {
 			best = h.betterOn(node, size, best)
 		}
@@ -114,39 +103,15 @@ func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *vict
 
 func (v *victims) isCheapest() bool { return v != nil && v.ams == 0 }
 
-// room is what is free on a node, and neither reserved nor promised.
-func (h search) room(node *sim.Node) resource.Vector {
-	var spoken resource.Vector
-	if node.Reservation != nil {
-		spoken = *node.Reservation.Size
-	}
-	for _, p := range h.preemption.promises[node.Index] {
-		spoken.Add(&p.amount)
-	}
-	return less(node.Free, spoken)
-}
-
-// hasHope reports whether the size would fit if every container went that could go on its own.
-func (h search) hasHope(node *sim.Node, size *resource.Vector) bool {
-	y := &h.yields[node.Index]
-	if y.search == h.searches && !h.fits(size, &y.most) {
-		return false
-	}
-	y.search, y.most = h.searches, h.room(node)
-	for _, c := range node.Containers {
-		if !c.Doomed && h.canSpare(c, nil) {
-			y.most.Add(c.Size)
-		}
-	}
-	return h.fits(size, &y.most)
-}
-
 // betterOn takes a node's containers until the size fits. It returns best unless they cost fewer
 // AMs. Like YARN, it looks at the room only after each container, so it takes one even if there was enough.
 func (h search) betterOn(node *sim.Node, size *resource.Vector, best *victims) *victims {
 	tooManyAMs := math.MaxInt
 	if best != nil {
 		tooManyAMs = best.ams
+	}
+	if !h.mayYield(node, size, tooManyAMs == 1) {
+		return best
 	}
 	room, found := h.room(node), victims{node: node}
 	for _, c := range h.lineup(node) {
@@ -166,6 +131,8 @@ func (h search) betterOn(node *sim.Node, size *resource.Vector, best *victims) *
 			return new(found)
 		}
 	}
+	// The bound may have been out of date.
+	h.yields.forgetNode(node)
 	return best
 }
 
@@ -175,27 +142,8 @@ func (h search) lineup(node *sim.Node) []*sim.Container {
 	if !known {
 		tasks, ams := tasksAndAMs(node)
 		slices.Reverse(tasks)
-		lineup = append(tasks, ams...)
+		lineup = slices.Concat(tasks, ams)
 		h.lineups[node] = lineup
 	}
 	return lineup
-}
-
-// canSpare reports whether an app would keep its fair share without the container,
-// those already chosen, and those that are marked.
-func (s *Scheduler) canSpare(c *sim.Container, chosen []*sim.Container) bool {
-	a := s.apps[c.App.Index]
-	if a.leaf.protected || !a.amMayDie && c.Ask.IsAM() {
-		return false
-	}
-	var left resource.Vector
-	for i, amount := range c.Size[:s.types] {
-		left[i] = a.Used[i] - a.doomed[i] - amount
-	}
-	for _, other := range chosen {
-		if other.App == c.App {
-			left.Sub(other.Size)
-		}
-	}
-	return !s.isBelow(a.leaf, &left, &a.share)
 }

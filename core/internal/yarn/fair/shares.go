@@ -167,6 +167,9 @@ func (s *Scheduler) setAppShare(a *app, i int, amount int64) {
 	if a.isAsking() {
 		s.sim.Changed()
 	}
+	if amount < a.share[i] {
+		s.yields.noteRicher(a)
+	}
 	a.share[i] = amount
 	s.noteEagerness(a)
 }

@@ -45,7 +45,8 @@ type hunger struct {
 
 	amMayDie bool
 	// doomed sums its containers that are marked for others.
-	doomed resource.Vector
+	doomed   resource.Vector
+	isRicher bool
 }
 
 func (h *hunger) starvation() resource.Vector { return resource.Sum(h.belowFairShare, h.belowMinShare) }

@@ -84,6 +84,7 @@ func (s *Scheduler) updateShares(q *queue) {
 
 // reassess follows a change to the cluster or the file, after which nothing worked out before holds.
 func (s *Scheduler) reassess() {
+	s.yields.ofNodes = nil
 	s.root.walk(func(q *queue) {
 		q.stale, q.redivide, q.shuffled = true, true, true
 		s.rerank(q)

@@ -71,6 +71,7 @@ func (s *Scheduler) setPromises(node *sim.Node, promises []promise) {
 	if p.promises[node.Index] = promises; len(promises) == 0 {
 		delete(p.promises, node.Index)
 	}
+	s.yields.forgetNode(node)
 	s.watch(node)
 }
 
