@@ -2,7 +2,11 @@ package plug
 
 import (
 	"fmt"
+	"math"
+	"strings"
 
+	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -52,14 +56,38 @@ func (c *Caller) Describe(choice Choice) string {
 		return ""
 	}
 	if c.Hook == Pick {
-		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.4g", c.Name, choice.Node, counted(choice.Among, "ask"), choice.Score)
+		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.4g", c.Name, choice.Node, words.Count(choice.Among, "ask"), choice.Score)
 	}
-	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.4g", c.Name, choice.Node, counted(choice.Among, "legal node"), choice.Score)
+	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.4g", c.Name, choice.Node, words.Count(choice.Among, "legal node"), choice.Score)
+}
+
+// DescribeLatest is Describe for an explanation, which also tells of a plugin that has made no choice.
+func (c *Caller) DescribeLatest(choice Choice, unit string) string {
+	if choice.Among == 0 {
+		return fmt.Sprintf("plugin %s has placed no %s of it yet", c.Name, unit)
+	}
+	return "for its latest " + unit + ", " + c.Describe(choice)
+}
+
+// DescribeShare sets a member's share beside what it holds.
+func (c *Caller) DescribeShare(member string, cluster *policy.Cluster, share, held policy.Resources) string {
+	if share == nil {
+		return fmt.Sprintf("plugin %s has given %s no share yet", c.Name, member)
+	}
+	list := func(amounts policy.Resources) string {
+		parts := make([]string, cluster.Counted)
+		for i := range parts {
+			parts[i] = words.Number(math.Round(amounts[i])) + " " + cluster.Resources[i]
+		}
+		parts[policy.Memory] = words.Number(math.Round(amounts[policy.Memory])) + " MiB"
+		return strings.Join(parts, ", ")
+	}
+	return fmt.Sprintf("plugin %s gives %s a share of %s; it holds %s", c.Name, member, list(share), list(held))
 }
 
 // Declined puts a refusal of that many nodes, or under pick of one, into words.
 func (c *Caller) Declined(nodes int, reason string) string {
-	message := fmt.Sprintf("plugin %s declined %s", c.Name, counted(nodes, "legal node"))
+	message := fmt.Sprintf("plugin %s declined %s", c.Name, words.Count(nodes, "legal node"))
 	if c.Hook == Pick {
 		message = fmt.Sprintf("plugin %s left a node idle on which it fits", c.Name)
 	}
@@ -67,11 +95,4 @@ func (c *Caller) Declined(nodes int, reason string) string {
 		message += ": " + reason
 	}
 	return message
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -101,7 +101,10 @@ export class Param {
   help: string = "";
 }
 
-/** A name, and at least one of score, place, pick and share. The functions must not change their arguments. */
+/**
+ * A name, and at least one of score, place, pick and share. The functions must not change their arguments, and must
+ * copy what they keep.
+ */
 export class Plugin {
   name: string = "";
   params: Param[] = [];
@@ -203,11 +206,12 @@ export function trace(message: string, n: i32 = 0, a: f64 = 0, b: f64 = 0, c: f6
   log(`${message} ${[a, b, c, d, e].slice(0, n).join(" ")}`);
 }
 
-let cursor: u64 = 0;
+/** The call's input, and the index of its next word. */
+const input: i64[] = [];
+let cursor = 0;
 
 function readLong(): i64 {
-  cursor += 8;
-  return host.input_load_u64(cursor - 8);
+  return input[cursor++];
 }
 
 function readInt(): i32 {
@@ -218,11 +222,14 @@ function readFloat(): f64 {
   return reinterpret<f64>(readLong());
 }
 
-function readText(): string {
+/** Returns known, and allocates nothing, if that is ASCII and is what it reads. */
+function readText(known: string = ""): string {
   const length = readInt();
-  const words = new Int64Array((length + 7) >> 3);
-  for (let i = 0; i < words.length; i++) words[i] = readLong();
-  return String.UTF8.decodeUnsafe(words.dataStart, length);
+  const start = input.dataStart + 8 * cursor;
+  cursor += (length + 7) >> 3;
+  let isKnown = length === known.length;
+  for (let i = 0; isKnown && i < length; i++) isKnown = i32(load<i8>(start + i)) === known.charCodeAt(i);
+  return isKnown ? known : String.UTF8.decodeUnsafe(start, length);
 }
 
 function readList<T>(item: () => T, length: i32 = readInt()): T[] {
@@ -231,25 +238,24 @@ function readList<T>(item: () => T, length: i32 = readInt()): T[] {
   return list;
 }
 
-function readAmounts(): f64[] {
-  return readList<f64>(readFloat, cluster.resources.length);
+function readAmounts(into: f64[]): void {
+  for (let i = 0; i < cluster.resources.length; i++) into[i] = readFloat();
 }
 
-function readAsk(): Ask {
-  const ask = new Ask();
-  ask.size = readAmounts();
+function readAsk(ask: Ask): Ask {
+  readAmounts(ask.size);
   ask.am = readLong() !== 0;
   ask.hosts = readList<i32>(readInt);
-  ask.racks = readList<string>(readText);
+  ask.racks = readList<string>(() => readText());
   ask.appId = readInt();
-  ask.app = readText();
-  ask.stage = readText();
-  ask.user = readText();
-  ask.queue = readText();
+  ask.app = readText(ask.app);
+  ask.stage = readText(ask.stage);
+  ask.user = readText(ask.user);
+  ask.queue = readText(ask.queue);
   ask.submitMs = readLong();
   ask.pending = readLong();
   ask.durationMs = readLong();
-  ask.remaining = readAmounts();
+  readAmounts(ask.remaining);
   return ask;
 }
 
@@ -260,11 +266,11 @@ function readMember(): Member {
   member.isUser = readLong() !== 0;
   member.weight = readFloat();
   member.priority = readInt();
-  member.min = readAmounts();
-  member.max = readAmounts();
-  member.used = readAmounts();
-  member.demand = readAmounts();
-  member.usedSeconds = readAmounts();
+  readAmounts(member.min);
+  readAmounts(member.max);
+  readAmounts(member.used);
+  readAmounts(member.demand);
+  readAmounts(member.usedSeconds);
   return member;
 }
 
@@ -275,24 +281,26 @@ const changedAt: i32[] = [];
 
 /** Brings the cluster up to date, and says whether the plugin may go on. */
 function begin(): bool {
+  input.length = i32(host.input_length() >> 3);
+  for (let i = 0; i < input.length; i++) input[i] = host.input_load_u64(8 * i);
   cursor = 0;
   cluster.timeMs = readLong();
   if (readLong() !== 0) {
     cluster.scheduler = readText();
-    cluster.resources = readList<string>(readText);
+    cluster.resources = readList<string>(() => readText());
     cluster.counted = readInt();
   }
-  cluster.total = readAmounts();
+  readAmounts(cluster.total);
   calls++;
   for (let changed = readInt(); changed > 0; changed--) {
     const id = readInt();
     if (id === cluster.nodes.length) cluster.nodes.push({ id });
     const node = cluster.nodes[id];
-    node.name = readText();
-    node.rack = readText();
-    node.label = readText();
-    node.capacity = readAmounts();
-    node.free = readAmounts();
+    node.name = readText(node.name);
+    node.rack = readText(node.rack);
+    node.label = readText(node.label);
+    readAmounts(node.capacity);
+    readAmounts(node.free);
     node.containers = readInt();
     changedAt[id] = calls;
   }
@@ -352,20 +360,33 @@ export function manifest(): i32 {
 
 /** The scores for one kind of request. NaN stands for a node that the filter rules out. */
 class Scores {
+  request: Request = new Request();
   values: f64[] = [];
   scoredAt: i32[] = [];
 }
 
 const keptRequests = 64;
-const scoresByRequest = new Map<string, Scores>();
+const scoreboard: Scores[] = [];
+
+function equal<T>(a: T[], b: T[]): bool {
+  let same = a.length === b.length;
+  for (let i = 0; same && i < a.length; i++) same = a[i] === b[i];
+  return same;
+}
+
+function isAlike(a: Request, b: Request): bool {
+  return equal(a.size, b.size) && a.am === b.am && equal(a.hosts, b.hosts) && equal(a.racks, b.racks);
+}
 
 function scoresFor(request: Request): Scores {
-  const key = `${request.size.map<i64>((amount: f64) => reinterpret<i64>(amount)).join()} ${request.am} ${request.hosts.join()} ${request.racks.join("\n")}`;
-  if (!scoresByRequest.has(key)) {
-    if (scoresByRequest.size === keptRequests) scoresByRequest.clear();
-    scoresByRequest.set(key, new Scores());
+  let i = scoreboard.length - 1;
+  while (i >= 0 && !isAlike(scoreboard[i].request, request)) i--;
+  if (i < 0) {
+    if (scoreboard.length === keptRequests) scoreboard.shift();
+    const kept: Request = { size: request.size.slice(), am: request.am, hosts: request.hosts, racks: request.racks };
+    i = scoreboard.push({ request: kept }) - 1;
   }
-  const scores = scoresByRequest.get(key);
+  const scores = scoreboard[i];
   while (scores.values.length < cluster.nodes.length) {
     scores.values.push(0);
     scores.scoredAt.push(0);
@@ -397,11 +418,13 @@ function placeByScore(request: Request, legal: i32[]): Answer {
   return best < 0 ? decline("its filter passes none") : choose(best, scores.values[best]);
 }
 
+// Each call reuses these.
+const placed = new Ask();
 const legalIds: i32[] = [];
 
 export function place(): i32 {
   if (!begin()) return failed();
-  const ask = readAsk();
+  const ask = readAsk(placed);
   ask.fullness = readFloat();
   readInt(); // how many containers it may place; this SDK places one
   legalIds.length = 0;
@@ -420,7 +443,7 @@ export function pick(): i32 {
   const node = cluster.nodes[readInt()];
   lastAsks = readList<Ask>((): Ask => {
     const before = readInt();
-    const ask = before < 0 ? readAsk() : lastAsks[before];
+    const ask = before < 0 ? readAsk(new Ask()) : lastAsks[before];
     ask.fullness = readFloat();
     return ask;
   });

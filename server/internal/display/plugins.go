@@ -22,7 +22,7 @@ func Plugins(plugins []report.Plugin) string {
 		words("parameters", parameters).ifAny(),
 	)
 	for _, p := range plugins {
-		out += pluginLog(p)
+		out += pluginLog("Log of "+p.Name, p.Log, p.Lines)
 	}
 	return out
 }
@@ -37,12 +37,11 @@ func parameters(p report.Plugin) string {
 	return strings.Join(given, " ")
 }
 
-func pluginLog(p report.Plugin) string {
-	heading, lines := "Log of "+p.Name, p.Log[:min(len(p.Log), shownLines)]
-	if p.Lines > shownLines {
-		heading += fmt.Sprintf(" (the first %d of %s lines)", shownLines, Count(p.Lines))
+func pluginLog(heading string, log []report.LogLine, lines int64) string {
+	if lines > shownLines {
+		heading += fmt.Sprintf(" (the first %d of %s lines)", shownLines, Count(lines))
 	}
-	return section(heading, lines,
+	return section(heading, log[:min(len(log), shownLines)],
 		figure("", func(l report.LogLine) string { return Duration(l.TimeMs) }),
 		words("", func(l report.LogLine) string { return l.Level }),
 		words("", func(l report.LogLine) string { return l.Text }),

@@ -1,0 +1,50 @@
+# The example plugins, and the modules that the tests need. The top Makefile includes this.
+PLUGINS := $(OUT)/plugins
+GO_PLUGINS := $(patsubst plugins/examples/%/main.go,$(PLUGINS)/%.wasm,$(wildcard plugins/examples/*/main.go))
+FIXTURES := $(OUT)/tmp/fixtures
+
+# .ci/run installs a Rust here if the machine's own cannot build for WebAssembly.
+export PATH := $(abspath $(OUT))/tools/rust/bin:$(PATH)
+export CARGO_TARGET_DIR := $(abspath $(OUT))/tmp/cargo
+RUST_TARGET := wasm32-unknown-unknown
+# make's own export does not reach $(shell), or a command that it runs without a shell.
+HAS_RUST := $(shell PATH='$(PATH)'; test -d "$$(rustc --print target-libdir --target $(RUST_TARGET) 2>/dev/null)" && echo yes)
+RUST_SOURCES := $(shell find plugins -name '*.rs' -o -name 'Cargo.*')
+
+ASSEMBLYSCRIPT := plugins/sdk/assemblyscript/fairground.ts plugins/templates/assemblyscript/asconfig.json
+
+.PHONY: plugins go-plugins test-plugins lint-rust
+
+plugins: go-plugins $(PLUGINS)/near-data.wasm $(if $(HAS_RUST),$(PLUGINS)/best-fit.wasm)
+	$(if $(HAS_RUST),,@echo 'best-fit.wasm is left out: it needs Rust with the target $(RUST_TARGET)')
+
+test-plugins: plugins $(PLUGINS)/best-fit.wasm $(FIXTURES)/echo-rust.wasm $(FIXTURES)/echo-assemblyscript.wasm
+
+go-plugins:
+	@$(foreach module,$(GO_PLUGINS),$(WASM) $(GO_BUILD) -buildmode=c-shared -o $(module) ./plugins/examples/$(basename $(notdir $(module))) &&) true
+
+$(PLUGINS)/best-fit.wasm: $(CARGO_TARGET_DIR)/built
+	mkdir -p $(@D) && cp '$(CARGO_TARGET_DIR)/$(RUST_TARGET)/release/best_fit.wasm' $@
+
+$(FIXTURES)/echo-rust.wasm: $(CARGO_TARGET_DIR)/built
+	mkdir -p $(@D) && cp '$(CARGO_TARGET_DIR)/$(RUST_TARGET)/release/echo.wasm' $@
+
+$(CARGO_TARGET_DIR)/built: $(RUST_SOURCES)
+	$(if $(HAS_RUST),,$(error Rust with the target $(RUST_TARGET) is needed; try `rustup target add $(RUST_TARGET)`))
+	cd plugins && cargo build --quiet --locked --release --target $(RUST_TARGET)
+	touch $@
+
+# A plugin in AssemblyScript is compiled beside the SDK, as in a new project and in the page.
+define assemble
+	mkdir -p $(@D) $(OUT)/tmp/$(@F) && cp $< $(ASSEMBLYSCRIPT) $(OUT)/tmp/$(@F)
+	cd $(OUT)/tmp/$(@F) && '$(abspath web/node_modules/.bin/asc)' plugin.ts --outFile '$(abspath $@)' $(1)
+endef
+
+$(PLUGINS)/near-data.wasm: plugins/examples/near-data/plugin.ts $(ASSEMBLYSCRIPT) $(NODE_MODULES)
+	$(call assemble)
+
+$(FIXTURES)/echo-assemblyscript.wasm: plugins/testdata/echo/plugin.ts $(ASSEMBLYSCRIPT) $(NODE_MODULES)
+	$(call assemble,--optimizeLevel 0)
+
+lint-rust:
+	cd plugins && cargo fmt --all --check && cargo clippy --quiet --locked --all-targets -- --deny warnings

@@ -1,0 +1,6 @@
+.PHONY: build
+build: node_modules
+	npm run build
+
+node_modules:
+	npm install

@@ -1,0 +1,45 @@
+package display
+
+import (
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/policy"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/server/internal/audition"
+)
+
+// Audition returns what `plugin check` found.
+func Audition(r *audition.Result) string {
+	facts := []fact{{"Plugin", r.Name}, {"Hooks", strings.Join(r.Hooks, ", ")}, {"SHA-256", r.SHA256}}
+	out := grid(facts, words("", func(f fact) string { return f.name }), words("", func(f fact) string { return f.value }))
+	out += section("Parameters", r.Params,
+		words("name", func(p policy.Param) string { return p.Name }),
+		words("default", func(p policy.Param) string { return p.Default }),
+		words("meaning", func(p policy.Param) string { return p.Help }).ifAny(),
+	)
+	out += section("On sample clusters (a unit of fuel is about one instruction)", r.Trials,
+		words("scheduler", func(t audition.Trial) string { return t.Scheduler }),
+		words("hook", func(t audition.Trial) string { return t.Hook }),
+		figure("calls", func(t audition.Trial) string { return unlessFailed(t, t.Calls) }),
+		figure("fuel per call", func(t audition.Trial) string { return unlessFailed(t, t.FuelPerCall) }),
+	)
+	faults := 0
+	for _, t := range r.Trials {
+		under := " of " + t.Hook + " under " + t.Scheduler
+		out += section("Left waiting by the choices"+under, t.Waiting, words("", func(line string) string { return line }))
+		out += pluginLog("Log"+under, t.Log, t.Lines)
+		out += section("Fault"+under, t.Fault, words("", func(f report.Finding) string { return f.Message }))
+		faults += min(len(t.Fault), 1)
+	}
+	if faults > 0 {
+		return out + "\nFailed: " + plural(faults, "fault") + ".\n"
+	}
+	return out + "\nPassed.\n"
+}
+
+func unlessFailed(t audition.Trial, n int64) string {
+	if t.Fault != nil {
+		return none
+	}
+	return Count(n)
+}
