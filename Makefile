@@ -65,6 +65,7 @@ bench: assets
 
 oracle:
 	go run ./build/oracle/yarn
+	go run ./build/oracle/yarn -views
 
 clean:
 	rm -rf $(OUT)

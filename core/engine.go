@@ -86,6 +86,8 @@ func (e *Engine) answer(request Request) (response Response) {
 		response.Explanation, response.Progress, response.Error = e.run.explain(request.Explain)
 	case request.Compare != nil:
 		response.Comparison, response.Error = e.run.compare(request.Compare)
+	case request.Rest != nil:
+		response.Rest, response.Progress, response.Error = e.run.rest(request.Rest)
 	case request.Report != nil:
 		response.Report = e.run.report()
 	case request.View != nil:

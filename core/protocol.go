@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/report/yarnview"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -25,6 +26,7 @@ type Request struct {
 
 	Explain *ExplainRequest `json:"explain,omitempty"`
 	Compare *CompareRequest `json:"compare,omitempty"`
+	Rest    *RestRequest    `json:"rest,omitempty"`
 	// Inspect starts a plugin, and answers with its manifest. It needs no run.
 	Inspect *scenario.File `json:"inspect,omitempty"`
 
@@ -56,6 +58,9 @@ type Response struct {
 	Occupancy *report.Occupancy `json:"occupancy,omitempty"`
 	Settings  []report.Setting  `json:"settings,omitempty"`
 	Files     []scenario.File   `json:"files,omitempty"`
+
+	// Rest answers Rest at its last step.
+	Rest *yarnview.Cluster `json:"rest,omitempty"`
 }
 
 // Input is the user's files, and the options that go with them.

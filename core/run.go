@@ -41,9 +41,10 @@ type run struct {
 	head, current  simulation
 	headDone, done bool
 	// shelf is nil unless the input asked for checkpoints.
-	shelf   *checkpoint.Shelf[simulation]
-	inquiry *inquiry
-	closeUp *closeUp
+	shelf    *checkpoint.Shelf[simulation]
+	inquiry  *inquiry
+	closeUp  *closeUp
+	restTrip restTrip
 }
 
 func (r *run) step(work int) (*Progress, *Error) {

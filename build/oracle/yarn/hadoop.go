@@ -16,6 +16,7 @@ type question struct {
 	ProfilesFile       string         `json:"profilesFile,omitempty"`
 	UntilMs            int64          `json:"untilMs"`
 	HashSeed           int            `json:"hashSeed,omitempty"`
+	Views              bool           `json:"views,omitempty"`
 }
 
 // answer is what one side did. Its fields are those of Answer.java.
@@ -27,6 +28,8 @@ type answer struct {
 	Notes     []note            `json:"notes,omitempty"`
 	// HashedByIdentity says that another HashSeed might give another answer.
 	HashedByIdentity bool `json:"hashedByIdentity,omitempty"`
+	// Views has the REST API's replies, if the question asked for them.
+	Views map[string]any `json:"views,omitempty"`
 }
 
 type note struct {

@@ -17,11 +17,11 @@ import (
 )
 
 type options struct {
-	suites, feature, scenario, log            string
-	seeds                                     seedRange
-	until                                     spec.Duration
-	shrink                                    int
-	brief, dump, exact, everyHeartbeat, write bool
+	suites, feature, scenario, log                   string
+	seeds                                            seedRange
+	until                                            spec.Duration
+	shrink                                           int
+	brief, dump, exact, everyHeartbeat, write, views bool
 }
 
 type seedRange struct{ first, last uint64 }
@@ -59,6 +59,7 @@ func parseFlags() (o options) {
 	flag.BoolVar(&o.exact, "exact", false, "hold the preemption suites to every decision too")
 	flag.BoolVar(&o.everyHeartbeat, "every-heartbeat", false, "have Fairground skip no heartbeat")
 	flag.BoolVar(&o.write, "record", false, "write Hadoop's answers to the suites' first seeds into testdata")
+	flag.BoolVar(&o.views, "views", false, "compare YARN's REST views, in place of the suites")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./build/oracle/yarn [flags] [configuration files or folders]")
 		flag.PrintDefaults()
@@ -87,6 +88,8 @@ func run(o options, paths []string) (passed bool, err error) {
 	}
 	defer j.hadoop.Close()
 	switch {
+	case o.views:
+		return j.runViews(ctx)
 	case o.scenario != "":
 		return j.runScenario(ctx)
 	case len(paths) > 0:

@@ -22,6 +22,8 @@ type Node struct {
 	Reservation *Container
 
 	Present, Draining bool
+	// left tells a node that has gone from one that has yet to join.
+	left bool
 
 	place   int
 	watched bool
@@ -65,7 +67,7 @@ func (s *Sim) leave(node *Node) {
 	if node.Reservation != nil {
 		s.Unreserve(node)
 	}
-	node.Present = false
+	node.Present, node.left = false, true
 	s.totals.nodeMs += s.now.timeMs
 	s.NodeCount--
 	s.beats.present.set(node.place, false)

@@ -19,6 +19,8 @@ public final class Answer {
   public final List<Note> notes = new ArrayList<>();
   /** Whether an identity hash was drawn, so that another seed might give another answer. */
   public boolean hashedByIdentity;
+  /** The REST API's replies, if they were asked for. */
+  public Map<String, ?> views;
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Decision(

@@ -16,6 +16,8 @@ final class Question {
   public long untilMs;
   /** Chooses the identity hashes: see {@link Hooks#newIdentityHash}. */
   public long hashSeed;
+  /** Asks for the REST API's replies at the end. */
+  public boolean views;
 
   @JsonIgnoreProperties({"version", "seed"})
   static final class Scenario {

@@ -43,6 +43,9 @@ final class Run {
 
   static Answer answer(Question question) throws IOException {
     Hooks.reset(question.hashSeed);
+    if (question.views) {
+      Views.forgetLastRun();
+    }
     UserGroups.use(question.scenario.users);
     try (var settings = new Settings(question)) {
       var run = new Run(question.scenario, settings);
@@ -55,6 +58,10 @@ final class Run {
       }
       try (var manager = run.manager) {
         run.play(question.untilMs);
+        if (question.views) {
+          Hooks.nowMs = question.untilMs;
+          run.answer.views = Views.of(manager);
+        }
       } catch (Exception crash) {
         run.answer.crash = new Answer.Note(Hooks.nowMs, run.describe(crash));
       }

@@ -1,0 +1,104 @@
+package capacity
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/report/yarnview"
+)
+
+// View implements sim.Viewer.
+func (s *Scheduler) View(census sim.Census) yarnview.SchedulerInfo {
+	root := s.viewQueue(s.root, census)
+	return yarnview.SchedulerInfo{
+		Type: "capacityScheduler", QueueName: root.QueueName, QueuePath: root.QueuePath,
+		Capacity: &root.Capacity, UsedCapacity: &root.UsedCapacity, MaxCapacity: &root.MaxCapacity,
+		Capacities: &root.Capacities, Queues: root.Queues,
+	}
+}
+
+// Available implements sim.Viewer. It is nothing at all once the calculator finds the root full.
+func (s *Scheduler) Available() resource.Vector {
+	book := &s.root.books.Books[0]
+	if s.calc.Compare(&s.sim.Cluster, &book.Guaranteed, &book.Used) <= 0 {
+		return resource.Vector{}
+	}
+	return resource.Max(resource.Diff(book.Guaranteed, book.Used), resource.Vector{})
+}
+
+func (s *Scheduler) viewQueue(q *queue, census sim.Census) yarnview.CapacitySchedulerQueueInfo {
+	info, count, view := q.conf.View(), census[q.books], s.sim.ViewOf
+	for partition := range q.lanes {
+		s.viewPartition(&info, q, partition)
+	}
+	own := &info.Capacities.ByPartition[0]
+	info.UsedCapacity, info.AbsoluteUsedCapacity = own.UsedCapacity, own.AbsoluteUsedCapacity
+	info.MinEffectiveCapacity, info.MaxEffectiveCapacity = own.EffectiveMinResource, own.EffectiveMaxResource
+	info.ResourcesUsed, info.MaximumAllocation = view(q.books.Books[0].Used), view(q.conf.MaxAllocation)
+	info.AllocatedContainers, info.ReservedContainers, info.PendingContainers = count.Allocated, count.Reserved, count.Pending
+	if info.NumApplications = count.Started + count.Unstarted; q.conf.Stopped && info.NumApplications > 0 {
+		info.State = "DRAINING"
+	}
+	if q.conf.Leaf {
+		info.NumActiveApplications, info.NumPendingApplications, info.NumContainers = new(len(q.active)), new(len(q.pending)), &count.Anywhere
+		info.AMResourceLimit, info.UsedAMResource, info.Users = new(view(q.lanes[0].amLimit)), new(view(q.lanes[0].amUsed)), s.viewUsers(q)
+		return info
+	}
+	info.Queues = &yarnview.CapacitySchedulerQueueInfoList{}
+	for _, leaves := range []bool{true, false} {
+		for _, child := range q.children {
+			if child.conf.Leaf == leaves {
+				info.Queues.Queue = append(info.Queues.Queue, s.viewQueue(child, census))
+			}
+		}
+	}
+	return info
+}
+
+func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *queue, partition int) {
+	quota, book, lane, view := &q.conf.Quotas[partition], &q.books.Books[partition], &q.lanes[partition], s.sim.ViewOf
+	label, total := s.sim.Plan.Partitions[partition].Label, &s.sim.Partitions[partition]
+	if s.sim.Plan.Partitions[partition].Absent || !quota.Accessible && !book.Touched {
+		return
+	}
+	due := q.conf.ViewOn(label)
+	due.EffectiveMinResource, due.EffectiveMaxResource = view(quota.Min), view(quota.Max)
+	if q.conf.Leaf {
+		due.MaxAMLimitPercentage = hierarchy.Percent(quota.AMFraction)
+	}
+	if !total.IsZero() {
+		due.UsedCapacity = hierarchy.Percent(s.calc.Divide(total, &book.Used, s.calc.Greater(total, &quota.Min, s.minAllocation())))
+		due.AbsoluteUsedCapacity = hierarchy.Percent(min(s.calc.Divide(total, &book.Used, total), 1))
+	}
+	info.Capacities.ByPartition = append(info.Capacities.ByPartition, due)
+	held := yarnview.PartitionResourcesInfo{PartitionName: label, Used: view(book.Used), Reserved: view(book.Reserved), Pending: view(book.Pending)}
+	if q.conf.Leaf {
+		held.AMUsed, held.AMLimit = new(view(lane.amUsed)), new(view(lane.amLimit))
+	}
+	info.Resources.ByPartition = append(info.Resources.ByPartition, held)
+}
+
+func (s *Scheduler) viewUsers(q *queue) *yarnview.UsersInfo {
+	var users []yarnview.UserInfo
+	for _, u := range q.users {
+		if !u.isPresent {
+			continue
+		}
+		used := u.lanes[0].used
+		for _, held := range u.lanes[1:] {
+			used.Add(&held.used)
+		}
+		users = append(users, yarnview.UserInfo{
+			Username: u.name, ResourcesUsed: s.sim.ViewOf(used), AMResourceUsed: s.sim.ViewOf(u.lanes[0].amUsed),
+			NumPendingApplications: u.pendingApps, NumActiveApplications: u.activeApps, UserWeight: hierarchy.Decimal(u.weight),
+		})
+	}
+	if users == nil {
+		return nil
+	}
+	slices.SortFunc(users, func(a, b yarnview.UserInfo) int { return cmp.Compare(a.Username, b.Username) })
+	return &yarnview.UsersInfo{User: users}
+}

@@ -1,0 +1,46 @@
+package fair
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/report/yarnview"
+)
+
+// View implements sim.Viewer.
+func (s *Scheduler) View(census sim.Census) yarnview.SchedulerInfo {
+	return yarnview.SchedulerInfo{Type: "fairScheduler", RootQueue: new(s.viewQueue(s.root, census))}
+}
+
+// Available implements sim.Viewer.
+func (s *Scheduler) Available() resource.Vector { return s.free() }
+
+// standardPart drops the custom resources, as YARN does from a parent's demand and from what is reserved.
+func standardPart(v resource.Vector) resource.Vector {
+	return resource.Vector{resource.Memory: v[resource.Memory], resource.VCores: v[resource.VCores]}
+}
+
+func (s *Scheduler) viewQueue(q *queue, census sim.Census) yarnview.FairSchedulerQueueInfo {
+	book, count, view := &q.books.Books[0], census[q.books], s.sim.ViewOf
+	info := yarnview.FairSchedulerQueueInfo{
+		QueueName: q.path, Preemptable: !q.protected, MaxApps: q.slots.Limit,
+		SchedulingPolicy: [...]string{allocation.Fair: "fair", allocation.DRF: "DRF", allocation.FIFO: "FIFO"}[q.policy],
+		MinResources:     view(book.Guaranteed), MaxResources: view(resource.Min(q.max, s.sim.Cluster)), ClusterResources: view(s.sim.Cluster),
+		UsedResources: view(q.used), ReservedResources: view(standardPart(book.Reserved)), DemandResources: view(standardPart(q.demand)),
+		FairResources: view(q.share), SteadyFairResources: view(q.steady),
+		AMUsedResources: view(q.amUsed), AMMaxResources: view(resource.Vector{}),
+		PendingContainers: count.Pending, AllocatedContainers: count.Allocated, ReservedContainers: count.Reserved,
+	}
+	if q.isLeaf {
+		info.Type, info.DemandResources, info.AMMaxResources = "fairSchedulerLeafQueueInfo", view(q.demand), view(s.AMLimit(q.books, 0))
+		info.NumPendingApps, info.NumActiveApps = &count.Unstarted, &count.Started
+	}
+	var children []yarnview.FairSchedulerQueueInfo
+	for _, child := range q.children {
+		children = append(children, s.viewQueue(child, census))
+	}
+	if children != nil {
+		info.ChildQueues = &yarnview.FairSchedulerQueueInfoList{Queue: children}
+	}
+	return info
+}
