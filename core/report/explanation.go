@@ -15,6 +15,8 @@ type Explanation struct {
 	// Arithmetic works the binding limit out from the Settings, a step on each line.
 	Arithmetic []string  `json:"arithmetic"`
 	Settings   []Setting `json:"settings"`
+	// Plugins tells of a placement plugin's latest choice for the app, and of the shares that a share plugin has given.
+	Plugins []string `json:"plugins,omitempty"`
 
 	// The rest covers the whole run. WaitByCause splits WaitMs, which ends with
 	// the first task's container. HeldByCause splits the later time in which the

@@ -37,6 +37,8 @@ type Subject interface {
 	Account() *Account
 	// AccountOf tells what is behind a loss.
 	AccountOf(loss report.Reason) *Account
+	// Plugins tells what the run's plugins have lately decided for the app.
+	Plugins() []string
 }
 
 // Standing is where an app stands. State is empty until it is submitted.

@@ -148,6 +148,7 @@ func (q *Inquiry) examine(timeMs int64, end account.Standing, loss *report.Loss,
 			found = subject.AccountOf(loss.Reason)
 		}
 		q.answer.TimeMs, q.answer.State, q.grown = timeMs, standing.State, true
+		q.answer.Plugins = subject.Plugins()
 		if found != nil {
 			q.answer.Reason = &found.Reason
 			q.answer.Arithmetic = append(q.answer.Arithmetic, found.Arithmetic...)

@@ -97,7 +97,9 @@ func (w *subject) lose(c *Container, code report.ReasonCode) {
 func (s *Sim) describePreemption(c *Container) string {
 	partition, due := c.Node.Partition, "guarantee"
 	entitled := func(q *Queue) resource.Vector { return q.Books[partition].Guaranteed }
-	if s.Traits.Shares {
+	if s.Sharing() {
+		due, entitled = "share", func(q *Queue) resource.Vector { return s.ShareOf(q, partition) }
+	} else if s.Traits.Shares {
 		due, entitled = "fair share", func(q *Queue) resource.Vector { return q.Books[0].FairShare }
 	}
 	standing := func(q *Queue) string {

@@ -48,7 +48,7 @@ func Main() int {
 	}
 	root.SetVersionTemplate(version() + "\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), serveCommand(), versionCommand())
+	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), pluginCommand(), serveCommand(), versionCommand())
 	return explain(os.Stderr, root.ExecuteContext(ctx))
 }
 

@@ -23,6 +23,7 @@ func Explanation(e *report.Explanation) string {
 	}
 	out.WriteString(section("Arithmetic", e.Arithmetic, words("", func(step string) string { return step })))
 	out.WriteString(section("Settings", e.Settings, words("", assignment), words("", func(s report.Setting) string { return place(s, "default") })))
+	out.WriteString(section("Plugins", e.Plugins, words("", func(line string) string { return line })))
 	out.WriteString(causes("Its wait to start: "+Duration(e.WaitMs), e.WaitByCause))
 	out.WriteString(causes("Later time with less than it asked for", e.HeldByCause))
 	out.WriteString(section("Lost", e.Losses,
