@@ -16,6 +16,8 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
+const rootQueuesKey = "yarn.scheduler.capacity.root.queues"
+
 // CheckRequest asks whether the real scheduler would start with the Input's
 // files and, if From is set, whether it would take them in a refresh.
 type CheckRequest struct {
@@ -207,7 +209,6 @@ func replacement(from scenario.Config, to *scenario.Scenario) *scenario.Refresh 
 // asIncomplete rewords the refusal of files that name no queue at all, which
 // are a part of a configuration and not a wrong one.
 func (s *setup) asIncomplete(err *Error, files []scenario.File) *Error {
-	const key = "yarn.scheduler.capacity.root.queues"
 	if err == nil || !slices.ContainsFunc(err.Findings, func(f report.Finding) bool { return f.Code == "no-queues" && f.File == "" }) {
 		return err
 	}
@@ -221,7 +222,7 @@ func (s *setup) asIncomplete(err *Error, files []scenario.File) *Error {
 	}
 	err.Findings = append(err.Findings, report.Finding{
 		Severity: report.Error, Code: "incomplete", File: file,
-		Message: "the configuration is incomplete: root has no queues, as no file sets " + key + "; give the capacity-scheduler.xml or the allocation file that this goes with, before it",
+		Message: "the configuration is incomplete: root has no queues, as no file sets " + rootQueuesKey + "; give the capacity-scheduler.xml or the allocation file that this goes with, before it",
 	})
 	return err
 }

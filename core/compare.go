@@ -1,6 +1,7 @@
 package core
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/metric"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // CompareRequest compares the run that has ended with an earlier one. That one
@@ -48,7 +50,29 @@ func (r *run) compare(request *CompareRequest) (*report.Comparison, *Error) {
 			return e.Bound == "maxIncrease" || e.Bound == "maxDecrease"
 		})
 	})
+	comparison.B.Findings = slices.Concat(comparison.B.Findings, r.leftovers())
 	return comparison, nil
+}
+
+// leftovers warns if the last file is a whole capacity-scheduler.xml that lies over another, such as
+// one that the workload names. What the change deletes would stay in force, and not be compared.
+func (r *run) leftovers() []report.Finding {
+	last := r.input.Files[len(r.input.Files)-1]
+	inForce, whole := map[string]scenario.Property{}, map[string]bool{}
+	for _, p := range r.scenario.Config {
+		if inForce[p.Name] = p; p.Name == rootQueuesKey {
+			whole[p.Source.File] = true
+		}
+	}
+	var warnings finding.List
+	if inForce[rootQueuesKey].Source.File == last.Name && bytes.Contains(last.Data, []byte("<configuration")) {
+		for _, p := range r.scenario.Config {
+			if isOfQueues(p) && whole[p.Source.File] && p.Source.File != last.Name && inForce[p.Name].Source == p.Source {
+				warnings.Warnf(p.Source, "left-in-force", "%s is not in %s, but holds in B too, as that file only overrides this one; take this one out of the common files", p.Name, last.Name)
+			}
+		}
+	}
+	return warnings.All()
 }
 
 // headReport is the report at the run's end, wherever a seek has left it, without the expectations.

@@ -70,13 +70,14 @@ func groups(a, b *metric.Run, resources []string, find func(*metric.Run, string)
 	return rows
 }
 
-// changes counts a figure that one side lacks as zero, and leaves out one that both lack.
+// changes counts a figure as zero on a side that has no such jobs. It leaves out one that is
+// unknown, such as the use of a queue that was removed when it became empty.
 func changes(a, b metric.Group, resources []string) report.Changes {
 	row := report.Changes{Metrics: map[string]report.Change{}, Utilization: map[string]report.Change{}}
 	enter := func(into map[string]report.Change, name string, of func(metric.Group) (float64, bool)) {
 		before, inA := of(a)
 		after, inB := of(b)
-		if inA || inB {
+		if (inA || inB) && (inA || a.IsEmpty()) && (inB || b.IsEmpty()) {
 			into[name] = report.Change{A: before, B: after, Delta: metric.Rounded(after - before)}
 		}
 	}

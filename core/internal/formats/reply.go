@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	json "github.com/goccy/go-json"
 
@@ -51,6 +52,8 @@ func (l *loader) parseJSONReply(name string, text []byte) *scenario.Scenario {
 	}
 	if errors.Is(err, io.EOF) {
 		err = errors.New("it is cut short")
+	} else if !utf8.Valid(text) {
+		err, r.at.Line = errors.New("it is not UTF-8; save it as that"), 0
 	}
 	if err != nil {
 		l.findings.Errorf(r.at, "syntax", "this answer of a ResourceManager cannot be read as JSON: %v", err)

@@ -1,0 +1,116 @@
+package core
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// neighbours has ben's app wait for ana's unless a queue is kept from borrowing. Each task takes a minute.
+const neighbours = `nodes: [{name: n}]
+apps:
+  - {name: early, user: ana, queue: a, am: none, tasks: [{count: 8, duration: 1m}]}
+  - {name: late, user: ben, queue: b, submit: 10s, am: none, tasks: [{count: 4, duration: 1m}]}
+`
+
+func borrowing() string { return assignments(twoQueues + "root.a.user-limit-factor=2") }
+
+func compareNeighbours(t *testing.T, config, expectations string) *report.Comparison {
+	t.Helper()
+	baseline := mustRun(t, namedTexts("a", borrowing(), "s.yaml", neighbours))
+	c, err := Compare(t.Context(), NewEngine(Host{}), baseline, namedTexts("b", config, "s.yaml", neighbours+expectations), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return c
+}
+
+func TestCompareGivesTheChangePerQueueUserAndApp(t *testing.T) {
+	for scheduler, config := range map[string]string{
+		"capacity": assignments(twoQueues + "root.a.maximum-capacity=50"),
+		"fair":     "<allocations><queue name='a'><maxResources>50%</maxResources></queue><queue name='b'/></allocations>",
+	} {
+		c := compareNeighbours(t, config, "")
+		// The FairScheduler sees an ask only at its next update.
+		waitMs := map[string]float64{"capacity": 0, "fair": 1000}[scheduler]
+		wait := report.Change{A: 50_000, B: waitMs, Delta: waitMs - 50_000}
+		if c.B.Scheduler != scheduler || c.Queues[2].Name != "root.b" || c.Queues[2].Metrics["waitMax"] != wait || c.Users[1].Metrics["waitMax"] != wait {
+			t.Errorf("%s: got %+v and %+v", scheduler, c.Queues, c.Users)
+		}
+		if c.Gained != 1 || c.Gainers[0].Name != "late" || c.Gainers[0].DelayMs > -45_000 || c.Lost != 1 || c.Losers[0].Name != "early" || c.Losers[0].DelayMs < 55_000 {
+			t.Errorf("%s: got %+v and %+v", scheduler, c.Gainers, c.Losers)
+		}
+		if whole, a, b := c.Summary.Utilization["memory"].B, c.Queues[1].Utilization["memory"].B, c.Queues[2].Utilization["memory"].B; max(a+b-whole, whole-a-b) > 0.001 || a < 1.99*b {
+			t.Errorf("%s: the queues use %v and %v of %v", scheduler, a, b, whole)
+		}
+	}
+	if same := compareNeighbours(t, borrowing(), ""); same.A.Digest != same.B.Digest || same.Gained+same.Lost > 0 {
+		t.Errorf("a run differs from itself: %+v", same)
+	}
+}
+
+func TestExpectations(t *testing.T) {
+	capped := assignments(twoQueues + "root.a.maximum-capacity=50")
+	for expectation, want := range map[string]string{
+		"{queue: b, metric: waitP95, max: 1s}":                      "met: waitP95 in b is 0s",
+		"{user: ana, metric: finish, max: 90s}":                     "missed: finish of user ana is 2m04s; the maximum is 90s",
+		"{metric: utilization, min: 70%}":                           "met",
+		"{queue: root.b, metric: utilization, min: 0.5}":            "missed",
+		"{metric: preempted, max: 0}":                               "met",
+		"{metric: stuck, max: 0}":                                   "met",
+		"{metric: nodeHours, max: 0.01}":                            "missed",
+		"{app: early, metric: makespan, maxIncrease: 10%}":          "missed: makespan of app early goes from 1m08s to 2m04s",
+		"{app: early, metric: makespan, maxIncrease: 1m}":           "met",
+		"{user: ben, metric: waitMax, maxIncrease: 0s}":             "met",
+		"{queue: root.nowhere, metric: waitMax, max: 1h}":           "missed: waitMax in root.nowhere matches nothing",
+		"{app: absent, metric: preempted, max: 0}":                  "missed: preempted of app absent matches nothing",
+		"{metric: utilization, resource: yarn.io/gpu, min: 0}":      "missed: utilization of yarn.io/gpu matches nothing",
+		"{metric: utilization, resource: vcores, maxDecrease: 0.1}": "met",
+	} {
+		c := compareNeighbours(t, capped, "expect: ["+expectation+"]")
+		if got := map[bool]string{true: "met: ", false: "missed: "}[c.Passed] + c.Expectations[0].Message; !strings.HasPrefix(got, want) {
+			t.Errorf("%s\ngot  %s\nwant %s", expectation, got, want)
+		}
+	}
+}
+
+func TestAStuckAppDoesNotPassForAFastOne(t *testing.T) {
+	r := mustRun(t, namedTexts("q", assignments(twoQueues+"root.a.max-parallel-apps=1"), "s.yaml",
+		"nodes: [{name: n}]\napps: ["+idler+subject("")+"]\nexpect: [{app: x, metric: finish, max: 1h}, {metric: stuck, max: 0}, {metric: failed, maxIncrease: 0}]"))
+	if e := r.Expectations; r.Passed || len(e) != 2 || e[0].Passed || e[1].Actual != 1 || len(r.Findings) != 1 || r.Findings[0].Code != "no-baseline" {
+		t.Errorf("got %+v and %v", e, r.Findings)
+	}
+}
+
+func TestBadExpectations(t *testing.T) {
+	for expectation, want := range map[string]string{
+		"{metric: waitp59, max: 1m}":           "did you mean",
+		"{metric: waitMax}":                    "needs min, max",
+		"{metric: waitMax, max: 10}":           "max of waitMax",
+		"{metric: waitMax, max: 10%}":          "is a percentage",
+		"{metric: utilization, min: 70}":       "such as 70%",
+		"{queue: a, metric: fairness, min: 1}": "the whole cluster's",
+	} {
+		_, err := Run(t.Context(), NewEngine(Host{}), namedTexts("q", borrowing(), "s.yaml", neighbours+"expect: ["+expectation+"]"), nil)
+		wantError(t, err, Unreadable, want)
+	}
+}
+
+func TestCompareWarnsOfWhatADeletionLeavesInForce(t *testing.T) {
+	const proposed = `<configuration><property name="yarn.scheduler.capacity.root.queues" value="a,b"/>
+<property name="yarn.scheduler.capacity.root.a.capacity" value="50"/><property name="yarn.scheduler.capacity.root.b.capacity" value="50"/></configuration>`
+	input := namedTexts("live", borrowing(), "s.yaml", neighbours, "proposed", proposed)
+	c, err := Compare(t.Context(), NewEngine(Host{}), mustRun(t, Input{Files: input.Files[:2]}), input, nil)
+	if err != nil || len(c.B.Findings) != 1 || !strings.HasPrefix(c.B.Findings[0].String(), "live:4: warning: yarn.scheduler.capacity.root.a.user-limit-factor is not in proposed") {
+		t.Errorf("got %+v, %v", c, err)
+	}
+}
+
+func TestCompareLeavesOutTheUseOfAQueueThatIsGone(t *testing.T) {
+	// The FairScheduler removes a queue that it made for an app, once that is empty.
+	c := compareNeighbours(t, "<allocations><queue name='a'/></allocations>", "  - {name: last, queue: a, submit: 10m}")
+	if b := c.Queues[2]; b.Name != "root.b" || len(b.Utilization) > 0 || b.Metrics["apps"] != (report.Change{A: 1, B: 1}) {
+		t.Errorf("got %+v", b)
+	}
+}
