@@ -83,7 +83,9 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 func (l *loader) read(in *input) {
 	if !in.isRead && !l.findings.Full() {
 		in.reading = true
-		in.content = l.parse(in)
+		if in.content = l.parse(in); in.content == nil && in.flux == nil {
+			l.nameStray(in)
+		}
 		in.reading, in.isRead = false, true
 	}
 }

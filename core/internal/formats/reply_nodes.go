@@ -15,14 +15,14 @@ func (l *loader) parseNodes(list *reply) *scenario.Scenario {
 	sc, nodes := &scenario.Scenario{}, list.all("node")
 	onHost, leftOut := map[string]int{}, map[string]int{}
 	for _, node := range nodes {
-		if state := cmp.Or(node.text("state"), "RUNNING"); state == "RUNNING" {
+		if state := stateOf(node); state == "RUNNING" {
 			onHost[node.text("nodeHostName")]++
 		} else {
 			leftOut[state]++
 		}
 	}
 	for _, node := range nodes {
-		if cmp.Or(node.text("state"), "RUNNING") != "RUNNING" {
+		if stateOf(node) != "RUNNING" {
 			continue
 		}
 		group := scenario.NodeGroup{Name: node.text("nodeHostName"), Rack: node.text("rack"), Resources: l.nodeSize(node), Source: node.Source}
@@ -40,6 +40,8 @@ func (l *loader) parseNodes(list *reply) *scenario.Scenario {
 	l.warnOfNodes(list, nodes, leftOut)
 	return sc
 }
+
+func stateOf(node *reply) string { return strings.ToUpper(cmp.Or(node.text("state"), "RUNNING")) }
 
 // nodeSize adds what is used to what is left, as only Hadoop 3.3 and later give the total.
 func (l *loader) nodeSize(node *reply) scenario.Resources {

@@ -61,6 +61,7 @@ func TestQueuesFromTheFairSchedulersReply(t *testing.T) {
 func TestNodesFromSLS(t *testing.T) {
 	sc := loadClean(t, "f", slsNodes)
 	wantJSON(t, sc.Nodes, `[{"name":"a","rack":"/r1","label":"ssd","resources":{"memory":2048,"vcores":6}},{"name":"b","rack":"/r2","resources":{"memory":10240,"vcores":10}}]`)
+	wantJSON(t, loadClean(t, "f", `{"nodes": [{"vcores": 1, "node": "a"}], "rack": "r"}`).Nodes, `[{"name":"a","rack":"/r","resources":{"memory":10240,"vcores":1}}]`)
 	wantJSON(t, sc.Labels, `{"ssd":{"exclusive":false}}`)
 }
 

@@ -78,3 +78,16 @@ func TestAnEntityReadsNothing(t *testing.T) {
 		t.Errorf("got %v, %q", sc.Config, got)
 	}
 }
+
+func TestWhatPastingLeavesBehindIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"```yaml\nnodes: []\n```":               "f:1: error: this line is a Markdown fence",
+		"HTTP/1.1 200 OK\r\n\r\n" + nodesReply:  "f:1: error: the file starts with HTTP's headers",
+		"{\n// two\n\"nodes\": {\"node\": []}}": "f:2: error: JSON has no comments",
+		"version: 1\nseed:\u00a01\nnodes: []":   "f:2: error: this line has a no-break space",
+	} {
+		if _, got := loadTexts("f", text); !strings.Contains(got, want) {
+			t.Errorf("%q\ngot  %s\nwant %s", text, got, want)
+		}
+	}
+}

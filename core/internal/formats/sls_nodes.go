@@ -14,7 +14,7 @@ import (
 // The size that Hadoop's Scheduler Load Simulator gives a node that states none.
 const slsMemory, slsVCores = 10240, 10
 
-var slsNodesOpening = regexp.MustCompile(`^\{\s*"(rack"\s*:|nodes"\s*:\s*\[\s*\{\s*"node"\s*:)`)
+var slsNodesOpening = regexp.MustCompile(`^\{\s*"(rack"\s*:|nodes"\s*:\s*\[\s*\{[^{}]*"node"\s*:)`)
 
 func isSLSNodes(body []byte) bool { return slsNodesOpening.Match(body[:min(len(body), 1000)]) }
 
