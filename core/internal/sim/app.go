@@ -34,6 +34,8 @@ type App struct {
 	master Master
 	// stageAsks has the attempt's ask for each stage, after the AM's own.
 	stageAsks []*Ask
+	// reserving holds those that have a node reserved.
+	reserving java.HashSet[*Ask]
 	// firstBeatMs is when the AM first beats, or Never while there is none.
 	firstBeatMs, nextBeatMs int64
 	lastContainerID         int64
@@ -71,13 +73,11 @@ func (a *App) HashedContainers() []*Container {
 	return containers
 }
 
-// Reservations lists the containers that are reserved for the app.
+// Reservations lists the containers that are reserved for the app, in the order of YARN's tables of them.
 func (a *App) Reservations() (reserved []*Container) {
-	for _, ask := range a.stageAsks {
-		if ask != nil {
-			for node := range ask.Reserved.All() {
-				reserved = append(reserved, node.Reservation)
-			}
+	for ask := range a.reserving.All() {
+		for node := range ask.Reserved.All() {
+			reserved = append(reserved, node.Reservation)
 		}
 	}
 	return reserved

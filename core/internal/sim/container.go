@@ -177,7 +177,9 @@ func (s *Sim) MoveReservation(c *Container, to *Node) {
 
 func (s *Sim) occupy(node *Node, c *Container) {
 	c.Node, node.Reservation = node, c
-	c.Ask.Reserved.Add(node.Hash(), node)
+	if c.Ask.Reserved.Add(node.Hash(), node); c.Ask.Reserved.Len() == 1 {
+		c.App.reserving.Add(c.Ask.Hash(), c.Ask)
+	}
 	s.Review(node)
 }
 
@@ -187,6 +189,7 @@ func (s *Sim) vacate(node *Node) {
 	if ask.Reserved.Remove(node); ask.Reserved.Len() == 0 {
 		// YARN drops an empty table, and the next one starts small.
 		ask.Reserved = java.HashSet[*Node]{}
+		ask.App.reserving.Remove(ask)
 	}
 	s.Review(node)
 }

@@ -3,6 +3,7 @@ package sim
 import (
 	"fmt"
 
+	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -72,6 +73,7 @@ func (s *Sim) endAttempt(app *App) {
 	for _, c := range app.Reservations() {
 		s.Unreserve(c.Node)
 	}
+	app.reserving = java.HashSet[*Ask]{}
 	for len(app.Asks) > 0 {
 		s.addPending(app.Asks[0], -app.Asks[0].Pending)
 	}
