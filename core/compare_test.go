@@ -114,3 +114,13 @@ func TestCompareLeavesOutTheUseOfAQueueThatIsGone(t *testing.T) {
 		t.Errorf("got %+v", b)
 	}
 }
+
+func TestAnAppIsStuckIfItRunsNoTask(t *testing.T) {
+	const stages = "tasks: [{name: map, duration: 1s}, {after: map, resources: {memory: 8Gi}, duration: 1s}]"
+	for app, want := range map[string]float64{stages: 1, "am: none, tasks: [{count: 2, resources: {memory: 5Gi}, duration: forever}]": 0} {
+		r := mustRun(t, textInput(oneQueue+"nodes: [{name: n}]\nexpect: [{metric: stuck, max: 0}]\napps: [{name: x, "+app+"}]"))
+		if r.Apps[0].Reason == nil || r.Expectations[0].Actual != want {
+			t.Errorf("%s: got %+v", app, r.Expectations)
+		}
+	}
+}

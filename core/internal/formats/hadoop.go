@@ -52,6 +52,7 @@ func (l *loader) included(e *xmltree.Element, config scenario.Config) scenario.C
 func (l *loader) property(e *xmltree.Element) (scenario.Property, bool) {
 	name, final := e.Attributes["name"], e.Attributes["final"]
 	value, hasValue := e.Attributes["value"]
+	hasValueElement := slices.ContainsFunc(e.Children, func(child *xmltree.Element) bool { return child.Name == "value" })
 	for _, field := range e.Children {
 		switch field.Name {
 		case "name":
@@ -65,7 +66,7 @@ func (l *loader) property(e *xmltree.Element) (scenario.Property, bool) {
 		case "property":
 			l.findings.Errorf(field.Source, "syntax", "this <property> is inside another; is a </property> out of place?")
 		default:
-			if !slices.ContainsFunc(e.Children, func(child *xmltree.Element) bool { return child.Name == "value" }) {
+			if !hasValueElement {
 				l.findings.Warnf(field.Source, "ignored-element", "Hadoop ignores <%s>, and this property has no <value>", field.Name)
 			}
 		}

@@ -57,7 +57,7 @@ func TestBadXML(t *testing.T) {
 		"<configuration>\n<property>":                                                  "f:2: error: this is not well-formed XML: unexpected EOF",
 		"<configuration/>\n<property/>":                                                "f:2: error: this is not well-formed XML: <property> stands after",
 		"<!DOCTYPE c [<!ENTITY e SYSTEM 'secret'>]>\n<configuration>&e;":               "f:2: error: this is not well-formed XML: invalid character entity &e;",
-		strings.Repeat("<a>", 10_000):                                                  "f:1: error: this is not well-formed XML: its elements are nested too deeply",
+		strings.Repeat("<a>", 10_000):                                                  "f:1: error: its elements are nested too deeply",
 		"<project/>":                                                                   "f: error: its root element is <project>",
 		"<configuration>\n<property><value>1</value></property></configuration>":       "f:2: warning: this property has no <name>",
 		"<configuration><property><name>a</name>\n<vaule/></property></configuration>": "f:2: warning: Hadoop ignores <vaule>",

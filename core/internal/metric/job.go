@@ -23,7 +23,9 @@ func Jobs(r *report.Report) []Job {
 		job := Job{Name: a.Name, User: a.User, Queue: a.Queue, SubmitMs: a.SubmitMs, Reason: a.Reason, Outcome: report.Outcome{
 			State: a.State, StartMs: a.StartMs, FinishMs: a.FinishMs, WaitMs: a.WaitMs, Pending: a.Pending, Preempted: a.Preempted,
 		}}
-		job.Stuck = job.isHeld() && (a.State == report.Accepted || a.SubmitMs+a.WaitMs == r.TimeMs && a.Running <= 1)
+		// Only an AM that the cluster runs takes time to start, and it is then one of those running.
+		onlyAM := a.Running == 1 && a.WaitByCause[report.AMStarting] > 0
+		job.Stuck = job.isHeld() && (a.Running == 0 || onlyAM)
 		jobs = append(jobs, job)
 	}
 	for _, t := range r.Topologies {

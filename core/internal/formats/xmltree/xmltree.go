@@ -4,6 +4,7 @@ package xmltree
 import (
 	"encoding/xml"
 	"errors"
+	"fmt"
 	"io"
 	"strings"
 
@@ -13,7 +14,12 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-const maxDepth = 200
+const (
+	maxDepth    = 200
+	maxElements = 3_000_000
+)
+
+var errLimit = fmt.Errorf("its elements are nested too deeply or are too many; the limits are %d levels and %d elements", maxDepth, maxElements)
 
 // Element is one XML element. Names lose their namespace prefix.
 type Element struct {
@@ -48,6 +54,9 @@ func Parse(text io.Reader, start scenario.Source, findings *finding.List) *Eleme
 	root, err := readRoot(decoder, here)
 	if err == nil {
 		return root
+	} else if errors.Is(err, errLimit) {
+		findings.Errorf(here(), "limit", "%v", err)
+		return nil
 	}
 	cause := strings.TrimPrefix(err.Error(), "xml: ")
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
@@ -74,7 +83,7 @@ type openElement struct {
 
 func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, error) {
 	document := &Element{}
-	open := []openElement{{Element: document}}
+	open, elements := []openElement{{Element: document}}, 0
 	for {
 		at, offset := here(), decoder.InputOffset()
 		token, err := decoder.Token()
@@ -86,8 +95,8 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 		top := &open[len(open)-1]
 		switch token := token.(type) {
 		case xml.StartElement:
-			if len(open) > maxDepth {
-				return nil, errors.New("its elements are nested too deeply")
+			if elements++; len(open) > maxDepth || elements > maxElements {
+				return nil, errLimit
 			} else if len(open) == 1 && len(document.Children) > 0 {
 				return nil, errors.New("<" + token.Name.Local + "> stands after the end of the root element")
 			}
