@@ -2,6 +2,7 @@
 package formats
 
 import (
+	"bytes"
 	"path"
 	"slices"
 	"strings"
@@ -63,6 +64,8 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 		return whole, nil
 	}
 	for _, file := range files {
+		// A file that is given twice, as one side of a comparison may be, must not double its events and traces.
+		l.files = slices.DeleteFunc(l.files, func(in *input) bool { return in.Name == file.Name && bytes.Equal(in.Data, file.Data) })
 		l.files = append(l.files, &input{File: file})
 	}
 	for _, in := range l.files {

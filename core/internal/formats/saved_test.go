@@ -91,3 +91,10 @@ func TestWhatPastingLeavesBehindIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileGivenTwiceCountsOnceInItsLastPlace(t *testing.T) {
+	const twice = "seed: 1\nevents: [{at: 1s, killApp: a}]"
+	if sc := loadClean(t, "a", twice, "b", "seed: 2", "a", twice); sc.Seed != 1 || len(sc.Events) != 1 {
+		t.Errorf("got the seed %d and the events %v", sc.Seed, sc.Events)
+	}
+}
