@@ -103,8 +103,12 @@ func TestInputPastALimitIsRefused(t *testing.T) {
 		root + "queues=" + repeated(20_001, "q#", ","):                                  "more than 20000 queues",
 		"<allocations>" + repeated(20_001, "<queue name='q#'/>", "") + "</allocations>": "more than 20000 queues",
 	} {
-		if _, err := Check(t.Context(), NewEngine(Host{}), checkOf([]byte(text))); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%.60q: got %.300v, want %q", text, err, want)
+		_, err := Check(t.Context(), NewEngine(Host{}), checkOf([]byte(text)))
+		// Hadoop itself refuses so many substitutions.
+		if want == "substitutions" {
+			wantError(t, err, Refused, want)
+		} else {
+			wantError(t, err, Unreadable, want)
 		}
 	}
 }

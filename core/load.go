@@ -9,6 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -27,7 +28,12 @@ func (s *setup) failed(kind ErrorKind) *Error {
 	if !s.findings.Failed() {
 		return nil
 	}
-	return &Error{Kind: kind, Findings: s.findings.All()}
+	all := s.findings.All()
+	// A limit is Fairground's own, and says nothing of what the real scheduler would do.
+	if slices.ContainsFunc(all, func(f report.Finding) bool { return f.Code == "limit" }) {
+		kind = Unreadable
+	}
+	return &Error{Kind: kind, Findings: all}
 }
 
 func load(input *Input, host Host) (*run, *Error) {
