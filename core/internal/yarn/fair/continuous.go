@@ -23,8 +23,8 @@ func (s *Scheduler) pass() (restless bool) {
 		}
 	}
 	for _, node := range nodes {
-		if s.fits(least, &node.Free) && s.Beat(node).Stirred {
-			// The offer may have let an ask settle for farther nodes.
+		if s.fits(least, &node.Free) && s.Beat(node).PatienceS > 0 {
+			// An ask waits for a nearer node or for a plugin's retry, which any beat or pass may end.
 			s.sim.Stir()
 			restless = true
 		}

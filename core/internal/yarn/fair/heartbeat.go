@@ -14,14 +14,16 @@ func (s *Scheduler) Repeat(*sim.Node, int64) {}
 func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
 	s.outcome, s.available = sim.Outcome{}, s.free()
 	s.honourPromises(node)
-	if node.Reservation != nil && s.keepsReservation(node) {
-		return s.outcome
+	if node.Reservation == nil || !s.keepsReservation(node) {
+		s.outcome.AnyNode, s.outcome.AnyFullNode = true, true
+		if s.sim.Steered() {
+			s.fillSteered(node)
+		} else {
+			s.fill(node)
+		}
 	}
-	s.outcome.AnyNode, s.outcome.AnyFullNode = true, true
-	if s.sim.Steered() {
-		s.fillSteered(node)
-	} else {
-		s.fill(node)
+	if s.outcome.PatienceS > 0 {
+		s.wakePasses()
 	}
 	return s.outcome
 }
