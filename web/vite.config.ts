@@ -2,8 +2,10 @@ import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
+import { packedCore } from "./tools/packed-core";
 
 const out = fileURLToPath(new URL("../build/out", import.meta.url));
+const plugins = fileURLToPath(new URL("../plugins", import.meta.url));
 
 // A static host sends no policy, so the page carries its own. The development server needs inline scripts.
 const contentSecurityPolicy: Plugin = {
@@ -14,7 +16,9 @@ const contentSecurityPolicy: Plugin = {
       tag: "meta",
       attrs: {
         "http-equiv": "Content-Security-Policy",
-        content: "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; base-uri 'none'; form-action 'none'",
+        // The AssemblyScript compiler fetches its own optimiser from a data: URL.
+        content:
+          "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' data:; base-uri 'none'; form-action 'none'",
       },
     },
   ],
@@ -22,21 +26,18 @@ const contentSecurityPolicy: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [react(), contentSecurityPolicy],
-  resolve: { alias: { "@out": out } },
-  server: { fs: { allow: [".", `${out}/core.wasm`] } },
+  plugins: [react(), contentSecurityPolicy, packedCore(out)],
+  resolve: { alias: { "@plugins": plugins } },
+  server: { fs: { allow: [".", out, plugins] } },
   worker: { format: "es" },
   build: {
     outDir: `${out}/web`,
     emptyOutDir: true,
-    // The policy allows no data: URL.
+    // The policy allows no data: URL for an image or a font.
     assetsInlineLimit: 0,
-    rolldownOptions: {
-      // The binary runs the site's core.wasm too, and finds it by that name.
-      output: {
-        assetFileNames: ({ names }) => (names.includes("core.wasm") ? "core.wasm" : "assets/[name]-[hash][extname]"),
-      },
-    },
+    reportCompressedSize: false,
+    // The compiler is loaded only when it is used.
+    chunkSizeWarningLimit: 20_000,
   },
   test: { include: ["src/**/*.test.ts"] },
 });

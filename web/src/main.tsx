@@ -3,10 +3,10 @@ import "./styles/theme.css";
 import "./styles/base.css";
 import { StrictMode } from "react";
 import { createRoot } from "react-dom/client";
-import { start } from "./state/workspace";
-import { Page } from "./views/Page";
+import { start } from "./state/opening";
+import { Page } from "./views/frame/Page";
 
-void start();
+start();
 
 createRoot(document.getElementById("page") as HTMLElement).render(
   <StrictMode>

@@ -1,42 +1,48 @@
-// Runs files on the built site in Chromium, and prints the run's figures as JSON.
-import { resolve } from "node:path";
+// Runs files on the built site in Chromium, and prints the run's figures as JSON. With --scrub it times the views too.
+import { readFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
+import { pack } from "../src/keep/bundle";
 import { launchOptions } from "./support/chromium";
+import { scrub, watchTasks } from "./support/scrub";
 import { serveSite } from "./support/site";
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { nodes: { type: "string", default: "" }, "node-size": { type: "string", default: "" } },
+  options: {
+    nodes: { type: "string", default: "" },
+    "node-size": { type: "string", default: "" },
+    scrub: { type: "boolean" },
+  },
 });
 if (positionals.length === 0) {
-  console.error("usage: npm run bench -- FILE... [--nodes 100 --node-size memory=16Gi,vcores=8]");
+  console.error("usage: npm run bench -- FILE... [--nodes 100 --node-size memory=16Gi,vcores=8] [--scrub]");
   process.exit(2);
 }
 
 const site = await serveSite();
 const browser = await chromium.launch(launchOptions);
 try {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(30 * 60_000);
   const digest = page.getByTestId("digest");
   const alert = page.getByRole("alert");
-  const question = page.getByRole("form", { name: "Cluster" });
-  const options = page.getByRole("form", { name: "Options" });
+  const inputs = {
+    files: positionals.map((file) => ({
+      name: basename(file),
+      data: readFileSync(resolve(process.env.INIT_CWD ?? "", file)),
+    })),
+    options: { nodes: Number(values.nodes), nodeSize: values["node-size"] },
+  };
+  const buffer = Buffer.from(pack({ title: "benchmark", inputs, opened: inputs }));
 
   await page.goto(site.url);
   await digest.or(alert).waitFor();
-  await page
-    .locator("input[type=file]")
-    .setInputFiles(positionals.map((file) => resolve(process.env.INIT_CWD ?? "", file)));
-  // The example's story goes when the files have been read.
-  await page.locator("main:not(:has(.story)), main:has([role=alert])").waitFor();
-  if (values.nodes || values["node-size"]) {
-    await options.getByLabel("Nodes").fill(values.nodes);
-    await options.getByLabel("Node size").fill(values["node-size"]);
-    await options.getByRole("button", { name: "Run" }).click();
-  }
-  await digest.or(alert).or(question).waitFor();
+  const longestTaskMs = await watchTasks(page);
+  await page.locator("input[type=file]").setInputFiles({ name: "benchmark.zip", mimeType: "application/zip", buffer });
+  await page.getByRole("banner").getByText("benchmark").or(alert).waitFor();
+  await digest.or(alert).waitFor();
 
   if (await digest.isVisible()) {
     const { duration, detail } = await page.evaluate(() => {
@@ -46,8 +52,14 @@ try {
     const { containers, heartbeats, skipped } = detail;
     const seconds = Math.round(duration) / 1000;
     console.log(JSON.stringify({ digest: await digest.textContent(), containers, seconds, heartbeats, skipped }));
+    if (values.scrub) {
+      console.log(JSON.stringify({ view: "loading", longestTaskMs: await longestTaskMs() }));
+      for (const view of ["Queues", "Apps", "Nodes"]) {
+        console.log(JSON.stringify({ view, ...(await scrub(page, view)), longestTaskMs: await longestTaskMs() }));
+      }
+    }
   } else {
-    console.error((await page.locator(".notice h2, .findings p").allTextContents()).join("\n"));
+    console.error((await alert.allInnerTexts()).join("\n"));
     process.exitCode = 2;
   }
 } finally {

@@ -2,122 +2,100 @@ import { truncateSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { nativeReport } from "./support/cli";
 import { oneAfterAnother, queuesXml, swimTrace } from "./support/samples";
-import { save, test } from "./support/visit";
+import { read, save, test } from "./support/visit";
 
 test.beforeEach(({ visit }) => visit.arrive());
 
-test("dropped files with no nodes lead to a question, and then to the native digest", async ({ visit, page }) => {
-  const files = [save("queues.xml", queuesXml()), save("day.tsv", swimTrace)];
-  const cluster = ["--nodes", "3", "--node-size", "memory=8Gi,vcores=4"];
+test("the page's guesses give way to a trace and to nodes", async ({ visit, page }) => {
+  const files = [
+    save("queues.xml", queuesXml()),
+    save("day.tsv", swimTrace),
+    save("nodes.yaml", "nodes: [{name: n, count: 3}]"),
+  ];
   await visit.drop("Open these files", files[0]);
-  const question = page.getByRole("form", { name: "Cluster" });
-  await question.getByLabel("Nodes").fill("3");
-  await question.getByLabel("Node size").fill("memory=8Gi,vcores=4");
-  await visit.button("Run on this cluster").click();
-  await expect(visit.apps).toContainText("No app was submitted");
-  await expect(visit.queues.getByRole("listitem").filter({ hasText: "root.a" })).toContainText("Guarantee14.4 GiB");
-
+  await expect(visit.region("Summary")).toContainText("40 nodes");
   await visit.drop("Add these files", files[1]);
-  await expect(visit.digest).toHaveText(nativeReport(...files, ...cluster).digest);
+  await expect(visit.digest).toHaveText(nativeReport(files[0], files[1], "--nodes", "40").digest);
+  await visit.drop("Add these files", files[2]);
+  await expect(visit.digest).toHaveText(nativeReport(...files).digest);
 
   await page.getByLabel("End at").fill("15s");
   await page.keyboard.press("Enter");
-  await expect(visit.digest).toHaveText(nativeReport(...files, ...cluster, "--until", "15s").digest);
-  await expect(page.getByRole("rowheader")).toHaveCount(2);
+  await expect(visit.digest).toHaveText(nativeReport(...files, "--until", "15s").digest);
 });
 
-test("a missing file can be added, and a file removed, without starting over", async ({ visit, page }) => {
+test("a missing file can be added, and a removal undone", async ({ visit }) => {
   const queues = save("queues.xml", queuesXml());
   await visit.open(save("plan.yaml", oneAfterAnother));
   await expect(visit.alert).toContainText("The scenario needs more files");
   await visit.choose(/^Add .*queues\.xml/, queues);
-  await expect(visit.row("early")).toContainText("finished");
+  await expect(visit.digest).toBeVisible();
 
-  await visit.button("Remove queues.xml").click();
-  await expect(visit.alert).toContainText("queues.xml");
-  await visit.choose("Open files…", queues);
-  await expect(visit.row("early")).toContainText("finished");
-  await expect(visit.fileNames).toHaveText(["plan.yaml", "queues.xml"]);
-
-  await visit.button("Remove queues.xml").click();
+  await visit.show("Files");
   await visit.button("Remove plan.yaml").click();
-  await expect(page.getByRole("heading", { name: "No files" })).toBeVisible();
-});
-
-test("an error shows its file, line and cause, and the mended file takes the bad one's place", async ({ visit }) => {
-  const misspelt = oneAfterAnother.replace("submit: 1m", "sumbit: 1m");
-  await visit.open(save("plan.yaml", misspelt), save("queues.xml", queuesXml()));
-  await expect(visit.alert).toContainText("plan.yaml:6");
-  await expect(visit.alert).toContainText('"submit"');
-  await expect(visit.alert.locator("mark")).toHaveText(misspelt.split("\n")[5]);
-
-  await visit.choose("Add a mended file…", save("plan.yaml", oneAfterAnother));
-  await expect(visit.row("late")).toContainText("finished");
+  await visit.button("Undo").click();
   await expect(visit.fileNames).toHaveText(["plan.yaml", "queues.xml"]);
 });
 
-test("the line at fault is legible in a file saved as UTF-16", async ({ visit }) => {
+test("an error stands on its line, and typing mends it and keeps the line ends", async ({ visit, page }) => {
+  const right = `\ufeff${oneAfterAnother.replaceAll("\n", "\r\n")}`;
+  await visit.open(save("plan.yaml", right.replace("version", "verion")), save("queues.xml", queuesXml()));
+  await expect(visit.alert).toContainText('"version"');
+  await visit.button("plan.yaml:1").click();
+  await expect(page.locator(".cm-lintRange-error").first()).toContainText("verion");
+
+  await visit.editor.press("End");
+  for (let i = 0; i < "ion: 1".length; i++) await page.keyboard.press("ArrowLeft");
+  await page.keyboard.type("s");
+  await expect(visit.digest).toBeVisible();
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+  expect(read(await visit.download("Download"))).toBe(right);
+});
+
+test("a file saved as UTF-16 is legible, and is not spoilt by typing", async ({ visit, page }) => {
   await visit.open(save("plan.yaml", Buffer.from("\ufeffversion: 1\r\nnodse: []\r\n", "utf16le")));
-  await expect(visit.alert.locator("mark")).toHaveText("nodse: []");
+  await visit.button("plan.yaml:2").click();
+  await expect(page.locator(".cm-activeLine")).toHaveText("nodse: []");
+  await expect(visit.editor).toHaveAttribute("aria-readonly", "true");
 });
 
-test("capacities that do not sum to 100 are refused", async ({ visit }) => {
-  await visit.open(save("plan.yaml", oneAfterAnother), save("queues.xml", queuesXml(30)));
-  await expect(visit.alert).toContainText("The scheduler would refuse this configuration");
-  await expect(visit.alert).toContainText(/queues\.xml:\d/);
-  await expect(visit.digest).toHaveCount(0);
-});
-
-test("a file of no known kind, a huge file, twin names and a bad option each get a message", async ({
+test("a bad option, a file of no known kind, twin names and a huge file each get a message", async ({
   visit,
   page,
 }) => {
+  const says = (text: string) => expect(visit.alert.filter({ hasText: text })).toBeVisible();
   await page.getByLabel("End at").fill("soon");
   await visit.button("Run").click();
-  await expect(visit.alert).toContainText("soon");
+  await says("soon");
 
   await visit.open(save("photo.png", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0xff, 0xfe])));
-  await expect(visit.alert).toContainText("photo.png");
+  await says("photo.png");
 
   const twin = { name: "twin.xml", mimeType: "text/xml", buffer: Buffer.from(queuesXml()) };
   await page.locator("input[type=file]").setInputFiles([twin, twin]);
-  await expect(visit.alert).toContainText("two of the files have this name");
+  await says("two of the files have this name");
 
   const huge = save("huge.tsv", "");
   truncateSync(huge, 65 * 2 ** 20);
   await visit.open(huge);
-  await expect(visit.alert).toContainText("at most 64 MiB");
+  await says("at most 64 MiB");
 });
 
-test("a warning stands beside the results, with its line", async ({ visit, page }) => {
-  const nameless = "<property><value>1</value></property>";
-  const queues = queuesXml().replace("</configuration>", `${nameless}\n$&`);
-  await visit.open(save("plan.yaml", oneAfterAnother), save("queues.xml", queues));
-  await page.getByText("1 warning").click();
-  await expect(page.locator("mark")).toHaveText(nameless);
-  await expect(visit.digest).toBeVisible();
-});
-
-test("a missed expectation is shown, and one that is met is not", async ({ visit, page }) => {
-  const limits = ["root.a", "root.b"].map((queue) => `  - {queue: ${queue}, metric: waitP95, max: 1m}`);
-  await visit.open(
-    save("plan.yaml", `${oneAfterAnother}expect:\n${limits.join("\n")}`),
-    save("queues.xml", queuesXml()),
-  );
-  await page.getByText("1 missed expectation").click();
-  await expect(page.locator("mark")).toHaveText(limits[0]);
-});
-
-test("markup in names stays text", async ({ visit, page }) => {
+test("warnings and missed expectations stand beside the results, and markup in names stays text", async ({
+  visit,
+  page,
+}) => {
   const [app, user, file] = ["<img src=x>", "<b>ana</b>", "<i>plan.yaml"];
-  const plan = oneAfterAnother.replace("early", `"${app}"`).replaceAll("ana", `"${user}"`);
-  const injected = page.locator("main :is(img, b, i)");
-  await visit.open(save(file, plan), save("queues.xml", queuesXml()));
+  const limits = ["root.a", "root.b"].map((queue) => `  - {queue: ${queue}, metric: waitP95, max: 1m}`);
+  const plan = `${oneAfterAnother.replace("late", `"${app}"`).replaceAll("ana", `"${user}"`)}expect:\n${limits.join("\n")}`;
+  const queues = queuesXml().replace("</configuration>", "<property><value>1</value></property>\n$&");
+  await visit.open(save(file, plan), save("queues.xml", queues));
+  await expect(visit.region("Findings").locator("[data-severity=error]")).toHaveText([/<i>plan\.yaml:9 .*root\.a/]);
+  await expect(visit.region("Findings")).toContainText("queues.xml:5");
+  await expect(visit.region("Held back")).toContainText(app);
+  await visit.show("Apps");
   await expect(visit.row(app)).toContainText(user);
-  await expect(visit.fileNames.first()).toHaveText(file);
-  await expect(injected).toHaveCount(0);
-
-  await visit.open(save(file, `version: 1\n"${app}": 1\n`));
-  await expect(visit.alert.locator("mark")).toContainText(app);
-  await expect(injected).toHaveCount(0);
+  await visit.button(app).click();
+  await expect(visit.region("Reason")).toBeVisible();
+  await expect(page.locator(".body :is(img, b, i)")).toHaveCount(0);
 });

@@ -9,11 +9,11 @@ test("a long run shows progress, and cancelling it ends its worker", async ({ vi
   await expect(page.getByRole("progressbar")).toBeVisible();
   await visit.button("Cancel").click();
   await expect(page.getByRole("heading", { name: "The run was cancelled" })).toBeVisible();
-  await expect.poll(() => page.workers().length).toBe(0);
+  await expect.poll(() => page.workers().length).toBe(1); // the one that reads and edits files
 
   await page.getByLabel("End at").fill("20s");
   await visit.button("Run").click();
-  await expect(page.getByTestId("moment")).toHaveText("20s");
+  await expect(visit.region("Time")).toContainText("of 20s");
 });
 
 test("a worker that crashes leaves a message and the files", async ({ visit, page }) => {
@@ -28,13 +28,14 @@ test("a worker that crashes leaves a message and the files", async ({ visit, pag
     }, 100);
   });
   await expect(visit.alert).toContainText("out of luck");
+  await visit.show("Files");
   await expect(visit.fileNames).toHaveText(["endless.yaml"]);
   await visit.button("Try again").click();
   await expect(page.getByText("containers placed")).toBeVisible();
 });
 
 for (const [part, pattern, message] of [
-  ["core.wasm", "**/core.wasm", "core.wasm could not be loaded"],
+  ["the core", "**/core-*.xz", "the simulator could not be loaded"],
   ["the worker's script", "**/worker-*.js", "the worker could not be started"],
 ]) {
   test(`the page recovers when ${part} fails to arrive`, async ({ visit, page, context }) => {

@@ -7,65 +7,69 @@ test.beforeEach(({ visit }) => visit.arrive());
 test.describe("with one app held behind another", () => {
   test.beforeEach(async ({ visit }) => {
     await visit.open(save("plan.yaml", oneAfterAnother), save("queues.xml", queuesXml()));
-    await expect(visit.row("late")).toContainText("finished");
+    await expect(visit.row("a")).toContainText("9.6 GiB");
   });
 
-  test("a click on a chart shows the apps and their reasons at that moment", async ({ visit, page }) => {
-    const digest = await visit.digest.innerText();
-    const chart = page.locator(".u-over").first();
-    const { width } = (await chart.boundingBox()) ?? { width: 0 };
-    await chart.click({ position: { x: width / 4, y: 20 } });
-    await expect(page.getByTestId("moment")).toHaveText(/^[45]m/);
-    await expect(visit.row("late")).toContainText("accepted");
-    await expect(visit.row("late")).toContainText("AM limit");
-    await expect(visit.row("early")).toContainText("3 containers");
-    await expect(visit.row("other")).toHaveCount(0);
-    await expect(visit.queues.locator("[data-key=used] dd")).toHaveText(["3 GiB", "3 GiB", "0"]);
-    await expect(page.locator(".marker.moment:visible")).toHaveCount(3);
-    await expect(visit.digest).toHaveText(digest);
+  test("a click, a drag and the keys move one cursor for all views", async ({ visit, page }) => {
+    const chart = page.getByRole("img", { name: /^Use of root/ });
+    const { x, y, width } = (await chart.boundingBox()) ?? { x: 0, y: 0, width: 0 };
+    await chart.click({ position: { x: width * 0.6, y: 20 } });
+    await expect(visit.moment).toHaveText(/^12m/);
+    await expect(visit.row("a").getByRole("cell").first()).toHaveText("2 GiB13%");
 
-    await visit.button("Go to end").click();
-    await expect(visit.row("late")).toContainText("finished");
-  });
-
-  test("the keyboard chooses moments too, and the last one asked for is shown", async ({ visit, page }) => {
-    await page.getByRole("slider", { name: "Moment" }).focus();
-    await page.keyboard.press("Home");
-    await expect(page.getByRole("rowheader")).toHaveText(["early"]);
-    for (let i = 0; i < 40; i++) await page.keyboard.press("ArrowRight");
-    await expect(visit.apps.getByRole("heading")).toHaveText("Apps at 1m 20s");
-    await page.keyboard.press("End");
-    await expect(visit.row("other")).toContainText("finished");
-  });
-
-  test("the charts share a pointer, and a drag zooms without choosing a moment", async ({ visit, page }) => {
-    const { x, y, width } = (await page.locator(".u-over").first().boundingBox()) ?? { x: 0, y: 0, width: 0 };
-    await page.mouse.move(x + width * 0.6, y + 20);
-    await expect(page.locator(".marker.pointer:visible")).toHaveCount(3);
-    await expect(visit.queues.locator("[data-key=used] dd")).toHaveText(["2 GiB", "2 GiB", "0"]);
+    await page.mouse.move(x + width * 0.5, y + 20);
     await page.mouse.down();
-    await page.mouse.move(x + width * 0.9, y + 20, { steps: 4 });
+    await page.mouse.move(x + width * 0.75, y + 20, { steps: 3 });
     await page.mouse.up();
-    await expect(visit.button("Zoom out")).toBeEnabled();
-    await expect(visit.button("Go to end")).toBeDisabled();
-    await page.mouse.move(x + 2, y + 20);
-    await expect(page.locator(".marker.pointer").last()).toHaveAttribute("data-time", /^12m/);
+    await expect(visit.moment).toHaveText(/^12m/);
+    await expect(page.locator(".chart .time-axis span").first()).toHaveText("10m 30s");
+
+    await page.keyboard.press("0");
+    await expect(visit.button("Zoom out")).toBeDisabled();
+    await page.keyboard.press("2");
+    await page.keyboard.press("Home");
+    await expect(visit.row("late")).toContainText("not yet");
+    for (let i = 0; i < 4; i++) await page.keyboard.press("Shift+ArrowRight");
+    await expect(visit.moment).toHaveText("1m 20s");
+    await expect(visit.row("late")).toContainText(/accepted.*AM limit/);
+
+    await page.keyboard.press("Space");
+    await expect(visit.row("early")).toContainText("finished");
+    await page.keyboard.press("End");
+    await expect(visit.button("Play")).toBeVisible();
+    await expect(visit.row("late")).toContainText("finished");
   });
 
   test("apps can be sorted, searched and narrowed to a queue or a state", async ({ visit, page }) => {
     const names = page.getByRole("rowheader");
+    await visit.button("a").click();
+    await visit.button("2 apps").click();
+    await expect(names).toHaveText(["early", "late"]);
+    await visit.button("Show the apps of all queues").click();
     await expect(visit.row("late").getByRole("img")).toHaveAccessibleName(/AM limit 9m/);
     await visit.button("App").click();
-    await expect(names).toHaveText(["early", "late", "other"]);
-    await visit.button("App").click();
+    await page.keyboard.press("Enter");
     await expect(names).toHaveText(["other", "late", "early"]);
-    await visit.button("root.a").click();
-    await expect(names).toHaveText(["late", "early"]);
-    await page.getByLabel("Filter apps").fill("am limit");
+    await visit.button("waiting 1").click();
     await expect(names).toHaveText(["late"]);
-    await visit.button("waiting 0").click();
-    await expect(visit.apps).toContainText("No app matches");
+    await page.getByLabel("Filter apps").fill("ben");
+    await expect(visit.region("Apps")).toContainText("No app matches");
   });
+});
+
+test("the heat map shows what is stranded, and the keys lead to a node's containers", async ({ visit, page }) => {
+  await visit.example("stranded-gpus");
+  await visit.show("Nodes");
+  await expect(page.getByTestId("stranded")).toContainText("16 yarn.io/gpu");
+  await page.getByRole("application").press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await expect(page.getByRole("complementary").getByRole("heading", { level: 2 })).toHaveText("gpu-1");
+  await expect(visit.region("Resources")).toContainText("0 of 4, 4 stranded");
+  await expect(visit.region("Occupants").getByRole("listitem").last()).toContainText(/train.*reserved/);
+
+  await visit.moveTo(22 * 60_000);
+  await expect(visit.region("Resources")).toContainText("4 of 4");
+  await expect(visit.region("Occupants")).not.toContainText("join");
 });
 
 test("the charts follow the chosen resource and label", async ({ visit, page }) => {
@@ -86,16 +90,16 @@ test("the charts follow the chosen resource and label", async ({ visit, page }) 
     apps: [{ name: "job", user: "ana", queue: "a" }],
   };
   await visit.open(save("labels.json", JSON.stringify(labelled)));
-  const maximum = visit.queues.locator("[data-key=max] dd").last();
-  await expect(maximum).toHaveText("8 GiB");
+  const [inTable, inChart] = [
+    visit.row("a").getByRole("cell").nth(3),
+    page.locator(".chart li", { hasText: "Maximum" }),
+  ];
+  await expect(inTable).toHaveText("8 GiB100%");
   await page.getByLabel("Node label").selectOption("big");
-  await expect(maximum).toHaveText("64 GiB");
-  await page.getByLabel("Resource", { exact: true }).selectOption("vcores");
-  await expect(maximum).toHaveText("32");
-  // Under the pointer the figure comes from the chart's own series.
-  await page.locator(".u-over").last().hover();
-  await expect(page.locator(".marker.pointer:visible")).toHaveCount(2);
-  await expect(maximum).toHaveText("32");
+  await expect(inTable).toHaveText("64 GiB100%");
+  await visit.button("vcores").click();
+  await expect(inTable).toHaveText("32100%");
+  await expect(inChart).toHaveText("Maximum32");
 });
 
 test("of hundreds of queues and thousands of apps, only those in view are drawn", async ({ visit, page }) => {
@@ -110,14 +114,15 @@ test("of hundreds of queues and thousands of apps, only those in view are drawn"
     apps: queues.map((queue) => ({ name: `in-${queue}`, count: 5, every: "10s", user: "ana", queue })),
   };
   await visit.open(save("wide.json", JSON.stringify(wide)));
-  await expect(visit.queues.getByRole("heading")).toHaveText("Queues 401");
-  await expect(page.locator("canvas").first()).toBeVisible();
-  expect(await page.locator("canvas").count()).toBeLessThan(15);
-  expect(await page.getByRole("row").count()).toBeLessThan(50);
-
-  await visit.button("App").click();
-  await visit.apps.locator(".scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
-  await expect(visit.row("in-q399-4")).toBeVisible();
+  await expect(page.getByRole("table", { name: "Queues" })).toHaveAttribute("aria-rowcount", "402");
+  await expect(page.locator(".chart .legend")).toContainText("others");
+  expect(await page.locator("canvas").count()).toBeLessThan(20);
   await page.getByLabel("Filter queues").fill("q399");
-  await expect(page.getByRole("img", { name: "Use of memory in root.q399 over time" }).locator("canvas")).toBeVisible();
+  await expect(page.getByRole("rowheader")).toHaveText(["root", "q399"]);
+
+  await visit.show("Apps");
+  await visit.button("App").click();
+  expect(await page.getByRole("row").count()).toBeLessThan(40);
+  await page.locator("main .scroller").evaluate((scroller) => scroller.scrollTo(0, scroller.scrollHeight));
+  await expect(visit.row("in-q399-4")).toBeVisible();
 });

@@ -1,15 +1,26 @@
 // The parts of core/protocol.go that the page uses. docs/protocol.md describes the exchange.
-import type { Finding, Report, Series } from "./report";
+import type { Allowance, Comparison, Edit, Explanation, Fix, Manifest, Setting } from "./answers";
+import type { Finding, Occupancy, Report, Series, Timeline } from "./report";
 
-export type Request =
-  | { load: Input }
-  | { step: { work?: number } }
-  | { seek: { timeMs: number } }
-  | { report: Record<string, never> }
-  | { series: SeriesRequest }
-  | { examples: Record<string, never> };
+type Nothing = Record<string, never>;
 
-/** A response holds either an error or the field that belongs to its request. */
+/** F is the form in which it carries files. */
+export interface Request<F = EncodedFile> {
+  load?: Input<F>;
+  check?: Input<F>;
+  draft?: Input<F> & Draft;
+  inspect?: F;
+  examples?: Nothing;
+  step?: Nothing;
+  seek?: { timeMs: number };
+  report?: Nothing;
+  series?: SeriesRequest;
+  view?: { timeline: Nothing } | { occupancy: { node?: string } } | { closeUp: { fromMs: number; toMs: number } };
+  explain?: { app: string; at?: string };
+  compare?: { baseline: Report };
+}
+
+/** A response holds either an error or the fields that belong to its request. An empty list is left out. */
 export interface Response extends Partial<Answers> {
   error?: Failure;
 }
@@ -18,6 +29,15 @@ export interface Answers {
   progress: Progress;
   report: Report;
   series: Series;
+  timeline: Timeline;
+  occupancy: Occupancy;
+  explanation: Explanation;
+  comparison: Comparison;
+  findings: Finding[];
+  queues: Allowance[];
+  settings: Setting[];
+  files: EncodedFile[];
+  manifest: Manifest;
   examples: Example[];
 }
 
@@ -31,18 +51,24 @@ export interface Options {
   until?: string;
   nodes?: number;
   nodeSize?: string;
+  /** True unless it is given: a browser does not tell a file's folder. */
+  flat?: boolean;
 }
 
-export interface Input extends Options {
-  files: EncodedFile[];
-  flat: boolean;
-  checkpoints: boolean;
+export interface Input<F> extends Options {
+  files: F[];
+  checkpoints?: boolean;
 }
+
+export type Draft = { queue: string } | { edits: Edit[] } | { fix: Fix } | { load: number };
 
 export interface SeriesRequest {
   resource: string;
   label: string;
   queues: string[];
+  buckets: number;
+  fromMs: number;
+  toMs: number;
 }
 
 export interface Progress {

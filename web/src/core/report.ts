@@ -11,7 +11,9 @@ export interface Report {
   summary: Summary;
   queues: Queue[];
   apps: App[];
+  users: User[];
   nodes: ClusterNode[];
+  plugins: PluginUse[];
   /** Under Storm, in place of queues and apps. */
   topologies?: Topology[];
   findings: Finding[];
@@ -31,6 +33,7 @@ export interface Summary {
   utilization: Record<string, number>;
   waitMs: Waits;
   fairness: number;
+  nodeHours?: number;
 }
 
 export interface Waits {
@@ -44,11 +47,16 @@ export interface Partition {
   max: Resources;
   used: Resources;
   pending: Resources;
-  peakUsed: Resources;
+  amLimit: Resources;
+  fairShare?: Resources;
+  steadyFairShare?: Resources;
+  meanUsed: Resources;
 }
 
 export interface Queue extends Partition {
   path: string;
+  leaf: boolean;
+  preempted: number;
   partitions?: Record<string, Partition>;
   apps: number;
   waitMs: Waits;
@@ -56,18 +64,23 @@ export interface Queue extends Partition {
 
 export type AppState = "rejected" | "accepted" | "running" | "finished" | "failed" | "killed";
 
-export interface App {
+/** What an app and a topology have in common. */
+export interface Job {
   name: string;
   user: string;
-  queue: string;
   state: AppState;
   submitMs: number;
+  finishMs: number | null;
   waitMs: number;
+  pending: number;
+  reason?: Reason;
+}
+
+export interface App extends Job {
+  queue: string;
   waitByCause?: Record<string, number>;
   running: number;
-  pending: number;
   preempted: number;
-  reason?: Reason;
 }
 
 export interface Reason {
@@ -75,33 +88,68 @@ export interface Reason {
   message: string;
 }
 
+export interface User {
+  name: string;
+  used: Resources;
+  guaranteed?: Resources;
+}
+
 export interface ClusterNode {
   name: string;
   rack: string;
+  label?: string;
   capacity: Resources;
   used: Resources;
+  containers: number;
   slots?: number;
   blacklisted?: boolean;
+  assigned?: Amounts;
 }
 
-export interface Topology {
-  name: string;
-  user: string;
+export interface Topology extends Job {
   priority: number;
-  state: AppState;
+  scheduled: boolean;
   status: string;
-  reason?: Reason;
   executors: number;
-  pending: number;
+  assigned: Amounts;
   evictedBy?: string[];
   evicted?: string[];
+  components: Component[];
   workers: StormWorker[];
+}
+
+export interface Amounts {
+  cpu: number;
+  onHeap: number;
+  offHeap: number;
+  sharedOnHeap: number;
+  sharedOffHeap: number;
+  generic?: Resources;
+}
+
+export interface Component {
+  name: string;
+  inputs?: string[];
+  executors: number;
+  requested: Amounts;
 }
 
 export interface StormWorker {
   node: string;
   port: number;
+  assigned: Amounts;
   executors: { component: string }[];
+}
+
+export interface PluginUse {
+  hook: string;
+  name: string;
+  sha256?: string;
+  params?: Record<string, string>;
+  calls: number;
+  fuel: number;
+  lines: number;
+  log?: { timeMs: number; level: string; text: string }[];
 }
 
 /** The file is empty, and the line zero, where no one place is to blame. */
@@ -126,4 +174,34 @@ export interface QueueSeries {
   pending: number[];
   guaranteed: number[];
   max: number[];
+  fairShare?: number[];
+  steadyFairShare?: number[];
+  preempted?: number[];
+}
+
+export interface Timeline {
+  busiestMs: number;
+  /** Parallel to the final report's apps. */
+  waits: Wait[][];
+}
+
+export interface Wait {
+  fromMs: number;
+  toMs: number;
+  cause: string;
+}
+
+export interface Occupancy {
+  stranded: Record<string, Resources>;
+  containers: Container[];
+}
+
+export interface Container {
+  app: string;
+  queue: string;
+  stage: string;
+  am?: boolean;
+  reserved?: boolean;
+  startMs: number;
+  resources: Resources;
 }

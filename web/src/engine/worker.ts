@@ -1,31 +1,34 @@
 import { expose } from "comlink";
 import { Base64 } from "js-base64";
-import type { Options, Request, Response } from "../core/protocol";
+import type { EncodedFile, Input, Request, Response } from "../core/protocol";
 import type { UserFile } from "../state/files";
 import { startReactor } from "./reactor";
 
 /** How long the worker steps before it reports progress and hears other requests. */
-const sliceMs = 50;
+const sliceMs = 40;
 
 let send: (request: Request) => Response;
+
+const encode = ({ name, data }: UserFile): EncodedFile => ({ name, data: Base64.fromUint8Array(data) });
+const withFiles = <T extends Input<UserFile>>(input?: T) =>
+  input && { ...input, flat: input.flat ?? true, files: input.files.map(encode) };
 
 const api = {
   async start(module: WebAssembly.Module): Promise<void> {
     send = await startReactor(module);
   },
 
-  send: (request: Request): Response => send(request),
-
-  load(files: UserFile[], options: Options): Response {
-    const encoded = files.map(({ name, data }) => ({ name, data: Base64.fromUint8Array(data) }));
-    return send({ load: { ...options, files: encoded, flat: true, checkpoints: true } });
+  send({ load, check, draft, inspect, ...rest }: Request<UserFile>): Response {
+    const files = { load: withFiles(load), check: withFiles(check), draft: withFiles(draft) };
+    return send({ ...rest, ...files, inspect: inspect && encode(inspect) } as Request);
   },
 
-  advance(): Response {
+  /** Sends a request that is one step of an answer, for a slice of time. What a step leaves out stands. */
+  repeat(request: Request<never>): Response {
     const deadline = performance.now() + sliceMs;
-    for (;;) {
-      const response = send({ step: {} });
-      if (!response.progress || response.progress.done || performance.now() > deadline) return response;
+    for (let response: Response = {}; ; ) {
+      response = { ...response, ...send(request) };
+      if (response.error || response.progress?.done || performance.now() > deadline) return response;
     }
   },
 };

@@ -1,28 +1,35 @@
 import { Base64 } from "js-base64";
-import type { Example } from "../core/protocol";
-import { FailureError, failureOf } from "../engine/failure";
+import type { EncodedFile, Options } from "../core/protocol";
 import { formatBytes } from "../text/format";
+
+export type Bytes = Uint8Array<ArrayBuffer>;
 
 export interface UserFile {
   name: string;
-  data: Uint8Array<ArrayBuffer>;
+  data: Bytes;
+  /** Set on a workload that the core wrote, until the user changes it: how busy it keeps the cluster. */
+  load?: number;
+}
+
+/** All that decides a run. */
+export interface Inputs {
+  files: UserFile[];
+  options: Options;
 }
 
 /** The core's own limit. A larger file is refused unread, since reading it could crash the tab. */
-const maxFileBytes = 64 * 2 ** 20;
+export const maxFileBytes = 64 * 2 ** 20;
 
 /** Reads at once, because a browser's File goes stale when it is saved again. */
 export function readFiles(chosen: File[]): Promise<UserFile[]> {
   return Promise.all(
     chosen.map(async (file, i) => {
-      const refusal = (message: string) => new FailureError(failureOf("unreadable", message, file.name));
+      const refusal = (message: string) => new Error(`${file.name}: ${message}`);
       if (chosen.findIndex(({ name }) => name === file.name) < i) {
         throw refusal("two of the files have this name, and a browser does not tell their folders; rename one");
       }
       if (file.size > maxFileBytes) {
-        throw refusal(
-          `the file holds ${formatBytes(file.size)}, and the page reads at most ${formatBytes(maxFileBytes)}`,
-        );
+        throw refusal(`it holds ${formatBytes(file.size)}, and the page reads at most ${formatBytes(maxFileBytes)}`);
       }
       const bytes = await file.arrayBuffer().catch(() => {
         throw refusal("the browser cannot read it; if it is a folder, choose the files inside it");
@@ -32,15 +39,41 @@ export function readFiles(chosen: File[]): Promise<UserFile[]> {
   );
 }
 
-export function filesOf(example: Example): UserFile[] {
-  return example.files.map(({ name, data }) => ({ name, data: Uint8Array.from(Base64.toUint8Array(data)) }));
-}
+export const decodeFile = ({ name, data }: EncodedFile): UserFile => ({
+  name,
+  data: new Uint8Array(Base64.toUint8Array(data)),
+});
+
+export const textFile = (name: string, text: string): UserFile => ({ name, data: new TextEncoder().encode(text) });
+
+/** A byte-order mark stays in the text, so that it is saved again. */
+export const textOf = (data: Bytes): string => new TextDecoder("utf-8", { ignoreBOM: true }).decode(data);
+
+export const startsWith = ({ data }: UserFile, magic: string): boolean =>
+  textOf(data.subarray(0, magic.length)) === magic;
+export const isModule = (file: UserFile): boolean => startsWith(file, "\0asm");
+
+export const areEqual = (a?: Bytes, b?: Bytes): boolean =>
+  a === b || (a !== undefined && a.length === b?.length && a.every((byte, i) => byte === b[i]));
+
+export const fileNamed = ({ files }: Inputs, name?: string): UserFile | undefined =>
+  files.find((file) => file.name === name);
 
 /** A file of a known name takes that one's place, since the order decides which overrides which. */
-export function withFiles(files: UserFile[], added: UserFile[]): UserFile[] {
-  return [...new Map([...files, ...added].map((file) => [file.name, file])).values()];
+export function withFiles({ files, options }: Inputs, added: UserFile[]): Inputs {
+  return { files: [...new Map([...files, ...added].map((file) => [file.name, file])).values()], options };
+}
+
+export function withoutFiles({ files, options }: Inputs, goes: (file: UserFile) => unknown): Inputs {
+  return { files: files.filter((file) => !goes(file)), options };
 }
 
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
+}
+
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: baseName(name) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

@@ -1,64 +1,67 @@
-// Where the user is looking within a finished run. Every view shares it.
+// What the user is looking at.
 import { create } from "zustand";
-import type { Failure } from "../core/protocol";
-import type { Report } from "../core/report";
-import { asFailure } from "../engine/failure";
-import { type Run, useWorkspace } from "./workspace";
+import { useRuns } from "./runs";
+import { useWorkspace } from "./workspace";
 
-export type Span = [fromMs: number, toMs: number];
+export type View = "queues" | "apps" | "topologies" | "nodes" | "compare";
+export type Panel = "details" | "files" | "policies";
+export type Dialog = "examples" | "share" | "keys";
+
+export type Selection =
+  | { kind: "queue" | "node"; name: string }
+  /** An app or a topology, and the moment to explain. Without one, the core picks its worst. */
+  | { kind: "job"; name: string; atMs?: number };
 
 interface Viewpoint {
-  /** The chosen moment. Without one, the views show the run's end. */
-  momentMs?: number;
-  /** The latest replay's report, which stays on show until the next is ready. */
-  replayed?: Report;
-  replaying?: boolean;
-  hoverMs?: number;
-  zoom?: Span;
-  /** The queue to whose apps the table is narrowed. */
+  view: View;
+  panel?: Panel;
+  dialog?: Dialog;
+  selection?: Selection;
+  resource: string;
+  label: string;
+  /** The queue to whose apps the list is narrowed. */
   queue?: string;
-  /** A request that failed after the run had finished. */
-  trouble?: Failure;
+  /** The file in the editor, and a line to go to. */
+  place?: { file: string; line?: number };
 }
 
-export const useViewpoint = create<Viewpoint>(() => ({}));
+export const useViewpoint = create<Viewpoint>(() => ({
+  view: "queues",
+  panel: "details",
+  resource: "memory",
+  label: "",
+}));
 
-const { getState: get, setState: set } = useViewpoint;
+export const look = (change: Partial<Viewpoint>): void => useViewpoint.setState(change);
+export const select = (selection?: Selection): void => look({ selection, panel: "details" });
+export const goTo = (file: string, line?: number): void => look({ panel: "files", place: { file, line } });
+export const togglePanel = (panel: Panel): void =>
+  look({ panel: useViewpoint.getState().panel === panel ? undefined : panel });
 
-useWorkspace.subscribe((now, before) => {
-  if (now.outcome.status !== before.outcome.status) set({}, true);
+export const useSelected = (kind: Selection["kind"]): string | undefined =>
+  useViewpoint(({ selection }) => (selection?.kind === kind ? selection.name : undefined));
+
+export function viewsOf(scheduler?: string): View[] {
+  return scheduler === "storm" ? ["topologies", "nodes", "compare"] : ["queues", "apps", "nodes", "compare"];
+}
+
+useWorkspace.subscribe(({ work, cause }, before) => {
+  if (cause !== "opened" || work.inputs === before.work.inputs) return;
+  look({ view: "queues", panel: "details", selection: undefined, queue: undefined, place: undefined });
 });
 
-export const hover = (hoverMs?: number) => set({ hoverMs });
-export const zoomTo = (zoom?: Span) => set({ zoom });
-export const narrowTo = (queue?: string) => set({ queue });
-
-function isOnShow(run: Run): boolean {
-  const { outcome } = useWorkspace.getState();
-  return outcome.status === "done" && outcome.run === run;
-}
-
-export function reportTrouble(run: Run, thrown: unknown): void {
-  if (isOnShow(run)) set({ trouble: asFailure(thrown) });
-}
-
-export function showEnd(): void {
-  set({ momentMs: undefined, replayed: undefined, replaying: false });
-}
-
-export async function showMoment(run: Run, momentMs: number): Promise<void> {
-  if (momentMs >= run.report.timeMs) return showEnd();
-  set({ momentMs, replaying: true });
-  try {
-    const replayed = await run.engine.reportAt(momentMs);
-    if (replayed && get().momentMs === momentMs) set({ replayed, replaying: false });
-  } catch (thrown) {
-    if (isOnShow(run)) showEnd();
-    reportTrouble(run, thrown);
-  }
-}
-
-/** The report of the moment on show. */
-export function useShownReport(run: Run): Report {
-  return useViewpoint((viewpoint) => viewpoint.replayed) ?? run.report;
-}
+// A new run may lack what the last one had.
+useRuns.subscribe(({ run }, before) => {
+  if (!run || run === before.run) return;
+  const { view, resource, label } = useViewpoint.getState();
+  const { scheduler, summary, queues } = run.report;
+  const views = viewsOf(scheduler);
+  // Storm's users run out of either, and the one that is fuller tells the story.
+  const { cpu = 0, memory = 0 } = summary.utilization;
+  const first = cpu > memory ? "cpu" : "memory";
+  look({
+    view: views.includes(view) ? view : views[0],
+    resource: before.run && Object.hasOwn(summary.utilization, resource) ? resource : first,
+    label: Object.hasOwn(queues[0]?.partitions ?? {}, label) ? label : "",
+  });
+});

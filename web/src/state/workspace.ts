@@ -1,128 +1,150 @@
-// What the user has given, and the run that it led to.
+// What the user has given and changed. It is all that a reload, a link or a bundle carries.
 import { create } from "zustand";
-import type { Example, Failure, Options, Progress } from "../core/protocol";
-import { Engine, type Finished } from "../engine/engine";
-import { asFailure } from "../engine/failure";
-import { baseName, filesOf, readFiles, type UserFile, withFiles } from "./files";
+import type { Draft, Example, Options } from "../core/protocol";
+import { draftFiles } from "../engine/clerk";
+import { isAbout } from "../engine/failure";
+import { decodeFile, type Inputs, type UserFile, withFiles, withoutFiles } from "./files";
+import { complain, tell } from "./notices";
 
-export interface Run extends Finished {
-  id: number;
-  engine: Engine;
+export interface Work {
+  title: string;
+  story?: string;
+  inputs: Inputs;
+  /** The inputs before any change. */
+  opened: Inputs;
+  baseline?: Inputs;
+  /** Says that the number of nodes is the page's guess. */
+  assumed?: boolean;
+  /** The text in the plugin editor. */
+  source?: string;
 }
-
-export type Outcome =
-  | { status: "starting" }
-  | { status: "empty" }
-  | { status: "running"; progress?: Progress }
-  | { status: "cancelled" }
-  | { status: "failed"; failure: Failure }
-  | { status: "done"; run: Run };
 
 interface Workspace {
-  examples: Example[];
-  /** The example on show, for as long as its files are untouched. */
-  example?: Example;
-  files: UserFile[];
-  options: Options;
-  outcome: Outcome;
+  work: Work;
+  /** The last work with changes that other work has replaced. */
+  earlier?: Work;
+  /** How the inputs came to be what they are. */
+  cause: "opened" | "changed" | "typed";
 }
+
+const nothing: Inputs = { files: [], options: {} };
 
 export const useWorkspace = create<Workspace>(() => ({
-  examples: [],
-  files: [],
-  options: {},
-  outcome: { status: "starting" },
+  work: { title: "", inputs: nothing, opened: nothing },
+  cause: "opened",
 }));
 
-const { getState: get, setState: set } = useWorkspace;
+export const useWork = <T>(select: (work: Work) => T): T => useWorkspace(({ work }) => select(work));
+export const currentWork = (): Work => useWorkspace.getState().work;
 
-let engine: Engine | undefined;
-let turn = 0;
-
-/** Abandons whatever is under way. The function returned says whether this turn is still the latest. */
-function begin(outcome: Outcome): () => boolean {
-  engine?.close();
-  engine = undefined;
-  set({ outcome });
-  const mine = ++turn;
-  return () => mine === turn;
+export function amend(change: Partial<Work>, cause: Workspace["cause"] = "changed"): void {
+  useWorkspace.setState(({ work }) => ({ work: { ...work, ...change }, cause }));
 }
 
-function fail(thrown: unknown): void {
-  begin({ status: "failed", failure: asFailure(thrown) });
-}
+export const freshWork = (title: string, inputs: Inputs): Work => ({ title, inputs, opened: inputs });
 
-/** Fetches the examples and runs the first, unless the user has been quicker. */
-export async function start(): Promise<void> {
-  const isLatest = begin({ status: "starting" });
-  let librarian: Engine | undefined;
-  try {
-    librarian = new Engine();
-    const examples = await librarian.examples();
-    set({ examples });
-    if (isLatest() && examples[0]) openExample(examples[0]);
-  } catch (thrown) {
-    if (isLatest()) fail(thrown);
-  } finally {
-    librarian?.close();
+export function openWork(work: Work): void {
+  const before = currentWork();
+  const source = work.source ?? before.source;
+  const losesChanges = before.inputs !== before.opened || (before.source ?? source) !== source;
+  useWorkspace.setState({ work: { ...work, source }, cause: "opened" });
+  tell();
+  if (losesChanges) {
+    useWorkspace.setState({ earlier: before });
+    tell({ text: `Your changes to ${before.title} are set aside.`, action: { name: "Go back", act: reopenEarlier } });
   }
 }
 
-export async function run(): Promise<void> {
-  const { files, options, examples } = get();
-  if (files.length === 0) return examples.length === 0 ? start() : void begin({ status: "empty" });
-  const isLatest = begin({ status: "running" });
-  try {
-    const mine = new Engine();
-    engine = mine;
-    const finished = await mine.run(files, options, (progress) => {
-      if (isLatest()) set({ outcome: { status: "running", progress } });
-    });
-    if (isLatest()) set({ outcome: { status: "done", run: { ...finished, id: turn, engine: mine } } });
-  } catch (thrown) {
-    if (isLatest()) fail(thrown);
-  }
+export function reopenEarlier(): void {
+  const { earlier } = useWorkspace.getState();
+  useWorkspace.setState({ earlier: undefined });
+  if (earlier) openWork(earlier);
 }
 
-export function cancel(): void {
-  begin({ status: "cancelled" });
+export function openExample({ name, story, files }: Example): void {
+  openWork({ ...freshWork(name, { files: files.map(decodeFile), options: {} }), story });
 }
 
-function change(inputs: Partial<Workspace>): void {
-  set(inputs);
-  void run();
+export function putFiles(files: UserFile[], cause?: Workspace["cause"]): void {
+  amend({ inputs: withFiles(currentWork().inputs, files) }, cause);
 }
 
-export function openExample(example: Example): void {
-  change({ example, files: filesOf(example), options: {} });
-}
-
-export function runWith(options: Options): void {
-  change({ options });
+/** A change that may throw edits away comes with a way back. */
+export function replaceInputs(inputs: Inputs, text: string): void {
+  const before = currentWork().inputs;
+  amend({ inputs });
+  tell({ text, action: { name: "Undo", act: () => replaceInputs(before, "That is undone.") } });
 }
 
 export function removeFile(name: string): void {
-  change({ example: undefined, files: get().files.filter((file) => file.name !== name) });
+  replaceInputs(
+    withoutFiles(currentWork().inputs, (file) => file.name === name),
+    `${name} is removed.`,
+  );
 }
 
-export type Intent = "open" | "add";
+let lastRevision: Promise<unknown> = Promise.resolve();
 
-/** Opening starts over, unless it brings a file that the scenario was found to lack. */
-export async function takeFiles(chosen: File[], intent: Intent): Promise<void> {
-  if (chosen.length === 0) return;
-  const { outcome } = get();
-  const missing = outcome.status === "failed" ? (outcome.failure.missing ?? []).map(baseName) : [];
-  const adds = intent === "add" || chosen.some((file) => missing.includes(file.name));
-  const isLatest = begin({ status: "running" });
-  try {
-    const files = await readFiles(chosen);
-    if (!isLatest()) return;
-    change({
-      example: undefined,
-      files: withFiles(adds ? get().files : [], files),
-      options: adds ? get().options : {},
-    });
-  } catch (thrown) {
-    if (isLatest()) fail(thrown);
-  }
+/** Changes the work with the core's help: one change at a time, and afresh if the user has meanwhile made another. */
+export function revise(change: (work: Work) => Promise<Partial<Work>>): Promise<void> {
+  const { opened } = currentWork();
+  const attempt = async (): Promise<void> => {
+    const before = currentWork();
+    if (before.opened !== opened) return;
+    const changes = await change(before);
+    return currentWork().inputs === before.inputs ? amend(changes) : attempt();
+  };
+  const revision = lastRevision.then(attempt).catch(complain);
+  lastRevision = revision;
+  return revision;
 }
+
+/** Writes edits or a fix into the files' own text. */
+export const rewrite = (wanted: Draft): Promise<void> =>
+  revise(async ({ inputs }) => ({ inputs: withFiles(inputs, await draftFiles(inputs, wanted)) }));
+
+const ownOf = (inputs: Inputs) => withoutFiles(inputs, (file) => file.load);
+
+/** The inputs with a workload generated afresh, unless they have one of the user's. */
+async function withWorkload(inputs: Inputs, load: number): Promise<Inputs> {
+  const own = ownOf(inputs);
+  // What is wrong with the files is the run's to report.
+  const files = load > 0 ? await draftFiles(own, { load }).catch(() => undefined) : [];
+  const generated = files?.map((file) => ({ ...file, load }));
+  return generated ? withFiles(own, generated) : inputs;
+}
+
+/** Without a load, a generated workload stays as it is. */
+export const setUp = (options: Options, load?: number): Promise<void> =>
+  revise(async ({ inputs: { files, options: before }, assumed }) => ({
+    inputs: load === undefined ? { files, options } : await withWorkload({ files, options }, load),
+    assumed: assumed && options.nodes === before.nodes && options.nodeSize === before.nodeSize,
+  }));
+
+const assumedNodes = 40;
+
+/** Gives files that describe no nodes a cluster, and a workload if they lack that too. */
+export const assumeCluster = (): Promise<void> =>
+  revise(async ({ inputs: before, opened }) => {
+    const inputs = await withWorkload({ ...before, options: { ...before.options, nodes: assumedNodes } }, 1);
+    return { inputs, opened: before === opened ? inputs : opened, assumed: true };
+  });
+
+/** Adds files, and drops the page's guesses at whatever they bring. */
+export const addFiles = (files: UserFile[]): Promise<void> =>
+  revise(async (work) => {
+    let inputs = withFiles(work.inputs, files);
+    let { assumed } = work;
+    const probe = (asked: Inputs) => draftFiles(ownOf(asked), { load: 1 });
+    if (assumed) {
+      const bare = { ...inputs, options: { ...inputs.options, nodes: undefined } };
+      assumed = await probe(bare).then(
+        () => false,
+        (thrown) => isAbout(thrown, "no-nodes"),
+      );
+      if (!assumed) inputs = bare;
+    }
+    const isGenerated = inputs.files.some((file) => file.load);
+    if (isGenerated && (await probe(inputs).catch(() => undefined))?.length === 0) inputs = ownOf(inputs);
+    return { inputs, assumed };
+  });

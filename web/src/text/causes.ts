@@ -1,5 +1,3 @@
-import type { App } from "../core/report";
-
 const names = new Map([
   ["queue-am-limit", "Queue's AM limit"],
   ["user-am-limit", "User's AM limit"],
@@ -32,6 +30,9 @@ const names = new Map([
   ["no-spout", "No spout"],
   ["strategy", "Strategy"],
   ["max-executors", "Executor limit"],
+  ["plugin-declined", "Declined by the plugin"],
+  ["preempted", "Preempted"],
+  ["node-lost", "Node lost"],
   ["next-round", "Next scheduling round"],
 ]);
 
@@ -40,7 +41,28 @@ export function causeName(code: string): string {
   return names.get(code) ?? code;
 }
 
-/** The parts of an app's wait, the longest first. */
-export function causesOf(app: App): [code: string, ms: number][] {
-  return Object.entries(app.waitByCause ?? {}).sort(([, a], [, b]) => b - a);
+/** The parts of a wait, the longest first. */
+export function longestFirst(byCause?: Record<string, number> | null): [code: string, ms: number][] {
+  return Object.entries(byCause ?? {}).sort(([, a], [, b]) => b - a);
+}
+
+/** Whether a cause is only the time that any app takes to get going. */
+export function isRoutine(code: string): boolean {
+  return ["next-heartbeat", "am-starting", "next-round"].includes(code);
+}
+
+const coloured = new Set([
+  "queue-am-limit",
+  "user-am-limit",
+  "max-running-apps",
+  "user-limit",
+  "queue-max",
+  "cluster-full",
+  "no-node-fits",
+  "locality-delay",
+]);
+
+/** The name of a cause's colour in the theme. */
+export function causeColour(code: string): string {
+  return coloured.has(code) ? code : isRoutine(code) ? "idle" : "bad";
 }

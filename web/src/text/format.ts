@@ -27,6 +27,25 @@ export function formatAmount(amount: number, resource: string): string {
   return resource === "memory" && amount > 0 ? formatBytes(amount * 2 ** 20) : threeFigures(amount);
 }
 
+/** As formatAmount, with the resource's name where there is no unit. */
+export function formatNamed(amount: number, resource: string): string {
+  if (amount === 1 && resource === "vcores") return "1 vcore";
+  const isPlain = resource !== "memory" || amount === 0;
+  return formatAmount(amount, resource) + (isPlain ? ` ${unitOf(resource)}` : "");
+}
+
+export const unitOf = (resource: string): string => (resource === "cpu" ? "CPU points" : resource);
+
+/** Resources' names, with memory first. */
+export function resourcesOf(amounts: Record<string, unknown>): string[] {
+  return Object.keys(amounts).sort((a, b) => Number(b === "memory") - Number(a === "memory"));
+}
+
+export function formatResources(amounts: Record<string, number>): string {
+  const parts = resourcesOf(amounts).flatMap((name) => (amounts[name] ? [formatNamed(amounts[name], name)] : []));
+  return parts.join(", ") || "nothing";
+}
+
 const timeUnits = [
   ["d", 86_400_000],
   ["h", 3_600_000],

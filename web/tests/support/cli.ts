@@ -1,4 +1,7 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Report } from "../../src/core/report";
 
@@ -12,4 +15,34 @@ export function nativeReport(...args: string[]): Report {
   });
   if (error || !stdout) throw new Error(`fairground run failed; has "make build" been run? ${error ?? stderr}`);
   return JSON.parse(stdout);
+}
+
+/** Starts `fairground serve` with an empty data folder. */
+export function serveBinary(token: string): Promise<{ url: string; close: () => void }> {
+  const data = mkdtempSync(join(tmpdir(), "fairground-"));
+  const server = spawn(binary, [
+    "serve",
+    "--listen",
+    "127.0.0.1:0",
+    "--engine",
+    "native",
+    "--data",
+    data,
+    "--token",
+    token,
+  ]);
+  let said = "";
+  return new Promise((resolve, reject) => {
+    const hear = (chunk: Buffer) => {
+      said += chunk;
+      const url = /http:\/\/127\.0\.0\.1:\d+/.exec(said)?.[0];
+      if (url) resolve({ url: `${url}/`, close: () => server.kill() });
+    };
+    server.stdout.on("data", hear);
+    server.stderr.on("data", hear);
+    server.on("close", () => {
+      rmSync(data, { recursive: true, force: true });
+      reject(new Error(`fairground serve ended: ${said}`));
+    });
+  });
 }

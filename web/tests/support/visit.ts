@@ -6,6 +6,9 @@ import { serveSite } from "./site";
 
 export const examplesFolder = fileURLToPath(new URL("../../../core/examples", import.meta.url));
 
+export const inExample = (name: string, file = "scenario.yaml") => `${examplesFolder}/${name}/${file}`;
+export const read = (path: string) => readFileSync(path, "utf8");
+
 /** The page, in the terms of someone who uses it. */
 export class Visit {
   constructor(
@@ -21,16 +24,20 @@ export class Visit {
     return this.page.getByRole("alert");
   }
 
-  get apps() {
-    return this.page.getByRole("region", { name: "Apps" });
-  }
-
-  get queues() {
-    return this.page.getByRole("region", { name: "Queues" });
-  }
-
   get fileNames() {
-    return this.page.getByRole("list", { name: "Files" }).locator("[title]");
+    return this.page.getByRole("list", { name: "Files" }).getByRole("button");
+  }
+
+  get editor() {
+    return this.page.getByRole("textbox", { name: /^Text of/ });
+  }
+
+  get moment() {
+    return this.page.getByTestId("moment");
+  }
+
+  region(name: string) {
+    return this.page.getByRole("region", { name, exact: true });
   }
 
   button(name: string | RegExp) {
@@ -44,6 +51,36 @@ export class Visit {
   async arrive() {
     await this.page.goto(this.url);
     await expect(this.digest).toBeVisible();
+  }
+
+  async example(name: string) {
+    await this.button("Examples").click();
+    await this.page.getByRole("dialog").getByText(name, { exact: true }).last().click();
+    await expect(this.page.getByRole("banner")).toContainText(name);
+    await expect(this.digest).toBeVisible();
+  }
+
+  async show(view: string) {
+    await this.page.getByRole("navigation").getByRole("button", { name: view }).click();
+  }
+
+  async moveTo(timeMs: number) {
+    await this.page.getByRole("slider", { name: "Moment" }).fill(String(timeMs));
+    await expect(this.page.locator(".clock")).toHaveAttribute("aria-busy", "false");
+  }
+
+  /** Replaces the editor's text. */
+  async type(text: string) {
+    await this.editor.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+  }
+
+  /** Presses a button that downloads a file, and returns where that was saved. */
+  async download(button: string) {
+    const [download] = await Promise.all([this.page.waitForEvent("download"), this.button(button).click()]);
+    const path = base.info().outputPath("downloads", download.suggestedFilename());
+    await download.saveAs(path);
+    return path;
   }
 
   async open(...paths: string[]) {
@@ -63,7 +100,7 @@ export class Visit {
         for (const [name, text] of files) transfer.items.add(new File([text], name));
         return transfer;
       },
-      paths.map((path) => [basename(path), readFileSync(path, "utf8")]),
+      paths.map((path) => [basename(path), read(path)]),
     );
     await this.page.dispatchEvent("main", "dragover", { dataTransfer });
     await this.page.getByText(target).dispatchEvent("drop", { dataTransfer });
@@ -78,13 +115,18 @@ export function save(name: string, content: string | Buffer): string {
 }
 
 /** Every test also holds that the page throws nothing, keeps to its policy, and asks only for its own files. */
-export const test = base.extend<{ visit: Visit }>({
-  visit: async ({ page }, use) => {
-    const site = await serveSite();
+export const test = base.extend<{ visit: Visit; host: { serve: typeof serveSite } }>({
+  host: [{ serve: serveSite }, { option: true }],
+  visit: async ({ page, host }, use) => {
+    const site = await host.serve();
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
-    page.on("request", (request) => request.url().startsWith(site.url) || faults.push(request.url()));
+    page.on(
+      "request",
+      (request) =>
+        request.url().startsWith(site.url) || /^(data|blob):/.test(request.url()) || faults.push(request.url()),
+    );
     await use(new Visit(page, site.url));
     site.close();
     expect(faults).toEqual([]);

@@ -1,43 +1,88 @@
-import type { App } from "../../core/report";
-import { causeName, causesOf } from "../../text/causes";
-import { counted, formatCount, formatDuration } from "../../text/format";
-import { StateBadge, Why } from "../badges";
+import { memo, useCallback } from "react";
+import type { Job } from "../../core/report";
+import { colour } from "../../state/theme";
+import { useTime } from "../../state/time";
+import { select } from "../../state/viewpoint";
+import { causeColour, causeName, isRoutine, longestFirst } from "../../text/causes";
+import { formatDuration, formatMoment } from "../../text/format";
+import { Canvas, type Pen, type Size, useSize } from "../chart/Canvas";
+import { shareOf } from "../chart/paint";
+import { Track } from "../chart/Track";
+import { Cause, StateBadge } from "../marks";
+import { RowName } from "../Table";
+import type { Row } from "./selection";
 
-function describe(causes: ReturnType<typeof causesOf>): string {
-  return causes.map(([code, ms]) => `${causeName(code)} ${formatDuration(ms)}`).join(" · ");
+/** Asks why, at the cursor if the job is held then. */
+export function askWhy(name: string, now?: Job): void {
+  const isHeld = now?.reason && now.pending > 0 && !isRoutine(now.reason.code);
+  select({ kind: "job", name, atMs: isHeld ? useTime.getState().cursorMs : undefined });
 }
 
-export function AppCells({ app, longestMs }: { app: App; longestMs: number }) {
-  const causes = causesOf(app);
-  const split = describe(causes);
-  const notable = describe(causes.filter(([, ms]) => ms * 100 >= app.waitMs));
+export function StateNow({ now }: { now?: Job }) {
+  return (
+    <td className="row">
+      <StateBadge state={now?.state} />
+      {now?.reason && !isRoutine(now.reason.code) && (
+        <button type="button" className="link clip" title={now.reason.message} onClick={() => askWhy(now.name, now)}>
+          <Cause code={now.reason.code} />
+        </button>
+      )}
+    </td>
+  );
+}
+
+export function AppCells({ row, now, endMs }: { row: Row; now?: Job; endMs: number }) {
+  const { app } = row;
   return (
     <>
-      <th scope="row">{app.name}</th>
-      <td>
-        {app.queue}
-        <small>{app.user}</small>
+      <th scope="row">
+        <RowName name={app.name} onClick={() => askWhy(app.name, now)} />
+      </th>
+      <td className="clip muted" title={app.queue}>
+        {app.queue.replace(/^root\./, "")}
       </td>
-      <td>
-        <StateBadge state={app.state} />
-        {app.running > 0 && <small>{counted(app.running, "container")}</small>}
-        {app.pending > 0 && <small>{formatCount(app.pending)} pending</small>}
-        {app.preempted > 0 && <small>{formatCount(app.preempted)} preempted</small>}
-      </td>
-      <td>{formatDuration(app.submitMs)}</td>
-      <td>
-        {formatDuration(app.waitMs)}
-        {causes.length > 0 && (
-          <span className="wait-track" role="img" aria-label={split} title={split}>
-            <span style={{ width: `${(100 * app.waitMs) / longestMs}%` }}>
-              {causes.map(([code, ms]) => (
-                <span key={code} data-cause={code} style={{ flexGrow: ms }} />
-              ))}
-            </span>
-          </span>
-        )}
-      </td>
-      <td>{app.reason ? <Why reason={app.reason} /> : notable && <small>Waited: {notable}</small>}</td>
+      <td className="clip muted">{app.user}</td>
+      <StateNow now={now} />
+      <td className="number muted">{formatDuration(app.submitMs)}</td>
+      <td className="number">{app.state !== "rejected" && formatDuration(app.waitMs)}</td>
+      <Life row={row} endMs={endMs} />
     </>
   );
 }
+
+/** The app from submission to its end: the wait by cause, and then the time in which it had tasks. */
+const Life = memo(function Life({ row: { app, waits }, endMs }: { row: Row; endMs: number }) {
+  const [ref, size] = useSize<HTMLDivElement>();
+  const span = useTime((time) => time.span);
+  const draw = useCallback(
+    (pen: Pen, { width, height }: Size) => {
+      const bar = (fromMs: number, toMs: number, tint: string, least = 1) => {
+        const x = width * shareOf(span, fromMs);
+        pen.fillStyle = colour(tint);
+        pen.fillRect(
+          x >= width - least && x <= width ? width - least : x,
+          height / 2 - 6,
+          Math.max(least, width * shareOf(span, toMs) - x),
+          12,
+        );
+      };
+      const lastMs = app.finishMs ?? (app.state === "rejected" ? app.submitMs : endMs);
+      bar(app.submitMs, lastMs, "running", 2);
+      for (const { fromMs, toMs, cause } of waits) bar(fromMs, toMs, causeColour(cause));
+      if (["rejected", "failed", "killed"].includes(app.state)) bar(lastMs, lastMs, "bad", 4);
+    },
+    [app, waits, span, endMs],
+  );
+  const causes = longestFirst(app.waitByCause).map(([code, ms]) => `, ${causeName(code)} ${formatDuration(ms)}`);
+  const pick = (atMs: number) => {
+    const isWaiting = waits.some(({ fromMs, toMs }) => fromMs <= atMs && atMs < toMs);
+    select({ kind: "job", name: app.name, atMs: isWaiting ? atMs : undefined });
+  };
+  return (
+    <td className="over-time">
+      <Track ref={ref} name={`Submitted at ${formatMoment(app.submitMs)}${causes.join("")}`} onPick={pick}>
+        <Canvas size={size} draw={draw} />
+      </Track>
+    </td>
+  );
+});

@@ -1,72 +1,118 @@
-import "./apps.css";
 import { useDeferredValue, useMemo, useState } from "react";
-import { narrowTo, useShownReport, useViewpoint } from "../../state/viewpoint";
-import type { Run } from "../../state/workspace";
-import { causeName } from "../../text/causes";
-import { formatCount, formatMoment } from "../../text/format";
-import { AppTable } from "./AppTable";
-import { filterApps, type Group, groupOf, groups } from "./selection";
+import type { Run } from "../../engine/run";
+import { useShownReport } from "../../state/moment";
+import { look, useSelected, useViewpoint } from "../../state/viewpoint";
+import { isRoutine } from "../../text/causes";
+import { formatCount } from "../../text/format";
+import { TimeHeading } from "../chart/Track";
+import { Cause, Key } from "../marks";
+import { Table } from "../Table";
+import { AppCells } from "./AppCells";
+import { type Column, filterRows, type Group, groupOf, groups, type Row, type Sort, sortRows } from "./selection";
 
 export function Apps({ run }: { run: Run }) {
-  const { apps, timeMs } = useShownReport(run);
+  const { apps } = useShownReport(run);
   const queue = useViewpoint((viewpoint) => viewpoint.queue);
-  const replaying = useViewpoint((viewpoint) => viewpoint.replaying);
+  const selected = useSelected("job");
   const [typed, setTyped] = useState("");
   const [group, setGroup] = useState<Group>();
+  const [sort, setSort] = useState<Sort>({ column: "submitted", descending: false });
   const search = useDeferredValue(typed);
-  const matching = useMemo(() => filterApps(apps, { search, queue }), [apps, search, queue]);
-  const byGroup = useMemo(
-    () => new Map(groups.map((name) => [name, matching.filter((app) => groupOf(app) === name)])),
-    [matching],
-  );
-  const listed = (group && byGroup.get(group)) || matching;
+
+  const all = useMemo(() => run.report.apps.map((app, i) => ({ app, waits: run.timeline.waits[i] ?? [] })), [run]);
+  const sorted = useMemo(() => sortRows(all, sort), [all, sort]);
+  const matching = useMemo(() => filterRows(sorted, { search, queue }), [sorted, search, queue]);
+  const now = useMemo(() => new Map(apps.map((app) => [app.name, app])), [apps]);
+  const byGroup = useMemo(() => {
+    const lists = new Map<Group | undefined, Row[]>([
+      [undefined, matching],
+      ...groups.map((name): [Group, Row[]] => [name, []]),
+    ]);
+    for (const row of matching) {
+      const app = now.get(row.app.name);
+      if (app) lists.get(groupOf(app))?.push(row);
+    }
+    return lists;
+  }, [matching, now]);
   const causes = useMemo(
-    () => [...new Set(run.report.apps.flatMap((app) => Object.keys(app.waitByCause ?? {})))].sort(),
+    () => [...new Set(run.timeline.waits.flat().map(({ cause }) => cause))].filter((code) => !isRoutine(code)).sort(),
     [run],
   );
+
+  const heading = (column: Column, name: string, className?: string) => (
+    <th
+      scope="col"
+      className={className}
+      aria-sort={column === sort.column ? (sort.descending ? "descending" : "ascending") : undefined}
+    >
+      <button
+        type="button"
+        className="sort"
+        onClick={() => setSort({ column, descending: column === sort.column ? !sort.descending : column === "wait" })}
+      >
+        {name}
+      </button>
+    </th>
+  );
   return (
-    <section className="pane panel" aria-label="Apps" aria-busy={replaying}>
+    <>
       <div className="toolbar">
-        <h2>
-          Apps <small>at {formatMoment(timeMs)}</small>
-        </h2>
         <input
           type="search"
           aria-label="Filter apps"
-          placeholder="Filter apps"
+          placeholder="Filter by name, user, queue or cause"
           value={typed}
           onChange={({ target }) => setTyped(target.value)}
         />
         {queue !== undefined && (
           <span className="chip">
             <span className="clip">{queue}</span>
-            <button type="button" aria-label="Show the apps of all queues" onClick={() => narrowTo()}>
+            <button type="button" aria-label="Show the apps of all queues" onClick={() => look({ queue: undefined })}>
               ×
             </button>
           </span>
         )}
-        <fieldset className="segments" aria-label="State">
-          {[undefined, ...groups].map((name) => (
+        <fieldset className="segments push" aria-label="State at the cursor">
+          {[...byGroup].map(([name, rows]) => (
             <button key={name ?? ""} type="button" aria-pressed={name === group} onClick={() => setGroup(name)}>
-              {name ?? "all"} <small>{formatCount((name ? (byGroup.get(name) ?? []) : matching).length)}</small>
+              {name ?? "all"} <small>{formatCount(rows.length)}</small>
             </button>
           ))}
         </fieldset>
       </div>
-      {causes.length > 0 && (
-        <ul className="strip causes" aria-label="Causes of waiting">
-          {causes.map((code) => (
-            <li key={code} className="cause" data-cause={code}>
-              {causeName(code)}
-            </li>
-          ))}
-        </ul>
-      )}
-      {run.report.apps.length > 0 ? (
-        <AppTable apps={listed} nothing={apps.length > 0 ? "No app matches." : "No app has been submitted yet."} />
-      ) : (
-        <p className="nothing">No app was submitted. Add a trace, or a scenario that lists apps.</p>
-      )}
-    </section>
+      <Table
+        name="Apps"
+        columns="minmax(90px, 1.3fr) minmax(60px, 1fr) minmax(48px, 0.6fr) minmax(110px, 2.4fr) 80px 60px minmax(140px, 5fr)"
+        head={
+          <>
+            {heading("name", "App")}
+            {heading("queue", "Queue")}
+            {heading("user", "User")}
+            <th scope="col">At the cursor</th>
+            {heading("submitted", "Submitted", "number")}
+            {heading("wait", "Wait", "number")}
+            <TimeHeading name="Life" />
+          </>
+        }
+        order={sort}
+        items={byGroup.get(group) ?? []}
+        keyOf={({ app }) => app.name}
+        rowHeight={29}
+        selected={selected}
+        nothing={all.length > 0 ? "No app matches." : "No app was submitted. Generate a workload, or add a trace."}
+      >
+        {(row) => <AppCells row={row} now={now.get(row.app.name)} endMs={run.report.timeMs} />}
+      </Table>
+      <p className="toolbar legend">
+        Waiting for:
+        {causes.map((code) => (
+          <Cause key={code} code={code} />
+        ))}
+        <Key colour="idle">Start-up</Key>
+        <span className="push" />
+        <Key colour="running">Running</Key>
+        <Key colour="bad">Refused or failed</Key>
+      </p>
+    </>
   );
 }

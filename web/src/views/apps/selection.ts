@@ -1,15 +1,29 @@
 // Which apps the table lists, and in what order.
-import type { App } from "../../core/report";
-import { causeName, causesOf } from "../../text/causes";
+import type { App, Job, Report, Wait } from "../../core/report";
+import { causeName, isRoutine, longestFirst } from "../../text/causes";
+import { isWithin } from "../queues/tree";
 
-/** The groups into which apps fall, those that most need an operator first. Failed takes in rejected and killed. */
-export const groups = ["waiting", "failed", "running", "finished"] as const;
+/** An app over the whole run. */
+export interface Row {
+  app: App;
+  waits: Wait[];
+}
+
+/** The groups into which apps fall at a moment. Failed takes in rejected and killed. */
+export const groups = ["waiting", "running", "finished", "failed"] as const;
 export type Group = (typeof groups)[number];
 
-export function groupOf({ state, reason }: App): Group {
+export function groupOf({ state, reason }: Job): Group {
   if (state === "finished") return "finished";
-  if (state === "running") return reason ? "waiting" : "running";
+  if (state === "running") return reason && !isRoutine(reason.code) ? "waiting" : "running";
   return state === "accepted" ? "waiting" : "failed";
+}
+
+export const jobsOf = ({ apps, topologies }: Report): Job[] => topologies ?? apps;
+
+/** What held the app longest, or else what it was refused or is left waiting for. */
+export function mainCause({ waitByCause, reason }: App): string | undefined {
+  return longestFirst(waitByCause).find(([code]) => !isRoutine(code))?.[0] ?? reason?.code;
 }
 
 export interface Filter {
@@ -18,32 +32,25 @@ export interface Filter {
 }
 
 /** Every word of the search must occur somewhere in the app's row. */
-export function filterApps(apps: App[], { search, queue }: Filter): App[] {
+export function filterRows(rows: Row[], { search, queue }: Filter): Row[] {
   const words = search.toLowerCase().match(/\S+/g) ?? [];
-  return apps.filter((app) => {
-    if (queue !== undefined && app.queue !== queue && !app.queue.startsWith(`${queue}.`)) return false;
+  return rows.filter(({ app }) => {
+    if (queue !== undefined && !isWithin(app.queue, queue)) return false;
     if (words.length === 0) return true;
-    const code = mainCause(app);
-    const text = [app.name, app.user, app.queue, app.state, code, causeName(code), app.reason?.message];
-    const row = text.join(" ").toLowerCase();
-    return words.every((word) => row.includes(word));
+    const code = mainCause(app) ?? "";
+    const text = [app.name, app.user, app.queue, code, causeName(code)].join(" ").toLowerCase();
+    return words.every((word) => text.includes(word));
   });
-}
-
-/** What holds the app now, or else what held it longest. */
-function mainCause(app: App): string {
-  return app.reason?.code ?? causesOf(app)[0]?.[0] ?? "";
 }
 
 const { compare: byText } = new Intl.Collator("en", { numeric: true });
 
 const orders = {
   name: (a, b) => byText(a.name, b.name),
-  queue: (a, b) => byText(a.queue, b.queue) || byText(a.user, b.user),
-  state: (a, b) => groups.indexOf(groupOf(a)) - groups.indexOf(groupOf(b)) || b.waitMs - a.waitMs,
+  queue: (a, b) => byText(a.queue, b.queue),
+  user: (a, b) => byText(a.user, b.user),
   submitted: (a, b) => a.submitMs - b.submitMs,
   wait: (a, b) => a.waitMs - b.waitMs,
-  reason: (a, b) => byText(causeName(mainCause(a)), causeName(mainCause(b))),
 } satisfies Record<string, (a: App, b: App) => number>;
 
 export type Column = keyof typeof orders;
@@ -53,7 +60,7 @@ export interface Sort {
   descending: boolean;
 }
 
-export function sortApps(apps: App[], { column, descending }: Sort): App[] {
-  const order = orders[column];
-  return apps.toSorted(descending ? (a, b) => order(b, a) : order);
+export function sortRows(rows: Row[], { column, descending }: Sort): Row[] {
+  const sign = descending ? -1 : 1;
+  return rows.toSorted((a, b) => sign * orders[column](a.app, b.app));
 }

@@ -1,16 +1,49 @@
 import { useEffect, useState } from "react";
-import type { Series } from "../../core/report";
-import { reportTrouble } from "../../state/viewpoint";
-import type { Run } from "../../state/workspace";
+import type { QueueSeries } from "../../core/report";
+import type { Run } from "../../engine/run";
+import { useDetail } from "../../state/moment";
+import { reportTrouble } from "../../state/runs";
+import { type Span, useTime } from "../../state/time";
+import { useViewpoint } from "../../state/viewpoint";
+import type { Buckets } from "./paint";
 
-/** Asks the core for one queue's or topology's series. */
-export function useSeries(run: Run, path: string, resource: string, label: string): Series | undefined {
-  const [answer, setAnswer] = useState<{ resource: string; label: string; series: Series }>();
+export interface Recording {
+  buckets: Buckets;
+  queues: QueueSeries[];
+}
+
+/** Waits out a wheel or a resize, so that the core is asked only for where it stops. */
+const settlingMs = 20;
+
+/**
+ * Asks the core for the series of queues or topologies, a bucket to a pixel, over the stretch on show or another.
+ * The last answer stays until the next comes.
+ */
+export function useSeries(run: Run, paths: string[], width: number, over?: Span): Recording | undefined {
+  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const label = useViewpoint((viewpoint) => viewpoint.label);
+  const fromMs = useTime((time) => (over ?? time.span)[0]);
+  const toMs = useTime((time) => (over ?? time.span)[1]);
+  const closeUps = useDetail((detail) => detail.closeUps);
+  const subject = JSON.stringify({ queues: paths, resource, label });
+  const { summary, queues, timeMs } = run.report;
+  const isKnown = Object.hasOwn(summary.utilization, resource) && (!label || queues[0]?.partitions?.[label]);
+  const buckets = paths.length > 0 && isKnown ? width : 0;
+  const [answer, setAnswer] = useState<Recording & { subject: string }>();
+  // biome-ignore lint/correctness/useExhaustiveDependencies: after a close-up the same request has a finer answer.
   useEffect(() => {
-    run.engine.series({ queues: [path], resource, label }).then(
-      (series) => setAnswer({ resource, label, series }),
-      (thrown) => reportTrouble(run, thrown),
-    );
-  }, [run, path, resource, label]);
-  return answer?.resource === resource && answer.label === label ? answer.series : undefined;
+    if (buckets === 0) return;
+    let isWanted = true;
+    const timer = setTimeout(() => {
+      run.channel.ask("series", { series: { ...JSON.parse(subject), buckets, fromMs, toMs } }).then(
+        ({ queues, ...rest }) => isWanted && setAnswer({ subject, queues, buckets: { ...rest, endMs: timeMs } }),
+        (thrown) => reportTrouble(run, thrown),
+      );
+    }, settlingMs);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  }, [run, timeMs, subject, buckets, fromMs, toMs, closeUps]);
+  return answer?.subject === subject && buckets > 0 ? answer : undefined;
 }

@@ -1,29 +1,44 @@
 import "./queues.css";
 import { useMemo, useState } from "react";
-import type { Run } from "../../state/workspace";
-import { formatCount } from "../../text/format";
-import { ResourceSelect } from "../chart/ResourceSelect";
-import { VirtualList } from "../VirtualList";
-import { QueueRow } from "./QueueRow";
+import type { Run } from "../../engine/run";
+import { useShownReport } from "../../state/moment";
+import { useSelected, useViewpoint } from "../../state/viewpoint";
+import { TimeHeading } from "../chart/Track";
+import { Key } from "../marks";
+import { Table } from "../Table";
+import { QueueCells } from "./QueueCells";
+import { QueueChart, useStacked } from "./QueueChart";
+import { figuresOf, queueIn, visibleQueues } from "./tree";
 
-/** A chart for each queue. Only those in view exist, and each asks the core for its own series. */
 export function Queues({ run }: { run: Run }) {
-  const { queues } = run.report;
+  const report = useShownReport(run);
+  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const label = useViewpoint((viewpoint) => viewpoint.label);
+  const selected = useSelected("queue");
   const [search, setSearch] = useState("");
-  const [resource, setResource] = useState("memory");
-  const [label, setLabel] = useState("");
-  const [fit, setFit] = useState(false);
-  const labels = Object.keys(queues[0]?.partitions ?? {});
-  const shown = useMemo(
-    () => queues.filter(({ path }) => path.toLowerCase().includes(search.trim().toLowerCase())),
-    [queues, search],
+  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  const charted = queueIn(run.report, selected)?.path ?? "root";
+  const stacked = useStacked(run, charted);
+  const queues = useMemo(() => visibleQueues(report.queues, folded, search), [report, folded, search]);
+  const cluster = useMemo(
+    () =>
+      report.nodes.reduce(
+        (total, node) => total + ((node.label ?? "") === label ? (node.capacity[resource] ?? 0) : 0),
+        0,
+      ),
+    [report, resource, label],
   );
+  const isFair = report.scheduler === "fair";
+  const figures = figuresOf(report.scheduler);
+  const fold = (path: string) => {
+    const next = new Set(folded);
+    if (!next.delete(path)) next.add(path);
+    setFolded(next);
+  };
   return (
-    <section className="pane panel" aria-label="Queues">
+    <>
+      <QueueChart run={run} path={charted} stacked={stacked} />
       <div className="toolbar">
-        <h2>
-          Queues <small>{formatCount(shown.length)}</small>
-        </h2>
         <input
           type="search"
           aria-label="Filter queues"
@@ -31,26 +46,56 @@ export function Queues({ run }: { run: Run }) {
           value={search}
           onChange={({ target }) => setSearch(target.value)}
         />
-        <ResourceSelect run={run} value={resource} onChange={setResource} />
-        {labels.length > 0 && (
-          <select aria-label="Node label" value={label} onChange={({ target }) => setLabel(target.value)}>
-            <option value="">no label</option>
-            {labels.map((name) => (
-              <option key={name} value={name}>
-                label {name}
-              </option>
-            ))}
-          </select>
-        )}
-        <label className="field" title="Scale each chart to its use and guarantee, and not to its maximum">
-          <input type="checkbox" checked={fit} onChange={({ target }) => setFit(target.checked)} />
-          Fit to use
-        </label>
+        <small className="aside">Percentages are of the {label ? "label's nodes" : "cluster"}.</small>
+        <p className="legend push">
+          <Key colour="used-fill">Used</Key>
+          <Key colour="pending">Demand</Key>
+          <Key colour="text" shape="dash">
+            {isFair ? "Minimum" : "Guarantee"}
+          </Key>
+          {isFair && (
+            <Key colour="fair" shape="line">
+              Fair share
+            </Key>
+          )}
+          <Key colour="max" shape="line">
+            Maximum
+          </Key>
+        </p>
       </div>
-      {run.report.timeMs > 0 && <p className="strip">Click a chart to see the apps at that moment; drag to zoom.</p>}
-      <VirtualList items={shown} keyOf={({ path }) => path} rowHeight={150} nothing="No queue matches.">
-        {(queue) => <QueueRow run={run} queue={queue} resource={resource} label={label} fit={fit} />}
-      </VirtualList>
-    </section>
+      <Table
+        name="Queues"
+        columns={`minmax(130px, 190px) repeat(${figures.length}, 68px) minmax(110px, 1fr)`}
+        head={
+          <>
+            <th scope="col">Queue</th>
+            {figures.map(([key, name]) => (
+              <th key={key} scope="col" className="number">
+                {name}
+              </th>
+            ))}
+            <TimeHeading name="Use over time" />
+          </>
+        }
+        items={queues}
+        keyOf={({ path }) => path}
+        rowHeight={run.report.queues.length > 6 ? 46 : 60}
+        selected={selected}
+        nothing="No queue matches."
+        key={String(run.report.queues.length > 6)}
+      >
+        {(queue) => (
+          <QueueCells
+            run={run}
+            queue={queue}
+            timeMs={report.timeMs}
+            cluster={cluster}
+            hue={stacked.includes(queue.path) ? `hue-${stacked.indexOf(queue.path)}` : undefined}
+            folded={folded.has(queue.path)}
+            onFold={() => fold(queue.path)}
+          />
+        )}
+      </Table>
+    </>
   );
 }

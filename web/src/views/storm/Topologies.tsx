@@ -1,89 +1,145 @@
 import "./storm.css";
 import { useMemo, useState } from "react";
-import type { Topology } from "../../core/report";
-import { useShownReport } from "../../state/viewpoint";
-import type { Run } from "../../state/workspace";
-import { counted, formatMoment } from "../../text/format";
-import { StateBadge, Why } from "../badges";
-import { ResourceSelect } from "../chart/ResourceSelect";
-import { UseChart } from "../chart/UseChart";
+import type { Report, Topology } from "../../core/report";
+import type { Run } from "../../engine/run";
+import { useShownReport } from "../../state/moment";
+import { useSelected, useViewpoint } from "../../state/viewpoint";
+import { counted, formatAmount, unitOf } from "../../text/format";
+import { askWhy, StateNow } from "../apps/AppCells";
+import { useSize } from "../chart/Canvas";
+import { Plot } from "../chart/Chart";
+import { highest, type Layer, limitLayers, sum } from "../chart/paint";
+import { TimeHeading } from "../chart/Track";
 import { useSeries } from "../chart/useSeries";
-import { VirtualList } from "../VirtualList";
-import { hueOf } from "./placement";
+import { Key, Meter } from "../marks";
+import { RowName, Table } from "../Table";
+import { Graph } from "./Graph";
+import { Placement } from "./Placement";
 
-/** Every topology of the run, as it stands at the moment on show. */
-export function Topologies({ run }: { run: Run }) {
-  const [resource, setResource] = useState("memory");
-  const shown = useShownReport(run);
-  return (
-    <section className="pane panel" aria-label="Topologies">
-      <div className="toolbar spread">
-        <h2>
-          Topologies <small>at {formatMoment(shown.timeMs)}</small>
-        </h2>
-        <ResourceSelect run={run} value={resource} onChange={setResource} />
-      </div>
-      <p className="strip legend">
-        <span data-key="used">Assigned</span>
-        <span data-key="pending">Pending</span>
-        <span data-key="guaranteed">Requested</span>
-        Click a chart to see that moment.
-      </p>
-      <VirtualList
-        items={run.report.topologies ?? []}
-        keyOf={({ name }, index) => `${index} ${name}`}
-        rowHeight={160}
-        nothing="No topology was submitted. Add a scenario that lists topologies."
-      >
-        {({ name, user, priority, state }, index) => (
-          <div className="topology">
-            <div className="topology-head">
-              <h3 data-hue={hueOf(index)}>{name}</h3>
-              <small>
-                {user} · priority {priority}
-              </small>
-            </div>
-            <Standing topology={shown.topologies?.[index]} />
-            {state !== "rejected" && run.report.timeMs > 0 && (
-              <Chart run={run} name={name} index={index} resource={resource} />
-            )}
-          </div>
-        )}
-      </VirtualList>
-    </section>
-  );
-}
-
-function Standing({ topology }: { topology?: Topology }) {
-  if (!topology) return <small>Not yet submitted</small>;
-  const { state, status, reason, executors, pending, workers, evictedBy, evicted } = topology;
-  const facts = [
-    workers.length > 0
-      ? `${counted(executors - pending, "executor")} in ${counted(workers.length, "worker")}`
-      : "no workers",
-    pending > 0 && `${counted(pending, "executor")} pending`,
-    evictedBy && `was evicted by ${evictedBy.join(", ")}`,
-    evicted && `evicted ${evicted.join(", ")}`,
-  ];
+export default function Topologies({ run }: { run: Run }) {
+  const report = useShownReport(run);
+  const all = run.report.topologies ?? [];
+  const selected = useSelected("job");
+  const [component, setComponent] = useState<string>();
+  const now = useMemo(() => new Map(report.topologies?.map((topology) => [topology.name, topology])), [report]);
+  const shown =
+    all.find(({ name }) => name === selected) ?? report.topologies?.findLast(({ scheduled }) => scheduled) ?? all[0];
+  if (!shown) return <p className="nothing">No topology was submitted. Generate a workload, or add a Flux file.</p>;
   return (
     <>
-      <p>
-        <StateBadge state={state} /> {facts.filter(Boolean).join(" · ")}
-      </p>
-      {reason && <Why reason={reason} />}
-      {status && <small>Status: {status}</small>}
+      <div className="storm-top" style={{ height: 62 + 46 * Math.min(Math.max(all.length, 3), 6) }}>
+        <div className="view">
+          <Table
+            name="Topologies"
+            columns="minmax(100px, 1.2fr) minmax(150px, 2.2fr) minmax(140px, 3.4fr)"
+            head={
+              <>
+                <th scope="col">Topology</th>
+                <th scope="col">At the cursor</th>
+                <TimeHeading name="Use over time" />
+              </>
+            }
+            items={all}
+            keyOf={({ name, submitMs }) =>
+              all.find((other) => other.name === name)?.submitMs === submitMs ? name : `${name} ${submitMs}`
+            }
+            rowHeight={46}
+            selected={shown.name}
+            nothing=""
+          >
+            {(topology) => <TopologyCells run={run} topology={topology} now={now.get(topology.name)} />}
+          </Table>
+          <p className="toolbar legend">
+            <Key colour="used-fill">Assigned</Key>
+            <Key colour="pending">Waiting</Key>
+            <Key colour="bad" shape="mark">
+              Evicted
+            </Key>
+          </p>
+        </div>
+        <Users report={report} />
+      </div>
+      <Status topology={shown} now={now.get(shown.name)} />
+      <div className="storm-bottom">
+        <Graph components={shown.components} lit={component} onLight={setComponent} />
+        <Placement report={report} topology={shown} lit={component} />
+      </div>
     </>
   );
 }
 
-function Chart({ run, name, index, resource }: { run: Run; name: string; index: number; resource: string }) {
-  const all = useSeries(run, name, resource, "");
-  // A name may be used again once its topology is killed, and the core then gives a track for each.
-  const earlier = run.report.topologies?.slice(0, index).filter((other) => other.name === name).length;
-  const series = useMemo(() => all && { ...all, queues: all.queues.slice(earlier) }, [all, earlier]);
+function TopologyCells({ run, topology, now }: { run: Run; topology: Topology; now?: Topology }) {
+  const { name, user, priority } = topology;
+  const [ref, size] = useSize<HTMLDivElement>();
+  const recording = useSeries(run, [name], size.width);
+  const [layers, top] = useMemo((): [Layer[], number] => {
+    const own = recording?.queues[0];
+    if (!own) return [[], 0];
+    return [
+      limitLayers(recording.buckets, { ...own, max: [], guaranteed: [] }, false),
+      1.25 * highest(sum(own.used, own.pending)),
+    ];
+  }, [recording]);
   return (
-    <div className="topology-chart">
-      {series && <UseChart fit run={run} series={series} resource={resource} name={name} />}
+    <>
+      <th scope="row" className="topology-name">
+        <RowName name={name} onClick={() => askWhy(name, now)} />
+        <small className="clip">
+          {user}, priority {priority}
+        </small>
+      </th>
+      <StateNow now={now} />
+      <td className="over-time">
+        <Plot ref={ref} size={size} name={`${name} over time`} layers={layers} top={top} onPick={() => askWhy(name)} />
+      </td>
+    </>
+  );
+}
+
+function Status({ topology: { name }, now }: { topology: Topology; now?: Topology }) {
+  return (
+    <div className="toolbar storm-status">
+      <h2>{name}</h2>
+      {now?.evictedBy && <span className="state">evicted by {now.evictedBy.join(", ")}</span>}
+      {now?.evicted && (
+        <span className="state" data-state="accepted">
+          evicted {now.evicted.join(", ")}
+        </span>
+      )}
+      <small className="clip" title={now?.status}>
+        {now
+          ? `${counted(now.executors - now.pending, "executor")} in ${counted(now.workers.length, "worker")}. ${now.status}`
+          : "Not yet submitted"}
+      </small>
     </div>
+  );
+}
+
+function Users({ report: { users } }: { report: Report }) {
+  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const amounts = users.map(({ name, used, guaranteed }) => ({
+    name,
+    used: used[resource] ?? 0,
+    owed: guaranteed?.[resource] ?? 0,
+  }));
+  const whole = 1.1 * highest(amounts.flatMap(({ used, owed }) => [used, owed]));
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+    <section className="storm-users stack" aria-label="Users' guarantees" tabIndex={0}>
+      <h3>
+        Use of guarantee <small>{unitOf(resource)}</small>
+      </h3>
+      {amounts.map(({ name, used, owed }) => (
+        <div key={name}>
+          <p className="row">
+            <span className="clip">{name}</span>
+            <small className="push">
+              {formatAmount(used, resource)} of {formatAmount(owed, resource)}
+            </small>
+          </p>
+          <Meter whole={whole} bars={{ max: used, used: Math.min(used, owed) }} ticks={{ text: owed }} />
+        </div>
+      ))}
+    </section>
   );
 }

@@ -1,0 +1,65 @@
+import { wrap } from "comlink";
+import type { Answers, Request, Response } from "../core/protocol";
+import type { UserFile } from "../state/files";
+import { whyItDied } from "./errand";
+import { FailureError } from "./failure";
+import { coreModule } from "./module";
+import type { WorkerApi } from "./worker";
+
+/** One instance of the core, in a worker of its own. Closing it stops the core at once and frees its memory. */
+export class Channel {
+  private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  private readonly remote = wrap<WorkerApi>(this.worker);
+  private readonly started = coreModule().then((module) => this.remote.start(module));
+  private readonly life = new AbortController();
+
+  constructor() {
+    this.worker.addEventListener("error", (event) => this.close(whyItDied(event)));
+  }
+
+  /** Every request that is open, and every later one, fails with the reason. */
+  close(reason = "the run was closed"): void {
+    this.worker.terminate();
+    this.life.abort(new Error(reason));
+  }
+
+  ready(): Promise<void> {
+    return this.whileOpen(this.started);
+  }
+
+  send(request: Request<UserFile>): Promise<Partial<Answers>> {
+    return this.exchange(() => this.remote.send(request));
+  }
+
+  async ask<K extends keyof Answers>(field: K, request: Request<UserFile>): Promise<Answers[K]> {
+    const answer = (await this.send(request))[field];
+    if (answer === undefined) throw new Error(`the core's answer has no ${field}`);
+    return answer as Answers[K];
+  }
+
+  /** Repeats a stepped request until it is done, or until onSlice returns false. */
+  async finish(request: Request<never>, onSlice: (answers: Partial<Answers>) => unknown = () => {}): Promise<boolean> {
+    for (;;) {
+      const answers = await this.exchange(() => this.remote.repeat(request));
+      if (onSlice(answers) === false) return false;
+      if (answers.progress?.done) return true;
+    }
+  }
+
+  private async exchange(call: () => Promise<Response>): Promise<Partial<Answers>> {
+    const { error, ...answers } = await this.whileOpen(this.started.then(call));
+    if (error) throw new FailureError(error);
+    return answers;
+  }
+
+  /** A dead worker answers nothing, so each wait on it has to end with it. */
+  private whileOpen<T>(work: Promise<T>): Promise<T> {
+    const { signal } = this.life;
+    return new Promise((resolve, reject) => {
+      const abort = () => reject(signal.reason);
+      work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));
+      signal.throwIfAborted();
+      signal.addEventListener("abort", abort);
+    });
+  }
+}

@@ -1,0 +1,28 @@
+// The requests that need no run. They share one worker, which a run never holds up.
+import type { Answers, Draft, Request } from "../core/protocol";
+import { decodeFile, type Inputs, type UserFile } from "../state/files";
+import { Channel } from "./channel";
+import { FailureError } from "./failure";
+
+let channel: Channel | undefined;
+
+export async function askClerk(request: Request<UserFile>): Promise<Partial<Answers>> {
+  channel ??= new Channel();
+  const asked = channel;
+  try {
+    return await asked.send(request);
+  } catch (thrown) {
+    if (!(thrown instanceof FailureError) && channel === asked) {
+      channel.close();
+      channel = undefined;
+    }
+    throw thrown;
+  }
+}
+
+export const draft = ({ files, options }: Inputs, wanted: Draft) =>
+  askClerk({ draft: { ...options, files, ...wanted } });
+
+export async function draftFiles(inputs: Inputs, wanted: Draft): Promise<UserFile[]> {
+  return ((await draft(inputs, wanted)).files ?? []).map(decodeFile);
+}

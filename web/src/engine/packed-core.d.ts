@@ -1,0 +1,4 @@
+declare module "virtual:packed-core" {
+  const url: string;
+  export default url;
+}

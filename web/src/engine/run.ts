@@ -1,0 +1,48 @@
+import type { Progress } from "../core/protocol";
+import type { Occupancy, Report, Timeline } from "../core/report";
+import type { Inputs } from "../state/files";
+import type { Channel } from "./channel";
+
+/** A finished run. Its channel answers for any moment of it. */
+export interface Run {
+  inputs: Inputs;
+  channel: Channel;
+  report: Report;
+  timeline: Timeline;
+  wallMs: number;
+}
+
+export interface Moment {
+  report: Report;
+  occupancy: Occupancy;
+  /** The node whose containers the occupancy lists. */
+  node?: string;
+}
+
+export async function simulate(channel: Channel, inputs: Inputs, onProgress: (p?: Progress) => void): Promise<Run> {
+  await channel.ready();
+  const start = performance.now();
+  let latest = await channel.ask("progress", { load: { ...inputs.options, files: inputs.files, checkpoints: true } });
+  await channel.finish({ step: {} }, ({ progress = latest }) => {
+    latest = progress;
+    onProgress(progress);
+  });
+  const report = await channel.ask("report", { report: {} });
+  // The benchmark reads this measure, and so do the browser's own tools.
+  const { duration } = performance.measure("run", { start, detail: latest });
+  const timeline = await channel.ask("timeline", { view: { timeline: {} } });
+  return { inputs, channel, report, timeline, wallMs: duration };
+}
+
+/** Replays a run up to a moment, unless `known` is the report at which the last call left it. One call at a time. */
+export async function replay(run: Run, timeMs: number, node?: string, known?: Report): Promise<Moment> {
+  const { channel } = run;
+  let report = known;
+  if (report?.timeMs !== timeMs) {
+    const isEnd = timeMs >= run.report.timeMs;
+    await channel.send({ seek: { timeMs: isEnd ? timeMs + 1 : timeMs } });
+    if (!isEnd) await channel.finish({ step: {} });
+    report = isEnd ? run.report : await channel.ask("report", { report: {} });
+  }
+  return { report, node, occupancy: await channel.ask("occupancy", { view: { occupancy: { node } } }) };
+}

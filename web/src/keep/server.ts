@@ -1,0 +1,62 @@
+// Stored runs, where `fairground serve` is what serves the page. docs/api.md describes the routes.
+import type { Options } from "../core/protocol";
+import type { Inputs, UserFile } from "../state/files";
+import { rolesFile } from "../state/policies";
+
+interface StoredFile {
+  name: string;
+  sha256: string;
+}
+
+export interface StoredRun {
+  id: string;
+  name?: string;
+  state: "queued" | "running" | "done" | "failed" | "cancelled";
+  createdAt: string;
+  digest?: string;
+  input: Options & { files: StoredFile[]; placement?: StoredFile; share?: StoredFile };
+}
+
+/** Says whether the server wants a token. It is undefined on a static host. */
+export async function findServer(): Promise<{ needsToken: boolean } | undefined> {
+  const health = await fetch("healthz")
+    .then((response) => response.json())
+    .catch(() => undefined);
+  return typeof health?.build === "string" ? { needsToken: Boolean(health.needsToken) } : undefined;
+}
+
+async function call(token: string, path: string, init?: RequestInit): Promise<Response> {
+  const headers: HeadersInit = token ? { Authorization: `Bearer ${token}` } : {};
+  const response = await fetch(`api/v1/evaluations${path}`, { ...init, headers });
+  if (response.ok) return response;
+  const problem = await response.json().catch(() => ({}));
+  throw new Error(problem.detail ?? `the server answered ${response.status}`);
+}
+
+export async function listStored(token: string): Promise<StoredRun[]> {
+  return (await (await call(token, "?limit=50")).json()).evaluations ?? [];
+}
+
+export async function store(token: string, name: string, { files, options }: Inputs): Promise<void> {
+  const body = new FormData();
+  for (const file of files) body.append("files", new Blob([file.data]), file.name);
+  const given = Object.entries({ ...options, flat: options.flat ?? true, name }).filter(([, value]) => value);
+  await call(token, `?${new URLSearchParams(given.map(([key, value]) => [key, String(value)]))}`, {
+    method: "POST",
+    body,
+  });
+}
+
+export async function fetchStored(token: string, { id, input }: StoredRun): Promise<Inputs> {
+  const { until, nodes, nodeSize, flat = false, placement, share } = input;
+  const fetchFile = async ({ name, sha256 }: StoredFile): Promise<UserFile> => {
+    const response = await call(token, `/${encodeURIComponent(id)}/files/${encodeURIComponent(sha256)}`);
+    return { name, data: new Uint8Array(await response.arrayBuffer()) };
+  };
+  const all = [...input.files, placement, share].filter((file) => file !== undefined);
+  const files = await Promise.all([...new Map(all.map((file) => [file.name, file])).values()].map(fetchFile));
+  if (placement || share) {
+    files.push(rolesFile({ placement: placement && { file: placement.name }, share: share && { file: share.name } }));
+  }
+  return { files, options: { until, nodes, nodeSize, flat } };
+}

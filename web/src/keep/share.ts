@@ -1,0 +1,31 @@
+import { Base64 } from "js-base64";
+import { inWorker } from "../engine/errand";
+import type { Bytes } from "../state/files";
+import type { Work } from "../state/workspace";
+import type { Bundler } from "./bundler";
+
+const bundler = () => new Worker(new URL("./bundler.ts", import.meta.url), { type: "module" });
+
+export const bundleOf = (work: Work): Promise<Bytes> => inWorker<Bundler, Bytes>(bundler(), (api) => api.pack(work));
+
+export const workIn = (bundle: Bytes, what: string): Promise<Work> =>
+  inWorker<Bundler, Work>(bundler(), (api) => api.unpack(bundle)).catch((cause: Error) => {
+    throw new Error(`${what} cannot be opened: ${cause.message}`);
+  });
+
+const linkPrefix = "#bundle=";
+/** Browsers take far longer links, but mail and chat programs do not. */
+export const maxLinkBytes = 24 * 1024;
+
+export function linkTo(bundle: Bytes): string {
+  return new URL(linkPrefix + Base64.fromUint8Array(bundle, true), location.href).href;
+}
+
+/** The work that the address carries. It leaves the address, which would not follow the user's changes. */
+export async function takeLinkedWork(): Promise<Work | undefined> {
+  if (!location.hash.startsWith(linkPrefix)) return undefined;
+  const text = location.hash.slice(linkPrefix.length);
+  history.replaceState(null, "", location.pathname + location.search);
+  const bundle = Base64.isValid(text) && text.length % 4 !== 1 ? Base64.toUint8Array(text) : [];
+  return workIn(new Uint8Array(bundle), "The link");
+}

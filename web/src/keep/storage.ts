@@ -1,0 +1,62 @@
+// Keeps the work in the browser. What is stored must open in every later release.
+import { createStore, del, entries, set } from "idb-keyval";
+import { complain } from "../state/notices";
+import { useWorkspace, type Work } from "../state/workspace";
+
+interface Saved {
+  version: 1;
+  savedAt: number;
+  work: Work;
+  earlier?: Work;
+}
+
+const store = createStore("fairground", "tabs");
+const mostTabs = 8;
+
+/** Each tab saves under a key of its own, so that its reload is never given another tab's work. */
+function tabKey(): string {
+  const key = sessionStorage.getItem("fairground-tab") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
+  sessionStorage.setItem("fairground-tab", key);
+  return key;
+}
+
+/** This tab's work or, in a new tab, the latest of any. */
+export async function loadSaved(): Promise<Saved | undefined> {
+  try {
+    const all = (await entries<string, Saved>(store)).filter(([, { version }]) => version === 1);
+    all.sort(([, a], [, b]) => b.savedAt - a.savedAt);
+    const mine = tabKey();
+    for (const [key] of all.slice(mostTabs)) {
+      if (key !== mine) await del(key, store);
+    }
+    return (all.find(([key]) => key === mine) ?? all[0])?.[1];
+  } catch {
+    return undefined; // saving will fail too, and say so
+  }
+}
+
+/** Saves each change from now on. Those that come during a write share the next. */
+export function keepSaving(): void {
+  let isSaving = false;
+  let hasFailed = false;
+  useWorkspace.subscribe(async () => {
+    if (isSaving) return;
+    isSaving = true;
+    try {
+      for (let saved: unknown; saved !== useWorkspace.getState(); ) {
+        const state = useWorkspace.getState();
+        const record: Saved = { version: 1, savedAt: Date.now(), work: state.work, earlier: state.earlier };
+        await set(tabKey(), record, store);
+        saved = state;
+      }
+    } catch (cause) {
+      if (!hasFailed) complain(`This browser does not keep your work (${cause}). Export a bundle before you leave.`);
+      hasFailed = true;
+    }
+    isSaving = false;
+  });
+  window.addEventListener("beforeunload", (event) => {
+    const { inputs, opened } = useWorkspace.getState().work;
+    if ((isSaving || hasFailed) && inputs !== opened) event.preventDefault();
+  });
+}

@@ -1,0 +1,90 @@
+// The detail that follows the cursor and the zoom. Views draw from series at once, and from this when it comes.
+import { create } from "zustand";
+import type { Report } from "../core/report";
+import { type Moment, type Run, replay } from "../engine/run";
+import { reportTrouble, useRuns } from "./runs";
+import { isZoomed, type Span, useTime } from "./time";
+import { useViewpoint } from "./viewpoint";
+
+interface Detail {
+  /** The latest replay's, which stays on show until the next is ready. */
+  moment?: Moment & { run: Run };
+  /** Counts the close-ups, after each of which the series on show are finer. */
+  closeUps: number;
+}
+
+export const useDetail = create<Detail>(() => ({ closeUps: 0 }));
+
+const { getState: get, setState: set } = useDetail;
+
+export const useMoment = (run: Run): Moment | undefined =>
+  useDetail(({ moment }) => (moment?.run === run ? moment : undefined));
+
+/** The report of the moment on show or, until there is one, the run's last. */
+export const useShownReport = (run: Run): Report => useMoment(run)?.report ?? run.report;
+
+export function useIsBehind(run: Run): boolean {
+  const timeMs = useMoment(run)?.report.timeMs;
+  return useTime(({ cursorMs }) => Math.min(cursorMs, run.report.timeMs) !== timeMs);
+}
+
+const restMs = 60;
+let following = false;
+
+/** Each replay runs to its end, or a cursor that keeps moving would never be given one. */
+async function followCursor(): Promise<void> {
+  if (following) return;
+  following = true;
+  for (let { run } = useRuns.getState(); run; { run } = useRuns.getState()) {
+    const timeMs = Math.min(useTime.getState().cursorMs, run.report.timeMs);
+    const { selection } = useViewpoint.getState();
+    const node = selection?.kind === "node" ? selection.name : undefined;
+    const known = get().moment?.run === run ? get().moment : undefined;
+    if (known?.report.timeMs === timeMs && (known.node === node || !node)) break;
+    try {
+      set({ moment: { ...(await replay(run, timeMs, node, known?.report)), run } });
+    } catch (thrown) {
+      reportTrouble(run, thrown);
+      if (run === useRuns.getState().run) break;
+    }
+    await new Promise((resolve) => setTimeout(resolve, restMs));
+  }
+  following = false;
+}
+
+const settlingMs = 250;
+let settling: number | undefined;
+
+async function closeIn(run: Run | undefined, span: Span): Promise<void> {
+  if (!run || span[0] >= run.report.timeMs) return;
+  const request = { view: { closeUp: { fromMs: span[0], toMs: span[1] } } };
+  try {
+    if (await run.channel.finish(request, () => useTime.getState().span === span)) {
+      set({ closeUps: get().closeUps + 1 });
+    }
+  } catch (thrown) {
+    reportTrouble(run, thrown);
+  }
+}
+
+function followZoom(): void {
+  clearTimeout(settling);
+  settling = window.setTimeout(() => {
+    const { run, baseline } = useRuns.getState();
+    const time = useTime.getState();
+    if (isZoomed(time)) for (const each of new Set([run, baseline])) void closeIn(each, time.span);
+  }, settlingMs);
+}
+
+useTime.subscribe(({ cursorMs, span }, before) => {
+  if (cursorMs !== before.cursorMs) void followCursor();
+  if (span !== before.span) followZoom();
+});
+
+useViewpoint.subscribe(({ selection }, before) => selection !== before.selection && followCursor());
+
+useRuns.subscribe(({ run, baseline }, before) => {
+  if (run === before.run && baseline === before.baseline) return;
+  void followCursor();
+  followZoom();
+});

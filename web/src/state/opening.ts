@@ -1,0 +1,84 @@
+// The ways in which work arrives.
+import { create } from "zustand";
+import type { Example } from "../core/protocol";
+import { askClerk } from "../engine/clerk";
+import { takeLinkedWork, workIn } from "../keep/share";
+import { keepSaving, loadSaved } from "../keep/storage";
+import { baseName, isModule, readFiles, startsWith, type UserFile } from "./files";
+import { complain } from "./notices";
+import { withPlugins } from "./policies";
+import { fail, pinBaseline, runAgain, useRuns } from "./runs";
+import { look } from "./viewpoint";
+import { addFiles, currentWork, freshWork, openExample, openWork, revise, useWorkspace } from "./workspace";
+
+export const useExamples = create<{ examples: Example[] }>(() => ({ examples: [] }));
+
+const isBlank = () => currentWork().title === "";
+
+/** Lists the examples, and opens the first unless there is work already. */
+async function fetchExamples(): Promise<void> {
+  try {
+    const { examples = [] } = await askClerk({ examples: {} });
+    useExamples.setState({ examples });
+    await restored;
+    if (isBlank() && examples[0]) openExample(examples[0]);
+  } catch (thrown) {
+    if (isBlank()) fail(thrown);
+  }
+}
+
+async function openLink(): Promise<void> {
+  const work = await takeLinkedWork().catch(complain);
+  if (work) openWork(work);
+}
+
+let restored: Promise<void>;
+
+export function start(): void {
+  restored = loadSaved().then((saved) => {
+    if (saved && isBlank()) useWorkspace.setState({ work: saved.work, earlier: saved.earlier });
+    return openLink();
+  });
+  keepSaving();
+  window.addEventListener("hashchange", openLink);
+  void fetchExamples();
+}
+
+export function tryAgain(): void {
+  if (useExamples.getState().examples.length === 0) void fetchExamples();
+  if (!isBlank()) void runAgain();
+}
+
+/** Pins the run on show, unless another is pinned, so that the change which follows can be compared. */
+export function keepForComparison(): void {
+  if (!currentWork().baseline) pinBaseline();
+}
+
+/** Runs the work with these modules in place of those that have the same roles, and compares. */
+export async function tryPlugins(modules: UserFile[]): Promise<void> {
+  look({ panel: "policies" });
+  keepForComparison();
+  await revise(async ({ inputs }) => ({ inputs: await withPlugins(inputs, modules) }));
+  if (currentWork().baseline) look({ view: "compare" });
+}
+
+export type Intent = "open" | "add";
+
+/** Opening starts over, unless it brings only plugins, or a file that the scenario was found to lack. */
+export async function takeFiles(chosen: File[], intent: Intent): Promise<void> {
+  try {
+    const files = await readFiles(chosen);
+    const [first] = files;
+    if (!first) return;
+    if (files.length === 1 && startsWith(first, "PK\x03\x04")) return openWork(await workIn(first.data, first.name));
+    const missing = (useRuns.getState().failure?.missing ?? []).map(baseName);
+    if (files.every(isModule)) return await tryPlugins(files);
+    if (intent === "open" && !files.some(({ name }) => missing.includes(name))) {
+      const title = files.length > 1 ? `${first.name} and ${files.length - 1} more` : first.name;
+      return openWork({ ...freshWork(title, { files, options: {} }), baseline: currentWork().baseline });
+    }
+    await addFiles(files);
+  } catch (thrown) {
+    complain(thrown);
+  }
+}

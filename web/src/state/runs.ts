@@ -1,0 +1,144 @@
+// The runs that the work leads to: one of its inputs, and one of its baseline.
+import { create } from "zustand";
+import type { Allowance, Comparison } from "../core/answers";
+import type { Failure, Progress } from "../core/protocol";
+import type { Finding } from "../core/report";
+import { Channel } from "../engine/channel";
+import { askClerk } from "../engine/clerk";
+import { asFailure, isAbout } from "../engine/failure";
+import { type Run, simulate } from "../engine/run";
+import type { Inputs } from "./files";
+import { complain } from "./notices";
+import { amend, assumeCluster, currentWork, useWorkspace } from "./workspace";
+
+interface Runs {
+  status: "starting" | "empty" | "running" | "cancelled" | "failed" | "done";
+  progress?: Progress;
+  failure?: Failure;
+  /** The last that finished. It stays on show while changed files run, or fail to. */
+  run?: Run;
+  /** The run's warnings and missed expectations, with the advice of a check. */
+  findings: Finding[];
+  allowances: Allowance[];
+  baseline?: Run;
+  comparison?: Comparison;
+}
+
+export const useRuns = create<Runs>(() => ({ status: "starting", findings: [], allowances: [] }));
+
+const { getState: get, setState: set } = useRuns;
+
+/** The pause in typing after which the files run. */
+const typingMs = 600;
+
+let underWay: Channel | undefined;
+let baselineUnderWay: Channel | undefined;
+let timer: number | undefined;
+
+function abandon(): void {
+  clearTimeout(timer);
+  underWay?.close();
+  underWay = undefined;
+}
+
+export function cancel(): void {
+  abandon();
+  set({ status: "cancelled" });
+}
+
+export function fail(thrown: unknown): void {
+  abandon();
+  const failure = asFailure(thrown);
+  set({ status: "failed", failure, findings: failure.findings });
+}
+
+export async function runAgain(): Promise<void> {
+  abandon();
+  const { inputs } = currentWork();
+  if (inputs.files.length === 0) return set({ status: "empty", run: undefined, findings: [] });
+  set({ status: "running", progress: undefined });
+  const mine = new Channel();
+  underWay = mine;
+  try {
+    const run = await simulate(mine, inputs, (progress) => mine === underWay && set({ progress }));
+    if (mine !== underWay) return;
+    underWay = undefined;
+    set({ status: "done", run, failure: undefined, findings: findingsOf(run, []) });
+    void advise(run);
+  } catch (thrown) {
+    if (mine !== underWay) return;
+    if (isAbout(thrown, "no-nodes")) return assumeCluster();
+    fail(thrown);
+  }
+}
+
+function findingsOf({ report }: Run, advice: Finding[]): Finding[] {
+  const missed = report.expectations
+    .filter(({ passed }) => !passed)
+    .map(({ file, line, message }): Finding => ({ severity: "error", code: "expectation", file, line, message }));
+  const all = [...missed, ...report.findings, ...advice];
+  return [...new Map(all.map((f) => [`${f.file}:${f.line}:${f.message}`, f])).values()];
+}
+
+async function advise(run: Run): Promise<void> {
+  const { files, options } = run.inputs;
+  const verdict = await askClerk({ check: { ...options, files } }).catch(complain);
+  if (verdict && get().run === run && get().status === "done") {
+    set({ findings: findingsOf(run, verdict.findings ?? []), allowances: verdict.queues ?? [] });
+  }
+}
+
+export const pinBaseline = (): void => amend({ baseline: get().run?.inputs });
+export const unpinBaseline = (): void => amend({ baseline: undefined });
+
+async function runBaseline(inputs?: Inputs): Promise<void> {
+  baselineUnderWay?.close();
+  baselineUnderWay = undefined;
+  const { run } = get();
+  set({ baseline: inputs && run?.inputs === inputs ? run : undefined });
+  if (!inputs || get().baseline) return;
+  const mine = new Channel();
+  baselineUnderWay = mine;
+  try {
+    const baseline = await simulate(mine, inputs, () => {});
+    baselineUnderWay = undefined;
+    set({ baseline });
+  } catch (thrown) {
+    if (mine !== baselineUnderWay) return;
+    complain(`The baseline cannot be run: ${(thrown as Error).message}`);
+    unpinBaseline();
+  }
+}
+
+async function compare(run?: Run, baseline?: Run): Promise<void> {
+  const isLatest = () => get().run === run && get().baseline === baseline;
+  set({ comparison: undefined });
+  try {
+    const comparison =
+      run && baseline && (await run.channel.ask("comparison", { compare: { baseline: baseline.report } }));
+    if (isLatest()) set({ comparison });
+  } catch (thrown) {
+    if (isLatest()) complain(thrown);
+  }
+}
+
+useWorkspace.subscribe(({ work, cause }, { work: before }) => {
+  if (work.baseline !== before.baseline) void runBaseline(work.baseline);
+  if (work.inputs === before.inputs) return;
+  abandon();
+  if (cause === "opened") set({ run: undefined, failure: undefined, findings: [], allowances: [] });
+  set({ status: "running", progress: undefined });
+  timer = window.setTimeout(runAgain, cause === "typed" ? typingMs : 0);
+});
+
+useRuns.subscribe(({ run, baseline }, before) => {
+  if (run === before.run && baseline === before.baseline) return;
+  for (const old of [before.run, before.baseline]) if (old !== run && old !== baseline) old?.channel.close();
+  void compare(run, baseline);
+});
+
+/** A request that fails after its run has gone is of no interest. One to a run on show means that its core is lost. */
+export function reportTrouble(run: Run, thrown: unknown): void {
+  if (run === get().run && get().status === "done") fail(thrown);
+  else if (run === get().baseline) complain(thrown);
+}

@@ -1,0 +1,99 @@
+// The one cursor and zoom that all views share.
+import { create } from "zustand";
+import { grainOf } from "../text/format";
+import { useRuns } from "./runs";
+
+export type Span = readonly [fromMs: number, toMs: number];
+
+interface Time {
+  /** The later end of the run and its baseline. */
+  endMs: number;
+  /** The stretch on show. */
+  span: Span;
+  cursorMs: number;
+  hoverMs?: number;
+  playing: boolean;
+}
+
+export const useTime = create<Time>(() => ({ endMs: 1, span: [0, 1], cursorMs: 0, playing: false }));
+
+const { getState: get, setState: set } = useTime;
+
+const narrowestMs = 2000;
+/** How long playing takes to cross the stretch on show. */
+const crossingMs = 20_000;
+
+export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
+export const isZoomed = ({ span, endMs }: Time): boolean => span[1] - span[0] < endMs;
+
+useRuns.subscribe(({ run, baseline }, before) => {
+  if (!run || (run === before.run && baseline === before.baseline)) return;
+  const endMs = Math.max(run.report.timeMs, baseline?.report.timeMs ?? 0, 1);
+  const { span, cursorMs } = get();
+  const keepsZoom = before.run && isZoomed(get()) && span[1] <= endMs;
+  const { busiestMs } = run.timeline;
+  const startMs = busiestMs < run.report.timeMs ? busiestMs - (busiestMs % 1000) : busiestMs;
+  set({
+    endMs,
+    span: keepsZoom ? span : [0, endMs],
+    cursorMs: before.run && cursorMs <= endMs ? cursorMs : startMs,
+    playing: false,
+  });
+});
+
+export const hover = (hoverMs?: number): void => set({ hoverMs });
+
+/** The stretch on show follows a cursor that leaves it. */
+export function moveCursor(timeMs: number): void {
+  const { endMs, span } = get();
+  const cursorMs = clamp(Math.round(timeMs), 0, endMs);
+  const lengthMs = span[1] - span[0];
+  set({ cursorMs });
+  if (cursorMs < span[0] || cursorMs > span[1]) zoomTo(cursorMs - lengthMs / 2, cursorMs + lengthMs / 2);
+}
+
+export function step(steps: number): void {
+  const { span, cursorMs } = get();
+  const grain = grainOf(span[1] - span[0]);
+  set({ playing: false });
+  moveCursor(((steps > 0 ? Math.floor : Math.ceil)(cursorMs / grain) + steps) * grain);
+}
+
+export function zoomTo(fromMs: number, toMs: number): void {
+  const { endMs } = get();
+  const lengthMs = Math.round(clamp(toMs - fromMs, narrowestMs, Infinity));
+  const startMs = Math.round(clamp(fromMs, 0, endMs - lengthMs));
+  set({ span: [startMs, Math.min(startMs + lengthMs, endMs)] });
+}
+
+export const showAll = (): void => zoomTo(0, get().endMs);
+
+/** A factor under 1 zooms in. The moment about which it turns stays where it is on the screen. */
+export function zoomBy(factor: number, aboutMs = get().cursorMs): void {
+  const [fromMs, toMs] = get().span;
+  const pivotMs = clamp(aboutMs, fromMs, toMs);
+  zoomTo(pivotMs - (pivotMs - fromMs) * factor, pivotMs + (toMs - pivotMs) * factor);
+}
+
+export function pan(share: number): void {
+  const [fromMs, toMs] = get().span;
+  zoomTo(fromMs + share * (toMs - fromMs), toMs + share * (toMs - fromMs));
+}
+
+let frame = 0;
+
+export function togglePlay(): void {
+  cancelAnimationFrame(frame);
+  set({ playing: !get().playing });
+  if (get().playing && get().cursorMs >= get().endMs) moveCursor(0);
+  let last = performance.now();
+  const advance = () => {
+    const { playing, span, cursorMs, endMs } = get();
+    if (!playing || cursorMs >= endMs) return set({ playing: false });
+    const now = performance.now();
+    moveCursor(cursorMs + Math.max(1, ((now - last) * (span[1] - span[0])) / crossingMs));
+    last = now;
+    frame = requestAnimationFrame(advance);
+  };
+  advance();
+}

@@ -1,0 +1,42 @@
+import type { Change, Changes } from "../core/answers";
+import { formatCount, formatDuration, formatPercent, resourcesOf } from "./format";
+
+export interface Metric {
+  name: string;
+  of: (changes: Changes) => Change | undefined;
+  format: (value: number) => string;
+  /** The sign of a change for the better, if there is such a thing. */
+  better?: 1 | -1;
+}
+
+const metric = (key: string, name: string, format: Metric["format"], better?: Metric["better"]): Metric => ({
+  name,
+  of: (changes) => changes.metrics[key],
+  format,
+  better,
+});
+
+/** The figures of a comparison. */
+export const metrics = {
+  waitP50: metric("waitP50", "Wait, p50", formatDuration, -1),
+  waitP95: metric("waitP95", "Wait, p95", formatDuration, -1),
+  waitMax: metric("waitMax", "Longest wait", formatDuration, -1),
+  makespan: metric("makespan", "Makespan", formatDuration, -1),
+  stuck: metric("stuck", "Stuck", formatCount, -1),
+  failed: metric("failed", "Failed", formatCount, -1),
+  preempted: metric("preempted", "Preempted", formatCount),
+  fairness: metric("fairness", "Fairness", (index) => index.toFixed(2), 1),
+  nodeHours: metric("nodeHours", "Node hours", (hours) => (hours < 100 ? hours.toFixed(1) : formatCount(hours)), -1),
+};
+
+export const utilization = (resource: string): Metric => ({
+  name: `Use of ${resource}`,
+  of: (changes) => changes.utilization[resource],
+  format: formatPercent,
+});
+
+/** Those that are not zero in both runs. */
+export const allMetrics = (changes: Changes): Metric[] =>
+  [...Object.values(metrics), ...resourcesOf(changes.utilization).map(utilization)].filter(
+    ({ of }) => of(changes)?.a || of(changes)?.b,
+  );

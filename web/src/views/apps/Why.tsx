@@ -1,0 +1,168 @@
+import "./why.css";
+import { useEffect, useState } from "react";
+import type { Explanation, Fix } from "../../core/answers";
+import type { Progress } from "../../core/protocol";
+import type { Run } from "../../engine/run";
+import { keepForComparison } from "../../state/opening";
+import { useRuns } from "../../state/runs";
+import { useTime } from "../../state/time";
+import { look, select } from "../../state/viewpoint";
+import { rewrite } from "../../state/workspace";
+import { causeColour, longestFirst } from "../../text/causes";
+import { counted, formatDuration, formatMoment } from "../../text/format";
+import { shortSetting } from "../../text/settings";
+import { Place } from "../files/Findings";
+import { Cause, Meter, StateBadge } from "../marks";
+
+interface Inquiry {
+  explanation?: Explanation;
+  progress?: Progress;
+  error?: Error;
+}
+
+/** The answer grows: first the reason, and then each fix as a run proves it. */
+function useInquiry(run: Run, app: string, atMs?: number): Inquiry {
+  const [inquiry, setInquiry] = useState<Inquiry>({});
+  useEffect(() => {
+    let isWanted = true;
+    let latest: Inquiry = {};
+    setInquiry(latest);
+    const at = atMs === undefined ? undefined : `${Math.min(atMs, run.report.timeMs)}ms`;
+    run.channel
+      .finish({ explain: { app, at } }, (answers) => {
+        latest = { ...latest, ...answers };
+        if (isWanted) setInquiry(latest);
+        return isWanted;
+      })
+      .catch((error) => isWanted && setInquiry({ error }));
+    return () => {
+      isWanted = false;
+    };
+  }, [run, app, atMs]);
+  return inquiry;
+}
+
+export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number }) {
+  const { explanation, progress, error } = useInquiry(run, name, atMs);
+  if (error) return <p className="nothing">{error.message}</p>;
+  if (!explanation) return <progress aria-label="Working out why" />;
+  const { timeMs, state, reason, arithmetic, settings, waitByCause, heldByCause, losses, fixes, note } = explanation;
+  return (
+    <>
+      <section aria-label="Reason">
+        <div className="row">
+          <StateBadge state={state} />
+          <span className="muted">at {formatMoment(timeMs)}</span>
+          <button
+            type="button"
+            className="link push"
+            onClick={() => select({ kind: "job", name, atMs: useTime.getState().cursorMs })}
+          >
+            Explain at the cursor
+          </button>
+        </div>
+        {reason ? (
+          <div className="card reason" style={{ borderLeftColor: `var(--${causeColour(reason.code)})` }}>
+            <h3>
+              <Cause code={reason.code} />
+            </h3>
+            <p>{reason.message}</p>
+          </div>
+        ) : (
+          <p>Nothing holds it back then.</p>
+        )}
+        {losses?.map(({ code, message }) => (
+          <p key={code + message}>{message}</p>
+        ))}
+        {explanation.plugins?.map((line) => (
+          <p key={line} className="muted">
+            {line}
+          </p>
+        ))}
+      </section>
+      {(!progress?.done || note || Boolean(fixes?.length)) && (
+        <section aria-label="Fixes">
+          <h3>
+            What would help <small>Each is proven by a run.</small>
+          </h3>
+          {fixes?.map((fix, i) => (
+            <FixCard key={fix.scenario} fix={fix} isBest={i === 0} />
+          ))}
+          {note && <p className="muted">{note}</p>}
+          {!progress?.done && (
+            <label className="stack">
+              <small>Trying changes: {counted(explanation.trials, "run")} so far</small>
+              <progress value={progress?.fraction} />
+            </label>
+          )}
+        </section>
+      )}
+      {Boolean(arithmetic?.length || settings?.length) && (
+        <section aria-label="Arithmetic">
+          <h3>How the limit comes about</h3>
+          <ol className="arithmetic">
+            {arithmetic?.map((line) => (
+              <li key={line}>{line}</li>
+            ))}
+          </ol>
+          {settings?.map(({ name, of, value, file, line }) => (
+            <p key={`${name} ${of}`} className="cited">
+              <code>
+                {shortSetting(name)} = {value}
+              </code>{" "}
+              <small>
+                {of && `of ${of}, `}
+                {file ? <Place file={file} line={line} /> : "the default"}
+              </small>
+            </p>
+          ))}
+        </section>
+      )}
+      <Split title="Wait for its first task" byCause={waitByCause} />
+      <Split title="Held back after that" byCause={heldByCause} />
+    </>
+  );
+}
+
+async function tryFix(fix: Fix): Promise<void> {
+  keepForComparison();
+  await rewrite({ fix });
+  look({ view: "compare", selection: undefined });
+}
+
+function FixCard({ fix, isBest }: { fix: Fix; isBest: boolean }) {
+  const isCurrent = useRuns((runs) => runs.status === "done");
+  return (
+    <div className="card stack">
+      <p>{fix.message}</p>
+      <p>
+        <button
+          type="button"
+          className={isBest ? "primary" : undefined}
+          disabled={!isCurrent}
+          onClick={() => tryFix(fix)}
+        >
+          Try this fix
+        </button>
+      </p>
+    </div>
+  );
+}
+
+function Split({ title, byCause }: { title: string; byCause: Record<string, number> | null }) {
+  const parts = longestFirst(byCause);
+  if (!parts[0]) return null;
+  const [, longestMs] = parts[0];
+  return (
+    <section>
+      <h3>{title}</h3>
+      {parts.map(([code, ms]) => (
+        <p key={code} className="split">
+          <Cause code={code} />
+          <Meter whole={longestMs} bars={{ [causeColour(code)]: ms }} />
+          {formatDuration(ms)}
+        </p>
+      ))}
+    </section>
+  );
+}

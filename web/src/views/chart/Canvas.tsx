@@ -1,0 +1,38 @@
+import "./chart.css";
+import { type RefObject, useLayoutEffect, useRef, useState } from "react";
+import { useTheme } from "../../state/theme";
+
+export interface Size {
+  width: number;
+  height: number;
+}
+
+export type Pen = CanvasRenderingContext2D;
+
+export function useSize<E extends HTMLElement>(): [RefObject<E | null>, Size] {
+  const ref = useRef<E>(null);
+  const [size, setSize] = useState({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const observer = new ResizeObserver(([entry]) => {
+      if (entry) setSize({ width: Math.floor(entry.contentRect.width), height: Math.floor(entry.contentRect.height) });
+    });
+    if (ref.current) observer.observe(ref.current);
+    return () => observer.disconnect();
+  }, []);
+  return [ref, size];
+}
+
+/** Draws anew whenever draw, the size or the theme changes. Draw works in CSS pixels. */
+export function Canvas({ size: { width, height }, draw }: { size: Size; draw: (pen: Pen, size: Size) => void }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const theme = useTheme();
+  useLayoutEffect(() => {
+    const pen = canvas.current?.getContext("2d");
+    if (!pen || !theme) return;
+    pen.canvas.width = width * devicePixelRatio;
+    pen.canvas.height = height * devicePixelRatio;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    draw(pen, { width, height });
+  }, [draw, width, height, theme]);
+  return <canvas ref={canvas} style={{ width, height }} />;
+}

@@ -1,0 +1,129 @@
+import { type PointerEvent, type ReactNode, type RefObject, useEffect, useState } from "react";
+import { clamp, hover, moveCursor, pan, showAll, useTime, zoomBy, zoomTo } from "../../state/time";
+import { formatMoment, grainOf, roundTimes } from "../../text/format";
+import { useSize } from "./Canvas";
+import { shareOf } from "./paint";
+
+/** A shorter drag, in pixels, is a click. */
+const leastDrag = 6;
+
+function timeAt(element: Element, clientX: number): number {
+  const [fromMs, toMs] = useTime.getState().span;
+  const { left, width } = element.getBoundingClientRect();
+  const grain = grainOf(toMs - fromMs);
+  return clamp(Math.round((fromMs + ((clientX - left) / width) * (toMs - fromMs)) / grain) * grain, fromMs, toMs);
+}
+
+/** A plain wheel is left to scroll the list. A pinch arrives as a wheel with Ctrl. */
+function onWheel(this: HTMLElement, event: WheelEvent): void {
+  if (event.ctrlKey || event.metaKey) zoomBy(2 ** clamp(event.deltaY / 200, -1, 1), timeAt(this, event.clientX));
+  else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) pan(event.deltaX / this.clientWidth);
+  else return;
+  event.preventDefault();
+}
+
+interface Props {
+  ref: RefObject<HTMLDivElement | null>;
+  name: string;
+  onPick?: (timeMs: number) => void;
+  children: ReactNode;
+}
+
+/** A stretch of the screen that stands for the stretch of time on show. A click moves the cursor, and a drag zooms. */
+export function Track({ ref, name, onPick, children }: Props) {
+  const [drag, setDrag] = useState<{ x: number; fromMs: number; toMs: number }>();
+  const span = useTime((time) => time.span);
+  useEffect(() => {
+    const element = ref.current;
+    element?.addEventListener("wheel", onWheel, { passive: false });
+    return () => element?.removeEventListener("wheel", onWheel);
+  }, [ref]);
+  const timeOf = (event: PointerEvent) => timeAt(event.currentTarget, event.clientX);
+  const [fromMs = 0, toMs = 0] = drag ? [drag.fromMs, drag.toMs].sort((a, b) => a - b) : [];
+  return (
+    <div
+      ref={ref}
+      className="track"
+      role="img"
+      aria-label={name}
+      onPointerDown={(event) => {
+        if (event.button !== 0) return;
+        event.currentTarget.setPointerCapture(event.pointerId);
+        setDrag({ x: event.clientX, fromMs: timeOf(event), toMs: timeOf(event) });
+      }}
+      onPointerMove={(event) => {
+        hover(timeOf(event));
+        if (drag) setDrag({ ...drag, toMs: timeOf(event) });
+      }}
+      onPointerUp={(event) => {
+        setDrag(undefined);
+        if (!drag) return;
+        if (Math.abs(event.clientX - drag.x) >= leastDrag) return zoomTo(fromMs, toMs);
+        moveCursor(drag.fromMs);
+        onPick?.(drag.fromMs);
+      }}
+      onPointerCancel={() => setDrag(undefined)}
+      onPointerLeave={() => hover()}
+      onDoubleClick={showAll}
+    >
+      {children}
+      {drag && <div className="chosen" style={between(shareOf(span, fromMs), shareOf(span, toMs))} />}
+      <Marker kind="hoverMs" />
+      <Marker kind="cursorMs" />
+    </div>
+  );
+}
+
+export const between = (from: number, to: number) => ({ left: `${100 * from}%`, right: `${100 * (1 - to)}%` });
+
+function useShare(kind: "cursorMs" | "hoverMs"): number | undefined {
+  const share = useTime((time) => shareOf(time.span, time[kind] ?? -1));
+  return share >= 0 && share <= 1 ? share : undefined;
+}
+
+function Marker({ kind }: { kind: "cursorMs" | "hoverMs" }) {
+  const share = useShare(kind);
+  return share !== undefined && <div className="marker" data-kind={kind} style={{ translate: `${100 * share}%` }} />;
+}
+
+/** The round times that leave about 84 pixels for each label. */
+export function ticksOf([fromMs, toMs]: readonly [number, number], width: number): number[] {
+  const stepMs = roundTimes.find((ms) => (ms * width) / (toMs - fromMs) >= 84) ?? Infinity;
+  const ticks = [];
+  for (let ms = Math.ceil(fromMs / stepMs) * stepMs; ms <= toMs; ms += stepMs) ticks.push(ms);
+  return ticks;
+}
+
+export function TimeAxis() {
+  const [ref, { width }] = useSize<HTMLDivElement>();
+  const span = useTime((time) => time.span);
+  return (
+    <div ref={ref} className="time-axis" aria-hidden>
+      {ticksOf(span, width)
+        .filter((ms) => (1 - shareOf(span, ms)) * width > 7 * formatMoment(ms).length)
+        .map((ms) => (
+          <span key={ms} style={{ left: `${100 * shareOf(span, ms)}%` }}>
+            {formatMoment(ms)}
+          </span>
+        ))}
+      <HoverLabel />
+    </div>
+  );
+}
+
+function HoverLabel() {
+  const share = useShare("hoverMs");
+  const hoverMs = useTime((time) => time.hoverMs ?? 0);
+  if (share === undefined) return null;
+  return <strong style={{ left: `${100 * share}%`, translate: `${-100 * share}%` }}>{formatMoment(hoverMs)}</strong>;
+}
+
+/** The heading of a table's column of tracks. */
+export function TimeHeading({ name }: { name: string }) {
+  return (
+    <th scope="col" className="over-time">
+      <span className="unseen">{name}</span>
+      <TimeAxis />
+    </th>
+  );
+}

@@ -1,0 +1,99 @@
+// Draws series on a canvas. Every chart is a list of layers, painted in order.
+import type { QueueSeries, Series } from "../../core/report";
+import { colour } from "../../state/theme";
+import type { Span } from "../../state/time";
+import type { Shape } from "../marks";
+import type { Pen, Size } from "./Canvas";
+
+/** The buckets of a series, of which the run's end may cut the last short. */
+export type Buckets = Pick<Series, "startMs" | "stepMs"> & { endMs: number };
+
+export interface Layer {
+  name: string;
+  colour: string;
+  shape: Shape;
+  buckets: Buckets;
+  values: number[];
+  /** What is drawn, where the values are stacked on others. */
+  heights?: number[];
+}
+
+export const shareOf = ([fromMs, toMs]: Span, timeMs: number): number => (timeMs - fromMs) / (toMs - fromMs);
+
+export function valueAt(
+  { startMs, stepMs, endMs }: Buckets,
+  values: number[] | undefined,
+  timeMs: number,
+): number | undefined {
+  const bucket = Math.floor((Math.min(timeMs, endMs - 1) - startMs) / stepMs);
+  return timeMs > endMs ? undefined : values?.[bucket];
+}
+
+export const sum = (a: number[], b: number[] = []): number[] => a.map((value, i) => value + (b[i] ?? 0));
+export const highest = (...lists: (number[] | undefined)[]): number =>
+  Math.max(0, ...lists.flatMap((list) => list ?? []));
+
+const dashes: Partial<Record<Shape, number[]>> = { dash: [5, 4], dot: [2, 3] };
+
+/** Top is the value at the canvas's upper edge. */
+export function paint(pen: Pen, { width, height }: Size, span: Span, top: number, layers: Layer[]): void {
+  for (const { colour: tint, shape, buckets, values, heights = values } of layers) {
+    const x = (i: number) => width * shareOf(span, Math.min(buckets.startMs + i * buckets.stepMs, buckets.endMs));
+    const y = (value: number) => Math.max(-2, height - (height * value) / top);
+    pen.fillStyle = pen.strokeStyle = colour(tint);
+    pen.beginPath();
+    heights.forEach((value, i) => {
+      if (shape === "mark" && value > 0) {
+        pen.moveTo(x(i) - 4, 0);
+        pen.lineTo(x(i) + 4, 0);
+        pen.lineTo(x(i), 7);
+      } else if (shape !== "mark" && (value !== heights[i - 1] || i === 0)) {
+        pen.lineTo(x(i), y(heights[i - 1] ?? value));
+        pen.lineTo(x(i), y(value));
+      }
+    });
+    if (shape !== "mark") pen.lineTo(x(heights.length), y(heights.at(-1) ?? 0));
+    if (shape === "area") {
+      pen.lineTo(x(heights.length), height);
+      pen.lineTo(x(0), height);
+    }
+    pen.lineWidth = 1.5;
+    pen.setLineDash(dashes[shape] ?? []);
+    if (shape === "area" || shape === "mark") pen.fill();
+    else pen.stroke();
+  }
+}
+
+/** One queue's use against its limits. Demand lies behind use, and is cut off at the top. */
+export function limitLayers(buckets: Buckets, q: QueueSeries, isFair: boolean): Layer[] {
+  const layer = (name: string, tint: string, shape: Shape, values?: number[]): Layer[] =>
+    values?.some((value) => value > 0) ? [{ name, colour: tint, shape, buckets, values }] : [];
+  return [
+    ...layer("Demand", "pending", "area", sum(q.used, q.pending)),
+    ...layer("Used", "used-fill", "area", q.used),
+    ...layer("Maximum", "max", "line", q.max),
+    ...layer(isFair ? "Minimum" : "Guarantee", "text", "dash", q.guaranteed),
+    ...layer("Steady share", "fair", "dot", q.steadyFairShare),
+    ...layer("Fair share", "fair", "line", q.fairShare),
+    ...layer("Preemptions", "bad", "mark", q.preempted),
+  ];
+}
+
+export const hues = 7;
+
+/** Stacks the use of several, the first lowest. */
+export function stackOf(buckets: Buckets, parts: QueueSeries[], nameOf: (path: string) => string): Layer[] {
+  let below: number[] = [];
+  const layers = parts.map(({ path, used }, i): Layer => {
+    below = sum(used, below);
+    return {
+      name: nameOf(path),
+      colour: i < hues ? `hue-${i}` : "idle",
+      shape: "area",
+      buckets,
+      values: used,
+      heights: below,
+    };
+  });
+  return layers.reverse();
+}

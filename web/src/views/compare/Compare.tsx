@@ -1,0 +1,137 @@
+import "./compare.css";
+import { Pin, Undo2 } from "lucide-react";
+import { useState } from "react";
+import type { AppChange, Comparison } from "../../core/answers";
+import type { Run } from "../../engine/run";
+import { pinBaseline, useRuns } from "../../state/runs";
+import { look, select } from "../../state/viewpoint";
+import { amend, replaceInputs, useWork } from "../../state/workspace";
+import { formatCount } from "../../text/format";
+import { allMetrics } from "../../text/metrics";
+import { Delta } from "../Delta";
+import { Changes } from "../files/Changes";
+import { Overlays } from "./Overlays";
+
+export default function Compare({ run }: { run: Run }) {
+  const pinned = useWork((work) => work.baseline);
+  const baseline = useRuns((runs) => runs.baseline);
+  const comparison = useRuns((runs) => runs.comparison);
+  if (!pinned) return <Unpinned />;
+  if (!baseline || !comparison) return <progress aria-label="Running the baseline" />;
+  return (
+    <div className="scroller comparison">
+      <div className="verdicts">
+        <Figures comparison={comparison} isSame={run.report.digest === baseline.report.digest} />
+        <section className="stack" aria-label="What changed">
+          <div className="row">
+            <h2>What changed</h2>
+            {run !== baseline && (
+              <>
+                <button
+                  type="button"
+                  className="quiet push"
+                  onClick={() => replaceInputs(pinned, "The files are the baseline's again.")}
+                >
+                  <Undo2 /> Undo all
+                </button>
+                <button type="button" className="quiet" onClick={pinBaseline}>
+                  <Pin /> Pin this
+                </button>
+              </>
+            )}
+          </div>
+          <Changes from={baseline.inputs} to={run.inputs} context={1} />
+          <Movers title="fare better" count={comparison.gained} movers={comparison.gainers} />
+          <Movers title="fare worse" count={comparison.lost} movers={comparison.losers} />
+        </section>
+      </div>
+      <Overlays run={run} baseline={baseline} comparison={comparison} />
+    </div>
+  );
+}
+
+function Unpinned() {
+  const opened = useWork((work) => (work.opened === work.inputs ? undefined : work.opened));
+  return (
+    <div className="nothing stack unpinned">
+      <h2>Compare two runs</h2>
+      <p>Pin this run as the baseline. Then change a setting, a file, the cluster or a policy, and see both here.</p>
+      <p className="row">
+        <button
+          type="button"
+          className="primary"
+          onClick={() => {
+            pinBaseline();
+            look({ panel: "files" });
+          }}
+        >
+          Pin it, and edit the files
+        </button>
+        {opened && (
+          <button type="button" onClick={() => amend({ baseline: opened })}>
+            Compare with the files as they were opened
+          </button>
+        )}
+      </p>
+    </div>
+  );
+}
+
+function Figures({ comparison: { summary }, isSame }: { comparison: Comparison; isSame: boolean }) {
+  return (
+    <section className="stack" aria-label="Figures">
+      <table className="facts">
+        <thead>
+          <tr>
+            <th scope="col">Whole cluster</th>
+            <th scope="col">Baseline</th>
+            <th scope="col">This run</th>
+            <th scope="col">Change</th>
+          </tr>
+        </thead>
+        <tbody>
+          {allMetrics(summary).map((metric) => (
+            <tr key={metric.name}>
+              <th scope="row">{metric.name}</th>
+              <td>{metric.format(metric.of(summary)?.a ?? 0)}</td>
+              <td>{metric.format(metric.of(summary)?.b ?? 0)}</td>
+              <td>
+                <Delta metric={metric} changes={summary} />
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {isSame && <small>Both runs make the same decisions.</small>}
+    </section>
+  );
+}
+
+const firstFew = 3;
+
+function Movers({ title, count, movers }: { title: string; count: number; movers: AppChange[] | null }) {
+  const [showsAll, setShowsAll] = useState(false);
+  if (!movers?.length) return null;
+  return (
+    <div>
+      <h3>
+        {formatCount(count)} {count === 1 ? title.replace("fare", "fares") : title}{" "}
+        {movers.length > firstFew && (
+          <button type="button" className="link" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
+            {showsAll ? "fewer" : "more"}
+          </button>
+        )}
+      </h3>
+      <ul className="movers">
+        {movers.slice(0, showsAll ? undefined : firstFew).map(({ name, message }) => (
+          <li key={name}>
+            <button type="button" className="link" onClick={() => select({ kind: "job", name })}>
+              {name}
+            </button>{" "}
+            {message}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}

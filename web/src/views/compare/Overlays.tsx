@@ -1,0 +1,108 @@
+import { useMemo, useState } from "react";
+import type { Changes, Comparison } from "../../core/answers";
+import type { Report } from "../../core/report";
+import type { Run } from "../../engine/run";
+import { counted } from "../../text/format";
+import { metrics } from "../../text/metrics";
+import { useSize } from "../chart/Canvas";
+import { Chart } from "../chart/Chart";
+import { highest, type Layer } from "../chart/paint";
+import { useSeries } from "../chart/useSeries";
+import { Delta } from "../Delta";
+
+const pathsIn = ({ queues, topologies }: Report): string[] =>
+  topologies?.map(({ name }) => name) ?? queues.map(({ path }) => path);
+
+const pageSize = 8;
+
+interface Props {
+  run: Run;
+  baseline: Run;
+  comparison: Comparison;
+}
+
+/** A chart of both runs for each queue or topology. Those whose waits change most come first. */
+export function Overlays({ run, baseline, comparison }: Props) {
+  const [most, setMost] = useState(pageSize);
+  const rows = useMemo(() => {
+    const changes = new Map(comparison.queues?.map((queue) => [queue.name, queue]));
+    const [before, after] = [new Set(pathsIn(baseline.report)), new Set(pathsIn(run.report))];
+    const shift = (path: string) =>
+      path === "root" ? Number.MAX_VALUE : Math.abs(changes.get(path)?.metrics.waitP95?.delta ?? 0);
+    return [...new Set([...after, ...before])]
+      .sort((a, b) => shift(b) - shift(a))
+      .map((path) => ({ path, changes: changes.get(path), before: before.has(path), after: after.has(path) }));
+  }, [run, baseline, comparison]);
+  return (
+    <div className="overlays">
+      {rows.slice(0, most).map((row) => (
+        <Overlay key={row.path} run={run} baseline={baseline} {...row} />
+      ))}
+      {rows.length > most && (
+        <button type="button" onClick={() => setMost(most + pageSize)}>
+          {counted(rows.length - most, "more chart")}
+        </button>
+      )}
+    </div>
+  );
+}
+
+interface OverlayProps extends Omit<Props, "comparison"> {
+  path: string;
+  changes?: Changes;
+  /** Whether each run has it. */
+  before: boolean;
+  after: boolean;
+}
+
+function Overlay({ run, baseline, path, changes, before, after }: OverlayProps) {
+  const [ref, size] = useSize<HTMLDivElement>();
+  const a = useSeries(baseline, before ? [path] : [], size.width);
+  const b = useSeries(run, after ? [path] : [], size.width);
+  const layers = useMemo(
+    (): Layer[] => [
+      ...(b
+        ? [
+            {
+              name: "This run",
+              colour: "used-fill",
+              shape: "area",
+              buckets: b.buckets,
+              values: b.queues[0]?.used ?? [],
+            } as Layer,
+          ]
+        : []),
+      ...(a
+        ? [
+            {
+              name: "Baseline",
+              colour: "max",
+              shape: "line",
+              buckets: a.buckets,
+              values: a.queues[0]?.used ?? [],
+            } as Layer,
+          ]
+        : []),
+    ],
+    [a, b],
+  );
+  const top = useMemo(() => highest(...layers.map(({ values }) => values)), [layers]);
+  return (
+    <div>
+      <Chart ref={ref} size={size} title={path} name={`Use of ${path} in both runs`} layers={layers} top={top} />
+      <p className="legend">
+        {[metrics.waitP95, metrics.makespan, metrics.preempted].map((metric) => {
+          const change = changes && metric.of(changes);
+          return (
+            change &&
+            change.a + change.b > 0 && (
+              <span key={metric.name}>
+                {metric.name} <strong>{metric.format(change.b)}</strong> <Delta metric={metric} changes={changes} />
+              </span>
+            )
+          );
+        })}
+      </p>
+    </div>
+  );
+}

@@ -1,0 +1,84 @@
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { Annotation, EditorState, type Text } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { Finding } from "../../core/report";
+import { extensionsFor } from "./editing";
+
+export type Remark = Pick<Finding, "severity" | "line" | "message">;
+
+interface Props {
+  /** Another file needs another Editor. */
+  name: string;
+  text: string;
+  remarks: Remark[];
+  /** Each new object sends the caret to its line. */
+  place?: { line?: number };
+  /** Without it the text cannot be changed. */
+  onChange?: (text: string) => void;
+}
+
+const fromOutside = Annotation.define<boolean>();
+
+const lineOf = (doc: Text, line: number) => doc.line(Math.max(1, Math.min(line, doc.lines)));
+
+/** The one change that turns a text into another, so that the caret and the scroll stay where they are. */
+function changeBetween(old: string, text: string) {
+  let [from, tail] = [0, 0];
+  const most = Math.min(old.length, text.length);
+  while (from < most && old[from] === text[from]) from++;
+  while (tail < most - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
+}
+
+export function Editor({ name, text, remarks, place, onChange }: Props) {
+  const host = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<EditorView>();
+  const isReadOnly = !onChange;
+  // CodeMirror has one kind of line end, and the file gets its own back.
+  const report = useEffectEvent((doc: Text) =>
+    onChange?.(doc.sliceString(0, doc.length, text.includes("\r\n") ? "\r\n" : "\n")),
+  );
+  const firstText = useEffectEvent(() => text);
+
+  useEffect(() => {
+    if (!host.current) return;
+    // In a shadow root CodeMirror adopts a style sheet. Elsewhere it adds a <style>, which the page's policy forbids.
+    const root = host.current.shadowRoot ?? host.current.attachShadow({ mode: "open" });
+    const listener = EditorView.updateListener.of(({ docChanged, transactions, state }) => {
+      if (docChanged && !transactions.some((transaction) => transaction.annotation(fromOutside))) report(state.doc);
+    });
+    const doc = firstText();
+    const created = new EditorView({
+      root,
+      parent: root,
+      doc,
+      extensions: [extensionsFor(name, doc), EditorState.readOnly.of(isReadOnly), listener],
+    });
+    setView(created);
+    return () => created.destroy();
+  }, [name, isReadOnly]);
+
+  useEffect(() => {
+    const [old, wanted] = [view?.state.doc.toString() ?? "", text.replace(/\r\n?/g, "\n")];
+    if (old !== wanted) view?.dispatch({ changes: changeBetween(old, wanted), annotations: fromOutside.of(true) });
+  }, [view, text]);
+
+  useEffect(() => {
+    if (!view) return;
+    const diagnostics = remarks.map(({ severity, line, message }): Diagnostic => {
+      const { from, to, text } = lineOf(view.state.doc, line);
+      return { severity, message, from: from + text.length - text.trimStart().length, to };
+    });
+    view.dispatch(setDiagnostics(view.state, diagnostics));
+  }, [view, remarks]);
+
+  useEffect(() => {
+    if (!view || !place?.line) return;
+    const { from } = lineOf(view.state.doc, place.line);
+    view.dispatch({ selection: { anchor: from }, effects: EditorView.scrollIntoView(from, { y: "center" }) });
+    view.focus();
+  }, [view, place]);
+
+  return <div ref={host} className="editor" />;
+}

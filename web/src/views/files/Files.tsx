@@ -1,0 +1,153 @@
+import { Download, FilePlus, Plus, RotateCcw, Trash2 } from "lucide-react";
+import { useCallback, useMemo, useState } from "react";
+import { areEqual, download, fileNamed, isModule, textFile, textOf, type UserFile, withFiles } from "../../state/files";
+import { useRuns } from "../../state/runs";
+import { goTo, useViewpoint } from "../../state/viewpoint";
+import { currentWork, putFiles, removeFile, replaceInputs, useWork } from "../../state/workspace";
+import { formatBytes } from "../../text/format";
+import { chooseFiles } from "../frame/FileInput";
+import { IconButton } from "../marks";
+import { useAnswer } from "../useAnswer";
+import { Changes } from "./Changes";
+import { asPatch, changedFiles } from "./difference";
+import { Editor } from "./Editor";
+import { Findings } from "./Findings";
+
+const blankScenario =
+  "# What this file sets overrides the files before it. It takes config, nodes, apps, events and more.\nversion: 1\n";
+
+function addScenario(): void {
+  let name = "more.yaml";
+  for (let n = 2; fileNamed(currentWork().inputs, name); n++) name = `more-${n}.yaml`;
+  putFiles([textFile(name, blankScenario)]);
+  goTo(name, 3);
+}
+
+export default function Files() {
+  const inputs = useWork((work) => work.inputs);
+  const opened = useWork((work) => work.opened);
+  const place = useViewpoint((viewpoint) => viewpoint.place);
+  const findings = useRuns((runs) => runs.findings);
+  // Going to a place leaves the changes.
+  const [changesAt, setChangesAt] = useState<{ place: typeof place }>();
+  const showsChanges = changesAt !== undefined && changesAt.place === place;
+  const file = fileNamed(inputs, place?.file) ?? inputs.files[0];
+  return (
+    <>
+      <div className="toolbar file-list">
+        <ul aria-label="Files">
+          {inputs.files.map(({ name, data }) => (
+            <li key={name}>
+              <button
+                type="button"
+                className="quiet"
+                aria-pressed={name === file?.name && !showsChanges}
+                onClick={() => goTo(name)}
+              >
+                <span className="clip">{name}</span>
+                {!areEqual(data, fileNamed(opened, name)?.data) && (
+                  <span className="edited" role="img" aria-label="edited" />
+                )}
+              </button>
+            </li>
+          ))}
+        </ul>
+        <IconButton icon={Plus} name="Add files…" onClick={() => chooseFiles("add")} />
+        <IconButton icon={FilePlus} name="New scenario file" onClick={addScenario} />
+        <button
+          type="button"
+          aria-pressed={showsChanges}
+          onClick={() => setChangesAt(showsChanges ? undefined : { place })}
+        >
+          Changes
+        </button>
+      </div>
+      {showsChanges ? (
+        <div className="scroller sections">
+          <section aria-label="Changes">
+            <div className="row">
+              <h2>Since the files were opened</h2>
+              <button
+                type="button"
+                className="push"
+                onClick={() => download("changes.diff", asPatch(changedFiles(opened, inputs)))}
+              >
+                <Download /> Download the diff
+              </button>
+            </div>
+            <Changes from={opened} to={inputs} />
+          </section>
+        </div>
+      ) : (
+        file && <OneFile key={file.name} file={file} original={fileNamed(opened, file.name)} />
+      )}
+      {findings.length > 0 && !showsChanges && (
+        <section className="file-findings" aria-label="Findings">
+          <Findings findings={findings} />
+        </section>
+      )}
+    </>
+  );
+}
+
+/** Each key that is typed saves the whole file, which takes too long past this. */
+const mostEditableBytes = 4 * 2 ** 20;
+
+/** Unlike a TextDecoder, a FileReader heeds any byte-order mark, as the core does. */
+function readText(data: BlobPart): Promise<string> {
+  return new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result as string);
+    reader.readAsText(new Blob([data]));
+  });
+}
+
+function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
+  const { name, data } = file;
+  const findings = useRuns((runs) => runs.findings);
+  const place = useViewpoint((viewpoint) => (viewpoint.place?.file === name ? viewpoint.place : undefined));
+  const remarks = useMemo(
+    () => findings.filter((finding) => finding.file === name && finding.line > 0),
+    [findings, name],
+  );
+  // Text that would not be saved as the same bytes is only shown.
+  const text = useMemo(() => {
+    const decoded = data.length <= mostEditableBytes ? textOf(data) : undefined;
+    return decoded !== undefined && areEqual(textFile(name, decoded).data, data) ? decoded : undefined;
+  }, [name, data]);
+  const shown = useAnswer(useCallback(async () => text ?? readText(data.subarray(0, mostEditableBytes)), [text, data]));
+  const limit =
+    data.length > mostEditableBytes
+      ? `only its first ${formatBytes(mostEditableBytes)} are shown`
+      : "save it as UTF-8 to type in it";
+  const editor = { name, remarks, place };
+  return (
+    <>
+      {isModule(file) ? (
+        <p className="nothing editor">This is a plugin. Its parameters and its log are under Policies.</p>
+      ) : text === undefined ? (
+        shown.value !== undefined && <Editor {...editor} text={shown.value} />
+      ) : (
+        <Editor {...editor} text={text} onChange={(typed) => putFiles([textFile(name, typed)], "typed")} />
+      )}
+      <div className="toolbar file-actions">
+        <small className="clip">
+          {formatBytes(data.length)},{" "}
+          {text === undefined && !isModule(file) ? `read-only: ${limit}` : "runs as you change it"}
+        </small>
+        <button type="button" className="push" onClick={() => download(name, data)}>
+          <Download /> Download
+        </button>
+        <IconButton
+          icon={RotateCcw}
+          name={`Revert ${name}`}
+          disabled={!original || areEqual(original.data, data)}
+          onClick={() =>
+            original && replaceInputs(withFiles(currentWork().inputs, [original]), `${name} is as it was opened.`)
+          }
+        />
+        <IconButton icon={Trash2} name={`Remove ${name}`} onClick={() => removeFile(name)} />
+      </div>
+    </>
+  );
+}

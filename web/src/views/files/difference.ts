@@ -1,0 +1,42 @@
+// What has changed from one set of inputs to another.
+import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
+import { areEqual, fileNamed, type Inputs, isModule, textOf } from "../../state/files";
+
+export interface FileChange {
+  name: string;
+  kind: "added" | "removed" | "changed";
+  /** There is none for a module, or where the change is too large to work out at once. */
+  patch?: StructuredPatch;
+}
+
+const mostBytes = 4 * 2 ** 20;
+
+export function changedFiles(from: Inputs, to: Inputs, context = 3): FileChange[] {
+  return [...new Set([...to.files, ...from.files].map(({ name }) => name))].flatMap((name) => {
+    const both = [fileNamed(from, name), fileNamed(to, name)];
+    const [a, b] = both;
+    if (areEqual(a?.data, b?.data)) return [];
+    const kind = a && b ? "changed" : b ? "added" : "removed";
+    if (both.some((file) => file && (isModule(file) || file.data.length > mostBytes))) return [{ name, kind }];
+    const [old = "", text = ""] = both.map((file) => file && textOf(file.data));
+    const names = [a ? `a/${name}` : "/dev/null", b ? `b/${name}` : "/dev/null"] as const;
+    return [
+      { name, kind, patch: structuredPatch(...names, old, text, undefined, undefined, { context, timeout: 100 }) },
+    ];
+  });
+}
+
+export function changedOptions({ options: from }: Inputs, { options: to }: Inputs): string[] {
+  const names = [
+    ["nodes", "Nodes"],
+    ["nodeSize", "Node size"],
+    ["until", "End"],
+  ] as const;
+  return names
+    .filter(([key]) => (from[key] || "") !== (to[key] || ""))
+    .map(([key, name]) => `${name}: ${from[key] || "unset"} → ${to[key] || "unset"}`);
+}
+
+/** A unified diff, which `patch -p1` applies. */
+export const asPatch = (changes: FileChange[]): string =>
+  changes.map(({ name, kind, patch }) => (patch ? formatPatch(patch) : `Not shown: ${name} is ${kind}\n`)).join("");

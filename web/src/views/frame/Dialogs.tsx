@@ -1,0 +1,106 @@
+import { X } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import { useExamples } from "../../state/opening";
+import { type Dialog, look, useViewpoint } from "../../state/viewpoint";
+import { openExample, reopenEarlier, useWorkspace } from "../../state/workspace";
+import { Guarded } from "../Guarded";
+import { IconButton } from "../marks";
+import { bindings } from "./keys";
+
+const dialogs: Record<Dialog, [string, ComponentType]> = {
+  examples: ["Examples", Gallery],
+  share: ["Keep and share", lazy(() => import("../keep/Share"))],
+  keys: ["Keys", Keys],
+};
+
+const show = (dialog: HTMLDialogElement | null) => dialog?.showModal();
+/** The browser's own way of closing gives the focus back. */
+const closeDialog = (): void => document.querySelector("dialog")?.close();
+
+export function Dialogs() {
+  const dialog = useViewpoint((viewpoint) => viewpoint.dialog);
+  if (!dialog) return null;
+  const [title, Content] = dialogs[dialog];
+  return (
+    <dialog
+      ref={show}
+      className="panel"
+      data-dialog={dialog}
+      aria-label={title}
+      closedby="any"
+      onClose={() => look({ dialog: undefined })}
+    >
+      <div className="row">
+        <h2>{title}</h2>
+        <IconButton icon={X} name="Close" className="quiet icon push" onClick={closeDialog} />
+      </div>
+      <Guarded subject={[dialog]}>
+        <Content />
+      </Guarded>
+    </dialog>
+  );
+}
+
+function Gallery() {
+  const { examples } = useExamples();
+  const earlier = useWorkspace((workspace) => workspace.earlier);
+  const card = (name: string, story: string, open: () => void) => {
+    const [, lead = story, rest] = /^(.*?\.) (.*)$/.exec(story) ?? [];
+    return (
+      <li key={name + story}>
+        <button
+          type="button"
+          onClick={() => {
+            closeDialog();
+            open();
+          }}
+        >
+          <code>{name}</code>
+          <strong>{lead}</strong>
+          <small>{rest}</small>
+        </button>
+      </li>
+    );
+  };
+  return (
+    <>
+      <ul className="gallery">
+        {earlier &&
+          card(
+            earlier.title,
+            "Your earlier work. It was set aside, with its changes, when you opened something else.",
+            reopenEarlier,
+          )}
+        {examples.map((example) => card(example.name, example.story, () => openExample(example)))}
+      </ul>
+      <p className="muted">
+        Or drop your own capacity-scheduler.xml, allocation file, storm.yaml or trace on the page. They never leave this
+        browser.
+      </p>
+    </>
+  );
+}
+
+function Keys() {
+  const pointer = [
+    ["Click", "Move the cursor"],
+    ["Drag", "Zoom to a stretch"],
+    ["Ctrl Wheel", "Zoom about the pointer"],
+  ];
+  return (
+    <table className="facts">
+      <tbody>
+        {[...bindings.map(([shown, , does]) => [shown, does]), ...pointer].map(([shown = "", does]) => (
+          <tr key={shown}>
+            <th scope="row">{does}</th>
+            <td>
+              {shown.split(" ").map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}
+            </td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,44 @@
+import { useEffect, useState } from "react";
+import { type Intent, takeFiles } from "../../state/opening";
+
+const carriesFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
+const intentAt = ({ target }: DragEvent): Intent =>
+  target instanceof Element && target.closest("[data-intent=add]") ? "add" : "open";
+
+/** Takes files that are dropped anywhere in the window. */
+export function DropZone() {
+  const [over, setOver] = useState<Intent>();
+  useEffect(() => {
+    const listening = new AbortController();
+    const on = (type: "dragover" | "dragleave" | "drop", handle: (event: DragEvent) => void) =>
+      window.addEventListener(
+        type,
+        (event) => {
+          if (!carriesFiles(event)) return;
+          event.preventDefault();
+          handle(event);
+        },
+        { signal: listening.signal },
+      );
+    on("dragover", (event) => setOver(intentAt(event)));
+    on("dragleave", (event) => event.relatedTarget || setOver(undefined));
+    on("drop", (event) => {
+      setOver(undefined);
+      void takeFiles([...(event.dataTransfer?.files ?? [])], intentAt(event));
+    });
+    return () => listening.abort();
+  }, []);
+  if (!over) return null;
+  return (
+    <div className="drop-zone">
+      <div data-intent="open" data-over={over === "open"}>
+        <strong>Open these files</strong>
+        Start over with them alone
+      </div>
+      <div data-intent="add" data-over={over === "add"}>
+        <strong>Add these files</strong>
+        Keep the others, and replace any of the same name
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,80 @@
+import {
+  FileCode,
+  FolderOpen,
+  Info,
+  Keyboard,
+  LayoutGrid,
+  type LucideIcon,
+  Moon,
+  Puzzle,
+  Share2,
+  Sun,
+} from "lucide-react";
+import { useRuns } from "../../state/runs";
+import { toggleTheme, useTheme } from "../../state/theme";
+import { look, type Panel, togglePanel, useViewpoint } from "../../state/viewpoint";
+import { useWork } from "../../state/workspace";
+import wheel from "../../styles/wheel.svg";
+import { IconButton } from "../marks";
+import { chooseFiles } from "./FileInput";
+
+const panels: [Panel, string, LucideIcon][] = [
+  ["details", "Details", Info],
+  ["files", "Files", FileCode],
+  ["policies", "Policies", Puzzle],
+];
+
+export function Masthead() {
+  const title = useWork((work) => work.title);
+  const isEdited = useWork((work) => work.inputs !== work.opened);
+  const findings = useRuns((runs) => runs.findings.length);
+  const panel = useViewpoint((viewpoint) => viewpoint.panel);
+  const { dark } = useTheme();
+  return (
+    <header className="masthead">
+      <h1>
+        <img src={wheel} alt="" width={24} height={24} />
+        Fairground
+      </h1>
+      <button
+        type="button"
+        className="primary"
+        title="They never leave this browser"
+        onClick={() => chooseFiles("open")}
+      >
+        <FolderOpen /> Open files…
+      </button>
+      <button type="button" onClick={() => look({ dialog: "examples" })}>
+        <LayoutGrid /> Examples
+      </button>
+      <p className="clip title">
+        <strong>{title}</strong> {isEdited && <small>edited</small>}
+      </p>
+      <nav className="row" aria-label="Side panel">
+        {panels.map(([name, text, Icon]) => (
+          <button
+            key={name}
+            type="button"
+            className="quiet"
+            aria-pressed={panel === name}
+            onClick={() => togglePanel(name)}
+          >
+            <Icon /> {text}
+            {name === "files" && findings > 0 && (
+              <span className="state" data-state="accepted" title="Findings">
+                {findings}
+              </span>
+            )}
+          </button>
+        ))}
+      </nav>
+      <div className="row">
+        <button type="button" className="quiet" onClick={() => look({ dialog: "share" })}>
+          <Share2 /> Share
+        </button>
+        <IconButton icon={dark ? Sun : Moon} name={dark ? "Light theme" : "Dark theme"} onClick={toggleTheme} />
+        <IconButton icon={Keyboard} name="Keys" onClick={() => look({ dialog: "keys" })} />
+      </div>
+    </header>
+  );
+}

@@ -1,0 +1,91 @@
+import { Pin, PinOff } from "lucide-react";
+import { type ComponentType, lazy } from "react";
+import type { Run } from "../../engine/run";
+import { pinBaseline, unpinBaseline, useRuns } from "../../state/runs";
+import { look, useViewpoint, type View, viewsOf } from "../../state/viewpoint";
+import { useWork } from "../../state/workspace";
+import { resourcesOf } from "../../text/format";
+import { Apps } from "../apps/Apps";
+import { Guarded } from "../Guarded";
+import { Nodes } from "../nodes/Nodes";
+import { Queues } from "../queues/Queues";
+import { Status } from "./Status";
+import { Summary } from "./Summary";
+import { TimeBar } from "./TimeBar";
+
+const views: Record<View, [string, ComponentType<{ run: Run }>]> = {
+  queues: ["Queues", Queues],
+  apps: ["Apps", Apps],
+  topologies: ["Topologies", lazy(() => import("../storm/Topologies"))],
+  nodes: ["Nodes", Nodes],
+  compare: ["Compare", lazy(() => import("../compare/Compare"))],
+};
+
+export function Stage() {
+  const run = useRuns((runs) => runs.run);
+  return (
+    <main>
+      {run && <Summary run={run} />}
+      <Status />
+      {run && <Views run={run} />}
+      {run && <TimeBar run={run} />}
+    </main>
+  );
+}
+
+function Views({ run }: { run: Run }) {
+  const view = useViewpoint((viewpoint) => viewpoint.view);
+  const [name, Shown] = views[view];
+  return (
+    <section className="panel view" aria-label={name}>
+      <div className="toolbar tabs">
+        <nav aria-label="Views">
+          {viewsOf(run.report.scheduler).map((each) => (
+            <button key={each} type="button" aria-current={each === view} onClick={() => look({ view: each })}>
+              {views[each][0]}
+            </button>
+          ))}
+        </nav>
+        {view !== "apps" && <Measure run={run} hasLabels={view !== "nodes"} />}
+        <PinButton />
+      </div>
+      <Guarded subject={[run, view]}>
+        <Shown run={run} />
+      </Guarded>
+    </section>
+  );
+}
+
+function Measure({ run: { report }, hasLabels }: { run: Run; hasLabels: boolean }) {
+  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const label = useViewpoint((viewpoint) => viewpoint.label);
+  const labels = Object.keys(report.queues[0]?.partitions ?? {});
+  return (
+    <>
+      {hasLabels && labels.length > 0 && (
+        <select aria-label="Node label" value={label} onChange={({ target }) => look({ label: target.value })}>
+          <option value="">no label</option>
+          {labels.map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+      )}
+      <fieldset className="segments" aria-label="Resource">
+        {resourcesOf(report.summary.utilization).map((name) => (
+          <button key={name} type="button" aria-pressed={name === resource} onClick={() => look({ resource: name })}>
+            {name}
+          </button>
+        ))}
+      </fieldset>
+    </>
+  );
+}
+
+function PinButton() {
+  const isPinned = useWork((work) => work.baseline !== undefined);
+  return (
+    <button type="button" onClick={isPinned ? unpinBaseline : pinBaseline}>
+      {isPinned ? <PinOff /> : <Pin />} {isPinned ? "Unpin baseline" : "Pin as baseline"}
+    </button>
+  );
+}

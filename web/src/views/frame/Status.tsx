@@ -1,0 +1,91 @@
+import type { ReactNode } from "react";
+import type { Failure } from "../../core/protocol";
+import { tryAgain } from "../../state/opening";
+import { cancel, useRuns } from "../../state/runs";
+import { look } from "../../state/viewpoint";
+import { counted, formatDuration } from "../../text/format";
+import { Findings } from "../files/Findings";
+import { chooseFiles } from "./FileInput";
+
+const titles: Record<Failure["kind"], string> = {
+  unreadable: "This input cannot be read",
+  refused: "The scheduler would refuse this configuration",
+  "policy-failed": "A policy failed",
+  "bad-request": "The simulator turned the request down",
+  internal: "The simulator stopped",
+};
+
+/** Says why there is no run, or why the one on show is not that of the files. */
+export function Status() {
+  const { status, progress, failure, run } = useRuns();
+  const notice = (title: string, children: ReactNode) => (
+    <section
+      className="notice panel"
+      data-status={status}
+      data-alone={!run}
+      role={status === "failed" ? "alert" : "status"}
+    >
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+  const action = (name: string, act: () => void) => (
+    <button type="button" onClick={act}>
+      {name}
+    </button>
+  );
+  switch (status) {
+    case "starting":
+      return notice("Loading the simulator", <progress aria-label="Loading" />);
+    case "empty":
+      return notice(
+        "No files",
+        <p className="row">
+          {action("Choose files…", () => chooseFiles("open"))} or drop a scenario, a scheduler's configuration or a
+          trace here.
+        </p>,
+      );
+    case "running":
+      return notice(
+        "Running",
+        <>
+          <progress aria-label="Progress" value={progress?.fraction} />
+          <p aria-hidden>
+            {progress
+              ? `${formatDuration(progress.timeMs)} simulated, ${counted(progress.containers, "container")} placed`
+              : "Reading the files"}
+          </p>
+          <p>{action("Cancel", cancel)}</p>
+        </>,
+      );
+    case "cancelled":
+      return notice(
+        "The run was cancelled",
+        <p className="row">
+          {action("Run again", tryAgain)}
+          {action("Set an end time", () => look({ panel: "details", selection: undefined }))}
+          {run && "The views show the run before it."}
+        </p>,
+      );
+    case "failed": {
+      const { kind = "internal", findings = [], missing = [] } = failure ?? {};
+      return notice(
+        missing.length > 0 ? "The scenario needs more files" : titles[kind],
+        <>
+          <Findings findings={findings.filter(({ severity, code }) => severity === "error" || code === "plugin-log")} />
+          <p className="row muted">
+            {missing.length > 0 && action(`Add ${missing.join(", ")}…`, () => chooseFiles("add"))}
+            {kind === "internal" && action("Try again", tryAgain)}
+            {run && "The views show the last run that finished."}
+          </p>
+        </>,
+      );
+    }
+    case "done":
+      return (
+        <p className="unseen" role="status">
+          The run has finished.
+        </p>
+      );
+  }
+}

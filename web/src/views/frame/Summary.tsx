@@ -1,0 +1,54 @@
+import type { Run } from "../../engine/run";
+import { useRuns } from "../../state/runs";
+import { useViewpoint } from "../../state/viewpoint";
+import { counted, formatDuration } from "../../text/format";
+import { type Metric, metrics, utilization } from "../../text/metrics";
+import { Delta } from "../Delta";
+
+const schedulerNames = new Map([
+  ["capacity", "CapacityScheduler"],
+  ["fair", "FairScheduler"],
+  ["storm", "Resource Aware Scheduler"],
+]);
+
+/** The whole run's figures, with their changes from the baseline. */
+export function Summary({ run }: { run: Run }) {
+  const { summary, scheduler, nodes, apps, topologies, digest } = run.report;
+  const isCurrent = useRuns((runs) => runs.status === "done");
+  const changes = useRuns((runs) => runs.comparison?.summary);
+  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const figure = (metric: Metric, value?: number) =>
+    value !== undefined && (
+      <div>
+        <dt>{metric.name}</dt>
+        <dd>
+          {metric.format(value)} <Delta metric={metric} changes={changes} />
+        </dd>
+      </div>
+    );
+  return (
+    <section className="panel" aria-label="Summary">
+      <dl className="summary">
+        <div>
+          <dt>{schedulerNames.get(scheduler) ?? scheduler}</dt>
+          <dd>{counted(nodes.length, "node")}</dd>
+        </div>
+        <div>
+          <dt>{counted(summary.containers, scheduler === "storm" ? "worker" : "container")}</dt>
+          <dd>{topologies ? counted(topologies.length, "topology", "topologies") : counted(apps.length, "app")}</dd>
+        </div>
+        {figure(metrics.waitP95, summary.waitMs.p95)}
+        {figure(metrics.makespan, summary.makespanMs)}
+        {figure(utilization(resource), summary.utilization[resource])}
+        {figure(metrics.fairness, summary.fairness)}
+        {figure(metrics.nodeHours, summary.nodeHours)}
+        <div className="push">
+          <dt>Digest, run in {formatDuration(run.wallMs)}</dt>
+          <dd>
+            {isCurrent ? <code data-testid="digest">{digest}</code> : <code className="muted">of earlier files</code>}
+          </dd>
+        </div>
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,61 @@
+import { useEffect } from "react";
+import { useRuns } from "../../state/runs";
+import { moveCursor, pan, showAll, step, togglePlay, useTime, zoomBy } from "../../state/time";
+import { look, select, togglePanel, viewsOf } from "../../state/viewpoint";
+import { chooseFiles } from "./FileInput";
+
+const stride = ({ shiftKey }: KeyboardEvent) => (shiftKey ? 10 : 1);
+
+function showView({ key }: KeyboardEvent): void {
+  const view = viewsOf(useRuns.getState().run?.report.scheduler)[Number(key) - 1];
+  if (view) look({ view });
+}
+
+/** The keys, as they are shown and as they arrive, and what they do. */
+export const bindings: [shown: string, keys: string[], does: string, act: (event: KeyboardEvent) => void][] = [
+  ["Space", [" "], "Play or pause", togglePlay],
+  [
+    "← →",
+    ["ArrowLeft", "ArrowRight"],
+    "Step; ten steps with Shift",
+    (e) => step(e.key === "ArrowLeft" ? -stride(e) : stride(e)),
+  ],
+  [
+    "Home End",
+    ["Home", "End"],
+    "Go to the start or the end",
+    (e) => moveCursor(e.key === "Home" ? 0 : useTime.getState().endMs),
+  ],
+  ["W S", ["w", "s"], "Zoom in or out", (e) => zoomBy(e.key === "w" ? 0.5 : 2)],
+  ["A D", ["a", "d"], "Pan", (e) => pan(e.key === "a" ? -0.25 : 0.25)],
+  ["0", ["0"], "Show the whole run", showAll],
+  ["1 2 3 4", ["1", "2", "3", "4"], "Choose a view", showView],
+  [
+    "F P",
+    ["f", "p"],
+    "Show or hide the files or the policies",
+    (e) => togglePanel(e.key === "f" ? "files" : "policies"),
+  ],
+  ["Esc", ["Escape"], "Go back to the overview", () => select()],
+  ["O", ["o"], "Open files", () => chooseFiles("open")],
+  ["E", ["e"], "Choose an example", () => look({ dialog: "examples" })],
+  ["?", ["?"], "Show these keys", () => look({ dialog: "keys" })],
+];
+
+function onKeyDown(event: KeyboardEvent): void {
+  const target = event.target as Element;
+  const isTaken =
+    target.closest("input:not([type=range]), select, dialog, .editor") ||
+    (event.key === " " && target.closest("button, summary"));
+  if (isTaken || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+  const act = bindings.find(([, keys]) => keys.includes(event.key))?.[3];
+  if (act) event.preventDefault();
+  act?.(event);
+}
+
+export function useKeys(): void {
+  useEffect(() => {
+    window.addEventListener("keydown", onKeyDown);
+    return () => window.removeEventListener("keydown", onKeyDown);
+  }, []);
+}

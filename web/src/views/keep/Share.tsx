@@ -1,0 +1,67 @@
+import { Download, Link } from "lucide-react";
+import { useCallback, useState } from "react";
+import { findServer } from "../../keep/server";
+import { bundleOf, linkTo, maxLinkBytes } from "../../keep/share";
+import { download } from "../../state/files";
+import { currentWork } from "../../state/workspace";
+import { formatBytes } from "../../text/format";
+import { useAnswer } from "../useAnswer";
+import { Server } from "./Server";
+
+export default function Share() {
+  const { value: bundle, error } = useAnswer(useCallback(() => bundleOf(currentWork()), []));
+  const { value: server } = useAnswer(findServer);
+  const [isCopied, setIsCopied] = useState(false);
+  if (error) return <p role="alert">{error.message}</p>;
+  if (!bundle) return <progress aria-label="Packing" />;
+  const link = bundle.length <= maxLinkBytes && linkTo(bundle);
+  return (
+    <>
+      <p className="muted">
+        This browser keeps your work across reloads. A link or a bundle carries it elsewhere, with its changes and its
+        baseline.
+      </p>
+      <section className="stack">
+        <h3>Link</h3>
+        {link ? (
+          <>
+            <p className="row">
+              <input
+                readOnly
+                aria-label="Link"
+                className="wide"
+                value={link}
+                onFocus={({ target }) => target.select()}
+              />
+              {navigator.clipboard && (
+                <button
+                  type="button"
+                  className="primary"
+                  onClick={() => navigator.clipboard.writeText(link).then(() => setIsCopied(true))}
+                >
+                  <Link /> {isCopied ? "Copied" : "Copy"}
+                </button>
+              )}
+            </p>
+            <small>The files are in the link itself, in the part that browsers send to no server.</small>
+          </>
+        ) : (
+          <p>
+            A link holds at most {formatBytes(maxLinkBytes)}, and this work packs to {formatBytes(bundle.length)}. Use a
+            bundle.
+          </p>
+        )}
+      </section>
+      <section className="stack">
+        <h3>Bundle</h3>
+        <p className="row">
+          <button type="button" onClick={() => download("fairground-bundle.zip", bundle)}>
+            <Download /> Export a bundle
+          </button>
+          <small>A zip of {formatBytes(bundle.length)}. To import it, open it like any file.</small>
+        </p>
+      </section>
+      {server && <Server needsToken={server.needsToken} />}
+    </>
+  );
+}

@@ -1,0 +1,63 @@
+// Small signs that every view uses in the same sense.
+import "./marks.css";
+import type { LucideIcon } from "lucide-react";
+import type { ComponentProps, ReactNode } from "react";
+import { causeColour, causeName } from "../text/causes";
+
+export type Shape = "area" | "line" | "dash" | "dot" | "mark" | "corner";
+
+const tinted = (colour: string) => ({ color: `var(--${colour})` });
+
+export function Key({ colour, shape, children }: { colour: string; shape?: Shape; children: ReactNode }) {
+  return (
+    <span className="key">
+      <span className="swatch" data-shape={shape} style={tinted(colour)} />
+      {children}
+    </span>
+  );
+}
+
+export function Cause({ code }: { code: string }) {
+  return (
+    <Key colour={causeColour(code)}>
+      <span className="clip">{causeName(code)}</span>
+    </Key>
+  );
+}
+
+export function StateBadge({ state = "not yet" }: { state?: string }) {
+  return (
+    <span className="state" data-state={state}>
+      {state}
+    </span>
+  );
+}
+
+type Amounts = Record<string, number | undefined>;
+
+/** Amounts of a whole, by the names of their colours. Later bars lie over earlier ones. */
+export function Meter({ whole, bars, ticks = {} }: { whole: number; bars: Amounts; ticks?: Amounts }) {
+  const share = (amount: number) => `${Math.min(100, (100 * amount) / (whole || 1))}%`;
+  return (
+    <span className="meter">
+      {Object.entries(bars).map(([colour, amount = 0]) => (
+        <span key={colour} style={{ ...tinted(colour), width: share(amount) }} />
+      ))}
+      {Object.entries(ticks).map(([colour, amount]) =>
+        amount ? <span key={colour} className="tick" style={{ ...tinted(colour), left: share(amount) }} /> : null,
+      )}
+    </span>
+  );
+}
+
+export function IconButton({
+  icon: Icon,
+  name,
+  ...rest
+}: { icon: LucideIcon; name: string } & ComponentProps<"button">) {
+  return (
+    <button type="button" className="quiet icon" aria-label={name} title={name} {...rest}>
+      <Icon />
+    </button>
+  );
+}

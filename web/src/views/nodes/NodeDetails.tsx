@@ -1,0 +1,68 @@
+import type { Container } from "../../core/report";
+import type { Run } from "../../engine/run";
+import { useMoment } from "../../state/moment";
+import { select } from "../../state/viewpoint";
+import { counted, formatMoment, formatResources, resourcesOf } from "../../text/format";
+import { Workers } from "../storm/Placement";
+import { Fill } from "./Fill";
+import { strandedOn } from "./heat";
+
+export function NodeDetails({ run, name }: { run: Run; name: string }) {
+  const moment = useMoment(run);
+  const node = moment?.report.nodes.find((each) => each.name === name);
+  if (!moment || !node) return <p className="nothing">It is not in the cluster at the cursor.</p>;
+  const { report, occupancy } = moment;
+  return (
+    <>
+      <section aria-label="Resources">
+        <p className="muted">
+          In rack {node.rack}
+          {node.label && `, labelled ${node.label}`}
+          {node.blacklisted && ", blacklisted"}, at {formatMoment(report.timeMs)}
+        </p>
+        {resourcesOf(node.capacity).map((resource) => (
+          <Fill
+            key={resource}
+            node={node}
+            resource={resource}
+            stranded={strandedOn(occupancy.stranded, node, resource)}
+          />
+        ))}
+      </section>
+      <section aria-label="Occupants">
+        <h3>
+          {report.topologies
+            ? `${node.containers} of ${counted(node.slots ?? 0, "slot")}`
+            : counted(node.containers, "container")}
+        </h3>
+        {report.topologies ? (
+          <Workers node={node} topologies={report.topologies} />
+        ) : (
+          moment.node === name && <Containers containers={occupancy.containers} />
+        )}
+      </section>
+    </>
+  );
+}
+
+function Containers({ containers }: { containers: Container[] }) {
+  return (
+    <ul className="entries">
+      {containers.map(({ app, queue, stage, am, reserved, startMs, resources }, i) => (
+        // biome-ignore lint/suspicious/noArrayIndexKey: containers have no names, and the rows no state.
+        <li key={i}>
+          <p className="row">
+            <button type="button" className="link clip" onClick={() => select({ kind: "job", name: app })}>
+              {app}
+            </button>
+            <span className="clip muted">{am ? "AM" : stage}</span>
+            <small className="push">{formatResources(resources)}</small>
+          </p>
+          <small>
+            {queue}, {reserved ? <strong>reserved</strong> : "running"} since {formatMoment(startMs)}
+          </small>
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,87 @@
+import { useState } from "react";
+import type { Options } from "../../core/protocol";
+import { useRuns } from "../../state/runs";
+import { setUp, useWork } from "../../state/workspace";
+import { jobsOf } from "../apps/selection";
+
+const loads = [
+  [0, "None"],
+  [0.5, "Generated: light"],
+  [1, "Generated: busy"],
+  [1.6, "Generated: overloaded"],
+] as const;
+
+/** The short form for what the files leave out. */
+export function Setup() {
+  const { files, options } = useWork((work) => work.inputs);
+  const assumed = useWork((work) => work.assumed);
+  const report = useRuns((runs) => runs.run?.report);
+  const generated = files.find((file) => file.load)?.load;
+  const offersLoad = generated !== undefined || (report && jobsOf(report).length === 0);
+  const [draft, setDraft] = useState<{ of: Options; typed: Options; load?: number }>();
+  const { typed = options, load } = draft?.of === options ? draft : {};
+  const change = (part: Options, newLoad = load) =>
+    setDraft({ of: options, typed: { ...typed, ...part }, load: newLoad });
+  const size = Object.entries(report?.nodes[0]?.capacity ?? {})
+    .filter(([, amount]) => amount > 0)
+    .map(([name, amount]) => `${name}=${amount}`);
+  const hasBaseline = useWork((work) => work.baseline !== undefined);
+  return (
+    <section>
+      <h2>Cluster{offersLoad && " and workload"}</h2>
+      {assumed && <p className="card">Your files describe no nodes, so this cluster is a guess. Put in your own.</p>}
+      <form
+        className="setup"
+        aria-label="Options"
+        onSubmit={(event) => {
+          event.preventDefault();
+          // Two runs are compared on the same workload; otherwise it is made to fit the new cluster.
+          void setUp(typed, load ?? (hasBaseline ? undefined : generated));
+        }}
+      >
+        <label>
+          Nodes
+          <input
+            type="number"
+            min={1}
+            max={1e9}
+            placeholder="as in the files"
+            value={typed.nodes ?? ""}
+            onChange={({ target }) => change({ nodes: target.value ? target.valueAsNumber : undefined })}
+          />
+        </label>
+        <label>
+          Node size
+          <input
+            spellCheck={false}
+            placeholder={typed.nodes ? size.join() || "memory=16Gi,vcores=8" : "as in the files"}
+            value={typed.nodeSize ?? ""}
+            onChange={({ target }) => change({ nodeSize: target.value })}
+          />
+        </label>
+        {offersLoad && (
+          <label>
+            Workload
+            <select value={load ?? generated ?? 0} onChange={({ target }) => change({}, Number(target.value))}>
+              {loads.map(([value, name]) => (
+                <option key={value} value={value}>
+                  {name}
+                </option>
+              ))}
+            </select>
+          </label>
+        )}
+        <label>
+          End at
+          <input
+            spellCheck={false}
+            placeholder="when all is done, or 10m"
+            value={typed.until ?? ""}
+            onChange={({ target }) => change({ until: target.value })}
+          />
+        </label>
+        <button type="submit">Run</button>
+      </form>
+    </section>
+  );
+}

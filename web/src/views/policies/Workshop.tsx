@@ -1,0 +1,99 @@
+import sdk from "@plugins/sdk/assemblyscript/fairground.ts?raw";
+import { Download, Play } from "lucide-react";
+import { useState } from "react";
+import type { Compiled, Compiler } from "../../compiler/compiler";
+import { starter, templates } from "../../compiler/templates";
+import { inWorker } from "../../engine/errand";
+import { download } from "../../state/files";
+import { complain, tell } from "../../state/notices";
+import { tryPlugins } from "../../state/opening";
+import { amend, useWork } from "../../state/workspace";
+import { Editor, type Remark } from "../files/Editor";
+import { IconButton } from "../marks";
+
+const compile = (source: string) =>
+  inWorker<Compiler, Compiled>(
+    new Worker(new URL("../../compiler/compiler.ts", import.meta.url), { type: "module" }),
+    (compiler) => compiler.compile(source),
+  );
+
+const none: Remark[] = [];
+
+/** Where a plugin is written, in AssemblyScript. */
+export function Workshop() {
+  const source = useWork((work) => work.source) ?? starter;
+  const [findings, setFindings] = useState(none);
+  const [isBusy, setIsBusy] = useState(false);
+  const [showsSdk, setShowsSdk] = useState(false);
+  const [place, setPlace] = useState<{ line: number }>();
+
+  const startFrom = (template?: string) => {
+    if (![...templates.values()].includes(source)) {
+      tell({ text: "The template has replaced your plugin.", action: { name: "Undo", act: () => amend({ source }) } });
+    }
+    amend({ source: template });
+    setFindings(none);
+    setShowsSdk(false);
+  };
+  const run = async () => {
+    setIsBusy(true);
+    try {
+      const { module, findings } = await compile(source);
+      setFindings(findings);
+      if (module) await tryPlugins([{ name: "plugin.wasm", data: module }]);
+    } catch (thrown) {
+      complain(`The compiler failed: ${(thrown as Error).message}`);
+    }
+    setIsBusy(false);
+  };
+  return (
+    <>
+      <div className="toolbar workshop">
+        <h2>Write one</h2>
+        <select aria-label="Template" value="" onChange={({ target }) => startFrom(templates.get(target.value))}>
+          <option value="" disabled>
+            Template…
+          </option>
+          {[...templates.keys()].map((name) => (
+            <option key={name}>{name}</option>
+          ))}
+        </select>
+        <button type="button" className="quiet" aria-pressed={showsSdk} onClick={() => setShowsSdk(!showsSdk)}>
+          SDK
+        </button>
+        <IconButton icon={Download} name="Download plugin.ts" onClick={() => download("plugin.ts", source)} />
+        <button type="button" className="primary push" disabled={isBusy} onClick={run}>
+          <Play /> {isBusy ? "Compiling…" : "Compile and run"}
+        </button>
+      </div>
+      {showsSdk ? (
+        <Editor key="sdk" name="fairground.ts" text={sdk} remarks={none} />
+      ) : (
+        <Editor
+          name="plugin.ts"
+          text={source}
+          remarks={findings}
+          place={place}
+          onChange={(typed) => amend({ source: typed })}
+        />
+      )}
+      {findings.length > 0 && (
+        <div className="file-findings compiler" role="alert">
+          <ul className="findings">
+            {findings.map(({ severity, line, message }) => (
+              <li key={`${line}:${message}`} data-severity={severity}>
+                <strong>{severity}</strong>{" "}
+                {line > 0 && (
+                  <button type="button" className="link" onClick={() => setPlace({ line })}>
+                    plugin.ts:{line}
+                  </button>
+                )}{" "}
+                {message}
+              </li>
+            ))}
+          </ul>
+        </div>
+      )}
+    </>
+  );
+}

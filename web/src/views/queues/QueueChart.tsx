@@ -1,0 +1,42 @@
+import { useMemo } from "react";
+import type { Run } from "../../engine/run";
+import { useViewpoint } from "../../state/viewpoint";
+import { useSize } from "../chart/Canvas";
+import { Chart } from "../chart/Chart";
+import { highest, hues, type Layer, limitLayers, stackOf } from "../chart/paint";
+import { useSeries } from "../chart/useSeries";
+import { largestChildren, partitionOf, shortName } from "./tree";
+
+/** The children of a queue that get a colour of their own. */
+export function useStacked(run: Run, path: string): string[] {
+  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const label = useViewpoint((viewpoint) => viewpoint.label);
+  return useMemo(
+    () => largestChildren(run.report.queues, path, hues, (q) => partitionOf(q, label)?.meanUsed[resource] ?? 0),
+    [run, path, resource, label],
+  );
+}
+
+/** A parent's use, stacked by child, or a leaf's against its demand. */
+export function QueueChart({ run, path, stacked }: { run: Run; path: string; stacked: string[] }) {
+  const [ref, size] = useSize<HTMLDivElement>();
+  const recording = useSeries(run, [path, ...stacked], size.width);
+  const [layers, top] = useMemo((): [Layer[], number] => {
+    const [whole, ...parts] = recording?.queues ?? [];
+    if (!recording || !whole) return [[], 0];
+    const { buckets } = recording;
+    const own = limitLayers(buckets, whole, run.report.scheduler === "fair");
+    const top = highest(whole.used, whole.max);
+    if (parts.length === 0) return [own, top];
+    const stack = stackOf(buckets, parts, shortName);
+    const rest = whole.used.map((used, i) => Math.max(0, used - (stack[0]?.heights?.[i] ?? 0)));
+    // The means are rounded, so a little is always left over.
+    if (highest(rest) > 0.1)
+      stack.unshift({ name: "others", colour: "idle", shape: "area", buckets, values: rest, heights: whole.used });
+    const isShown = ({ shape, colour }: Layer) =>
+      shape !== "area" && (path !== "root" || shape === "mark" || colour === "max");
+    return [[...stack, ...own.filter(isShown)], top];
+  }, [recording, run, path]);
+  const title = stacked.length > 0 ? `Use of ${path}, by queue` : `Use of ${path}`;
+  return <Chart ref={ref} size={size} title={title} name={`${title}, over time`} layers={layers} top={top} />;
+}

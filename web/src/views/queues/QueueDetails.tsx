@@ -1,0 +1,116 @@
+import { useCallback, useId } from "react";
+import type { Setting } from "../../core/answers";
+import { draft } from "../../engine/clerk";
+import type { Run } from "../../engine/run";
+import { useShownReport } from "../../state/moment";
+import { useRuns } from "../../state/runs";
+import { look, useViewpoint } from "../../state/viewpoint";
+import { rewrite, useWork } from "../../state/workspace";
+import { counted, formatAmount, formatDuration, formatMoment, formatResources, resourcesOf } from "../../text/format";
+import { settingHelp, shortSetting } from "../../text/settings";
+import { Entry } from "../Entry";
+import { Place } from "../files/Findings";
+import { useAnswer } from "../useAnswer";
+import { figuresOf, partitionOf, queueIn, standingOf } from "./tree";
+
+export function QueueDetails({ run, path }: { run: Run; path: string }) {
+  return (
+    <>
+      <Standing run={run} path={path} />
+      <Settings path={path} />
+    </>
+  );
+}
+
+function Standing({ run, path }: { run: Run; path: string }) {
+  const report = useShownReport(run);
+  const label = useViewpoint((viewpoint) => viewpoint.label);
+  const allowance = useRuns(({ allowances }) => allowances.find((a) => a.path === path && (a.label ?? "") === label));
+  const partition = partitionOf(queueIn(report, path), label);
+  const whole = queueIn(run.report, path);
+  const resources = resourcesOf(report.summary.utilization);
+  return (
+    <section>
+      {partition ? (
+        <table className="facts">
+          <thead>
+            <tr>
+              <th scope="col">At {formatMoment(report.timeMs)}</th>
+              {resources.map((resource) => (
+                <th key={resource} scope="col">
+                  {resource}
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {figuresOf(report.scheduler).map(([key, name]) => (
+              <tr key={key}>
+                <th scope="row">{name}</th>
+                {resources.map((resource) => (
+                  <td key={resource}>
+                    {formatAmount(standingOf((part) => partition[part]?.[resource])[key], resource)}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      ) : (
+        <p className="muted">It does not exist at {formatMoment(report.timeMs)}.</p>
+      )}
+      {allowance?.oneUser && (
+        <p>
+          On an idle cluster one user may take <strong>{formatResources(allowance.oneUser)}</strong>, and{" "}
+          <strong>{counted(allowance.ams, "app")}</strong> may run at once.
+        </p>
+      )}
+      {whole && whole.apps > 0 && (
+        <p>
+          <button type="button" className="link" onClick={() => look({ view: "apps", queue: path })}>
+            {counted(whole.apps, "app")}
+          </button>{" "}
+          over the run, with a p95 wait of {formatDuration(whole.waitMs.p95)} and{" "}
+          {counted(whole.preempted, "preemption")}.
+        </p>
+      )}
+    </section>
+  );
+}
+
+function Settings({ path }: { path: string }) {
+  const inputs = useWork((work) => work.inputs);
+  const { value, error } = useAnswer(useCallback(() => draft(inputs, { queue: path }), [inputs, path]));
+  return (
+    <section aria-label="Settings">
+      <h3>
+        Settings <small>A change goes into your file, and runs.</small>
+      </h3>
+      {error && <p className="muted">They can be changed here once the files can be read.</p>}
+      {value?.settings?.map((setting) => (
+        <SettingField key={setting.name} setting={setting} path={path} />
+      ))}
+    </section>
+  );
+}
+
+function SettingField({ setting, path }: { setting: Setting; path: string }) {
+  const id = useId();
+  const name = shortSetting(setting.name).replace(`${path}.`, "");
+  return (
+    <div className="setting" data-long={setting.value.length > 11}>
+      <label htmlFor={id} className="clip" title={setting.name}>
+        {name}
+      </label>
+      <Entry
+        id={id}
+        placeholder="default"
+        value={setting.value}
+        onCommit={(to) => rewrite({ edits: [{ ...setting, to }] })}
+      />
+      <small>
+        {settingHelp.get(name)} {setting.file && <Place short file={setting.file} line={setting.line} />}
+      </small>
+    </div>
+  );
+}

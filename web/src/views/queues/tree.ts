@@ -1,0 +1,74 @@
+// The queues as a tree, from a report that lists them depth first.
+import type { Partition, Queue, Report } from "../../core/report";
+
+export const isWithin = (path: string, ancestor: string): boolean =>
+  path === ancestor || path.startsWith(`${ancestor}.`);
+export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf(".")));
+export const shortName = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
+export const queueIn = (report: Report, path?: string): Queue | undefined => report.queues.find((q) => q.path === path);
+
+export function partitionOf(queue: Queue | undefined, label: string): Partition | undefined {
+  return label ? queue?.partitions?.[label] : queue;
+}
+
+/** A search shows its matches with their ancestors, whatever is folded. */
+export function visibleQueues(queues: Queue[], folded: ReadonlySet<string>, search: string): Queue[] {
+  const wanted = search.trim().toLowerCase();
+  const shown = new Set<string>();
+  for (const { path } of queues) {
+    const parent = parentOf(path);
+    if (!wanted && (!parent || (shown.has(parent) && !folded.has(parent)))) shown.add(path);
+    if (wanted && path.toLowerCase().includes(wanted)) for (let p = path; p; p = parentOf(p)) shown.add(p);
+  }
+  return queues.filter(({ path }) => shown.has(path));
+}
+
+/** The children that use most over the run, in the tree's order. */
+export function largestChildren(
+  queues: Queue[],
+  parent: string,
+  most: number,
+  sizeOf: (queue: Queue) => number,
+): string[] {
+  const children = queues.filter(({ path }) => parentOf(path) === parent);
+  const largest = new Set(children.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, most));
+  return children.filter((child) => largest.has(child)).map(({ path }) => path);
+}
+
+export interface Standing {
+  used: number;
+  demand: number;
+  guaranteed: number;
+  max: number;
+  steadyFairShare: number;
+  fairShare: number;
+}
+
+type Recorded = Exclude<keyof Standing, "demand"> | "pending";
+
+export function standingOf(read: (key: Recorded) => number | undefined): Standing {
+  const amount = (key: Recorded) => read(key) ?? 0;
+  return {
+    used: amount("used"),
+    demand: amount("used") + amount("pending"),
+    guaranteed: amount("guaranteed"),
+    max: amount("max"),
+    steadyFairShare: amount("steadyFairShare"),
+    fairShare: amount("fairShare"),
+  };
+}
+
+/** The figures of a queue that a scheduler has, with their names. */
+export function figuresOf(scheduler: string): [key: keyof Standing, name: string][] {
+  const shares: ReturnType<typeof figuresOf> = [
+    ["guaranteed", "Minimum"],
+    ["steadyFairShare", "Steady"],
+    ["fairShare", "Fair share"],
+  ];
+  return [
+    ["used", "Used"],
+    ["demand", "Demand"],
+    ...(scheduler === "fair" ? shares : [["guaranteed", "Guarantee"] as (typeof shares)[number]]),
+    ["max", "Maximum"],
+  ];
+}

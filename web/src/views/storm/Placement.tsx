@@ -1,0 +1,87 @@
+import "./storm.css";
+import { useState } from "react";
+import type { ClusterNode, Report, StormWorker, Topology } from "../../core/report";
+import { counted, resourcesOf } from "../../text/format";
+import { Key } from "../marks";
+import { Fill } from "../nodes/Fill";
+import { formatAmounts, formatShared, hueOf } from "./amounts";
+
+const pageSize = 24;
+
+/** The nodes that hold a topology's workers or, while it has none, the nodes that it would have to fit on. */
+export function Placement({ report, topology, lit }: { report: Report; topology: Topology; lit?: string }) {
+  const [most, setMost] = useState(pageSize);
+  const topologies = report.topologies ?? [];
+  const homes = new Set(topologies.findLast(({ name }) => name === topology.name)?.workers.map(({ node }) => node));
+  const nodes = homes.size > 0 ? report.nodes.filter(({ name }) => homes.has(name)) : report.nodes;
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
+    <section className="scroller placement" aria-label="Placement" tabIndex={0}>
+      {homes.size === 0 && <p className="muted">It has no workers at the cursor. This is what the nodes hold.</p>}
+      {nodes.slice(0, most).map((node) => (
+        <div key={node.name} className="card stack">
+          <h3 className="row">
+            <span className="clip">{node.name}</span> <small className="clip">{node.rack}</small>
+            <small className="push">{formatShared(node.assigned)}</small>
+          </h3>
+          {resourcesOf(node.capacity).map((resource) => (
+            <Fill key={resource} node={node} resource={resource} />
+          ))}
+          <Workers node={node} topologies={topologies} focus={topology.name} lit={lit} />
+        </div>
+      ))}
+      {nodes.length > most && (
+        <button type="button" onClick={() => setMost(most + 2 * pageSize)}>
+          {counted(nodes.length - most, "more node")}
+        </button>
+      )}
+    </section>
+  );
+}
+
+interface WorkersProps {
+  node: ClusterNode;
+  topologies: Topology[];
+  /** The one topology whose executors are listed. Without it, all are. */
+  focus?: string;
+  lit?: string;
+}
+
+export function Workers({ node, topologies, focus, lit }: WorkersProps) {
+  const workers = topologies.flatMap((topology) =>
+    topology.workers.filter((worker) => worker.node === node.name).map((worker) => ({ topology, worker })),
+  );
+  return (
+    <ul className="workers" aria-label={`Workers on ${node.name}`}>
+      {workers.map(({ topology, worker }) => (
+        <li
+          key={worker.port}
+          data-other={focus !== undefined && topology.name !== focus}
+          title={formatAmounts(worker.assigned)}
+        >
+          <p className="row">
+            <span className="clip">{topology.name}</span>
+            <small className="push">:{worker.port}</small>
+          </p>
+          {(focus ?? topology.name) === topology.name && (
+            <p className="legend">
+              {executorCounts(worker).map(([name, count]) => (
+                <span key={name} data-lit={name === lit}>
+                  <Key colour={hueOf(topology.components, name)}>
+                    {name} ×{count}
+                  </Key>
+                </span>
+              ))}
+            </p>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+function executorCounts({ executors }: StormWorker): [component: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const { component } of executors) counts.set(component, (counts.get(component) ?? 0) + 1);
+  return [...counts];
+}
