@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -88,7 +89,7 @@ func generate(seed uint64, decimal bool) question {
 	case theme < 54:
 		g.contested, g.users, g.generics, nodes, topologies = true, userNames, g.some(genericNames, 2), g.between(2, 4), g.between(4, 8)
 	}
-	// All but the smallest get a low search limit, as Storm takes seconds to use up its own in every round.
+	// Nearly all but the smallest get a low search limit, as Storm takes seconds to use up its own in every round.
 	if limit := pick(g, 30, 100, 100, 400) + 30*g.scale; topologies > 1 || g.scale > 1 || g.percent(50) {
 		g.Config[maxStatesKey] = limit
 	}
@@ -98,6 +99,12 @@ func generate(seed uint64, decimal bool) question {
 		g.Topologies = append(g.Topologies, g.topology(fmt.Sprintf("%s%d", pick(g, "etl", "web", "ml-", "Log"), i)))
 	}
 	g.addEvents()
+	if g.percent(20) {
+		g.makeDefaults(pick(g, g.Topologies...).Config)
+	}
+	if g.scale == 1 && g.percent(2) {
+		delete(g.Config, maxStatesKey)
+	}
 	return question{Scenario: g.spec, UntilMs: 50_000}
 }
 
@@ -137,6 +144,16 @@ func (g *generator) configureCluster() {
 		pools[user] = pool
 	}
 	g.maybe(70, c, poolsKey, pools)
+}
+
+// makeDefaults moves most of a topology's settings to the cluster, where Nimbus reads some of them differently.
+func (g *generator) makeDefaults(c config) {
+	for _, key := range slices.Sorted(maps.Keys(c)) {
+		if g.percent(75) {
+			g.Config[key] = c[key]
+			delete(c, key)
+		}
+	}
 }
 
 func (g *generator) ports() (ports []int) {
