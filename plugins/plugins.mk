@@ -1,6 +1,6 @@
 # The example plugins, and the modules that the tests need. The top Makefile includes this.
 PLUGINS := $(OUT)/plugins
-GO_PLUGINS := $(patsubst plugins/examples/%/main.go,$(PLUGINS)/%.wasm,$(wildcard plugins/examples/*/main.go))
+GO_PLUGINS := $(patsubst %/main.go,%,$(wildcard plugins/examples/*/main.go))
 FIXTURES := $(OUT)/tmp/fixtures
 
 # .ci/run installs a Rust here if the machine's own cannot build for WebAssembly.
@@ -13,15 +13,22 @@ RUST_SOURCES := $(shell find plugins -name '*.rs' -o -name 'Cargo.*')
 
 ASSEMBLYSCRIPT := plugins/sdk/assemblyscript/fairground.ts plugins/templates/assemblyscript/asconfig.json
 
-.PHONY: plugins go-plugins test-plugins lint-rust
+.PHONY: plugins go-plugins test-plugins bench-plugins lint-rust
 
 plugins: go-plugins $(PLUGINS)/near-data.wasm $(if $(HAS_RUST),$(PLUGINS)/best-fit.wasm)
 	$(if $(HAS_RUST),,@echo 'best-fit.wasm is left out: it needs Rust with the target $(RUST_TARGET)')
 
-test-plugins: plugins $(PLUGINS)/best-fit.wasm $(FIXTURES)/echo-rust.wasm $(FIXTURES)/echo-assemblyscript.wasm
+test-plugins: plugins $(PLUGINS)/best-fit.wasm $(addprefix $(FIXTURES)/,cases.json echo-rust.wasm echo-assemblyscript.wasm)
+	$(call build-go,plugins/testdata/misbehave,$(FIXTURES))
+
+# Go knows best what is stale, so it is always asked.
+build-go = $(WASM) $(GO_BUILD) -buildmode=c-shared -o $(2)/$(notdir $(1)).wasm ./$(1)
 
 go-plugins:
-	@$(foreach module,$(GO_PLUGINS),$(WASM) $(GO_BUILD) -buildmode=c-shared -o $(module) ./plugins/examples/$(basename $(notdir $(module))) &&) true
+	@$(foreach folder,$(GO_PLUGINS),$(call build-go,$(folder),$(PLUGINS)) &&) true
+
+$(FIXTURES)/cases.json: $(addprefix plugins/testdata/,assemble.mjs cases.wat scenario.yaml) $(NODE_MODULES)
+	mkdir -p $(@D) && node $< $@
 
 $(PLUGINS)/best-fit.wasm: $(CARGO_TARGET_DIR)/built
 	mkdir -p $(@D) && cp '$(CARGO_TARGET_DIR)/$(RUST_TARGET)/release/best_fit.wasm' $@
@@ -45,6 +52,9 @@ $(PLUGINS)/near-data.wasm: plugins/examples/near-data/plugin.ts $(ASSEMBLYSCRIPT
 
 $(FIXTURES)/echo-assemblyscript.wasm: plugins/testdata/echo/plugin.ts $(ASSEMBLYSCRIPT) $(NODE_MODULES)
 	$(call assemble,--optimizeLevel 0)
+
+bench-plugins: plugins $(PLUGINS)/best-fit.wasm
+	go test ./plugins/examples -run '^$$' -bench Placement
 
 lint-rust:
 	cd plugins && cargo fmt --all --check && cargo clippy --quiet --locked --all-targets -- --deny warnings

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/tetratelabs/wazero"
+	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/plugins/internal/sandbox"
@@ -67,7 +68,7 @@ func (s *session) Start(launch sandbox.Launch) (int, error) {
 		return 0, errGone
 	}
 	// Anonymous, so that many can run at once.
-	guest, err := s.host.runtime.InstantiateModule(s.ctx, p.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	guest, err := s.host.runtime.InstantiateModule(experimental.WithMemoryAllocator(s.ctx, experimental.MemoryAllocatorFunc(newMemory)), p.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
 	if err != nil {
 		return 0, sandbox.ErrInvalid
 	}

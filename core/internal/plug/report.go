@@ -56,9 +56,9 @@ func (c *Caller) Describe(choice Choice) string {
 		return ""
 	}
 	if c.Hook == Pick {
-		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.4g", c.Name, choice.Node, words.Count(choice.Among, "ask"), choice.Score)
+		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.6g", c.Name, choice.Node, words.Count(choice.Among, "ask"), choice.Score)
 	}
-	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.4g", c.Name, choice.Node, words.Count(choice.Among, "legal node"), choice.Score)
+	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.6g", c.Name, choice.Node, words.Count(choice.Among, "legal node"), choice.Score)
 }
 
 // DescribeLatest is Describe for an explanation, which also tells of a plugin that has made no choice.

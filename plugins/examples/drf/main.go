@@ -15,9 +15,16 @@ type claim struct {
 
 func newClaim(parent *sdk.Parent, child *sdk.Member) claim {
 	c, dominant := claim{demand: make(sdk.Resources, len(parent.Share))}, 0.0
+	// A demand that is over the maximum shrinks as a whole, as its shape is that of its tasks.
+	allowed := 1.0
+	for r, limit := range child.Max[:parent.Cluster.Counted] {
+		if limit > 0 && child.Demand[r] > limit {
+			allowed = min(allowed, limit/child.Demand[r])
+		}
+	}
 	for r, has := range parent.Share {
-		if has > 0 {
-			c.demand[r] = min(child.Demand[r], child.Max[r])
+		if has > 0 && child.Max[r] > 0 {
+			c.demand[r] = allowed * child.Demand[r]
 			dominant = max(dominant, c.demand[r]/has)
 		}
 	}

@@ -41,9 +41,13 @@ func cause(r *Result, limits Limits, runIsSpent bool) string {
 	case BadAddress:
 		return "it gave " + r.Detail + " an address that is out of bounds"
 	case Exit:
-		return "it exited with status " + r.Detail + lastWords(r)
+		return strings.TrimSuffix("it exited with status "+r.Detail+": "+lastWords(r), ": ")
 	case Trap:
-		return trapped(r.Detail) + lastWords(r)
+		// A language ends a panic with a trap, which then says nothing of its own.
+		if said := lastWords(r); said != "" && strings.Contains(strings.ToLower(r.Detail), "unreachable") {
+			return "it panicked: " + strings.TrimPrefix(strings.TrimPrefix(said, "panic: "), "panicked ")
+		}
+		return trapped(r.Detail)
 	}
 	if said := tidy(string(r.Error)); said != "" {
 		return said
@@ -66,12 +70,12 @@ func trapped(engine string) string {
 		return "it trapped: it reached an unreachable instruction"
 	case has("by zero"):
 		return "it trapped: it divided by zero"
+	case has("overflow", "unrepresentable", "conversion"): // before "table", which ends one of these
+		return "it trapped: a result does not fit in an integer"
 	case has("table", "indirect", "signature", "null function", "element"):
 		return "it trapped: it used a table entry that is missing or of the wrong type"
 	case has("out of bounds"):
 		return "it trapped: it reached outside its memory"
-	case has("overflow", "unrepresentable", "conversion"):
-		return "it trapped: a result does not fit in an integer"
 	}
 	return "it trapped"
 }
@@ -84,10 +88,7 @@ func lastWords(r *Result) string {
 			said = line.Text
 		}
 	}
-	if said == "" {
-		return ""
-	}
-	return " (" + said + ")"
+	return said
 }
 
 // lines joins the pieces of each stream, and cuts them into lines.

@@ -102,7 +102,7 @@ func writeProject(dir string, files []scenario.File) error {
 
 func pluginCheckCommand() *cobra.Command {
 	var (
-		limits engine.Limits
+		limits = engine.Limits{OneUser: true}
 		asJSON bool
 	)
 	cmd := &cobra.Command{

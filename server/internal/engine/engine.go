@@ -104,11 +104,13 @@ type Limits struct {
 	// MemoryMiB is the core's, and holds only under wazero.
 	MemoryMiB int
 	Plugins   PluginLimits
+	// OneUser compiles a plugin on every core. A server leaves it false, as a fault in the compiler would then end the process.
+	OneUser bool
 }
 
 // OpenWith is Open with other limits.
 func (k Kind) OpenWith(limits Limits) Engine {
-	p := newPlugins(limits.Plugins)
+	p := newPlugins(limits)
 	if k == WasmKind {
 		return p.wasm(limits.MemoryMiB)
 	}

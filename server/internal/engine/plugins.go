@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"runtime"
 	"sync"
 
 	"github.com/fairground-sim/fairground/plugins/host"
@@ -13,11 +14,16 @@ type PluginLimits = host.Limits
 // plugins returns an Engine's host, which is made at its first run and stays until the process ends.
 type plugins func() (*host.Host, error)
 
-var defaultPlugins = newPlugins(PluginLimits{})
+var defaultPlugins = newPlugins(Limits{})
 
-func newPlugins(limits PluginLimits) plugins {
+func newPlugins(limits Limits) plugins {
+	options := host.Options{Limits: limits.Plugins}
+	if limits.OneUser {
+		options.Compilers = runtime.GOMAXPROCS(0)
+	}
 	return sync.OnceValues(func() (*host.Host, error) {
-		return host.New(context.Background(), host.Options{Limits: limits, CacheDir: cacheDir("plugins")})
+		options.CacheDir = cacheDir("plugins")
+		return host.New(context.Background(), options)
 	})
 }
 

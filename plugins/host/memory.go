@@ -1,0 +1,22 @@
+package host
+
+import "github.com/tetratelabs/wazero/experimental"
+
+// memory is a guest's. It grows fourfold at a time, where wazero's own would copy
+// five times the limit on the way there, and take seconds over it.
+type memory struct {
+	bytes []byte
+	limit uint64
+}
+
+func newMemory(_, limit uint64) experimental.LinearMemory { return &memory{limit: limit} }
+
+func (m *memory) Reallocate(size uint64) []byte {
+	if size > uint64(cap(m.bytes)) {
+		m.bytes = append(make([]byte, 0, min(4*size, m.limit)), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+func (m *memory) Free() { m.bytes = nil }
