@@ -3,22 +3,22 @@ PLUGINS := $(OUT)/plugins
 GO_PLUGINS := $(patsubst %/main.go,%,$(wildcard plugins/examples/*/main.go))
 FIXTURES := $(OUT)/tmp/fixtures
 
-# .ci/run installs a Rust here if the machine's own cannot build for WebAssembly.
-export PATH := $(abspath $(OUT))/tools/rust/bin:$(PATH)
+OWN_RUST := $(abspath $(OUT))/tools/rust
+export PATH := $(OWN_RUST)/bin:$(PATH)
 export CARGO_TARGET_DIR := $(abspath $(OUT))/tmp/cargo
 RUST_TARGET := wasm32-unknown-unknown
-# make's own export does not reach $(shell), or a command that it runs without a shell.
+# An export does not reach $(shell).
 HAS_RUST := $(shell PATH='$(PATH)'; test -d "$$(rustc --print target-libdir --target $(RUST_TARGET) 2>/dev/null)" && echo yes)
 RUST_SOURCES := $(shell find plugins -name '*.rs' -o -name 'Cargo.*')
 
 ASSEMBLYSCRIPT := plugins/sdk/assemblyscript/fairground.ts plugins/templates/assemblyscript/asconfig.json
 
-.PHONY: plugins go-plugins test-plugins bench-plugins lint-rust
+.PHONY: plugins go-plugins test-plugins bench-plugins rust lint-rust
 
 plugins: go-plugins $(PLUGINS)/near-data.wasm $(if $(HAS_RUST),$(PLUGINS)/best-fit.wasm)
 	$(if $(HAS_RUST),,@echo 'best-fit.wasm is left out: it needs Rust with the target $(RUST_TARGET)')
 
-test-plugins: plugins $(PLUGINS)/best-fit.wasm $(addprefix $(FIXTURES)/,cases.json echo-rust.wasm echo-assemblyscript.wasm)
+test-plugins: $(PLUGINS)/best-fit.wasm go-plugins $(PLUGINS)/near-data.wasm $(addprefix $(FIXTURES)/,cases.json echo-rust.wasm echo-assemblyscript.wasm)
 	$(call build-go,plugins/testdata/misbehave,$(FIXTURES))
 
 # Go knows best what is stale, so it is always asked.
@@ -36,8 +36,15 @@ $(PLUGINS)/best-fit.wasm: $(CARGO_TARGET_DIR)/built
 $(FIXTURES)/echo-rust.wasm: $(CARGO_TARGET_DIR)/built
 	mkdir -p $(@D) && cp '$(CARGO_TARGET_DIR)/$(RUST_TARGET)/release/echo.wasm' $@
 
-$(CARGO_TARGET_DIR)/built: $(RUST_SOURCES)
-	$(if $(HAS_RUST),,$(error Rust with the target $(RUST_TARGET) is needed; try `rustup target add $(RUST_TARGET)`))
+# The tests need Rust's target for WebAssembly, which most installations lack.
+rust:
+ifeq ($(HAS_RUST),)
+	if command -v micromamba >/dev/null; \
+	then micromamba create --yes --quiet --prefix '$(OWN_RUST)' --channel conda-forge rust=1.96.0 rust-std-$(RUST_TARGET)=1.96.0; \
+	else rustup target add $(RUST_TARGET); fi
+endif
+
+$(CARGO_TARGET_DIR)/built: $(RUST_SOURCES) | rust
 	cd plugins && cargo build --quiet --locked --release --target $(RUST_TARGET)
 	touch $@
 
@@ -56,5 +63,5 @@ $(FIXTURES)/echo-assemblyscript.wasm: plugins/testdata/echo/plugin.ts $(ASSEMBLY
 bench-plugins: plugins $(PLUGINS)/best-fit.wasm
 	go test ./plugins/examples -run '^$$' -bench Placement
 
-lint-rust:
+lint-rust: rust
 	cd plugins && cargo fmt --all --check && cargo clippy --quiet --locked --all-targets -- --deny warnings

@@ -67,8 +67,10 @@ func (w *wire) carry(hook string, input []byte) ([]byte, error) {
 }
 
 var (
-	amounts = rapid.Custom(func(t *rapid.T) policy.Resources { return rapid.SliceOfN(rapid.SampledFrom([]float64{0, -1.5, 1e300}), 2, 2).Draw(t, "") })
-	anyAsk  = rapid.Custom(func(t *rapid.T) policy.Ask {
+	amounts = rapid.Custom(func(t *rapid.T) policy.Resources {
+		return rapid.SliceOfN(rapid.SampledFrom([]float64{0, -1.5, 1e300}), 2, 2).Draw(t, "")
+	})
+	anyAsk = rapid.Custom(func(t *rapid.T) policy.Ask {
 		ask := rapid.Make[policy.Ask]().Draw(t, "")
 		ask.Size, ask.Remaining = amounts.Draw(t, ""), amounts.Draw(t, "")
 		return ask
@@ -108,8 +110,11 @@ func TestThePluginSeesWhatWasSentAndIsHeard(t *testing.T) {
 			if w.recorder.answer = rapid.Make[policy.Answer]().Draw(t, "answer"); len(w.recorder.answer.Choices) > 0 {
 				w.recorder.answer.Reason, w.recorder.answer.RetryMs = "", 0
 			}
-			var got, want any = nil, w.recorder.answer
-			var err error
+			var (
+				got  any
+				want any = w.recorder.answer
+				err  error
+			)
 			sent, node := call{Cluster: cluster}, rapid.IntRange(0, len(cluster.Nodes)-1).Draw(t, "node")
 			switch rapid.SampledFrom([]string{Place, Pick, Share}).Draw(t, "hook") {
 			case Place:

@@ -17,6 +17,9 @@ var (
 	server   abi.Server
 )
 
+// Only the host calls these, which a linter cannot see.
+var _ = [...]func() int32{manifest, place, pick, share}
+
 // Register makes p the module's plugin. Call it from init. Natively it does nothing.
 func Register(p Plugin) {
 	given := map[string]string{}

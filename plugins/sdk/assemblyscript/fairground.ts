@@ -403,37 +403,49 @@ function rate(request: Request, node: Node): f64 {
   return value;
 }
 
-function placeByScore(request: Request, legal: i32[]): Answer {
+/** This loop runs for every legal node in every call, so it reads its lists by address, with no checks. */
+function placeByScore(request: Request): Answer {
   const scores = scoresFor(request);
+  const values = scores.values.dataStart;
+  const scoredAt = scores.scoredAt.dataStart;
+  const changed = changedAt.dataStart;
   let best = -1;
-  for (let i = 0; i < legal.length; i++) {
-    const id = legal[i];
-    if (scores.scoredAt[id] < changedAt[id]) {
-      scores.values[id] = rate(request, cluster.nodes[id]);
-      scores.scoredAt[id] = calls;
+  let highest = -Infinity;
+  for (let first = 0, words = readInt(); words > 0; words--, first += 64) {
+    for (let word = readLong(); word !== 0; word &= word - 1) {
+      const id = first + i32(ctz(word));
+      if (load<i32>(scoredAt + 4 * id) < load<i32>(changed + 4 * id)) {
+        scores.values[id] = rate(request, cluster.nodes[id]);
+        scores.scoredAt[id] = calls;
+      }
+      const value = load<f64>(values + 8 * id);
+      if (value > highest || (best < 0 && value === highest)) {
+        best = id;
+        highest = value;
+      }
     }
-    const value = scores.values[id];
-    if (!isNaN(value) && (best < 0 || value > scores.values[best])) best = id;
   }
-  return best < 0 ? decline("its filter passes none") : choose(best, scores.values[best]);
+  return best < 0 ? decline("its filter passes none") : choose(best, highest);
 }
 
-// Each call reuses these.
+function readLegalNodes(): Node[] {
+  const legal: Node[] = [];
+  for (let first = 0, words = readInt(); words > 0; words--, first += 64) {
+    for (let word = readLong(); word !== 0; word &= word - 1) legal.push(cluster.nodes[first + i32(ctz(word))]);
+  }
+  return legal;
+}
+
+/** Each call reuses it. */
 const placed = new Ask();
-const legalIds: i32[] = [];
 
 export function place(): i32 {
   if (!begin()) return failed();
   const ask = readAsk(placed);
   ask.fullness = readFloat();
   readInt(); // how many containers it may place; this SDK places one
-  legalIds.length = 0;
-  for (let first = 0, words = readInt(); words > 0; words--, first += 64) {
-    for (let word = readLong(); word !== 0; word &= word - 1) legalIds.push(first + i32(ctz(word)));
-  }
   const own = plugin.place;
-  if (!own) return respondWith(placeByScore(ask, legalIds));
-  return respondWith(own(cluster, ask, legalIds.map<Node>((id: i32) => cluster.nodes[id])));
+  return respondWith(own ? own(cluster, ask, readLegalNodes()) : placeByScore(ask));
 }
 
 let lastAsks: Ask[] = [];
