@@ -3,7 +3,6 @@ package main
 import (
 	"compress/gzip"
 	"os"
-	"strings"
 	"testing"
 
 	json "github.com/goccy/go-json"
@@ -28,9 +27,6 @@ func (s suite) recordings(t *testing.T) (recordings []recording) {
 
 func TestFairgroundRepeatsHadoopsRecordedAnswers(t *testing.T) {
 	for _, s := range suites {
-		if strings.HasPrefix(s.name, "fair") {
-			continue
-		}
 		t.Run(s.name, func(t *testing.T) {
 			t.Parallel()
 			recordings := s.recordings(t)
