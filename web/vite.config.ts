@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import react from "@vitejs/plugin-react";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
-import { packedCore } from "./tools/packed-core";
+import { packedCore } from "./tools/packed-core.ts";
 
 const out = fileURLToPath(new URL("../build/out", import.meta.url));
 const plugins = fileURLToPath(new URL("../plugins", import.meta.url));

@@ -39,6 +39,7 @@ try {
 
   await page.goto(site.url);
   await digest.or(alert).waitFor();
+  const firstVisitMs = Math.round(await page.evaluate(() => performance.now()));
   const longestTaskMs = await watchTasks(page);
   await page.locator("input[type=file]").setInputFiles({ name: "benchmark.zip", mimeType: "application/zip", buffer });
   await page.getByRole("banner").getByText("benchmark").or(alert).waitFor();
@@ -53,7 +54,7 @@ try {
     const seconds = Math.round(duration) / 1000;
     console.log(JSON.stringify({ digest: await digest.textContent(), containers, seconds, heartbeats, skipped }));
     if (values.scrub) {
-      console.log(JSON.stringify({ view: "loading", longestTaskMs: await longestTaskMs() }));
+      console.log(JSON.stringify({ view: "loading", firstVisitMs, longestTaskMs: await longestTaskMs() }));
       for (const view of ["Queues", "Apps", "Nodes"]) {
         console.log(JSON.stringify({ view, ...(await scrub(page, view)), longestTaskMs: await longestTaskMs() }));
       }

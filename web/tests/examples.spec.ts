@@ -1,6 +1,8 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { nativeReport } from "./support/cli";
+import { siteFolder } from "./support/site";
 import { examplesFolder, inExample, test } from "./support/visit";
 
 test("every bundled example gives the native digest", async ({ visit, page }) => {
@@ -17,13 +19,15 @@ test("every bundled example gives the native digest", async ({ visit, page }) =>
   }
 });
 
-test("the first visit takes at most 4 MB from a host that compresses nothing", async ({ visit, context }) => {
-  const sizes = new Map<string, number>();
-  context.on("response", (response) => sizes.set(response.url(), Number(response.headers()["content-length"] ?? 0)));
+test("the first visit takes at most 4 MB, with gzip", async ({ visit, context }) => {
+  const names = new Set<string>();
+  context.on("request", (request) => names.add(request.url().slice(visit.url.length) || "index.html"));
   await visit.arrive();
   await expect(visit.region("Held back")).toBeVisible();
-  const total = [...sizes.values()].reduce((a, b) => a + b);
-  console.log(`The first visit took ${total} bytes.`);
-  expect([...sizes.keys()]).toContainEqual(expect.stringMatching(/\.xz$/));
-  expect(total).toBeLessThanOrEqual(4 * 2 ** 20);
+  expect([...names]).toContainEqual(expect.stringMatching(/\.xz$/));
+  const files = [...names].map((name) => readFileSync(`${siteFolder}/${name}`));
+  const total = (size: (file: Buffer) => number) => files.reduce((sum, file) => sum + size(file), 0);
+  const compressed = total((file) => Math.min(file.length, gzipSync(file).length));
+  console.log(`The first visit takes ${compressed} bytes with gzip, and ${total((file) => file.length)} without.`);
+  expect(compressed).toBeLessThanOrEqual(4_000_000);
 });

@@ -39,7 +39,6 @@ export interface Fix {
 export interface Comparison {
   summary: Changes;
   queues: Changes[] | null;
-  users: Changes[] | null;
   gained: number;
   lost: number;
   gainers: AppChange[] | null;
@@ -48,7 +47,6 @@ export interface Comparison {
 
 export interface Changes {
   name?: string;
-  only?: "a" | "b";
   metrics: Record<string, Change | undefined>;
   utilization: Record<string, Change | undefined>;
 }

@@ -4,11 +4,13 @@ import type { AddressInfo } from "node:net";
 import { fileURLToPath } from "node:url";
 import sirv from "sirv";
 
+export const siteFolder = fileURLToPath(new URL("../../../build/out/web", import.meta.url));
+
 const prefix = "/some/folder";
 
 /** Serves the built site as any static host might: under a sub-path, with no API. */
 export async function serveSite(): Promise<{ url: string; close: () => void }> {
-  const files = sirv(fileURLToPath(new URL("../../../build/out/web", import.meta.url)), { etag: true });
+  const files = sirv(siteFolder, { etag: true });
   const server = createServer((request, response) => {
     if (!request.url?.startsWith(`${prefix}/`)) return response.writeHead(404).end();
     request.url = request.url.slice(prefix.length);

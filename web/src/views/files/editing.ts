@@ -44,6 +44,16 @@ const theme = EditorView.theme({
   ...marks("warning", "stranded"),
 });
 
+// Typing over highlighted text would have the browser add inline styles, which the policy forbids too.
+const typingOver = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    const { state } = view;
+    if (inputType !== "insertText" || data === null || state.readOnly || state.selection.main.empty) return false;
+    view.dispatch(state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 function languageOf(name: string, text: string): Extension {
   if (name.endsWith(".ts")) return javascript({ typescript: true });
   if (text.trimStart().startsWith("<")) return xml({ autoCloseTags: false });
@@ -54,6 +64,7 @@ export const extensionsFor = (name: string, text: string): Extension => [
   lineNumbers(),
   lintGutter(),
   history(),
+  typingOver,
   highlightActiveLine(),
   bracketMatching(),
   EditorView.lineWrapping,

@@ -10,6 +10,7 @@ import {
   Share2,
   Sun,
 } from "lucide-react";
+import { useEffect } from "react";
 import { useRuns } from "../../state/runs";
 import { toggleTheme, useTheme } from "../../state/theme";
 import { look, type Panel, togglePanel, useViewpoint } from "../../state/viewpoint";
@@ -30,6 +31,9 @@ export function Masthead() {
   const findings = useRuns((runs) => runs.findings.length);
   const panel = useViewpoint((viewpoint) => viewpoint.panel);
   const { dark } = useTheme();
+  useEffect(() => {
+    document.title = title ? `${title} · Fairground` : "Fairground";
+  }, [title]);
   return (
     <header className="masthead">
       <h1>

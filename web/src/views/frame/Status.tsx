@@ -75,6 +75,10 @@ export function Status() {
           <Findings findings={findings.filter(({ severity, code }) => severity === "error" || code === "plugin-log")} />
           <p className="row muted">
             {missing.length > 0 && action(`Add ${missing.join(", ")}…`, () => chooseFiles("add"))}
+            {missing.length === 0 &&
+              !run &&
+              kind !== "internal" &&
+              action("Add or replace a file…", () => chooseFiles("add"))}
             {kind === "internal" && action("Try again", tryAgain)}
             {run && "The views show the last run that finished."}
           </p>

@@ -29,6 +29,11 @@ export function SidePanel() {
   );
 }
 
+/** The button that led here may have gone with the panel's last content. */
+function takeLostFocus(element: HTMLElement | null): void {
+  if (document.activeElement === document.body) element?.focus();
+}
+
 function Details({ selection }: { selection: Selection }) {
   const run = useRuns((runs) => runs.run);
   const { kind, name } = selection;
@@ -43,7 +48,7 @@ function Details({ selection }: { selection: Selection }) {
       </div>
       {run && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-        <div className="scroller sections" tabIndex={0}>
+        <div className="scroller sections" tabIndex={0} ref={takeLostFocus}>
           {kind === "queue" && <QueueDetails run={run} path={name} />}
           {kind === "node" && <NodeDetails run={run} name={name} />}
           {kind === "job" && <Why run={run} name={name} atMs={selection.atMs} />}

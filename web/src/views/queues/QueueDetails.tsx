@@ -8,6 +8,7 @@ import { look, useViewpoint } from "../../state/viewpoint";
 import { rewrite, useWork } from "../../state/workspace";
 import { counted, formatAmount, formatDuration, formatMoment, formatResources, resourcesOf } from "../../text/format";
 import { settingHelp, shortSetting } from "../../text/settings";
+import { HeldBack } from "../apps/HeldBack";
 import { Entry } from "../Entry";
 import { Place } from "../files/Findings";
 import { useAnswer } from "../useAnswer";
@@ -18,6 +19,7 @@ export function QueueDetails({ run, path }: { run: Run; path: string }) {
     <>
       <Standing run={run} path={path} />
       <Settings path={path} />
+      <HeldBack run={run} queue={path} />
     </>
   );
 }
