@@ -65,6 +65,7 @@ func prepare(input *Input, host Host) (*setup, simulation, *Error) {
 		err.Missing = missing
 		return nil, nil, err
 	}
+	formats.StandInQueues(s.scenario, s.findings)
 	if s.scenario.Scheduler == "" {
 		s.scenario.Scheduler = s.impliedScheduler()
 	}

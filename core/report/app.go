@@ -38,6 +38,8 @@ type App struct {
 	FairShare Resources `json:"fairShare,omitempty"`
 	// Reason is set while the app waits, and if it was refused or cut short.
 	Reason *Reason `json:"reason,omitempty"`
+	// Observed is set for an app from a cluster's history.
+	Observed *Observed `json:"observed,omitempty"`
 	// Placed tells of a placement plugin's latest choice for the app.
 	Placed string `json:"placed,omitempty"`
 }

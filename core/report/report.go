@@ -25,6 +25,7 @@ type Report struct {
 	Apps         []App         `json:"apps"`
 	Users        []User        `json:"users"`
 	Nodes        []Node        `json:"nodes"`
+	History      []History     `json:"history,omitempty"`
 	Topologies   []Topology    `json:"topologies,omitempty"`
 	Findings     []Finding     `json:"findings"`
 }

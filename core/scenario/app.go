@@ -25,7 +25,19 @@ type App struct {
 	// Session keeps the app, once its tasks are done, until it is killed.
 	Session bool    `json:"session,omitempty"`
 	Tasks   []Stage `json:"tasks,omitempty"`
-	Source  Source  `json:"-"`
+	// Observed is set beside the run's own times, and changes nothing in it.
+	Observed *Observed `json:"observed,omitempty"`
+	Source   Source    `json:"-"`
+}
+
+// Observed is what a real cluster did with an app. Each time counts from the submission.
+type Observed struct {
+	// Start runs to the AM's start, Wait to the first task's container, and Elapsed to the app's end.
+	Start   *Duration `json:"start,omitempty"`
+	Wait    *Duration `json:"wait,omitempty"`
+	Elapsed *Duration `json:"elapsed,omitempty"`
+	// Estimate says that the app's containers were worked back from its totals.
+	Estimate bool `json:"estimate,omitempty"`
 }
 
 // AM is an app's ApplicationMaster. What Resources leaves out is 1Gi and 1 vcore.
@@ -109,6 +121,8 @@ type Trace struct {
 	Queues []string `json:"queues,omitempty"`
 	Users  int      `json:"users,omitempty"`
 	// Jobs is what the file holds, once it has been read.
-	Jobs   []App  `json:"-"`
+	Jobs []App `json:"-"`
+	// Turns, if set, gives each job its turn among the queues. A negative one is the job's position.
+	Turns  []int  `json:"-"`
 	Source Source `json:"-"`
 }

@@ -36,6 +36,7 @@ type loader struct {
 	missing  []string
 	finals   finals
 	storm    stormFiles
+	traces   traceFiles
 	// overlays names the files that hold EMR's classifications.
 	overlays []string
 }
@@ -78,6 +79,7 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 	}
 	whole.Config = l.finals.enforce(whole.Config, findings)
 	l.settleStorm(whole)
+	l.settleTraces(whole)
 	l.refusePlaceholders(whole.Config)
 	l.warnOfLoneOverlay(whole)
 	return whole, l.missing

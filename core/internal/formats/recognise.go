@@ -24,14 +24,19 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 	}
 	if isModule(in.Data) {
 		return looseModule(in)
+	} else if isPacked(in.Data) {
+		return l.parsePacked(in)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), in.Data)
 	text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
-	switch body := bytes.TrimSpace(text); {
+	switch body, readTrace := bytes.TrimSpace(text), traceReader(text); {
 	case err != nil || bytes.IndexByte(text, 0) >= 0:
 		in.unknown = "this is not text; unpack it if it is compressed, or save it as UTF-8"
+	case len(body) == 0 && isLogMarker(in.Name):
 	case len(body) == 0:
 		in.unknown = "the file is empty"
+	case readTrace != nil:
+		return l.parseTraceText(in.Name, text, readTrace)
 	case l.isTemplate(in, text):
 	case isReply(body):
 		return l.parseJSONReply(in.Name, text)
@@ -42,7 +47,7 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 	case body[0] == '<':
 		return l.parseXML(in, text)
 	case swimDelimiter(text) != 0:
-		return l.parseSWIM(in.Name, text)
+		return l.parseTraceText(in.Name, text, (*loader).readSWIM)
 	case len(text) > MaxYAMLBytes:
 		l.findings.Errorf(whole, "limit", "the file is not a trace, and is over %d MiB, which is the limit for YAML and JSON", MaxYAMLBytes>>20)
 	default:
@@ -59,6 +64,8 @@ func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 		return &scenario.Scenario{Config: l.properties(root, nil)}
 	case root.Name == "nodes" || root.Name == "scheduler":
 		return l.parseXMLReply(root)
+	case root.Name == "apps":
+		return l.parseAppsXML(root)
 	case root.Name == "allocations":
 		return &scenario.Scenario{Allocations: &scenario.Allocations{XML: string(text), Source: start}}
 	default:

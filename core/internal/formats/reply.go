@@ -35,7 +35,8 @@ func isReply(body []byte) bool { return replyOpening.Match(body[:min(len(body), 
 
 // isBulk names the parts of an answer that are large, and tell only of the moment.
 func isBulk(key string) bool {
-	return slices.Contains([]string{"users", "resources", "health", "resourceUtilization", "allocationTags", "nodeAttributesInfo", "resourcesUsed"}, key)
+	return slices.Contains([]string{"users", "resources", "health", "resourceUtilization", "allocationTags", "nodeAttributesInfo", "resourcesUsed"}, key) ||
+		slices.Contains([]string{"resourceRequests", "clockSplits", "cpuUsages", "vmemKbytes", "physMemKbytes", "resourceUsageMetrics"}, key)
 }
 
 func (l *loader) newReplyReader(name string, text []byte) *replyReader {

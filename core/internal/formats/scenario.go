@@ -40,7 +40,7 @@ func (l *loader) parseScenario(root *yamltree.Node) *scenario.Scenario {
 		l.overlay(whole, l.include(name, entry.Source))
 	}
 	for i := range own.Traces {
-		l.fillTrace(&own.Traces[i])
+		l.readTrace(&own.Traces[i])
 	}
 	for _, event := range own.Events {
 		if event.Refresh != nil {
@@ -53,13 +53,12 @@ func (l *loader) parseScenario(root *yamltree.Node) *scenario.Scenario {
 	return whole
 }
 
-func (l *loader) fillTrace(trace *scenario.Trace) {
+// readTrace leaves the jobs to settleTraces.
+func (l *loader) readTrace(trace *scenario.Trace) {
 	if trace.File == "" {
 		return
 	}
-	if file := l.include(trace.File, trace.Source); len(file.Traces) == 1 && file.Traces[0].Source.Line == 0 {
-		trace.Jobs = file.Traces[0].Jobs
-	} else if !l.findings.Failed() {
+	if file := l.include(trace.File, trace.Source); (len(file.Traces) != 1 || file.Traces[0].Source.Line != 0) && !l.findings.Failed() {
 		l.findings.Errorf(trace.Source, "unknown-format", "%s is not a trace", trace.File)
 	}
 }

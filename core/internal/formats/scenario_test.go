@@ -58,7 +58,7 @@ func TestBadScenario(t *testing.T) {
 	}
 	wantFindings(t, map[string]string{
 		"":                                            "f: error: the file is empty",
-		"\x1f\x8b\x08\x00":                            "f: error: this is not text",
+		"\x7fELF\x00\x00\x00":                         "f: error: this is not text",
 		"Dear reader":                                 "f: error: this is not a scenario",
 		"version: 2\nnew: 1":                          `f:1: error: this release reads scenarios of version 1, not "2"`,
 		"version: 1\nndoes: []":                       `f:2: error: the file has no key "ndoes"; did you mean "nodes"?`,

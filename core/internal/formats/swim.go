@@ -2,15 +2,11 @@ package formats
 
 import (
 	"bytes"
-	"encoding/csv"
 	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -41,7 +37,7 @@ func swimDelimiter(text []byte) rune {
 	lines := 0
 	for line := range bytes.Lines(text) {
 		for _, delimiter := range "\t;, " {
-			if row, err := swimRows(bytes.NewReader(line[:min(len(line), 4096)]), delimiter).Read(); err == nil && looksLikeJob(row) && !looksLikeYAML(row[0]) {
+			if row, err := delimitedRows(bytes.NewReader(line[:min(len(line), 4096)]), delimiter).Read(); err == nil && looksLikeJob(row) && !looksLikeYAML(row[0]) {
 				return delimiter
 			}
 		}
@@ -50,13 +46,6 @@ func swimDelimiter(text []byte) rune {
 		}
 	}
 	return 0
-}
-
-func swimRows(text io.Reader, delimiter rune) *csv.Reader {
-	rows := csv.NewReader(text)
-	rows.Comma, rows.Comment, rows.FieldsPerRecord, rows.ReuseRecord = delimiter, '#', -1, true
-	rows.TrimLeadingSpace = delimiter != '\t'
-	return rows
 }
 
 // looksLikeJob is lenient, so that a damaged first row is reported and not skipped as a heading.
@@ -75,36 +64,19 @@ func looksLikeYAML(cell string) bool {
 	return strings.ContainsAny(cell, "[{") || strings.Contains(cell+" ", ": ") || strings.TrimSpace(cell) == "-"
 }
 
-func (l *loader) parseSWIM(file string, text []byte) *scenario.Scenario {
-	trace := scenario.Trace{File: file, Source: scenario.Source{File: file}}
-	size := scenario.Resources{"memory": {Value: 2048}, "vcores": {Value: 1}}
-	rows := swimRows(l.reader(text), swimDelimiter(text))
-	for started := false; !l.findings.Full(); {
-		row, err := rows.Read()
-		if fault, ok := errors.AsType[*csv.ParseError](err); ok {
-			l.findings.Errorf(scenario.Source{File: file, Line: fault.StartLine}, "syntax", "this row cannot be read: %v", fault.Err)
-			continue
-		} else if err != nil {
-			break
-		}
-		line, _ := rows.FieldPos(0)
-		at := scenario.Source{File: file, Line: line}
-		if strings.TrimSpace(strings.Join(row, "")) == "" {
-			continue
-		}
+func (l *loader) readSWIM(t *trace, text []byte) {
+	size, started := containerSize(2048, 1), false
+	l.eachRow(t, delimitedRows(l.reader(text), swimDelimiter(text)), func(row []string, at scenario.Source) bool {
 		if started = started || looksLikeJob(row); !started {
 			l.findings.Warnf(at, "skipped-line", "this line is taken for a heading; the columns are read as name, submit time, gap, and input, shuffle and output bytes")
-		} else if len(trace.Jobs) == workload.MaxApps {
-			l.findings.Errorf(at, "limit", "the trace has more than %d jobs, which is the limit", workload.MaxApps)
-			break
-		} else if job, err := swimJob(row, size); err != nil {
-			l.findings.Errorf(at, "bad-value", "%v", err)
-		} else {
-			job.Source = at
-			trace.Jobs = append(trace.Jobs, job)
+			return true
 		}
-	}
-	return &scenario.Scenario{Traces: []scenario.Trace{trace}}
+		job, err := swimJob(row, size)
+		if job.Source = at; err != nil {
+			l.findings.Errorf(at, "bad-value", "%v", err)
+		}
+		return err != nil || l.addJob(t, job)
+	})
 }
 
 func swimJob(row []string, size scenario.Resources) (scenario.App, error) {
@@ -113,8 +85,8 @@ func swimJob(row []string, size scenario.Resources) (scenario.App, error) {
 		return scenario.App{}, fmt.Errorf("this row has %d columns, and a SWIM job has %d: name, submit time, gap, and input, shuffle and output bytes", len(row), swimColumns)
 	} else if name == "" {
 		return scenario.App{}, errors.New("this job has no name")
-	} else if slices.Contains([]string{"total", "totals", "sum", "grand total"}, strings.ToLower(strings.TrimSuffix(name, ":"))) {
-		return scenario.App{}, fmt.Errorf("%s looks like a spreadsheet's sum; remove the row, or rename the job", quoted(name))
+	} else if err := refuseSum(name); err != nil {
+		return scenario.App{}, err
 	}
 	var figures [swimColumns - 1]int64
 	for i, what := range [...]string{"submit time", "gap", "input size", "shuffle size", "output size"} {

@@ -38,7 +38,7 @@ func (s *Sim) Report() *report.Report {
 	}
 	r.Summary = s.summary(all)
 	s.Root.walk(func(q *Queue) { r.Queues = append(r.Queues, s.reportQueue(q, byQueue[q.Path])) })
-	r.Users = s.reportUsers(byUser)
+	r.Users, r.History = s.reportUsers(byUser), besideObserved(r)
 	for _, node := range s.Nodes {
 		if node.Present {
 			r.Nodes = append(r.Nodes, report.Node{
@@ -85,6 +85,7 @@ func (s *Sim) reportApp(app *App) report.App {
 		SubmitMs: app.submitMs, StartMs: tally.IfCome(app.startMs), FinishMs: tally.IfCome(app.finishMs),
 		WaitMs: app.waitEndMs(timeMs) - app.submitMs, WaitByCause: app.waitByCause(timeMs),
 		Running: len(app.Containers), Preempted: app.preempted, Used: s.Plan.Types.Named(app.Used), Reason: app.fate,
+		Observed: reportObserved(app.Spec.Observed),
 	}
 	if divider, ok := s.scheduler.(Divider); ok && app.Live() {
 		row.FairShare = s.Plan.Types.Named(divider.FairShare(app))

@@ -47,8 +47,13 @@ func (b *Builder) addTrace(index int, leaves []string) bool {
 	}
 	for i, job := range trace.Jobs {
 		if job.Queue == "" && len(queues) > 0 {
-			job.Queue = queues[i%len(queues)]
+			turn := i
+			if trace.Turns != nil && trace.Turns[i] >= 0 {
+				turn = trace.Turns[i]
+			}
+			job.Queue = queues[turn%len(queues)]
 		}
+		job.Tasks = b.onKnownHosts(job.Tasks, trace)
 		if job.User == "" {
 			job.User = defaultUser + "-" + strconv.Itoa(i%users)
 		}
@@ -63,13 +68,42 @@ func (b *Builder) addTrace(index int, leaves []string) bool {
 	return true
 }
 
+// onKnownHosts lets a trace run on another cluster than its own.
+func (b *Builder) onKnownHosts(stages []scenario.Stage, trace *scenario.Trace) []scenario.Stage {
+	isUnknown := func(host string) bool { _, known := b.nodes[host]; return !known }
+	if !slices.ContainsFunc(stages, func(s scenario.Stage) bool { return slices.ContainsFunc(s.Hosts, isUnknown) }) {
+		return stages
+	}
+	b.findings.Warnf(trace.Source, "unknown-host", "this trace names hosts that the cluster lacks; its tasks prefer only those that it has")
+	stages = slices.Clone(stages)
+	for i := range stages {
+		stages[i].Hosts = slices.DeleteFunc(slices.Clone(stages[i].Hosts), isUnknown)
+	}
+	return stages
+}
+
+// allApps yields the scenario's own, and then the traces' jobs.
+func (b *Builder) allApps(yield func(*scenario.App) bool) {
+	lists := [][]scenario.App{b.scenario.Apps}
+	for _, trace := range b.scenario.Traces {
+		lists = append(lists, trace.Jobs)
+	}
+	for _, apps := range lists {
+		for i := range apps {
+			if !yield(&apps[i]) {
+				return
+			}
+		}
+	}
+}
+
 // addApp adds an app's copies. It returns false if there is no point in going on.
 func (b *Builder) addApp(app *scenario.App) bool {
 	count := copies(app.Count)
 	spec := App{
 		User: b.user(cmp.Or(app.User, defaultUser)), Queue: app.Queue, Priority: app.Priority,
 		LifetimeMs: int64(app.Lifetime), Label: app.Label, Source: app.Source,
-		AM: b.master(app), Stages: b.stages(app), Session: app.Session,
+		AM: b.master(app), Stages: b.stages(app), Session: app.Session, Observed: app.Observed,
 	}
 	if app.Executors != nil {
 		b.useExecutors(app, &spec)

@@ -69,7 +69,7 @@ func (b *Builder) addPartitions() bool {
 	for _, name := range slices.Sorted(maps.Keys(lends)) {
 		b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: name, Lends: lends[name]})
 	}
-	for _, app := range b.scenario.Apps {
+	for app := range b.allApps {
 		label := app.Label
 		if app.AM != nil {
 			label = cmp.Or(app.AM.Label, label)

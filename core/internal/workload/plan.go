@@ -89,6 +89,7 @@ type App struct {
 	Session bool
 	// Followers are the apps that wait for this one to finish.
 	Followers []int
+	Observed  *scenario.Observed
 	Source    scenario.Source
 }
 
