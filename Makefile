@@ -1,4 +1,4 @@
-# Needs Go, Node and npm. The browser tests need Chromium; `make oracle` needs Java and Maven.
+# Needs Go, Node and npm. The browser tests need Chromium; `make oracle` and `make bench` need Java and Maven.
 OUT := build/out
 EMBEDDED := build/assets/site
 
@@ -26,7 +26,7 @@ NODE_MODULES := web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find web/src $(wildcard web/public)) $(wildcard web/*.*)
 
 .DELETE_ON_ERROR:
-.PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench oracle clean FORCE
+.PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench bench-storm oracle clean FORCE
 
 build: $(OUT)/fairground
 
@@ -60,10 +60,14 @@ install: build
 dist: build
 	build/dist.sh $(OUT) $(PLATFORMS)
 
-bench: assets
+bench: assets bench-storm
 	go run ./build/bench --engines $(BENCH_ENGINES) --nodes $(BENCH_NODES) --node-size '$(BENCH_NODE_SIZE)' $(BENCH_FILES)
 
+bench-storm:
+	go run ./build/oracle/storm -bench
+
 oracle:
+	go run ./build/oracle/storm
 	go run ./build/oracle/yarn
 	go run ./build/oracle/yarn -views
 
