@@ -28,32 +28,32 @@ WEB_SOURCES := $(shell find web/src $(wildcard web/public)) $(wildcard web/*.*)
 .DELETE_ON_ERROR:
 .PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench bench-storm oracle clean FORCE
 
-build: $(OUT)/fairground
+build: $(OUT)/fairground plugins
 
 # What `go build` and `go test` need to find embedded.
 assets: $(EMBEDDED)/index.html
 
-run: build
+run: $(OUT)/fairground
 	$(OUT)/fairground serve --listen $(LISTEN)
 
 test: test-go test-web
 
-test-go: assets
+test-go: assets test-plugins
 	go test ./...
 
-test-web: build
+test-web: build test-plugins
 	$(NPM) test
 
-lint: lint-go lint-web
+lint: lint-go lint-web lint-rust
 
 lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run --allow-serial-runners ./...
-	$(WASM) $(GOLANGCI_LINT) run --allow-serial-runners --tests=false ./core/... ./wasm/guest/... ./wasm/internal/...
+	$(WASM) $(GOLANGCI_LINT) run --allow-serial-runners --tests=false ./core/... ./wasm/guest/... ./wasm/internal/... ./plugins/sdk/...
 
 lint-web: $(NODE_MODULES)
 	$(NPM) run lint
 
-install: build
+install: $(OUT)/fairground
 	install -d '$(DESTDIR)$(PREFIX)/bin'
 	install -m 755 $(OUT)/fairground '$(DESTDIR)$(PREFIX)/bin/fairground'
 
@@ -93,6 +93,8 @@ $(EMBEDDED)/index.html: $(OUT)/web/index.html
 
 $(OUT)/fairground: assets FORCE
 	$(GO_BUILD) -o $@ ./server/cmd/fairground
+
+include plugins/plugins.mk
 
 $(OUT)/tools/golangci-lint-%/bin/golangci-lint:
 	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*

@@ -18,7 +18,7 @@ import (
 )
 
 func TestEveryExampleHasOneReportOnEveryEngine(t *testing.T) {
-	t.Setenv("XDG_CACHE_HOME", t.TempDir())
+	shareCompiledCode(t)
 	bundled, err := core.Send(t.Context(), core.NewEngine(core.Host{}), core.Request{Examples: &struct{}{}})
 	must(t, err)
 	if len(bundled.Examples) == 0 {
