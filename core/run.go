@@ -74,7 +74,11 @@ func (r *run) seek(timeMs int64) (*Progress, *Error) {
 	case timeMs > r.head.TimeMs():
 		r.current, r.done = r.head, true
 	default:
-		r.current, r.done = *r.shelf.Restore(timeMs), false
+		// A cursor that plays or steps forward needs only the stretch since its last moment.
+		if atMs := r.current.TimeMs(); r.current == r.head || !r.done || atMs > timeMs || atMs < r.shelf.Latest(timeMs) {
+			r.current = *r.shelf.Restore(timeMs)
+		}
+		r.done = false
 		r.current.StopAt(timeMs)
 	}
 	return r.progress(), nil

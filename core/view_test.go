@@ -121,3 +121,20 @@ apps: [{name: a, am: {memory: 1Gi}, tasks: [{name: t, count: 2, resources: {memo
 		}
 	}
 }
+
+func TestSeekingOnwardGivesWhatAFreshReplayDoes(t *testing.T) {
+	const moments = 5
+	all, _ := bundledExamples()
+	for _, example := range all {
+		result, ask := finished(t, Input{Files: example.Files, Checkpoints: true})
+		var onward []*report.Report
+		for i := range int64(moments) {
+			onward = append(onward, reportAt(ask, result.TimeMs*i/moments+i))
+		}
+		for _, got := range slices.Backward(onward[:moments-1]) {
+			if diff := cmp.Diff(reportAt(ask, got.TimeMs), got); diff != "" {
+				t.Fatalf("%s at %d ms: %s", example.Name, got.TimeMs, diff)
+			}
+		}
+	}
+}

@@ -5,7 +5,7 @@ const (
 	maxBytes  = 64 << 20
 	// A copy is made only after one unit of work for this many of its bytes,
 	// which holds copying to a small share of a run.
-	bytesPerWork = 16
+	bytesPerWork = 64
 )
 
 // Shelf keeps copies of a state, evenly spaced in work and within a fixed budget.
@@ -62,12 +62,19 @@ func (s *Shelf[T]) thin() {
 	s.copies, s.spacing = rest, 2*s.spacing
 }
 
-// Restore returns a fresh copy of the latest state that has not passed timeMs.
-func (s *Shelf[T]) Restore(timeMs int64) *T {
+func (s *Shelf[T]) latest(timeMs int64) kept[T] {
 	i := len(s.copies) - 1
 	for i > 0 && s.copies[i].timeMs > timeMs {
 		i--
 	}
-	state, _ := Copy(s.copies[i].state, s.pause)
+	return s.copies[i]
+}
+
+// Latest is the time of the state that Restore would give.
+func (s *Shelf[T]) Latest(timeMs int64) int64 { return s.latest(timeMs).timeMs }
+
+// Restore returns a fresh copy of the latest state that has not passed timeMs.
+func (s *Shelf[T]) Restore(timeMs int64) *T {
+	state, _ := Copy(s.latest(timeMs).state, s.pause)
 	return state
 }

@@ -253,8 +253,8 @@ func (s *Sim) Fraction() float64 {
 	return min(fraction, 1)
 }
 
-// StopAt sets the end of a run that was restored from a checkpoint.
-func (s *Sim) StopAt(timeMs int64) { s.options.UntilMs = timeMs }
+// StopAt sets the end of a run that was restored from a checkpoint. One that has stopped goes on.
+func (s *Sim) StopAt(timeMs int64) { s.options.UntilMs, s.done = timeMs, s.failure != nil }
 
 // Changed must come before each change to what a scheduler can see. The Sim's
 // own methods call it; a scheduler does so for state that only it keeps.

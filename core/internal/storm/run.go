@@ -214,8 +214,8 @@ func (r *Run) TimeMs() int64 {
 	return r.changedMs
 }
 
-// StopAt sets the end of a run that was restored from a checkpoint.
-func (r *Run) StopAt(timeMs int64) { r.options.UntilMs = timeMs }
+// StopAt sets the end of a run that was restored from a checkpoint. One that has stopped goes on.
+func (r *Run) StopAt(timeMs int64) { r.options.UntilMs, r.done = timeMs, r.pluginFailure() != nil }
 
 // Fraction estimates the share of the run that is behind.
 func (r *Run) Fraction() float64 { return float64(r.happened-1) / float64(len(r.plan.timeline)) }
