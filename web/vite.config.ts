@@ -29,6 +29,8 @@ export default defineConfig({
   plugins: [react(), contentSecurityPolicy, packedCore(out)],
   resolve: { alias: { "@plugins": plugins } },
   server: { fs: { allow: [".", out, plugins] } },
+  // The SDK and the starter are imported as text, and their tsconfig is not ours.
+  oxc: { exclude: [/\.js$/, /\?raw$/] },
   worker: { format: "es" },
   build: {
     outDir: `${out}/web`,

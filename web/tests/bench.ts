@@ -5,7 +5,7 @@ import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
 import { pack } from "../src/keep/bundle";
 import { launchOptions } from "./support/chromium";
-import { scrub, watchTasks } from "./support/scrub";
+import { scrub, timed } from "./support/scrub";
 import { serveSite } from "./support/site";
 
 const { values, positionals } = parseArgs({
@@ -40,10 +40,15 @@ try {
   await page.goto(site.url);
   await digest.or(alert).waitFor();
   const firstVisitMs = Math.round(await page.evaluate(() => performance.now()));
-  const longestTaskMs = await watchTasks(page);
-  await page.locator("input[type=file]").setInputFiles({ name: "benchmark.zip", mimeType: "application/zip", buffer });
-  await page.getByRole("banner").getByText("benchmark").or(alert).waitFor();
-  await digest.or(alert).waitFor();
+  const load = async () => {
+    await page
+      .locator("input[type=file]")
+      .setInputFiles({ name: "benchmark.zip", mimeType: "application/zip", buffer });
+    await page.getByRole("banner").getByText("benchmark").or(alert).waitFor();
+    await digest.or(alert).waitFor();
+    return { view: "loading", firstVisitMs };
+  };
+  const loading = await (values.scrub ? timed(page, load) : load());
 
   if (await digest.isVisible()) {
     const { duration, detail } = await page.evaluate(() => {
@@ -54,9 +59,9 @@ try {
     const seconds = Math.round(duration) / 1000;
     console.log(JSON.stringify({ digest: await digest.textContent(), containers, seconds, heartbeats, skipped }));
     if (values.scrub) {
-      console.log(JSON.stringify({ view: "loading", firstVisitMs, longestTaskMs: await longestTaskMs() }));
+      console.log(JSON.stringify(loading));
       for (const view of ["Queues", "Apps", "Nodes"]) {
-        console.log(JSON.stringify({ view, ...(await scrub(page, view)), longestTaskMs: await longestTaskMs() }));
+        console.log(JSON.stringify(await timed(page, () => scrub(page, view))));
       }
     }
   } else {

@@ -41,7 +41,7 @@ test.describe("with one app held behind another", () => {
   });
 
   test("apps can be sorted, searched and narrowed to a queue or a state", async ({ visit, page }) => {
-    const names = page.getByRole("rowheader");
+    const names = page.getByRole("main").getByRole("rowheader");
     await visit.button("a").click();
     await visit.button("2 apps").click();
     await expect(names).toHaveText(["early", "late"]);

@@ -183,6 +183,7 @@ export interface Timeline {
   busiestMs: number;
   /** Parallel to the final report's apps. */
   waits: Wait[][];
+  departed?: string[];
 }
 
 export interface Wait {

@@ -1,38 +1,57 @@
-// Times the page's own thread while the cursor is dragged.
+// Times the page's own thread: by the clock, and in CPU time, which other work on the machine changes less.
 import type { Page } from "@playwright/test";
 
-/** The function returned gives the longest task since it was last called. Chromium reports none under 50 ms. */
-export async function watchTasks(page: Page): Promise<() => Promise<number>> {
-  const durations = await page.evaluateHandle(() => {
-    const seen: number[] = [];
-    new PerformanceObserver((list) => seen.push(...list.getEntries().map(({ duration }) => duration))).observe({
-      type: "longtask",
-    });
-    return seen;
-  });
-  return () => durations.evaluate((seen) => Math.max(0, ...seen.splice(0)));
+interface TraceEvent {
+  name: string;
+  pid: number;
+  tid: number;
+  /** The clock's and the thread's time and duration, in microseconds. */
+  ts: number;
+  tts: number;
+  dur?: number;
+  tdur?: number;
+}
+
+const inMs = (us: number[]) => us.map((time) => Math.round(time / 1000)).sort((a, b) => a - b);
+
+/** Traces an action. Each pair of figures is the clock's milliseconds and the CPU's. */
+export async function timed(page: Page, action: () => Promise<object>): Promise<object> {
+  const browser = page.context().browser();
+  await browser?.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
+  await page.evaluate(() => void performance.mark("page"));
+  const result = await action();
+  const events: TraceEvent[] = JSON.parse(String(await browser?.stopTracing())).traceEvents;
+  const main = events.find(({ name }) => name === "page");
+  const named = (wanted: RegExp) =>
+    events.filter(({ name, pid, tid }) => pid === main?.pid && tid === main.tid && wanted.test(name));
+  const [tasks, moved, painted] = [named(/RunTask$/), named(/^moved$/), named(/^painted$/)];
+  const frames = (["ts", "tts"] as const).map((time) => inMs(painted.map((event, i) => event[time] - moved[i][time])));
+  return {
+    ...result,
+    longestTaskMs: (["dur", "tdur"] as const).map((time) => inMs(tasks.map((task) => task[time] ?? 0)).at(-1)),
+    ...(painted.length > 0 && {
+      medianFrameMs: frames.map((times) => times[times.length >> 1]),
+      worstFrameMs: frames.map((times) => times.at(-1)),
+    }),
+  };
 }
 
 const moves = 120;
 
-/** Moves the slider across the run, once a frame. A frame is timed from its move to the end of its painting. */
-export async function scrub(page: Page, view: string) {
-  const settled = page.locator(".clock[aria-busy=false]");
+/** Opens a view, and moves the slider across the run, once a frame. A frame runs from its move to the end of its painting. */
+export async function scrub(page: Page, view: string): Promise<object> {
   await page.getByRole("navigation").getByRole("button", { name: view }).click();
-  await settled.waitFor();
-  const frames = await page.getByRole("slider").evaluate(async (slider: HTMLInputElement, moves) => {
-    const times: number[] = [];
+  await page.locator(".view canvas").first().waitFor();
+  await page.getByRole("slider").evaluate(async (slider: HTMLInputElement, moves) => {
     for (let i = 1; i <= moves; i++) {
       await new Promise(requestAnimationFrame);
-      const start = performance.now();
+      performance.mark("moved");
       slider.valueAsNumber = (Number(slider.max) * i) / (moves + 1);
       slider.dispatchEvent(new Event("input", { bubbles: true }));
-      await scheduler.postTask(() => times.push(performance.now() - start), { priority: "user-blocking" });
+      await scheduler.postTask(() => performance.mark("painted"), { priority: "user-blocking" });
     }
-    return times.sort((a, b) => a - b).map(Math.round);
   }, moves);
   const releasedAt = performance.now();
-  await settled.waitFor();
-  const detailMs = Math.round(performance.now() - releasedAt);
-  return { medianFrameMs: frames[moves / 2], worstFrameMs: frames.at(-1), detailMs };
+  await page.locator(".clock[aria-busy=false]").waitFor();
+  return { view, detailMs: Math.round(performance.now() - releasedAt) };
 }

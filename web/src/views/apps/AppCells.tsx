@@ -41,9 +41,9 @@ export function AppCells({ row, now, endMs }: { row: Row; now?: Job; endMs: numb
       <td className="clip muted" title={app.queue}>
         {app.queue.replace(/^root\./, "")}
       </td>
-      <td className="clip muted">{app.user}</td>
+      <td className="clip muted lesser">{app.user}</td>
       <StateNow now={now} />
-      <td className="number muted">{formatDuration(app.submitMs)}</td>
+      <td className="number muted lesser">{formatDuration(app.submitMs)}</td>
       <td className="number">{app.state !== "rejected" && formatDuration(app.waitMs)}</td>
       <Life row={row} endMs={endMs} />
     </>

@@ -1,3 +1,4 @@
+import "./apps.css";
 import { useDeferredValue, useMemo, useState } from "react";
 import type { Run } from "../../engine/run";
 import { useShownReport } from "../../state/moment";
@@ -82,14 +83,14 @@ export function Apps({ run }: { run: Run }) {
       </div>
       <Table
         name="Apps"
-        columns="minmax(90px, 1.3fr) minmax(60px, 1fr) minmax(48px, 0.6fr) minmax(110px, 2.4fr) 80px 60px minmax(140px, 5fr)"
+        columns="var(--app-columns)"
         head={
           <>
             {heading("name", "App")}
             {heading("queue", "Queue")}
-            {heading("user", "User")}
+            {heading("user", "User", "lesser")}
             <th scope="col">At the cursor</th>
-            {heading("submitted", "Submitted", "number")}
+            {heading("submitted", "Submitted", "number lesser")}
             {heading("wait", "Wait", "number")}
             <TimeHeading name="Life" />
           </>

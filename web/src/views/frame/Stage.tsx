@@ -83,9 +83,10 @@ function Measure({ run: { report }, hasLabels }: { run: Run; hasLabels: boolean 
 
 function PinButton() {
   const isPinned = useWork((work) => work.baseline !== undefined);
+  const name = isPinned ? "Unpin baseline" : "Pin as baseline";
   return (
-    <button type="button" onClick={isPinned ? unpinBaseline : pinBaseline}>
-      {isPinned ? <PinOff /> : <Pin />} {isPinned ? "Unpin baseline" : "Pin as baseline"}
+    <button type="button" aria-label={name} title={name} onClick={isPinned ? unpinBaseline : pinBaseline}>
+      {isPinned ? <PinOff /> : <Pin />} <span className="wordy">{name}</span>
     </button>
   );
 }

@@ -7,14 +7,16 @@ import { highest, hues, type Layer, limitLayers, stackOf } from "../chart/paint"
 import { useSeries } from "../chart/useSeries";
 import { largestChildren, partitionOf, shortName } from "./tree";
 
-/** The children of a queue that get a colour of their own. */
-export function useStacked(run: Run, path: string): string[] {
+/** The queue to chart, which is the root unless the run has the selected one, and its children that get a colour. */
+export function useCharted(run: Run, selected = "root"): { path: string; stacked: string[] } {
   const resource = useViewpoint((viewpoint) => viewpoint.resource);
   const label = useViewpoint((viewpoint) => viewpoint.label);
-  return useMemo(
-    () => largestChildren(run.report.queues, path, hues, (q) => partitionOf(q, label)?.meanUsed[resource] ?? 0),
-    [run, path, resource, label],
-  );
+  return useMemo(() => {
+    const sizes = new Map(run.report.queues.map((q) => [q.path, partitionOf(q, label)?.meanUsed[resource] ?? 0]));
+    for (const path of run.timeline.departed ?? []) sizes.set(path, 0);
+    const path = sizes.has(selected) ? selected : "root";
+    return { path, stacked: largestChildren(sizes, path, hues) };
+  }, [run, selected, resource, label]);
 }
 
 /** A parent's use, stacked by child, or a leaf's against its demand. */

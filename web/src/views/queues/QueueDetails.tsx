@@ -86,7 +86,7 @@ function Settings({ path }: { path: string }) {
   return (
     <section aria-label="Settings">
       <h3>
-        Settings <small>A change goes into your file, and runs.</small>
+        Settings <small>Changes go into your file.</small>
       </h3>
       {error && <p className="muted">They can be changed here once the files can be read.</p>}
       {value?.settings?.map((setting) => (
@@ -100,7 +100,7 @@ function SettingField({ setting, path }: { setting: Setting; path: string }) {
   const id = useId();
   const name = shortSetting(setting.name).replace(`${path}.`, "");
   return (
-    <div className="setting" data-long={setting.value.length > 11}>
+    <div className="setting" data-long={setting.value.length > 7}>
       <label htmlFor={id} className="clip" title={setting.name}>
         {name}
       </label>

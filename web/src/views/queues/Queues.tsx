@@ -7,8 +7,8 @@ import { TimeHeading } from "../chart/Track";
 import { Key } from "../marks";
 import { Table } from "../Table";
 import { QueueCells } from "./QueueCells";
-import { QueueChart, useStacked } from "./QueueChart";
-import { figuresOf, queueIn, visibleQueues } from "./tree";
+import { QueueChart, useCharted } from "./QueueChart";
+import { figuresOf, visibleQueues } from "./tree";
 
 export function Queues({ run }: { run: Run }) {
   const report = useShownReport(run);
@@ -17,8 +17,7 @@ export function Queues({ run }: { run: Run }) {
   const selected = useSelected("queue");
   const [search, setSearch] = useState("");
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
-  const charted = queueIn(run.report, selected)?.path ?? "root";
-  const stacked = useStacked(run, charted);
+  const { path: charted, stacked } = useCharted(run, selected);
   const queues = useMemo(() => visibleQueues(report.queues, folded, search), [report, folded, search]);
   const cluster = useMemo(
     () =>
@@ -29,6 +28,7 @@ export function Queues({ run }: { run: Run }) {
     [report, resource, label],
   );
   const isFair = report.scheduler === "fair";
+  const rowHeight = run.report.queues.length > 5 ? 46 : 64;
   const figures = figuresOf(report.scheduler);
   const fold = (path: string) => {
     const next = new Set(folded);
@@ -65,7 +65,7 @@ export function Queues({ run }: { run: Run }) {
       </div>
       <Table
         name="Queues"
-        columns={`minmax(130px, 190px) repeat(${figures.length}, 68px) minmax(110px, 1fr)`}
+        columns={`clamp(130px, 18cqw, 240px) repeat(${figures.length}, 68px) minmax(110px, 1fr)`}
         head={
           <>
             <th scope="col">Queue</th>
@@ -79,10 +79,10 @@ export function Queues({ run }: { run: Run }) {
         }
         items={queues}
         keyOf={({ path }) => path}
-        rowHeight={run.report.queues.length > 6 ? 46 : 60}
+        rowHeight={rowHeight}
         selected={selected}
         nothing="No queue matches."
-        key={String(run.report.queues.length > 6)}
+        key={rowHeight}
       >
         {(queue) => (
           <QueueCells

@@ -23,16 +23,11 @@ export function visibleQueues(queues: Queue[], folded: ReadonlySet<string>, sear
   return queues.filter(({ path }) => shown.has(path));
 }
 
-/** The children that use most over the run, in the tree's order. */
-export function largestChildren(
-  queues: Queue[],
-  parent: string,
-  most: number,
-  sizeOf: (queue: Queue) => number,
-): string[] {
-  const children = queues.filter(({ path }) => parentOf(path) === parent);
-  const largest = new Set(children.toSorted((a, b) => sizeOf(b) - sizeOf(a)).slice(0, most));
-  return children.filter((child) => largest.has(child)).map(({ path }) => path);
+/** The children of the greatest size, in the order given. */
+export function largestChildren(sizes: Map<string, number>, parent: string, most: number): string[] {
+  const children = [...sizes].filter(([path]) => parentOf(path) === parent);
+  const largest = new Set(children.toSorted(([, a], [, b]) => b - a).slice(0, most));
+  return children.filter((child) => largest.has(child)).map(([path]) => path);
 }
 
 export interface Standing {

@@ -31,7 +31,7 @@ export default function Topologies({ run }: { run: Run }) {
         <div className="view">
           <Table
             name="Topologies"
-            columns="minmax(100px, 1.2fr) minmax(150px, 2.2fr) minmax(140px, 3.4fr)"
+            columns="minmax(130px, 1.3fr) minmax(190px, 2.2fr) minmax(140px, 3.4fr)"
             head={
               <>
                 <th scope="col">Topology</th>
@@ -126,9 +126,9 @@ function Users({ report: { users } }: { report: Report }) {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <section className="storm-users stack" aria-label="Users' guarantees" tabIndex={0}>
-      <h3>
-        Use of guarantee <small>{unitOf(resource)}</small>
-      </h3>
+      <h2>
+        Guarantees <small>{unitOf(resource)}</small>
+      </h2>
       {amounts.map(({ name, used, owed }) => (
         <div key={name}>
           <p className="row">
