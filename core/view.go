@@ -46,6 +46,7 @@ func (r *run) view(request *ViewRequest) (response Response) {
 		response.Timeline = &report.Timeline{BusiestMs: busiest(r.head.Report()), Waits: [][]report.Wait{}}
 		if cluster, isYARN := r.head.(*sim.Sim); isYARN {
 			response.Timeline.Waits = append(response.Timeline.Waits, cluster.Waits()...)
+			response.Timeline.Departed = cluster.Departed()
 		}
 	case request.Occupancy != nil:
 		response.Occupancy = r.current.Occupancy(request.Occupancy.Node)

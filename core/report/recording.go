@@ -35,6 +35,8 @@ type Timeline struct {
 	BusiestMs int64 `json:"busiestMs"`
 	// Waits parallels the final Report's Apps.
 	Waits [][]Wait `json:"waits"`
+	// Departed lists the queues that had left the tree by the end. They have series too.
+	Departed []string `json:"departed,omitempty"`
 }
 
 // Wait is a stretch of an app's wait that has one cause.

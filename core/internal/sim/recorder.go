@@ -2,6 +2,8 @@ package sim
 
 import (
 	"fmt"
+	"maps"
+	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/tally"
@@ -141,6 +143,13 @@ func (s *Sim) Series(query tally.Query) (*report.Series, error) {
 		series.Queues = append(series.Queues, row)
 	}
 	return series, nil
+}
+
+// Departed lists the queues that have been in the tree, and are no longer.
+func (s *Sim) Departed() []string {
+	gone := maps.Clone(s.queues)
+	s.Root.walk(func(q *Queue) { delete(gone, q.Path) })
+	return slices.Sorted(maps.Keys(gone))
 }
 
 // queueSeries turns the samples that follow last into the series' buckets.
