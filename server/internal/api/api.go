@@ -9,81 +9,90 @@ import (
 	"net/http"
 	"time"
 
-	json "github.com/goccy/go-json"
+	"github.com/danielgtaylor/huma/v2"
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
+	"github.com/prometheus/client_golang/prometheus"
 
-	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/server/internal/engine"
+	"github.com/fairground-sim/fairground/server/internal/jobs"
+	"github.com/fairground-sim/fairground/server/internal/replay"
+	"github.com/fairground-sim/fairground/server/internal/simulate"
+	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
-const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; " +
+const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' data:; " +
 	"object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
 // Config is what a server is made of.
 type Config struct {
 	Engine engine.Engine
-	Site   fs.FS
-	Limits Limits
-	Log    *slog.Logger
+	// Build names the simulator that Engine runs. Only its stored results answer a request.
+	Build   string
+	Store   *store.Store
+	Queue   store.Queue
+	Site    fs.FS
+	Access  Access
+	Limits  Limits
+	Log     *slog.Logger
+	Metrics *prometheus.Registry
+	// Stopping is closed when the server is told to stop, which ends the streams of events.
+	Stopping <-chan struct{}
 }
 
 type server struct {
 	Config
-	gate *gate
+	echo    *echo.Echo
+	api     huma.API
+	local   simulate.Local
+	replays *replay.Shelf
+	// runs admits the requests that simulate, and uploads those that only store.
+	runs             *gate
+	uploads, streams quota
 }
 
 // New returns the handler of every route.
 func New(config Config) (http.Handler, error) {
-	s := &server{Config: config, gate: newGate(config.Limits)}
-	e := echo.New()
-	e.HTTPErrorHandler = s.sendProblem
-	e.Use(
+	s := newServer(config)
+	s.addAnswers()
+	s.addEvaluations()
+	s.addSweeps()
+	s.addPlugins()
+	s.addYARNViews()
+	if err := s.addReference(); err != nil {
+		return nil, err
+	}
+	return s.echo, addSite(s.echo, config.Site)
+}
+
+// NewStatus returns a worker's handler, which has only the health checks and the metrics.
+func NewStatus(config Config) http.Handler { return newServer(config).echo }
+
+func newServer(config Config) *server {
+	s := &server{
+		Config: config, echo: echo.New(), local: simulate.Local{Engine: config.Engine},
+		replays: &replay.Shelf{Store: config.Store, Engine: config.Engine},
+		runs:    newGate(config.Limits), uploads: make(quota, config.Limits.Running+config.Limits.Waiting), streams: make(quota, mostStreams),
+	}
+	s.echo.HTTPErrorHandler, s.echo.IPExtractor = s.sendProblem, echo.ExtractIPDirect()
+	s.echo.Use(
+		s.observe(),
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
 		middleware.SecureWithConfig(middleware.SecureConfig{
 			ContentSecurityPolicy: contentSecurityPolicy,
 			ContentTypeNosniff:    "nosniff",
 			ReferrerPolicy:        "no-referrer",
 		}),
+		s.checkHost, checkOrigin(), s.limitRate(), s.checkToken,
+		middleware.GzipWithConfig(middleware.GzipConfig{MinLength: 1024, Skipper: isNeverGzipped}),
 	)
-	e.Match([]string{http.MethodGet, http.MethodHead}, "/healthz", health)
-	simulation := []echo.MiddlewareFunc{sameOrigin, s.gate.admit, middleware.GzipWithConfig(middleware.GzipConfig{MinLength: 1024})}
-	e.POST("/api/v1/evaluate", s.evaluate, simulation...)
-	e.POST("/api/v1/check", s.check, simulation...)
-	e.POST("/api/v1/explain", s.explain, simulation...)
-	e.POST("/api/v1/compare", s.compare, simulation...)
-	return e, addSite(e, config.Site)
+	s.api = newAPI(s.echo, config.Access.Token != "")
+	s.addStatus()
+	return s
 }
 
-func health(c echo.Context) error {
-	return send(c, http.StatusOK, echo.MIMEApplicationJSON, map[string]string{"status": "ok", "build": core.Build})
-}
-
-// sameOrigin keeps another site's page from spending this server's time through a visitor's browser.
-func sameOrigin(next echo.HandlerFunc) echo.HandlerFunc {
-	protection := http.NewCrossOriginProtection()
-	return func(c echo.Context) error {
-		if protection.Check(c.Request()) != nil {
-			return newProblem(http.StatusForbidden, "cross-origin", "a page from another origin may not call this API")
-		}
-		return next(c)
-	}
-}
-
-func send(c echo.Context, status int, contentType string, value any) error {
-	body, err := json.Marshal(value)
-	if err != nil {
-		return err
-	}
-	return c.Blob(status, contentType, append(body, '\n'))
-}
-
-const (
-	// shutdownGrace is how long runs may go on after the order to stop, and
-	// lastWords how long those that are then cancelled have to say so.
-	shutdownGrace = 10 * time.Second
-	lastWords     = 2 * time.Second
-)
+// lastWords is how long the runs that a shutdown cancels have to say so.
+const lastWords = 2 * time.Second
 
 // Serve answers on listener until ctx ends, and then lets requests finish.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
@@ -102,8 +111,8 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 		return err
 	case <-ctx.Done():
 	}
-	defer time.AfterFunc(shutdownGrace, cancelRequests).Stop()
-	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace+lastWords)
+	defer time.AfterFunc(jobs.Grace, cancelRequests).Stop()
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), jobs.Grace+lastWords)
 	defer cancel()
 	if server.Shutdown(deadline) != nil {
 		return server.Close()

@@ -2,73 +2,98 @@ package api
 
 import (
 	"context"
-	"errors"
 	"net/http"
 	"runtime"
 	"time"
 
 	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+	"golang.org/x/time/rate"
+
+	"github.com/fairground-sim/fairground/server/internal/problem"
+	"github.com/fairground-sim/fairground/server/internal/simulate"
 )
 
 // Limits bounds what requests can cost. The engine bounds a run's memory.
 type Limits struct {
 	// BodyMiB and Files bound one request, and Transfer the time to receive it or to send its answer.
-	BodyMiB  int64
+	BodyMiB  int
 	Files    int
 	Transfer time.Duration
 	// RunTime bounds a run, from when its turn comes.
 	RunTime time.Duration
-	// Running runs go on at once, while up to Waiting more requests wait for their turn.
+	// Running requests simulate at once, while up to Waiting more wait for their turn.
 	Running, Waiting int
+	// Queued bounds the stored evaluations that wait for a worker.
+	Queued int
+	// Rate is the requests a second that one address may make, or zero for any number.
+	Rate int
 }
 
-// DefaultLimits returns the limits that docs/api.md states.
+// DefaultLimits returns the limits that docs/hosting.md states.
 func DefaultLimits() Limits {
-	return Limits{BodyMiB: 64, Files: 1000, Transfer: time.Minute, RunTime: 5 * time.Minute, Running: runtime.GOMAXPROCS(0), Waiting: 16}
+	return Limits{
+		BodyMiB: 64, Files: 1000, Transfer: time.Minute, RunTime: 5 * time.Minute,
+		Running: runtime.GOMAXPROCS(0), Waiting: 16, Queued: 10_000, Rate: 200,
+	}
 }
+
+// quota bounds the requests of one kind that are in hand.
+type quota chan struct{}
+
+// enter takes a place, which leave gives back.
+func (q quota) enter() error {
+	select {
+	case q <- struct{}{}:
+		return nil
+	default:
+		return problem.New(http.StatusTooManyRequests, "busy", "the server holds %d requests of this kind, which is its limit; try again shortly", cap(q))
+	}
+}
+
+func (q quota) leave() { <-q }
 
 // gate counts requests from before their bodies are read, which bounds memory,
 // but gives a turn to run only afterwards, so that a slow upload holds no core.
 type gate struct {
-	admitted, running chan struct{}
-	runTime           time.Duration
+	admitted quota
+	running  chan struct{}
+	runTime  time.Duration
 }
 
 func newGate(limits Limits) *gate {
-	return &gate{
-		admitted: make(chan struct{}, limits.Running+limits.Waiting),
-		running:  make(chan struct{}, limits.Running),
-		runTime:  limits.RunTime,
-	}
+	return &gate{admitted: make(quota, limits.Running+limits.Waiting), running: make(chan struct{}, limits.Running), runTime: limits.RunTime}
 }
 
-func (g *gate) admit(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		select {
-		case g.admitted <- struct{}{}:
-			defer func() { <-g.admitted }()
-			return next(c)
-		default:
-			c.Response().Header().Set(echo.HeaderRetryAfter, "5")
-			return newProblem(http.StatusTooManyRequests, "busy", "the server holds %d requests, which is its limit; try again shortly", cap(g.admitted))
+// admitted wraps a handler in a quota.
+func admitted[In, Out any](q quota, handle func(call, *In) (*Out, error)) func(call, *In) (*Out, error) {
+	return func(c call, in *In) (*Out, error) {
+		if err := q.enter(); err != nil {
+			return nil, err
 		}
+		defer q.leave()
+		return handle(c, in)
 	}
 }
 
 // inTurn waits for a turn, and calls run under the time limit.
-func (g *gate) inTurn(ctx context.Context, run func(context.Context) (any, error)) (any, error) {
+func inTurn[T any](ctx context.Context, g *gate, run func(context.Context) (T, error)) (none T, err error) {
 	select {
 	case g.running <- struct{}{}:
 		defer func() { <-g.running }()
+		return simulate.Within(ctx, g.runTime, run)
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return none, ctx.Err()
 	}
-	ctx, cancel := context.WithTimeout(ctx, g.runTime)
-	defer cancel()
-	result, err := run(ctx)
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, newProblem(http.StatusUnprocessableEntity, "time-limit",
-			"the run took longer than this server's limit of %s; end it sooner with `until`, or use the command line", g.runTime)
-	}
-	return result, err
+}
+
+func (s *server) limitRate() echo.MiddlewareFunc {
+	return middleware.RateLimiterWithConfig(middleware.RateLimiterConfig{
+		Skipper: func(c echo.Context) bool { return s.Limits.Rate == 0 || !isGuarded(c.Path()) },
+		Store:   middleware.NewRateLimiterMemoryStore(rate.Limit(s.Limits.Rate)),
+		DenyHandler: func(c echo.Context, _ string, _ error) error {
+			c.Response().Header().Set(echo.HeaderRetryAfter, "1")
+			return problem.New(http.StatusTooManyRequests, "rate-limit", "this server takes %d requests a second from one address", s.Limits.Rate)
+		},
+	})
 }

@@ -10,12 +10,12 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/display"
-	"github.com/fairground-sim/fairground/server/internal/engine"
 )
 
 func checkCommand() *cobra.Command {
 	var (
 		input  core.Input
+		where  place
 		from   []string
 		asJSON bool
 	)
@@ -29,7 +29,7 @@ func checkCommand() *cobra.Command {
 			"  fairground check new/capacity-scheduler.xml --from live/capacity-scheduler.xml",
 		Args: someFiles,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			verdict, err := check(cmd, names, from, input)
+			verdict, err := check(cmd, &where, names, from, input)
 			status := statusDone
 			if failure, ok := errors.AsType[*core.Error](err); ok {
 				verdict, status = &report.Verdict{Findings: failure.Findings}, statusOf(failure)
@@ -43,25 +43,21 @@ func checkCommand() *cobra.Command {
 		},
 	}
 	addNodeFlags(cmd, &input)
+	where.addServerFlags(cmd)
 	cmd.Flags().StringArrayVar(&from, "from", nil, "say whether a refresh from this `file` would be accepted; repeat it for several")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
 	return cmd
 }
 
-func check(cmd *cobra.Command, names, from []string, input core.Input) (*report.Verdict, error) {
+func check(cmd *cobra.Command, where *place, names, from []string, input core.Input) (_ *report.Verdict, err error) {
 	var old []scenario.File
 	if len(from) > 0 {
-		// A check of the old files alone is what fetches those that they name. Its verdict comes again below.
-		_, err := ask(cmd, engine.Native, from, input, func(on core.Carrier, input core.Input, _ func(core.Progress)) (*report.Verdict, error) {
-			old = input.Files
-			return core.Check(cmd.Context(), on, core.CheckRequest{Input: input})
-		})
-		if old == nil {
+		if old, err = gather(cmd.Context(), from); err != nil {
 			return nil, err
 		}
 	}
-	return ask(cmd, engine.Native, names, input, func(on core.Carrier, input core.Input, _ func(core.Progress)) (*report.Verdict, error) {
-		return core.Check(cmd.Context(), on, core.CheckRequest{Input: input, From: old})
+	return ask(cmd, where, names, input, func(on answerer, input core.Input) (*report.Verdict, error) {
+		return on.Check(cmd.Context(), core.CheckRequest{Input: input, From: old})
 	})
 }
 

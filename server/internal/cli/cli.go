@@ -48,7 +48,8 @@ func Main() int {
 	}
 	root.SetVersionTemplate(version() + "\n")
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), pluginCommand(), serveCommand(), versionCommand())
+	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), pluginCommand(), sweepCommand(),
+		serveCommand(), workerCommand(), viewCommand(), versionCommand())
 	return explain(os.Stderr, root.ExecuteContext(ctx))
 }
 

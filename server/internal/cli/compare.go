@@ -9,15 +9,14 @@ import (
 
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/display"
-	"github.com/fairground-sim/fairground/server/internal/engine"
 )
 
 func compareCommand() *cobra.Command {
 	var (
 		input  core.Input
-		kind   = engine.NativeKind
-		limits engine.Limits
+		where  place
 		asJSON bool
 	)
 	cmd := &cobra.Command{
@@ -35,25 +34,36 @@ func compareCommand() *cobra.Command {
 		if len(sides) != 2 {
 			return usageError(cmd, errors.New("name two files, A and B; any others go after --with"))
 		}
-		ctx, e := cmd.Context(), kind.OpenWith(limits)
-		baseline, err := ask(cmd, e, append(slices.Clone(common), sides[0]), input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Report, error) {
-			return core.Run(ctx, on, input, onStep)
-		})
+		a, err := gather(cmd.Context(), append(slices.Clone(common), sides[0]))
 		if err != nil {
 			return err
 		}
-		result, err := ask(cmd, e, append(common, sides[1]), input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Comparison, error) {
-			return core.Compare(ctx, on, baseline, input, onStep)
-		})
+		b, err := gather(cmd.Context(), append(common, sides[1]))
+		if err != nil {
+			return err
+		}
+		result, err := compare(cmd, &where, input, a, b)
 		if err != nil {
 			return err
 		}
 		return printComparison(cmd, result, sides, asJSON)
 	}
-	addRunFlags(cmd, &input, &kind, &limits)
+	addRunFlags(cmd, &input, &where)
 	cmd.Flags().Var(with, "with", "`files` that both runs have, such as the nodes and the workload")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the comparison as JSON")
 	return cmd
+}
+
+func compare(cmd *cobra.Command, where *place, options core.Input, filesOfA, filesOfB []scenario.File) (*report.Comparison, error) {
+	bar := newProgressBar()
+	defer bar.clear()
+	on, err := where.open(bar.show)
+	if err != nil {
+		return nil, err
+	}
+	a, b := options, options
+	a.Files, b.Files = filesOfA, filesOfB
+	return on.Compare(cmd.Context(), a, b)
 }
 
 func printComparison(cmd *cobra.Command, result *report.Comparison, sides []string, asJSON bool) (err error) {

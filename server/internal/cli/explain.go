@@ -9,15 +9,13 @@ import (
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/display"
-	"github.com/fairground-sim/fairground/server/internal/engine"
 )
 
 func explainCommand() *cobra.Command {
 	var (
 		input   core.Input
 		request core.ExplainRequest
-		kind    = engine.NativeKind
-		limits  engine.Limits
+		where   place
 		asJSON  bool
 		fix     int
 	)
@@ -35,8 +33,8 @@ func explainCommand() *cobra.Command {
 			if request.App == "" {
 				return usageError(cmd, errors.New("name an app or a topology with --app"))
 			}
-			found, err := ask(cmd, kind.OpenWith(limits), names, input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Explanation, error) {
-				return core.Explain(cmd.Context(), on, input, request, onStep)
+			found, err := ask(cmd, &where, names, input, func(on answerer, input core.Input) (*report.Explanation, error) {
+				return on.Explain(cmd.Context(), input, request)
 			})
 			if err != nil {
 				return err
@@ -54,7 +52,7 @@ func explainCommand() *cobra.Command {
 			return answer(cmd, "# "+display.Text(chosen.Message)+"\n"+chosen.Scenario)
 		},
 	}
-	addRunFlags(cmd, &input, &kind, &limits)
+	addRunFlags(cmd, &input, &where)
 	flags := cmd.Flags()
 	flags.StringVar(&request.App, "app", "", "the `name` of an app or a topology")
 	flags.StringVar(&request.At, "at", "", "the virtual `time` to explain (default: when the app is held up most)")

@@ -20,24 +20,42 @@ import (
 // disk image, from filling memory.
 const maxFileMiB = 64
 
-// withFiles reads the named files into input and calls ask. While the core
-// answers that a scenario names others, it adds those and asks again.
-func withFiles(ctx context.Context, names []string, input *core.Input, ask func() error) error {
+// readAll reads the named files, and names each that it cannot.
+func readAll(ctx context.Context, names []string) (files []scenario.File, _ error) {
 	var unread []report.Finding
-	add := func(name string) {
+	for _, name := range names {
 		if data, err := readUnlessCancelled(ctx, filepath.FromSlash(name)); err != nil {
 			unread = append(unread, unreadable(name, err))
 		} else {
-			input.Files = append(input.Files, scenario.File{Name: filepath.ToSlash(name), Data: data})
+			files = append(files, scenario.File{Name: filepath.ToSlash(name), Data: data})
 		}
 	}
-	for _, name := range names {
-		add(name)
-	}
 	if unread != nil {
-		return cmp.Or[error](ctx.Err(), &core.Error{Kind: core.Unreadable, Findings: unread})
+		return files, cmp.Or[error](ctx.Err(), &core.Error{Kind: core.Unreadable, Findings: unread})
 	}
+	return files, nil
+}
 
+// gather reads the named files and all that they name. Any other fault in them is left for the run to find.
+func gather(ctx context.Context, names []string) ([]scenario.File, error) {
+	var input core.Input
+	err := withFiles(ctx, names, &input, func() error {
+		_, err := core.Check(ctx, core.NewEngine(core.Host{}), core.CheckRequest{Input: input})
+		if failure, ok := errors.AsType[*core.Error](err); ok && failure.Missing == nil {
+			return nil
+		}
+		return err
+	})
+	return input.Files, err
+}
+
+// withFiles reads the named files into input and calls ask. While the core
+// answers that a scenario names others, it adds those and asks again.
+func withFiles(ctx context.Context, names []string, input *core.Input, ask func() error) (err error) {
+	if input.Files, err = readAll(ctx, names); err != nil {
+		return err
+	}
+	var unread []report.Finding
 	given, tried := slices.Clone(input.Files), map[string]bool{}
 	for {
 		err := ask()
@@ -56,9 +74,13 @@ func withFiles(ctx context.Context, names []string, input *core.Input, ask func(
 			// Given under another spelling as well, a trace would count twice.
 			if i := slices.IndexFunc(given, func(f scenario.File) bool { return sameFile(f.Name, name) }); i >= 0 {
 				input.Files[i].Name, given[i].Name = name, ""
-			} else {
-				add(name)
+				continue
 			}
+			more, err := readAll(ctx, []string{name})
+			if failure, ok := errors.AsType[*core.Error](err); ok {
+				unread = append(unread, failure.Findings...)
+			}
+			input.Files = append(input.Files, more...)
 		}
 	}
 }

@@ -36,13 +36,19 @@ func newProgressBar() *progressBar {
 }
 
 func (p *progressBar) show(progress core.Progress) {
+	if time.Since(p.drawn) >= barInterval {
+		p.draw(progress.Fraction, fmt.Sprintf("%s simulated, %s containers", display.Duration(progress.TimeMs), display.Count(progress.Containers)))
+	}
+}
+
+func (p *progressBar) draw(fraction float64, description string) {
 	if time.Since(p.drawn) < barInterval {
 		return
 	}
 	p.drawn = time.Now()
-	p.bar.Describe(fmt.Sprintf("%s simulated, %s containers", display.Duration(progress.TimeMs), display.Count(progress.Containers)))
+	p.bar.Describe(description)
 	// A full bar would count as finished, and could no longer be redrawn or cleared.
-	_ = p.bar.Set(min(int(progress.Fraction*barSteps), barSteps-1))
+	_ = p.bar.Set(min(int(fraction*barSteps), barSteps-1))
 }
 
 func (p *progressBar) clear() { _ = p.bar.Clear() }

@@ -8,15 +8,14 @@ import (
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/display"
-	"github.com/fairground-sim/fairground/server/internal/engine"
 	"github.com/fairground-sim/fairground/server/internal/export"
+	"github.com/fairground-sim/fairground/server/internal/simulate"
 )
 
 func runCommand() *cobra.Command {
 	var (
 		input  core.Input
-		kind   = engine.NativeKind
-		limits engine.Limits
+		where  place
 		asJSON bool
 		table  export.Table
 	)
@@ -30,21 +29,16 @@ func runCommand() *cobra.Command {
 			"  fairground run capacity-scheduler.xml day.tsv --nodes 100 --node-size memory=16Gi,vcores=8",
 		Args: someFiles,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			var csv string
-			result, err := ask(cmd, kind.OpenWith(limits), names, input, func(on core.Carrier, input core.Input, onStep func(core.Progress)) (*report.Report, error) {
-				result, err := core.Run(cmd.Context(), on, input, onStep)
-				if err == nil && table != "" {
-					csv, err = export.CSV(cmd.Context(), on, result, table)
-				}
-				return result, err
+			outcome, err := ask(cmd, &where, names, input, func(on answerer, input core.Input) (simulate.Outcome, error) {
+				return on.Run(cmd.Context(), input, table)
 			})
 			if err != nil {
 				return err
 			}
-			return printReport(cmd, result, asJSON, csv)
+			return printReport(cmd, outcome.Report, asJSON, outcome.CSV)
 		},
 	}
-	addRunFlags(cmd, &input, &kind, &limits)
+	addRunFlags(cmd, &input, &where)
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the whole report as JSON")
 	cmd.Flags().Var(&table, "csv", "print the apps, or the queues' use over time, as CSV")
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")

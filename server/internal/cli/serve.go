@@ -1,53 +1,138 @@
 package cli
 
 import (
+	"cmp"
+	"context"
+	"errors"
 	"fmt"
-	"log/slog"
-	"net"
+	"os"
+	"path/filepath"
+	"time"
 
 	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fairground-sim/fairground/build/assets"
 	"github.com/fairground-sim/fairground/server/internal/api"
-	"github.com/fairground-sim/fairground/server/internal/engine"
+	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
 func serveCommand() *cobra.Command {
 	var (
-		address string
-		kind    = engine.WasmKind
-		limits  engine.Limits
+		h         hosting
+		data      string
+		retention time.Duration
 	)
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the page and the HTTP API",
-		Args:  cobra.NoArgs,
+		Long: "Serve the page and the HTTP API, and run stored evaluations. They are kept in SQLite\n" +
+			"in a folder or, for workers on other machines to share, in PostgreSQL.",
+		Example: "  fairground serve\n  FAIRGROUND_TOKEN=... fairground serve --listen :8080 --database postgres://db/fairground --retention 30d",
+		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			site, err := assets.Site()
 			if err != nil {
 				return err
 			}
-			listener, err := net.Listen("tcp", address)
-			if err != nil {
-				return fmt.Errorf("%w; choose another address with --listen", err)
+			open := h.openPostgres
+			if h.databaseURL() == "" || data != "" {
+				folder := dataFolder{path: data, hosting: &h}
+				defer folder.removeIfTemporary()
+				open = folder.open
 			}
-			defer listener.Close()
-			log := slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil))
-			if !listener.Addr().(*net.TCPAddr).IP.IsLoopback() {
-				log.Warn("the server asks for no credentials: anyone who can reach this address can run simulations")
-			}
-			handler, err := api.New(api.Config{Engine: kind.OpenWith(limits), Site: site, Limits: api.DefaultLimits(), Log: log})
-			if err != nil {
-				return err
-			}
-			if err := answer(cmd, fmt.Sprintf("Fairground is at http://%s/\n", listener.Addr())); err != nil {
-				return err
-			}
-			return api.Serve(cmd.Context(), listener, handler)
+			return h.host(cmd, open, func(ctx context.Context, group *errgroup.Group, p *process) error {
+				p.api.Site = site
+				handler, err := api.New(p.api)
+				if err != nil {
+					return err
+				}
+				if retention > 0 {
+					group.Go(func() error { p.pool.Expire(ctx, retention); return nil })
+				}
+				group.Go(func() error { return api.Serve(ctx, p.listener, handler) })
+				return answer(cmd, fmt.Sprintf("Fairground is at http://%s/\n", p.listener.Addr()))
+			})
 		},
 	}
-	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:8080", "the `address` to listen on; port 0 picks a free one")
-	cmd.Flags().Var(&kind, "engine", "where the API's runs happen; native is faster, but has no memory limit")
-	addPluginLimitFlags(cmd, &limits.Plugins)
+	h.addFlags(cmd, 0)
+	flags, limits := cmd.Flags(), &h.limits
+	flags.StringVar(&h.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; any but loopback needs a token; port 0 picks a free one")
+	flags.StringVar(&data, "data", "", "the `folder` for SQLite (default: fairground in the user's configuration folder)")
+	flags.Var(spanFlag{&retention}, "retention", "delete evaluations and sweeps this long after they end, such as 30d (default: never)")
+	flags.Var(countFlag{&limits.BodyMiB, 1, 1024}, "max-body", "the largest request, in `MiB`")
+	flags.Var(countFlag{&limits.Running, 1, 1024}, "max-running", "how many requests may simulate at once, besides the workers")
+	flags.Var(countFlag{&limits.Waiting, 0, 10_000}, "max-waiting", "how many more such requests may wait")
+	flags.Var(countFlag{&limits.Queued, 1, 1_000_000}, "max-queued", "how many stored evaluations may wait")
+	flags.Var(countFlag{&limits.Rate, 0, 1_000_000}, "max-rate", "requests a second from one address; 0 is any number")
+	cmd.MarkFlagsMutuallyExclusive("data", "database")
 	return cmd
+}
+
+// dataFolder is where a server with no --database keeps its own.
+type dataFolder struct {
+	*hosting
+	path      string
+	temporary bool
+}
+
+func (f *dataFolder) open(ctx context.Context) (*store.Store, error) {
+	if f.workers == 0 {
+		return nil, errors.New("with --workers 0 nothing would run; only with --database can other processes do the work")
+	} else if f.path != "" {
+		return store.OpenFolder(ctx, f.path)
+	}
+	home, err := os.UserConfigDir()
+	if err != nil {
+		return nil, fmt.Errorf("%w; name a folder with --data", err)
+	}
+	usual := filepath.Join(home, "fairground")
+	opened, err := store.OpenFolder(ctx, usual)
+	if !errors.Is(err, store.ErrLocked) {
+		f.log.Info("evaluations are kept in SQLite", "folder", usual)
+		return opened, err
+	}
+	f.log.Warn("another server has the usual data folder, so what this one stores is deleted when it stops; --data names a folder to keep", "folder", usual)
+	f.path, err = os.MkdirTemp("", "fairground")
+	if f.temporary = err == nil; f.temporary {
+		opened, err = store.OpenFolder(ctx, f.path)
+	}
+	return opened, err
+}
+
+func (f *dataFolder) removeIfTemporary() {
+	if f.temporary {
+		_ = os.RemoveAll(f.path)
+	}
+}
+
+func workerCommand() *cobra.Command {
+	var h hosting
+	cmd := &cobra.Command{
+		Use:     "worker --database URL",
+		Short:   "Run the evaluations that a server has queued in PostgreSQL",
+		Example: "  fairground worker --database postgres://db/fairground",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if h.databaseURL() == "" {
+				return usageError(cmd, errors.New("name the server's database with --database"))
+			}
+			return h.host(cmd, h.openPostgres, func(ctx context.Context, group *errgroup.Group, p *process) error {
+				if p.listener == nil {
+					return answer(cmd, "The worker has started.\n")
+				}
+				group.Go(func() error { return api.Serve(ctx, p.listener, api.NewStatus(p.api)) })
+				return answer(cmd, fmt.Sprintf("The worker's health and metrics are at http://%s/\n", p.listener.Addr()))
+			})
+		},
+	}
+	h.addFlags(cmd, 1)
+	cmd.Flags().StringVar(&h.listen, "listen", "", "serve /healthz, /readyz and /metrics at this `address`")
+	return cmd
+}
+
+func (h *hosting) databaseURL() string { return cmp.Or(h.database, os.Getenv(databaseVariable)) }
+
+func (h *hosting) openPostgres(ctx context.Context) (*store.Store, error) {
+	return store.OpenPostgres(ctx, h.databaseURL())
 }

@@ -1,0 +1,73 @@
+package api
+
+import (
+	"net/http"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/scenario"
+	"github.com/fairground-sim/fairground/server/internal/problem"
+)
+
+// ClusterQuery replaces the files' nodes with like ones.
+type ClusterQuery struct {
+	Nodes    int    `query:"nodes" minimum:"1" doc:"Replace the files' nodes with this many."`
+	NodeSize string `query:"nodeSize" maxLength:"1000" doc:"The resources of each of those nodes, such as memory=16Gi,vcores=8."`
+}
+
+// FilesQuery has the options that go with any files to run.
+type FilesQuery struct {
+	Until string `query:"until" maxLength:"100" doc:"Stop at this virtual time, such as 10m."`
+	Flat  bool   `query:"flat" doc:"Find the files that a scenario names by their base names alone."`
+}
+
+// RunQuery has the options of a run.
+type RunQuery struct {
+	FilesQuery
+	ClusterQuery
+	Placement string `query:"placement" pattern:"^[0-9a-f]{64}$" patternDescription:"a plugin's id" doc:"The id of an uploaded plugin that chooses nodes or asks."`
+	Share     string `query:"share" pattern:"^[0-9a-f]{64}$" patternDescription:"a plugin's id" doc:"The id of an uploaded plugin that divides the cluster."`
+}
+
+var (
+	pluginParts = form{
+		{name: "placement", single: true, doc: "A placement plugin for this request alone."},
+		{name: "share", single: true, doc: "A share plugin for this request alone."},
+	}
+	runForm = slices.Concat(form{filesPart}, pluginParts)
+	// runErrors are the statuses of a route that simulates.
+	runErrors = []int{http.StatusUnprocessableEntity}
+)
+
+// readInput reads the request's upload, and the input that its common files make.
+func (s *server) readInput(c call, q *RunQuery) (input core.Input, sent upload, err error) {
+	if sent, err = s.readUpload(c); err != nil {
+		return input, nil, err
+	}
+	input = core.Input{Files: sent[filesPart.name], Flat: q.Flat, Until: q.Until, Nodes: q.Nodes, NodeSize: q.NodeSize}
+	if input.Placement, err = s.plugin(c, sent, "placement", q.Placement); err == nil {
+		input.Share, err = s.plugin(c, sent, "share", q.Share)
+	}
+	return input, sent, err
+}
+
+// plugin returns the module for a role, which was sent or is named by an id, or nil.
+func (s *server) plugin(c call, sent upload, role, id string) (*scenario.File, error) {
+	switch {
+	case id != "" && sent[role] != nil:
+		return nil, problem.BadRequest("%s is both a parameter and a part; give one of them", role)
+	case id != "":
+		return s.uploadedPlugin(c, id)
+	case sent[role] != nil:
+		return &sent[role][0], nil
+	}
+	return nil, nil
+}
+
+func (s *server) uploadedPlugin(c call, id string) (*scenario.File, error) {
+	module, err := s.Store.Module(c.ctx, id)
+	if err != nil && problem.Of(err).Status == http.StatusNotFound {
+		err = problem.New(http.StatusBadRequest, "unknown-plugin", "no plugin has the id %s; upload it to %s/plugins first", id, prefix)
+	}
+	return module, err
+}

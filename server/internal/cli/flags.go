@@ -1,0 +1,51 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// countFlag is a whole number within bounds.
+type countFlag struct {
+	into        *int
+	least, most int
+}
+
+func (f countFlag) Set(text string) (err error) {
+	if *f.into, err = strconv.Atoi(text); err != nil || *f.into < f.least || *f.into > f.most {
+		return fmt.Errorf("use a whole number from %d to %d", f.least, f.most)
+	}
+	return nil
+}
+
+func (f countFlag) String() string { return strconv.Itoa(*f.into) }
+func (countFlag) Type() string     { return "number" }
+
+// spanFlag is a positive length of real time, which may be in days.
+type spanFlag struct{ into *time.Duration }
+
+func (f spanFlag) Set(text string) error {
+	times := time.Duration(1)
+	if days, inDays := strings.CutSuffix(text, "d"); inDays {
+		text, times = days+"h", 24
+	}
+	span, err := time.ParseDuration(text)
+	if err != nil || span <= 0 || span > math.MaxInt64/2/times {
+		return errors.New("use a time above zero with its unit, such as 90s, 12h or 30d")
+	}
+	*f.into = span * times
+	return nil
+}
+
+func (f spanFlag) String() string {
+	if *f.into == 0 {
+		return ""
+	}
+	return f.into.String()
+}
+
+func (spanFlag) Type() string { return "time" }

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/scenario"
+	"github.com/fairground-sim/fairground/server/internal/display"
+	"github.com/fairground-sim/fairground/server/internal/export"
+	"github.com/fairground-sim/fairground/server/internal/simulate"
+	"github.com/fairground-sim/fairground/server/internal/sweep"
+)
+
+// sweepOptions are those of the command sweep.
+type sweepOptions struct {
+	place
+	base                        core.Input
+	grid                        sweep.Grid
+	ranking                     sweep.Ranking
+	variants, placement, shares []string
+	workers                     int
+	asJSON, asCSV               bool
+}
+
+func sweepCommand() *cobra.Command {
+	o := sweepOptions{workers: runtime.GOMAXPROCS(0)}
+	cmd := &cobra.Command{
+		Use:   "sweep FILE...",
+		Short: "Run every combination of some settings, sizes and plugins, and rank them",
+		Long: "Run the files with every combination of the settings, variants, cluster sizes and\n" +
+			"plugins that are given, once with each seed, and rank the combinations. The exit\n" +
+			"status is 1 if none of them both runs and meets the scenario's expectations.",
+		Example: "  fairground sweep scenario.yaml --set yarn.scheduler.capacity.root.etl.user-limit-factor=1,2,4\n" +
+			"  fairground sweep queues.xml day.tsv --nodes 50,100,200 --node-size memory=16Gi,vcores=8 --rank makespan\n" +
+			"  fairground sweep scenario.yaml --placement none,binpack.wasm --seeds 1-10 --csv",
+		Args: someFiles,
+		RunE: func(cmd *cobra.Command, names []string) error {
+			if err := o.read(cmd, names); err != nil {
+				return err
+			}
+			table, err := o.run(cmd)
+			if err != nil {
+				return err
+			}
+			return o.print(cmd, table)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&o.grid.Settings, "set", nil, "a property and the values to try, as `NAME=VALUE,VALUE`; repeat it for others")
+	flags.StringSliceVar(&o.variants, "variants", nil, "`files` of which each run gets one, after the others")
+	flags.IntSliceVar(&o.grid.Nodes, "nodes", nil, "`numbers` of like nodes to try in place of the files'")
+	flags.StringArrayVar(&o.grid.NodeSizes, "node-size", nil, "the `resources` of each of those nodes; repeat it to try several")
+	flags.StringSliceVar(&o.placement, "placement", nil, "placement `plugins` to try; none leaves it to the files")
+	flags.StringSliceVar(&o.shares, "share", nil, "share `plugins` to try; none leaves it to the files")
+	flags.StringVar(&o.grid.Seeds, "seeds", "", "run each combination with these `seeds`, such as 1-10")
+	flags.StringVar(&o.ranking.Metric, "rank", sweep.DefaultMetric, "the `metric` to rank by")
+	flags.StringVar(&o.ranking.Queue, "queue", "", "measure the queue of this `path`, not the cluster")
+	flags.Var(countFlag{&o.workers, 1, 1024}, "workers", "how many runs to make at once")
+	flags.BoolVar(&o.asJSON, "json", false, "print the table as JSON")
+	flags.BoolVar(&o.asCSV, "csv", false, "print the table as CSV")
+	addUntilFlag(cmd, &o.base)
+	o.addFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+	cmd.MarkFlagsMutuallyExclusive("server", "workers")
+	return cmd
+}
+
+func (o *sweepOptions) read(cmd *cobra.Command, names []string) (err error) {
+	if o.base.Files, err = gather(cmd.Context(), names); err != nil {
+		return err
+	}
+	if o.grid.Variants, err = readAll(cmd.Context(), o.variants); err != nil {
+		return err
+	}
+	if o.grid.Placements, err = readPlugins(cmd, o.placement); err == nil {
+		o.grid.Shares, err = readPlugins(cmd, o.shares)
+	}
+	return err
+}
+
+// readPlugins puts none first, as a server does.
+func readPlugins(cmd *cobra.Command, names []string) (plugins []*scenario.File, err error) {
+	if slices.Contains(names, sweep.NoPlugin) {
+		plugins = append(plugins, nil)
+	}
+	modules, err := readAll(cmd.Context(), slices.DeleteFunc(names, func(name string) bool { return name == sweep.NoPlugin }))
+	for i := range modules {
+		plugins = append(plugins, &modules[i])
+	}
+	return plugins, err
+}
+
+func (o *sweepOptions) run(cmd *cobra.Command) (*sweep.Table, error) {
+	bar := newProgressBar()
+	defer bar.clear()
+	onRun := func(ended, total int) {
+		bar.draw(float64(ended)/float64(total), fmt.Sprintf("%d of %d runs", ended, total))
+	}
+	if o.server != "" {
+		remote, err := o.client()
+		if err != nil {
+			return nil, err
+		}
+		return remote.Sweep(cmd.Context(), o.base, &o.grid, o.ranking, onRun)
+	}
+	layout, inputs, err := o.grid.Expand(o.base, o.ranking)
+	if err != nil {
+		return nil, err
+	}
+	results, err := simulate.Local{Engine: o.kind.OpenWith(o.limits)}.Sweep(cmd.Context(), inputs, o.workers, onRun)
+	if err != nil {
+		return nil, err
+	}
+	return layout.Rank(results, o.ranking)
+}
+
+func (o *sweepOptions) print(cmd *cobra.Command, table *sweep.Table) (err error) {
+	best := table.Rows[0]
+	if !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool { return row.Runs > 0 || row.Error.Detail != best.Error.Detail }) {
+		// The fault is in what the runs have in common.
+		return best.Error.Cause()
+	}
+	text := display.Sweep(table)
+	if o.asJSON {
+		text, err = display.JSON(table)
+	} else if o.asCSV {
+		text, err = export.Sweep(table)
+	}
+	if err = cmp.Or(err, answer(cmd, text)); err != nil {
+		return err
+	}
+	fmt.Fprint(cmd.ErrOrStderr(), display.Findings(table.Findings))
+	if !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool { return row.Passed }) {
+		return exit(statusNo)
+	}
+	return nil
+}

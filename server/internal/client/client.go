@@ -1,0 +1,189 @@
+// Package client puts the commands' questions to a server.
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"net/textproto"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/scenario"
+	"github.com/fairground-sim/fairground/server/internal/problem"
+)
+
+// patience is how long a client waits for a server that is busy, or that has gone away in the middle of its work.
+const patience = 2 * time.Minute
+
+// Client is one server's.
+type Client struct {
+	// API is the address under which the routes stand.
+	API   *url.URL
+	Token string
+	// OnStep may be nil.
+	OnStep func(core.Progress)
+}
+
+// New takes the address that the server prints.
+func New(address, token string) (*Client, error) {
+	if !strings.Contains(address, "://") {
+		address = "http://" + address
+	}
+	base, err := url.Parse(address)
+	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
+		return nil, fmt.Errorf("%q is not a server's address, such as http://127.0.0.1:8080", address)
+	}
+	return &Client{API: base.JoinPath("api", "v1"), Token: token}, nil
+}
+
+// request is a call in the making. It has a body if it has parts.
+type request struct {
+	method, path string
+	query        url.Values
+	parts        []part
+}
+
+type part struct {
+	name string
+	scenario.File
+}
+
+func get(path string) *request {
+	return &request{method: http.MethodGet, path: path, query: url.Values{}}
+}
+func post(path string) *request {
+	return &request{method: http.MethodPost, path: path, query: url.Values{}}
+}
+
+// set leaves out a value that is empty.
+func (r *request) set(name, value string) *request {
+	if value != "" {
+		r.query.Add(name, value)
+	}
+	return r
+}
+
+func (r *request) attach(name string, files ...scenario.File) *request {
+	for _, file := range files {
+		r.parts = append(r.parts, part{name, file})
+	}
+	return r
+}
+
+func (r *request) withInput(input core.Input) *request {
+	if input.Nodes != 0 {
+		r.set("nodes", strconv.Itoa(input.Nodes))
+	}
+	if input.Placement != nil {
+		r.attach("placement", *input.Placement)
+	}
+	if input.Share != nil {
+		r.attach("share", *input.Share)
+	}
+	return r.set("until", input.Until).set("nodeSize", input.NodeSize).attach("files", input.Files...)
+}
+
+func (r *request) body() (data []byte, contentType string) {
+	if r.parts == nil {
+		return nil, ""
+	}
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	for _, p := range r.parts {
+		// A Buffer takes everything.
+		w, _ := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {mime.FormatMediaType("form-data", map[string]string{"name": p.name, "filename": p.Name})}})
+		_, _ = w.Write(p.Data)
+	}
+	_ = form.Close()
+	return body.Bytes(), form.FormDataContentType()
+}
+
+// open returns the body of a success. It waits while the server says that it is busy.
+func (c *Client) open(ctx context.Context, r *request) (io.ReadCloser, error) {
+	target := c.API.JoinPath(r.path)
+	target.RawQuery = r.query.Encode()
+	body, contentType := r.body()
+	for began := time.Now(); ; {
+		sent, err := http.NewRequestWithContext(ctx, r.method, target.String(), bytes.NewReader(body))
+		if err != nil {
+			return nil, err
+		}
+		if body != nil {
+			// A refusal then comes before the upload, and is not lost in a broken connection.
+			sent.Header = http.Header{"Content-Type": {contentType}, "Expect": {"100-continue"}}
+		}
+		c.Authorize(sent.Header)
+		response, err := http.DefaultClient.Do(sent)
+		if transport, ok := errors.AsType[*url.Error](err); ok {
+			return nil, fmt.Errorf("the server at %s cannot be reached: %w", c.API.Host, transport.Err)
+		} else if response.StatusCode < http.StatusMultipleChoices {
+			return response.Body, nil
+		}
+		refusal := readProblem(response)
+		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
+		if refusal.Status != http.StatusTooManyRequests || time.Since(began) > patience {
+			return nil, refusal.Cause()
+		} else if err := sleep(ctx, time.Duration(max(seconds, 1))*time.Second); err != nil {
+			return nil, err
+		}
+	}
+}
+
+// Authorize adds the token to a request's headers.
+func (c *Client) Authorize(header http.Header) {
+	if c.Token != "" {
+		header.Set("Authorization", "Bearer "+c.Token)
+	}
+}
+
+func readProblem(response *http.Response) *problem.Problem {
+	defer response.Body.Close()
+	var p problem.Problem
+	if json.NewDecoder(response.Body).Decode(&p) != nil || p.Code == "" {
+		return problem.New(response.StatusCode, "foreign", "%s answered %s, and not as Fairground would", response.Request.URL.Host, response.Status)
+	} else if p.Status == http.StatusUnauthorized {
+		p.Detail = "the server needs its token; give the right one with --token or FAIRGROUND_TOKEN"
+	}
+	return &p
+}
+
+func sleep(ctx context.Context, span time.Duration) error {
+	select {
+	case <-time.After(span):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (c *Client) bytes(ctx context.Context, r *request) ([]byte, error) {
+	body, err := c.open(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	defer body.Close()
+	return io.ReadAll(body)
+}
+
+func fetch[T any](ctx context.Context, c *Client, r *request) (*T, error) {
+	text, err := c.bytes(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	var answer T
+	if err := json.Unmarshal(text, &answer); err != nil {
+		return nil, fmt.Errorf("the answer from %s is not Fairground's: %w", c.API.Host, err)
+	}
+	return &answer, nil
+}

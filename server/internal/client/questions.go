@@ -1,0 +1,118 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"net/url"
+	"strconv"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+	"github.com/fairground-sim/fairground/server/internal/export"
+	"github.com/fairground-sim/fairground/server/internal/simulate"
+	"github.com/fairground-sim/fairground/server/internal/store"
+	"github.com/fairground-sim/fairground/server/internal/sweep"
+)
+
+var errCancelled = errors.New("someone has cancelled the work on the server")
+
+// Run makes a stored evaluation, so that any worker may take it, and waits for its result.
+func (c *Client) Run(ctx context.Context, input core.Input, table export.Table) (outcome simulate.Outcome, err error) {
+	e, err := fetch[store.Evaluation](ctx, c, post("evaluations").withInput(input))
+	if err != nil {
+		return outcome, err
+	}
+	path := "evaluations/" + e.ID
+	err = follow(ctx, c, path, func(e *store.Evaluation) bool {
+		if p := e.Progress; p != nil && c.OnStep != nil {
+			c.OnStep(core.Progress{Fraction: p.Fraction, TimeMs: p.TimeMs, Containers: p.Containers})
+		}
+		return e.State.Final()
+	})
+	if err == nil {
+		e, err = fetch[store.Evaluation](ctx, c, get(path))
+	}
+	switch {
+	case err != nil:
+		return outcome, err
+	case e.Error != nil:
+		return outcome, e.Error.Cause()
+	case e.State != store.Done:
+		return outcome, errCancelled
+	}
+	if err := json.Unmarshal(e.Report, &outcome.Report); err != nil || table == "" {
+		return outcome, err
+	}
+	text, err := c.bytes(ctx, get(path+"/csv/"+string(table)))
+	outcome.CSV = string(text)
+	return outcome, err
+}
+
+func (c *Client) Check(ctx context.Context, request core.CheckRequest) (*report.Verdict, error) {
+	return fetch[report.Verdict](ctx, c, post("check").withInput(request.Input).attach("from", request.From...))
+}
+
+func (c *Client) Explain(ctx context.Context, input core.Input, request core.ExplainRequest) (*report.Explanation, error) {
+	return fetch[report.Explanation](ctx, c, post("explain").withInput(input).
+		set("app", request.App).set("at", request.At).set("noFixes", strconv.FormatBool(request.NoFixes)))
+}
+
+// Compare sends once the files with which both inputs begin.
+func (c *Client) Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error) {
+	n, common := 0, a
+	for n < min(len(a.Files), len(b.Files))-1 && a.Files[n].Name == b.Files[n].Name && bytes.Equal(a.Files[n].Data, b.Files[n].Data) {
+		n++
+	}
+	common.Files = a.Files[:n]
+	return fetch[report.Comparison](ctx, c, post("compare").withInput(common).attach("a", a.Files[n:]...).attach("b", b.Files[n:]...))
+}
+
+// Sweep makes a stored sweep, and waits for its table.
+func (c *Client) Sweep(ctx context.Context, base core.Input, grid *sweep.Grid, ranking sweep.Ranking, onRun func(ended, total int)) (*sweep.Table, error) {
+	r := post("sweeps").withInput(base).attach("variants", grid.Variants...).set("seeds", grid.Seeds).set("rank", ranking.Metric).set("queue", ranking.Queue)
+	r.query["set"], r.query["nodeSize"] = grid.Settings, grid.NodeSizes
+	for _, n := range grid.Nodes {
+		r.set("nodes", strconv.Itoa(n))
+	}
+	r.tryPlugins("placement", grid.Placements)
+	r.tryPlugins("share", grid.Shares)
+	w, err := fetch[store.Sweep](ctx, c, r)
+	if err != nil {
+		return nil, err
+	}
+	path := "sweeps/" + w.ID
+	err = follow(ctx, c, path, func(w *store.Sweep) bool {
+		onRun(w.Runs.Total-w.Runs.Queued-w.Runs.Running, w.Runs.Total)
+		return w.State.Final()
+	})
+	if err == nil {
+		w, err = fetch[store.Sweep](ctx, c, get(path))
+	}
+	if err != nil {
+		return nil, err
+	} else if w.State != store.Done {
+		return nil, errCancelled
+	}
+	return w.Table, nil
+}
+
+func (r *request) tryPlugins(role string, plugins []*scenario.File) {
+	for _, plugin := range plugins {
+		if plugin == nil {
+			r.set(role, sweep.NoPlugin)
+		} else {
+			r.attach(role, *plugin)
+		}
+	}
+}
+
+// Moment returns the address under which an evaluation has YARN's views of a time, once it has seen that they answer.
+func (c *Client) Moment(ctx context.Context, id, at string) (*url.URL, error) {
+	path := "evaluations/" + url.PathEscape(id) + "/at/" + url.PathEscape(at)
+	_, err := c.bytes(ctx, get(path+"/ws/v1/cluster/info"))
+	return c.API.JoinPath(path), err
+}

@@ -1,0 +1,134 @@
+// Package jobs runs stored evaluations. River queues and delivers them, at least
+// once; the store sees to it that each has one result.
+package jobs
+
+import (
+	"context"
+	"database/sql"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/riverqueue/river"
+
+	"github.com/fairground-sim/fairground/server/internal/engine"
+	"github.com/fairground-sim/fairground/server/internal/store"
+)
+
+// Grace is how long runs may go on after the order to stop. Those that are then cut short go back to the queue.
+const Grace = 10 * time.Second
+
+// Config is what a Pool is made of.
+type Config struct {
+	Store  *store.Store
+	Engine engine.Engine
+	// Build names the simulator that Engine runs.
+	Build string
+	// Workers may be zero, in a process that only submits.
+	Workers int
+	RunTime time.Duration
+	// LostAfter is how long a worker may be silent before its runs go to others.
+	LostAfter time.Duration
+	Log       *slog.Logger
+	Metrics   prometheus.Registerer
+}
+
+// Pool is one process's part in the work.
+type Pool struct {
+	Config
+	client  *river.Client[*sql.Tx]
+	metrics metrics
+}
+
+type args struct {
+	Evaluation string `json:"evaluation"`
+}
+
+func (args) Kind() string { return "evaluate" }
+
+// New returns a Pool that can queue jobs. It works on them during Run.
+func New(config Config) (_ *Pool, err error) {
+	p := &Pool{Config: config, metrics: newMetrics(config.Metrics)}
+	// The pool's own limit ends a run first, and with a clear message.
+	timeout := config.RunTime + time.Minute
+	settings := &river.Config{
+		Logger: slog.New(warningsOnly{config.Log.Handler()}), Workers: river.NewWorkers(),
+		// The default cooldown would hold a process to ten fetches a second.
+		FetchCooldown: time.Millisecond, FetchPollInterval: 500 * time.Millisecond,
+		JobTimeout: timeout, RescueStuckJobsAfter: timeout, SoftStopTimeout: Grace,
+		CompletedJobRetentionPeriod: time.Minute,
+	}
+	river.AddWorker(settings.Workers, &worker{Pool: p})
+	if config.Workers > 0 {
+		settings.Queues = map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: config.Workers}}
+	}
+	p.client, err = river.NewClient(config.Store.Driver, settings)
+	return p, err
+}
+
+// Queue is a store.Queue. A sweep's runs give way to single ones.
+func (p *Pool) Queue(ctx context.Context, tx *sql.Tx, evaluations []string, inSweep bool) ([]int64, error) {
+	options := &river.InsertOpts{Priority: 1}
+	if inSweep {
+		options.Priority = 2
+	}
+	jobs := make([]river.InsertManyParams, len(evaluations))
+	for i, id := range evaluations {
+		jobs[i] = river.InsertManyParams{Args: args{id}, InsertOpts: options}
+	}
+	inserted, err := p.client.InsertManyTx(ctx, tx, jobs)
+	ids := make([]int64, len(inserted))
+	for i, result := range inserted {
+		ids[i] = result.Job.ID
+	}
+	return ids, err
+}
+
+// Run works until ctx ends, and then lets the runs in hand finish, for at most Grace.
+func (p *Pool) Run(ctx context.Context) error {
+	if !p.Store.Shared {
+		// Whatever was running belonged to a process that has died.
+		pulses, err := p.Store.Pulses(ctx)
+		if err != nil {
+			return err
+		}
+		p.requeue(ctx, pulses)
+	}
+	if p.Workers > 0 {
+		if err := p.client.Start(ctx); err != nil {
+			return err
+		}
+		defer func() { <-p.client.Stopped() }()
+	}
+	p.watch(ctx)
+	return nil
+}
+
+// every calls do at an interval until the function that it returns is called, which waits for the last call.
+func every(ctx context.Context, interval time.Duration, do func(context.Context)) (stop func()) {
+	var running sync.WaitGroup
+	stopped, ticker := make(chan struct{}), time.NewTicker(interval)
+	running.Go(func() {
+		for {
+			select {
+			case <-stopped:
+				return
+			case <-ticker.C:
+				do(ctx)
+			}
+		}
+	})
+	return func() {
+		ticker.Stop()
+		close(stopped)
+		running.Wait()
+	}
+}
+
+// warningsOnly drops River's running commentary.
+type warningsOnly struct{ slog.Handler }
+
+func (w warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && w.Handler.Enabled(ctx, level)
+}

@@ -1,0 +1,162 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"maps"
+	"slices"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/scenario"
+	"github.com/fairground-sim/fairground/server/internal/problem"
+)
+
+// Input is a core.Input whose files are stored. Fields may be added, never changed.
+type Input struct {
+	Files     []File `json:"files"`
+	Flat      bool   `json:"flat,omitempty"`
+	Until     string `json:"until,omitempty"`
+	Nodes     int    `json:"nodes,omitempty"`
+	NodeSize  string `json:"nodeSize,omitempty"`
+	Placement *File  `json:"placement,omitempty"`
+	Share     *File  `json:"share,omitempty"`
+}
+
+// File names a stored file.
+type File struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+	Size   int    `json:"size"`
+}
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// hash is the same for identical requests.
+func (in *Input) hash() string {
+	text, _ := json.Marshal(in) // it holds only strings and numbers
+	return hashOf(text)
+}
+
+// blobs gathers the files of one submission.
+type blobs struct {
+	byHash map[string][]byte
+	// hashes spares a sweep from hashing its common files for each run.
+	hashes map[span]string
+}
+
+type span struct {
+	first  *byte
+	length int
+}
+
+func newBlobs() blobs { return blobs{map[string][]byte{}, map[span]string{}} }
+
+func (b blobs) add(file *scenario.File) *File {
+	if file == nil {
+		return nil
+	}
+	data, at := []byte{}, span{}
+	if len(file.Data) > 0 {
+		data, at = file.Data, span{&file.Data[0], len(file.Data)}
+	}
+	if b.hashes[at] == "" {
+		b.hashes[at] = hashOf(data)
+		b.byHash[b.hashes[at]] = data
+	}
+	return &File{Name: file.Name, SHA256: b.hashes[at], Size: len(data)}
+}
+
+func (b blobs) addInput(input core.Input) Input {
+	stored := Input{
+		Flat: input.Flat, Until: input.Until, Nodes: input.Nodes, NodeSize: input.NodeSize,
+		Placement: b.add(input.Placement), Share: b.add(input.Share),
+	}
+	for i := range input.Files {
+		stored.Files = append(stored.Files, *b.add(&input.Files[i]))
+	}
+	return stored
+}
+
+// keep stores the blobs for an owner. It goes in order, so that two such transactions cannot wait for each other.
+func (s *Store) keep(ctx context.Context, tx *sql.Tx, owner string, b blobs) error {
+	if err := s.lock(ctx, tx, shared, blobsLock); err != nil {
+		return err
+	}
+	for _, hash := range slices.Sorted(maps.Keys(b.byHash)) {
+		known, err := one(ctx, tx, nil, itself[int], `SELECT 1 FROM blobs WHERE sha256 = $1`, hash)
+		if err == nil && known == nil {
+			_, err = tx.ExecContext(ctx, `INSERT INTO blobs (sha256, data) VALUES ($1, $2) ON CONFLICT DO NOTHING`, hash, b.byHash[hash])
+		}
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `INSERT INTO uses (owner, sha256) VALUES ($1, $2) ON CONFLICT DO NOTHING`, owner, hash)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// remove deletes an owner's row from its table, and the blobs that no other uses.
+func (s *Store) remove(ctx context.Context, table, kind, owner string) error {
+	return s.write(ctx, func(tx *sql.Tx) error {
+		if err := s.lock(ctx, tx, exclusively, blobsLock); err != nil {
+			return err
+		}
+		if found, err := changes(ctx, tx, `DELETE FROM `+table+` WHERE id = $1`, owner); err != nil {
+			return err
+		} else if !found {
+			return problem.NotFound(kind, owner)
+		}
+		hashes, err := all(ctx, tx, itself[string], `DELETE FROM uses WHERE owner = $1 RETURNING sha256`, owner)
+		for _, hash := range hashes {
+			if _, err := tx.ExecContext(ctx, `DELETE FROM blobs WHERE sha256 = $1 AND NOT EXISTS (SELECT 1 FROM uses WHERE sha256 = $1)`, hash); err != nil {
+				return err
+			}
+		}
+		return err
+	})
+}
+
+func (s *Store) blob(ctx context.Context, hash string) ([]byte, error) {
+	data, err := one(ctx, s.reader, problem.NotFound("file", hash), itself[[]byte], `SELECT data FROM blobs WHERE sha256 = $1`, hash)
+	if err != nil {
+		return nil, err
+	}
+	return *data, nil
+}
+
+// FileOf returns the content of one of an input's files or plugins.
+func (s *Store) FileOf(ctx context.Context, in *Input, hash string) ([]byte, error) {
+	is := func(f *File) bool { return f != nil && f.SHA256 == hash }
+	if !is(in.Placement) && !is(in.Share) && !slices.ContainsFunc(in.Files, func(f File) bool { return is(&f) }) {
+		return nil, problem.NotFound("file of this evaluation", hash)
+	}
+	return s.blob(ctx, hash)
+}
+
+// Load fetches an input's files.
+func (s *Store) Load(ctx context.Context, in *Input) (_ core.Input, err error) {
+	fetch := func(stored *File) *scenario.File {
+		if stored == nil {
+			return nil
+		}
+		file := &scenario.File{Name: stored.Name}
+		if err == nil {
+			file.Data, err = s.blob(ctx, stored.SHA256)
+		}
+		return file
+	}
+	input := core.Input{Flat: in.Flat, Until: in.Until, Nodes: in.Nodes, NodeSize: in.NodeSize, Placement: fetch(in.Placement), Share: fetch(in.Share)}
+	for i := range in.Files {
+		input.Files = append(input.Files, *fetch(&in.Files[i]))
+	}
+	return input, err
+}

@@ -1,0 +1,135 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"time"
+
+	"github.com/fairground-sim/fairground/server/internal/problem"
+)
+
+// State is where an evaluation or a sweep stands.
+type State string
+
+const (
+	Queued    State = "queued"
+	Running   State = "running"
+	Done      State = "done"
+	Failed    State = "failed"
+	Cancelled State = "cancelled"
+
+	// unfinished is the condition that a state is not final.
+	unfinished = `state IN ('queued', 'running')`
+)
+
+// Final reports whether the state can no longer change.
+func (s State) Final() bool { return s != Queued && s != Running }
+
+// Evaluation is a stored run.
+type Evaluation struct {
+	ID         string    `json:"id"`
+	Name       string    `json:"name,omitempty"`
+	Sweep      string    `json:"sweep,omitempty" doc:"The sweep that it is part of."`
+	State      State     `json:"state" enum:"queued,running,done,failed,cancelled"`
+	Cached     bool      `json:"cached" doc:"Whether the result is that of an earlier, identical request."`
+	CreatedAt  time.Time `json:"createdAt"`
+	StartedAt  time.Time `json:"startedAt,omitzero"`
+	FinishedAt time.Time `json:"finishedAt,omitzero"`
+	Input      Input     `json:"input"`
+
+	Progress *Progress        `json:"progress,omitempty" doc:"Set while it runs."`
+	Error    *problem.Problem `json:"error,omitempty" doc:"Set if it has failed."`
+	Build    string           `json:"build,omitempty" doc:"The build that gave the result."`
+	Digest   string           `json:"digest,omitempty"`
+	Passed   *bool            `json:"passed,omitempty"`
+	Report   Report           `json:"report,omitempty" doc:"Set once it is done, except in lists and events."`
+}
+
+// Progress says how far a run has come.
+type Progress struct {
+	Fraction   float64 `json:"fraction"`
+	TimeMs     int64   `json:"timeMs"`
+	Containers int64   `json:"containers"`
+}
+
+const selectEvaluations = `SELECT id, name, coalesce(sweep, ''), state, cached, created, started, finished, input, progress, problem,
+	coalesce(build, ''), coalesce(digest, ''), passed FROM evaluations LEFT JOIN results ON evaluation = id `
+
+func evaluationFields(e *Evaluation) []any {
+	return []any{
+		&e.ID, asJSON{&e.Name}, &e.Sweep, &e.State, &e.Cached, asTime{&e.CreatedAt}, asTime{&e.StartedAt}, asTime{&e.FinishedAt},
+		asJSON{&e.Input}, asJSON{&e.Progress}, asJSON{&e.Error}, &e.Build, &e.Digest, &e.Passed,
+	}
+}
+
+// Evaluation returns one, without its report.
+func (s *Store) Evaluation(ctx context.Context, id string) (*Evaluation, error) {
+	return one(ctx, s.reader, problem.NotFound("evaluation", id), evaluationFields, selectEvaluations+`WHERE id = $1`, id)
+}
+
+// Evaluations lists those of a sweep or, without one, those outside any. The state may be empty.
+func (s *Store) Evaluations(ctx context.Context, sweep string, state State, page Page) ([]Evaluation, error) {
+	conditions, args := `WHERE id < $1 AND sweep IS NULL`, []any{page.bound(), page.Limit}
+	if sweep != "" {
+		conditions, args = `WHERE id < $1 AND sweep = $3`, append(args, sweep)
+	}
+	if state != "" {
+		args = append(args, state)
+		conditions += fmt.Sprintf(` AND state = $%d`, len(args))
+	}
+	return all(ctx, s.reader, evaluationFields, selectEvaluations+conditions+` ORDER BY id DESC LIMIT $2`, args...)
+}
+
+// Cancel ends an evaluation or a sweep's, unless they have ended. A worker learns of it at its next beat.
+func (s *Store) Cancel(ctx context.Context, id string) error {
+	_, err := changes(ctx, s.writer, `UPDATE evaluations SET state = 'cancelled', finished = $2, progress = NULL
+		WHERE (id = $1 OR sweep = $1) AND `+unfinished, id, now())
+	return err
+}
+
+// DeleteEvaluation also stops it.
+func (s *Store) DeleteEvaluation(ctx context.Context, id string) error {
+	e, err := s.Evaluation(ctx, id)
+	if err != nil {
+		return err
+	} else if e.Sweep != "" {
+		return problem.New(http.StatusConflict, "in-sweep", "the evaluation is part of the sweep %s; delete that", e.Sweep)
+	}
+	return s.remove(ctx, "evaluations", "evaluation", id)
+}
+
+// Unfinished counts the evaluations in a state that is not final.
+func (s *Store) Unfinished(ctx context.Context, state State) (int, error) {
+	return count(ctx, s.reader, `SELECT count(*) FROM evaluations WHERE state = $1`, state)
+}
+
+func count(ctx context.Context, on session, query string, args ...any) (int, error) {
+	n, err := one(ctx, on, nil, itself[int], query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return *n, nil
+}
+
+// Expire deletes the evaluations and the whole sweeps that ended before a time, and counts them.
+func (s *Store) Expire(ctx context.Context, before time.Time) (deleted int, err error) {
+	for table, query := range map[string]string{
+		"evaluations": `SELECT id FROM evaluations WHERE sweep IS NULL AND finished < $1`,
+		"sweeps":      `SELECT id FROM sweeps WHERE created < $1 AND NOT EXISTS (SELECT 1 FROM evaluations WHERE sweep = sweeps.id AND (finished IS NULL OR finished >= $1))`,
+	} {
+		ids, err := all(ctx, s.reader, itself[string], query, before.UnixMilli())
+		if err != nil {
+			return deleted, err
+		}
+		for _, id := range ids {
+			// Another server may have come first.
+			if err := s.remove(ctx, table, table, id); err == nil {
+				deleted++
+			} else if problem.Of(err).Status != http.StatusNotFound {
+				return deleted, err
+			}
+		}
+	}
+	return deleted, nil
+}

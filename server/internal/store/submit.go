@@ -1,0 +1,108 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"net/http"
+
+	"github.com/google/uuid"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/server/internal/problem"
+	"github.com/fairground-sim/fairground/server/internal/sweep"
+)
+
+// Queue adds a job for each evaluation within a transaction, and returns the jobs' ids.
+type Queue func(ctx context.Context, tx *sql.Tx, evaluations []string, inSweep bool) ([]int64, error)
+
+// Submission is one evaluation or, with a Layout, a sweep's.
+type Submission struct {
+	Name   string
+	Inputs []core.Input
+	Layout *sweep.Layout
+	// Build's stored results answer identical inputs. MostQueued bounds the evaluations that wait.
+	Build      string
+	MostQueued int
+}
+
+// newID sorts by time of creation.
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// entry is an evaluation on its way in.
+type entry struct {
+	id    string
+	input Input
+	// like is an evaluation whose result this one takes, or else job is set.
+	like *string
+	job  *int64
+}
+
+// Submit stores and queues all of a submission, or nothing. It returns the id of the sweep, or of the one evaluation.
+func (s *Store) Submit(ctx context.Context, sub Submission, queue Queue) (id string, err error) {
+	files, entries := newBlobs(), make([]entry, len(sub.Inputs))
+	for i, input := range sub.Inputs {
+		entries[i] = entry{id: newID(), input: files.addInput(input)}
+	}
+	var sweepID *string
+	if id = entries[0].id; sub.Layout != nil {
+		id = newID()
+		sweepID = &id
+	}
+	return id, s.write(ctx, func(tx *sql.Tx) error {
+		err := s.keep(ctx, tx, id, files)
+		if err == nil {
+			err = sub.queue(ctx, tx, entries, queue)
+		}
+		if err == nil && sub.Layout != nil {
+			_, err = tx.ExecContext(ctx, `INSERT INTO sweeps (id, created, name, layout) VALUES ($1, $2, $3, $4)`, id, now(), asJSON{sub.Name}, asJSON{sub.Layout})
+		}
+		for i := 0; err == nil && i < len(entries); i++ {
+			err = entries[i].insert(ctx, tx, sweepID, sub.Name)
+		}
+		return err
+	})
+}
+
+// queue gives each entry a result to copy, or a job.
+func (sub *Submission) queue(ctx context.Context, tx *sql.Tx, entries []entry, queue Queue) (err error) {
+	var ids []string
+	for i := range entries {
+		if entries[i].like, err = identical(ctx, tx, &entries[i].input, sub.Build); err != nil {
+			return err
+		} else if entries[i].like == nil {
+			ids = append(ids, entries[i].id)
+		}
+	}
+	if ids == nil {
+		return nil
+	}
+	switch waiting, err := count(ctx, tx, `SELECT count(*) FROM evaluations WHERE state = 'queued'`); {
+	case err != nil:
+		return err
+	case len(ids) > sub.MostQueued:
+		return problem.New(http.StatusRequestEntityTooLarge, "too-large", "the sweep has %d runs, and this server queues at most %d", len(ids), sub.MostQueued)
+	case waiting+len(ids) > sub.MostQueued:
+		return problem.New(http.StatusTooManyRequests, "queue-full", "%d evaluations wait, and %d more would pass this server's limit of %d", waiting, len(ids), sub.MostQueued)
+	}
+	jobs, err := queue(ctx, tx, ids, sub.Layout != nil)
+	for i := 0; err == nil && i < len(entries); i++ {
+		if entries[i].like == nil {
+			entries[i].job, jobs = &jobs[0], jobs[1:]
+		}
+	}
+	return err
+}
+
+func (e *entry) insert(ctx context.Context, tx *sql.Tx, sweepID *string, name string) error {
+	state, created, finished := Queued, now(), (*int64)(nil)
+	if e.like != nil {
+		state, finished = Done, &created
+	}
+	_, err := tx.ExecContext(ctx, `INSERT INTO evaluations (id, sweep, name, state, cached, created, finished, job, input_hash, input)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
+		e.id, sweepID, asJSON{name}, state, e.like != nil, created, finished, e.job, e.input.hash(), asJSON{&e.input})
+	if err != nil || e.like == nil {
+		return err
+	}
+	return copyResult(ctx, tx, *e.like, e.id)
+}

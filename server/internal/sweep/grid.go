@@ -1,0 +1,188 @@
+// Package sweep turns one scenario and a grid of changes into many runs, and their results into a ranked table.
+package sweep
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/scenario"
+	"github.com/fairground-sim/fairground/server/internal/problem"
+)
+
+const (
+	// MostRuns bounds a sweep, and mostFiles its runs times the files of each.
+	MostRuns  = 10_000
+	mostFiles = 200_000
+	// NoPlugin, among the plugins of a grid, stands for whatever the files say.
+	NoPlugin = "none"
+	// overlayName is that of the last file of each run, which holds its settings and its seed.
+	overlayName = "sweep.json"
+)
+
+// Grid lists the values to try. Every combination is run with every seed.
+type Grid struct {
+	// Variants are files, of which each run gets one after the common ones.
+	Variants []scenario.File
+	// Settings are each NAME=VALUE,VALUE. A name may come again.
+	Settings  []string
+	Nodes     []int
+	NodeSizes []string
+	// A plugin that is nil stands for NoPlugin.
+	Placements, Shares []*scenario.File
+	// Seeds is a list such as 1-5,9.
+	Seeds string
+}
+
+// Layout says which run is which: they go by row, and within a row by seed. It is stored, so fields may only be added.
+type Layout struct {
+	Axes []string `json:"axes"`
+	// Rows has a value for each axis.
+	Rows  [][]string `json:"rows"`
+	Seeds []int64    `json:"seeds,omitempty"`
+	// Ranking is the one that was asked for with the sweep.
+	Ranking Ranking `json:"ranking"`
+}
+
+// draft is a run's input while the axes have their say.
+type draft struct {
+	core.Input
+	variant []scenario.File
+	config  map[string]string
+}
+
+// axis is one thing that varies.
+type axis struct {
+	name   string
+	labels []string
+	apply  func(d *draft, value int)
+}
+
+func axisOf[T any](name string, values []T, label func(T) string, apply func(*draft, T)) axis {
+	a := axis{name: name, apply: func(d *draft, value int) { apply(d, values[value]) }}
+	for _, value := range values {
+		a.labels = append(a.labels, label(value))
+	}
+	return a
+}
+
+func (g *Grid) axes() ([]axis, error) {
+	text := func(value string) string { return value }
+	plugin := func(file *scenario.File) string { return cmp.Or(file, &scenario.File{Name: NoPlugin}).Name }
+	axes := []axis{axisOf("variant", g.Variants, func(f scenario.File) string { return f.Name }, func(d *draft, f scenario.File) { d.variant = []scenario.File{f} })}
+	names, values, err := readSettings(g.Settings)
+	for _, name := range names {
+		axes = append(axes, axisOf(name, values[name], text, func(d *draft, value string) { d.config[name] = value }))
+	}
+	axes = append(axes,
+		axisOf("nodes", g.Nodes, strconv.Itoa, func(d *draft, n int) { d.Nodes = n }),
+		axisOf("nodeSize", g.NodeSizes, text, func(d *draft, size string) { d.NodeSize = size }),
+		axisOf("placement", g.Placements, plugin, func(d *draft, f *scenario.File) { d.Placement = f }),
+		axisOf("share", g.Shares, plugin, func(d *draft, f *scenario.File) { d.Share = f }))
+	if slices.ContainsFunc(g.Nodes, func(n int) bool { return n < 1 }) {
+		err = problem.BadRequest("a number of nodes must be at least 1")
+	}
+	return slices.DeleteFunc(axes, func(a axis) bool { return a.labels == nil }), err
+}
+
+func readSettings(settings []string) (names []string, values map[string][]string, err error) {
+	values = map[string][]string{}
+	for _, setting := range settings {
+		name, list, _ := strings.Cut(setting, "=")
+		reader := csv.NewReader(strings.NewReader(list))
+		reader.TrimLeadingSpace = true
+		lines, err := reader.ReadAll()
+		if name = strings.TrimSpace(name); name == "" || err != nil || len(lines) != 1 {
+			return nil, nil, problem.BadRequest("the setting %q is not of the form NAME=VALUE,VALUE", setting)
+		}
+		if slices.ContainsFunc(lines[0], func(value string) bool { return strings.Count(value, "[") != strings.Count(value, "]") }) {
+			return nil, nil, problem.BadRequest(`the setting %s has a comma within a value; put each such value in double quotes`, name)
+		}
+		if values[name] == nil {
+			names = append(names, name)
+		}
+		values[name] = append(values[name], lines[0]...)
+	}
+	return names, values, nil
+}
+
+func readSeeds(list string) (seeds []int64, err error) {
+	if list == "" {
+		return nil, nil
+	}
+	for item := range strings.SplitSeq(list, ",") {
+		from, to, isRange := strings.Cut(item, "-")
+		if !isRange {
+			to = from
+		}
+		first, firstErr := strconv.ParseInt(strings.TrimSpace(from), 10, 53)
+		last, lastErr := strconv.ParseInt(strings.TrimSpace(to), 10, 53)
+		if firstErr != nil || lastErr != nil || first < 1 || last < first {
+			return nil, problem.BadRequest("seeds are whole numbers from 1, or ranges, as in 1-5,9; %q is neither", item)
+		}
+		for seed := first; seed <= last && len(seeds) <= MostRuns; seed++ {
+			seeds = append(seeds, seed)
+		}
+	}
+	// A seed that came twice would narrow the intervals.
+	slices.Sort(seeds)
+	return slices.Compact(seeds), nil
+}
+
+// Expand gives the inputs of the grid's runs, each of which is base with some changes.
+func (g *Grid) Expand(base core.Input, ranking Ranking) (*Layout, []core.Input, error) {
+	axes, err := g.axes()
+	if err = cmp.Or(err, ranking.checkMetric()); err != nil {
+		return nil, nil, err
+	}
+	layout := &Layout{Axes: []string{}, Ranking: ranking}
+	if layout.Seeds, err = readSeeds(g.Seeds); err != nil {
+		return nil, nil, err
+	}
+	rows, seeds := 1, layout.seedsOfRow()
+	for _, a := range axes {
+		layout.Axes, rows = append(layout.Axes, a.name), min(rows*len(a.labels), MostRuns+1)
+	}
+	if most := min(MostRuns, mostFiles/(len(base.Files)+2)); rows*len(seeds) > most {
+		return nil, nil, problem.BadRequest("the grid has more than %d runs, which is the limit for these files", most)
+	}
+	var inputs []core.Input
+	for row := range rows {
+		d, labels := draft{Input: base, config: map[string]string{}}, make([]string, len(axes))
+		for i, rest := len(axes)-1, row; i >= 0; i, rest = i-1, rest/len(axes[i].labels) {
+			value := rest % len(axes[i].labels)
+			labels[i] = axes[i].labels[value]
+			axes[i].apply(&d, value)
+		}
+		layout.Rows = append(layout.Rows, labels)
+		for _, seed := range seeds {
+			inputs = append(inputs, d.with(seed))
+		}
+	}
+	return layout, inputs, nil
+}
+
+// seedsOfRow has zero for the files' own seed.
+func (l *Layout) seedsOfRow() []int64 {
+	if l.Seeds == nil {
+		return []int64{0}
+	}
+	return l.Seeds
+}
+
+func (d *draft) with(seed int64) core.Input {
+	input := d.Input
+	input.Files = slices.Concat(d.Files, d.variant)
+	if seed != 0 || len(d.config) > 0 {
+		config, _ := json.Marshal(d.config) // it holds only strings
+		overlay := fmt.Appendf(nil, `{"version": %d, "seed": %d, "config": %s}`, scenario.Version, seed, config)
+		input.Files = append(input.Files, scenario.File{Name: overlayName, Data: overlay})
+	}
+	return input
+}

@@ -1,0 +1,203 @@
+package sweep
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/mathext"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/server/internal/problem"
+)
+
+// DefaultMetric ranks a table unless another is named.
+const DefaultMetric = "waitP95"
+
+// metrics lists those of a table, in the order of its columns.
+var metrics = []string{
+	"waitP50", "waitP95", "waitMax", "makespan", "finish", "utilization", "useOfShare", "fairness", "nodeHours", "preempted", "stuck", "failed", "apps",
+}
+
+func moreIsBetter(metric string) bool {
+	return slices.Contains([]string{"utilization", "useOfShare", "fairness", "apps"}, metric)
+}
+
+// Ranking says what a table measures and is sorted by.
+type Ranking struct {
+	Metric string `json:"metric"`
+	Queue  string `json:"queue,omitempty" doc:"The queue whose figures are shown, in place of the cluster's."`
+}
+
+// Result is what a table needs of one run. The zero Result is a run that has not ended, or was cancelled.
+type Result struct {
+	Digest string
+	Passed bool
+	Summary
+	Failure *problem.Problem
+}
+
+// Summary is what a table needs of a report. It is stored, so fields may only be added.
+type Summary struct {
+	Figures  map[string]map[string]float64 `json:"figures"`
+	Findings []report.Finding              `json:"findings,omitempty"`
+}
+
+// mostFindings bounds those of a Summary, and of a Table.
+const mostFindings = 50
+
+func Summarize(r *report.Report) Summary {
+	return Summary{core.Measure(r), r.Findings[:min(len(r.Findings), mostFindings)]}
+}
+
+// Table has a row for each combination, the best first.
+type Table struct {
+	Ranking  Ranking          `json:"ranking"`
+	Axes     []string         `json:"axes" doc:"What varies."`
+	Seeds    []int64          `json:"seeds,omitempty"`
+	Rows     []Row            `json:"rows"`
+	Findings []report.Finding `json:"findings,omitempty" doc:"The runs' warnings, each once."`
+}
+
+// Measured lists the metrics that some row has.
+func (t *Table) Measured() []string {
+	return slices.DeleteFunc(slices.Clone(metrics), func(metric string) bool {
+		return !slices.ContainsFunc(t.Rows, func(row Row) bool {
+			_, measured := row.Metrics[metric]
+			return measured
+		})
+	})
+}
+
+// Row sums up one combination over its seeds.
+type Row struct {
+	Rank    int                 `json:"rank,omitempty" doc:"From 1, and shared by rows that tie. A row has none while it lacks a result or the metric."`
+	Values  []string            `json:"values" doc:"One for each axis."`
+	Runs    int                 `json:"runs" doc:"How many of its runs have a result."`
+	Passed  bool                `json:"passed" doc:"Whether every run has a result that met the scenario's expectations."`
+	Metrics map[string]Estimate `json:"metrics" doc:"Times are in milliseconds."`
+	Digests []string            `json:"digests" doc:"One for each seed; empty where there is no result."`
+	Error   *problem.Problem    `json:"error,omitempty" doc:"The first failure among its runs."`
+
+	// unserved counts the cluster's apps that failed or are stuck, over all seeds.
+	unserved float64
+}
+
+// Estimate is a mean over seeds and, with two or more, its 95% confidence interval.
+type Estimate struct {
+	Mean float64  `json:"mean"`
+	Low  *float64 `json:"low,omitempty"`
+	High *float64 `json:"high,omitempty"`
+}
+
+// Rank makes the table of results that are in the layout's order. What ranking leaves empty is as the sweep was asked for.
+func (l *Layout) Rank(results []Result, ranking Ranking) (*Table, error) {
+	ranking = Ranking{cmp.Or(ranking.Metric, l.Ranking.Metric, DefaultMetric), cmp.Or(ranking.Queue, l.Ranking.Queue)}
+	if err := cmp.Or(ranking.checkMetric(), ranking.checkQueue(results)); err != nil {
+		return nil, err
+	}
+	t := &Table{Ranking: ranking, Axes: l.Axes, Seeds: l.Seeds}
+	for runs := range slices.Chunk(results, len(l.seedsOfRow())) {
+		t.Rows = append(t.Rows, newRow(l.Rows[len(t.Rows)], runs, ranking.Queue))
+	}
+	for _, result := range results {
+		for _, finding := range result.Findings {
+			if len(t.Findings) < mostFindings && !slices.Contains(t.Findings, finding) {
+				t.Findings = append(t.Findings, finding)
+			}
+		}
+	}
+	slices.SortStableFunc(t.Rows, ranking.compare)
+	for i := range t.Rows {
+		if row := &t.Rows[i]; !ranking.ranks(row) {
+			break
+		} else if row.Rank = i + 1; i > 0 && ranking.compare(t.Rows[i-1], *row) == 0 {
+			row.Rank = t.Rows[i-1].Rank
+		}
+	}
+	return t, nil
+}
+
+func (r Ranking) checkMetric() error {
+	if r.Metric != "" && !slices.Contains(metrics, r.Metric) {
+		return problem.BadRequest("there is no metric %q to rank by; there are %s", r.Metric, strings.Join(metrics, ", "))
+	}
+	return nil
+}
+
+func (r Ranking) checkQueue(results []Result) error {
+	first := slices.IndexFunc(results, func(result Result) bool { return result.Figures != nil })
+	if first < 0 || slices.ContainsFunc(results, func(result Result) bool { return result.Figures[r.Queue] != nil }) {
+		return nil
+	}
+	paths := slices.Sorted(maps.Keys(results[first].Figures))[1:]
+	return problem.BadRequest("no run so far has the queue %q; the first has %s", r.Queue, cmp.Or(strings.Join(paths[:min(len(paths), 20)], ", "), "none"))
+}
+
+func (r Ranking) ranks(row *Row) bool {
+	_, measured := row.Metrics[r.Metric]
+	return measured && row.Runs == len(row.Digests)
+}
+
+// compare looks at the metric last, as refusing or starving apps is the easy way to short waits.
+func (r Ranking) compare(a, b Row) int {
+	trueFirst := func(a, b bool) int {
+		if a == b {
+			return 0
+		} else if a {
+			return -1
+		}
+		return 1
+	}
+	if !r.ranks(&a) || !r.ranks(&b) {
+		return trueFirst(r.ranks(&a), r.ranks(&b))
+	}
+	byMetric := cmp.Compare(a.Metrics[r.Metric].Mean, b.Metrics[r.Metric].Mean)
+	if moreIsBetter(r.Metric) {
+		byMetric = -byMetric
+	}
+	return cmp.Or(trueFirst(a.Passed, b.Passed), cmp.Compare(a.unserved, b.unserved), byMetric)
+}
+
+func newRow(values []string, runs []Result, queue string) Row {
+	row := Row{Values: values, Passed: true, Metrics: map[string]Estimate{}}
+	samples := map[string][]float64{}
+	for _, run := range runs {
+		row.Digests, row.Passed, row.Error = append(row.Digests, run.Digest), row.Passed && run.Passed, cmp.Or(row.Error, run.Failure)
+		if run.Digest != "" {
+			row.Runs++
+		}
+		for metric, value := range run.Figures[queue] {
+			samples[metric] = append(samples[metric], value)
+		}
+		row.unserved += run.Figures[""]["failed"] + run.Figures[""]["stuck"]
+	}
+	for metric, sample := range samples {
+		row.Metrics[metric] = estimate(sample)
+	}
+	return row
+}
+
+// estimate uses Student's t.
+func estimate(sample []float64) Estimate {
+	rounded := func(x float64) float64 { return math.Round(x*1e6) / 1e6 }
+	var sum, squares float64
+	for _, x := range sample {
+		sum += x
+	}
+	n := float64(len(sample))
+	mean := sum / n
+	if n < 2 {
+		return Estimate{Mean: rounded(mean)}
+	}
+	for _, x := range sample {
+		squares += (x - mean) * (x - mean)
+	}
+	// With d degrees of freedom, P(|T| > t) is the incomplete beta function at d / (d + t²).
+	x := mathext.InvRegIncBeta((n-1)/2, 0.5, 0.05)
+	margin := math.Sqrt((n-1)*(1-x)/x) * math.Sqrt(squares/(n-1)/n)
+	return Estimate{Mean: rounded(mean), Low: new(rounded(mean - margin)), High: new(rounded(mean + margin))}
+}
