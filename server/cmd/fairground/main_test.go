@@ -68,22 +68,54 @@ apps: [{name: a, queue: etl, count: 100, tasks: [{name: t, count: 900000, resour
 	}
 }
 
-// serve starts the server on a free port and returns its address. When the test
-// ends it interrupts the server, which must then exit with success.
-func serve(t *testing.T) string {
+// process is a command that runs until it is stopped.
+type process struct {
+	*exec.Cmd
+	// address ends its first line of output, if that has one.
+	address string
+}
+
+// start waits for the command's first line. When the test ends it interrupts
+// the command, which must then exit with success, unless it has been killed.
+func start(t *testing.T, args ...string) *process {
 	t.Helper()
-	server := exec.Command("fairground", "serve", "--listen", "127.0.0.1:0")
-	server.Stderr = t.Output()
-	stdout, err := server.StdoutPipe()
+	p := &process{Cmd: exec.Command("fairground", args...)}
+	p.Stderr = t.Output()
+	stdout, err := p.StdoutPipe()
 	must(t, err)
-	must(t, server.Start())
+	must(t, p.Start())
 	t.Cleanup(func() {
-		_ = server.Process.Signal(os.Interrupt)
-		must(t, server.Wait())
+		if p.ProcessState == nil {
+			p.stop(t)
+		}
 	})
 	line, err := bufio.NewReader(stdout).ReadString('\n')
 	must(t, err)
-	return strings.TrimSpace(strings.TrimPrefix(line, "Fairground is at "))
+	_, p.address, _ = strings.Cut(strings.TrimSpace(line), " at ")
+	return p
+}
+
+func (p *process) stop(t *testing.T) {
+	t.Helper()
+	must(t, p.Process.Signal(os.Interrupt))
+	must(t, p.Wait())
+}
+
+func (p *process) kill(t *testing.T) {
+	t.Helper()
+	must(t, p.Process.Kill())
+	_ = p.Wait()
+}
+
+func startServer(t *testing.T, args ...string) *process {
+	t.Helper()
+	return start(t, append([]string{"serve", "--listen", "127.0.0.1:0", "--log-level", "warn"}, args...)...)
+}
+
+// serve starts a server with an empty database on a free port, and returns its address.
+func serve(t *testing.T, args ...string) string {
+	t.Helper()
+	return startServer(t, append(args, "--data", t.TempDir())...).address
 }
 
 func must(t *testing.T, err error) {

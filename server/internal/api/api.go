@@ -75,6 +75,7 @@ func newServer(config Config) *server {
 		runs:    newGate(config.Limits), uploads: make(quota, config.Limits.Running+config.Limits.Waiting), streams: make(quota, mostStreams),
 	}
 	s.echo.HTTPErrorHandler, s.echo.IPExtractor = s.sendProblem, echo.ExtractIPDirect()
+	s.echo.Pre(unescapePath)
 	s.echo.Use(
 		s.observe(),
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
@@ -89,6 +90,14 @@ func newServer(config Config) *server {
 	s.api = newAPI(s.echo, config.Access.Token != "")
 	s.addStatus()
 	return s
+}
+
+// unescapePath lets a client escape more than it must. Echo would match, and pass on, the path as it was sent.
+func unescapePath(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.Request().URL.RawPath = ""
+		return next(c)
+	}
 }
 
 // lastWords is how long the runs that a shutdown cancels have to say so.

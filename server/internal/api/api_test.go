@@ -4,19 +4,12 @@ import (
 	"bytes"
 	"compress/gzip"
 	"io"
-	"log/slog"
-	"mime/multipart"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
-	"testing/fstest"
-
-	json "github.com/goccy/go-json"
 
 	"github.com/fairground-sim/fairground/core/report"
-	"github.com/fairground-sim/fairground/server/internal/api"
-	"github.com/fairground-sim/fairground/server/internal/engine"
+	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
 const (
@@ -34,160 +27,97 @@ func queues(capacity string) string {
 </configuration>`
 }
 
-// newAPI returns a server on the native engine, after change has had its say.
-func newAPI(t *testing.T, change func(*api.Config)) http.Handler {
-	t.Helper()
-	config := api.Config{
-		Engine: engine.Native, Limits: api.DefaultLimits(), Log: slog.New(slog.DiscardHandler),
-		Site: fstest.MapFS{
-			"index.html":  {Data: []byte("<!doctype html>")},
-			"core.wasm":   {Data: bytes.Repeat([]byte("wasm"), 1000)},
-			"PLACEHOLDER": {},
-		},
-	}
-	if change != nil {
-		change(&config)
-	}
-	handler, err := api.New(config)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return handler
-}
-
-// upload is a request with files, given as names and contents in turn.
-func upload(target string, files ...string) *http.Request {
-	return uploadAs("files", target, files...)
-}
-
-func uploadAs(field, target string, files ...string) *http.Request {
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	for i := 0; i < len(files); i += 2 {
-		part, _ := form.CreateFormFile(field, files[i])
-		_, _ = io.WriteString(part, files[i+1])
-	}
-	_ = form.Close()
-	request := httptest.NewRequest(http.MethodPost, target, &body)
-	request.Header.Set("Content-Type", form.FormDataContentType())
-	return request
-}
-
-func get(target string) *http.Request { return httptest.NewRequest(http.MethodGet, target, nil) }
-
-func with(request *http.Request, header, value string) *http.Request {
-	request.Header.Set(header, value)
-	return request
-}
-
-func do(handler http.Handler, request *http.Request) *httptest.ResponseRecorder {
-	response := httptest.NewRecorder()
-	handler.ServeHTTP(response, request)
-	return response
-}
-
-func decode[T any](t *testing.T, response *httptest.ResponseRecorder, status int) (value T) {
-	t.Helper()
-	if err := json.Unmarshal(response.Body.Bytes(), &value); err != nil || response.Code != status {
-		t.Fatalf("status %d, want %d; %v in %s", response.Code, status, err, response.Body)
-	}
-	return value
-}
-
-type problem struct {
-	Type, Title, Detail, Code string
-	Status                    int
-	Findings                  []report.Finding
-	Missing                   []string
-}
-
-func expectProblem(t *testing.T, response *httptest.ResponseRecorder, status int, code, detail string) problem {
-	t.Helper()
-	p := decode[problem](t, response, status)
-	if kind := response.Header().Get("Content-Type"); kind != "application/problem+json" {
-		t.Errorf("the content type is %q", kind)
-	}
-	if p.Status != status || p.Title != http.StatusText(status) || p.Code != code || !strings.Contains(p.Detail, detail) {
-		t.Errorf("got %+v, want code %s and %q", p, code, detail)
-	}
-	return p
-}
-
 func TestEvaluateTakesOptionsFromTheQuery(t *testing.T) {
-	response := do(newAPI(t, nil), upload(sized+"&until=30s", "queues.xml", queues("100"), "day.tsv", trace))
-	r := decode[report.Report](t, response, http.StatusOK)
-	if r.TimeMs != 30_000 || len(r.Apps) != 1 || r.Apps[0].Queue != "root.a" || r.Queues[0].Max["memory"] != 16<<10 {
-		t.Errorf("got %+v", r)
-	}
+	onEachDatabase(t, func(t *testing.T, db *store.Store) {
+		response := do(newAPI(t, db, nil), upload(sized+"&until=30s", "queues.xml", queues("100"), "day.tsv", trace))
+		r := decode[report.Report](t, response, http.StatusOK)
+		if r.TimeMs != 30_000 || len(r.Apps) != 1 || r.Apps[0].Queue != "root.a" || r.Queues[0].Max["memory"] != 16<<10 {
+			t.Errorf("got %+v", r)
+		}
+	})
 }
 
 func TestFileNamesKeepTheirFolders(t *testing.T) {
-	response := do(newAPI(t, nil), upload(sized, "q.xml", queues("100"),
-		"site/scenario.yaml", "version: 1\ntraces: [{file: mon/day.tsv}, {file: ../tue/day.tsv}]",
-		"site/mon/day.tsv", trace,
-		"tue/day.tsv", strings.ReplaceAll(trace, "job", "tue")))
-	if r := decode[report.Report](t, response, http.StatusOK); len(r.Apps) != 4 {
-		t.Errorf("got %d apps, want both traces' 4", len(r.Apps))
-	}
+	onEachDatabase(t, func(t *testing.T, db *store.Store) {
+		response := do(newAPI(t, db, nil), upload(sized, "q.xml", queues("100"),
+			"site/scenario.yaml", "version: 1\ntraces: [{file: mon/day.tsv}, {file: ../tue/day.tsv}]",
+			"site/mon/day.tsv", trace,
+			"tue/day.tsv", strings.ReplaceAll(trace, "job", "tue")))
+		if r := decode[report.Report](t, response, http.StatusOK); len(r.Apps) != 4 {
+			t.Errorf("got %d apps, want both traces' 4", len(r.Apps))
+		}
+	})
 }
 
 func TestAScenarioReachesOnlyTheFilesSentWithIt(t *testing.T) {
-	response := do(newAPI(t, nil), upload(sized, "s.yaml", "version: 1\nfiles: [api.go]"))
-	if p := expectProblem(t, response, http.StatusBadRequest, "unreadable", "s.yaml:2"); len(p.Missing) != 1 || p.Missing[0] != "api.go" {
-		t.Errorf("missing is %v", p.Missing)
-	}
+	onEachDatabase(t, func(t *testing.T, db *store.Store) {
+		response := do(newAPI(t, db, nil), upload(sized, "s.yaml", "version: 1\nfiles: [api.go]"))
+		if p := expectProblem(t, response, http.StatusBadRequest, "unreadable", "s.yaml:2"); len(p.Missing) != 1 || p.Missing[0] != "api.go" {
+			t.Errorf("missing is %v", p.Missing)
+		}
+	})
 }
 
 func TestCheckAcceptsOrRefuses(t *testing.T) {
-	server := newAPI(t, nil)
-	if response := do(server, upload(check, "q.xml", queues("100"))); response.Code != http.StatusOK || response.Body.String() != `{"findings":[]}`+"\n" {
-		t.Errorf("got %d %s", response.Code, response.Body)
-	}
-	for _, route := range []string{check, sized} {
-		p := expectProblem(t, do(server, upload(route, "q.xml", queues("90"))), http.StatusUnprocessableEntity, "refused", "q.xml:")
-		if len(p.Findings) != 1 || p.Findings[0].File != "q.xml" || p.Findings[0].Line == 0 {
-			t.Errorf("%s: the findings are %v", route, p.Findings)
+	onEachDatabase(t, func(t *testing.T, db *store.Store) {
+		server := newAPI(t, db, nil)
+		if response := do(server, upload(check, "q.xml", queues("100"))); response.Code != http.StatusOK || response.Body.String() != `{"findings":[]}`+"\n" {
+			t.Errorf("got %d %s", response.Code, response.Body)
 		}
-	}
+		for _, route := range []string{check, sized} {
+			p := expectProblem(t, do(server, upload(route, "q.xml", queues("90"))), http.StatusUnprocessableEntity, "refused", "q.xml:")
+			if len(p.Findings) != 1 || p.Findings[0].File != "q.xml" || p.Findings[0].Line == 0 {
+				t.Errorf("%s: the findings are %v", route, p.Findings)
+			}
+		}
+	})
 }
 
 func TestBadRequests(t *testing.T) {
-	cut := upload(sized, "day.tsv", trace)
-	cut.Body = io.NopCloser(io.LimitReader(cut.Body, cut.ContentLength-70))
-	for name, c := range map[string]struct {
-		request      *http.Request
-		status       int
-		code, detail string
-	}{
-		"unknown route":      {get("/api/v1/nothing"), 404, "not-found", "/api/v1/nothing"},
-		"placeholder":        {get("/PLACEHOLDER"), 404, "not-found", ""},
-		"wrong method":       {get(evaluate), 405, "method-not-allowed", "GET"},
-		"not multipart":      {with(upload(sized), "Content-Type", "application/json"), 415, "not-multipart", "files"},
-		"no files":           {upload(sized), 400, "bad-request", "no part"},
-		"misnamed part":      {uploadAs("file", sized, "day.tsv", trace), 400, "bad-request", `"file"`},
-		"cut short":          {cut, 400, "bad-request", "cut short"},
-		"unknown parameter":  {upload(sized+"&end=1m", "day.tsv", trace), 400, "bad-request", `"end"`},
-		"parameter on check": {upload(check+"?until=1m", "day.tsv", trace), 400, "bad-request", "takes nodes, nodeSize"},
-		"repeated parameter": {upload(sized+"&nodes=3", "day.tsv", trace), 400, "bad-request", "more than once"},
-		"bad query":          {upload(evaluate+"?until=1;2", "day.tsv", trace), 400, "bad-request", "query"},
-		"bad nodes":          {upload(evaluate+"?nodes=1.5", "day.tsv", trace), 400, "bad-request", "1.5"},
-		"bad until":          {upload(sized+"&until=soon", "day.tsv", trace), 400, "unreadable", "soon"},
-		"unreadable file":    {upload(sized, "cut.xml", "<configuration>\n<property>"), 400, "unreadable", "cut.xml:2"},
-		"nameless file":      {upload(sized, "day.tsv", trace, "", "\x00"), 400, "unreadable", "part-2"},
-		"another site":       {with(upload(sized, "day.tsv", trace), "Sec-Fetch-Site", "cross-site"), 403, "cross-origin", ""},
-	} {
-		t.Run(name, func(t *testing.T) { expectProblem(t, do(newAPI(t, nil), c.request), c.status, c.code, c.detail) })
-	}
+	onEachDatabase(t, func(t *testing.T, db *store.Store) {
+		server := newAPI(t, db, nil)
+		cut := upload(sized, "day.tsv", trace)
+		cut.Body = io.NopCloser(io.LimitReader(cut.Body, cut.ContentLength-70))
+		for name, c := range map[string]struct {
+			request      *http.Request
+			status       int
+			code, detail string
+		}{
+			"unknown route":      {get("/api/v1/nothing"), 404, "not-found", "/api/v1/nothing"},
+			"placeholder":        {get("/PLACEHOLDER"), 404, "not-found", ""},
+			"wrong method":       {get(evaluate), 405, "method-not-allowed", "GET"},
+			"not multipart":      {with(upload(sized), "Content-Type", "application/json"), 415, "not-multipart", "files"},
+			"no files":           {upload(sized), 400, "bad-request", "no part"},
+			"misnamed part":      {upload(sized, "file:day.tsv", trace), 400, "bad-request", `"file"`},
+			"cut short":          {cut, 400, "bad-request", "cut short"},
+			"unknown parameter":  {upload(sized+"&end=1m", "day.tsv", trace), 400, "bad-request", `"end"`},
+			"parameter on check": {upload(check+"?until=1m", "day.tsv", trace), 400, "bad-request", "takes nodeSize, nodes"},
+			"repeated parameter": {upload(sized+"&nodes=3", "day.tsv", trace), 400, "bad-request", "more than once"},
+			"bad query":          {upload(evaluate+"?until=1;2", "day.tsv", trace), 400, "bad-request", "query"},
+			"bad nodes":          {upload(evaluate+"?nodes=1.5", "day.tsv", trace), 400, "bad-request", "1.5"},
+			"bad until":          {upload(sized+"&until=soon", "day.tsv", trace), 400, "unreadable", "soon"},
+			"unreadable file":    {upload(sized, "cut.xml", "<configuration>\n<property>"), 400, "unreadable", "cut.xml:2"},
+			"nameless file":      {upload(sized, "day.tsv", trace, "", "\x00"), 400, "unreadable", "part-2"},
+			"two plugins":        {upload(sized, "day.tsv", trace, "share:a", "", "share:b", ""), 400, "bad-request", "more than one"},
+			"unknown plugin":     {upload(sized+"&share="+strings.Repeat("0", 64), "day.tsv", trace), 400, "unknown-plugin", "upload"},
+			"bad id":             {get("/api/v1/evaluations/7"), 400, "bad-request", "UUID"},
+			"another site":       {with(upload(sized, "day.tsv", trace), "Sec-Fetch-Site", "cross-site"), 403, "cross-origin", ""},
+		} {
+			t.Run(name, func(t *testing.T) { expectProblem(t, do(server, c.request), c.status, c.code, c.detail) })
+		}
+	})
 }
 
 func TestHealth(t *testing.T) {
-	if health := decode[map[string]string](t, do(newAPI(t, nil), get("/healthz")), http.StatusOK); health["status"] != "ok" {
-		t.Errorf("got %v", health)
-	}
+	onEachDatabase(t, func(t *testing.T, db *store.Store) {
+		if health := decode[map[string]any](t, do(newAPI(t, db, nil), get("/healthz")), http.StatusOK); health["status"] != "ok" {
+			t.Errorf("got %v", health)
+		}
+	})
 }
 
 func TestThePageHasAStrictPolicy(t *testing.T) {
-	response := do(newAPI(t, nil), get("/"))
+	response := do(newAPI(t, sqlite(t), nil), get("/"))
 	policy := response.Header().Get("Content-Security-Policy")
 	if response.Body.String() != "<!doctype html>" || !strings.Contains(policy, "default-src 'self'") || strings.Contains(policy, "'unsafe") {
 		t.Errorf("got %q under %q", response.Body, policy)
@@ -195,7 +125,7 @@ func TestThePageHasAStrictPolicy(t *testing.T) {
 }
 
 func TestTheModuleIsCompressedAndRevalidated(t *testing.T) {
-	server := newAPI(t, nil)
+	server := newAPI(t, sqlite(t), nil)
 	plain, packed := do(server, get("/core.wasm")), do(server, with(get("/core.wasm"), "Accept-Encoding", "gzip, br"))
 	if kind := packed.Header().Get("Content-Type"); kind != "application/wasm" || packed.Header().Get("Content-Encoding") != "gzip" {
 		t.Fatalf("the headers are %v", packed.Header())
