@@ -109,9 +109,12 @@ type Stage struct {
 	// Priority orders an app's stages, lowest first; list order breaks ties.
 	Priority int `json:"priority,omitempty"`
 	// Hosts and Racks are where the tasks would rather run.
-	Hosts  []string `json:"hosts,omitempty"`
-	Racks  []string `json:"racks,omitempty"`
-	Source Source   `json:"-"`
+	Hosts []string `json:"hosts,omitempty"`
+	Racks []string `json:"racks,omitempty"`
+	// Tags mark the tasks' containers, and Constraint, in YARN's syntax, places them by others' tags.
+	Tags       []string `json:"tags,omitempty"`
+	Constraint string   `json:"constraint,omitempty"`
+	Source     Source   `json:"-"`
 }
 
 // Trace is a file of jobs. Those with no queue or user are dealt in turn to

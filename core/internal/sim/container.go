@@ -72,6 +72,7 @@ func (s *Sim) allocate(ask *Ask, node *Node, reservation *Container) *Container 
 	node.Containers = append(node.Containers, c)
 	node.mostContainers = max(node.mostContainers, len(node.Containers))
 	node.Free.Sub(c.Size)
+	s.postTags(c, 1)
 	s.Review(node)
 	s.decideOnContainer(report.Allocate, c)
 
@@ -126,6 +127,7 @@ func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 	i := slices.Index(node.Containers, c)
 	node.Containers = slices.Delete(node.Containers, i, i+1)
 	node.Free.Add(c.Size)
+	s.postTags(c, -1)
 	node.usedMs = s.now.timeMs
 	s.decideOnContainer(kind, c)
 	s.scheduler.Released(c)

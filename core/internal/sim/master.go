@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -74,13 +76,24 @@ func (s *Sim) masterBeat(app *App) {
 		s.Changed() // so that a run does not end before these tasks did
 	}
 	s.wakeMaster(app, turn.NextMs)
-	if len(turn.Requests)+len(turn.Releases) > 0 {
-		s.call(app, turn.Requests, turn.Releases)
-	}
+	// The CapacityScheduler would drop scheduling requests that came in one call with plain asks.
+	var constrained []Request
+	plain := slices.DeleteFunc(turn.Requests, func(r Request) bool {
+		isConstrained := app.Spec.Stages[r.Stage].Request != nil
+		if isConstrained {
+			constrained = append(constrained, r)
+		}
+		return isConstrained
+	})
+	s.call(app, plain, turn.Releases)
+	s.call(app, constrained, nil)
 }
 
 // call is an AM's call to the scheduler.
 func (s *Sim) call(app *App, requests []Request, releases []*Container) {
+	if len(requests)+len(releases) == 0 || !app.Live() {
+		return
+	}
 	// YARN checks all the asks of a call before it takes any.
 	shapes := make([]Shape, len(requests))
 	for i, request := range requests {

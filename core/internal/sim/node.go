@@ -27,6 +27,8 @@ type Node struct {
 
 	place   int
 	watched bool
+	// isLost is set from the moment that it leaves.
+	isLost bool
 	// wakeMs is the beat at which a container is next released.
 	wakeMs int64
 	// usedMs is when it joined or last released a container, and dueMs when it will join a pool that has ordered it.
@@ -50,7 +52,7 @@ func (n *Node) HashedContainers() []*Container {
 }
 
 func (s *Sim) join(node *Node) {
-	node.Present, node.Draining, node.usedMs, node.mostContainers = true, false, s.now.timeMs, 0
+	node.Present, node.Draining, node.isLost, node.usedMs, node.mostContainers = true, false, false, s.now.timeMs, 0
 	s.totals.nodeMs -= s.now.timeMs
 	s.NodeCount++
 	s.mostNodes = max(s.mostNodes, s.NodeCount)
@@ -61,6 +63,7 @@ func (s *Sim) join(node *Node) {
 
 // leave takes a node out of the cluster, and its containers with it.
 func (s *Sim) leave(node *Node) {
+	node.isLost = true
 	for _, c := range node.HashedContainers() {
 		s.release(c, report.Release, false)
 	}

@@ -33,12 +33,13 @@ type legalSet struct {
 
 func (p *plugins) touch(node *Node) {
 	w := &p.nodes
-	// Nodes join in order, and a plugin hears of none before it has.
+	// A plugin hears of no node before it or a later one has joined.
 	if p.Placement == nil || !node.Present && node.Index >= len(p.cluster.Nodes) {
 		return
 	}
-	if node.Index == len(p.cluster.Nodes) {
-		p.cluster.Nodes = append(p.cluster.Nodes, policy.Node{ID: node.Index})
+	for id := len(p.cluster.Nodes); id <= node.Index; id++ {
+		p.cluster.Nodes = append(p.cluster.Nodes, policy.Node{ID: id})
+		w.isStale[id], w.stale = true, append(w.stale, id)
 	}
 	if !w.isStale[node.Index] {
 		w.isStale[node.Index], w.stale = true, append(w.stale, node.Index)
@@ -87,7 +88,19 @@ func (s *Sim) MayRun(size *resource.Vector, node *Node) bool {
 	return node.Present && !node.Draining && node.Reservation == nil && !node.watched
 }
 
-func (s *Sim) legalNodes(size *resource.Vector, partition int) policy.NodeSet {
+// legalNodes are those with room that the ask's constraint allows.
+func (s *Sim) legalNodes(ask *Ask, partition int) (legal policy.NodeSet) {
+	roomy := s.roomyNodes(ask.Size, partition)
+	if ask.Spec.Request == nil {
+		return roomy
+	}
+	for id := range roomy.All() {
+		legal.Set(id, s.Forbids(ask, s.Nodes[id]) == nil)
+	}
+	return legal
+}
+
+func (s *Sim) roomyNodes(size *resource.Vector, partition int) policy.NodeSet {
 	w, key := &s.plugins.nodes, shapeKey{*size, partition}
 	set, known := w.legal[key], len(s.plugins.cluster.Nodes)
 	review := func(id int) { set.nodes.Set(id, s.Nodes[id].Partition == partition && s.MayRun(size, s.Nodes[id])) }
@@ -113,7 +126,7 @@ func (s *Sim) legalNodes(size *resource.Vector, partition int) policy.NodeSet {
 
 // SomeLegalNode returns a node of the partition on which a plugin could place the ask, or nil.
 func (s *Sim) SomeLegalNode(ask *Ask, partition int) *Node {
-	for id := range s.legalNodes(ask.Size, partition).All() {
+	for id := range s.legalNodes(ask, partition).All() {
 		return s.Nodes[id]
 	}
 	return nil

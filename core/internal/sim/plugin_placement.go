@@ -73,7 +73,7 @@ func (s *Sim) Place(ask *Ask, partition int, outcome *Outcome) *Node {
 	if s.failure != nil || s.stands(&ask.refusal, partition, outcome) {
 		return nil
 	}
-	b, legal := &p.batch, s.legalNodes(ask.Size, partition)
+	b, legal := &p.batch, s.legalNodes(ask, partition)
 	if b.ask != ask || b.partition != partition || b.moves != p.moves || b.cluster != s.Cluster {
 		*b = batch{ask: ask, partition: partition, cluster: s.Cluster}
 	}

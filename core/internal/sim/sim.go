@@ -54,6 +54,7 @@ type Sim struct {
 	options   Options
 	scheduler Scheduler
 	queues    map[string]*Queue
+	tags      map[tagged]int
 
 	now     moment
 	agenda  agenda
@@ -89,6 +90,7 @@ func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
 		Plan: plan, Findings: findings, options: options,
 		Partitions: make([]resource.Vector, len(plan.Partitions)),
 		queues:     map[string]*Queue{},
+		tags:       map[tagged]int{},
 		now:        moment{timeMs: 0, order: -1},
 		digest:     tally.EmptyDigest,
 		recorder:   newRecorder(),

@@ -69,14 +69,22 @@ func (b *Builder) addPartitions() bool {
 	for _, name := range slices.Sorted(maps.Keys(lends)) {
 		b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: name, Lends: lends[name]})
 	}
+	allow := func(label string) {
+		if _, known := lends[label]; !known && len(lends) <= MaxLabels {
+			lends[label] = false
+			b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: label, Absent: true})
+		}
+	}
 	for app := range b.allApps {
 		label := app.Label
 		if app.AM != nil {
 			label = cmp.Or(app.AM.Label, label)
 		}
-		if _, known := lends[label]; !known && len(lends) <= MaxLabels {
-			lends[label] = false
-			b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: label, Absent: true})
+		allow(label)
+		for _, task := range app.Tasks {
+			if isRequest(&task) {
+				allow(task.Label)
+			}
 		}
 	}
 	return true

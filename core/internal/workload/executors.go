@@ -55,9 +55,9 @@ func (b *Builder) useExecutors(app *scenario.App, spec *App) {
 		refuse("limit", "they would run %d tasks; the limit is %d", tasks, MaxSlotTasks)
 	}
 	for _, task := range app.Tasks {
-		if len(task.Resources)+len(task.Hosts)+len(task.Racks) > 0 || task.Profile+task.Label != "" || task.Priority != 0 {
+		if len(task.Resources)+len(task.Hosts)+len(task.Racks)+len(task.Tags) > 0 || task.Profile+task.Label+task.Constraint != "" || task.Priority != 0 {
 			b.findings.Errorf(cmp.Or(task.Source, app.Source), "bad-value",
-				"the tasks of %q run in executors, so they have no resources, profile, label, priority, hosts or racks of their own", app.Name)
+				"the tasks of %q run in executors, so they have no resources, profile, label, priority, hosts, racks, tags or constraint of their own", app.Name)
 		}
 	}
 	most := min(max((tasks+e.Slots-1)/e.Slots, e.Initial), e.Max)

@@ -44,7 +44,7 @@ type Partition struct {
 	Label string
 	// Lends is true for a non-exclusive label, whose idle nodes take unlabelled asks.
 	Lends bool
-	// Absent is true for a label that an AM asks for and the cluster lacks. It has
+	// Absent is true for a label that an AM or a scheduling request asks for and the cluster lacks. It has
 	// a partition only because YARN can accept such an app, which then waits for ever.
 	Absent bool
 }
@@ -119,6 +119,8 @@ type Stage struct {
 	Priority   int
 	// Locality is nil for tasks that may run anywhere.
 	Locality *Locality
+	// Request is nil for tasks with no tags and no constraint.
+	Request *Request
 }
 
 // Locality is where a stage would rather run. Racks includes those of Hosts.

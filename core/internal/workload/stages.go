@@ -94,7 +94,7 @@ func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
 	}
 	stage := Stage{
 		Name: task.Name, Count: int64(copies(task.Count)), Size: size, DelayMs: int64(task.Delay), DurationMs: int64(task.Duration),
-		Label: task.Label, Priority: task.Priority, Locality: b.locality(task),
+		Label: task.Label, Priority: task.Priority, Locality: b.locality(task), Request: b.request(app, task),
 	}
 	if task.Duration != scenario.Forever {
 		b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+stage.DurationMs)

@@ -15,6 +15,9 @@ const (
 	MaxVCoresKey = "yarn.scheduler.maximum-allocation-vcores"
 )
 
+// ConstraintHandlerKey says who, if anyone, deals with placement constraints.
+const ConstraintHandlerKey = "yarn.resourcemanager.placement-constraints.handler"
+
 // Settings are the ResourceManager's own, which hold under either scheduler.
 type Settings struct {
 	Types                        resource.Types
@@ -24,6 +27,8 @@ type Settings struct {
 	ProfilesEnabled     bool
 	// ACLsEnabled says that queues' ACLs are enforced. Without it anyone may submit anywhere.
 	ACLsEnabled bool
+	// TakesConstraints says that an AM may send scheduling requests.
+	TakesConstraints bool
 }
 
 // ReadSettings reads them. OnNodes names custom resources to add if they are not declared.
@@ -34,6 +39,7 @@ func ReadSettings(p *props.Set, onNodes []string) Settings {
 		MaxAllocationWaitMs: p.Int64("yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms", 10_000),
 		ProfilesEnabled:     p.Bool("yarn.resourcemanager.resource-profiles.enabled", false),
 		ACLsEnabled:         p.Bool("yarn.acl.enable", false),
+		TakesConstraints:    p.String(ConstraintHandlerKey, "disabled") != "disabled",
 	}
 	set.MinAllocation[resource.Memory], set.MaxAllocation[resource.Memory] = readBounds(p, "memory-mb", MinMemoryKey, MaxMemoryKey, 1024, 8192)
 	set.MinAllocation[resource.VCores], set.MaxAllocation[resource.VCores] = readBounds(p, "vcores", MinVCoresKey, MaxVCoresKey, 1, 4)

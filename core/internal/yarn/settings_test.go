@@ -67,7 +67,7 @@ func TestRefusedSettings(t *testing.T) {
 func TestOnlySettingsThatMatterAreWarnedOf(t *testing.T) {
 	p := settingsFrom(
 		"yarn.resourcemanager.hostname=rm", "yarn.resourcemanager.am.max-attempts=2", "yarn.federation.enabled=FALSE",
-		"yarn.resourcemanager.placement-constraints.handler=scheduler",
+		"yarn.resourcemanager.placement-constraints.handler=placement-processor",
 	)
 	WarnUnmodelled(p)
 	if got := p.Findings.All(); len(got) != 1 || got[0].Code != "not-modelled" || got[0].Line != 4 {

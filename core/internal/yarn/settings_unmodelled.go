@@ -17,10 +17,12 @@ func NotModelled(p *props.Set, key, instead string, args ...any) {
 // WarnUnmodelled names the ResourceManager's settings that would change either
 // scheduler's decisions, and that Fairground does not follow.
 func WarnUnmodelled(p *props.Set) {
+	if p.String(ConstraintHandlerKey, "") == "placement-processor" {
+		NotModelled(p, ConstraintHandlerKey, "the CapacityScheduler places constrained tasks itself, as with the value scheduler, and the FairScheduler refuses them")
+	}
 	for _, setting := range []struct{ key, harmless, instead string }{
 		{"yarn.resourcemanager.opportunistic-container-allocation.enabled", "false", "every container is guaranteed, and none queues on a node"},
 		{"yarn.nodemanager.distributed-scheduling.enabled", "false", "the ResourceManager places every container"},
-		{"yarn.resourcemanager.placement-constraints.handler", "disabled", "asks carry no affinity or anti-affinity"},
 		{"yarn.resourcemanager.reservation-system.enable", "false", "no capacity is booked ahead"},
 		{"yarn.resourcemanager.application-tag-based-placement.enable", "false", "apps have no tags, so each is placed as its own user"},
 		{"yarn.resourcemanager.submission-preprocessor.enabled", "false", "apps are submitted as the scenario gives them"},

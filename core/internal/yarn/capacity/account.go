@@ -43,6 +43,8 @@ func (s *Scheduler) Account(c *sim.Case) {
 		l.maxAllocation()
 	case code == report.UnknownQueue || code == report.PlacementRule:
 		l.placement()
+	case code == report.Constraint:
+		l.constraint()
 	case code == report.Label:
 		l.labelAccess()
 	case l.conf == nil:

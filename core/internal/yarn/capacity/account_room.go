@@ -8,6 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -128,4 +129,14 @@ func (l *ledger) offerCapacity() {
 			}}
 		}})
 	}
+}
+
+// constraint covers an app that a placement constraint holds back, or that YARN refuses for having one.
+func (l *ledger) constraint() {
+	if !l.App.Live() {
+		l.Offer(account.Switch(account.Property.Set(l.Cite(l.p.Setting("disabled", yarn.ConstraintHandlerKey)), "scheduler")))
+		return
+	}
+	l.Stepf("%s could hold %s, and its constraint allows none of them", words.Count(l.Why.Count, "node"), l.Format(l.Why.Need))
+	l.OfferNodes(l.label)
 }

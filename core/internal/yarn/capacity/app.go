@@ -40,6 +40,7 @@ type attempt struct {
 	reserved []resource.Vector
 	// partitions lists those that the attempt has asked for.
 	partitions []int
+	requests   []standingRequest
 	// headroomFrom is the leaf that last worked out the app's headroom.
 	headroomFrom *queue
 
@@ -91,7 +92,7 @@ func (s *Scheduler) Asked(simApp *sim.App, opened bool) {
 		}
 	}
 	s.markAppStale(a)
-	if len(a.Asks) == 0 {
+	if !a.isAsking() {
 		s.stopsAsking(a, a.user)
 	} else if opened {
 		s.startsAsking(a)

@@ -66,7 +66,7 @@ func without(apps []*app, a *app, compare func(a, b *app) int) []*app {
 }
 
 // isIdle reports whether an offer to the app would have no effect at all.
-func (a *app) isIdle() bool { return len(a.Asks) == 0 && a.headroomFrom == a.leaf }
+func (a *app) isIdle() bool { return !a.isAsking() && a.headroomFrom == a.leaf }
 
 func (q *queue) listIfAsking(a *app) {
 	if a.active && !a.isIdle() {
@@ -103,10 +103,7 @@ func (q *queue) reorder() {
 
 func (a *app) rank(sizeBased bool) appRank {
 	used := a.Used[resource.Memory]
-	demand := used
-	for _, ask := range a.Asks {
-		demand += ask.Pending * ask.Size[resource.Memory]
-	}
+	demand := used + a.demand(-1)[resource.Memory]
 	rank := appRank{magnitude: float64(used), hasDemand: demand > 0}
 	if sizeBased && used > 0 {
 		rank.magnitude /= java.Log2(float64(demand + 1))

@@ -69,7 +69,10 @@ func (s *Scheduler) exceededMaximum(o *offer, freed *resource.Vector) *queue {
 // granted follows a container's start.
 func (s *Scheduler) granted(a *app, c *sim.Container) {
 	s.markPathStale(a.leaf, c.Ask.Partition)
-	if len(a.Asks) == 0 {
+	if c.Ask.Spec.Request != nil {
+		a.leakDemand(c.Ask)
+	}
+	if !a.isAsking() {
 		s.stopsAsking(a, a.user)
 		if a.isIdle() {
 			a.leaf.asking = without(a.leaf.asking, a, a.leaf.compareApps)

@@ -167,6 +167,9 @@ func (s *Scheduler) offerLeaf(q *queue, o *offer, limit, headroom *resource.Vect
 			break
 		}
 		a.headroomFrom, sawIdle = q, sawIdle || len(a.Asks) == 0
+		if !a.user.isPresent {
+			a.user.barredAt = q.version
+		}
 		var excess resource.Vector
 		if s.underUserLimit(a, o.partition, shared, &excess, nil) {
 			if result = s.offerApp(a, o, headroom, &excess); result != declined {

@@ -70,7 +70,7 @@ func (s *Scheduler) retryReservation(node *sim.Node) {
 	if !fits {
 		victims = s.victimsFor(a.leaf, c.Ask, node)
 	}
-	if node.Draining || !fits && victims == nil {
+	if node.Draining || !fits && victims == nil || s.isStalled(c) {
 		s.Repeat(node, 1)
 		return
 	}
@@ -82,7 +82,7 @@ func (s *Scheduler) retryReservation(node *sim.Node) {
 
 // Repeat implements sim.Scheduler.
 func (s *Scheduler) Repeat(node *sim.Node, times int64) {
-	if !node.Draining {
+	if !node.Draining && !s.isStalled(node.Reservation) {
 		node.Reservation.Ask.Tally.ReReservations += times
 	}
 }

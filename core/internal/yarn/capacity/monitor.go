@@ -61,12 +61,7 @@ func (m monitored) Demand(partition int) (all, unreserved resource.Vector) {
 	type wants struct{ all, unreserved resource.Vector }
 	byUser := map[*user]wants{}
 	for _, a := range m.q.asking {
-		var pending resource.Vector
-		for _, ask := range a.Asks {
-			if ask.Partition == partition {
-				pending.AddTimes(ask.Size, ask.Pending)
-			}
-		}
+		pending := a.demand(partition)
 		w := byUser[a.user]
 		w.all.Add(&pending)
 		w.unreserved = resource.Sum(w.unreserved, resource.Max(resource.Diff(pending, a.reserved[partition]), resource.Vector{}))

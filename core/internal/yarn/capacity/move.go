@@ -39,7 +39,7 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 	s.addToLeaf(a)
 	s.markAppStale(a)
 	s.stopsAsking(a, before)
-	if len(a.Asks) > 0 {
+	if a.isAsking() {
 		s.startsAsking(a)
 	}
 	return nil

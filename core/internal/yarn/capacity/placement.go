@@ -30,7 +30,7 @@ func (s *Scheduler) offerApp(a *app, o *offer, headroom, excess *resource.Vector
 		return declined
 	}
 	for _, ask := range a.Asks {
-		if ask.Partition != o.wanted() || !options.ContinueLooking && !s.mayTakeAnotherNode(a, ask) {
+		if ask.Partition != o.wanted() || s.isForbidden(ask, o.node) || !options.ContinueLooking && !s.mayTakeAnotherNode(a, ask) {
 			continue
 		}
 		if !s.fitsHeadroom(a, ask, o.partition, headroom) {

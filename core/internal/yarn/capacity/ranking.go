@@ -16,6 +16,8 @@ type ranking struct {
 
 	// The rest is the queue's own standing among its siblings.
 	isStale bool
+	// seemsToWant says that YARN's count of what is pending has leaked, and will never be zero again.
+	seemsToWant bool
 	// fullness is use over guarantee or, without a guarantee, over the partition.
 	fullness float32
 	// byPlugin is use over the share that a plugin gave it, and zero without one.
@@ -74,7 +76,7 @@ func (s *Scheduler) rankedChildren(q *queue, partition int) []*queue {
 }
 
 func (q *queue) wants(partition int) bool {
-	return q.books.Books[partition].Pending[resource.Memory] > 0
+	return q.books.Books[partition].Pending[resource.Memory] > 0 || q.lanes[partition].seemsToWant
 }
 
 func (s *Scheduler) fullness(q *queue, partition int) float32 {

@@ -13,6 +13,9 @@ import (
 
 // Shape implements sim.Scheduler.
 func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+	if stage.Request != nil {
+		return s.shapeRequest(s.apps[simApp.Index], stage)
+	}
 	return s.shape(s.apps[simApp.Index].leaf.conf, stage, cmp.Or(stage.Label, simApp.Spec.Label))
 }
 

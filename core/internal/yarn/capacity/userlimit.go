@@ -91,9 +91,6 @@ func (s *Scheduler) weighted(shared *resource.Vector, u *user) resource.Vector {
 // without its reservations passes too, and must then give up excess of them.
 func (s *Scheduler) underUserLimit(a *app, partition int, shared, excess *resource.Vector, why *sim.Refusal) bool {
 	limit, used := s.weighted(shared, a.user), &a.user.lanes[partition].used
-	if !a.user.isPresent && why == nil {
-		a.user.barredAt = a.leaf.version
-	}
 	if a.user.isPresent && a.user.barredAt != a.leaf.version {
 		if s.compare(used, &limit) <= 0 {
 			return true

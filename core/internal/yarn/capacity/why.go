@@ -1,6 +1,8 @@
 package capacity
 
 import (
+	"cmp"
+
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
@@ -130,8 +132,14 @@ func (s *Scheduler) atMaximum(q *queue, a *app, ask *sim.Ask) sim.Refusal {
 func (s *Scheduler) findsNode(a *app, why *sim.Refusal) {
 	ask := a.Asks[0]
 	*why = sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size, Count: int64(ask.Reserved.Len())}
+	var firstForbidden *sim.Node
+	var forbidden int64
 	for node := range s.sim.NodesWithRoom(ask.Partition) {
 		if node.Draining || node.Reservation != nil && node.Reservation.Ask != ask || !s.calc.Fits(ask.Size, &node.Free) {
+			continue
+		}
+		if s.sim.Forbids(ask, node) != nil {
+			firstForbidden, forbidden = cmp.Or(firstForbidden, node), forbidden+1
 			continue
 		}
 		if closeness := yarn.ClosenessOf(ask, node); s.acceptsCloseness(ask, &closeness) {
@@ -140,7 +148,9 @@ func (s *Scheduler) findsNode(a *app, why *sim.Refusal) {
 		}
 		*why = sim.Refusal{Code: report.LocalityDelay, Count: ask.Tally.Missed, CountLimit: s.offRackDelay(ask)}
 	}
-	if why.Code == report.NoNodeFits {
+	if forbidden > 0 {
+		*why = s.forbidden(ask, firstForbidden, forbidden)
+	} else if why.Code == report.NoNodeFits {
 		// Nodes reserved to the brim make a full cluster, not a fragmented one.
 		total, held := &s.sim.Partitions[ask.Partition], &s.root.books.Books[ask.Partition]
 		if free := resource.Sum(resource.Diff(*total, held.Used), held.Reserved); !s.calc.Fits(ask.Size, &free) {

@@ -98,6 +98,9 @@ func (s *Scheduler) maySubmit(user *workload.User, path string) bool {
 
 // Shape implements sim.Scheduler.
 func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+	if stage.Request != nil {
+		return sim.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which the FairScheduler refuses")
+	}
 	leaf := s.apps[simApp.Index].leaf
 	shape, refusal := s.shape(leaf, simApp.Spec, stage)
 	if refusal == nil {

@@ -68,12 +68,13 @@ func (c *cuts) simplifyApp(app *App) {
 		if stage.Count > 1 {
 			*c = append(*c, func() { stage.Count /= 2 })
 		}
-		for _, text := range []*string{&stage.After, &stage.Name, &stage.Label, &stage.Profile} {
+		for _, text := range []*string{&stage.After, &stage.Name, &stage.Label, &stage.Profile, &stage.Constraint} {
 			unset(c, text)
 		}
 		unset(c, &stage.Priority)
 		dropItem(c, &stage.Hosts)
 		dropItem(c, &stage.Racks)
+		dropItem(c, &stage.Tags)
 		dropKey(c, stage.Resources)
 	}
 }

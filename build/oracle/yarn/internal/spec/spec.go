@@ -63,16 +63,18 @@ type App struct {
 }
 
 type Stage struct {
-	Name      string    `json:"name,omitempty"`
-	After     string    `json:"after,omitempty"`
-	Count     int       `json:"count,omitempty"`
-	Resources Resources `json:"resources,omitempty"`
-	Profile   string    `json:"profile,omitempty"`
-	Duration  Duration  `json:"duration"`
-	Label     string    `json:"label,omitempty"`
-	Priority  int       `json:"priority,omitempty"`
-	Hosts     []string  `json:"hosts,omitempty"`
-	Racks     []string  `json:"racks,omitempty"`
+	Name       string    `json:"name,omitempty"`
+	After      string    `json:"after,omitempty"`
+	Count      int       `json:"count,omitempty"`
+	Resources  Resources `json:"resources,omitempty"`
+	Profile    string    `json:"profile,omitempty"`
+	Duration   Duration  `json:"duration"`
+	Label      string    `json:"label,omitempty"`
+	Priority   int       `json:"priority,omitempty"`
+	Hosts      []string  `json:"hosts,omitempty"`
+	Racks      []string  `json:"racks,omitempty"`
+	Tags       []string  `json:"tags,omitempty"`
+	Constraint string    `json:"constraint,omitempty"`
 }
 
 type Event struct {

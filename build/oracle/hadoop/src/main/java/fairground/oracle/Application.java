@@ -191,19 +191,31 @@ final class Application {
       return;
     }
     var asks = new ArrayList<ResourceRequest>();
+    var requests = new ArrayList<SchedulingRequest>();
     for (int i = 0; i < stages.size(); i++) {
       Stage stage = stages.get(i);
       int wanted = stage.spec.count - stage.completed - stage.running;
       if (!stage.asked && wanted > 0 && isComplete(stage.spec.after)) {
         stage.asked = true;
-        addAsks(asks, stage.spec, i + 1, wanted);
+        if (stage.spec.tags.isEmpty() && stage.spec.constraint == null) {
+          addAsks(asks, stage.spec, i + 1, wanted);
+        } else {
+          requests.add(Constraints.request(stage.spec, i + 1, Sizes.overlay(profile(stage.spec.profile), stage.spec.resources), wanted));
+        }
       }
     }
-    if (asks.isEmpty()) {
+    // The CapacityScheduler drops the scheduling requests of a call that has plain asks too.
+    call(attempt, asks, List.of());
+    call(attempt, List.of(), requests);
+  }
+
+  private void call(ApplicationAttemptId attempt, List<ResourceRequest> asks, List<SchedulingRequest> requests) {
+    if (gaveUp || asks.isEmpty() && requests.isEmpty()) {
       return;
     }
     try {
       var request = AllocateRequest.newInstance(0, 0, asks, List.of(), null);
+      request.setSchedulingRequests(requests);
       run.manager.masters.allocate(attempt, request, Records.newRecord(AllocateResponse.class));
     } catch (YarnException | RuntimeException refusal) {
       run.note(name + "'s ask is refused: " + run.describe(refusal));

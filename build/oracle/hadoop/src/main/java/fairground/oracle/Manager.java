@@ -10,6 +10,7 @@ import org.apache.hadoop.metrics2.lib.MetricsAnnotations;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.hadoop.yarn.ams.ApplicationMasterServiceProcessor;
 import org.apache.hadoop.yarn.api.records.*;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.event.EventHandler;
 import org.apache.hadoop.yarn.security.YarnAuthorizationProvider;
 import org.apache.hadoop.yarn.server.api.ContainerType;
@@ -32,6 +33,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.QueueMetrics;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSAssignment;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.AllocationTagsManager;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.MemoryPlacementConstraintManager;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.processor.DisabledPlacementProcessor;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.constraint.processor.SchedulerPlacementProcessor;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.SchedulerEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairScheduler;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.placement.MultiNodeSortingManager;
@@ -109,9 +112,12 @@ final class Manager implements AutoCloseable {
     clients = new ClientRMService(context, scheduler, apps, acls, QueueACLsManager.getQueueACLsManager(scheduler, conf), null);
     Private.set(clients, "config", conf);
     scheduler.init(conf);
-    masters = (ApplicationMasterServiceProcessor)
+    var asks = (ApplicationMasterServiceProcessor)
         Private.create(ResourceManager.class.getPackageName() + ".DefaultAMSProcessor");
-    masters.init(context, null);
+    asks.init(context, null);
+    boolean constrains = "scheduler".equals(conf.get(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER));
+    masters = constrains ? new SchedulerPlacementProcessor() : new DisabledPlacementProcessor();
+    masters.init(context, asks);
   }
 
   /** Resets what Hadoop keeps in static fields. It must come before the scheduler is made. */

@@ -89,6 +89,8 @@ final class Question {
     public int priority;
     public List<String> hosts = List.of();
     public List<String> racks = List.of();
+    public List<String> tags = List.of();
+    public String constraint;
   }
 
   static final class Event {

@@ -1,0 +1,100 @@
+package capacity
+
+import (
+	"cmp"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// standingRequest is a scheduling request that an attempt has made. YARN keeps it even once it is met.
+type standingRequest struct {
+	stage   *workload.Stage `checkpoint:"share"`
+	shape   sim.Shape
+	granted int64
+}
+
+// isAsking reports whether the app counts toward its user's being active.
+func (a *app) isAsking() bool { return len(a.Asks)+len(a.requests) > 0 }
+
+// shapeRequest checks neither size nor label, as YARN does not for a scheduling
+// request: one that is too large is cut down, and one for a closed label waits.
+func (s *Scheduler) shapeRequest(a *app, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+	if !s.tree.Settings.TakesConstraints {
+		return sim.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which YARN refuses unless %s is scheduler", yarn.ConstraintHandlerKey)
+	}
+	size := s.normalize(&stage.Size, s.maxAllocation(nil))
+	for _, standing := range a.requests {
+		if standing.stage == stage && *standing.shape.Size != size {
+			return sim.Shape{}, sim.Refuse(report.AboveMaxAllocation, "a change to the maximum allocation has resized its scheduling request, which YARN refuses")
+		} else if standing.stage == stage {
+			return standing.shape, nil
+		}
+	}
+	label := cmp.Or(stage.Label, a.leaf.conf.DefaultLabel)
+	shape := sim.Shape{Size: &size, Partition: s.sim.Plan.AbsentPartition(label)}
+	var refusal *sim.Refusal
+	if shape.Partition < 0 {
+		shape.Partition, refusal = s.partition(nil, label)
+	}
+	a.requests = append(a.requests, standingRequest{stage: stage, shape: shape})
+	return shape, refusal
+}
+
+// leakDemand follows a scheduling request's container, which YARN does not take off what is
+// pending. The app seems to want it again for the rest of the attempt, and its queues for good.
+func (a *app) leakDemand(ask *sim.Ask) {
+	for i := range a.requests {
+		if a.requests[i].stage == ask.Spec {
+			a.requests[i].granted++
+		}
+	}
+	for q := a.leaf; q != nil; q = q.parent {
+		q.lanes[ask.Partition].seemsToWant = true
+	}
+}
+
+// demand is what YARN takes the app to have pending on a partition, or on all if that is negative.
+func (a *app) demand(partition int) (sum resource.Vector) {
+	for _, ask := range a.Asks {
+		if partition < 0 || ask.Partition == partition {
+			sum.AddTimes(ask.Size, ask.Pending)
+		}
+	}
+	for _, request := range a.requests {
+		if partition < 0 || request.shape.Partition == partition {
+			sum.AddTimes(request.shape.Size, request.granted)
+		}
+	}
+	return sum
+}
+
+// isForbidden is the check on the node that is on offer.
+func (s *Scheduler) isForbidden(ask *sim.Ask, node *sim.Node) bool {
+	if s.sim.Forbids(ask, node) == nil {
+		return false
+	}
+	s.outcome.AnyNode = false
+	return true
+}
+
+// isStalled reports whether a reservation has its room, but a constraint has turned against
+// the node since. YARN then neither meets it nor gives it up.
+func (s *Scheduler) isStalled(c *sim.Container) bool {
+	return s.sim.Forbids(c.Ask, c.Node) != nil &&
+		(s.calc.Fits(c.Size, &c.Node.Free) || s.victimsFor(s.apps[c.App.Index].leaf, c.Ask, c.Node) != nil)
+}
+
+// forbidden words the refusal of an ask that fits only on nodes that its constraint rules out.
+func (s *Scheduler) forbidden(ask *sim.Ask, first *sim.Node, nodes int64) sim.Refusal {
+	whole, part := ask.Spec.Request.Constraint, s.sim.Forbids(ask, first)
+	why := *sim.Refuse(report.Constraint, "its constraint %s rules out the %s with room", whole.Text, words.Count(nodes, "node"))
+	if why.Need, why.Count = *ask.Size, nodes; part != whole {
+		why.Text += "; " + first.Spec.Name + " fails " + part.Text
+	}
+	return why
+}
