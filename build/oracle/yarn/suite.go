@@ -27,7 +27,7 @@ type suite struct {
 var suites = []suite{
 	{name: "allocation", family: generate.CapacityAllocation(), size: 2500, recorded: 150, rare: []uint64{646, 766, 1359, 2074}},
 	{name: "preemption", family: generate.CapacityPreemption(), size: 1500, recorded: 50, rare: []uint64{58, 97, 246, 1106}, byHoldings: true},
-	{name: "constraints", family: generate.CapacityConstraints(), size: 600, recorded: 60, rare: []uint64{137, 325, 425}},
+	{name: "constraints", family: generate.CapacityConstraints(), size: 600, recorded: 60, rare: []uint64{137, 224, 325, 425}},
 	{name: "config", family: generate.CapacityConfigurations(), size: 1000, recorded: 300},
 	{name: "fair-allocation", family: generate.FairAllocation(), size: 1000, recorded: 100},
 	{name: "fair-preemption", family: generate.FairPreemption(), size: 500, recorded: 40, byHoldings: true},

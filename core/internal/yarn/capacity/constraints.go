@@ -73,13 +73,14 @@ func (a *app) demand(partition int) (sum resource.Vector) {
 	return sum
 }
 
-// isForbidden is the check on the node that is on offer.
+// isForbidden checks the node on offer. Either answer depends on the node: an ask
+// that is allowed here can block its leaf, and let the next app by elsewhere.
 func (s *Scheduler) isForbidden(ask *sim.Ask, node *sim.Node) bool {
-	if s.sim.Forbids(ask, node) == nil {
+	if ask.Spec.Request == nil {
 		return false
 	}
 	s.outcome.AnyNode = false
-	return true
+	return s.sim.Forbids(ask, node) != nil
 }
 
 // isStalled reports whether a reservation has its room, but a constraint has turned against
