@@ -138,3 +138,14 @@ func TestSeekingOnwardGivesWhatAFreshReplayDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAQueueThatHasGoneStillHasItsSeries(t *testing.T) {
+	_, ask := finished(t, exampleInput(t, "fair-shares"))
+	departed := ask(Request{View: &ViewRequest{Timeline: &struct{}{}}}).Timeline.Departed
+	if !slices.Equal(departed, []string{"root.users.ana", "root.users.ben"}) {
+		t.Fatalf("got %v", departed)
+	}
+	if used := ask(Request{Series: &SeriesRequest{Queues: departed}}).Series.Queues[0].Used; slices.Max(used) == 0 {
+		t.Error("ana's queue used nothing")
+	}
+}

@@ -3,9 +3,9 @@ import react from "@vitejs/plugin-react";
 import type { Plugin } from "vite";
 import { defineConfig } from "vitest/config";
 import { packedCore } from "./tools/packed-core.ts";
+import { pluginSources } from "./tools/plugin-sources.ts";
 
 const out = fileURLToPath(new URL("../build/out", import.meta.url));
-const plugins = fileURLToPath(new URL("../plugins", import.meta.url));
 
 // A static host sends no policy, so the page carries its own. The development server needs inline scripts.
 const contentSecurityPolicy: Plugin = {
@@ -26,12 +26,9 @@ const contentSecurityPolicy: Plugin = {
 
 export default defineConfig({
   base: "./",
-  plugins: [react(), contentSecurityPolicy, packedCore(out)],
-  resolve: { alias: { "@plugins": plugins } },
-  server: { fs: { allow: [".", out, plugins] } },
-  // The SDK and the starter are imported as text, and their tsconfig is not ours.
-  oxc: { exclude: [/\.js$/, /\?raw$/] },
-  worker: { format: "es" },
+  plugins: [react(), contentSecurityPolicy, packedCore(out), pluginSources()],
+  server: { fs: { allow: [".", out] } },
+  worker: { format: "es", plugins: () => [pluginSources()] },
   build: {
     outDir: `${out}/web`,
     emptyOutDir: true,

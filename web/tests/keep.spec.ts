@@ -1,4 +1,5 @@
 import { expect } from "@playwright/test";
+import { serveBinary } from "./support/cli";
 import { inExample, read, save, test, Visit } from "./support/visit";
 
 /** Leaves the page with a baseline and a typed change, and returns the digest. */
@@ -48,4 +49,31 @@ test("a link and a bundle carry the work to another browser", async ({ visit, pa
   await other.open(bundle);
   await expectWork(other, digest);
   await other.page.close();
+});
+
+test.describe("under fairground serve", () => {
+  test.use({ host: { serve: () => serveBinary("sesame") } });
+
+  test("a run is sent to the server, and opened from it", async ({ visit, page }) => {
+    const digest = await work(visit);
+    await visit.button("Share").click();
+    await page.getByLabel("Token").fill("wrong");
+    await page.keyboard.press("Enter");
+    await expect(visit.alert).toContainText("token");
+    await page.getByLabel("Token").fill("sesame");
+    await page.keyboard.press("Enter");
+    await visit.button("Send this run").click();
+    await expect(page.getByRole("list", { name: "Stored runs" })).toContainText("stuck-jobsdone");
+    await page.keyboard.press("Escape");
+
+    await visit.example("preemption");
+    await visit.button("Share").click();
+    await visit.button("Open stuck-jobs").click();
+    await expect(visit.digest).toHaveText(digest);
+
+    // The server's own content-security policy must let the compiler work too.
+    await visit.show("Policies");
+    await visit.button("Compile and run").click();
+    await expect(visit.region("plugin.wasm")).toContainText("calls");
+  });
 });

@@ -21,7 +21,7 @@ export function packedCore(out: string): Plugin {
       if (!existsSync(`${cached}/core.xz`)) {
         rmSync(folder, { recursive: true, force: true });
         mkdirSync(cached, { recursive: true });
-        writeFileSync(`${cached}/partial`, await compress(core, 4));
+        writeFileSync(`${cached}/partial`, await compress(core, 6));
         renameSync(`${cached}/partial`, `${cached}/core.xz`);
       }
       return `${cached}/core.xz?url`;

@@ -7,6 +7,7 @@ import { isRoutine } from "../../text/causes";
 import { formatCount } from "../../text/format";
 import { TimeHeading } from "../chart/Track";
 import { Cause, Key } from "../marks";
+import { Search } from "../Search";
 import { Table } from "../Table";
 import { AppCells } from "./AppCells";
 import { type Column, filterRows, type Group, groupOf, groups, type Row, type Sort, sortRows } from "./selection";
@@ -58,13 +59,7 @@ export function Apps({ run }: { run: Run }) {
   return (
     <>
       <div className="toolbar">
-        <input
-          type="search"
-          aria-label="Filter apps"
-          placeholder="Filter by name, user, queue or cause"
-          value={typed}
-          onChange={({ target }) => setTyped(target.value)}
-        />
+        <Search name="Filter apps" hint="Filter by name, user, queue or cause" value={typed} onChange={setTyped} />
         {queue !== undefined && (
           <span className="chip">
             <span className="clip">{queue}</span>

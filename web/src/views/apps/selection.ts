@@ -22,7 +22,7 @@ export function groupOf({ state, reason }: Job): Group {
 export const jobsOf = ({ apps, topologies }: Report): Job[] => topologies ?? apps;
 
 /** What held the app longest, or else what it was refused or is left waiting for. */
-export function mainCause({ waitByCause, reason }: App): string | undefined {
+function mainCause({ waitByCause, reason }: App): string | undefined {
   return longestFirst(waitByCause).find(([code]) => !isRoutine(code))?.[0] ?? reason?.code;
 }
 

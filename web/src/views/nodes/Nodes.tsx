@@ -7,6 +7,7 @@ import { look, select, useSelected, useViewpoint } from "../../state/viewpoint";
 import { counted, formatAmount, formatNamed, resourcesOf, unitOf } from "../../text/format";
 import { Canvas, type Pen, useSize } from "../chart/Canvas";
 import { Key } from "../marks";
+import { Search } from "../Search";
 import { drawHeat, type Heat, strandedOn } from "./heat";
 import { type Cell, cellAt, cellBeyond, layOut } from "./layout";
 
@@ -28,13 +29,7 @@ export function Nodes({ run }: { run: Run }) {
   return (
     <>
       <div className="toolbar">
-        <input
-          type="search"
-          aria-label="Filter nodes"
-          placeholder="Filter by name, rack or label"
-          value={search}
-          onChange={({ target }) => setSearch(target.value)}
-        />
+        <Search name="Filter nodes" hint="Filter by name, rack or label" value={search} onChange={setSearch} />
         <small>
           {counted(cells.length, "node")} in {counted(racks.length, "rack")}
         </small>

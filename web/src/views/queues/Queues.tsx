@@ -5,6 +5,7 @@ import { useShownReport } from "../../state/moment";
 import { useSelected, useViewpoint } from "../../state/viewpoint";
 import { TimeHeading } from "../chart/Track";
 import { Key } from "../marks";
+import { Search } from "../Search";
 import { Table } from "../Table";
 import { QueueCells } from "./QueueCells";
 import { QueueChart, useCharted } from "./QueueChart";
@@ -39,13 +40,7 @@ export function Queues({ run }: { run: Run }) {
     <>
       <QueueChart run={run} path={charted} stacked={stacked} />
       <div className="toolbar">
-        <input
-          type="search"
-          aria-label="Filter queues"
-          placeholder="Filter queues"
-          value={search}
-          onChange={({ target }) => setSearch(target.value)}
-        />
+        <Search name="Filter queues" value={search} onChange={setSearch} />
         <small className="aside">Percentages are of the {label ? "label's nodes" : "cluster"}.</small>
         <p className="legend push">
           <Key colour="used-fill">Used</Key>
