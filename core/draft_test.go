@@ -47,6 +47,7 @@ func TestAnEditChangesOnlyItsValue(t *testing.T) {
 		for form, save := range map[string]func(string) string{
 			"plain": func(text string) string { return text },
 			"CRLF":  func(text string) string { return strings.ReplaceAll(text, "\n", "\r\n") },
+			"CR":    func(text string) string { return strings.ReplaceAll(text, "\n", "\r") },
 			"BOM":   func(text string) string { return "\ufeff" + text },
 			"UTF-16": func(text string) string {
 				encoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(text)

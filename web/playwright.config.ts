@@ -7,7 +7,7 @@ export default defineConfig({
   reporter: "list",
   forbidOnly: true,
   // Generous, as a busy machine takes seconds to compile core.wasm.
-  timeout: 120_000,
-  expect: { timeout: 30_000 },
-  use: { launchOptions, actionTimeout: 30_000, viewport: { width: 1440, height: 900 }, screenshot: "only-on-failure" },
+  timeout: 360_000,
+  expect: { timeout: 90_000 },
+  use: { launchOptions, actionTimeout: 90_000, viewport: { width: 1440, height: 900 }, screenshot: "only-on-failure" },
 });

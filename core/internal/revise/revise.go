@@ -5,10 +5,12 @@ package revise
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"maps"
 	"path"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -159,6 +161,8 @@ func nearest(config scenario.Config, name string) (near scenario.Property) {
 	return near
 }
 
+var lineEnd = regexp.MustCompile(`\r\n?|\n`)
+
 // rewrite gives change a file's text with plain line ends, and saves the result as the file was saved.
 func (f Files) rewrite(name string, change func(text string) string) []scenario.File {
 	files, i := slices.Clone(f.List), f.index(name)
@@ -167,10 +171,8 @@ func (f Files) rewrite(name string, change func(text string) string) []scenario.
 	}
 	codec := codecOf(files[i].Data)
 	decoded, _ := codec.NewDecoder().Bytes(files[i].Data) // Load has decoded it
-	text := change(strings.ReplaceAll(string(decoded), "\r\n", "\n"))
-	if bytes.Contains(decoded, []byte("\r\n")) {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
+	end := cmp.Or(string(lineEnd.Find(decoded)), "\n")
+	text := strings.ReplaceAll(change(lineEnd.ReplaceAllString(string(decoded), "\n")), "\n", end)
 	files[i].Data, _ = codec.NewEncoder().Bytes([]byte(text)) // these encodings have every character
 	return files
 }

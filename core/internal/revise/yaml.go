@@ -28,20 +28,20 @@ func setInYAML(text string, near scenario.Property, edit report.Edit) string {
 	}
 	keyAt, valueAt := scalarSpan(text, key), scalarSpan(text, value)
 	rest, _, _ := strings.Cut(text[valueAt.to:], "\n")
-	lineEnd := valueAt.to + len(rest)
+	endOfLine := valueAt.to + len(rest)
 	entry := spell(edit.Name, key) + ": " + spell(edit.To, key)
 	switch isFlow := parent.Style&yaml.FlowStyle != 0; {
 	case edit.To == "" && isFlow:
 		return valueAt.replace(text, "null")
 	case edit.To == "":
-		lines, _ := span{keyAt.from, lineEnd}.lines(text)
+		lines, _ := span{keyAt.from, endOfLine}.lines(text)
 		return lines.replace(text, "")
 	case near.Name == edit.Name:
 		return valueAt.replace(text, spell(edit.To, key, value))
 	case isFlow:
 		return span{valueAt.to, valueAt.to}.replace(text, ","+spaceBefore(text, keyAt.from)+entry)
 	default:
-		return span{lineEnd, lineEnd}.replace(text, "\n"+strings.Repeat(" ", key.Column-1)+entry)
+		return span{endOfLine, endOfLine}.replace(text, "\n"+strings.Repeat(" ", key.Column-1)+entry)
 	}
 }
 
