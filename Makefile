@@ -62,6 +62,7 @@ dist: build
 
 bench: assets bench-storm
 	go run ./build/bench --engines $(BENCH_ENGINES) --nodes $(BENCH_NODES) --node-size '$(BENCH_NODE_SIZE)' $(BENCH_FILES)
+	go run ./build/oracle/plan -bench 10000
 
 bench-storm:
 	go run ./build/oracle/storm -bench
@@ -70,6 +71,7 @@ oracle:
 	go run ./build/oracle/storm
 	go run ./build/oracle/yarn
 	go run ./build/oracle/yarn -views
+	go run ./build/oracle/plan
 
 clean:
 	rm -rf $(OUT)

@@ -13,6 +13,7 @@ func (s *setup) startStorm() (simulation, *Error) {
 	if len(sc.Traces) > 0 {
 		s.findings.Errorf(sc.Traces[0].Source, "wrong-scheduler", "a trace's jobs run on YARN, and the scheduler is Storm's")
 	}
+	s.refuseReservations()
 	for _, group := range sc.Nodes {
 		if group.Autoscale != nil {
 			s.findings.Errorf(group.Source, "wrong-scheduler", "autoscaling follows YARN's pending containers, and the scheduler is Storm's; use addNodes events")

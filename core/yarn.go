@@ -6,12 +6,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
+	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 )
 
 // yarnScheduler is either of YARN's.
 type yarnScheduler interface {
 	sim.Scheduler
 	sim.Pluggable
+	reservation.Scheduler
 	// UsableLeaves lists the queues to which a trace's jobs may be dealt.
 	UsableLeaves() []string
 }
@@ -46,7 +48,12 @@ func (s *setup) startYARN(newScheduler newYARNScheduler) (simulation, *Error) {
 	if err := s.failed(Refused); err != nil {
 		return nil, err
 	}
+	plans := reservation.New(cluster, scheduler, p, settings)
+	if err := s.failed(Refused); err != nil {
+		return nil, err
+	}
 	cluster.Attach(scheduler)
+	plans.Start()
 	builder.Finish(scheduler.UsableLeaves(), settings.MinAllocation, settings.MaxAllocation)
 	if err := s.failed(Unreadable); err != nil {
 		return nil, err

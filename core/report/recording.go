@@ -86,13 +86,14 @@ const (
 
 // Decision is one entry in the sequence that the digest covers.
 type Decision struct {
-	TimeMs    int64        `json:"timeMs"`
-	Kind      DecisionKind `json:"kind"`
-	App       string       `json:"app,omitempty"`
-	Queue     string       `json:"queue,omitempty"`
-	Node      string       `json:"node,omitempty"`
-	Resources Resources    `json:"resources,omitempty"`
-	Port      int          `json:"port,omitempty"`
-	By        string       `json:"by,omitempty"`
-	State     AppState     `json:"state,omitempty"`
+	TimeMs      int64        `json:"timeMs"`
+	Kind        DecisionKind `json:"kind"`
+	App         string       `json:"app,omitempty"`
+	Queue       string       `json:"queue,omitempty"`
+	Node        string       `json:"node,omitempty"`
+	Resources   Resources    `json:"resources,omitempty"`
+	Port        int          `json:"port,omitempty"`
+	By          string       `json:"by,omitempty"`
+	State       AppState     `json:"state,omitempty"`
+	Allocations []Allocation `json:"allocations,omitempty"`
 }

@@ -27,6 +27,7 @@ type Report struct {
 	Nodes        []Node        `json:"nodes"`
 	History      []History     `json:"history,omitempty"`
 	Topologies   []Topology    `json:"topologies,omitempty"`
+	Reservations []Reservation `json:"reservations,omitempty"`
 	Findings     []Finding     `json:"findings"`
 }
 

@@ -13,6 +13,8 @@ type App struct {
 	Every  Duration `json:"every,omitempty"`
 	// After names an app that must finish before this one is submitted.
 	After string `json:"after,omitempty"`
+	// Reservation names the one to run in. Its queue is then the default for Queue.
+	Reservation string `json:"reservation,omitempty"`
 	// Priority orders apps in a queue, highest first. Nil takes the queue's default.
 	Priority *int `json:"priority,omitempty"`
 	// Lifetime asks YARN to kill the app this long after its submission.

@@ -8,12 +8,14 @@ type Event struct {
 	// RemoveNode loses a node at once, with its containers.
 	RemoveNode string `json:"removeNode,omitempty"`
 	// DrainNode gives a node no more containers, and removes it when it is empty.
-	DrainNode    string   `json:"drainNode,omitempty"`
-	KillApp      string   `json:"killApp,omitempty"`
-	KillTopology string   `json:"killTopology,omitempty"`
-	MoveApp      *Move    `json:"moveApp,omitempty"`
-	Refresh      *Refresh `json:"refresh,omitempty"`
-	Source       Source   `json:"-"`
+	DrainNode         string             `json:"drainNode,omitempty"`
+	KillApp           string             `json:"killApp,omitempty"`
+	KillTopology      string             `json:"killTopology,omitempty"`
+	MoveApp           *Move              `json:"moveApp,omitempty"`
+	Refresh           *Refresh           `json:"refresh,omitempty"`
+	UpdateReservation *ReservationUpdate `json:"updateReservation,omitempty"`
+	DeleteReservation string             `json:"deleteReservation,omitempty"`
+	Source            Source             `json:"-"`
 }
 
 // Move takes an app to another queue.

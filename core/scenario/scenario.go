@@ -28,22 +28,23 @@ type Source struct {
 
 // Scenario is everything that decides a run.
 type Scenario struct {
-	Version     int                  `json:"version,omitempty"`
-	Seed        int64                `json:"seed,omitempty"`
-	Scheduler   string               `json:"scheduler,omitempty"`
-	Files       []string             `json:"files,omitempty"`
-	Config      Config               `json:"config,omitempty"`
-	Allocations *Allocations         `json:"allocations,omitempty"`
-	Nodes       []NodeGroup          `json:"nodes,omitempty"`
-	Labels      map[string]Label     `json:"labels,omitempty"`
-	Users       map[string]User      `json:"users,omitempty"`
-	Profiles    map[string]Resources `json:"profiles,omitempty"`
-	Apps        []App                `json:"apps,omitempty"`
-	Traces      []Trace              `json:"traces,omitempty"`
-	Topologies  []Topology           `json:"topologies,omitempty"`
-	Events      []Event              `json:"events,omitempty"`
-	Plugins     Plugins              `json:"plugins,omitzero"`
-	Expect      []Expectation        `json:"expect,omitempty"`
+	Version      int                  `json:"version,omitempty"`
+	Seed         int64                `json:"seed,omitempty"`
+	Scheduler    string               `json:"scheduler,omitempty"`
+	Files        []string             `json:"files,omitempty"`
+	Config       Config               `json:"config,omitempty"`
+	Allocations  *Allocations         `json:"allocations,omitempty"`
+	Nodes        []NodeGroup          `json:"nodes,omitempty"`
+	Labels       map[string]Label     `json:"labels,omitempty"`
+	Users        map[string]User      `json:"users,omitempty"`
+	Profiles     map[string]Resources `json:"profiles,omitempty"`
+	Apps         []App                `json:"apps,omitempty"`
+	Traces       []Trace              `json:"traces,omitempty"`
+	Reservations []Reservation        `json:"reservations,omitempty"`
+	Topologies   []Topology           `json:"topologies,omitempty"`
+	Events       []Event              `json:"events,omitempty"`
+	Plugins      Plugins              `json:"plugins,omitzero"`
+	Expect       []Expectation        `json:"expect,omitempty"`
 }
 
 // NodeGroup is one node or, with a Count, that many alike, named Name-0,

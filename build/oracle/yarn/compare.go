@@ -87,7 +87,10 @@ func upTo(decisions []report.Decision, lastMs int64) []report.Decision {
 
 func sameDecision(a, b report.Decision) bool {
 	return a.TimeMs == b.TimeMs && a.Kind == b.Kind && a.App == b.App && a.Queue == b.Queue && a.Node == b.Node &&
-		a.State == b.State && sameAmounts(a.Resources, b.Resources)
+		a.State == b.State && sameAmounts(a.Resources, b.Resources) &&
+		slices.EqualFunc(a.Allocations, b.Allocations, func(x, y report.Allocation) bool {
+			return x.Interval == y.Interval && sameAmounts(x.Resources, y.Resources)
+		})
 }
 
 // sameAmounts takes a missing resource for zero.
@@ -226,6 +229,9 @@ func describe(d report.Decision) string {
 	words := []string{spec.Duration(d.TimeMs).String(), string(d.Kind), d.App, d.Queue, d.Node, string(d.State)}
 	if d.Resources != nil {
 		words = append(words, amounts(d.Resources))
+	}
+	for _, each := range d.Allocations {
+		words = append(words, fmt.Sprintf("%d-%d%s", each.StartMs, each.EndMs, amounts(each.Resources)))
 	}
 	return strings.Join(slices.DeleteFunc(words, func(word string) bool { return word == "" }), " ")
 }

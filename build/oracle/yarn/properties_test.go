@@ -28,7 +28,8 @@ type played struct {
 // eachScenario checks a property on every scenario that the scheduler accepts. Every other one has no end time.
 func eachScenario(t *testing.T, check func(t *testing.T, sc *spec.Scenario, input core.Input)) {
 	for _, s := range suites {
-		if strings.HasSuffix(s.name, "config") {
+		// plans_test.go has the properties of reservations.
+		if strings.HasSuffix(s.name, "config") || strings.HasSuffix(s.name, "plans") {
 			continue
 		}
 		checked := 0

@@ -29,6 +29,8 @@ var suites = []suite{
 	{name: "preemption", family: generate.CapacityPreemption(), size: 1500, recorded: 50, rare: []uint64{58, 97, 246, 1106}, byHoldings: true},
 	{name: "constraints", family: generate.CapacityConstraints(), size: 600, recorded: 60, rare: []uint64{137, 224, 325, 425}},
 	{name: "config", family: generate.CapacityConfigurations(), size: 1000, recorded: 300},
+	{name: "plans", family: generate.CapacityPlans(), size: 400, recorded: 60},
+	{name: "fair-plans", family: generate.FairPlans(), size: 400, recorded: 60},
 	{name: "fair-allocation", family: generate.FairAllocation(), size: 1000, recorded: 100},
 	{name: "fair-preemption", family: generate.FairPreemption(), size: 500, recorded: 40, byHoldings: true},
 	{name: "fair-config", family: generate.FairConfigurations(), size: 1000, recorded: 300},

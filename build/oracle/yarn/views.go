@@ -35,6 +35,9 @@ func (j *judge) runViews(ctx context.Context) (bool, error) {
 	var recordings []viewsRecording
 	var compared, agreed, values int
 	for _, s := range suites {
+		if strings.HasSuffix(s.name, "plans") {
+			continue // YARN hides a plan's queues, and Fairground shows them
+		}
 		if strings.HasSuffix(s.name, "config") {
 			continue
 		}

@@ -136,8 +136,6 @@ func (d decoder) fields(n *yamltree.Node, into reflect.Value, what string) {
 func (d decoder) unknownKey(entry *yamltree.Node, keys []string, what string) {
 	keys = slices.DeleteFunc(slices.Clone(keys), func(key string) bool { return key == "" })
 	switch nearest := finding.Nearest(entry.Key, keys); {
-	case slices.Contains([]string{"reservation", "reservations"}, entry.Key):
-		d.findings.Errorf(entry.Source, "unsupported", "this release cannot simulate %q", entry.Key)
 	case strings.Contains(entry.Key, ":"):
 		d.findings.Errorf(entry.Source, "unknown-key", "%s has no key %s; put a space after the colon", what, quoted(entry.Key))
 	case nearest != "":

@@ -37,6 +37,8 @@ type loader struct {
 	finals   finals
 	storm    stormFiles
 	traces   traceFiles
+	// dated holds the sources of the reservations whose times are still Unix times.
+	dated []scenario.Source
 	// overlays names the files that hold EMR's classifications.
 	overlays []string
 }
@@ -80,6 +82,7 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 	whole.Config = l.finals.enforce(whole.Config, findings)
 	l.settleStorm(whole)
 	l.settleTraces(whole)
+	l.settleDates(whole)
 	l.refusePlaceholders(whole.Config)
 	l.warnOfLoneOverlay(whole)
 	return whole, l.missing

@@ -22,6 +22,7 @@ func (l *loader) overlay(base, later *scenario.Scenario) {
 	overlayPlugins(&base.Plugins, &later.Plugins)
 	base.Nodes = overlayNamed(base.Nodes, later.Nodes, func(n scenario.NodeGroup) string { return n.Name })
 	base.Apps = overlayNamed(base.Apps, later.Apps, func(a scenario.App) string { return a.Name })
+	base.Reservations = overlayNamed(base.Reservations, later.Reservations, func(r scenario.Reservation) string { return r.Name })
 	base.Topologies = l.overlayTopologies(base.Topologies, later.Topologies)
 	base.Traces, base.Events = append(base.Traces, later.Traces...), append(base.Events, later.Events...)
 	base.Expect = append(base.Expect, later.Expect...)

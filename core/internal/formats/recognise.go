@@ -77,6 +77,8 @@ func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
 	switch root := yamltree.Parse(l.reader(yamltree.JoinSurrogates(text)), in.Name, isReadByStorm, l.findings); {
 	case root == nil:
+	case isReservation(root):
+		return l.parseReservation(root)
 	case isProfiles(root):
 		return l.parseProfiles(root)
 	case isStormPage(root):

@@ -7,6 +7,7 @@ const (
 	eventPhase phase = iota
 	submitPhase
 	lifetimePhase
+	planPhase
 	tickPhase
 	masterPhase
 	nodePhase

@@ -36,6 +36,9 @@ func (s *Sim) account(app *App, why Refusal) *account.Account {
 	if accountant, ok := s.scheduler.(Accountant); ok {
 		accountant.Account(c)
 	}
+	if app.Spec.Reservation != nil {
+		s.plans.Account(c)
+	}
 	return &c.Account
 }
 

@@ -22,6 +22,8 @@ func (s *Sim) apply(event *workload.Event) {
 		s.applyToNode(event, s.Nodes[event.Target])
 	case workload.KillApp, workload.MoveApp:
 		s.applyToApp(event, s.Apps[event.Target])
+	case workload.SubmitReservation, workload.UpdateReservation, workload.DeleteReservation:
+		s.plans.Request(event)
 	case workload.Refresh:
 		err := s.scheduler.Refresh(event.Refresh)
 		if half, ok := errors.AsType[*HalfApplied](err); ok {
@@ -30,6 +32,9 @@ func (s *Sim) apply(event *workload.Event) {
 			s.warn(event, "refresh-refused", "the refresh is refused, and the old configuration stays: "+err.Error())
 		} else {
 			s.decide(report.Decision{Kind: report.Refresh})
+			if s.plans.Planner != nil {
+				s.plans.Refreshed()
+			}
 		}
 	}
 }

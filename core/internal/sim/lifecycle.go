@@ -33,7 +33,7 @@ func (s *Sim) submit(index int) {
 	}}
 	s.Apps[index] = app
 
-	admission, refusal := s.scheduler.Submit(app)
+	admission, refusal := s.admit(app)
 	if refusal != nil {
 		app.State, app.fate, app.finishMs = report.Rejected, s.describe(refusal), s.now.timeMs
 		s.unfinished--

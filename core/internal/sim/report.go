@@ -47,6 +47,9 @@ func (s *Sim) Report() *report.Report {
 			})
 		}
 	}
+	if s.plans.Planner != nil {
+		r.Reservations = s.plans.Reservations()
+	}
 	s.reportPlugins(r)
 	return r
 }

@@ -50,6 +50,7 @@ type Sim struct {
 	// plugins is nil in a run without any.
 	plugins *plugins
 	pools   []*pool
+	plans   planning
 
 	options   Options
 	scheduler Scheduler
@@ -182,6 +183,8 @@ func (s *Sim) handle(next moment) {
 		s.submit(i)
 	case lifetimePhase:
 		s.expire(s.Apps[i])
+	case planPhase:
+		s.wakeFollower()
 	case tickPhase:
 		s.tick(i)
 	case masterPhase:
@@ -198,7 +201,7 @@ func (s *Sim) isOver(next moment) bool {
 		return true
 	case s.options.UntilMs != Never:
 		return false
-	case s.unfinished == 0 || s.onTreadmill():
+	case s.unfinished == 0 || s.onTreadmill() || s.plans.treads:
 		return next.timeMs > s.changedMs
 	}
 	// With no timer left, only beats remain, and they have all had their chance.

@@ -112,6 +112,8 @@ func (s *Sim) tick(place int) {
 	switch task := s.tickers[i].task; task {
 	case shareTask:
 		restless = s.shareTick()
+	case planTask:
+		restless = s.planTick()
 	case scaleTask:
 		restless = s.scaleTick()
 	default:

@@ -105,6 +105,7 @@ func (b *Builder) addApp(app *scenario.App) bool {
 		LifetimeMs: int64(app.Lifetime), Label: app.Label, Source: app.Source,
 		AM: b.master(app), Stages: b.stages(app), Session: app.Session, Observed: app.Observed,
 	}
+	b.link(app, &spec)
 	if app.Executors != nil {
 		b.useExecutors(app, &spec)
 	}

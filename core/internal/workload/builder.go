@@ -16,7 +16,7 @@ type Builder struct {
 	findings *finding.List
 	profiles map[string]resource.Vector
 
-	nodes, apps, users map[string]int
+	nodes, apps, users, reservations map[string]int
 	// added gives, for each of the scenario's addNodes events, the nodes that it adds.
 	added map[int]Event
 }
@@ -37,9 +37,11 @@ func NewBuilder(sc *scenario.Scenario, types resource.Types, findings *finding.L
 // of a trace that names none; smallest and largest are YARN's built-in profiles.
 func (b *Builder) Finish(leaves []string, smallest, largest resource.Vector) {
 	b.profiles["minimum"], b.profiles["maximum"] = smallest, largest
+	b.addReservations()
 	b.addApps(leaves)
 	if !b.findings.Failed() {
 		b.addEvents()
+		b.addSubmissions()
 	}
 }
 

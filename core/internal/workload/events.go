@@ -34,6 +34,12 @@ func (b *Builder) addEvents() {
 		case written.MoveApp != nil:
 			event.Kind, event.Queue = MoveApp, written.MoveApp.Queue
 			event.Target, _ = b.find("app", b.apps, written.MoveApp.App, written.Source)
+		case written.UpdateReservation != nil:
+			event.Kind, event.Definition = UpdateReservation, b.define(written.UpdateReservation, written.Source)
+			event.Target, _ = b.find("reservation", b.reservations, written.UpdateReservation.Name, written.Source)
+		case written.DeleteReservation != "":
+			event.Kind = DeleteReservation
+			event.Target, _ = b.find("reservation", b.reservations, written.DeleteReservation, written.Source)
 		case written.Refresh != nil:
 			event.Kind, event.Refresh = Refresh, written.Refresh
 		}

@@ -29,6 +29,7 @@ type Plan struct {
 	Pools        []Pool
 	Users        []User
 	Apps         []App
+	Reservations []*Reservation
 	// Arrivals lists the apps that follow no other, in order of submission.
 	Arrivals []int
 	// Events are in order of time.
@@ -85,6 +86,8 @@ type App struct {
 	// Stages are what YARN is asked for. With Executors, there is one, which is theirs.
 	Stages    []Stage
 	Executors *Executors
+	// Reservation is nil for an app that names none.
+	Reservation *Reservation
 	// Session says that the app stays when its tasks are done.
 	Session bool
 	// Followers are the apps that wait for this one to finish.
@@ -140,16 +143,20 @@ const (
 	KillApp
 	MoveApp
 	Refresh
+	SubmitReservation
+	UpdateReservation
+	DeleteReservation
 )
 
 // Event is one of the scenario's events.
 type Event struct {
 	AtMs int64
 	Kind EventKind
-	// Target indexes Nodes or Apps. AddNodes adds Count nodes from there on.
+	// Target indexes Nodes, Apps or Reservations. AddNodes adds Count nodes from there on.
 	Target, Count int
 	Queue         string
 	Refresh       *scenario.Refresh
+	Definition    *Definition
 	Source        scenario.Source
 }
 

@@ -23,7 +23,6 @@ func WarnUnmodelled(p *props.Set) {
 	for _, setting := range []struct{ key, harmless, instead string }{
 		{"yarn.resourcemanager.opportunistic-container-allocation.enabled", "false", "every container is guaranteed, and none queues on a node"},
 		{"yarn.nodemanager.distributed-scheduling.enabled", "false", "the ResourceManager places every container"},
-		{"yarn.resourcemanager.reservation-system.enable", "false", "no capacity is booked ahead"},
 		{"yarn.resourcemanager.application-tag-based-placement.enable", "false", "apps have no tags, so each is placed as its own user"},
 		{"yarn.resourcemanager.submission-preprocessor.enabled", "false", "apps are submitted as the scenario gives them"},
 		{"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "1000", "each node beats once a second"},

@@ -16,7 +16,7 @@ func Report(r *report.Report) string {
 		return summary(r, topologyFacts(r)) + topologies(r.Topologies) + placement(r.Topologies) +
 			supervisors(r.Nodes) + pools(r.Users) + unscheduled(r.Topologies) + Plugins(r.Plugins)
 	}
-	return summary(r, append(appFacts(r), estimateFacts(r.Apps)...)) + queueWaits(r) + history(r.History) + queueUse(r.Queues) + reasons(r.Apps) + Plugins(r.Plugins)
+	return summary(r, append(appFacts(r), estimateFacts(r.Apps)...)) + queueWaits(r) + history(r.History) + queueUse(r.Queues) + reservations(r.Reservations) + reasons(r.Apps) + Plugins(r.Plugins)
 }
 
 // fact is one line of the summary.

@@ -37,6 +37,9 @@ func (s *Scheduler) Submit(app *sim.App) (sim.Admission, *sim.Refusal) {
 	if s.liveApps >= s.tree.Options.MaxApps {
 		return sim.Admission{}, sim.Refuse(report.MaxApplications, "the cluster has %s, and its maximum-applications is %d", words.Count(s.liveApps, "app"), s.tree.Options.MaxApps)
 	}
+	if refusal := s.enterPlan(sub); refusal != nil {
+		return sim.Admission{}, refusal
+	}
 	leaf, refusal := s.leafFor(sub)
 	if refusal == nil {
 		refusal = s.admits(leaf, app.Spec.User)

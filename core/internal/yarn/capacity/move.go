@@ -10,7 +10,7 @@ import (
 // queue's limits, but gets no more until it fits under that queue's AM limits.
 // The move is made in the name of the app's user, and creates no queue.
 func (s *Scheduler) Move(simApp *sim.App, name string) error {
-	a, conf := s.apps[simApp.Index], s.tree.Find(name)
+	a, conf := s.apps[simApp.Index], s.tree.Find(s.insidePlan(name))
 	to, refusal := s.asLeaf(conf, name)
 	if refusal == nil {
 		refusal = s.checkACL(&s.sim.Plan.Users[a.Spec.User], conf.Path)
@@ -23,12 +23,17 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 			return fmt.Errorf("it has asked for label %s, to which %s has no access", s.sim.Plan.Partitions[partition].Label, conf.Path)
 		}
 	}
+	return s.transfer(a, to)
+}
+
+// transfer is the scheduler's own part of a move, which is all that the plan follower's go through.
+func (s *Scheduler) transfer(a *app, to *queue) error {
 	if refusal := s.admits(to, a.Spec.User); refusal != nil {
 		return refusal
 	}
 
 	s.markAppStale(a)
-	s.sim.Move(simApp, to.books)
+	s.sim.Move(a.App, to.books)
 	before, after := a.user, s.joinUser(to, a.Spec.User)
 	for _, c := range append(a.HashedContainers(), a.Reservations()...) {
 		s.charge(before, c, -1)

@@ -30,7 +30,7 @@ func (s *Scheduler) Submit(simApp *sim.App) (admission sim.Admission, refusal *s
 			return admission, refusal
 		}
 	}
-	leaf, refusal := s.enter(path, user)
+	leaf, refusal := s.enter(path, simApp, user)
 	if refusal == nil && spec.AM != nil {
 		refusal = s.checkZeroMaximum(leaf, admission.AM.Size)
 	}
@@ -47,7 +47,7 @@ func (s *Scheduler) Submit(simApp *sim.App) (admission sim.Admission, refusal *s
 
 // enter finds or makes the leaf of that path. ACLs hold even without yarn.acl.enable,
 // but are then checked only once the queue has been made.
-func (s *Scheduler) enter(path string, user *workload.User) (*queue, *sim.Refusal) {
+func (s *Scheduler) enter(path string, simApp *sim.App, user *workload.User) (*queue, *sim.Refusal) {
 	existing := path
 	for s.queues[existing] == nil {
 		existing = allocation.ParentOf(existing)
@@ -55,7 +55,10 @@ func (s *Scheduler) enter(path string, user *workload.User) (*queue, *sim.Refusa
 	if s.settings.ACLsEnabled && !s.maySubmit(user, existing) {
 		return nil, denial(user, path)
 	}
-	path = s.insideReservable(path)
+	path, refusal := s.enterPlan(path, simApp)
+	if refusal != nil {
+		return nil, refusal
+	}
 	known := len(s.queues)
 	leaf, err := s.ensure(path, true)
 	if len(s.queues) > known {

@@ -19,9 +19,14 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 	if user := &s.sim.Plan.Users[a.Spec.User]; s.settings.ACLsEnabled && !s.maySubmit(user, allocation.Rooted(name)) {
 		return denial(user, to.path)
 	}
+	return s.transfer(a, to)
+}
+
+// transfer is the scheduler's own part of a move, which is all that the plan follower's go through.
+func (s *Scheduler) transfer(a *app, to *queue) error {
 	from, wasRunnable := a.leaf, a.runnable
 	if to == from {
-		s.sim.Move(simApp, to.books)
+		s.sim.Move(a.App, to.books)
 		return nil
 	}
 	// The app's own slots still count, so a full user or common ancestor refuses the move.
@@ -39,7 +44,7 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 		}
 	}
 
-	s.sim.Move(simApp, to.books)
+	s.sim.Move(a.App, to.books)
 	s.leaveLeaf(a)
 	s.charge(from, &a.Used, -1)
 	s.charge(to, &a.Used, 1)

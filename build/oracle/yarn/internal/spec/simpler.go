@@ -28,6 +28,7 @@ type cuts []func()
 func cutsOf(s *Scenario) (c cuts) {
 	dropItem(&c, &s.Events)
 	dropItem(&c, &s.Apps)
+	dropItem(&c, &s.Reservations)
 	dropItem(&c, &s.Nodes)
 	c.dropQueue(s.Config)
 	dropKey(&c, s.Config)

@@ -14,16 +14,17 @@ import (
 
 // Scenario encodes to a file that both Fairground and the Java program read.
 type Scenario struct {
-	Version     int                  `json:"version"`
-	Scheduler   string               `json:"scheduler,omitempty"`
-	Config      Config               `json:"config,omitempty"`
-	Allocations string               `json:"allocations,omitempty"`
-	Nodes       []Node               `json:"nodes,omitempty"`
-	Labels      map[string]Label     `json:"labels,omitempty"`
-	Users       map[string]User      `json:"users,omitempty"`
-	Profiles    map[string]Resources `json:"profiles,omitempty"`
-	Apps        []App                `json:"apps,omitempty"`
-	Events      []Event              `json:"events,omitempty"`
+	Version      int                  `json:"version"`
+	Scheduler    string               `json:"scheduler,omitempty"`
+	Config       Config               `json:"config,omitempty"`
+	Allocations  string               `json:"allocations,omitempty"`
+	Nodes        []Node               `json:"nodes,omitempty"`
+	Labels       map[string]Label     `json:"labels,omitempty"`
+	Users        map[string]User      `json:"users,omitempty"`
+	Profiles     map[string]Resources `json:"profiles,omitempty"`
+	Apps         []App                `json:"apps,omitempty"`
+	Reservations []Reservation        `json:"reservations,omitempty"`
+	Events       []Event              `json:"events,omitempty"`
 }
 
 // Config holds strings and numbers. A nil value unsets a property.
@@ -47,16 +48,17 @@ type (
 )
 
 type App struct {
-	Name     string   `json:"name"`
-	User     string   `json:"user,omitempty"`
-	Queue    string   `json:"queue,omitempty"`
-	Submit   Duration `json:"submit,omitempty"`
-	Count    int      `json:"count,omitempty"`
-	Every    Duration `json:"every,omitempty"`
-	After    string   `json:"after,omitempty"`
-	Priority *int     `json:"priority,omitempty"`
-	Lifetime Duration `json:"lifetime,omitempty"`
-	Label    string   `json:"label,omitempty"`
+	Name        string   `json:"name"`
+	User        string   `json:"user,omitempty"`
+	Queue       string   `json:"queue,omitempty"`
+	Submit      Duration `json:"submit,omitempty"`
+	Count       int      `json:"count,omitempty"`
+	Every       Duration `json:"every,omitempty"`
+	After       string   `json:"after,omitempty"`
+	Reservation string   `json:"reservation,omitempty"`
+	Priority    *int     `json:"priority,omitempty"`
+	Lifetime    Duration `json:"lifetime,omitempty"`
+	Label       string   `json:"label,omitempty"`
 	// AM is nil, "none" or Resources.
 	AM    any     `json:"am,omitempty"`
 	Tasks []Stage `json:"tasks,omitempty"`
@@ -78,13 +80,15 @@ type Stage struct {
 }
 
 type Event struct {
-	At         Duration `json:"at"`
-	AddNodes   []Node   `json:"addNodes,omitempty"`
-	RemoveNode string   `json:"removeNode,omitempty"`
-	DrainNode  string   `json:"drainNode,omitempty"`
-	KillApp    string   `json:"killApp,omitempty"`
-	MoveApp    *Move    `json:"moveApp,omitempty"`
-	Refresh    *Refresh `json:"refresh,omitempty"`
+	At                Duration    `json:"at"`
+	AddNodes          []Node      `json:"addNodes,omitempty"`
+	RemoveNode        string      `json:"removeNode,omitempty"`
+	DrainNode         string      `json:"drainNode,omitempty"`
+	KillApp           string      `json:"killApp,omitempty"`
+	MoveApp           *Move       `json:"moveApp,omitempty"`
+	Refresh           *Refresh    `json:"refresh,omitempty"`
+	UpdateReservation *Definition `json:"updateReservation,omitempty"`
+	DeleteReservation string      `json:"deleteReservation,omitempty"`
 }
 
 type Refresh struct {
@@ -165,7 +169,7 @@ func restyle(node *yaml.Node, key string) {
 		}
 	}
 	switch key {
-	case "nodes[]", "addNodes[]", "tasks[]", "moveApp", "am", "users", "labels", "profiles":
+	case "nodes[]", "addNodes[]", "tasks[]", "stages[]", "moveApp", "am", "users", "labels", "profiles":
 		if node.Kind != yaml.ScalarNode {
 			node.Style = yaml.FlowStyle
 		}

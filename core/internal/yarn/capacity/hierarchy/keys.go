@@ -1,6 +1,10 @@
 package hierarchy
 
-import "github.com/fairground-sim/fairground/core/internal/props"
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/props"
+)
 
 // Prefix starts the names of the scheduler's properties.
 const Prefix = prefix
@@ -11,6 +15,9 @@ func (t *Tree) Properties() *props.Set { return t.quiet() }
 // Key names the property that gives a queue's setting on a label or, if none does,
 // the one that would. For an auto-created queue that is its template's.
 func (t *Tree) Key(q *Queue, label, setting string) string {
+	if q.origin == reserved && slices.Contains([]string{capacitySetting, maximumSetting, userLimitFactor, "minimum-user-limit-percent", "maximum-applications"}, setting) {
+		q = q.Parent
+	}
 	in := t.scopeOf(t.quiet(), q)
 	setting = labelSetting(label, setting)
 	key := in.key(setting)

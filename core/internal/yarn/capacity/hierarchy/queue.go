@@ -24,7 +24,9 @@ type Queue struct {
 	// Quotas has one entry for each of the cluster's partitions, the default first.
 	Quotas []Quota
 
-	Stopped bool
+	// Reservable marks a parent whose leaves are the reservation system's. It has the limits that they take.
+	Reservable bool
+	Stopped    bool
 	// DefaultLabel is the partition of asks that name none.
 	DefaultLabel  string
 	MaxAllocation resource.Vector
@@ -88,6 +90,8 @@ const (
 	flexible
 	// managed ones are the leaves that come from auto-create-child-queue.
 	managed
+	// reserved ones are the leaves of a reservable queue.
+	reserved
 )
 
 // AutoCreated reports whether the queue was made for an app, and is not in the configuration.

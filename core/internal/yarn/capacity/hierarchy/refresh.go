@@ -120,7 +120,7 @@ func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 	switch {
 	case successor != nil && successor.name != q.name:
 		in.Findings.Errorf(pathScope(p, successor.Parent.Path).at("queues"), "duplicate-queue", "%s would move from %s to %s, as a name has a dot in it", q.Path, q.Parent.Path, successor.Parent.Path)
-	case q.origin == managed:
+	case q.origin == managed || q.origin == reserved:
 	case successor == nil:
 		// Unlike everywhere else, the state must be in capitals here.
 		if state, _ := in.Lookup(in.key("state")); !isStopped && state != "STOPPED" && q.origin == listed {
@@ -151,6 +151,10 @@ func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
 		if !q.Leaf && load.Touched(q.Path, partition) {
 			t.claim(q, label)
 		}
+	}
+	if q.Reservable || fresh.Reservable {
+		t.renewPlan(p, q, fresh)
+		return
 	}
 	if q.template != nil {
 		q.adoptOrphans(fresh)

@@ -88,7 +88,6 @@ func TestWarnings(t *testing.T) {
 		{"", "", halves + "yarn.nodemanager.aux-services=x; application.fail-fast=false; schedule-asynchronously.enable=false; root.a.acl_list_reservations=*"},
 		{"", "", flexibleRoot + "root.later.capacity=2w; root.*.auto-queue-creation-v2.leaf-template.user-limit-factor=2"},
 		{"not-modelled", "heartbeats", halves + "schedule-asynchronously.enable=true"},
-		{"not-modelled", "booked ahead", halves + "root.a.reservable=true"},
 		{"unknown-setting", "did you mean " + prefix + "root.a.user-limit-factor?", halves + "root.a.user_limit_factor=2"},
 		{"unknown-setting", "did you mean " + prefix + "node-locality-delay?", halves + "node-locality-dealy=2"},
 		{"unknown-setting", "root.a.accessible-node-labels.gpu.capacity?", halves + "root.a.accessible-node-label.gpu.capacity=2"},

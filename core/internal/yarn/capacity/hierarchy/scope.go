@@ -88,7 +88,7 @@ func (t *Tree) scopeOf(p *props.Set, q *Queue) scope {
 	switch q.origin {
 	case managed:
 		in.sources = []string{prefix + q.Parent.Path + "." + leafTemplate + ".", in.own}
-	case flexible:
+	case flexible, reserved:
 		in.sources = append(in.sources, templatesUnder(p, q.Parent.Path, q.Leaf)...)
 	case listed:
 	}

@@ -20,7 +20,9 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 		q.allowsZeroSum = !q.Leaf && in.Bool(in.key(zeroSumSwitch), false)
 	}
 	t.readLabels(in, q)
-	t.readCapacities(in, q)
+	if q.origin != reserved {
+		t.readCapacities(in, q)
+	}
 	t.readMaxAllocation(in, q)
 	readState(in, q, isNew)
 	readLimits(in, q)
@@ -46,6 +48,11 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 		}
 	} else {
 		readQueueOrder(in, q)
+	}
+	if q.Reservable {
+		readPlan(in, q)
+	} else if q.origin == reserved {
+		t.setUpReserved(q)
 	}
 }
 

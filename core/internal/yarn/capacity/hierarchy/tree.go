@@ -108,8 +108,11 @@ func (b *parser) queue(q *Queue, depth int) *Queue {
 		in.Findings.Errorf(in.at("queues"), "no-queues", "root has no queues; list them in %s", in.key("queues"))
 		return q
 	}
-	checkReservable(in, q)
+	readReservable(in, q)
 	b.setUp(b.p, q)
+	if q.Reservable {
+		b.Entitle(b.addReserved(b.p, q, q.name+DefaultSuffix), 1, 1)
+	}
 	if isManager {
 		b.readTemplate(b.p, q)
 		b.checkTemplateLabels(b.p, q)
@@ -144,16 +147,6 @@ func (b *parser) makeWay(in scope, child *Queue) {
 		in.Findings.Warnf(in.at("queues"), "duplicate-queue", "%s lists %s twice; its capacity counts twice, though apps reach only one copy", q.Path, child.name)
 		q.ghosts = append(q.ghosts, q.Children[i])
 		q.Children = slices.Delete(q.Children, i, i+1)
-	}
-}
-
-func checkReservable(in scope, q *Queue) {
-	switch key := in.key("reservable"); {
-	case !in.Bool(key, false):
-	case q.Leaf:
-		yarn.NotModelled(in.Set, key, "%s is an ordinary leaf, in which no capacity is booked ahead", q.Path)
-	default:
-		in.Findings.Errorf(in.Source(key), "reservable-parent", "%s is a parent, and only a leaf can be reservable", q.Path)
 	}
 }
 

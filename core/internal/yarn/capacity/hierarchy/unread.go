@@ -11,8 +11,8 @@ import (
 // vocabulary is every setting that Hadoop has under yarn.scheduler.capacity.
 type vocabulary struct {
 	global []string
-	// The rest follow a queue's path. Inert ones never change a decision.
-	leaf, parent, either, inert []string
+	// The rest follow a queue's path. Those of plans are read later, by the reservation system.
+	leaf, parent, either, ofPlans []string
 }
 
 func newVocabulary() *vocabulary {
@@ -47,7 +47,7 @@ func newVocabulary() *vocabulary {
 			maximum-application-lifetime default-application-lifetime acl_submit_applications acl_administer_queue
 			disable_preemption intra-queue-preemption.disable_preemption multi-node-sorting.policy
 			auto-create-child-queue.enabled auto-queue-creation-v2.enabled auto-queue-creation-v2.queue-auto-removal.enable`),
-		inert: strings.Fields(`
+		ofPlans: strings.Fields(`
 			acl_administer_reservations acl_list_reservations acl_submit_reservations average-capacity instantaneous-max-capacity
 			reservation-window reservation-policy reservation-agent reservation-planner reservation-move-on-expiry
 			reservation-enforcement-window show-reservations-as-queues`),
@@ -68,7 +68,7 @@ func cutTemplate(setting string) (template, rest string) {
 // same template, label or user as it has.
 func (v *vocabulary) spellings(setting string) []string {
 	template, rest := cutTemplate(setting)
-	names := slices.Concat(v.leaf, v.parent, v.either, v.inert)
+	names := slices.Concat(v.leaf, v.parent, v.either, v.ofPlans)
 	if parts := strings.Split(rest, "."); len(parts) > 2 {
 		named := strings.Join(parts[1:len(parts)-1], ".")
 		names = append(names, "user-settings."+named+".weight")
@@ -160,7 +160,7 @@ func (t *Tree) whyUnknown(v *vocabulary, name string) string {
 
 func whyIgnored(v *vocabulary, q *Queue, setting string) string {
 	switch template, rest := cutTemplate(setting); {
-	case slices.Contains(v.inert, rest):
+	case slices.Contains(v.ofPlans, rest):
 		return ""
 	case template == leafTemplate+"." && q.template == nil:
 		return managedSwitch + " is not true for " + q.Path

@@ -72,6 +72,9 @@ func (t *Tree) readVectors(in scope, q *Queue, s *share) {
 	if q.origin == flexible && s.minRule.isEmpty() {
 		s.minRule, s.maxRule = t.uniform(1, byWeight), t.uniform(100, byPercent)
 	}
+	if q.Reservable {
+		t.followFractions(s)
+	}
 	if weight := s.minRule.values[0]; s.minRule == t.uniform(weight, byWeight) {
 		s.weight = weight
 	}

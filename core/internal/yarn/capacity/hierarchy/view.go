@@ -25,7 +25,7 @@ func (q *Queue) View() yarnview.CapacitySchedulerQueueInfo {
 		AbsoluteCapacity: own.AbsoluteCapacity, AbsoluteMaxCapacity: own.AbsoluteMaxCapacity,
 		MaxParallelApps: q.MaxParallelApps, NodeLabels: slices.Sorted(slices.Values(q.labels)), DefaultNodeLabelExpression: q.DefaultLabel,
 		QueuePriority: q.Priority, QueueType: "parent", OrderingPolicyInfo: "utilization", AutoCreationEligibility: "off",
-		CreationMethod: [...]string{listed: "static", flexible: "dynamicFlexible", managed: "dynamicLegacy"}[q.origin],
+		CreationMethod: [...]string{listed: "static", flexible: "dynamicFlexible", managed: "dynamicLegacy", reserved: "static"}[q.origin],
 	}
 	if q.Stopped {
 		info.State = "STOPPED"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -26,6 +27,8 @@ type File struct {
 	Leaves, Parents []string
 	// Paths lists them all, as they are first written.
 	Paths []string
+	// ReservationClasses are the elements that name every plan's agent, policy or replanner.
+	ReservationClasses []report.Setting
 
 	queues   map[string]*Queue
 	defaults Queue
@@ -61,6 +64,8 @@ type Queue struct {
 	Submit, Administer yarn.ACL
 	// Reservable marks a queue that is the reservation system's.
 	Reservable bool
+	// These two are nil unless they are written.
+	SubmitReservations, AdministerReservations *yarn.ACL
 }
 
 // Policy is how a queue orders its children and divides its share.

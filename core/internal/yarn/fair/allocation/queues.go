@@ -123,11 +123,14 @@ func (r *reader) readSetting(q *Queue, e *xmltree.Element) (known bool) {
 		}
 	case "aclAdministerApps":
 		q.Administer = r.acl(e)
-	case "aclAdministerReservations", "aclListReservations", "aclSubmitReservations":
+	case "aclSubmitReservations":
+		q.SubmitReservations = new(r.acl(e))
+	case "aclAdministerReservations":
+		q.AdministerReservations = new(r.acl(e))
+	case "aclListReservations":
 		r.acl(e)
 	case "reservation":
 		q.Reservable = true
-		r.warnOfReservations(e)
 	default:
 		return false
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -159,13 +160,9 @@ func (r *reader) readDefaults() {
 		case "defaultFairSharePreemptionThreshold":
 			root.FairShareThreshold = r.threshold(e)
 		default:
-			r.warnOfReservations(e)
+			r.ReservationClasses = append(r.ReservationClasses, report.Setting{Name: name, Value: props.Trim(e.FirstText), File: e.Source.File, Line: e.Source.Line})
 		}
 	}
-}
-
-func (r *reader) warnOfReservations(e *xmltree.Element) {
-	r.warn(e, "not-modelled", "<%s> is not modelled: no capacity is booked ahead", e.Name)
 }
 
 // completeRoot gives the root the preemption defaults, which the other queues inherit from it.

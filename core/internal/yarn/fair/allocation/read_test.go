@@ -134,7 +134,6 @@ func TestWhatHadoopDropsIsWarnedOf(t *testing.T) {
 		inQueue(`<allowPreemptionFrom>yes</allowPreemptionFrom>`):                                   "takes as false",
 		inQueue(`<aclSubmitApps>ana</aclSubmitApps>`):                                               "no ACL keeps anyone out",
 		inQueue(`<maxChildResources>5%</maxChildResources>`):                                        "no children to cap",
-		inQueue(`<reservation/>`):                                                                   "not modelled",
 		inQueue("") + inQueue(""):                                                                   "also declared",
 		inPolicy(` `):                                                                               "the rules in force stay",
 		inPolicy(`<rule name="default" queue="a."/>`):                                               "so Hadoop uses root.default",

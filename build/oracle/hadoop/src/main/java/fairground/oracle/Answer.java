@@ -21,10 +21,20 @@ public final class Answer {
   public boolean hashedByIdentity;
   /** The REST API's replies, if they were asked for. */
   public Map<String, ?> views;
+  /** The wall time that the agent spent on submissions, where a plan was driven directly. */
+  @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+  public long agentNanos;
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Decision(
-      long timeMs, String kind, String app, String queue, String node, Map<String, Long> resources, String state) {}
+      long timeMs, String kind, String app, String queue, String node, Map<String, Long> resources, String state,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Allocation> allocations) {
+    Decision(long timeMs, String kind, String app, String queue, String node, Map<String, Long> resources, String state) {
+      this(timeMs, kind, app, queue, node, resources, state, null);
+    }
+  }
+
+  public record Allocation(long startMs, long endMs, Map<String, Long> resources) {}
 
   /** Figures are keyed by queue path, and then by the name of the figure. */
   public record Snapshot(long timeMs, Map<String, Map<String, Map<String, Long>>> queues) {}

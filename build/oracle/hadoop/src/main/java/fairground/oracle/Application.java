@@ -101,6 +101,10 @@ final class Application {
     submission.setNodeLabelExpression(spec.label);
     submission.setAMContainerSpec(Records.newRecord(ContainerLaunchContext.class));
     submission.setUnmanagedAM(isUnmanaged());
+    if (spec.reservation != null) {
+      submission.setReservationID(run.plans.requests.id(spec.reservation));
+      submission.setQueue(spec.queue != null ? spec.queue : run.plans.requests.spec(submission.getReservationID()).queue);
+    }
     if (spec.priority != null) {
       submission.setPriority(Priority.newInstance(spec.priority));
     }

@@ -8,6 +8,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 /** What Hadoop's classes call once {@link Rewriter} has been through them. */
 public final class Hooks {
   static final long CLUSTER_TIMESTAMP = 1_700_000_000_000L;
+  /** What the reservation system's clock reads at the start: midnight, UTC, as in Fairground. */
+  static final long PLAN_EPOCH = 1_700_092_800_000L;
 
   static long nowMs;
   static Recorder recorder;
@@ -22,6 +24,10 @@ public final class Hooks {
 
   public static long currentTimeMillis() {
     return CLUSTER_TIMESTAMP + nowMs;
+  }
+
+  public static long planTimeMillis() {
+    return PLAN_EPOCH + nowMs;
   }
 
   public static long nanoTime() {

@@ -36,7 +36,8 @@ public final class Main {
   private static void serve(PrintStream out) throws IOException {
     var in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line; (line = in.readLine()) != null; ) {
-      out.write(JSON.writeValueAsBytes(Run.answer(JSON.readValue(line, Question.class))));
+      var question = JSON.readValue(line, Question.class);
+      out.write(JSON.writeValueAsBytes(question.planOnly ? PlanRun.answer(question) : Run.answer(question)));
       out.write('\n');
       out.flush();
     }

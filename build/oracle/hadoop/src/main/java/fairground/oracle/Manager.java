@@ -21,6 +21,8 @@ import org.apache.hadoop.yarn.server.resourcemanager.nodelabels.RMNodeLabelsMana
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.NullRMStateStore;
 import org.apache.hadoop.yarn.server.resourcemanager.recovery.RMStateStoreEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.resource.ResourceProfilesManagerImpl;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.InMemoryPlan;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.planning.SimpleCapacityReplanner;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.RMAppEventType;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.AMLivelinessMonitor;
 import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.RMAppAttemptEventType;
@@ -128,7 +130,9 @@ final class Manager implements AutoCloseable {
     for (Resource constant : List.of(Resources.none(), Resources.unbounded())) {
       Private.call(constant, "initResourceMap");
     }
-    Private.renew(Private.constant(AbstractYarnScheduler.class, "ZERO_RESOURCE"), Resource.newInstance(0, 0));
+    for (Class<?> owner : List.of(AbstractYarnScheduler.class, InMemoryPlan.class, SimpleCapacityReplanner.class)) {
+      Private.renew(Private.constant(owner, "ZERO_RESOURCE"), Resource.newInstance(0, 0));
+    }
     Private.renew(FairScheduler.CONTAINER_RESERVED, Resources.createResource(-1));
     Private.renew(CSAssignment.NULL_ASSIGNMENT, new CSAssignment(Resources.createResource(0, 0), NodeType.NODE_LOCAL));
     Private.renew(CSAssignment.SKIP_ASSIGNMENT, new CSAssignment(CSAssignment.SkippedType.OTHER));

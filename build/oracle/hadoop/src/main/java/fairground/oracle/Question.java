@@ -18,6 +18,8 @@ final class Question {
   public long hashSeed;
   /** Asks for the REST API's replies at the end. */
   public boolean views;
+  /** Has the reservations put to a plan directly: see {@link PlanRun}. */
+  public boolean planOnly;
 
   @JsonIgnoreProperties({"version", "seed"})
   static final class Scenario {
@@ -29,6 +31,7 @@ final class Question {
     public Map<String, User> users = Map.of();
     public Map<String, Map<String, String>> profiles = Map.of();
     public List<App> apps = List.of();
+    public List<Reservation> reservations = List.of();
     public List<Event> events = List.of();
 
     boolean isFair() {
@@ -70,6 +73,7 @@ final class Question {
     public Duration submit = Duration.ZERO;
     public Duration every = Duration.ZERO;
     public String after;
+    public String reservation;
     public Integer priority;
     public Duration lifetime = Duration.ZERO;
     public String label;
@@ -93,6 +97,28 @@ final class Question {
     public String constraint;
   }
 
+  static class Definition {
+    public String name;
+    public Duration arrival = Duration.ZERO;
+    public Duration deadline;
+    public Duration recurrence = Duration.ZERO;
+    public String order = "all";
+    public List<ReservedStage> stages;
+  }
+
+  static final class Reservation extends Definition {
+    public String user = "user";
+    public String queue;
+    public Duration submit = Duration.ZERO;
+  }
+
+  static final class ReservedStage {
+    public int count = 1;
+    public int gang = 1;
+    public Map<String, String> resources;
+    public Duration duration;
+  }
+
   static final class Event {
     public Duration at;
     public List<NodeGroup> addNodes = List.of();
@@ -101,6 +127,8 @@ final class Question {
     public String killApp;
     public Move moveApp;
     public Refresh refresh;
+    public Definition updateReservation;
+    public String deleteReservation;
   }
 
   static final class Move {

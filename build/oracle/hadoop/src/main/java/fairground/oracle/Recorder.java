@@ -78,7 +78,7 @@ final class Recorder {
     add(new Decision(Hooks.nowMs, kind, app, null, null, null, state));
   }
 
-  private void add(Decision decision) {
+  void add(Decision decision) {
     decisions.add(decision);
     lastUnreserved = null;
   }

@@ -86,6 +86,11 @@ public final class Rewriter implements ClassFileTransformer {
       if (method.equals(ALWAYS_TRUE)) {
         return replace(next, ICONST_1, IRETURN);
       }
+      if (method.equals(YARN + "util/UTCClock.getTime")) {
+        next.visitCode();
+        next.visitMethodInsn(INVOKESTATIC, HOOKS, "planTimeMillis", "()J", false);
+        return replace(next, LRETURN);
+      }
       return new MethodEdits(next, WATCHED.contains(method + descriptor) ? name : null);
     }
 

@@ -28,6 +28,7 @@ final class Run {
   final Map<String, NodeManager> nodes = new LinkedHashMap<>();
   Driver driver;
   Manager manager;
+  PlanDriver plans;
 
   private final Question.Scenario scenario;
   private final Settings settings;
@@ -75,6 +76,7 @@ final class Run {
     driver = scenario.isFair() ? new FairDriver(agenda, this::survived) : new CapacityDriver(agenda, this::survived);
     manager = new Manager(conf, driver.scheduler());
     driver.start();
+    plans = new PlanDriver(this, scenario, conf);
     // A ResourceManager loads its labels only after the scheduler has read its queues.
     var labels = settings.labels().stream()
         .map(name -> NodeLabel.newInstance(name, scenario.labels.getOrDefault(name, new Question.Label()).exclusive));
@@ -93,6 +95,7 @@ final class Run {
     for (NodeManager node : initial) {
       node.join();
     }
+    plans.start();
     recorder.snapshot();
     while (agenda.nextMs() <= untilMs) {
       Agenda.Step step = agenda.take();
@@ -173,12 +176,17 @@ final class Run {
       apps.get(event.moveApp.app).move(event.moveApp.queue);
     } else if (event.refresh != null) {
       refresh(event.refresh);
+    } else {
+      plans.requests.apply(event);
     }
   }
 
   private void refresh(Question.Refresh change) {
     try {
-      settings.refresh(change, conf -> driver.refresh(conf, manager.context));
+      settings.refresh(change, conf -> {
+        driver.refresh(conf, manager.context);
+        plans.refresh(conf);
+      });
       recorder.decide("refresh", null, null);
     } catch (IOException | RuntimeException refusal) {
       note("the refresh is refused: " + describe(refusal));
@@ -227,7 +235,7 @@ final class Run {
   }
 
   /** Gives the root cause of an exception and where it was thrown, and logs the rest. */
-  String describe(Throwable fault) {
+  static String describe(Throwable fault) {
     LoggerFactory.getLogger(Run.class).warn("caught", fault);
     while (fault.getCause() != null) {
       fault = fault.getCause();

@@ -1,0 +1,199 @@
+package fairground.oracle;
+
+import java.io.IOException;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.security.PrivilegedExceptionAction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.protocolrecords.ReservationDeleteRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.ReservationSubmissionRequest;
+import org.apache.hadoop.yarn.api.protocolrecords.ReservationUpdateRequest;
+import org.apache.hadoop.yarn.api.records.ApplicationId;
+import org.apache.hadoop.yarn.api.records.ReservationDefinition;
+import org.apache.hadoop.yarn.api.records.ReservationId;
+import org.apache.hadoop.yarn.api.records.Resource;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.AbstractReservationSystem;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.CapacityReservationSystem;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.FairReservationSystem;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.FairSchedulerPlanFollower;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.Plan;
+import org.apache.hadoop.yarn.server.resourcemanager.reservation.PlanFollower;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceLimits;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.ResourceScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.YarnScheduler;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CSQueue;
+import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.CapacityScheduler;
+import org.apache.hadoop.yarn.util.Clock;
+import org.apache.hadoop.yarn.util.UTCClock;
+
+/**
+ * Runs a ResourceManager's reservation system and its plan follower. Unless the scenario asks for Hadoop as released,
+ * it mends one fault under each scheduler; docs/reservations.md tells of both.
+ */
+final class PlanDriver implements PlanRequests.Desk, PlanFollower {
+  /** The follower runs after the scheduler's own periodic tasks. */
+  private static final int LAST = 100;
+
+  final PlanRequests requests;
+
+  private final Run run;
+  private final boolean asReleased;
+  private final Set<Plan> watched = new HashSet<>();
+  private final Map<Plan, List<Object>> entitlements = new HashMap<>();
+  private AbstractReservationSystem system;
+  private PlanFollower follower;
+
+  PlanDriver(Run run, Question.Scenario scenario, Configuration conf) {
+    this.run = run;
+    requests = new PlanRequests(scenario, this, run.recorder::add, run.answer);
+    asReleased = conf.getBoolean("fairground.reservation-system.as-released", false);
+    if (!conf.getBoolean(YarnConfiguration.RM_RESERVATION_SYSTEM_ENABLE, false)) {
+      return;
+    }
+    system = scenario.isFair() ? new FairReservationSystem() : new CapacityReservationSystem();
+    system.setRMContext(run.manager.context);
+    system.init(conf);
+    follower = Private.get(system, "planFollower");
+    if (scenario.isFair() && !asReleased) {
+      follower = new SizingFollower();
+      follower.init(new UTCClock(), run.manager.scheduler, List.of());
+    }
+    Private.set(system, "planFollower", this);
+    Private.set(follower, "scheduler", tellingOfMoves(run.manager.scheduler));
+    Private.set(run.manager.clients, "reservationSystem", system);
+    if (system.getPlanFollowerTimeStep() == 0) {
+      throw new IllegalArgumentException("no executor takes a time-step of 0");
+    }
+  }
+
+  /** The follower has made a pass over the first nodes by the time that a run starts. */
+  void start() {
+    requests.schedule(run.agenda);
+    if (system != null) {
+      tick();
+    }
+  }
+
+  private void tick() {
+    run();
+    run.agenda.at(run.agenda.now() + system.getPlanFollowerTimeStep(), Agenda.Phase.TICK, LAST, this::tick);
+  }
+
+  void refresh(Configuration conf) throws IOException {
+    try {
+      if (system != null) {
+        system.reinitialize(conf, run.manager.context);
+      }
+    } catch (YarnException refusal) {
+      throw new IOException(refusal);
+    }
+  }
+
+  private YarnScheduler tellingOfMoves(YarnScheduler scheduler) {
+    return (YarnScheduler) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {YarnScheduler.class},
+        (self, method, arguments) -> {
+          try {
+            Object result = method.invoke(scheduler, arguments);
+            if (method.getName().equals("moveApplication")) {
+              run.recorder.placed("move", (ApplicationId) arguments[0]);
+            }
+            return result;
+          } catch (InvocationTargetException thrown) {
+            throw thrown.getCause();
+          }
+        });
+  }
+
+  @Override
+  public void run() {
+    system.getAllPlans().values().forEach(plan -> synchronizePlan(plan, true));
+  }
+
+  @Override
+  public void synchronizePlan(Plan plan, boolean shouldReplan) {
+    if (watched.add(plan)) {
+      requests.watch(plan);
+    }
+    follower.synchronizePlan(plan, shouldReplan);
+    if (!asReleased && run.manager.scheduler instanceof CapacityScheduler capacity) {
+      resize(capacity, plan);
+    }
+  }
+
+  /** Gives a plan the cluster's vcores where the fair policy, which divides memory alone, leaves it none. */
+  private static final class SizingFollower extends FairSchedulerPlanFollower {
+    @Override
+    protected Resource getPlanResources(Plan plan, Queue queue, Resource cluster) {
+      Resource share = super.getPlanResources(plan, queue, cluster);
+      if (share.getVirtualCores() == 0) {
+        long memory = share.getMemorySize();
+        share = Resource.newInstance(cluster);
+        share.setMemorySize(memory);
+      }
+      // Until it is first set, a plan's capacity is the queue's own object, and so follows it.
+      if (!share.equals(plan.getTotalCapacity())) {
+        plan.setTotalCapacity(share);
+      }
+      return share;
+    }
+  }
+
+  /** Follows new entitlements with what a node's arrival would do, but for the limits on apps. */
+  private void resize(CapacityScheduler scheduler, Plan plan) {
+    List<CSQueue> children = scheduler.getQueue(plan.getQueueName()).getChildQueues();
+    var now = new ArrayList<Object>();
+    var undo = new ArrayList<Runnable>();
+    for (CSQueue child : children) {
+      now.addAll(List.of(child.getQueuePath(), child.getCapacity(), child.getMaximumCapacity()));
+      for (String field : List.of("maxApplications", "maxApplicationsPerUser")) {
+        Object limit = Private.get(child, field);
+        undo.add(() -> Private.set(child, field, limit));
+      }
+    }
+    if (!now.equals(entitlements.put(plan, now))) {
+      scheduler.getRootQueue().updateClusterResource(scheduler.getClusterResource(), new ResourceLimits(scheduler.getClusterResource()));
+      undo.forEach(Runnable::run);
+    }
+  }
+
+  @Override
+  public void init(Clock clock, ResourceScheduler scheduler, Collection<Plan> plans) {}
+
+  @Override
+  public void setPlans(Collection<Plan> plans) {}
+
+  @Override
+  public void submit(Question.Reservation spec, ReservationId id, ReservationDefinition definition) throws Exception {
+    as(spec, () -> run.manager.clients.submitReservation(ReservationSubmissionRequest.newInstance(definition, spec.queue, id)));
+  }
+
+  @Override
+  public void update(Question.Reservation spec, ReservationId id, ReservationDefinition definition) throws Exception {
+    as(spec, () -> run.manager.clients.updateReservation(ReservationUpdateRequest.newInstance(definition, id)));
+  }
+
+  @Override
+  public void delete(Question.Reservation spec, ReservationId id) throws Exception {
+    as(spec, () -> run.manager.clients.deleteReservation(ReservationDeleteRequest.newInstance(id)));
+  }
+
+  private static void as(Question.Reservation spec, PrivilegedExceptionAction<?> call) throws Exception {
+    UserGroupInformation.createRemoteUser(spec.user).doAs(call);
+  }
+
+  @Override
+  public Plan plan(String queue) {
+    return system == null ? null : system.getPlan(queue);
+  }
+}

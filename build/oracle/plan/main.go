@@ -1,0 +1,82 @@
+// Command plan puts random sequences of reservation requests to Hadoop's own plan and
+// agents and to Fairground, and compares every verdict and interval. docs/oracle.md describes it.
+package main
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+
+	"github.com/fairground-sim/fairground/build/oracle/internal/jvm"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+const (
+	sequences = 600
+	recorded  = 300
+)
+
+func main() {
+	first, last := flag.Uint64("from", 1, "the first seed"), flag.Uint64("to", sequences, "the last seed")
+	dump := flag.Bool("dump", false, "print each scenario, and Hadoop's reasons for refusing")
+	record := flag.Bool("record", false, "write the first seeds, with Hadoop's answers, for the tests")
+	bench := flag.Int("bench", 0, "time that many reservations in Fairground and in Hadoop's agent")
+	flag.Parse()
+
+	// An empty hosts file keeps the JVM from asking any name server.
+	hadoop, err := jvm.Open("build/oracle/hadoop", "-XX:+UseSerialGC", "-Xmx1g", "-Djdk.net.hosts.file="+os.DevNull)
+	agreed := false
+	if ctx := context.Background(); err == nil {
+		switch {
+		case *bench > 0:
+			agreed, err = benchmark(ctx, hadoop, *bench)
+		case *record:
+			agreed, err = true, writeRecordings(ctx, hadoop)
+		default:
+			agreed, err = compareSeeds(ctx, hadoop, *first, *last, *dump)
+		}
+		hadoop.Close()
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(2)
+	} else if !agreed {
+		os.Exit(1)
+	}
+}
+
+func compareSeeds(ctx context.Context, hadoop *jvm.Program, first, last uint64, dump bool) (bool, error) {
+	var agreed, intervals int
+	kinds, causes := map[report.DecisionKind]int{}, map[report.ReasonCode]int{}
+	for seed := first; seed <= last; seed++ {
+		q := generate(seed)
+		var want answer
+		if err := hadoop.Ask(ctx, q, &want); err != nil {
+			return false, fmt.Errorf("seed %d: %w", seed, err)
+		}
+		if dump {
+			fmt.Printf("%s\n%+v\n", q.Scenario, want.Notes)
+		}
+		got, end, err := runTwin(ctx, q)
+		if err != nil {
+			return false, fmt.Errorf("seed %d: %w", seed, err)
+		}
+		if d := difference(want.Decisions, got); d != "" {
+			fmt.Printf("seed %d: %s\n", seed, d)
+			continue
+		}
+		agreed++
+		for _, d := range got {
+			kinds[d.Kind]++
+			intervals += len(d.Allocations)
+		}
+		for _, r := range end.Reservations {
+			if r.Reason != nil {
+				causes[r.Reason.Code]++
+			}
+		}
+	}
+	fmt.Printf("plan: %d of %d sequences agree\n  decisions %v, with %d intervals\n  refused or withdrawn for %v\n", agreed, last-first+1, kinds, intervals, causes)
+	return uint64(agreed) == last-first+1, nil
+}

@@ -1,0 +1,122 @@
+package reservation
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const (
+	prefix    = "yarn.resourcemanager.reservation-system."
+	enableKey = prefix + "enable"
+	// AsReleasedKey keeps the faults of Hadoop 3.4.2 that leave a reservation with no capacity.
+	AsReleasedKey = "fairground.reservation-system.as-released"
+
+	classes = "org.apache.hadoop.yarn.server.resourcemanager.reservation."
+	dayMs   = 24 * 3600 * 1000
+)
+
+// tuning is what all plans share.
+type tuning struct {
+	stepMs, longestPeriodMs, smoothness int64
+	// early favours the start of a window, and not its end.
+	early bool
+}
+
+func readTuning(p *props.Set) tuning {
+	t := tuning{
+		stepMs: readStep(p), longestPeriodMs: p.Int64(prefix+"max-periodicity", dayMs),
+		smoothness: int64(p.Int(prefix+"smoothness-factor", 10)), early: p.Bool(prefix+"favor-early-allocation", true),
+	}
+	if t.longestPeriodMs <= 0 {
+		t.longestPeriodMs = dayMs
+	}
+	if key := prefix + "max-periodicity"; t.longestPeriodMs > maxSpanMs {
+		p.Findings.Errorf(p.Source(key), "limit", "%s is over ten years, which is the limit", key)
+	}
+	if key := prefix + "smoothness-factor"; t.smoothness == 0 {
+		p.Findings.Warnf(p.Source(key), "surprising-value", "%s is 0, by which the aligned agent divides, so it refuses every request", key)
+	}
+	for _, key := range []string{prefix + "class", prefix + "plan.follower"} {
+		if class := p.String(key, classes); !strings.HasPrefix(class, classes) {
+			yarn.NotModelled(p, key, "the scheduler's own is used")
+		}
+	}
+	return t
+}
+
+// maxSpanMs, ten years, keeps times far from overflow.
+const maxSpanMs = 3650 * dayMs
+
+// readStep takes milliseconds, or a whole number with one of Hadoop's units.
+func readStep(p *props.Set) int64 {
+	const key, usualMs = prefix + "planfollower.time-step", 1000
+	text := strings.ToLower(p.String(key, strconv.Itoa(usualMs)))
+	digits := strings.TrimRight(text, "abcdefghijklmnopqrstuvwxyz")
+	unitMs := map[string]int64{"": 1, "ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": dayMs}[text[len(digits):]]
+	count, err := strconv.ParseInt(digits, 10, 32)
+	if err != nil || count*unitMs == 0 || count*unitMs > maxSpanMs {
+		p.Findings.Errorf(p.Source(key), "bad-value", "%s must be a time above zero, such as 1000 or 1s, not %q", key, text)
+	} else if count > 0 {
+		return count * unitMs
+	}
+	return usualMs
+}
+
+func (t *tuning) roundUp(timeMs int64) int64   { return (timeMs + t.stepMs - 1) / t.stepMs * t.stepMs }
+func (t *tuning) roundDown(timeMs int64) int64 { return timeMs / t.stepMs * t.stepMs }
+
+// Rules are one plan's own settings. YARN reads them once, when it makes the plan.
+type Rules struct {
+	// Aligned tries the aligned agent before the greedy one.
+	Aligned bool
+	// OverTime adds the capacity-over-time policy's limits on each user.
+	OverTime                    bool
+	PeakPercent, AveragePercent float32
+	WindowMs                    int64
+	// EnforcementMs is how far ahead the replanner looks.
+	EnforcementMs int64
+	MoveOnExpiry  bool
+	// Submit and Administer are nil where they let everyone in.
+	Submit, Administer *yarn.ACL `checkpoint:"share"`
+	// Live says that the plan's capacity follows its queue's at once, and not at the follower's next pass.
+	Live bool
+}
+
+// Class is the Java class that a setting names, if any.
+type Class struct {
+	Name   string
+	Source scenario.Source
+}
+
+// NewRules returns the defaults, with those classes. One that Hadoop lacks is an error.
+func NewRules(agent, policy, replanner Class, findings *finding.List) Rules {
+	isDefault := func(class Class, known ...string) bool {
+		for i := range known {
+			if known[i] = classes + known[i]; cmp.Or(class.Name, known[0]) == known[i] {
+				return i == 0
+			}
+		}
+		findings.Errorf(class.Source, "unknown-class", "Hadoop's reservation system has no class %q for this; use %s", class.Name, strings.Join(known, " or "))
+		return true
+	}
+	isDefault(replanner, "planning.SimpleCapacityReplanner")
+	return Rules{
+		Aligned:     isDefault(agent, "planning.AlignedPlannerWithGreedy", "planning.GreedyReservationAgent"),
+		OverTime:    isDefault(policy, "CapacityOverTimePolicy", "NoOverCommitPolicy"),
+		PeakPercent: 100, AveragePercent: 100, WindowMs: dayMs, EnforcementMs: 3600 * 1000, MoveOnExpiry: true,
+	}
+}
+
+// lookBackMs is how long the policy needs a booking after its deadline.
+func (r *Rules) lookBackMs() int64 {
+	if r.OverTime {
+		return r.WindowMs
+	}
+	return 0
+}

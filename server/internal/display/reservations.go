@@ -1,0 +1,62 @@
+package display
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// reservationsShown bounds the table. Those that were refused or withdrawn are the last to be left out.
+const reservationsShown = 50
+
+func reservations(all []report.Reservation) string {
+	heading, rows := "Reservations: "+Count(len(all)), all
+	if len(all) > reservationsShown {
+		hasReason := func(r report.Reservation) bool { return r.Reason != nil }
+		kept := slices.DeleteFunc(slices.Clone(all), hasReason)
+		rows = append(slices.DeleteFunc(slices.Clone(all), func(r report.Reservation) bool { return !hasReason(r) }), kept...)[:reservationsShown]
+		heading += fmt.Sprintf(", of which %s stand; --json lists them all", Count(len(kept)))
+	}
+	return section(heading, rows,
+		words("name", func(r report.Reservation) string { return r.Name }),
+		words("user", func(r report.Reservation) string { return r.User }),
+		words("queue", func(r report.Reservation) string { return r.Queue }),
+		words("state", func(r report.Reservation) string { return string(r.State) }),
+		words("window", func(r report.Reservation) string { return Duration(r.ArrivalMs) + " to " + Duration(r.DeadlineMs) }),
+		words("every", recurrence).ifAny(),
+		words("given", given),
+		figure("peak memory", peakMemory),
+		words("why", func(r report.Reservation) string {
+			if r.Reason == nil {
+				return ""
+			}
+			return r.Reason.Message
+		}).ifAny(),
+	)
+}
+
+func recurrence(r report.Reservation) string {
+	if r.RecurrenceMs == 0 {
+		return none
+	}
+	return Duration(r.RecurrenceMs)
+}
+
+func given(r report.Reservation) string {
+	if len(r.Allocations) == 0 {
+		return none
+	}
+	return Duration(r.Allocations[0].StartMs) + " to " + Duration(r.Allocations[len(r.Allocations)-1].EndMs)
+}
+
+func peakMemory(r report.Reservation) string {
+	if len(r.Allocations) == 0 {
+		return none
+	}
+	var peak int64
+	for _, each := range r.Allocations {
+		peak = max(peak, each.Resources["memory"])
+	}
+	return amount("memory", peak)
+}
