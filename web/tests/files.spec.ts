@@ -70,6 +70,8 @@ test("a bad option, a file of no known kind, twin names and a huge file each get
 
   await visit.open(save("photo.png", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0, 0xff, 0xfe])));
   await says("photo.png");
+  await visit.button("photo.png").click();
+  await expect(page.getByText("This file is not text.")).toBeVisible();
 
   const twin = { name: "twin.xml", mimeType: "text/xml", buffer: Buffer.from(queuesXml()) };
   await page.locator("input[type=file]").setInputFiles([twin, twin]);

@@ -29,15 +29,18 @@ test("a bundle gives the work back, and holds each file once, inside its folder"
 
 test("version 1 opens", () => {
   const work = unpack(zipped({ version: 1, title: "t", inputs }, { "files/a.yaml": strToU8("seed: 1") }));
-  expect(work.inputs).toEqual({ files: [textFile("a.yaml", "seed: 1")], options: { nodes: 3 } });
-  expect(work.opened).toBe(work.inputs);
+  expect(work?.inputs).toEqual({ files: [textFile("a.yaml", "seed: 1")], options: { nodes: 3 } });
+  expect(work?.opened).toBe(work?.inputs);
+});
+
+test("a zip with no manifest is left for the core to read", () => {
+  expect(unpack(zipSync({ eventlog: strToU8("{}") }) as Bytes)).toBeUndefined();
 });
 
 test.each([
   [zipped({ version: 2 }), "it is of version 2"],
   [zipped({ version: 1, title: {}, inputs }), "has a bad title"],
   [zipped({ version: 1, title: "t", inputs }), "it lacks files/a.yaml"],
-  [zipSync({ "a.xml": strToU8("") }) as Bytes, "unpack it"],
   [zipped({}).slice(0, 30), "cut short"],
 ])("bad bundle %# is refused with its cause", (bundle, cause) => {
   expect(() => unpack(bundle)).toThrow(cause);

@@ -46,11 +46,12 @@ export function pack({ inputs, opened, baseline, ...rest }: Work): Bytes {
   return zipSync(entries) as Bytes;
 }
 
-function unzip(bundle: Bytes): Record<string, Uint8Array> {
+function unzip(bundle: Bytes, only?: string): Record<string, Uint8Array> {
   let total = 0;
   try {
     return unzipSync(bundle, {
-      filter({ originalSize }) {
+      filter({ name, originalSize }) {
+        if (only && name !== only) return false;
         total += originalSize;
         if (total > maxBundleBytes) throw new Error(`it unpacks to more than ${formatBytes(maxBundleBytes)}`);
         return true;
@@ -61,10 +62,11 @@ function unzip(bundle: Bytes): Record<string, Uint8Array> {
   }
 }
 
-export function unpack(bundle: Bytes): Work {
+/** It is undefined for another kind of zip, such as one of Spark's logs. */
+export function unpack(bundle: Bytes): Work | undefined {
+  const text = unzip(bundle, manifestName)[manifestName];
+  if (!text) return undefined;
   const entries = new Map(Object.entries(unzip(bundle)));
-  const text = entries.get(manifestName);
-  if (!text) throw new Error(`it has no ${manifestName}; if it is a zip of your own, unpack it and open its files`);
   const written = JSON.parse(strFromU8(text));
   if (written?.version !== version) {
     throw new Error(`this release reads version ${version}, and it is of version ${written?.version}`);

@@ -8,8 +8,8 @@ const bundler = () => new Worker(new URL("./bundler.ts", import.meta.url), { typ
 
 export const bundleOf = (work: Work): Promise<Bytes> => inWorker<Bundler, Bytes>(bundler(), (api) => api.pack(work));
 
-export const workIn = (bundle: Bytes, what: string): Promise<Work> =>
-  inWorker<Bundler, Work>(bundler(), (api) => api.unpack(bundle)).catch((cause: Error) => {
+export const workIn = (bundle: Bytes, what: string): Promise<Work | undefined> =>
+  inWorker<Bundler, Work | undefined>(bundler(), (api) => api.unpack(bundle)).catch((cause: Error) => {
     throw new Error(`${what} cannot be opened: ${cause.message}`);
   });
 

@@ -70,7 +70,9 @@ export async function takeFiles(chosen: File[], intent: Intent): Promise<void> {
     const files = await readFiles(chosen);
     const [first] = files;
     if (!first) return;
-    if (files.length === 1 && startsWith(first, "PK\x03\x04")) return openWork(await workIn(first.data, first.name));
+    const isLoneZip = files.length === 1 && startsWith(first, "PK\x03\x04");
+    const bundled = isLoneZip && (await workIn(first.data, first.name));
+    if (bundled) return openWork(bundled);
     const missing = (useRuns.getState().failure?.missing ?? []).map(baseName);
     if (files.every(isModule)) return await tryPlugins(files);
     if (intent === "open" && !files.some(({ name }) => missing.includes(name))) {

@@ -120,11 +120,16 @@ function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
     data.length > mostEditableBytes
       ? `only its first ${formatBytes(mostEditableBytes)} are shown`
       : "save it as UTF-8 to type in it";
+  const isBinary = isModule(file) || (text ?? shown.value)?.includes("\0");
   const editor = { name, remarks, place };
   return (
     <>
-      {isModule(file) ? (
-        <p className="nothing editor">This is a plugin. Its parameters and its log are under Policies.</p>
+      {isBinary ? (
+        <p className="nothing editor">
+          {isModule(file)
+            ? "This is a plugin. Its parameters and its log are under Policies."
+            : "This file is not text."}
+        </p>
       ) : text === undefined ? (
         shown.value !== undefined && <Editor {...editor} text={shown.value} />
       ) : (
@@ -133,7 +138,7 @@ function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
       <div className="toolbar file-actions">
         <small className="clip">
           {formatBytes(data.length)},{" "}
-          {text === undefined && !isModule(file) ? `read-only: ${limit}` : "runs as you change it"}
+          {isBinary ? "binary" : text === undefined ? `read-only: ${limit}` : "runs as you change it"}
         </small>
         <button type="button" className="push" onClick={() => download(name, data)}>
           <Download /> Download

@@ -1,11 +1,11 @@
 // What has changed from one set of inputs to another.
 import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
-import { areEqual, fileNamed, type Inputs, isModule, textOf } from "../../state/files";
+import { areEqual, fileNamed, type Inputs, textOf } from "../../state/files";
 
 export interface FileChange {
   name: string;
   kind: "added" | "removed" | "changed";
-  /** There is none for a module, or where the change is too large to work out at once. */
+  /** There is none for a file that is not UTF-8 text, or where the change is too large to work out at once. */
   patch?: StructuredPatch;
 }
 
@@ -17,8 +17,9 @@ export function changedFiles(from: Inputs, to: Inputs, context = 3): FileChange[
     const [a, b] = both;
     if (areEqual(a?.data, b?.data)) return [];
     const kind = a && b ? "changed" : b ? "added" : "removed";
-    if (both.some((file) => file && (isModule(file) || file.data.length > mostBytes))) return [{ name, kind }];
+    if (both.some((file) => file && file.data.length > mostBytes)) return [{ name, kind }];
     const [old = "", text = ""] = both.map((file) => file && textOf(file.data));
+    if (/[\0\ufffd]/.test(old + text)) return [{ name, kind }];
     const names = [a ? `a/${name}` : "/dev/null", b ? `b/${name}` : "/dev/null"] as const;
     return [
       { name, kind, patch: structuredPatch(...names, old, text, undefined, undefined, { context, timeout: 100 }) },
