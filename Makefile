@@ -1,4 +1,4 @@
-# Needs Go, Node and npm. The browser tests need Chromium; `make oracle` and `make bench` need Java and Maven.
+# Needs Go, Node and npm. The tests need Chromium, PostgreSQL's server and Python; `make oracle` and `make bench` need Java and Maven.
 OUT := build/out
 EMBEDDED := build/assets/site
 
@@ -38,7 +38,7 @@ run: $(OUT)/fairground
 
 test: test-go test-web
 
-test-go: assets test-plugins
+test-go: assets test-plugins test-service
 	go test ./...
 
 test-web: build test-plugins
@@ -60,7 +60,7 @@ install: $(OUT)/fairground
 dist: build
 	build/dist.sh $(OUT) $(PLATFORMS)
 
-bench: assets bench-storm
+bench: assets bench-storm bench-service
 	go run ./build/bench --engines $(BENCH_ENGINES) --nodes $(BENCH_NODES) --node-size '$(BENCH_NODE_SIZE)' $(BENCH_FILES)
 	go run ./build/oracle/plan -bench 10000
 
@@ -97,6 +97,7 @@ $(OUT)/fairground: assets FORCE
 	$(GO_BUILD) -o $@ ./server/cmd/fairground
 
 include plugins/plugins.mk
+include server/server.mk
 
 $(OUT)/tools/golangci-lint-%/bin/golangci-lint:
 	GOBIN='$(abspath $(@D))' go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$*

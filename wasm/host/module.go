@@ -89,8 +89,10 @@ func (m *Module) Start(ctx context.Context, policy func(call []byte) ([]byte, er
 		// cap, or garbage alone would reach it.
 		WithSysNanotime().
 		WithEnv("GOMEMLIMIT", strconv.Itoa(m.memoryMiB*3/4)+"MiB")
-	guest, err := m.runtime.InstantiateModule(ctx, m.compiled, config)
+	mapped, free := withOwnMemory(ctx, m.memoryMiB)
+	guest, err := m.runtime.InstantiateModule(mapped, m.compiled, config)
 	if err != nil {
+		free()
 		return nil, i.explain(ctx, err)
 	}
 	i.guest = guest
