@@ -48,7 +48,8 @@ func addEvents[T any](s *server, tag, id, path string, get func(context.Context,
 
 // event is one of a stream's, as the OpenAPI document describes it.
 type event struct {
-	Data string `json:"data" doc:"The JSON of the evaluation or the sweep, without its report or its table."`
+	Event string `json:"event,omitempty" enum:"message" doc:"Events have no name, so readers give them this one."`
+	Data  string `json:"data" doc:"The JSON of the evaluation or the sweep, without its report or its table."`
 }
 
 type stream struct {

@@ -30,7 +30,7 @@ func (s *server) addPlugins() {
 		errors: []int{http.StatusRequestTimeout, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity},
 	}, admitted(s.runs.admitted, s.addPlugin))
 	s.api.OpenAPI().Paths[pluginsPath].Post.RequestBody = &huma.RequestBody{
-		Required: true, Content: map[string]*huma.MediaType{moduleType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
+		Required: true, Content: map[string]*huma.MediaType{bytesType: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
 	}
 	route(s, tag, operation{id: "listPlugins", call: "GET " + pluginsPath, summary: "List plugins, by id"}, s.listPlugins)
 	route(s, tag, operation{id: "getPlugin", call: "GET " + one, summary: "Get what a plugin says of itself"},
