@@ -17,6 +17,7 @@ import (
 )
 
 func (b *bench) timeStart() error {
+	b.cache = b.dir
 	for _, cache := range []string{"cold", "warm"} {
 		began := time.Now()
 		s, err := b.start()
@@ -53,7 +54,7 @@ func percentile(times []time.Duration, percent int) time.Duration {
 }
 
 func (b *bench) timeRate() error {
-	const requests, clients = 300, 8
+	const clients, cpu = 8, "process_cpu_seconds_total"
 	for _, engine := range []string{"wasm", "native"} {
 		s, err := b.start("--engine", engine)
 		if err != nil {
@@ -64,12 +65,17 @@ func (b *bench) timeRate() error {
 			name string
 			call func(int) error
 		}{{"evaluate", func(int) error { return s.evaluate() }}, {"evaluations", func(int) error { return s.evaluateStored("") }}} {
-			warmUp, began := route.call(0), time.Now()
-			times, err := repeat(requests, clients, route.call)
-			if err = errors.Join(warmUp, err); err != nil {
+			warmUpErr := route.call(0)
+			before, beforeErr := s.metric(cpu)
+			began := time.Now()
+			times, err := repeat(b.requests, clients, route.call)
+			n, took := float64(b.requests), time.Since(began)
+			after, afterErr := s.metric(cpu)
+			if err = errors.Join(warmUpErr, beforeErr, err, afterErr); err != nil {
 				return err
 			}
-			fmt.Printf("%s, %s: %.0f a second, p50 %v, p99 %v\n", route.name, engine, requests/time.Since(began).Seconds(), percentile(times, 50), percentile(times, 99))
+			fmt.Printf("%s, %s: %.0f a second, p50 %v, p99 %v, %.0f ms of CPU each\n",
+				route.name, engine, n/took.Seconds(), percentile(times, 50), percentile(times, 99), (after-before)*1000/n)
 		}
 	}
 	return nil

@@ -37,7 +37,7 @@ func (b *bench) start(flags ...string) (*server, error) {
 	}
 	s := &server{client: &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
 	s.process = exec.Command("build/out/fairground", append(append([]string{"serve", "--listen", "127.0.0.1:0", "--max-rate", "0", "--log-level", "warn"}, where...), flags...)...)
-	s.process.Env, s.process.Stderr = append(os.Environ(), "XDG_CACHE_HOME="+b.dir), os.Stderr
+	s.process.Env, s.process.Stderr = append(os.Environ(), "XDG_CACHE_HOME="+b.cache), os.Stderr
 	stdout, err := s.process.StdoutPipe()
 	if err = errors.Join(err, s.process.Start()); err != nil {
 		return nil, err
