@@ -72,6 +72,7 @@ oracle:
 	go run ./build/oracle/yarn
 	go run ./build/oracle/yarn -views
 	go run ./build/oracle/plan
+	go run ./build/oracle/live
 
 clean:
 	rm -rf $(OUT)

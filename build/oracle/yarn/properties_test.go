@@ -18,6 +18,9 @@ import (
 // draws on every feature of both schedulers, does. The seeds are not the suites'.
 const firstPropertySeed, propertySeeds = 100_000, 100
 
+// A suite of at most this size only varies another, and gets a tenth of the seeds.
+const variationSize = 300
+
 // played is a run that can be taken back to any moment.
 type played struct {
 	engine    *core.Engine
@@ -32,8 +35,11 @@ func eachScenario(t *testing.T, check func(t *testing.T, sc *spec.Scenario, inpu
 		if strings.HasSuffix(s.name, "config") || strings.HasSuffix(s.name, "plans") {
 			continue
 		}
-		checked := 0
-		for seed := uint64(firstPropertySeed); seed < firstPropertySeed+propertySeeds; seed++ {
+		checked, seeds := uint64(0), uint64(propertySeeds)
+		if s.size <= variationSize {
+			seeds /= 10
+		}
+		for seed := uint64(firstPropertySeed); seed < firstPropertySeed+seeds; seed++ {
 			q, _ := s.question(seed, "")
 			input := core.Input{Files: []scenario.File{{Name: "scenario.json", Data: q.Scenario.JSON()}}, Decisions: true}
 			if seed%2 == 0 {
@@ -44,7 +50,7 @@ func eachScenario(t *testing.T, check func(t *testing.T, sc *spec.Scenario, inpu
 				t.Run(fmt.Sprintf("%s-%d", s.name, seed), func(t *testing.T) { check(t, q.Scenario, input) })
 			}
 		}
-		if checked < propertySeeds*3/4 {
+		if checked < seeds*3/4 {
 			t.Errorf("only %d of the %s scenarios could be loaded", checked, s.name)
 		}
 	}
@@ -178,8 +184,9 @@ func partitionsOf(q report.Queue) map[string]report.Partition {
 
 // Memory is checked, as it is all that YARN's default calculator counts. The
 // exceptions are YARN's own: lazy preemption can overfill a node and its queues,
-// borrowers ignore a queue's maximum, and a move can put a queue over it. A maximum
-// changes with the cluster, so a queue is held to the highest that it ever had.
+// borrowers ignore a queue's maximum, a move can put a queue over it, and so can one
+// reservation while its app is given a container elsewhere. A maximum changes with the
+// cluster, so a queue is held to the highest that it ever had.
 func TestNoMaximumIsExceeded(t *testing.T) {
 	full := 0
 	eachScenario(t, func(t *testing.T, sc *spec.Scenario, input core.Input) {
@@ -192,7 +199,11 @@ func TestNoMaximumIsExceeded(t *testing.T) {
 				used.add(node.Name, node.Capacity, -1)
 			}
 		}
+		var reservation int64
 		for _, d := range p.decisions {
+			if d.Kind == report.Reserve {
+				reservation = max(reservation, d.Resources["memory"])
+			}
 			if sign := map[report.DecisionKind]int64{report.Allocate: 1, report.Release: -1, report.Preempt: -1}[d.Kind]; used[d.Node] != nil {
 				if used.add(d.Node, d.Resources, sign); used[d.Node]["memory"] > 0 {
 					t.Fatalf("%s overfills its node by %d MB", describe(d), used[d.Node]["memory"])
@@ -206,7 +217,7 @@ func TestNoMaximumIsExceeded(t *testing.T) {
 			for label, partition := range partitionsOf(q) {
 				series := p.send(t, core.Request{Series: &core.SeriesRequest{Label: label, Queues: []string{q.Path}}}).Series
 				peak, most := partition.PeakUsed["memory"], slices.Max(append(series.Queues[0].Max, partition.Max["memory"]))
-				if exclusive := sc.Labels[label].Exclusive; peak > most && (exclusive == nil || *exclusive) {
+				if exclusive := sc.Labels[label].Exclusive; peak > most+reservation && (exclusive == nil || *exclusive) {
 					t.Errorf("%s on %q held %d MB, over its maximum of %d", q.Path, label, peak, most)
 				} else if peak > 0 && peak > most-1024 && q.Path != "root" {
 					full++

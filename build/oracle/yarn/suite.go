@@ -34,6 +34,9 @@ var suites = []suite{
 	{name: "fair-allocation", family: generate.FairAllocation(), size: 1000, recorded: 100},
 	{name: "fair-preemption", family: generate.FairPreemption(), size: 500, recorded: 40, byHoldings: true},
 	{name: "fair-config", family: generate.FairConfigurations(), size: 1000, recorded: 300},
+	{name: "namesakes", family: generate.WithNamesakes(generate.CapacityPreemption()), size: 300, recorded: 20, rare: []uint64{47}},
+	{name: "executors", family: generate.WithExecutors(generate.CapacityPreemption()), size: 200, recorded: 20, rare: []uint64{147, 161}},
+	{name: "fair-executors", family: generate.WithExecutors(generate.FairPreemption()), size: 200, recorded: 20},
 }
 
 func (s suite) question(seed uint64, off string) (question, []string) {

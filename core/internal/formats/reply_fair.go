@@ -4,9 +4,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"math"
+	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -40,7 +40,7 @@ func (f *fairInfo) queue(q *reply, name string, weight float64) {
 	if f.write(q, `<queue name="%s"`, name); q.get("childQueues") != nil {
 		f.out.WriteString(` type="parent"`)
 	}
-	f.write(q, "><weight>%s</weight>", words.Number(weight))
+	f.write(q, "><weight>%s</weight>", strconv.FormatFloat(weight, 'f', -1, 32))
 	for _, field := range q.Items {
 		value := (*reply)(field)
 		switch field.Key {

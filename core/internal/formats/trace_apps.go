@@ -63,8 +63,8 @@ func (r *appsReader) finish() {
 }
 
 func (r *appsReader) app(record *reply) scenario.App {
-	submitMs := r.integer(record, "startedTime", required, 1)
-	launchMs, finishMs := r.integer(record, "launchTime", 0, -1), r.integer(record, "finishedTime", 0, -1)
+	submitMs := r.moment(record, "startedTime", required)
+	launchMs, finishMs := r.moment(record, "launchTime", 0), r.moment(record, "finishedTime", 0)
 	app := scenario.App{
 		Name: record.text("id"), User: record.text("user"), Queue: record.text("queue"), Submit: scenario.Duration(submitMs),
 		Label: namedLabel(record.text("appNodeLabelExpression")), AM: &scenario.AM{Label: namedLabel(record.text("amNodeLabelExpression"))},
@@ -91,6 +91,16 @@ func (r *appsReader) app(record *reply) scenario.App {
 	runMs := max(finishMs-max(launchMs, submitMs), 1)
 	estimate(&app, runMs, float64(memorySeconds*1000), float64(vcoreSeconds*1000), strings.EqualFold(record.text("applicationType"), "MAPREDUCE"))
 	return app
+}
+
+// moment reads a time, which is 0 or less if it has not come.
+func (r *appsReader) moment(record *reply, key string, usual int64) int64 {
+	const year1973 = 1e11
+	ms := r.integer(record, key, usual, -1)
+	if ms < year1973 && record.has(key) && (ms > 0 || usual == required) {
+		r.findings.Errorf(record.get(key).Source, "bad-value", "%s must be in milliseconds since 1970, and is %s", key, quoted(record.text(key)))
+	}
+	return ms
 }
 
 // namedLabel drops <Not set> and <DEFAULT_PARTITION>.

@@ -112,7 +112,7 @@ func (l *loader) open(data []byte) (content io.Reader, isLog bool, err error) {
 
 func (l *loader) metered(stream io.Reader) (content io.Reader, isLog bool) {
 	buffered := bufio.NewReader(meter{pausingReader{stream, l.Pause}, &l.traces.unpacked})
-	head, _ := buffered.Peek(64) // each of these streams gives its error again
+	head, _ := buffered.Peek(logHeadBytes) // each of these streams gives its error again
 	return buffered, isEventLog(head)
 }
 

@@ -15,12 +15,15 @@ import (
 )
 
 var (
-	logOpening = regexp.MustCompile(`^\s*\{\s*"Event"\s*:`)
+	logOpening = regexp.MustCompile(`^\s*\{(\s*"Event"\s*:|.*"Event"\s*:\s*"(SparkListener|org\.apache\.spark))`)
 	// rolledName is the only thing that ties the files of a rolled log together.
 	rolledName = regexp.MustCompile(`^events_(\d{1,9})_(.+?)(\.(zstd|lz4|snappy|lzf|gz))?(\.compact)?$`)
 )
 
-func isEventLog(head []byte) bool { return logOpening.Match(head) }
+// logHeadBytes is how far into a file its first event must be named.
+const logHeadBytes = 1024
+
+func isEventLog(head []byte) bool { return logOpening.Match(head[:min(len(head), logHeadBytes)]) }
 
 // isLogMarker knows the empty file in the folder of a rolled log.
 func isLogMarker(name string) bool { return strings.HasPrefix(path.Base(name), "appstatus_") }

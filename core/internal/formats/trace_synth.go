@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/formats/draw"
 	"github.com/fairground-sim/fairground/core/internal/formats/yamltree"
@@ -68,7 +69,7 @@ func (l *loader) readSynth(t *trace, text []byte) {
 		if jobs > workload.MaxApps {
 			l.findings.Errorf(root.get("num_jobs").Source, "limit", "num_jobs is over %d, which is the limit", workload.MaxApps)
 		}
-		own, err := strconv.ParseInt(cmp.Or(root.text("rand_seed"), "0"), 10, 64)
+		own, err := strconv.ParseInt(strings.TrimSuffix(cmp.Or(root.text("rand_seed"), "0"), ".0"), 10, 64)
 		if err != nil {
 			l.findings.Errorf(root.get("rand_seed").Source, "bad-value", "rand_seed must be a whole number, not %s", quoted(root.text("rand_seed")))
 		}

@@ -25,6 +25,8 @@ type Container struct {
 	WasReserved, Moved bool
 	// Doomed is the scheduler's to set, on a container that it means to preempt.
 	Doomed bool
+	// ShortNamed is the scheduler's to set, on a container that knows its queue only by a short name.
+	ShortNamed bool
 
 	endMs int64
 	// slot is the container's place in its app's list.
@@ -170,11 +172,13 @@ func (s *Sim) Unreserve(node *Node) {
 // MoveReservation takes a reservation to an unreserved node of the same partition.
 func (s *Sim) MoveReservation(c *Container, to *Node) {
 	s.Changed()
-	s.decideOnContainer(report.Unreserve, c)
+	// YARN reserves the new node before it lets go of the old.
+	old := *c
 	s.vacate(c.Node)
 	s.occupy(to, c)
 	c.Moved = true
 	s.decideOnContainer(report.Reserve, c)
+	s.decideOnContainer(report.Unreserve, &old)
 }
 
 func (s *Sim) occupy(node *Node, c *Container) {

@@ -19,6 +19,7 @@ type executorMaster struct {
 	clockMs, readyMs int64
 	// backlog counts the tasks that could start if there were slots.
 	backlog  int64
+	started  int64
 	advanced bool
 	demand   demand
 }
@@ -133,7 +134,8 @@ func (m *executorMaster) dispatch() {
 			}
 			m.vacant = m.vacant[1:]
 			task, durationMs := m.start(stage)
-			heap.Push(&m.running, runningTask{m.clockMs + min(durationMs, Never-m.clockMs), stage, task, e})
+			heap.Push(&m.running, runningTask{m.clockMs + min(durationMs, Never-m.clockMs), m.started, stage, task, e})
+			m.started++
 		}
 		m.backlog += m.waiting(stage)
 		return m.waiting(stage) == 0
@@ -143,18 +145,22 @@ func (m *executorMaster) dispatch() {
 
 type runningTask struct {
 	endMs int64
-	stage int
-	task  int64
-	on    *executor
+	// serial orders the tasks that end together, as they started.
+	serial int64
+	stage  int
+	task   int64
+	on     *executor
 }
 
 // runningTasks is a heap, with the first to end on top.
 type runningTasks []runningTask
 
-func (r runningTasks) Len() int           { return len(r) }
-func (r runningTasks) Less(i, j int) bool { return r[i].endMs < r[j].endMs }
-func (r runningTasks) Swap(i, j int)      { r[i], r[j] = r[j], r[i] }
-func (r *runningTasks) Push(t any)        { *r = append(*r, t.(runningTask)) }
+func (r runningTasks) Len() int { return len(r) }
+func (r runningTasks) Less(i, j int) bool {
+	return r[i].endMs < r[j].endMs || r[i].endMs == r[j].endMs && r[i].serial < r[j].serial
+}
+func (r runningTasks) Swap(i, j int) { r[i], r[j] = r[j], r[i] }
+func (r *runningTasks) Push(t any)   { *r = append(*r, t.(runningTask)) }
 
 func (r *runningTasks) Pop() any {
 	last := (*r)[len(*r)-1]

@@ -49,7 +49,7 @@ func Main() int {
 	root.SetVersionTemplate(version() + "\n")
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), pluginCommand(), sweepCommand(),
-		serveCommand(), workerCommand(), viewCommand(), versionCommand())
+		importCommand(), serveCommand(), workerCommand(), viewCommand(), versionCommand())
 	return explain(os.Stderr, root.ExecuteContext(ctx))
 }
 

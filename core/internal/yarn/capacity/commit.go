@@ -26,6 +26,8 @@ func (s *Scheduler) commit(o *offer) bool {
 	} else {
 		c = s.sim.Allocate(o.ask, o.node)
 	}
+	// YARN looks up the path for a new container by its leaf's short name, and keeps that if it is ambiguous.
+	c.ShortNamed = s.tree.HasNamesake(a.leaf.conf)
 	s.evict(o.victims, a.leaf)
 	if o.trade != nil {
 		s.sim.Unreserve(o.trade)

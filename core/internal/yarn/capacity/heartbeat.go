@@ -75,7 +75,7 @@ func (s *Scheduler) retryReservation(node *sim.Node) {
 		return
 	}
 	a.dropReservation(c)
-	s.sim.Allocate(c.Ask, node)
+	s.sim.Allocate(c.Ask, node).ShortNamed = s.tree.HasNamesake(a.leaf.conf)
 	s.evict(victims, a.leaf)
 	s.granted(a, c)
 }

@@ -34,7 +34,12 @@ type monitored struct {
 
 func (m monitored) Books() *sim.Queue                      { return m.q.books }
 func (m monitored) Killable(partition int) resource.Vector { return m.q.lanes[partition].killable.sum }
-func (m monitored) Reorder()                               { m.q.reorder() }
+
+func (m monitored) Reorder() (activated bool) {
+	before := len(m.q.active)
+	m.q.reorder()
+	return len(m.q.active) > before
+}
 
 func (m monitored) Fullness(partition int) float32 {
 	total, quota := &m.s.sim.Partitions[partition], &m.q.conf.Quotas[partition]

@@ -38,6 +38,7 @@ func (s *Scheduler) transfer(a *app, to *queue) error {
 	for _, c := range append(a.HashedContainers(), a.Reservations()...) {
 		s.charge(before, c, -1)
 		s.charge(after, c, 1)
+		c.ShortNamed = false
 	}
 	s.removeFromLeaf(a)
 	a.leaf, a.runnable = to, a.runnable && !a.seemsParked

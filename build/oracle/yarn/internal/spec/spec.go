@@ -60,8 +60,21 @@ type App struct {
 	Lifetime    Duration `json:"lifetime,omitempty"`
 	Label       string   `json:"label,omitempty"`
 	// AM is nil, "none" or Resources.
-	AM    any     `json:"am,omitempty"`
-	Tasks []Stage `json:"tasks,omitempty"`
+	AM        any        `json:"am,omitempty"`
+	Executors *Executors `json:"executors,omitempty"`
+	Tasks     []Stage    `json:"tasks,omitempty"`
+}
+
+// Executors have no overhead. With a Max, their allocation is dynamic.
+type Executors struct {
+	Resources      Resources `json:"resources"`
+	Overhead       int       `json:"overhead"`
+	Label          string    `json:"label,omitempty"`
+	Count          int       `json:"count"`
+	Min            int       `json:"min,omitempty"`
+	Max            int       `json:"max,omitempty"`
+	IdleTimeout    Duration  `json:"idleTimeout,omitempty"`
+	BacklogTimeout Duration  `json:"backlogTimeout,omitempty"`
 }
 
 type Stage struct {

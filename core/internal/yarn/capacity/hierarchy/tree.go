@@ -183,6 +183,11 @@ func (t *Tree) Find(name string) *Queue {
 	return nil
 }
 
+// HasNamesake reports whether another queue has the same short name.
+func (t *Tree) HasNamesake(q *Queue) bool {
+	return len(t.byName[q.Path[strings.LastIndexByte(q.Path, '.')+1:]]) > 1
+}
+
 // Describe implements mapping.Queues.
 func (t *Tree) Describe(name string) mapping.Queue {
 	if q := t.Find(name); q != nil {

@@ -12,7 +12,9 @@ import (
 // first, then the apps served last, and AMs only when nothing else will do.
 func (r *round) pickBetweenQueues(d division) {
 	r.assess(d)
-	r.creditVictims()
+	if r.creditVictims(); r.broken {
+		return
+	}
 	for _, leaf := range r.leaves {
 		if leaf.conf.NoPreemption {
 			continue
@@ -28,7 +30,7 @@ func (r *round) pickBetweenQueues(d division) {
 				return
 			}
 		}
-		if leaf.Reorder(); len(owed) == 0 {
+		if r.restless = leaf.Reorder() || r.restless; len(owed) == 0 {
 			continue
 		}
 		var masters []*sim.Container

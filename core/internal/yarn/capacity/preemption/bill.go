@@ -57,6 +57,9 @@ func (r *round) creditVictims() {
 		victims = append(victims, list.victims...)
 	}
 	for _, c := range inHashOrder(victims) {
+		if c.ShortNamed && r.stallsOnName(c) {
+			return
+		}
 		s, g := r.stakeOf(c), gauge{r.cluster.calc, r.sim.Partitions[c.Node.Partition]}
 		if g.above(s.debt, *c.Size) {
 			s.debt.Sub(c.Size)
@@ -68,4 +71,14 @@ func (r *round) creditVictims() {
 			}
 		}
 	}
+}
+
+// stallsOnName is for the places where YARN looks up a container's leaf by its short name, which fails if that is ambiguous.
+func (r *round) stallsOnName(c *sim.Container) bool {
+	if leaf := r.byBooks[c.App.Queue].conf; r.tree.HasNamesake(leaf) {
+		r.broken = true
+		r.sim.Findings.Warnf(r.options.source, "preemption-stalls",
+			"preemption does nothing in some rounds that would take from %s: Hadoop 3.4.2 fails in them, as another queue has the same short name", leaf.Path)
+	}
+	return r.broken
 }

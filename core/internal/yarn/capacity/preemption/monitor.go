@@ -31,8 +31,9 @@ type Queue interface {
 	Demand(partition int) (all, unreserved resource.Vector)
 	// Fullness is use over guarantee.
 	Fullness(partition int) float32
-	// Reorder brings a fair order up to date. Apps lists the runnable apps, first served first.
-	Reorder()
+	// Reorder brings a fair order up to date. That can make an app active, whose asks count from the next round.
+	Reorder() (activated bool)
+	// Apps lists the runnable apps, first served first.
 	Apps() []App
 	// User returns what an app's user holds, and may hold were the leaf split between all its users.
 	User(app *sim.App, partition int) (used, limit resource.Vector)

@@ -15,7 +15,7 @@ func (r *round) pickForPriority() {
 	nodes := r.sim.HashedNodes()
 	var reservations []*sim.Container
 	for _, node := range nodes {
-		if c := node.Reservation; c != nil && slices.ContainsFunc(r.leaves, r.byBooks[c.App.Queue].outranks) {
+		if c := node.Reservation; c != nil && !c.ShortNamed && slices.ContainsFunc(r.leaves, r.byBooks[c.App.Queue].outranks) {
 			reservations = append(reservations, c)
 		}
 	}
@@ -73,7 +73,7 @@ func (r *round) outrankOn(node *sim.Node, reservation *sim.Container) (victims [
 		if g.fits(*reservation.Size, room) {
 			break
 		}
-		if !r.picked[c] && !c.Ask.IsAM() && queue.outranks(r.byBooks[c.App.Queue]) && !g.above(*c.Size, budget) {
+		if !r.picked[c] && !c.ShortNamed && !c.Ask.IsAM() && queue.outranks(r.byBooks[c.App.Queue]) && !g.above(*c.Size, budget) {
 			victims = append(victims, c)
 			room.Add(c.Size)
 			budget.Sub(c.Size)
@@ -85,6 +85,7 @@ func (r *round) outrankOn(node *sim.Node, reservation *sim.Container) (victims [
 // compareByRank puts the higher queue's container first, and otherwise the older.
 func (r *round) compareByRank(a, b *sim.Container) int {
 	switch queueA, queueB := r.byBooks[a.App.Queue], r.byBooks[b.App.Queue]; {
+	case a.ShortNamed || b.ShortNamed:
 	case queueA.outranks(queueB):
 		return -1
 	case queueB.outranks(queueA):

@@ -60,7 +60,7 @@ func (r *round) clearNode(node *sim.Node, bills map[*sim.Queue]bill, charge bool
 	for _, c := range slices.Backward(slices.SortedFunc(slices.Values(node.Containers), sim.CompareContainers)) {
 		owed := bills[c.App.Queue]
 		debt, owes := owed[node.Partition]
-		if !owes || c.Ask.IsAM() || c.Doomed || !g.fits(*c.Size, debt) || !g.fits(*c.Size, r.budget) {
+		if !owes || c.ShortNamed || c.Ask.IsAM() || c.Doomed || !g.fits(*c.Size, debt) || !g.fits(*c.Size, r.budget) {
 			continue
 		}
 		if charge {

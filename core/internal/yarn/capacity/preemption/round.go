@@ -13,6 +13,7 @@ import (
 // round is one look at the cluster.
 type round struct {
 	sim       *sim.Sim
+	tree      *hierarchy.Tree
 	scheduler Scheduler
 	options   *Options
 	// cluster compares amounts as shares of the whole cluster.
@@ -79,7 +80,7 @@ type stake struct {
 
 func newRound(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler, options *Options) *round {
 	r := &round{
-		sim: s, scheduler: scheduler, options: options,
+		sim: s, tree: tree, scheduler: scheduler, options: options,
 		cluster: gauge{tree.Options.Calculator, s.Cluster}, minAllocation: tree.Settings.MinAllocation,
 		byBooks: map[*sim.Queue]*branch{}, needy: make([][]*stake, len(s.Partitions)),
 		budget: yarn.Scale(&s.Cluster, float64(options.perRound)),

@@ -21,7 +21,9 @@ func (r *round) pickWithinQueues() {
 			}
 		}
 	}
-	r.creditVictims()
+	if r.creditVictims(); r.broken {
+		return
+	}
 	for _, s := range leaves {
 		if !s.queue.conf.NoIntraPreemption {
 			r.collectClaims(s)
@@ -44,6 +46,8 @@ func (r *round) collectClaims(s *stake) {
 		for _, c := range leastUrgentFirst(claim.App.App) {
 			if r.picked[c] || r.isCondemned(c) || c.Ask.IsAM() {
 				continue
+			} else if r.stallsOnName(c) {
+				return
 			}
 			left := resource.Diff(held[claim.user], *c.Size)
 			if r.options.userLimitFirst && r.isWithinUserLimit(c, left) {

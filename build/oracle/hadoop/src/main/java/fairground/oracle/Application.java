@@ -22,6 +22,8 @@ final class Application {
   final Question.App spec;
   final long submitMs;
   final List<Application> followers = new ArrayList<>();
+  /** Null unless the tasks run in executors. */
+  final Executors executors;
   private final Run run;
   private final int index;
   private final List<Stage> stages;
@@ -49,10 +51,14 @@ final class Application {
     this.index = index;
     this.submitMs = submitMs;
     stages = spec.tasks.stream().map(Stage::new).toList();
+    executors = spec.executors == null ? null : new Executors(spec.executors, stages, this::isComplete);
   }
 
   Stage stageOf(long allocationRequestId) {
-    return allocationRequestId > 0 ? stages.get((int) allocationRequestId - 1) : null;
+    if (allocationRequestId <= 0) {
+      return null;
+    }
+    return executors != null ? executors.request : stages.get((int) allocationRequestId - 1);
   }
 
   void submitAt(long timeMs) {
@@ -170,6 +176,9 @@ final class Application {
 
   void startMaster(RMAppAttempt attempt, long firstBeatMs) {
     stages.forEach(stage -> stage.asked = false);
+    if (executors != null) {
+      executors.restart();
+    }
     try {
       run.manager.masters.registerApplicationMaster(attempt.getAppAttemptId(),
           RegisterApplicationMasterRequest.newInstance("", 0, ""),
@@ -190,11 +199,22 @@ final class Application {
   }
 
   private void beat(ApplicationAttemptId attempt) throws YarnException {
+    if (executors != null) {
+      executors.catchUp();
+    }
     if (stages.stream().allMatch(stage -> stage.completed == stage.spec.count)) {
       finish(attempt);
       return;
     }
     var asks = new ArrayList<ResourceRequest>();
+    if (executors != null) {
+      Executors.Call turn = executors.beat();
+      if (turn.wanted() != null) {
+        addAsks(asks, executors.request.spec, 1, turn.wanted());
+      }
+      call(attempt, asks, List.of(), turn.releases());
+      return;
+    }
     var requests = new ArrayList<SchedulingRequest>();
     for (int i = 0; i < stages.size(); i++) {
       Stage stage = stages.get(i);
@@ -209,16 +229,16 @@ final class Application {
       }
     }
     // The CapacityScheduler drops the scheduling requests of a call that has plain asks too.
-    call(attempt, asks, List.of());
-    call(attempt, List.of(), requests);
+    call(attempt, asks, List.of(), List.of());
+    call(attempt, List.of(), requests, List.of());
   }
 
-  private void call(ApplicationAttemptId attempt, List<ResourceRequest> asks, List<SchedulingRequest> requests) {
-    if (gaveUp || asks.isEmpty() && requests.isEmpty()) {
+  private void call(ApplicationAttemptId attempt, List<ResourceRequest> asks, List<SchedulingRequest> requests, List<ContainerId> releases) {
+    if (gaveUp || asks.isEmpty() && requests.isEmpty() && releases.isEmpty()) {
       return;
     }
     try {
-      var request = AllocateRequest.newInstance(0, 0, asks, List.of(), null);
+      var request = AllocateRequest.newInstance(0, 0, asks, releases, null);
       request.setSchedulingRequests(requests);
       run.manager.masters.allocate(attempt, request, Records.newRecord(AllocateResponse.class));
     } catch (YarnException | RuntimeException refusal) {

@@ -79,7 +79,20 @@ final class Question {
     public String label;
     /** "none", or resources with a label beside them. */
     public JsonNode am;
+    public Executors executors;
     public List<Stage> tasks = List.of();
+  }
+
+  /** The overhead must be 0. With a max, allocation is dynamic. */
+  @JsonIgnoreProperties("overhead")
+  static final class Executors {
+    public Map<String, String> resources;
+    public String label;
+    public int count;
+    public int min;
+    public Integer max;
+    public Duration idleTimeout = new Duration("60s");
+    public Duration backlogTimeout = new Duration("1s");
   }
 
   static final class Stage {

@@ -18,7 +18,9 @@ final class Task {
     stage = app.stageOf(container.getAllocatedSchedulerKey().getAllocationRequestId());
     endMs = stage == null ? Question.Duration.FOREVER : Hooks.nowMs + stage.spec.duration.ms;
     node.tasks.add(this);
-    if (stage != null) {
+    if (stage != null && app.executors != null) {
+      app.executors.granted(container.getContainerId());
+    } else if (stage != null) {
       stage.running++;
     }
   }
@@ -26,6 +28,10 @@ final class Task {
   void end(boolean completed) {
     node.tasks.remove(this);
     if (stage == null) {
+      return;
+    }
+    if (app.executors != null) {
+      app.executors.ended(container.getContainerId());
       return;
     }
     stage.running--;

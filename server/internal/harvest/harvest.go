@@ -1,0 +1,187 @@
+package harvest
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"reflect"
+	"slices"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const (
+	// checkedVersion is the Hadoop that the oracle runs.
+	checkedVersion = "3.4.2"
+	api            = "ws/v1/cluster/"
+
+	siteFile      = "yarn-site.xml"
+	capacityFile  = "capacity-scheduler.xml"
+	schedulerFile = "scheduler.json"
+	nodesFile     = "nodes.json"
+	clusterFile   = "cluster.yaml"
+	appsFile      = "apps.json"
+	// ScenarioFile is the one to run. It is the user's to change, and is never replaced.
+	ScenarioFile = "scenario.yaml"
+)
+
+// Harvest is what one import has fetched.
+type Harvest struct {
+	Warnings []string
+
+	scheduler string
+	// files describe the cluster, each overriding those before it.
+	files  []scenario.File
+	labels map[string]scenario.Label
+	apps   []app
+}
+
+// Fetch asks for everything before anything is saved.
+func (m *Manager) Fetch(ctx context.Context) (*Harvest, error) {
+	h := &Harvest{}
+	for _, step := range []func(context.Context, *Manager) error{h.checkVersion, h.fetchNodes, h.fetchLabels, h.fetchConfig, h.fetchApps} {
+		if err := step(ctx, m); err != nil {
+			return nil, err
+		}
+	}
+	return h, nil
+}
+
+func (h *Harvest) warnf(format string, args ...any) {
+	h.Warnings = append(h.Warnings, fmt.Sprintf(format, args...))
+}
+
+func (h *Harvest) checkVersion(ctx context.Context, m *Manager) error {
+	var answer struct {
+		ClusterInfo struct{ HadoopVersion, HAState string }
+	}
+	_, err := m.get(ctx, api+"info", nil, &answer)
+	switch info := answer.ClusterInfo; {
+	case err != nil:
+		return err
+	case info.HadoopVersion == "":
+		return errors.New("this server tells no Hadoop version, so it is not a ResourceManager")
+	case info.HAState != "" && info.HAState != "ACTIVE":
+		return fmt.Errorf("this ResourceManager is %.40q; import from the active one", info.HAState)
+	case info.HadoopVersion != checkedVersion:
+		h.warnf("the cluster runs Hadoop %.40q, and Fairground is checked against %s; its scheduler may decide otherwise", info.HadoopVersion, checkedVersion)
+	}
+	return nil
+}
+
+func indented(name string, text []byte) scenario.File {
+	var out bytes.Buffer
+	_ = json.Indent(&out, bytes.TrimSpace(text), "", " ") // get has checked the text
+	return scenario.File{Name: name, Data: append(out.Bytes(), '\n')}
+}
+
+func (h *Harvest) fetchNodes(ctx context.Context, m *Manager) error {
+	text, err := m.get(ctx, api+"nodes", nil, &struct{}{})
+	h.files = append(h.files, indented(nodesFile, text))
+	return err
+}
+
+func (h *Harvest) fetchLabels(ctx context.Context, m *Manager) error {
+	var answer struct {
+		NodeLabelInfo list[struct {
+			Name string
+			// Exclusivity is quoted in some releases.
+			Exclusivity any
+		}]
+	}
+	_, err := m.getIfOffered(ctx, api+"get-node-labels", nil, &answer)
+	h.labels = map[string]scenario.Label{}
+	for _, label := range answer.NodeLabelInfo {
+		h.labels[label.Name] = scenario.Label{Exclusive: new(fmt.Sprint(label.Exclusivity) != "false")}
+	}
+	return err
+}
+
+func (h *Harvest) fetchApps(ctx context.Context, m *Manager) error {
+	var answer appList
+	_, err := m.get(ctx, api+"apps", url.Values{"deSelects": {"resourceRequests"}}, &answer)
+	h.apps = answer.Apps.App
+	return err
+}
+
+func (h *Harvest) fetchConfig(ctx context.Context, m *Manager) error {
+	var (
+		state struct {
+			Scheduler struct{ SchedulerInfo struct{ Type string } }
+		}
+		atStart struct{ Properties list[property] }
+	)
+	text, err := m.get(ctx, api+"scheduler", nil, &state)
+	if err != nil {
+		return err
+	}
+	kind := state.Scheduler.SchedulerInfo.Type
+	if h.scheduler = map[string]string{"capacityScheduler": scenario.Capacity, "fairScheduler": scenario.Fair}[kind]; h.scheduler == "" {
+		return fmt.Errorf("the cluster's scheduler is %.40q; Fairground has twins of the CapacityScheduler and the FairScheduler", kind)
+	}
+	if conf, err := m.getIfOffered(ctx, "conf", url.Values{"format": {"json"}}, &atStart); err != nil {
+		return err
+	} else if conf == nil {
+		h.warnf("/conf is not open to you, so Hadoop's defaults stand in for yarn-site.xml; add the cluster's own to %s", ScenarioFile)
+	}
+	queues, site := under(capacityPrefix, keepScheduling(atStart.Properties))
+	h.files = append(h.files, scenario.File{Name: siteFile, Data: hadoopXML(site)})
+	if h.scheduler == scenario.Capacity {
+		return h.chooseQueues(ctx, m, queues, indented(schedulerFile, text))
+	}
+	h.files = append(h.files, indented(schedulerFile, text))
+	return nil
+}
+
+// chooseQueues prefers properties to the scheduler's state, which tells less. But
+// /conf has those with which the ResourceManager started, whatever has been refreshed since.
+func (h *Harvest) chooseQueues(ctx context.Context, m *Manager, atStart []property, state scenario.File) error {
+	var stored struct{ Property list[property] }
+	if _, err := m.getIfOffered(ctx, api+"scheduler-conf", nil, &stored); err != nil {
+		return err
+	}
+	if current, _ := under(capacityPrefix, keepScheduling(stored.Property)); current != nil {
+		h.files = append(h.files, scenario.File{Name: capacityFile, Data: hadoopXML(current)})
+		return nil
+	}
+	ofQueues, general := under(capacityPrefix+"root.", atStart)
+	fromConf := append(slices.Clone(h.files), scenario.File{Name: capacityFile, Data: hadoopXML(atStart)})
+	h.files = append(h.files, scenario.File{Name: capacityFile, Data: hadoopXML(general)}, state)
+	if ofQueues == nil {
+		return nil
+	}
+	if told := h.allowances(ctx, fromConf); told != nil && reflect.DeepEqual(told, h.allowances(ctx, append(slices.Clone(fromConf), state))) {
+		h.files = fromConf
+	} else {
+		h.warnf("the queues are no longer as /conf has them from the ResourceManager's start, so they are taken from /scheduler, which tells less; "+
+			"add the cluster's own capacity-scheduler.xml to %s in place of that", ScenarioFile)
+	}
+	return ctx.Err()
+}
+
+// allowances is nil if the scheduler would refuse the files.
+func (h *Harvest) allowances(ctx context.Context, files []scenario.File) []report.Allowance {
+	verdict, err := core.Check(ctx, core.NewEngine(core.Host{}), core.CheckRequest{Input: core.Input{Files: append(slices.Clone(files), h.cluster(files))}})
+	if err != nil {
+		return nil
+	}
+	return verdict.Queues
+}
+
+// cluster is the scenario that names the other files.
+func (h *Harvest) cluster(files []scenario.File) scenario.File {
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Name)
+	}
+	labels, _ := json.Marshal(h.labels) // plain fields cannot fail
+	return scenario.File{Name: clusterFile, Data: fmt.Appendf(nil, "# %s\nversion: %d\nscheduler: %s\nfiles: [%s]\nlabels: %s\n",
+		replacedNote, scenario.Version, h.scheduler, strings.Join(names, ", "), labels)}
+}

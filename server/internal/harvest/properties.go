@@ -1,0 +1,64 @@
+package harvest
+
+import (
+	"encoding/xml"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+const (
+	capacityPrefix = "yarn.scheduler.capacity."
+	replacedNote   = "Written by fairground import, which replaces it each time."
+)
+
+// property is one of /conf, which calls its name a key, or of /scheduler-conf.
+type property struct {
+	Key   string `json:"key" xml:"-"`
+	Name  string `json:"name" xml:"name"`
+	Value string `json:"value" xml:"value"`
+}
+
+var (
+	// scheduling lists what is kept. The rest of /conf can hold passwords and keys.
+	scheduling = regexp.MustCompile(`^yarn\.(scheduler\.(capacity\.|fair\.|(minimum|maximum|increment)-allocation-|queue-placement-rules$|` +
+		`include-port-in-node-name$|reservation-threshold\.)|resource-types|acl\.enable$|admin\.acl$|cluster\.max-application-priority$|` +
+		`node-labels\.(enabled|exclusive-enforced-partitions)$|(federation|nodemanager\.distributed-scheduling)\.enabled$|` +
+		`resourcemanager\.(scheduler\.(class$|monitor\.)|monitor\.capacity\.|am\.(global\.)?max-attempts$|node-labels\.am\.|` +
+		`nodemanagers\.heartbeat-interval-|reservation-system\.|placement-constraints\.handler$|` +
+		`(application-tag-based-placement|opportunistic-container-allocation|resource-profiles|submission-preprocessor)\.enabled?$))`)
+	// secret looks at a name's last part only, as a queue may be called anything.
+	secret = regexp.MustCompile(`(?i)(passw|secret|token|credential|keytab|key$)[^.]*$`)
+)
+
+// keepScheduling also sorts by name. It drops the path of the allocation file, which is on another machine.
+func keepScheduling(all []property) (kept []property) {
+	for _, p := range all {
+		p.Name += p.Key
+		if scheduling.MatchString(p.Name) && !secret.MatchString(p.Name) && p.Name != "yarn.scheduler.fair.allocation.file" {
+			kept = append(kept, p)
+		}
+	}
+	slices.SortStableFunc(kept, func(a, b property) int { return strings.Compare(a.Name, b.Name) })
+	return kept
+}
+
+// under parts the properties into those whose names have a prefix, and the rest.
+func under(prefix string, all []property) (with, without []property) {
+	for _, p := range all {
+		if strings.HasPrefix(p.Name, prefix) {
+			with = append(with, p)
+		} else {
+			without = append(without, p)
+		}
+	}
+	return with, without
+}
+
+func hadoopXML(properties []property) []byte {
+	text, _ := xml.MarshalIndent(struct { // strings cannot fail
+		XMLName    xml.Name   `xml:"configuration"`
+		Properties []property `xml:"property"`
+	}{Properties: properties}, "", "  ")
+	return []byte(xml.Header + "<!-- " + replacedNote + " -->\n" + string(text) + "\n")
+}
