@@ -4,13 +4,10 @@ EMBEDDED := build/assets/site
 
 PREFIX ?= /usr/local
 LISTEN ?= 127.0.0.1:8080
-PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 
-# docs/performance.md describes these. With no files, the benchmark generates a day.
-BENCH_FILES ?=
-BENCH_NODES ?= 100
-BENCH_NODE_SIZE ?= memory=16Gi,vcores=8
-BENCH_ENGINES ?= native,wazero,chromium
+# docs/performance.md describes the flags.
+BENCH ?=
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
@@ -61,8 +58,8 @@ dist: build
 	build/dist.sh $(OUT) $(PLATFORMS)
 
 bench: assets bench-storm bench-service
-	go run ./build/bench --engines $(BENCH_ENGINES) --nodes $(BENCH_NODES) --node-size '$(BENCH_NODE_SIZE)' $(BENCH_FILES)
 	go run ./build/oracle/plan -bench 10000
+	go run ./build/bench $(BENCH)
 
 bench-storm:
 	go run ./build/oracle/storm -bench

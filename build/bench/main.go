@@ -1,100 +1,114 @@
 //go:build unix
 
-// Command bench times one run on each engine. docs/performance.md gives the method.
+// Command bench times runs on each engine, beside real Hadoop. docs/performance.md gives the method.
 package main
 
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log"
 	"os"
+	"regexp"
 	"runtime"
 	"slices"
-	"text/tabwriter"
-	"time"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
 	"github.com/fairground-sim/fairground/core"
-	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// figures describes one run. What an engine cannot measure is zero.
-type figures struct {
-	digest                          string
-	containers, heartbeats, skipped int64
-	wall, cpu, longestCall          time.Duration
+type options struct {
+	engines       []string
+	rounds        int
+	only, corpus  string
+	once, profile string
+	input         core.Input
 }
-
-// timer makes one run and measures it.
-type timer func(ctx context.Context, input core.Input) (figures, error)
 
 func main() {
 	log.SetFlags(0)
-	var input core.Input
-	engines := pflag.StringSlice("engines", []string{"native", "wazero", "chromium"}, "the engines to time")
-	rounds := pflag.Int("rounds", 3, "runs on each engine, of which the median by wall time is shown")
-	pflag.IntVar(&input.Nodes, "nodes", 0, "replace the files' nodes with this many")
-	pflag.StringVar(&input.NodeSize, "node-size", "", "the resources of each of those nodes")
+	var o options
+	pflag.StringSliceVar(&o.engines, "engines", allEngines, "the engines to time")
+	pflag.IntVar(&o.rounds, "rounds", 1, "runs on each engine, of which the median by wall time is shown")
+	pflag.StringVar(&o.only, "only", "", "time only the workloads whose names match this regular expression")
+	pflag.StringVar(&o.corpus, "corpus", "", "a folder that has the real day's files")
+	pflag.IntVar(&o.input.Nodes, "nodes", 0, "with files, replace their nodes with this many")
+	pflag.StringVar(&o.input.NodeSize, "node-size", "", "the resources of each of those nodes")
+	pflag.StringVar(&o.once, "once", "", "run the files on this engine, native or wazero, and print JSON")
+	pflag.StringVar(&o.profile, "profile", "", "with --once, write a CPU profile to this file")
 	pflag.Parse()
-
-	for _, name := range pflag.Args() {
-		data, err := os.ReadFile(name)
-		if err != nil {
-			log.Fatal(err)
-		}
-		input.Files = append(input.Files, scenario.File{Name: name, Data: data})
-	}
-	if input.Files == nil {
-		input.Files = generatedDay()
-	}
-	if err := compare(context.Background(), input, *engines, max(*rounds, 1)); err != nil {
+	if err := o.run(context.Background(), pflag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func compare(ctx context.Context, input core.Input, engines []string, rounds int) error {
-	fmt.Printf("%s, %s/%s, %d CPUs, median of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), rounds)
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', tabwriter.AlignRight)
-	defer table.Flush()
-	fmt.Fprintln(table, "engine\tcontainers\twall\tper second\tCPU\tper CPU second\theartbeats\tskipped\tlongest call\tdigest\t")
-	digests := map[string]bool{}
-	for _, engine := range engines {
-		measure, err := open(ctx, engine)
-		if err != nil {
-			return err
-		}
-		runs := make([]figures, rounds)
-		for i := range runs {
-			if runs[i], err = measure(ctx, input); err != nil {
-				return fmt.Errorf("%s: %w", engine, err)
-			}
-			digests[runs[i].digest] = true
-		}
-		slices.SortFunc(runs, func(a, b figures) int { return cmp.Compare(a.wall, b.wall) })
-		f := runs[rounds/2]
-		fmt.Fprintf(table, "%s\t%d\t%s\t%s\t%s\t%s\t%d\t%.2f%%\t%s\t%s\t\n", engine, f.containers,
-			span(f.wall), rate(f.containers, f.wall), span(f.cpu), rate(f.containers, f.cpu),
-			f.heartbeats, 100*float64(f.skipped)/float64(max(f.heartbeats, 1)), span(f.longestCall), f.digest)
+func (o *options) run(ctx context.Context, files []string) error {
+	if o.once != "" {
+		return runOnce(ctx, o.once, o.input, files, o.profile)
 	}
-	if len(digests) > 1 {
-		return errors.New("the runs gave different digests")
+	const dir = "build/out/bench"
+	only, err := regexp.Compile(o.only)
+	if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+		return err
+	}
+	workloads, err := standardWorkloads(dir, o.corpus)
+	if len(files) > 0 && o.input.Nodes > 0 {
+		files = append(files, "--nodes", strconv.Itoa(o.input.Nodes), "--node-size", o.input.NodeSize)
+	}
+	if len(files) > 0 {
+		workloads = []workload{{"files", files, ourEngines}}
+	}
+	if err == nil && slices.Contains(o.engines, "wazero") {
+		_, err = compile(ctx) // so that no run's peak is the compiler's
+	}
+	fmt.Printf("%s, %s/%s, %d CPUs, median of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.rounds)
+	fmt.Printf(row, "workload", "engine", "containers", "wall s", "CPU s", "per second", "× Hadoop", "peak MiB", "skipped", "digest")
+	for _, w := range workloads {
+		if err == nil && only.MatchString(w.name) {
+			err = o.time(ctx, w)
+		}
+	}
+	return err
+}
+
+const row = "%-23s %-9s %10s %8s %8s %11s %9s %9s %8s  %s\n"
+
+// time prints a row for each engine, as it ends.
+func (o *options) time(ctx context.Context, w workload) error {
+	var digest string
+	var hadoopRate float64
+	for _, engine := range w.engines {
+		if !slices.Contains(o.engines, engine) {
+			continue
+		}
+		runs := make([]figures, max(o.rounds, 1))
+		for i := range runs {
+			var err error
+			if runs[i], err = measure(ctx, engine, w.args); err != nil {
+				return fmt.Errorf("%s on %s: %w", w.name, engine, err)
+			}
+			if digest = cmp.Or(digest, runs[i].Digest); digest != runs[i].Digest {
+				return fmt.Errorf("%s on %s gave the digest %s, after %s", w.name, engine, runs[i].Digest, digest)
+			}
+		}
+		slices.SortFunc(runs, func(a, b figures) int { return cmp.Compare(a.Seconds, b.Seconds) })
+		f := runs[len(runs)/2]
+		if engine == "hadoop" {
+			hadoopRate = f.rate()
+		}
+		fmt.Printf(row, w.name, engine, ratio("%.0f", float64(f.Containers), 1), ratio("%.2f", f.Seconds, 1), ratio("%.2f", f.CPUSeconds, 1),
+			ratio("%.0f", f.rate(), 1), ratio("%.1f", f.rate(), hadoopRate), ratio("%.0f", float64(f.peakBytes), 1<<20),
+			ratio("%.1f%%", 100*float64(f.Skipped), float64(f.Heartbeats)), f.Digest)
 	}
 	return nil
 }
 
-func span(d time.Duration) string {
-	if d == 0 {
+// ratio is a dash where either figure was not measured.
+func ratio(format string, a, b float64) string {
+	if a == 0 || b == 0 {
 		return "-"
 	}
-	return d.Round(time.Millisecond).String()
-}
-
-func rate(n int64, d time.Duration) string {
-	if d == 0 {
-		return "-"
-	}
-	return fmt.Sprintf("%.0f", float64(n)/d.Seconds())
+	return fmt.Sprintf(format, a/b)
 }

@@ -17,6 +17,7 @@ type question struct {
 	UntilMs            int64          `json:"untilMs"`
 	HashSeed           int            `json:"hashSeed,omitempty"`
 	Views              bool           `json:"views,omitempty"`
+	Timed              bool           `json:"timed,omitempty"`
 }
 
 // answer is what one side did. Its fields are those of Answer.java.
@@ -29,7 +30,8 @@ type answer struct {
 	// HashedByIdentity says that another HashSeed might give another answer.
 	HashedByIdentity bool `json:"hashedByIdentity,omitempty"`
 	// Views has the REST API's replies, if the question asked for them.
-	Views map[string]any `json:"views,omitempty"`
+	Views  map[string]any `json:"views,omitempty"`
+	Timing *timing        `json:"timing,omitempty"`
 }
 
 type note struct {

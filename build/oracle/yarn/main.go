@@ -17,11 +17,11 @@ import (
 )
 
 type options struct {
-	suites, feature, scenario, log                   string
-	seeds                                            seedRange
-	until                                            spec.Duration
-	shrink                                           int
-	brief, dump, exact, everyHeartbeat, write, views bool
+	suites, feature, scenario, log                          string
+	seeds                                                   seedRange
+	until                                                   spec.Duration
+	shrink                                                  int
+	brief, dump, exact, everyHeartbeat, write, timed, views bool
 }
 
 type seedRange struct{ first, last uint64 }
@@ -59,6 +59,7 @@ func parseFlags() (o options) {
 	flag.BoolVar(&o.exact, "exact", false, "hold the preemption suites to every decision too")
 	flag.BoolVar(&o.everyHeartbeat, "every-heartbeat", false, "have Fairground skip no heartbeat")
 	flag.BoolVar(&o.write, "record", false, "write Hadoop's answers to the suites' first seeds into testdata")
+	flag.BoolVar(&o.timed, "time", false, "time Hadoop on the second half of -scenario, and compare nothing")
 	flag.BoolVar(&o.views, "views", false, "compare YARN's REST views, in place of the suites")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./build/oracle/yarn [flags] [configuration files or folders]")
@@ -126,7 +127,9 @@ func (j *judge) runScenario(ctx context.Context) (bool, error) {
 	if scenario.Allocations != "" {
 		scenario.Scheduler = "fair"
 	}
-	j.shrink = 0
+	if j.shrink = 0; j.timed {
+		return true, j.timeHadoop(ctx, scenario)
+	}
 	o, err := j.examine(ctx, j.scenario, question{Scenario: scenario, UntilMs: int64(j.until)}, nil, false)
 	if err != nil {
 		return false, err

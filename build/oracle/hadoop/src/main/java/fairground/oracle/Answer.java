@@ -24,6 +24,10 @@ public final class Answer {
   /** The wall time that the agent spent on submissions, where a plan was driven directly. */
   @JsonInclude(JsonInclude.Include.NON_DEFAULT)
   public long agentNanos;
+  public Timing timing;
+
+  /** The containers allocated in the second half of a run, and the wall time that it took. */
+  public record Timing(long containers, double seconds) {}
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   public record Decision(

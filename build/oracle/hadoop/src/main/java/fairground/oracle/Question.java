@@ -20,6 +20,8 @@ final class Question {
   public boolean views;
   /** Has the reservations put to a plan directly: see {@link PlanRun}. */
   public boolean planOnly;
+  /** Asks for a {@link Answer.Timing}, in place of the decisions and figures. */
+  public boolean timed;
 
   @JsonIgnoreProperties({"version", "seed"})
   static final class Scenario {

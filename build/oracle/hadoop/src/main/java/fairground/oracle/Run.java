@@ -58,7 +58,13 @@ final class Run {
         return run.answer;
       }
       try (var manager = run.manager) {
-        run.play(question.untilMs);
+        run.begin();
+        if (question.timed) {
+          run.time(question.untilMs);
+        } else {
+          run.recorder.snapshot();
+          run.play(question.untilMs, true);
+        }
         if (question.views) {
           Hooks.nowMs = question.untilMs;
           run.answer.views = Views.of(manager);
@@ -88,7 +94,7 @@ final class Run {
     manager.dispatcher.on(AMLauncherEventType.class, this::launch);
   }
 
-  private void play(long untilMs) throws Exception {
+  private void begin() throws Exception {
     List<NodeManager> initial = newNodes(scenario.nodes);
     planApps();
     planEvents();
@@ -96,14 +102,26 @@ final class Run {
       node.join();
     }
     plans.start();
-    recorder.snapshot();
+  }
+
+  private void time(long untilMs) throws Exception {
+    play(untilMs / 2, false);
+    answer.decisions.clear();
+    long start = System.nanoTime();
+    play(untilMs, false);
+    double seconds = (System.nanoTime() - start) / 1e9;
+    answer.timing = new Answer.Timing(answer.decisions.stream().filter(each -> each.kind().equals("allocate")).count(), seconds);
+    answer.decisions.clear();
+  }
+
+  private void play(long untilMs, boolean withFigures) throws Exception {
     while (agenda.nextMs() <= untilMs) {
       Agenda.Step step = agenda.take();
       stirred = step.phase().compareTo(Agenda.Phase.TICK) <= 0;
       step.action().run();
       manager.dispatcher.drain();
       acquire();
-      if (stirred) {
+      if (stirred && withFigures) {
         recorder.snapshot();
       }
     }
