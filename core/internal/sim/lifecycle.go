@@ -108,6 +108,7 @@ func (s *Sim) restartOrphans() {
 	if len(s.orphans) == 0 {
 		return
 	}
+	s.shocks++
 	orphans := s.orphans
 	s.orphans = nil
 	for _, app := range orphans {

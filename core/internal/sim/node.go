@@ -98,6 +98,7 @@ func (s *Sim) shrink(node *Node, held resource.Vector) {
 
 func (s *Sim) resize(node *Node, capacity resource.Vector) {
 	s.Changed()
+	s.shocks++
 	s.totals.capacity.accrue(&s.Cluster, s.now.timeMs, len(s.Plan.Types))
 	growth := resource.Diff(capacity, node.Capacity)
 	node.Capacity = capacity

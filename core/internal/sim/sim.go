@@ -69,7 +69,7 @@ type Sim struct {
 	// changedMs is the time of the last decision, ask or event; advancedMs, that
 	// of the last arrival, event or completed task.
 	changedMs, advancedMs int64
-	changes               int64
+	changes, shocks       int64
 	// arrived counts the Plan's Arrivals that have come, and submitted all apps.
 	arrived, submitted int
 	// unfinished counts the apps that are live or due, and the events to come.
@@ -175,7 +175,9 @@ func (s *Sim) handle(next moment) {
 	if next == s.now {
 		return // the same timer was set twice
 	}
-	s.now = next
+	if s.now = next; next.phase() != nodePhase {
+		s.shocks++
+	}
 	switch i := next.index(); next.phase() {
 	case eventPhase:
 		s.apply(&s.Plan.Events[i])
@@ -260,6 +262,15 @@ func (s *Sim) Fraction() float64 {
 
 // StopAt sets the end of a run that was restored from a checkpoint. One that has stopped goes on.
 func (s *Sim) StopAt(timeMs int64) { s.options.UntilMs, s.done = timeMs, s.failure != nil }
+
+// Shocks counts the steps that can have changed more than the holdings of single apps: all but
+// nodes' ordinary beats. It is zero in a run in which no earlier answer may stand for a new one.
+func (s *Sim) Shocks() int64 {
+	if s.options.EveryHeartbeat || s.plugins != nil {
+		return 0
+	}
+	return s.shocks
+}
 
 // Changed must come before each change to what a scheduler can see. The Sim's
 // own methods call it; a scheduler does so for state that only it keeps.

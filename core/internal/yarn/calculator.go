@@ -19,6 +19,16 @@ type Calculator struct {
 	Types int
 }
 
+// Same reports whether two amounts are equal in every counted resource.
+func (c Calculator) Same(a, b *resource.Vector) bool {
+	for i := range c.Counted() {
+		if a[i] != b[i] {
+			return false
+		}
+	}
+	return true
+}
+
 // Counted is the number of leading resource types that the calculator sees.
 func (c Calculator) Counted() int {
 	if c.Dominant {

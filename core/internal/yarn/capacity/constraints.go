@@ -80,6 +80,7 @@ func (s *Scheduler) isForbidden(ask *sim.Ask, node *sim.Node) bool {
 		return false
 	}
 	s.outcome.AnyNode = false
+	s.particulars++
 	return s.sim.Forbids(ask, node) != nil
 }
 

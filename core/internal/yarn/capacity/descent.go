@@ -75,16 +75,14 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 	}
 	result, spare := declined, s.spare(q, o.partition, limit)
 	for _, child := range s.rankedChildren(q, o.partition) {
-		var kept resource.Vector
-		childLimit := s.childLimit(child, o.partition, &spare)
-		switch s.offerQueue(child, o, &childLimit, &kept) {
+		switch kept := &child.rebuff.kept; s.offerChild(child, o, &spare) {
 		case proposed:
 			return proposed
 		case blocked:
-			if result = blocked; s.compare(&kept, &resource.Vector{}) >= 0 {
-				keep.Add(&kept)
-				spare.Sub(&kept)
-				o.withheld.Add(&kept)
+			if result = blocked; !kept.IsZero() && s.compare(kept, &resource.Vector{}) >= 0 {
+				keep.Add(kept)
+				spare.Sub(kept)
+				o.withheld.Add(kept)
 			}
 		case declined:
 		}

@@ -17,6 +17,7 @@ func (s *Scheduler) count(tally *int64) {
 
 func (s *Scheduler) countMissed(ask *sim.Ask) {
 	if ask.Spec.Locality != nil {
+		s.particulars++
 		s.count(&ask.Tally.Missed)
 	}
 }

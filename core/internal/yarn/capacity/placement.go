@@ -118,5 +118,6 @@ func (s *Scheduler) mayTakeAnotherNode(a *app, ask *sim.Ask) bool {
 // bePatient notes that a refusal may turn, with no other change, within that many seconds.
 func (s *Scheduler) bePatient(seconds int64) {
 	const longest = 1 << 24
+	s.particulars++
 	s.outcome.AnyNode, s.outcome.PatienceS = false, max(s.outcome.PatienceS, min(seconds, longest))
 }

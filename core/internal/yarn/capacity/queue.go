@@ -11,6 +11,8 @@ import (
 
 // queue joins a queue's settings and books to the scheduler's own state for it.
 type queue struct {
+	rebuff rebuff
+
 	conf     *hierarchy.Queue
 	books    *sim.Queue
 	parent   *queue

@@ -37,6 +37,7 @@ func (s *Scheduler) markStale(q *queue, partition int) {
 // default partition also draws a queue to the partitions that lend.
 func (s *Scheduler) markPathStale(leaf *queue, partition int) {
 	for q := leaf; q.parent != nil; q = q.parent {
+		q.rebuff.shocks = 0
 		s.markStale(q, partition)
 		if partition == 0 {
 			for _, lender := range s.lenders {

@@ -40,6 +40,8 @@ type Scheduler struct {
 
 	// outcome is that of the beat in progress.
 	outcome sim.Outcome
+	// particulars counts the checks whose answer depended on time, or on more of a node than its room.
+	particulars int64
 }
 
 // The periodic tasks, in the order in which they run when they fall due together.
