@@ -8,6 +8,8 @@ type Reservation struct {
 	User string `json:"user"`
 	// Queue is the reservable queue's path or, if there is none, what it asked for.
 	Queue string `json:"queue"`
+	// Leaf is the path of its own queue, once the follower has made that.
+	Leaf string `json:"leaf,omitempty"`
 	// Accepted is the answer to its submission. State tells what has become of it since.
 	Accepted bool             `json:"accepted"`
 	State    ReservationState `json:"state"`

@@ -16,7 +16,30 @@ export interface Report {
   plugins: PluginUse[];
   /** Under Storm, in place of queues and apps. */
   topologies?: Topology[];
+  reservations?: Reservation[];
   findings: Finding[];
+}
+
+export interface Interval {
+  startMs: number;
+  endMs: number;
+}
+
+export interface Reservation {
+  name: string;
+  user: string;
+  queue: string;
+  /** Its own queue, once that has been made. */
+  leaf?: string;
+  accepted: boolean;
+  state: string;
+  arrivalMs: number;
+  deadlineMs: number;
+  recurrenceMs?: number;
+  withdrawnMs?: number;
+  reason?: Reason;
+  full?: Interval;
+  allocations: (Interval & { resources: Resources })[];
 }
 
 export interface Expectation {

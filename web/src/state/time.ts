@@ -6,7 +6,7 @@ import { useRuns } from "./runs";
 export type Span = readonly [fromMs: number, toMs: number];
 
 interface Time {
-  /** The later end of the run and its baseline. */
+  /** The latest end of the run, its reservations and its baseline. */
   endMs: number;
   /** The stretch on show. */
   span: Span;
@@ -28,7 +28,8 @@ export const isZoomed = ({ span, endMs }: Time): boolean => span[1] - span[0] < 
 
 useRuns.subscribe(({ run, baseline }, before) => {
   if (!run || (run === before.run && baseline === before.baseline)) return;
-  const endMs = Math.max(run.report.timeMs, baseline?.report.timeMs ?? 0, 1);
+  const plannedMs = (run.report.reservations ?? []).reduce((ms, { deadlineMs }) => Math.max(ms, deadlineMs), 1);
+  const endMs = Math.max(run.report.timeMs, baseline?.report.timeMs ?? 0, plannedMs);
   const { span, cursorMs } = get();
   const keepsZoom = before.run && isZoomed(get()) && span[1] <= endMs;
   const { busiestMs } = run.timeline;

@@ -1,9 +1,10 @@
 // What the user is looking at.
 import { create } from "zustand";
+import type { Report } from "../core/report";
 import { useRuns } from "./runs";
 import { useWorkspace } from "./workspace";
 
-export type View = "queues" | "apps" | "topologies" | "nodes" | "compare";
+export type View = "queues" | "apps" | "topologies" | "nodes" | "plan" | "compare";
 export type Panel = "details" | "files" | "policies";
 export type Dialog = "examples" | "share" | "keys";
 
@@ -41,8 +42,9 @@ export const togglePanel = (panel: Panel): void =>
 export const useSelected = (kind: Selection["kind"]): string | undefined =>
   useViewpoint(({ selection }) => (selection?.kind === kind ? selection.name : undefined));
 
-export function viewsOf(scheduler?: string): View[] {
-  return scheduler === "storm" ? ["topologies", "nodes", "compare"] : ["queues", "apps", "nodes", "compare"];
+export function viewsOf(report?: Report): View[] {
+  if (report?.scheduler === "storm") return ["topologies", "nodes", "compare"];
+  return report?.reservations ? ["queues", "apps", "nodes", "plan", "compare"] : ["queues", "apps", "nodes", "compare"];
 }
 
 useWorkspace.subscribe(({ work, cause }, before) => {
@@ -54,8 +56,8 @@ useWorkspace.subscribe(({ work, cause }, before) => {
 useRuns.subscribe(({ run }, before) => {
   if (!run || run === before.run) return;
   const { view, resource, label } = useViewpoint.getState();
-  const { scheduler, summary, queues } = run.report;
-  const views = viewsOf(scheduler);
+  const { summary, queues } = run.report;
+  const views = viewsOf(run.report);
   // Storm's users run out of either, and the one that is fuller tells the story.
   const { cpu = 0, memory = 0 } = summary.utilization;
   const first = cpu > memory ? "cpu" : "memory";

@@ -179,6 +179,7 @@ func (s *System) entitle(p *followed, q Queue, size resource.Vector, current []*
 	q.Entitle(rest)
 	grants := make([]grant, len(current))
 	for i, b := range current {
+		s.records[b.index].hadQueue = true
 		grants[i] = grant{s.id(b), b.due(nowMs), resource.Diff(b.due(nowMs), q.Holding(s.id(b)))}
 	}
 	slices.SortStableFunc(grants, func(a, b grant) int { return slices.CompareFunc(a.growth[:], b.growth[:], cmp.Compare) })

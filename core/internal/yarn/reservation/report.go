@@ -70,6 +70,9 @@ func (s *System) Reservations() (rows []report.Reservation) {
 		if r.plan != nil {
 			row.Queue = r.plan.path
 		}
+		if r.hadQueue {
+			row.Leaf = r.plan.path + "." + spec.ID
+		}
 		if r.fate != nil {
 			row.Reason = new(r.fate.Reason)
 			if r.fate.full != (span{}) {

@@ -55,7 +55,7 @@ type System struct {
 
 // record is what has become of one reservation.
 type record struct {
-	submitted bool
+	submitted, hadQueue bool
 	// plan is nil if there is no such queue.
 	plan  *followed
 	terms *workload.Definition `checkpoint:"share"`

@@ -18,6 +18,7 @@ const views: Record<View, [string, ComponentType<{ run: Run }>]> = {
   apps: ["Apps", Apps],
   topologies: ["Topologies", lazy(() => import("../storm/Topologies"))],
   nodes: ["Nodes", Nodes],
+  plan: ["Plan", lazy(() => import("../plan/Plan"))],
   compare: ["Compare", lazy(() => import("../compare/Compare"))],
 };
 
@@ -40,13 +41,13 @@ function Views({ run }: { run: Run }) {
     <section className="panel view" aria-label={name}>
       <div className="toolbar tabs">
         <nav aria-label="Views">
-          {viewsOf(run.report.scheduler).map((each) => (
+          {viewsOf(run.report).map((each) => (
             <button key={each} type="button" aria-current={each === view} onClick={() => look({ view: each })}>
               {views[each][0]}
             </button>
           ))}
         </nav>
-        {view !== "apps" && <Measure run={run} hasLabels={view !== "nodes"} />}
+        {view !== "apps" && <Measure run={run} hasLabels={view !== "nodes" && view !== "plan"} />}
         <PinButton />
       </div>
       <Guarded subject={[run, view]}>

@@ -7,7 +7,7 @@ import { chooseFiles } from "./FileInput";
 const stride = ({ shiftKey }: KeyboardEvent) => (shiftKey ? 10 : 1);
 
 function showView({ key }: KeyboardEvent): void {
-  const view = viewsOf(useRuns.getState().run?.report.scheduler)[Number(key) - 1];
+  const view = viewsOf(useRuns.getState().run?.report)[Number(key) - 1];
   if (view) look({ view });
 }
 
@@ -29,7 +29,7 @@ export const bindings: [shown: string, keys: string[], does: string, act: (event
   ["W S", ["w", "s"], "Zoom in or out", (e) => zoomBy(e.key === "w" ? 0.5 : 2)],
   ["A D", ["a", "d"], "Pan", (e) => pan(e.key === "a" ? -0.25 : 0.25)],
   ["0", ["0"], "Show the whole run", showAll],
-  ["1 2 3 4", ["1", "2", "3", "4"], "Choose a view", showView],
+  ["1 2 3 4 5", ["1", "2", "3", "4", "5"], "Choose a view", showView],
   [
     "F P",
     ["f", "p"],

@@ -3,7 +3,9 @@ import type { Partition, Queue, Report } from "../../core/report";
 
 export const isWithin = (path: string, ancestor: string): boolean =>
   path === ancestor || path.startsWith(`${ancestor}.`);
-const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf(".")));
+/** The CapacityScheduler names a plan's default leaf after the plan's whole path, dots and all. */
+const parentOf = (path: string): string =>
+  /^(root\..+)\.\1-default$/.exec(path)?.[1] ?? path.slice(0, Math.max(0, path.lastIndexOf(".")));
 export const shortName = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
 export const queueIn = (report: Report, path?: string): Queue | undefined => report.queues.find((q) => q.path === path);
 

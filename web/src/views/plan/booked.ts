@@ -1,0 +1,28 @@
+// Lays reservations out in a chart's buckets.
+import type { Interval, Reservation } from "../../core/report";
+import type { Span } from "../../state/time";
+import type { Buckets } from "../chart/paint";
+
+export function bucketsOver([startMs, endMs]: Span, width: number): Buckets {
+  return { startMs, endMs, stepMs: (endMs - startMs) / Math.max(width, 1) };
+}
+
+const middles = ({ startMs, endMs, stepMs }: Buckets): number[] =>
+  Array.from({ length: Math.round((endMs - startMs) / stepMs) }, (_, i) => startMs + (i + 0.5) * stepMs);
+
+const covers = ({ startMs, endMs }: Interval, timeMs: number): boolean => startMs <= timeMs && timeMs < endMs;
+
+/** What the plan keeps for a reservation in the middle of each bucket. */
+export function booked(reservation: Reservation, resource: string, buckets: Buckets): number[] {
+  const { allocations, arrivalMs, recurrenceMs, withdrawnMs = Infinity } = reservation;
+  return middles(buckets).map((timeMs) => {
+    const firstMs = recurrenceMs && timeMs > arrivalMs ? arrivalMs + ((timeMs - arrivalMs) % recurrenceMs) : timeMs;
+    const held = timeMs < withdrawnMs ? allocations.find((each) => covers(each, firstMs)) : undefined;
+    return held?.resources[resource] ?? 0;
+  });
+}
+
+/** A block of one height over an interval. */
+export function band(interval: Interval, height: number, buckets: Buckets): number[] {
+  return middles(buckets).map((timeMs) => (covers(interval, timeMs) ? height : 0));
+}
