@@ -20,7 +20,7 @@ EMPTY_EMBEDDED := find $(EMBEDDED) -mindepth 1 ! -name PLACEHOLDER -delete
 NPM := npm --prefix web
 NODE_MODULES := web/node_modules/.package-lock.json
 # Folders are listed too: deleting a file changes its folder.
-WEB_SOURCES := $(shell find web/src $(wildcard web/public)) $(wildcard web/*.*)
+WEB_SOURCES := $(shell find web/src web/tools plugins/sdk/assemblyscript plugins/templates/assemblyscript) $(wildcard web/*.*)
 
 .DELETE_ON_ERROR:
 .PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench bench-storm oracle clean FORCE
