@@ -52,7 +52,7 @@ func TestYARNViewsShowAnyMoment(t *testing.T) {
 			t.Errorf("got %+v", lost)
 		}
 		expectStatus(t, do(server, view("7m", "nodes/node-1%3A8041")), http.StatusOK)
-		expectProblem(t, do(server, view("end", "apps?states=RUNING")), 400, "bad-request", "RUNNING")
+		expectProblem(t, do(server, view("end", "apps?states=ASLEEP")), 400, "bad-request", "RUNNING")
 		expectProblem(t, do(server, view("1m", "apps/application_1700000000000_0002")), 404, "not-found", "0002")
 		expectProblem(t, do(server, view("11m", "apps")), 400, "unreadable", "after the end")
 		expectProblem(t, do(server, view("soon", "apps")), 400, "unreadable", "soon")
