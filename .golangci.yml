@@ -36,6 +36,8 @@ linters:
     rules:
       - {linters: [forbidigo], path-except: ^core/}
       - {linters: [forbidigo], path: _test\.go$}
+      # The linter does not know that go:wasmexport makes a use.
+      - {linters: [unused], path: ^wasm/internal/bridge/}
       # Only public packages must comment every exported name.
       - {linters: [revive], path: (^|/)internal/|^build/, text: "^exported:"}
 

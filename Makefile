@@ -14,8 +14,10 @@ GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lin
 # A cache shared between clones reports one clone's findings under another's paths.
 export GOLANGCI_LINT_CACHE := $(abspath $(OUT)/tmp/lint-cache)
 
+# With one set of flags, the linter, the tests and the build share what is compiled.
+export GOFLAGS += -trimpath
 WASM := GOOS=wasip1 GOARCH=wasm
-GO_BUILD := go build -trimpath -buildvcs=false -ldflags='-s -w'
+GO_BUILD := go build -buildvcs=false -ldflags='-s -w'
 EMPTY_EMBEDDED := find $(EMBEDDED) -mindepth 1 ! -name PLACEHOLDER -delete
 NPM := npm --prefix web
 NODE_MODULES := web/node_modules/.package-lock.json

@@ -3,7 +3,7 @@ import { launchOptions } from "./tests/support/chromium";
 
 export default defineConfig({
   testDir: "tests",
-  workers: 1,
+  workers: 2,
   reporter: "list",
   forbidOnly: true,
   // Generous, as a busy machine takes seconds to compile core.wasm.
