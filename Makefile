@@ -15,7 +15,7 @@ GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lin
 export GOLANGCI_LINT_CACHE := $(abspath $(OUT)/tmp/lint-cache)
 
 # With one set of flags, the linter, the tests and the build share what is compiled.
-export GOFLAGS += -trimpath
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 WASM := GOOS=wasip1 GOARCH=wasm
 GO_BUILD := go build -buildvcs=false -ldflags='-s -w'
 EMPTY_EMBEDDED := find $(EMBEDDED) -mindepth 1 ! -name PLACEHOLDER -delete
