@@ -1,4 +1,5 @@
-# Needs Go, Node and npm. The tests need Chromium, PostgreSQL's server and Python; `make oracle` and `make bench` need Java and Maven.
+# Needs Go, Node and npm. The tests need Chromium, PostgreSQL's server and Python; `make oracle` and `make bench` need Java and Maven,
+# and `make dist` zip and shasum.
 OUT := build/out
 EMBEDDED := build/assets/site
 

@@ -11,14 +11,17 @@ mkdir -p "$stage" "$out/dist"
 
 pack() {
   cp LICENSE "$stage/$1"
-  tar -czf "$out/dist/$1.tar.gz" -C "$stage" "$1"
+  case $1 in
+  *-windows-*) (cd "$stage" && zip -qr "$out/dist/$1.zip" "$1") ;;
+  *) tar -czf "$out/dist/$1.tar.gz" -C "$stage" "$1" ;;
+  esac
 }
 
 for platform; do
   os=${platform%/*} arch=${platform#*/}
   name=fairground-$version-$os-$arch
   CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$stage/$name/" ./server/cmd/fairground
-  cp -R README.md docs "$stage/$name"
+  cp -R README.md docs "$out/plugins" "$stage/$name"
   pack "$name"
 done
 
@@ -26,5 +29,5 @@ cp -R "$out/web" "$stage/fairground-$version-web"
 pack "fairground-$version-web"
 
 cd "$out/dist"
-shasum -a 256 -- *.tar.gz >SHA256SUMS
+shasum -a 256 -- fairground-* >SHA256SUMS
 ls -1 "$PWD"/*

@@ -45,7 +45,7 @@ ifeq ($(HAS_RUST),)
 endif
 
 $(CARGO_TARGET_DIR)/built: $(RUST_SOURCES) | rust
-	cd plugins && cargo build --quiet --locked --release --target $(RUST_TARGET)
+	cd plugins && MAKEFLAGS= cargo build --quiet --locked --release --target $(RUST_TARGET)
 	touch $@
 
 # A plugin in AssemblyScript is compiled beside the SDK, as in a new project and in the page.
@@ -64,4 +64,4 @@ bench-plugins: plugins $(PLUGINS)/best-fit.wasm
 	go test ./plugins/examples -run '^$$' -bench Placement
 
 lint-rust: rust
-	cd plugins && cargo fmt --all --check && cargo clippy --quiet --locked --all-targets -- --deny warnings
+	cd plugins && cargo fmt --all --check && MAKEFLAGS= cargo clippy --quiet --locked --all-targets -- --deny warnings
