@@ -21,7 +21,7 @@ type figures struct {
 	Digest                          string
 	Containers, Heartbeats, Skipped int64
 	Seconds, CPUSeconds             float64
-	peakBytes                       int64
+	PeakBytes                       int64
 }
 
 func (f figures) rate() float64 { return float64(f.Containers) / f.Seconds }
@@ -48,9 +48,9 @@ func measure(ctx context.Context, engine string, args []string) (f figures, err 
 	if err := json.Unmarshal(printed, &f); err != nil {
 		return f, fmt.Errorf("it printed %q: %w", printed, err)
 	}
-	if usage, ok := process.ProcessState.SysUsage().(*syscall.Rusage); ok && engine != "hadoop" {
-		if f.peakBytes = usage.Maxrss; runtime.GOOS != "darwin" {
-			f.peakBytes *= 1024
+	if usage, ok := process.ProcessState.SysUsage().(*syscall.Rusage); ok && command[0] == self {
+		if f.PeakBytes = usage.Maxrss; runtime.GOOS != "darwin" {
+			f.PeakBytes *= 1024
 		}
 	}
 	return f, nil

@@ -61,7 +61,8 @@ func (o *options) run(ctx context.Context, files []string) error {
 		workloads = []workload{{"files", files, ourEngines}}
 	}
 	if err == nil && slices.Contains(o.engines, "wazero") {
-		_, err = compile(ctx) // so that no run's peak is the compiler's
+		// A first run fills the compile cache, so that no timed run's peak is the compiler's.
+		_, err = measure(ctx, "wazero", []string{"core/examples/stuck-jobs/scenario.yaml"})
 	}
 	fmt.Printf("%s, %s/%s, %d CPUs, median of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.rounds)
 	fmt.Printf(row, "workload", "engine", "containers", "wall s", "CPU s", "per second", "× Hadoop", "peak MiB", "skipped", "digest")
@@ -99,7 +100,7 @@ func (o *options) time(ctx context.Context, w workload) error {
 			hadoopRate = f.rate()
 		}
 		fmt.Printf(row, w.name, engine, ratio("%.0f", float64(f.Containers), 1), ratio("%.2f", f.Seconds, 1), ratio("%.2f", f.CPUSeconds, 1),
-			ratio("%.0f", f.rate(), 1), ratio("%.1f", f.rate(), hadoopRate), ratio("%.0f", float64(f.peakBytes), 1<<20),
+			ratio("%.0f", f.rate(), 1), ratio("%.1f", f.rate(), hadoopRate), ratio("%.0f", float64(f.PeakBytes), 1<<20),
 			ratio("%.1f%%", 100*float64(f.Skipped), float64(f.Heartbeats)), f.Digest)
 	}
 	return nil

@@ -23,6 +23,17 @@ if (positionals.length === 0) {
 
 const site = await serveSite();
 const browser = await chromium.launch(launchOptions);
+
+// The tab's process holds the page and its workers. Only Linux keeps a process's peak where others can read it.
+async function peakBytes() {
+  if (process.platform !== "linux") {
+    return 0;
+  }
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const peakOf = (id: number) => Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${id}/status`, "utf8"))?.[1]);
+  return 1024 * Math.max(...processInfo.filter(({ type }) => type === "renderer").map(({ id }) => peakOf(id)));
+}
+
 try {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   page.setDefaultTimeout(30 * 60_000);
@@ -57,7 +68,8 @@ try {
     });
     const { containers, heartbeats, skipped } = detail;
     const seconds = Math.round(duration) / 1000;
-    console.log(JSON.stringify({ digest: await digest.textContent(), containers, seconds, heartbeats, skipped }));
+    const figures = { containers, seconds, heartbeats, skipped, peakBytes: await peakBytes() };
+    console.log(JSON.stringify({ digest: await digest.textContent(), ...figures }));
     if (values.scrub) {
       console.log(JSON.stringify(loading));
       for (const view of ["Queues", "Apps", "Nodes"]) {

@@ -14,26 +14,41 @@ const (
 // Vector is an amount of each resource type, in the order of a Types.
 type Vector [MaxTypes]int64
 
-// Add adds w to v in place. The in-place forms take pointers because they sit
-// on the hot path, where copying the vector costs more than the sum.
+// Add adds w to v in place. The in-place forms sit on the hot path, so they take pointers,
+// and are spelled out: in WebAssembly each turn of a loop costs more than the whole sum.
 func (v *Vector) Add(w *Vector) {
-	for i := range v {
-		v[i] += w[i]
-	}
+	v[0] += w[0]
+	v[1] += w[1]
+	v[2] += w[2]
+	v[3] += w[3]
+	v[4] += w[4]
+	v[5] += w[5]
+	v[6] += w[6]
+	v[7] += w[7]
 }
 
 // Sub subtracts w from v in place.
 func (v *Vector) Sub(w *Vector) {
-	for i := range v {
-		v[i] -= w[i]
-	}
+	v[0] -= w[0]
+	v[1] -= w[1]
+	v[2] -= w[2]
+	v[3] -= w[3]
+	v[4] -= w[4]
+	v[5] -= w[5]
+	v[6] -= w[6]
+	v[7] -= w[7]
 }
 
 // AddTimes adds n times w to v in place.
 func (v *Vector) AddTimes(w *Vector, n int64) {
-	for i := range v {
-		v[i] += w[i] * n
-	}
+	v[0] += w[0] * n
+	v[1] += w[1] * n
+	v[2] += w[2] * n
+	v[3] += w[3] * n
+	v[4] += w[4] * n
+	v[5] += w[5] * n
+	v[6] += w[6] * n
+	v[7] += w[7] * n
 }
 
 // FitsIn reports whether v is at most w in every resource.
@@ -44,6 +59,11 @@ func (v *Vector) FitsIn(w *Vector) bool {
 		}
 	}
 	return true
+}
+
+// Equal is ==, which WebAssembly would work out byte by byte.
+func (v *Vector) Equal(w *Vector) bool {
+	return (v[0]^w[0])|(v[1]^w[1])|(v[2]^w[2])|(v[3]^w[3])|(v[4]^w[4])|(v[5]^w[5])|(v[6]^w[6])|(v[7]^w[7]) == 0
 }
 
 // IsZero reports whether every amount is zero.

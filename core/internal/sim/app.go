@@ -73,6 +73,9 @@ func (a *App) HashedContainers() []*Container {
 	return containers
 }
 
+// HasReservations reports whether some node is reserved for the app.
+func (a *App) HasReservations() bool { return a.reserving.Len() > 0 }
+
 // Reservations lists the containers that are reserved for the app, in the order of YARN's tables of them.
 func (a *App) Reservations() (reserved []*Container) {
 	for ask := range a.reserving.All() {

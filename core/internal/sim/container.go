@@ -28,7 +28,6 @@ type Container struct {
 	// ShortNamed is the scheduler's to set, on a container that knows its queue only by a short name.
 	ShortNamed bool
 
-	endMs int64
 	// slot is the container's place in its app's list.
 	slot int
 	// task is the AM's to keep.
@@ -67,11 +66,11 @@ func (s *Sim) allocate(ask *Ask, node *Node, reservation *Container) *Container 
 	s.totals.containers++
 	s.totals.addRunning(c.Size, 1, s.now.timeMs, len(s.Plan.Types))
 
-	c.slot, c.endMs = len(app.Containers), Never
+	c.slot = len(app.Containers)
 	app.Containers = append(app.Containers, c)
 	app.mostContainers = max(app.mostContainers, len(app.Containers))
 	app.Used.Add(c.Size)
-	node.Containers = append(node.Containers, c)
+	node.Containers, node.endsMs = append(node.Containers, c), append(node.endsMs, Never)
 	node.mostContainers = max(node.mostContainers, len(node.Containers))
 	node.Free.Sub(c.Size)
 	s.postTags(c, 1)
@@ -85,8 +84,8 @@ func (s *Sim) allocate(ask *Ask, node *Node, reservation *Container) *Container 
 	app.firstTaskMs = min(app.firstTaskMs, s.now.timeMs)
 	durationMs, news := app.master.Granted(c, s.now.timeMs)
 	if durationMs != Never {
-		c.endMs = s.now.timeMs + durationMs
-		s.wake(node, c.endMs)
+		node.endsMs[len(node.endsMs)-1] = s.now.timeMs + durationMs
+		s.wake(node, s.now.timeMs+durationMs)
 	}
 	if news {
 		s.wakeMaster(app, 0)
@@ -124,10 +123,10 @@ func (s *Sim) release(c *Container, kind report.DecisionKind, completed bool) {
 
 	last := len(app.Containers) - 1
 	app.Containers[c.slot], app.Containers[last].slot = app.Containers[last], c.slot
-	app.Containers = slices.Delete(app.Containers, last, last+1)
+	app.Containers[last], app.Containers = nil, app.Containers[:last]
 	app.Used.Sub(c.Size)
 	i := slices.Index(node.Containers, c)
-	node.Containers = slices.Delete(node.Containers, i, i+1)
+	node.Containers, node.endsMs = slices.Delete(node.Containers, i, i+1), slices.Delete(node.endsMs, i, i+1)
 	node.Free.Add(c.Size)
 	s.postTags(c, -1)
 	node.usedMs = s.now.timeMs

@@ -20,6 +20,8 @@ type Node struct {
 	// Containers are in order of allocation.
 	Containers  []*Container
 	Reservation *Container
+	// endsMs parallels Containers, so that a beat need not fetch those that run on.
+	endsMs []int64
 
 	Present, Draining bool
 	// left tells a node that has gone from one that has yet to join.
@@ -131,10 +133,10 @@ func (s *Sim) wake(node *Node, endMs int64) {
 func (s *Sim) releaseEnded(node *Node) {
 	nextMs := int64(Never)
 	for i := 0; i < len(node.Containers); {
-		if c := node.Containers[i]; c.endMs <= s.now.timeMs {
-			s.release(c, report.Release, true)
+		if endMs := node.endsMs[i]; endMs <= s.now.timeMs {
+			s.release(node.Containers[i], report.Release, true)
 		} else {
-			nextMs = min(nextMs, c.endMs)
+			nextMs = min(nextMs, endMs)
 			i++
 		}
 	}

@@ -91,7 +91,7 @@ func (s *Sim) SetQuota(q *Queue, partition int, guaranteed, maximum *resource.Ve
 
 // SetShares records a queue's fair share, and its share if every queue were busy.
 func (s *Sim) SetShares(q *Queue, fair, steady *resource.Vector) {
-	if book := &q.Books[0]; book.FairShare != *fair || book.SteadyShare != *steady {
+	if book := &q.Books[0]; !book.FairShare.Equal(fair) || !book.SteadyShare.Equal(steady) {
 		s.Changed()
 		book.FairShare, book.SteadyShare = *fair, *steady
 		if q.Leaf {

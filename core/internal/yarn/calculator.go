@@ -207,6 +207,17 @@ func (c Calculator) RoundDown(v, step *resource.Vector) (rounded resource.Vector
 	return c.settle(rounded)
 }
 
+// RoundSumDown sets rounded to RoundDown of a + b, without the copies.
+func (c Calculator) RoundSumDown(rounded, a, b, step *resource.Vector) {
+	*rounded = resource.Vector{}
+	for i := range c.Counted() {
+		rounded[i] = down(a[i]+b[i], step[i])
+	}
+	if !c.Dominant && rounded[resource.Memory] > 0 {
+		rounded[resource.VCores] = 1
+	}
+}
+
 // ScaleUp multiplies and rounds up to the step. The default calculator first
 // rounds to the nearest MiB; the dominant one takes the ceiling of a float32.
 func (c Calculator) ScaleUp(v *resource.Vector, by float64, step *resource.Vector) (scaled resource.Vector) {

@@ -147,7 +147,7 @@ func (s *Scheduler) userAMLimit(q *queue, u *user, partition int) *resource.Vect
 // noteCurrentLimit keeps the limit of an offer for the next activation.
 func (s *Scheduler) noteCurrentLimit(q *queue, limit *resource.Vector) {
 	ceiling := s.calc.RoundDown(&q.conf.Quotas[0].Max, s.minAllocation())
-	if current := s.lesser(&ceiling, limit); *current != q.currentLimit {
+	if current := s.lesser(&ceiling, limit); !current.Equal(&q.currentLimit) {
 		q.currentLimit, s.outcome.Stirred = *current, true
 	}
 }

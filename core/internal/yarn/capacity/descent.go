@@ -59,7 +59,7 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 	if !q.wants(o.wanted()) || !o.borrowing && !q.conf.Quotas[o.partition].Accessible {
 		return declined
 	}
-	if own := &q.lanes[o.partition]; !o.borrowing && own.withheld != o.withheld {
+	if own := &q.lanes[o.partition]; !o.borrowing && !own.withheld.Equal(&o.withheld) {
 		own.withheld, s.outcome.Stirred = o.withheld, true
 	}
 	if q.conf.Leaf {
@@ -73,12 +73,15 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 			return declined
 		}
 	}
-	result, spare := declined, s.spare(q, o.partition, limit)
-	for _, child := range s.rankedChildren(q, o.partition) {
-		switch kept := &child.rebuff.kept; s.offerChild(child, o, &spare) {
+	var spare resource.Vector
+	s.findSpare(&spare, q, o.partition, limit)
+	result, ranked := declined, s.rankedChildren(q, o.partition)
+	for i := range ranked {
+		switch child := ranked[i].child; s.offerChild(child, o, &spare) {
 		case proposed:
 			return proposed
 		case blocked:
+			kept := &child.rebuff.kept
 			if result = blocked; !kept.IsZero() && s.compare(kept, &resource.Vector{}) >= 0 {
 				keep.Add(kept)
 				spare.Sub(kept)
@@ -93,19 +96,17 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 	return result
 }
 
-// spare is what is left to a parent that may hold up to limit.
-func (s *Scheduler) spare(q *queue, partition int, limit *resource.Vector) resource.Vector {
-	spare := *s.lesser(limit, &q.conf.Quotas[partition].Max)
-	spare.Sub(&q.books.Books[partition].Used)
-	spare.Add(&q.lanes[partition].killable.sum)
-	return spare
+// findSpare sets spare to what is left to a parent that may hold up to limit.
+func (s *Scheduler) findSpare(spare *resource.Vector, q *queue, partition int, limit *resource.Vector) {
+	most, used, killable := s.lesser(limit, &q.conf.Quotas[partition].Max), &q.books.Books[partition].Used, &q.lanes[partition].killable.sum
+	for i := range s.calc.Counted() {
+		spare[i] = most[i] - used[i] + killable[i]
+	}
 }
 
-// childLimit is what a child could hold if it took all that its parent has spare.
-func (s *Scheduler) childLimit(child *queue, partition int, spare *resource.Vector) resource.Vector {
-	limit := *spare
-	limit.Add(&child.books.Books[partition].Used)
-	return s.calc.RoundDown(&limit, s.minAllocation())
+// findLimit sets limit to what a child could hold if it took all that its parent has spare.
+func (s *Scheduler) findLimit(limit *resource.Vector, child *queue, partition int, spare *resource.Vector) {
+	s.calc.RoundSumDown(limit, spare, &child.books.Books[partition].Used, s.minAllocation())
 }
 
 // ceiling is the lesser of a queue's maximum and its limit. Borrowers ignore both.
@@ -152,6 +153,8 @@ func (s *Scheduler) offerLeaf(q *queue, o *offer, limit, headroom *resource.Vect
 		apps = s.byUserShare(apps, o.partition)
 	}
 	var shared *resource.Vector
+	// overLimit is the last user who was refused, and so is again unless an app has reservations to trade.
+	var overLimit *user
 	result, sawIdle := declined, false
 	for _, a := range apps {
 		if isFull && !s.belowCeiling(q, o.partition, ceiling, &a.reserved[0]) {
@@ -168,11 +171,14 @@ func (s *Scheduler) offerLeaf(q *queue, o *offer, limit, headroom *resource.Vect
 		if !a.user.isPresent {
 			a.user.barredAt = q.version
 		}
+		if a.user == overLimit && !a.HasReservations() {
+			continue
+		}
 		var excess resource.Vector
-		if s.underUserLimit(a, o.partition, shared, &excess, nil) {
-			if result = s.offerApp(a, o, headroom, &excess); result != declined {
-				break
-			}
+		if !s.underUserLimit(a, o.partition, shared, &excess, nil) {
+			overLimit = a.user
+		} else if result = s.offerApp(a, o, headroom, &excess); result != declined {
+			break
 		}
 	}
 	if sawIdle {

@@ -105,8 +105,10 @@ func (s *Scheduler) publishQuotas(q *queue) {
 func (s *Scheduler) applyQuotas(q *queue, limit resource.Vector) {
 	s.publishQuotas(q)
 	for _, child := range q.children {
-		spare := s.spare(q, 0, &limit)
-		s.applyQuotas(child, s.childLimit(child, 0, &spare))
+		var spare, childLimit resource.Vector
+		s.findSpare(&spare, q, 0, &limit)
+		s.findLimit(&childLimit, child, 0, &spare)
+		s.applyQuotas(child, childLimit)
 	}
 	if !q.conf.Leaf {
 		return

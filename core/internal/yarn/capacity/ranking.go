@@ -3,6 +3,7 @@ package capacity
 import (
 	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
@@ -12,16 +13,25 @@ import (
 // node. YARN sorts them all for each container; here only those that have
 // changed move, and those with nothing pending are left out.
 type ranking struct {
-	ranked, stale []*queue
+	ranked []standing
+	stale  []*queue
 
-	// The rest is the queue's own standing among its siblings.
+	// The rest is of the queue itself, as a child.
 	isStale bool
 	// seemsToWant says that YARN's count of what is pending has leaked, and will never be zero again.
 	seemsToWant bool
-	// fullness is use over guarantee or, without a guarantee, over the partition.
-	fullness float32
+}
+
+// standing holds what ranks a child, so that a search need not visit the siblings.
+type standing struct {
+	child *queue
 	// byPlugin is use over the share that a plugin gave it, and zero without one.
 	byPlugin float64
+	// priority is zero unless the parent ranks by it.
+	priority int
+	// fullness is use over guarantee or, without a guarantee, over the partition.
+	fullness               float32
+	accessible, guaranteed bool
 }
 
 // markStale notes that q's books or quota on a partition have changed.
@@ -57,23 +67,45 @@ func (q *queue) resetRankings() {
 }
 
 // rankedChildren returns the children that may want the partition, most deserving first.
-func (s *Scheduler) rankedChildren(q *queue, partition int) []*queue {
+func (s *Scheduler) rankedChildren(q *queue, partition int) []standing {
 	r := &q.lanes[partition].ranking
-	if len(r.stale) == 0 {
-		return r.ranked
+	if len(r.stale) > 0 {
+		s.rerank(r, partition)
 	}
-	r.ranked = slices.DeleteFunc(r.ranked, func(child *queue) bool { return child.lanes[partition].isStale })
-	for _, child := range r.stale {
-		child.lanes[partition].isStale = false
-		if child.wants(partition) || s.sim.Plan.Partitions[partition].Lends && child.wants(0) {
-			child.lanes[partition].fullness = s.fullness(child, partition)
-			child.lanes[partition].byPlugin = s.sim.Fullness(child.books, partition)
-			i, _ := slices.BinarySearchFunc(r.ranked, child, func(a, b *queue) int { return compareSiblings(a, b, partition) })
-			r.ranked = slices.Insert(r.ranked, i, child)
+	return r.ranked
+}
+
+func (s *Scheduler) rerank(r *ranking, partition int) {
+	kept := 0
+	for i := range r.ranked {
+		// Most often one child has changed, and the others need not be fetched.
+		if child := r.ranked[i].child; child != r.stale[0] && (len(r.stale) == 1 || !child.lanes[partition].isStale) {
+			r.ranked[kept] = r.ranked[i]
+			kept++
 		}
 	}
+	r.ranked = r.ranked[:kept]
+	for _, child := range r.stale {
+		child.lanes[partition].isStale = false
+		if !child.wants(partition) && (!s.sim.Plan.Partitions[partition].Lends || !child.wants(0)) {
+			continue
+		}
+		quota := &child.conf.Quotas[partition]
+		own := standing{
+			child: child, byPlugin: s.sim.Fullness(child.books, partition), fullness: s.fullness(child, partition),
+			accessible: quota.Accessible, guaranteed: quota.AbsoluteCapacity != 0,
+		}
+		if child.parent.conf.ByPriority {
+			own.priority = child.conf.Priority
+		}
+		place := sort.Search(len(r.ranked), func(i int) bool { return compareSiblings(&r.ranked[i], &own, partition) >= 0 })
+		r.ranked = append(r.ranked, own)
+		for i := len(r.ranked) - 1; i > place; i-- {
+			r.ranked[i] = r.ranked[i-1]
+		}
+		r.ranked[place] = own
+	}
 	r.stale = r.stale[:0]
-	return r.ranked
 }
 
 func (q *queue) wants(partition int) bool {
@@ -94,29 +126,26 @@ func (s *Scheduler) fullness(q *queue, partition int) float32 {
 // compareSiblings prefers access to the partition, then having a guarantee, then
 // the lesser fullness, then the larger guarantee. Priority counts only between
 // queues on the same side of their guarantees.
-func compareSiblings(a, b *queue, partition int) int {
-	quotaA, quotaB := &a.conf.Quotas[partition], &b.conf.Quotas[partition]
-	if quotaA.Accessible != quotaB.Accessible {
-		return trueFirst(quotaA.Accessible)
+func compareSiblings(a, b *standing, partition int) int {
+	switch {
+	case a.accessible != b.accessible:
+		return trueFirst(a.accessible)
+	case a.byPlugin != b.byPlugin:
+		return cmp.Compare(a.byPlugin, b.byPlugin)
+	case a.guaranteed != b.guaranteed:
+		return trueFirst(a.guaranteed)
+	case a.priority != b.priority && (a.fullness < 1) == (b.fullness < 1):
+		return cmp.Compare(b.priority, a.priority)
 	}
-	if byA, byB := a.lanes[partition].byPlugin, b.lanes[partition].byPlugin; byA != byB {
-		return cmp.Compare(byA, byB)
-	}
-	if (quotaA.AbsoluteCapacity == 0) != (quotaB.AbsoluteCapacity == 0) {
-		return trueFirst(quotaB.AbsoluteCapacity == 0)
-	}
-	fullA, fullB := a.lanes[partition].fullness, b.lanes[partition].fullness
-	if a.parent.conf.ByPriority && a.conf.Priority != b.conf.Priority && (fullA < 1) == (fullB < 1) {
-		return cmp.Compare(b.conf.Priority, a.conf.Priority)
-	}
-	if order := java.Compare(float64(fullA), float64(fullB)); order != 0 {
+	if order := java.Compare(float64(a.fullness), float64(b.fullness)); order != 0 {
 		return order
 	}
-	larger := slices.Compare(quotaB.ConfiguredMin[:], quotaA.ConfiguredMin[:])
-	if quotaA.ConfiguredMin.IsZero() && quotaB.ConfiguredMin.IsZero() {
-		larger = java.Compare(float64(quotaB.AbsoluteCapacity), float64(quotaA.AbsoluteCapacity))
+	quotaA, quotaB := &a.child.conf.Quotas[partition], &b.child.conf.Quotas[partition]
+	larger := java.Compare(float64(quotaB.AbsoluteCapacity), float64(quotaA.AbsoluteCapacity))
+	if !quotaA.ConfiguredMin.IsZero() || !quotaB.ConfiguredMin.IsZero() {
+		larger = slices.Compare(quotaB.ConfiguredMin[:], quotaA.ConfiguredMin[:])
 	}
-	return cmp.Or(larger, a.position-b.position)
+	return cmp.Or(larger, a.child.position-b.child.position)
 }
 
 func trueFirst(first bool) int {

@@ -30,7 +30,8 @@ func (s *Scheduler) offerChild(child *queue, o *offer, spare *resource.Vector) a
 	}
 	before, particulars := s.outcome, s.particulars
 	s.outcome.AnyNode, s.outcome.Stirred = true, false
-	last.shocks, last.limit, last.kept = 0, s.childLimit(child, o.partition, spare), resource.Vector{}
+	last.shocks, last.kept = 0, resource.Vector{}
+	s.findLimit(&last.limit, child, o.partition, spare)
 	last.answer = s.offerQueue(child, o, &last.limit, &last.kept)
 	// What is killable changes a queue's room without a change to its books.
 	if last.answer != proposed && !s.outcome.Stirred && s.particulars == particulars && s.killableByNode == nil {

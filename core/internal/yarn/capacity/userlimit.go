@@ -90,22 +90,25 @@ func (s *Scheduler) weighted(shared *resource.Vector, u *user) resource.Vector {
 // user can end up one container over. An app that would be under the limit
 // without its reservations passes too, and must then give up excess of them.
 func (s *Scheduler) underUserLimit(a *app, partition int, shared, excess *resource.Vector, why *sim.Refusal) bool {
-	limit, used := s.weighted(shared, a.user), &a.user.lanes[partition].used
+	limit, used := shared, &a.user.lanes[partition].used
+	if a.user.weight != 1 {
+		limit = new(s.weighted(shared, a.user))
+	}
 	if a.user.isPresent && a.user.barredAt != a.leaf.version {
-		if s.compare(used, &limit) <= 0 {
+		if s.compare(used, limit) <= 0 {
 			return true
 		}
 		// YARN looks at the default partition here, whichever is on offer.
 		unreserved := resource.Diff(a.user.lanes[0].used, a.reserved[0])
-		if s.tree.Options.ContinueLooking && s.compare(&unreserved, &limit) <= 0 {
-			*excess = resource.Diff(*used, limit)
+		if s.tree.Options.ContinueLooking && s.compare(&unreserved, limit) <= 0 {
+			*excess = resource.Diff(*used, *limit)
 			if why == nil || !a.reserved[partition].IsZero() {
 				return true
 			}
 		}
 	}
 	if why != nil {
-		*why = sim.Refusal{Code: report.UserLimit, Queue: a.leaf.conf.Path, User: a.user.name, Held: *used, Limit: limit}
+		*why = sim.Refusal{Code: report.UserLimit, Queue: a.leaf.conf.Path, User: a.user.name, Held: *used, Limit: *limit}
 	}
 	return false
 }

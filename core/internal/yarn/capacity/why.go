@@ -53,7 +53,7 @@ func (s *Scheduler) clearsQueues(a *app, why *sim.Refusal) bool {
 	}
 	limit, binding := s.limitOf(q, partition)
 	ceiling := s.ceiling(q, partition, false, &limit)
-	if *ceiling == q.conf.Quotas[partition].Max && s.compare(ceiling, &limit) < 0 {
+	if ceiling.Equal(&q.conf.Quotas[partition].Max) && s.compare(ceiling, &limit) < 0 {
 		binding = q
 	}
 	if !s.belowCeiling(q, partition, ceiling, nil) && !s.belowCeiling(q, partition, ceiling, &a.reserved[0]) {
@@ -107,10 +107,12 @@ func (s *Scheduler) limitOf(q *queue, partition int) (resource.Vector, *queue) {
 	if s.compare(&parent.conf.Quotas[partition].Max, &limit) < 0 {
 		binding = parent
 	}
-	spare := s.spare(parent, partition, &limit)
+	var spare resource.Vector
+	s.findSpare(&spare, parent, partition, &limit)
 	spare.Sub(&q.lanes[partition].withheld)
 	spare.Add(&parent.lanes[partition].withheld)
-	return s.childLimit(q, partition, &spare), binding
+	s.findLimit(&limit, q, partition, &spare)
+	return limit, binding
 }
 
 func (s *Scheduler) atMaximum(q *queue, a *app, ask *sim.Ask) sim.Refusal {

@@ -72,7 +72,7 @@ func (a *app) line() *[]*app {
 // relist follows a change to an app's usage, demand or asks, or to its being runnable. As in YARN, an
 // app is passed over while its usage equals its demand at the last update, even if it has asked for more since.
 func (s *Scheduler) relist(a *app, otherAsks bool) {
-	wanted := a.isAsking() && a.demand != a.Used
+	wanted := a.isAsking() && !a.demand.Equal(&a.Used)
 	if !wanted && !a.listed {
 		return
 	}

@@ -50,7 +50,7 @@ func (s *Scheduler) noteAsks(a *app) {
 		large := s.isLarge(a, ask)
 		a.large, a.picky = a.large || large, a.picky || ask.Spec.Locality != nil && (large || s.options.waitsForPlaces)
 	}
-	if smallest != a.smallest {
+	if !smallest.Equal(&a.smallest) {
 		a.smallest = smallest
 		for q := a.leaf; q != nil; q = q.parent {
 			q.loose = true

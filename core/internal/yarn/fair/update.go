@@ -35,7 +35,7 @@ func (s *Scheduler) updateAppDemand(a *app) {
 	for _, ask := range a.Asks {
 		demand.AddTimes(ask.Size, ask.Pending)
 	}
-	if a.stale = false; demand == a.demand {
+	if a.stale = false; demand.Equal(&a.demand) {
 		return
 	}
 	if a.isAsking() {
@@ -59,7 +59,7 @@ func (s *Scheduler) updateDemand(q *queue) {
 		}
 		demand.Add(&child.demand)
 	}
-	if demand = resource.Min(demand, q.max); demand != q.demand {
+	if demand = resource.Min(demand, q.max); !demand.Equal(&q.demand) {
 		q.demand = demand
 		s.rerank(q)
 	}
