@@ -19,6 +19,9 @@ export GOLANGCI_LINT_CACHE := $(abspath $(OUT)/tmp/lint-cache)
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 WASM := GOOS=wasip1 GOARCH=wasm
 GO_BUILD := go build -buildvcs=false -ldflags='-s -w'
+# Two aids to speed rest on the inside of one release of Go. Others build without them.
+TUNED := $(filter go1.26%,$(shell go env GOVERSION))
+PROFILED := $(if $(TUNED),-gcflags=./core/internal/...=-pgoprofile=build/bench/core.pgo)
 EMPTY_EMBEDDED := find $(EMBEDDED) -mindepth 1 ! -name PLACEHOLDER -delete
 NPM := npm --prefix web
 NODE_MODULES := web/node_modules/.package-lock.json
@@ -26,7 +29,7 @@ NODE_MODULES := web/node_modules/.package-lock.json
 WEB_SOURCES := $(shell find web/src web/tools plugins/sdk/assemblyscript plugins/templates/assemblyscript) $(wildcard web/*.*)
 
 .DELETE_ON_ERROR:
-.PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench bench-storm oracle clean FORCE
+.PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench bench-storm profile oracle clean FORCE
 
 build: $(OUT)/fairground plugins
 
@@ -58,11 +61,14 @@ install: $(OUT)/fairground
 	install -m 755 $(OUT)/fairground '$(DESTDIR)$(PREFIX)/bin/fairground'
 
 dist: build
-	build/dist.sh $(OUT) $(PLATFORMS)
+	BUILD_FLAGS='$(PROFILED)' build/dist.sh $(OUT) $(PLATFORMS)
 
 bench: assets bench-storm bench-service
 	go run ./build/oracle/plan -bench 10000
-	go run ./build/bench $(BENCH)
+	go run $(PROFILED) ./build/bench $(BENCH)
+
+profile:
+	build/bench/profile.sh $(BENCH)
 
 bench-storm:
 	go run ./build/oracle/storm -bench
@@ -81,7 +87,12 @@ clean:
 # Go knows best what is stale, so it is always asked. It touches its output
 # even when nothing has changed, which must not rebuild the page.
 $(OUT)/core.wasm: FORCE
+ifdef TUNED
+	$(WASM) $(GO_BUILD) $(PROFILED) -ldflags=-w -buildmode=c-shared -o $(OUT)/tmp/linked.wasm ./wasm/guest
+	go run ./build/tighten $(OUT)/tmp/linked.wasm $(OUT)/tmp/core.wasm
+else
 	$(WASM) $(GO_BUILD) -buildmode=c-shared -o $(OUT)/tmp/core.wasm ./wasm/guest
+endif
 	@cmp -s $(OUT)/tmp/core.wasm $@ || cp $(OUT)/tmp/core.wasm $@
 
 $(NODE_MODULES): web/package.json web/package-lock.json
@@ -95,7 +106,7 @@ $(EMBEDDED)/index.html: $(OUT)/web/index.html
 	cp -R $(OUT)/web/. $(EMBEDDED)
 
 $(OUT)/fairground: assets FORCE
-	$(GO_BUILD) -o $@ ./server/cmd/fairground
+	$(GO_BUILD) $(PROFILED) -o $@ ./server/cmd/fairground
 
 include plugins/plugins.mk
 include server/server.mk

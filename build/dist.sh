@@ -20,7 +20,7 @@ pack() {
 for platform; do
   os=${platform%/*} arch=${platform#*/}
   name=fairground-$version-$os-$arch
-  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build -trimpath -buildvcs=false -ldflags='-s -w' -o "$stage/$name/" ./server/cmd/fairground
+  CGO_ENABLED=0 GOOS=$os GOARCH=$arch go build ${BUILD_FLAGS:-} -trimpath -buildvcs=false -ldflags='-s -w' -o "$stage/$name/" ./server/cmd/fairground
   cp -R README.md docs "$out/plugins" "$stage/$name"
   pack "$name"
 done

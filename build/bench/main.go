@@ -37,7 +37,7 @@ func main() {
 	pflag.IntVar(&o.input.Nodes, "nodes", 0, "with files, replace their nodes with this many")
 	pflag.StringVar(&o.input.NodeSize, "node-size", "", "the resources of each of those nodes")
 	pflag.StringVar(&o.once, "once", "", "run the files on this engine, native or wazero, and print JSON")
-	pflag.StringVar(&o.profile, "profile", "", "with --once, write a CPU profile to this file")
+	pflag.StringVar(&o.profile, "profile", "", "write a CPU profile of each native run into this folder")
 	pflag.Parse()
 	if err := o.run(context.Background(), pflag.Args()); err != nil {
 		log.Fatal(err)
@@ -84,10 +84,14 @@ func (o *options) time(ctx context.Context, w workload) error {
 		if !slices.Contains(o.engines, engine) {
 			continue
 		}
+		args := w.args
+		if o.profile != "" && engine == "native" {
+			args = append([]string{"--profile", o.profile}, args...)
+		}
 		runs := make([]figures, max(o.rounds, 1))
 		for i := range runs {
 			var err error
-			if runs[i], err = measure(ctx, engine, w.args); err != nil {
+			if runs[i], err = measure(ctx, engine, args); err != nil {
 				return fmt.Errorf("%s on %s: %w", w.name, engine, err)
 			}
 			if digest = cmp.Or(digest, runs[i].Digest); digest != runs[i].Digest {

@@ -34,7 +34,7 @@ func runOnce(ctx context.Context, engine string, input core.Input, files []strin
 		return err
 	}
 	if profile != "" {
-		file, err := os.Create(profile)
+		file, err := os.CreateTemp(profile, "*.prof")
 		if err != nil {
 			return err
 		}

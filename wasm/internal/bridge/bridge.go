@@ -22,6 +22,7 @@ func request(size uint32) unsafe.Pointer {
 
 //go:wasmexport handle
 func handle() uint32 {
+	letCollect()
 	answer = Handle(received)
 	received = nil
 	return uint32(len(answer))
@@ -31,9 +32,13 @@ func handle() uint32 {
 func response() unsafe.Pointer { return address(answer) }
 
 // Pause hands control to the host for a moment. It does not return if the host has cancelled.
-//
+func Pause() {
+	letCollect()
+	pause()
+}
+
 //go:wasmimport fairground pause
-func Pause()
+func pause()
 
 // policyCall returns the length of the policy's answer or, negated, of the text of its error.
 //
