@@ -43,6 +43,10 @@ for (const [colorScheme, width] of [
     await page.getByRole("application").press("ArrowRight");
     await check("nodes", visit.region("Occupants").getByRole("listitem"));
 
+    await visit.example("reservations");
+    await visit.show("Plan");
+    await check("plan", page.locator(".plan-story"));
+
     await visit.example("storm-eviction");
     await check("topologies", visit.region("Held back"));
     await visit.button("Share").click();

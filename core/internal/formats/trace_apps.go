@@ -52,7 +52,9 @@ func (r *appsReader) read(list *reply) bool {
 }
 
 func (r *appsReader) finish() {
-	if r.trace.dated = true; len(r.trace.jobs) == 0 {
+	if r.trace.dated = true; r.findings.Failed() {
+		return
+	} else if len(r.trace.jobs) == 0 {
 		r.findings.Warnf(r.trace.at, "no-apps", "this answer lists no apps")
 		return
 	}

@@ -210,3 +210,10 @@ func TestBadTraces(t *testing.T) {
 		`{"apps":null}`: "f: warning: this answer lists no apps",
 	})
 }
+
+func TestABrokenListOfAppsIsNotCalledEmpty(t *testing.T) {
+	_, findings := loadTexts("apps.json", `{"apps":{"app":[{"id":"application_1_0001",}]}}`)
+	if !strings.Contains(findings, "cannot be read as JSON") || strings.Contains(findings, "no apps") {
+		t.Errorf("the findings are %s", findings)
+	}
+}

@@ -120,7 +120,7 @@ func pools(users []report.User) string {
 
 func unscheduled(all []report.Topology) string {
 	all = slices.DeleteFunc(slices.Clone(all), func(t report.Topology) bool { return t.Reason == nil })
-	return section("Topologies not scheduled: "+Count(len(all)), all,
+	return section("Topologies not running: "+Count(len(all)), all,
 		words("topology", func(t report.Topology) string { return t.Name }),
 		words("state", func(t report.Topology) string { return string(t.State) }),
 		words("reason", func(t report.Topology) string { return string(t.Reason.Code) }),

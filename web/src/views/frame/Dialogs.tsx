@@ -45,7 +45,7 @@ function Gallery() {
   const { examples } = useExamples();
   const earlier = useWorkspace((workspace) => workspace.earlier);
   const card = (name: string, story: string, open: () => void) => {
-    const [, lead = story, rest] = /^(.*?\.) (.*)$/.exec(story) ?? [];
+    const [, lead = story, rest] = /^(.*?[.?]) (.*)$/.exec(story) ?? [];
     return (
       <li key={name + story}>
         <button
