@@ -73,12 +73,9 @@ profile:
 bench-storm:
 	go run ./build/oracle/storm -bench
 
+# Each comparison runs, whatever the others find.
 oracle:
-	go run ./build/oracle/storm
-	go run ./build/oracle/yarn
-	go run ./build/oracle/yarn -views
-	go run ./build/oracle/plan
-	go run ./build/oracle/live
+	status=0; for each in storm 'yarn -exact' 'yarn -views' plan live; do go run ./build/oracle/$$each || status=1; done; exit $$status
 
 clean:
 	rm -rf $(OUT)

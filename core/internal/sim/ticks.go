@@ -79,6 +79,9 @@ func (s *Sim) SetAlarm(timeMs int64) {
 	}
 }
 
+// BeforeTicks reports whether the alarm and the periodic tasks have yet to have their turn in this millisecond.
+func (s *Sim) BeforeTicks() bool { return s.now.phase() < tickPhase }
+
 // HoldUntil keeps a run from ending for want of changes before timeMs. An alarm alone does not.
 func (s *Sim) HoldUntil(timeMs int64) { s.alarm.holdMs = timeMs }
 

@@ -54,7 +54,7 @@ func (a *app) leakDemand(ask *sim.Ask) {
 		}
 	}
 	for q := a.leaf; q != nil; q = q.parent {
-		q.lanes[ask.Partition].seemsToWant = true
+		q.lanes[ask.Partition].leaked.Add(ask.Size)
 	}
 }
 

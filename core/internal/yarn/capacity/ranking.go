@@ -18,8 +18,8 @@ type ranking struct {
 
 	// The rest is of the queue itself, as a child.
 	isStale bool
-	// seemsToWant says that YARN's count of what is pending has leaked, and will never be zero again.
-	seemsToWant bool
+	// leaked is what YARN counts as pending for good, though it was granted.
+	leaked resource.Vector
 }
 
 // standing holds what ranks a child, so that a search need not visit the siblings.
@@ -109,7 +109,7 @@ func (s *Scheduler) rerank(r *ranking, partition int) {
 }
 
 func (q *queue) wants(partition int) bool {
-	return q.books.Books[partition].Pending[resource.Memory] > 0 || q.lanes[partition].seemsToWant
+	return q.books.Books[partition].Pending[resource.Memory] > 0 || q.lanes[partition].leaked[resource.Memory] > 0
 }
 
 func (s *Scheduler) fullness(q *queue, partition int) float32 {

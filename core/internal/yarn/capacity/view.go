@@ -70,11 +70,11 @@ func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *
 		due.MaxAMLimitPercentage = hierarchy.Percent(quota.AMFraction)
 	}
 	if !total.IsZero() {
-		due.UsedCapacity = hierarchy.Percent(s.calc.Divide(total, &book.Used, s.calc.Greater(total, &quota.Min, s.minAllocation())))
+		due.UsedCapacity = hierarchy.Percent(s.calc.Divide(total, &book.Used, s.calc.Greater(total, &quota.Yardstick, s.minAllocation())))
 		due.AbsoluteUsedCapacity = hierarchy.Percent(min(s.calc.Divide(total, &book.Used, total), 1))
 	}
 	info.Capacities.ByPartition = append(info.Capacities.ByPartition, due)
-	held := yarnview.PartitionResourcesInfo{PartitionName: label, Used: view(book.Used), Reserved: view(book.Reserved), Pending: view(book.Pending)}
+	held := yarnview.PartitionResourcesInfo{PartitionName: label, Used: view(book.Used), Reserved: view(book.Reserved), Pending: view(resource.Sum(book.Pending, lane.leaked))}
 	if q.conf.Leaf {
 		held.AMUsed, held.AMLimit = new(view(lane.amUsed)), new(view(lane.amLimit))
 	}

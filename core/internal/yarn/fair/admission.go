@@ -104,10 +104,14 @@ func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *s
 	if stage.Request != nil {
 		return sim.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which the FairScheduler refuses")
 	}
-	leaf := s.apps[simApp.Index].leaf
-	shape, refusal := s.shape(leaf, simApp.Spec, stage)
+	a := s.apps[simApp.Index]
+	checkedIn := a.leaf
+	if a.shiftedFrom != "" {
+		checkedIn = s.queues[a.shiftedFrom]
+	}
+	shape, refusal := s.shape(checkedIn, simApp.Spec, stage)
 	if refusal == nil {
-		refusal = s.checkZeroMaximum(leaf, &stage.Size)
+		shape.Size, refusal = s.normalize(&stage.Size, s.maxAllocation(a.leaf)), s.checkZeroMaximum(a.leaf, &stage.Size)
 	}
 	return shape, refusal
 }

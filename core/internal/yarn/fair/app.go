@@ -12,6 +12,8 @@ import (
 type app struct {
 	*sim.App
 	leaf *queue
+	// shiftedFrom is the leaf from which the plan follower took the app. YARN goes on checking its asks against that one.
+	shiftedFrom string
 	// name is the end of YARN's id for the app, which breaks ties as text.
 	name              string
 	runnable, stopped bool
@@ -42,7 +44,7 @@ func (a *app) isAsking() bool { return a.runnable && len(a.Asks) > 0 }
 // AttemptStarted implements sim.Scheduler.
 func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 	a := &app{App: simApp, leaf: s.apps[simApp.Index].leaf, name: fmt.Sprintf("%04d", simApp.ID), hasAM: simApp.Spec.AM == nil}
-	s.apps[a.Index] = a
+	a.shiftedFrom, s.apps[a.Index] = s.apps[a.Index].shiftedFrom, a
 	if !a.hasAM {
 		// YARN rounds the AM's ask again for each attempt, under the limits of the moment.
 		a.AM.Size = s.normalize(a.AM.Size, s.maxAllocation(a.leaf))

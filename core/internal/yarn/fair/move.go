@@ -19,7 +19,11 @@ func (s *Scheduler) Move(simApp *sim.App, name string) error {
 	if user := &s.sim.Plan.Users[a.Spec.User]; s.settings.ACLsEnabled && !s.maySubmit(user, allocation.Rooted(name)) {
 		return denial(user, to.path)
 	}
-	return s.transfer(a, to)
+	err := s.transfer(a, to)
+	if err == nil {
+		a.shiftedFrom = ""
+	}
+	return err
 }
 
 // transfer is the scheduler's own part of a move, which is all that the plan follower's go through.

@@ -1,6 +1,7 @@
 package fair
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -141,7 +142,13 @@ func (p planQueue) Shift(app *sim.App) error {
 	if to == nil {
 		return fmt.Errorf("%s has no leaf %s", p.q.path, p.DefaultChild())
 	}
-	return p.s.transfer(p.s.apps[app.Index], to)
+	a := p.s.apps[app.Index]
+	from := cmp.Or(a.shiftedFrom, a.leaf.path)
+	err := p.s.transfer(a, to)
+	if err == nil {
+		a.shiftedFrom = from
+	}
+	return err
 }
 
 func (p planQueue) Settle(bool) {

@@ -46,7 +46,8 @@ func (s *Scheduler) doom(v *victims, heir *app) {
 func (s *Scheduler) killDue() {
 	p := &s.preemption
 	for ; len(p.kills) > 0; p.kills = p.kills[1:] {
-		if next := p.kills[0]; next.atMs > s.sim.Now() {
+		// An event's update leaves the timer's kills to the alarm.
+		if next := p.kills[0]; next.atMs > s.sim.Now() || s.options.killWaitMs > 0 && s.sim.BeforeTicks() {
 			s.sim.SetAlarm(next.atMs)
 			return
 		} else if !next.victim.Ended {

@@ -35,6 +35,10 @@ func (s *Scheduler) viewQueue(q *queue, census sim.Census) yarnview.FairSchedule
 		info.Type, info.DemandResources, info.AMMaxResources = "fairSchedulerLeafQueueInfo", view(q.demand), view(s.AMLimit(q.books, 0))
 		info.NumPendingApps, info.NumActiveApps = &count.Unstarted, &count.Started
 	}
+	if q.conf.Reservable { // YARN hides a plan's queues, and leaves this flag unset
+		info.Preemptable = false
+		return info
+	}
 	var children []yarnview.FairSchedulerQueueInfo
 	for _, child := range q.children {
 		children = append(children, s.viewQueue(child, census))

@@ -164,6 +164,7 @@ func (s *System) Request(event *workload.Event) {
 		held = r.allocations(s.sim.Plan.Types)
 	}
 	s.sim.DecideOnReservation(verdict, spec, held)
+	s.killExpired()
 }
 
 func (r *record) isHeld() bool { return r.booking != nil && r.plan.holds(r.booking) }
@@ -185,7 +186,6 @@ func (s *System) submit(spec *workload.Reservation, r *record) *refusal {
 	// One that is about to start gets its queue at once, if it names the plan by its full path.
 	if refused == nil && r.terms.ArrivalMs-s.sim.Now() < s.stepMs && spec.Queue == r.plan.path {
 		s.follow(r.plan)
-		s.killExpired()
 	}
 	return refused
 }
