@@ -64,4 +64,4 @@ bench-plugins: plugins $(PLUGINS)/best-fit.wasm
 	go test ./plugins/examples -run '^$$' -bench Placement
 
 lint-rust: rust
-	cd plugins && cargo fmt --all --check && MAKEFLAGS= cargo clippy --quiet --locked --all-targets -- --deny warnings
+	cd plugins && MAKEFLAGS= cargo fmt --all --check && MAKEFLAGS= cargo clippy --quiet --locked --all-targets -- --deny warnings
