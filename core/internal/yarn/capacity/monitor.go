@@ -42,11 +42,10 @@ func (m monitored) Reorder() (activated bool) {
 }
 
 func (m monitored) Fullness(partition int) float32 {
-	total, quota := &m.s.sim.Partitions[partition], &m.q.conf.Quotas[partition]
-	if !m.s.calc.AnyPositive(total) {
+	if !m.s.calc.AnyPositive(&m.s.sim.Partitions[partition]) {
 		return 0
 	}
-	return m.s.calc.Divide(total, &m.q.books.Books[partition].Used, m.s.calc.Greater(total, &quota.Yardstick, m.s.minAllocation()))
+	return m.s.usedCapacity(m.q, partition)
 }
 
 func (m monitored) Demand(partition int) (all, unreserved resource.Vector) {

@@ -120,7 +120,13 @@ func (s *Scheduler) fullness(q *queue, partition int) float32 {
 	case quota.AbsoluteCapacity == 0:
 		return s.calc.Divide(total, used, total)
 	}
-	return s.calc.Divide(total, used, s.calc.Greater(total, &quota.Yardstick, s.minAllocation()))
+	return s.usedCapacity(q, partition)
+}
+
+// usedCapacity is YARN's figure of that name: use over the guarantee, or over one smallest container if that is more.
+func (s *Scheduler) usedCapacity(q *queue, partition int) float32 {
+	total, yardstick := &s.sim.Partitions[partition], &q.conf.Quotas[partition].Yardstick
+	return s.calc.Divide(total, &q.books.Books[partition].Used, s.calc.Greater(total, yardstick, s.minAllocation()))
 }
 
 // compareSiblings prefers access to the partition, then having a guarantee, then

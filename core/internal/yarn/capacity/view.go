@@ -70,7 +70,7 @@ func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *
 		due.MaxAMLimitPercentage = hierarchy.Percent(quota.AMFraction)
 	}
 	if !total.IsZero() {
-		due.UsedCapacity = hierarchy.Percent(s.calc.Divide(total, &book.Used, s.calc.Greater(total, &quota.Yardstick, s.minAllocation())))
+		due.UsedCapacity = hierarchy.Percent(s.usedCapacity(q, partition))
 		due.AbsoluteUsedCapacity = hierarchy.Percent(min(s.calc.Divide(total, &book.Used, total), 1))
 	}
 	info.Capacities.ByPartition = append(info.Capacities.ByPartition, due)

@@ -26,7 +26,7 @@ func (s *Scheduler) Submit(simApp *sim.App) (admission sim.Admission, refusal *s
 	}
 	if spec.AM != nil {
 		// A queue that is yet to be made refuses no AM for its size, but later cuts it down.
-		if admission.AM, refusal = s.shape(s.queues[path], spec, spec.AM); refusal != nil {
+		if admission.AM, refusal = s.shape(s.queues[path], s.queues[path], spec, spec.AM); refusal != nil {
 			return admission, refusal
 		}
 	}
@@ -109,23 +109,22 @@ func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *s
 	if a.shiftedFrom != "" {
 		checkedIn = s.queues[a.shiftedFrom]
 	}
-	shape, refusal := s.shape(checkedIn, simApp.Spec, stage)
+	shape, refusal := s.shape(checkedIn, a.leaf, simApp.Spec, stage)
 	if refusal == nil {
-		shape.Size, refusal = s.normalize(&stage.Size, s.maxAllocation(a.leaf)), s.checkZeroMaximum(a.leaf, &stage.Size)
+		refusal = s.checkZeroMaximum(a.leaf, &stage.Size)
 	}
 	return shape, refusal
 }
 
-// shape checks and rounds an ask. The queue may be nil.
-func (s *Scheduler) shape(q *queue, spec *workload.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
-	maximum := s.maxAllocation(q)
-	if refusal := yarn.CheckSize(s.sim, stage, &maximum); refusal != nil {
+// shape checks an ask against one queue's maximum, and rounds it to another's. Either may be nil.
+func (s *Scheduler) shape(checkedIn, roundedIn *queue, spec *workload.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+	if refusal := yarn.CheckSize(s.sim, stage, new(s.maxAllocation(checkedIn))); refusal != nil {
 		return sim.Shape{}, refusal
 	}
 	if label := cmp.Or(stage.Label, spec.Label); label != "" {
 		return sim.Shape{}, sim.Refuse(report.Label, "it asks for label %s, and the FairScheduler knows no labels", label)
 	}
-	return sim.Shape{Size: s.normalize(&stage.Size, maximum)}, nil
+	return sim.Shape{Size: s.normalize(&stage.Size, s.maxAllocation(roundedIn))}, nil
 }
 
 func (s *Scheduler) normalize(ask *resource.Vector, maximum resource.Vector) *resource.Vector {
