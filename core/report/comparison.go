@@ -4,6 +4,8 @@ package report
 type Comparison struct {
 	A Side `json:"a"`
 	B Side `json:"b"`
+	// Changes lists the settings that differ. It is empty if none does, and null if A's files are not known.
+	Changes []SettingChange `json:"changes"`
 	// Expectations are B's, with those on a change from A.
 	Passed       bool          `json:"passed"`
 	Expectations []Expectation `json:"expectations"`
