@@ -82,7 +82,7 @@ test("each fault has the words that it has under wazero", async ({ run }) => {
 
 test("every example plugin gives the native report, fuel included", async ({ run }) => {
   test.slow();
-  const samples = inCheckout("server/internal/audition/samples");
+  const samples = inCheckout("server/internal/plugincheck/samples");
   const examples = readdirSync(`${out}/plugins`);
   expect(examples).toHaveLength(9);
   for (const example of examples) {

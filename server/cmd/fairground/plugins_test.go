@@ -43,7 +43,7 @@ func TestEveryExamplePluginHasOneReportNativelyAndUnderWazero(t *testing.T) {
 	if must(t, err); len(examples) != 9 {
 		t.Fatalf("the examples are %v", examples)
 	}
-	samples := inCheckout(t, "server/internal/audition/samples") + "/"
+	samples := inCheckout(t, "server/internal/plugincheck/samples") + "/"
 	for _, example := range examples {
 		for _, files := range [][]string{{"yarn.yaml", "capacity.yaml"}, {"yarn.yaml", "fair.yaml"}, {"storm.yaml"}} {
 			t.Run(filepath.Base(example)+"/"+files[len(files)-1], func(t *testing.T) {

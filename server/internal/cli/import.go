@@ -11,7 +11,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/server/internal/display"
-	"github.com/fairground-sim/fairground/server/internal/harvest"
+	"github.com/fairground-sim/fairground/server/internal/rmimport"
 )
 
 func importCommand() *cobra.Command {
@@ -32,11 +32,11 @@ func importCommand() *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			manager, err := harvest.NewManager(args[0], user, timeout)
+			client, err := rmimport.NewClient(args[0], user, timeout)
 			if err != nil {
 				return usageError(cmd, err)
 			}
-			return importFrom(cmd, manager, args[1])
+			return importFrom(cmd, client, args[1])
 		},
 	}
 	cmd.Flags().StringVar(&user, "user", "", "the `name` to give a cluster with simple authentication")
@@ -44,9 +44,9 @@ func importCommand() *cobra.Command {
 	return cmd
 }
 
-func importFrom(cmd *cobra.Command, manager *harvest.Manager, dir string) error {
+func importFrom(cmd *cobra.Command, client *rmimport.Client, dir string) error {
 	ctx, messages := cmd.Context(), cmd.ErrOrStderr()
-	fetched, err := manager.Fetch(ctx)
+	fetched, err := client.Fetch(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func importFrom(cmd *cobra.Command, manager *harvest.Manager, dir string) error 
 		return err
 	}
 	// Loading shows that the scenario runs, and gives its findings if it does not.
-	path, input := filepath.Join(dir, harvest.ScenarioFile), core.Input{}
+	path, input := filepath.Join(dir, rmimport.ScenarioFile), core.Input{}
 	err = withFiles(ctx, []string{path}, &input, func() error {
 		_, err := core.Send(ctx, core.NewEngine(core.Host{}), core.Request{Load: &input})
 		return err

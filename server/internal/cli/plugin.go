@@ -15,9 +15,9 @@ import (
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/plugins"
-	"github.com/fairground-sim/fairground/server/internal/audition"
 	"github.com/fairground-sim/fairground/server/internal/display"
 	"github.com/fairground-sim/fairground/server/internal/engine"
+	"github.com/fairground-sim/fairground/server/internal/plugincheck"
 )
 
 func pluginCommand() *cobra.Command {
@@ -114,15 +114,15 @@ func pluginCheckCommand() *cobra.Command {
 			if err := (moduleFlag{&module}).Set(args[0]); err != nil {
 				return err
 			}
-			result, err := engine.Ask(cmd.Context(), engine.NativeKind.OpenWith(limits), func(on core.Carrier) (*audition.Result, error) {
-				return audition.Run(cmd.Context(), on, *module)
+			result, err := engine.Ask(cmd.Context(), engine.NativeKind.OpenWith(limits), func(on core.Carrier) (*plugincheck.Result, error) {
+				return plugincheck.Run(cmd.Context(), on, *module)
 			})
 			if err != nil {
 				return err
 			} else if asJSON {
 				err = answerJSON(cmd, result)
 			} else {
-				err = answer(cmd, display.Audition(result))
+				err = answer(cmd, display.PluginCheck(result))
 			}
 			if err == nil && !result.Passed {
 				return exit(statusNo)

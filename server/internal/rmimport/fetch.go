@@ -1,6 +1,6 @@
-// Package harvest saves what a ResourceManager tells of its scheduler, nodes and
+// Package rmimport saves what a ResourceManager tells of its scheduler, nodes and
 // apps as a scenario. It sends only GET requests, and only to the host that it is given.
-package harvest
+package rmimport
 
 import (
 	"context"
@@ -19,18 +19,18 @@ import (
 // maxAnswerMiB is above the limit on a file, as most of an answer is not kept.
 const maxAnswerMiB = 256
 
-// Manager is a ResourceManager's web server.
-type Manager struct {
-	base   *url.URL
-	user   string
-	client *http.Client
+// Client reads from a ResourceManager's web server.
+type Client struct {
+	base *url.URL
+	user string
+	http *http.Client
 }
 
 // pageOfManager is what follows the server's own address when that is copied from a browser.
 var pageOfManager = regexp.MustCompile(`/(ws/v1(/.*)?|cluster(/(apps?|nodes|scheduler|cluster|nodelabels)(/.*)?)?|ui2(/.*)?|conf)?/?$`)
 
-// NewManager takes an address such as http://rm:8088. User, unless empty, is the name for Hadoop's simple authentication.
-func NewManager(address, user string, timeout time.Duration) (*Manager, error) {
+// NewClient takes an address such as http://rm:8088. User, unless empty, is the name for Hadoop's simple authentication.
+func NewClient(address, user string, timeout time.Duration) (*Client, error) {
 	if !strings.Contains(address, "://") {
 		address = "http://" + address
 	}
@@ -45,7 +45,7 @@ func NewManager(address, user string, timeout time.Duration) (*Manager, error) {
 		}
 		return nil
 	}
-	return &Manager{base, user, &http.Client{Timeout: timeout, CheckRedirect: stayOnHost}}, nil
+	return &Client{base, user, &http.Client{Timeout: timeout, CheckRedirect: stayOnHost}}, nil
 }
 
 // refusal is an answer with another status than 200.
@@ -66,8 +66,8 @@ func (r refusal) Error() string {
 }
 
 // get decodes an answer, and returns its text.
-func (m *Manager) get(ctx context.Context, path string, query url.Values, into any) ([]byte, error) {
-	text, err := m.fetch(ctx, path, query)
+func (c *Client) get(ctx context.Context, path string, query url.Values, into any) ([]byte, error) {
+	text, err := c.fetch(ctx, path, query)
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err
 	}
@@ -75,18 +75,18 @@ func (m *Manager) get(ctx context.Context, path string, query url.Values, into a
 		err = errors.New("its answer is not the JSON of a ResourceManager")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("GET %s: %w", m.base.JoinPath(path).Redacted(), err)
+		return nil, fmt.Errorf("GET %s: %w", c.base.JoinPath(path).Redacted(), err)
 	}
 	return text, nil
 }
 
-func (m *Manager) fetch(ctx context.Context, path string, query url.Values) ([]byte, error) {
-	target := m.base.JoinPath(path)
+func (c *Client) fetch(ctx context.Context, path string, query url.Values) ([]byte, error) {
+	target := c.base.JoinPath(path)
 	if query == nil {
 		query = url.Values{}
 	}
-	if m.user != "" {
-		query.Set("user.name", m.user)
+	if c.user != "" {
+		query.Set("user.name", c.user)
 	}
 	target.RawQuery = query.Encode()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, target.String(), nil)
@@ -94,7 +94,7 @@ func (m *Manager) fetch(ctx context.Context, path string, query url.Values) ([]b
 		return nil, err
 	}
 	request.Header.Set("Accept", "application/json")
-	response, err := m.client.Do(request)
+	response, err := c.http.Do(request)
 	if err != nil {
 		return nil, err
 	}
@@ -111,8 +111,8 @@ func (m *Manager) fetch(ctx context.Context, path string, query url.Values) ([]b
 }
 
 // getIfOffered is get for an answer that a ResourceManager may lack, or keep to its admins. It is nil then.
-func (m *Manager) getIfOffered(ctx context.Context, path string, query url.Values, into any) ([]byte, error) {
-	text, err := m.get(ctx, path, query, into)
+func (c *Client) getIfOffered(ctx context.Context, path string, query url.Values, into any) ([]byte, error) {
+	text, err := c.get(ctx, path, query, into)
 	if refused, ok := errors.AsType[refusal](err); ok && refused.status < http.StatusInternalServerError {
 		return nil, nil
 	}

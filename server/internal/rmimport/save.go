@@ -1,4 +1,4 @@
-package harvest
+package rmimport
 
 import (
 	"bytes"
@@ -25,13 +25,13 @@ traces: [{file: ` + appsFile + `}]
 
 // Save writes the files, and adds the apps to those of an earlier import. It
 // returns the paths, and replaces nothing in a folder that no import has made.
-func (h *Harvest) Save(dir string) (paths []string, err error) {
+func (s *Snapshot) Save(dir string) (paths []string, err error) {
 	earlier, err := earlierApps(dir)
 	if err != nil {
 		return nil, err
 	}
 	// The file that marks the folder goes first, so that an import that is cut short can be repeated.
-	files := slices.Concat([]scenario.File{h.cluster(h.files)}, h.files, []scenario.File{{Name: appsFile, Data: appsJSON(mergeApps(earlier, h.apps))}})
+	files := slices.Concat([]scenario.File{s.cluster(s.files)}, s.files, []scenario.File{{Name: appsFile, Data: appsJSON(mergeApps(earlier, s.apps))}})
 	if !exists(filepath.Join(dir, ScenarioFile)) {
 		files = append(files, scenario.File{Name: ScenarioFile, Data: []byte(firstScenario)})
 	}

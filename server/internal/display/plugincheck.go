@@ -5,11 +5,11 @@ import (
 
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
-	"github.com/fairground-sim/fairground/server/internal/audition"
+	"github.com/fairground-sim/fairground/server/internal/plugincheck"
 )
 
-// Audition returns what `plugin check` found.
-func Audition(r *audition.Result) string {
+// PluginCheck returns what `plugin check` found.
+func PluginCheck(r *plugincheck.Result) string {
 	facts := []fact{{"Plugin", r.Name}, {"Hooks", strings.Join(r.Hooks, ", ")}, {"SHA-256", r.SHA256}}
 	out := grid(facts, words("", func(f fact) string { return f.name }), words("", func(f fact) string { return f.value }))
 	out += section("Parameters", r.Params,
@@ -18,10 +18,10 @@ func Audition(r *audition.Result) string {
 		words("meaning", func(p policy.Param) string { return p.Help }).ifAny(),
 	)
 	out += section("On sample clusters (a unit of fuel is about one instruction)", r.Trials,
-		words("scheduler", func(t audition.Trial) string { return t.Scheduler }),
-		words("hook", func(t audition.Trial) string { return t.Hook }),
-		figure("calls", func(t audition.Trial) string { return unlessFailed(t, t.Calls) }),
-		figure("fuel per call", func(t audition.Trial) string { return unlessFailed(t, t.FuelPerCall) }),
+		words("scheduler", func(t plugincheck.Trial) string { return t.Scheduler }),
+		words("hook", func(t plugincheck.Trial) string { return t.Hook }),
+		figure("calls", func(t plugincheck.Trial) string { return unlessFailed(t, t.Calls) }),
+		figure("fuel per call", func(t plugincheck.Trial) string { return unlessFailed(t, t.FuelPerCall) }),
 	)
 	faults := 0
 	for _, t := range r.Trials {
@@ -37,7 +37,7 @@ func Audition(r *audition.Result) string {
 	return out + "\nPassed.\n"
 }
 
-func unlessFailed(t audition.Trial, n int64) string {
+func unlessFailed(t plugincheck.Trial, n int64) string {
 	if t.Fault != nil {
 		return none
 	}

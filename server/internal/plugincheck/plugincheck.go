@@ -1,5 +1,5 @@
-// Package audition tries a plugin on sample clusters, in each role that it can fill.
-package audition
+// Package plugincheck tries a plugin on sample clusters, in each role that it can fill.
+package plugincheck
 
 import (
 	"context"

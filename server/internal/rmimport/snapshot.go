@@ -1,4 +1,4 @@
-package harvest
+package rmimport
 
 import (
 	"bytes"
@@ -32,8 +32,8 @@ const (
 	ScenarioFile = "scenario.yaml"
 )
 
-// Harvest is what one import has fetched.
-type Harvest struct {
+// Snapshot is what one import has fetched.
+type Snapshot struct {
 	Warnings []string
 
 	scheduler string
@@ -44,25 +44,25 @@ type Harvest struct {
 }
 
 // Fetch asks for everything before anything is saved.
-func (m *Manager) Fetch(ctx context.Context) (*Harvest, error) {
-	h := &Harvest{}
-	for _, step := range []func(context.Context, *Manager) error{h.checkVersion, h.fetchNodes, h.fetchLabels, h.fetchConfig, h.fetchApps} {
-		if err := step(ctx, m); err != nil {
+func (c *Client) Fetch(ctx context.Context) (*Snapshot, error) {
+	s := &Snapshot{}
+	for _, step := range []func(context.Context, *Client) error{s.checkVersion, s.fetchNodes, s.fetchLabels, s.fetchConfig, s.fetchApps} {
+		if err := step(ctx, c); err != nil {
 			return nil, err
 		}
 	}
-	return h, nil
+	return s, nil
 }
 
-func (h *Harvest) warnf(format string, args ...any) {
-	h.Warnings = append(h.Warnings, fmt.Sprintf(format, args...))
+func (s *Snapshot) warnf(format string, args ...any) {
+	s.Warnings = append(s.Warnings, fmt.Sprintf(format, args...))
 }
 
-func (h *Harvest) checkVersion(ctx context.Context, m *Manager) error {
+func (s *Snapshot) checkVersion(ctx context.Context, c *Client) error {
 	var answer struct {
 		ClusterInfo struct{ HadoopVersion, HAState string }
 	}
-	_, err := m.get(ctx, api+"info", nil, &answer)
+	_, err := c.get(ctx, api+"info", nil, &answer)
 	switch info := answer.ClusterInfo; {
 	case err != nil:
 		return err
@@ -71,7 +71,7 @@ func (h *Harvest) checkVersion(ctx context.Context, m *Manager) error {
 	case info.HAState != "" && info.HAState != "ACTIVE":
 		return fmt.Errorf("this ResourceManager is %.40q; import from the active one", info.HAState)
 	case info.HadoopVersion != checkedVersion:
-		h.warnf("the cluster runs Hadoop %.40q, and Fairground is checked against %s; its scheduler may decide otherwise", info.HadoopVersion, checkedVersion)
+		s.warnf("the cluster runs Hadoop %.40q, and Fairground is checked against %s; its scheduler may decide otherwise", info.HadoopVersion, checkedVersion)
 	}
 	return nil
 }
@@ -82,13 +82,13 @@ func indented(name string, text []byte) scenario.File {
 	return scenario.File{Name: name, Data: append(out.Bytes(), '\n')}
 }
 
-func (h *Harvest) fetchNodes(ctx context.Context, m *Manager) error {
-	text, err := m.get(ctx, api+"nodes", nil, &struct{}{})
-	h.files = append(h.files, indented(nodesFile, text))
+func (s *Snapshot) fetchNodes(ctx context.Context, c *Client) error {
+	text, err := c.get(ctx, api+"nodes", nil, &struct{}{})
+	s.files = append(s.files, indented(nodesFile, text))
 	return err
 }
 
-func (h *Harvest) fetchLabels(ctx context.Context, m *Manager) error {
+func (s *Snapshot) fetchLabels(ctx context.Context, c *Client) error {
 	var answer struct {
 		NodeLabelInfo list[struct {
 			Name string
@@ -96,79 +96,79 @@ func (h *Harvest) fetchLabels(ctx context.Context, m *Manager) error {
 			Exclusivity any
 		}]
 	}
-	_, err := m.getIfOffered(ctx, api+"get-node-labels", nil, &answer)
-	h.labels = map[string]scenario.Label{}
+	_, err := c.getIfOffered(ctx, api+"get-node-labels", nil, &answer)
+	s.labels = map[string]scenario.Label{}
 	for _, label := range answer.NodeLabelInfo {
-		h.labels[label.Name] = scenario.Label{Exclusive: new(fmt.Sprint(label.Exclusivity) != "false")}
+		s.labels[label.Name] = scenario.Label{Exclusive: new(fmt.Sprint(label.Exclusivity) != "false")}
 	}
 	return err
 }
 
-func (h *Harvest) fetchApps(ctx context.Context, m *Manager) error {
+func (s *Snapshot) fetchApps(ctx context.Context, c *Client) error {
 	var answer appList
-	_, err := m.get(ctx, api+"apps", url.Values{"deSelects": {"resourceRequests"}}, &answer)
-	h.apps = answer.Apps.App
+	_, err := c.get(ctx, api+"apps", url.Values{"deSelects": {"resourceRequests"}}, &answer)
+	s.apps = answer.Apps.App
 	return err
 }
 
-func (h *Harvest) fetchConfig(ctx context.Context, m *Manager) error {
+func (s *Snapshot) fetchConfig(ctx context.Context, c *Client) error {
 	var (
 		state struct {
 			Scheduler struct{ SchedulerInfo struct{ Type string } }
 		}
 		atStart struct{ Properties list[property] }
 	)
-	text, err := m.get(ctx, api+"scheduler", nil, &state)
+	text, err := c.get(ctx, api+"scheduler", nil, &state)
 	if err != nil {
 		return err
 	}
 	kind := state.Scheduler.SchedulerInfo.Type
-	if h.scheduler = map[string]string{"capacityScheduler": scenario.Capacity, "fairScheduler": scenario.Fair}[kind]; h.scheduler == "" {
+	if s.scheduler = map[string]string{"capacityScheduler": scenario.Capacity, "fairScheduler": scenario.Fair}[kind]; s.scheduler == "" {
 		return fmt.Errorf("the cluster's scheduler is %.40q; Fairground has twins of the CapacityScheduler and the FairScheduler", kind)
 	}
-	if conf, err := m.getIfOffered(ctx, "conf", url.Values{"format": {"json"}}, &atStart); err != nil {
+	if conf, err := c.getIfOffered(ctx, "conf", url.Values{"format": {"json"}}, &atStart); err != nil {
 		return err
 	} else if conf == nil {
-		h.warnf("/conf is not open to you, so Hadoop's defaults stand in for yarn-site.xml; add the cluster's own to %s", ScenarioFile)
+		s.warnf("/conf is not open to you, so Hadoop's defaults stand in for yarn-site.xml; add the cluster's own to %s", ScenarioFile)
 	}
 	queues, site := under(capacityPrefix, keepScheduling(atStart.Properties))
-	h.files = append(h.files, scenario.File{Name: siteFile, Data: hadoopXML(site)})
-	if h.scheduler == scenario.Capacity {
-		return h.chooseQueues(ctx, m, queues, indented(schedulerFile, text))
+	s.files = append(s.files, scenario.File{Name: siteFile, Data: hadoopXML(site)})
+	if s.scheduler == scenario.Capacity {
+		return s.chooseQueues(ctx, c, queues, indented(schedulerFile, text))
 	}
-	h.files = append(h.files, indented(schedulerFile, text))
+	s.files = append(s.files, indented(schedulerFile, text))
 	return nil
 }
 
 // chooseQueues prefers properties to the scheduler's state, which tells less. But
 // /conf has those with which the ResourceManager started, whatever has been refreshed since.
-func (h *Harvest) chooseQueues(ctx context.Context, m *Manager, atStart []property, state scenario.File) error {
+func (s *Snapshot) chooseQueues(ctx context.Context, c *Client, atStart []property, state scenario.File) error {
 	var stored struct{ Property list[property] }
-	if _, err := m.getIfOffered(ctx, api+"scheduler-conf", nil, &stored); err != nil {
+	if _, err := c.getIfOffered(ctx, api+"scheduler-conf", nil, &stored); err != nil {
 		return err
 	}
 	if current, _ := under(capacityPrefix, keepScheduling(stored.Property)); current != nil {
-		h.files = append(h.files, scenario.File{Name: capacityFile, Data: hadoopXML(current)})
+		s.files = append(s.files, scenario.File{Name: capacityFile, Data: hadoopXML(current)})
 		return nil
 	}
 	ofQueues, general := under(capacityPrefix+"root.", atStart)
-	fromConf := append(slices.Clone(h.files), scenario.File{Name: capacityFile, Data: hadoopXML(atStart)})
-	h.files = append(h.files, scenario.File{Name: capacityFile, Data: hadoopXML(general)}, state)
+	fromConf := append(slices.Clone(s.files), scenario.File{Name: capacityFile, Data: hadoopXML(atStart)})
+	s.files = append(s.files, scenario.File{Name: capacityFile, Data: hadoopXML(general)}, state)
 	if ofQueues == nil {
 		return nil
 	}
-	if told := h.allowances(ctx, fromConf); told != nil && reflect.DeepEqual(told, h.allowances(ctx, append(slices.Clone(fromConf), state))) {
-		h.files = fromConf
+	if told := s.allowances(ctx, fromConf); told != nil && reflect.DeepEqual(told, s.allowances(ctx, append(slices.Clone(fromConf), state))) {
+		s.files = fromConf
 	} else {
-		h.warnf("the queues are no longer as /conf has them from the ResourceManager's start, so they are taken from /scheduler, which tells less; "+
+		s.warnf("the queues are no longer as /conf has them from the ResourceManager's start, so they are taken from /scheduler, which tells less; "+
 			"add the cluster's own capacity-scheduler.xml to %s in place of that", ScenarioFile)
 	}
 	return ctx.Err()
 }
 
 // allowances is nil if the scheduler would refuse the files.
-func (h *Harvest) allowances(ctx context.Context, files []scenario.File) []report.Allowance {
-	verdict, err := core.Check(ctx, core.NewEngine(core.Host{}), core.CheckRequest{Input: core.Input{Files: append(slices.Clone(files), h.cluster(files))}})
+func (s *Snapshot) allowances(ctx context.Context, files []scenario.File) []report.Allowance {
+	verdict, err := core.Check(ctx, core.NewEngine(core.Host{}), core.CheckRequest{Input: core.Input{Files: append(slices.Clone(files), s.cluster(files))}})
 	if err != nil {
 		return nil
 	}
@@ -176,12 +176,12 @@ func (h *Harvest) allowances(ctx context.Context, files []scenario.File) []repor
 }
 
 // cluster is the scenario that names the other files.
-func (h *Harvest) cluster(files []scenario.File) scenario.File {
+func (s *Snapshot) cluster(files []scenario.File) scenario.File {
 	var names []string
 	for _, file := range files {
 		names = append(names, file.Name)
 	}
-	labels, _ := json.Marshal(h.labels) // plain fields cannot fail
+	labels, _ := json.Marshal(s.labels) // plain fields cannot fail
 	return scenario.File{Name: clusterFile, Data: fmt.Appendf(nil, "# %s\nversion: %d\nscheduler: %s\nfiles: [%s]\nlabels: %s\n",
-		replacedNote, scenario.Version, h.scheduler, strings.Join(names, ", "), labels)}
+		replacedNote, scenario.Version, s.scheduler, strings.Join(names, ", "), labels)}
 }

@@ -1,4 +1,4 @@
-package harvest
+package rmimport
 
 import (
 	"fmt"
@@ -64,11 +64,11 @@ func (a answers) importTo(t *testing.T, dir string) (warnings string, err error)
 		}
 	}))
 	defer server.Close()
-	manager, err := NewManager(server.URL+"/cluster/apps/RUNNING", "ana", time.Minute)
+	client, err := NewClient(server.URL+"/cluster/apps/RUNNING", "ana", time.Minute)
 	if err != nil {
 		t.Fatal(err)
 	}
-	fetched, err := manager.Fetch(t.Context())
+	fetched, err := client.Fetch(t.Context())
 	if err != nil {
 		return "", err
 	}
