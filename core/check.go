@@ -61,7 +61,7 @@ func sortByPlace(findings []report.Finding) {
 func review(request *CheckRequest, host Host) (_ []report.Finding, queues []report.Allowance, _ *Error) {
 	s, started, err := prepare(&request.Input, host)
 	if err != nil {
-		if err.Kind == Refused {
+		if err.Kind == Refused && s != nil {
 			var duplicates finding.List
 			warnOfDuplicates(s.scenario.Config, &duplicates)
 			err.Findings = slices.Concat(err.Findings, s.errorsBehind(err.Findings), duplicates.All())

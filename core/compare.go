@@ -1,7 +1,6 @@
 package core
 
 import (
-	"bytes"
 	"context"
 	"slices"
 
@@ -10,21 +9,22 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/metric"
 	"github.com/fairground-sim/fairground/core/report"
-	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // CompareRequest compares the run that has ended with an earlier one. That one
 // comes as a report, so it may have had another engine or other plugins.
 type CompareRequest struct {
 	Baseline *report.Report `json:"baseline"`
+	// Alignment is that of the two inputs. Without it the answer cannot list the settings that differ.
+	Alignment *Alignment `json:"alignment,omitempty"`
 }
 
-// Compare runs input as Run does, and gives its change from baseline.
-func Compare(ctx context.Context, on Carrier, baseline *report.Report, input Input, onStep func(Progress)) (*report.Comparison, error) {
+// Compare runs input as Run does, and gives its change from the baseline.
+func Compare(ctx context.Context, on Carrier, request CompareRequest, input Input, onStep func(Progress)) (*report.Comparison, error) {
 	if _, err := Run(ctx, on, input, onStep); err != nil {
 		return nil, err
 	}
-	response, err := Send(ctx, on, Request{Compare: &CompareRequest{Baseline: baseline}})
+	response, err := Send(ctx, on, Request{Compare: &request})
 	if err != nil {
 		return nil, err
 	}
@@ -50,29 +50,11 @@ func (r *run) compare(request *CompareRequest) (*report.Comparison, *Error) {
 			return e.Bound == "maxIncrease" || e.Bound == "maxDecrease"
 		})
 	})
-	comparison.B.Findings = slices.Concat(comparison.B.Findings, r.leftovers())
+	if aligned := request.Alignment; aligned != nil {
+		comparison.Changes = aligned.Changes
+		comparison.B.Findings = slices.Concat(comparison.B.Findings, aligned.Findings)
+	}
 	return comparison, nil
-}
-
-// leftovers warns if the last file is a whole capacity-scheduler.xml that lies over another, such as
-// one that the workload names. What the change deletes would stay in force, and not be compared.
-func (r *run) leftovers() []report.Finding {
-	last := r.input.Files[len(r.input.Files)-1]
-	inForce, whole := map[string]scenario.Property{}, map[string]bool{}
-	for _, p := range r.scenario.Config {
-		if inForce[p.Name] = p; p.Name == rootQueuesKey {
-			whole[p.Source.File] = true
-		}
-	}
-	var warnings finding.List
-	if inForce[rootQueuesKey].Source.File == last.Name && bytes.Contains(last.Data, []byte("<configuration")) {
-		for _, p := range r.scenario.Config {
-			if isOfQueues(p) && whole[p.Source.File] && p.Source.File != last.Name && inForce[p.Name].Source == p.Source {
-				warnings.Warnf(p.Source, "left-in-force", "%s is not in %s, but holds in B too, as that file only overrides this one; take this one out of the common files", p.Name, last.Name)
-			}
-		}
-	}
-	return warnings.All()
 }
 
 // headReport is the report at the run's end, wherever a seek has left it, without the expectations.

@@ -19,7 +19,7 @@ func borrowing() string { return assignments(twoQueues + "root.a.user-limit-fact
 func compareNeighbours(t *testing.T, config, expectations string) *report.Comparison {
 	t.Helper()
 	baseline := mustRun(t, namedTexts("a", borrowing(), "s.yaml", neighbours))
-	c, err := Compare(t.Context(), NewEngine(Host{}), baseline, namedTexts("b", config, "s.yaml", neighbours+expectations), nil)
+	c, err := Compare(t.Context(), NewEngine(Host{}), CompareRequest{Baseline: baseline}, namedTexts("b", config, "s.yaml", neighbours+expectations), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -94,16 +94,6 @@ func TestBadExpectations(t *testing.T) {
 	} {
 		_, err := Run(t.Context(), NewEngine(Host{}), namedTexts("q", borrowing(), "s.yaml", neighbours+"expect: ["+expectation+"]"), nil)
 		wantError(t, err, Unreadable, want)
-	}
-}
-
-func TestCompareWarnsOfWhatADeletionLeavesInForce(t *testing.T) {
-	const proposed = `<configuration><property name="yarn.scheduler.capacity.root.queues" value="a,b"/>
-<property name="yarn.scheduler.capacity.root.a.capacity" value="50"/><property name="yarn.scheduler.capacity.root.b.capacity" value="50"/></configuration>`
-	input := namedTexts("live", borrowing(), "s.yaml", neighbours, "proposed", proposed)
-	c, err := Compare(t.Context(), NewEngine(Host{}), mustRun(t, Input{Files: input.Files[:2]}), input, nil)
-	if err != nil || len(c.B.Findings) != 1 || !strings.HasPrefix(c.B.Findings[0].String(), "live:4: warning: yarn.scheduler.capacity.root.a.user-limit-factor is not in proposed") {
-		t.Errorf("got %+v, %v", c, err)
 	}
 }
 

@@ -66,6 +66,8 @@ func (e *Engine) answer(request Request) (response Response) {
 		}
 	case request.Check != nil:
 		response.Findings, response.Queues, response.Error = check(request.Check, e.host)
+	case request.Align != nil:
+		response.Alignment, response.Error = align(request.Align, e.host)
 	case request.Draft != nil:
 		response = draft(request.Draft, e.host)
 	case request.Examples != nil:

@@ -21,6 +21,8 @@ type setup struct {
 	findings *finding.List
 	pluginOptions
 	limits []expect.Limit
+	// isRead says whether the scheduler that was started has looked a property up.
+	isRead func(name string) bool
 }
 
 // failed returns the findings as an Error, or nil if they hold none.
@@ -32,6 +34,8 @@ func (s *setup) failed(kind ErrorKind) *Error {
 	// A limit is Fairground's own, and says nothing of what the real scheduler would do.
 	if slices.ContainsFunc(all, func(f report.Finding) bool { return f.Code == "limit" }) {
 		kind = Unreadable
+	} else if !slices.ContainsFunc(all, func(f report.Finding) bool { return f.Severity == report.Error && f.Code != formats.RefusedXML }) {
+		kind = Refused
 	}
 	return &Error{Kind: kind, Findings: all}
 }
@@ -55,22 +59,36 @@ func load(input *Input, host Host) (*run, *Error) {
 
 // prepare reads the input, and starts its scheduler.
 func prepare(input *Input, host Host) (*setup, simulation, *Error) {
+	s, err := read(input, host)
+	if err != nil {
+		return nil, nil, err
+	}
+	s.fillIn()
+	started, err := s.start()
+	return s, started, s.asIncomplete(err, input.Files)
+}
+
+// read parses the files, and applies the options.
+func read(input *Input, host Host) (*setup, *Error) {
 	s := &setup{host: host, findings: &finding.List{}}
 	var missing []string
-	s.scenario, missing = formats.Load(input.Files, formats.Options{Flat: input.Flat, Pause: host.Pause}, s.findings)
+	s.scenario, missing = formats.Load(input.Files, formats.Options{Flat: input.Flat, Common: input.Common, Pause: host.Pause}, s.findings)
 	s.applyOptions(input)
 	s.choosePlugins(input)
 	s.limits = expect.Read(s.scenario.Expect, s.findings)
 	if err := s.failed(Unreadable); err != nil {
 		err.Missing = missing
-		return nil, nil, err
+		return nil, err
 	}
+	return s, nil
+}
+
+// fillIn supplies what the files only imply.
+func (s *setup) fillIn() {
 	formats.StandInQueues(s.scenario, s.findings)
 	if s.scenario.Scheduler == "" {
 		s.scenario.Scheduler = s.impliedScheduler()
 	}
-	started, err := s.start()
-	return s, started, s.asIncomplete(err, input.Files)
 }
 
 func (s *setup) start() (simulation, *Error) {
@@ -95,6 +113,9 @@ func (s *setup) applyOptions(input *Input) {
 		if s.options.UntilMs = int64(until); err != nil {
 			s.findings.Errorf(scenario.Source{}, "bad-option", "the end time: %v", err)
 		}
+	}
+	if input.TraceQueues != nil {
+		s.scenario.TraceQueues = input.TraceQueues
 	}
 	if input.Nodes == 0 && input.NodeSize == "" {
 		return

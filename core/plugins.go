@@ -46,13 +46,21 @@ func (s *setup) openPlugins() (set plug.Set, failed *Error) {
 	for i := range plugins.Loose {
 		o.giveRoles(&plugins, &plugins.Loose[i])
 	}
-	if choice := formats.OverlayPlugin(plugins.Placement, s.placement); choice != nil {
-		set.Placement = o.caller(choice, "placement", s.placementHook)
+	plugins = s.chosenPlugins(plugins)
+	if plugins.Placement != nil {
+		set.Placement = o.caller(plugins.Placement, "placement", s.placementHook)
 	}
-	if choice := formats.OverlayPlugin(plugins.Share, s.share); choice != nil {
-		set.Share = o.caller(choice, "share", shareHook)
+	if plugins.Share != nil {
+		set.Share = o.caller(plugins.Share, "share", shareHook)
 	}
 	return set, s.failed(PolicyFailed)
+}
+
+// chosenPlugins lays the Input's plugins over those of the files.
+func (s *setup) chosenPlugins(ofFiles scenario.Plugins) scenario.Plugins {
+	ofFiles.Placement = formats.OverlayPlugin(ofFiles.Placement, s.placement)
+	ofFiles.Share = formats.OverlayPlugin(ofFiles.Share, s.share)
+	return ofFiles
 }
 
 // giveRoles puts a loose module in each role that it can fill.

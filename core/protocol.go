@@ -26,6 +26,7 @@ type Request struct {
 
 	Explain *ExplainRequest `json:"explain,omitempty"`
 	Compare *CompareRequest `json:"compare,omitempty"`
+	Align   *AlignRequest   `json:"align,omitempty"`
 	Rest    *RestRequest    `json:"rest,omitempty"`
 	// Inspect starts a plugin, and answers with its manifest. It needs no run.
 	Inspect *scenario.File `json:"inspect,omitempty"`
@@ -51,6 +52,7 @@ type Response struct {
 	// Explanation answers Explain whenever a step has added to it, and at the last step.
 	Explanation *report.Explanation `json:"explanation,omitempty"`
 	Comparison  *report.Comparison  `json:"comparison,omitempty"`
+	Alignment   *Alignment          `json:"alignment,omitempty"`
 	Manifest    *report.Manifest    `json:"manifest,omitempty"`
 
 	// Timeline and Occupancy answer View; Settings and Files answer Draft.
@@ -65,9 +67,11 @@ type Response struct {
 
 // Input is the user's files, and the options that go with them.
 type Input struct {
-	// Files are recognised by content; a later one overrides an earlier one. A
-	// file that a scenario names is read in that place only.
+	// Files are recognised by content. docs/files.md says how they combine.
 	Files []scenario.File `json:"files"`
+	// Common counts the first Files, which both sides of a comparison have. A side's
+	// own configuration replaces theirs, even if only its scenario names it.
+	Common int `json:"common,omitempty"`
 	// Flat says that the files' folders are unknown, as after a drop in a
 	// browser, so that a scenario finds them by base name.
 	Flat bool `json:"flat,omitempty"`
@@ -77,6 +81,8 @@ type Input struct {
 	// Nodes and NodeSize, such as "memory=16Gi,vcores=8", replace the files' nodes.
 	Nodes    int    `json:"nodes,omitempty"`
 	NodeSize string `json:"nodeSize,omitempty"`
+	// TraceQueues replaces the files' traceQueues.
+	TraceQueues []string `json:"traceQueues,omitempty"`
 	// Placement and Share are plugin modules. They replace those that the files give.
 	Placement *scenario.File `json:"placement,omitempty"`
 	Share     *scenario.File `json:"share,omitempty"`

@@ -5,6 +5,9 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
+// stormExecutorMiB is the heap that an executor asks for by default.
+const stormExecutorMiB = 128
+
 func (s *setup) startStorm() (simulation, *Error) {
 	sc := s.scenario
 	if len(sc.Apps) > 0 {
@@ -36,6 +39,8 @@ func (s *setup) startStorm() (simulation, *Error) {
 	if err := s.failed(Unreadable); err != nil {
 		return nil, err
 	}
+	s.isRead = plan.IsRead
+	s.warnOfMiB(stormExecutorMiB)
 	plugins, err := s.openPlugins()
 	if err != nil {
 		return nil, err

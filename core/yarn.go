@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
@@ -32,6 +33,7 @@ func newCapacity(s *setup, cluster *sim.Sim, p *props.Set, settings yarn.Setting
 // the cluster and workload, which are Fairground's own and may be unreadable.
 func (s *setup) startYARN(newScheduler newYARNScheduler) (simulation, *Error) {
 	p := props.New(s.scenario.Config, s.findings)
+	s.isRead = p.IsRead
 	if err := s.failed(Unreadable); err != nil {
 		return nil, err
 	}
@@ -58,6 +60,7 @@ func (s *setup) startYARN(newScheduler newYARNScheduler) (simulation, *Error) {
 	if err := s.failed(Unreadable); err != nil {
 		return nil, err
 	}
+	s.warnOfMiB(settings.MinAllocation[resource.Memory])
 	if !settings.ProfilesEnabled {
 		s.warnOfProfiles()
 	}

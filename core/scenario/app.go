@@ -120,7 +120,7 @@ type Stage struct {
 }
 
 // Trace is a file of jobs. Those with no queue or user are dealt in turn to
-// Queues (by default every usable leaf) and to Users users (by default 10).
+// Queues (by default the scenario's TraceQueues, or else every usable leaf) and to Users users (by default 10).
 type Trace struct {
 	File   string   `json:"file"`
 	Queues []string `json:"queues,omitempty"`

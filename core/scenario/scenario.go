@@ -40,6 +40,7 @@ type Scenario struct {
 	Profiles     map[string]Resources `json:"profiles,omitempty"`
 	Apps         []App                `json:"apps,omitempty"`
 	Traces       []Trace              `json:"traces,omitempty"`
+	TraceQueues  []string             `json:"traceQueues,omitempty"`
 	Reservations []Reservation        `json:"reservations,omitempty"`
 	Topologies   []Topology           `json:"topologies,omitempty"`
 	Events       []Event              `json:"events,omitempty"`

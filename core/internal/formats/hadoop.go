@@ -1,8 +1,10 @@
 package formats
 
 import (
+	"bytes"
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
@@ -10,6 +12,22 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
+
+// parseConfiguration reads a Hadoop XML file of properties.
+func (l *loader) parseConfiguration(in *input, root *xmltree.Element, text []byte) *scenario.Scenario {
+	flaw := xmltree.FirstFlaw(text, scenario.Source{File: in.Name}, xmltree.Configuration, l.reader)
+	isUTF16 := bytes.HasPrefix(in.Data, []byte("\xff\xfe")) || bytes.HasPrefix(in.Data, []byte("\xfe\xff"))
+	if declared := xmltree.EncodingOf(text); declared != "" && strings.HasPrefix(declared, "utf-16") != isUTF16 {
+		flaw = &xmltree.Flaw{Source: scenario.Source{File: in.Name, Line: 1}, Cause: "it is not saved in the encoding that its first line names"}
+	}
+	if flaw != nil {
+		l.findings.Errorf(flaw.Source, RefusedXML, "Hadoop cannot parse this file: %s", flaw.Cause)
+	}
+	return &scenario.Scenario{Config: l.properties(root, nil)}
+}
+
+// RefusedXML is the code of a fault for which Hadoop's Configuration throws.
+const RefusedXML = "refused-xml"
 
 // properties appends those under an element of a Hadoop XML file. Like Hadoop,
 // it finds a <property> at any depth.
@@ -45,7 +63,9 @@ func (l *loader) included(e *xmltree.Element, config scenario.Config) scenario.C
 		return l.properties(e.Children[fallback], config)
 	}
 	whole := scenario.Scenario{Config: config}
-	l.overlay(&whole, l.include(href, e.Source))
+	if in := l.include(href, e.Source); in != nil {
+		l.overlay(&whole, in.content)
+	}
 	return whole.Config
 }
 

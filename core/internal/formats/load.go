@@ -19,12 +19,16 @@ const (
 	MaxYAMLBytes = 8 << 20
 	// maxEntries bounds what files that name each other can add up to.
 	maxEntries = 1_000_000
+	maxLayers  = 10_000
+	maxOfAKind = 100
 )
 
 // Options say how to load.
 type Options struct {
 	// Flat finds a named file by its base name.
 	Flat bool
+	// Common counts the first files, which both sides of a comparison have. The others are this side's own.
+	Common int
 	// Pause, unless nil, is called every few milliseconds.
 	Pause func()
 }
@@ -41,14 +45,20 @@ type loader struct {
 	dated []scenario.Source
 	// overlays names the files that hold EMR's classifications.
 	overlays []string
+	// refreshed has the whole files that each refresh event names.
+	refreshed map[*scenario.Refresh][]layer
 }
 
 // input is one file, and what has been made of it.
 type input struct {
 	scenario.File
-	// content is the file as a scenario, with all that it names folded in.
-	content         *scenario.Scenario
-	reading, isRead bool
+	// content is the file as a scenario. Parts are the files that it lists under files.
+	content *scenario.Scenario
+	parts   []*input
+	form    form
+	// set is the content's properties by name, once they have been asked for.
+	set                    map[string]scenario.Property
+	reading, isRead, isOwn bool
 	// named says that another file names this one, so that it counts in that place only.
 	named bool
 	// unknown says why the file is of no kind that can be read.
@@ -57,29 +67,31 @@ type input struct {
 	flux *fluxFile
 }
 
-// Load lays the files over each other in order. Missing lists the files that
+// Load combines the files into one scenario. Missing lists the files that
 // they name, and that are not among them. Faults go to findings.
 func Load(files []scenario.File, options Options, findings *finding.List) (whole *scenario.Scenario, missing []string) {
 	l := &loader{Options: options, findings: findings}
-	whole = &scenario.Scenario{Version: scenario.Version}
 	if len(files) == 0 || len(files) > MaxFiles {
 		findings.Errorf(scenario.Source{}, "limit", "%d files were given; a run takes from 1 to %d", len(files), MaxFiles)
-		return whole, nil
+		return &scenario.Scenario{Version: scenario.Version}, nil
 	}
-	for _, file := range files {
+	for i, file := range files {
 		// A file that is given twice, as one side of a comparison may be, must not double its events and traces.
 		l.files = slices.DeleteFunc(l.files, func(in *input) bool { return in.Name == file.Name && bytes.Equal(in.Data, file.Data) })
-		l.files = append(l.files, &input{File: file})
+		l.files = append(l.files, &input{File: file, isOwn: i >= options.Common})
 	}
 	for _, in := range l.files {
 		l.read(in)
 	}
+	var layers []layer
 	for _, in := range l.files {
 		if !in.named {
-			l.overlay(whole, l.use(in))
+			layers = l.flatten(layers, layer{input: in, isOwn: in.isOwn})
 		}
 	}
-	whole.Config = l.finals.enforce(whole.Config, findings)
+	layers = l.arrange(layers)
+	whole = l.combine(layers)
+	l.settleRefreshes(whole, layers)
 	l.settleStorm(whole)
 	l.settleTraces(whole)
 	l.settleDates(whole)
@@ -112,8 +124,16 @@ func (l *loader) use(in *input) *scenario.Scenario {
 	return in.content
 }
 
-// include returns the content of the file that is named at a place in another.
-func (l *loader) include(name string, at scenario.Source) *scenario.Scenario {
+// properties returns those that the file sets, by name.
+func (in *input) properties() map[string]scenario.Property {
+	if in.set == nil {
+		in.set = InForce(in.content.Config)
+	}
+	return in.set
+}
+
+// include reads the file that is named at a place in another. It returns nil if that cannot be done.
+func (l *loader) include(name string, at scenario.Source) *input {
 	switch in, wanted := l.find(name, at); {
 	case in == nil:
 		l.findings.Errorf(at, "missing-file", "%s is named here, but is not among the files given", name)
@@ -121,9 +141,11 @@ func (l *loader) include(name string, at scenario.Source) *scenario.Scenario {
 	case in.reading:
 		l.findings.Errorf(at, "cycle", "%s names itself, directly or through other files", name)
 	default:
-		return l.use(in)
+		if l.use(in); in.content != nil {
+			return in
+		}
 	}
-	return &scenario.Scenario{}
+	return nil
 }
 
 func (l *loader) miss(name string) {

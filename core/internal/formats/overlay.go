@@ -25,6 +25,9 @@ func (l *loader) overlay(base, later *scenario.Scenario) {
 	base.Reservations = overlayNamed(base.Reservations, later.Reservations, func(r scenario.Reservation) string { return r.Name })
 	base.Topologies = l.overlayTopologies(base.Topologies, later.Topologies)
 	base.Traces, base.Events = append(base.Traces, later.Traces...), append(base.Events, later.Events...)
+	if later.TraceQueues != nil {
+		base.TraceQueues = later.TraceQueues
+	}
 	base.Expect = append(base.Expect, later.Expect...)
 }
 

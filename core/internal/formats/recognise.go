@@ -39,10 +39,12 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 		return l.parseTraceText(in.Name, text, readTrace)
 	case l.isTemplate(in, text):
 	case isReply(body):
+		in.form = hadoopFile
 		return l.parseJSONReply(in.Name, text)
 	case isSLSNodes(body):
 		return l.parseSLSNodes(in.Name, text)
 	case isAssignments(text):
+		in.form = properties
 		return l.parseAssignments(in.Name, text)
 	case body[0] == '<':
 		return l.parseXML(in, text)
@@ -61,12 +63,15 @@ func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 	switch root := xmltree.Parse(l.reader(text), start, l.findings); {
 	case root == nil:
 	case root.Name == "configuration" || root.Name == "property":
-		return &scenario.Scenario{Config: l.properties(root, nil)}
+		in.form = hadoopFile
+		return l.parseConfiguration(in, root, text)
 	case root.Name == "nodes" || root.Name == "scheduler":
+		in.form = hadoopFile
 		return l.parseXMLReply(root)
 	case root.Name == "apps":
 		return l.parseAppsXML(root)
 	case root.Name == "allocations":
+		in.form = allocationFile
 		return &scenario.Scenario{Allocations: &scenario.Allocations{XML: string(text), Source: start}}
 	default:
 		in.unknown = "its root element is <" + root.Name + ">; Fairground reads <configuration> and <allocations>"
@@ -80,18 +85,21 @@ func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
 	case isReservation(root):
 		return l.parseReservation(root)
 	case isProfiles(root):
+		in.form = profilesFile
 		return l.parseProfiles(root)
 	case isStormPage(root):
 		return l.parseStormPage(in, root)
 	case isFlux(root):
 		return l.parseFlux(in, root)
 	case isScenario(root):
-		return l.parseScenario(root)
+		return l.parseScenario(in, root)
 	case classifications(root) != nil:
 		return l.parseEMR(root)
 	case isYARNProperties(root):
+		in.form = properties
 		return l.parseYARNProperties(root)
 	case isStormConfig(root):
+		in.form = stormYAML
 		return l.parseStormConfig(root)
 	case root.Kind == yamltree.Map && len(root.Items) > 0:
 		in.unknown = "it starts with the key " + quoted(root.Items[0].Key) + ", and has none of a scenario's; " + readableKinds

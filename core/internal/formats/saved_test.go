@@ -31,12 +31,14 @@ var sameProperties = map[string]string{
 }
 
 func TestEachFormGivesTheSamePropertiesHoweverItIsSaved(t *testing.T) {
-	const base = "yarn.scheduler.capacity.root.queues=default"
+	const base = "yarn.scheduler.capacity.root.queues=default\nyarn.scheduler.capacity.root.default.capacity=100"
 	for form, clean := range sameProperties {
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean)
 		for _, text := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n"), "\ufeff" + clean, little, big, clean + "\n\n"} {
-			config := loadClean(t, "base", base, form, text).Config[1:]
+			// EMR's forms need a file to lie over.
+			config := loadClean(t, "base", base, form, text).Config
+			config = config[len(config)-2:]
 			wantJSON(t, config, `{"yarn.scheduler.capacity.root.queues":"zoë","yarn.scheduler.capacity.root.zoë.capacity":"100"}`)
 			if config[0].Source.Line != 2 {
 				t.Errorf("%s: the first property is at %v", form, config[0].Source)

@@ -18,8 +18,8 @@ func isScenario(root *yamltree.Node) bool {
 	})
 }
 
-// parseScenario returns a scenario laid over the files that it names.
-func (l *loader) parseScenario(root *yamltree.Node) *scenario.Scenario {
+// parseScenario returns a scenario's own content, and notes the files that it names as its parts.
+func (l *loader) parseScenario(in *input, root *yamltree.Node) *scenario.Scenario {
 	var own scenario.Scenario
 	// A later version may have other keys, which would only bury this message.
 	if version := root.Get("version"); version != nil {
@@ -31,26 +31,26 @@ func (l *loader) parseScenario(root *yamltree.Node) *scenario.Scenario {
 	decode(root, &own, l.findings)
 	validate(&own, root, l.findings)
 
-	whole := &scenario.Scenario{}
 	for i, name := range own.Files {
 		entry := root.Get("files")
 		if entry.Kind == yamltree.List {
 			entry = entry.Items[i]
 		}
-		l.overlay(whole, l.include(name, entry.Source))
+		if part := l.include(name, entry.Source); part != nil {
+			in.parts = append(in.parts, part)
+		}
 	}
 	for i := range own.Traces {
 		l.readTrace(&own.Traces[i])
 	}
 	for _, event := range own.Events {
 		if event.Refresh != nil {
-			l.fillRefresh(event.Refresh, event.Source)
+			l.fillRefresh(event.Refresh, in, event.Source)
 		}
 	}
 	l.fillPlugin(own.Plugins.Placement)
 	l.fillPlugin(own.Plugins.Share)
-	l.overlay(whole, &own)
-	return whole
+	return &own
 }
 
 // readTrace leaves the jobs to settleTraces.
@@ -58,22 +58,10 @@ func (l *loader) readTrace(trace *scenario.Trace) {
 	if trace.File == "" {
 		return
 	}
-	if file := l.include(trace.File, trace.Source); (len(file.Traces) != 1 || file.Traces[0].Source.Line != 0) && !l.findings.Failed() {
+	in := l.include(trace.File, trace.Source)
+	if !l.findings.Failed() && (in == nil || len(in.content.Traces) != 1 || in.content.Traces[0].Source.Line != 0) {
 		l.findings.Errorf(trace.Source, "unknown-format", "%s is not a trace", trace.File)
 	}
-}
-
-func (l *loader) fillRefresh(refresh *scenario.Refresh, at scenario.Source) {
-	var whole scenario.Scenario
-	for _, name := range refresh.Files {
-		file := l.include(name, at)
-		if file.Config == nil && file.Allocations == nil && !l.findings.Failed() {
-			l.findings.Errorf(at, "unknown-format", "%s holds no configuration to refresh with", name)
-		}
-		l.overlay(&whole, file)
-	}
-	l.overlay(&whole, &scenario.Scenario{Config: refresh.Config, Allocations: refresh.Allocations})
-	*refresh = scenario.Refresh{Config: whole.Config, Allocations: whole.Allocations}
 }
 
 // validate checks what the types cannot say. Names are resolved later, once all

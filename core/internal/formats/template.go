@@ -75,3 +75,8 @@ func (l *loader) refusePlaceholders(config scenario.Config) {
 		}
 	}
 }
+
+// BearsOnScheduling reports whether a scheduler may read a property.
+func BearsOnScheduling(name string) bool {
+	return bearsOnScheduling(name) || strings.HasPrefix(name, "nimbus.monitor.")
+}

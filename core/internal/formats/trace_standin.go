@@ -66,6 +66,9 @@ func namedQueues(whole *scenario.Scenario) map[string]map[string]bool {
 	for _, app := range whole.Apps {
 		note(cmp.Or(app.Queue, "default"))
 	}
+	for _, queue := range whole.TraceQueues {
+		note(queue)
+	}
 	for _, t := range whole.Traces {
 		for _, queue := range t.Queues {
 			note(queue)

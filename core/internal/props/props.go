@@ -83,6 +83,9 @@ func (s *Set) Source(names ...string) scenario.Source {
 // Names lists the properties that are set, sorted.
 func (s *Set) Names() []string { return slices.Sorted(maps.Keys(s.entries)) }
 
+// IsRead reports whether the property is set, and has been looked up.
+func (s *Set) IsRead(name string) bool { return s.Has(name) && s.entries[name].read }
+
 // Unread lists the properties that nothing has looked up, sorted.
 func (s *Set) Unread() []string {
 	return slices.DeleteFunc(s.Names(), func(name string) bool { return s.entries[name].read })

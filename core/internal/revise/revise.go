@@ -116,7 +116,7 @@ func areAlike(a, b *scenario.Scenario) bool {
 		encoded, _ := json.Marshal(&sc) // its types all have their spellings
 		return encoded
 	}
-	return bytes.Equal(rest(*a), rest(*b)) && maps.EqualFunc(holding(a.Config), holding(b.Config), func(p, q scenario.Property) bool {
+	return bytes.Equal(rest(*a), rest(*b)) && maps.EqualFunc(formats.InForce(a.Config), formats.InForce(b.Config), func(p, q scenario.Property) bool {
 		return reflect.DeepEqual(p.Value, q.Value) || textOf(p) != "" && textOf(p) == textOf(q)
 	})
 }
@@ -144,7 +144,7 @@ func (f Files) apply(edit report.Edit) []scenario.File {
 
 // nearest is the property of that name or else the last of its closest kin, after which a new one belongs.
 func nearest(config scenario.Config, name string) (near scenario.Property) {
-	if p, isSet := holding(config)[name]; isSet {
+	if p, isSet := formats.InForce(config)[name]; isSet {
 		return p
 	}
 	parts, most := strings.Split(name, "."), 0

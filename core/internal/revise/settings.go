@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
@@ -25,7 +26,7 @@ func QueueSettings(sc *scenario.Scenario, path string) (settings []report.Settin
 	}
 	names := strings.Fields(`capacity maximum-capacity user-limit-factor minimum-user-limit-percent
 		maximum-am-resource-percent max-parallel-apps ordering-policy disable_preemption state`)
-	prefix, set := hierarchy.Prefix+path+".", holding(sc.Config)
+	prefix, set := hierarchy.Prefix+path+".", formats.InForce(sc.Config)
 	for _, p := range sc.Config {
 		name, isOwn := strings.CutPrefix(p.Name, prefix)
 		first, _, isDotted := strings.Cut(name, ".")
@@ -42,17 +43,6 @@ func QueueSettings(sc *scenario.Scenario, path string) (settings []report.Settin
 
 func children(queues scenario.Property) []string {
 	return strings.FieldsFunc(textOf(queues), func(r rune) bool { return r == ',' || r <= ' ' })
-}
-
-// holding returns the properties in force.
-func holding(config scenario.Config) map[string]scenario.Property {
-	set := make(map[string]scenario.Property, len(config))
-	for _, p := range config {
-		if set[p.Name] = p; p.Value == nil {
-			delete(set, p.Name)
-		}
-	}
-	return set
 }
 
 // textOf spells a list with commas, as Hadoop does.

@@ -1,12 +1,13 @@
 package revise
 
 import (
+	"bytes"
 	"encoding/xml"
 	"html"
 	"io"
 	"strings"
-	"unicode/utf8"
 
+	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -42,7 +43,7 @@ func spaceBefore(text string, offset int) string {
 }
 
 func findProperty(text string, p scenario.Property) (e element, found bool) {
-	decoder := xml.NewDecoder(strings.NewReader(asASCII(text)))
+	decoder := xml.NewDecoder(bytes.NewReader(xmltree.ASCII([]byte(text))))
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
 	var startLine, contentFrom int
 	for {
@@ -70,15 +71,4 @@ func findProperty(text string, p scenario.Property) (e element, found bool) {
 			}
 		}
 	}
-}
-
-// asASCII lets a file of any one-byte encoding be parsed, with its offsets kept.
-func asASCII(text string) string {
-	masked := []byte(text)
-	for i, b := range masked {
-		if b >= utf8.RuneSelf {
-			masked[i] = 'x'
-		}
-	}
-	return string(masked)
 }

@@ -41,7 +41,12 @@ type Plan struct {
 	timeline    []happening
 	// exact says that all amounts add exactly, so that sums need not follow Storm's order.
 	exact bool
+	// read holds the names of the cluster's properties that were looked up.
+	read map[string]bool
 }
+
+// IsRead reports whether the scheduler has looked up one of the cluster's properties.
+func (p *Plan) IsRead(name string) bool { return p.read[name] }
 
 // submission is one topology's arrival.
 type submission struct {
@@ -103,6 +108,7 @@ func NewPlan(sc *scenario.Scenario, findings *finding.List, pause func()) (plan 
 	}
 	p.addTimeline(sc)
 	p.config.warnOfMisspellings(p.config.asked)
+	p.plan.read = p.config.asked
 	return p.plan, false
 }
 

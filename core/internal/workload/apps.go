@@ -43,7 +43,11 @@ func (b *Builder) addTrace(index int, leaves []string) bool {
 	trace := &b.scenario.Traces[index]
 	queues, users := trace.Queues, cmp.Or(trace.Users, defaultTraceUsers)
 	if len(queues) == 0 {
-		queues = leaves
+		queues = b.scenario.TraceQueues
+	}
+	if len(queues) == 0 {
+		// The order in which a file lists its queues must not move jobs.
+		queues = slices.Sorted(slices.Values(leaves))
 	}
 	for i, job := range trace.Jobs {
 		if job.Queue == "" && len(queues) > 0 {

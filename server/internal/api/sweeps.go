@@ -1,6 +1,7 @@
 package api
 
 import (
+	"context"
 	"net/http"
 
 	"github.com/fairground-sim/fairground/core"
@@ -50,7 +51,7 @@ type gridQuery struct {
 	FilesQuery
 	RankQuery
 	Named
-	Set       []string `query:"set,explode" doc:"A property and the values to try, as NAME=VALUE,VALUE."`
+	Set       []string `query:"set,explode" doc:"A property or a plugin's parameter, and the values to try, as NAME=VALUE,VALUE."`
 	Nodes     []int    `query:"nodes,explode" doc:"A number of nodes to try."`
 	NodeSize  []string `query:"nodeSize,explode" doc:"A size of node to try."`
 	Placement []string `query:"placement,explode" maxItems:"32" doc:"The id of an uploaded plugin to try, or none."`
@@ -70,7 +71,10 @@ func (s *server) createSweep(c call, in *gridQuery) (*created[*store.Sweep], err
 	if grid.Shares, err = s.pluginsToTry(c, in.Share, sent["share"]); err != nil {
 		return nil, err
 	}
-	layout, inputs, err := grid.Expand(core.Input{Files: sent[filesPart.name], Flat: in.Flat, Until: in.Until}, in.ranking())
+	base := core.Input{Files: sent[filesPart.name], Flat: in.Flat, Until: in.Until}
+	layout, inputs, err := grid.Expand(base, in.ranking(), func(request core.AlignRequest) (*core.Alignment, error) {
+		return inTurn(c.ctx, s.runs, func(ctx context.Context) (*core.Alignment, error) { return s.local.Align(ctx, request) })
+	})
 	if err != nil {
 		return nil, err
 	}

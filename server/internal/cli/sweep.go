@@ -51,7 +51,7 @@ func sweepCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.grid.Settings, "set", nil, "a property and the values to try, as `NAME=VALUE,VALUE`; repeat it for others")
+	flags.StringArrayVar(&o.grid.Settings, "set", nil, "a property or a plugin's parameter, and the values to try, as `NAME=VALUE,VALUE`; repeat it for others")
 	flags.StringSliceVar(&o.variants, "variants", nil, "`files` of which each run gets one, after the others")
 	flags.IntSliceVar(&o.grid.Nodes, "nodes", nil, "`numbers` of like nodes to try in place of the files'")
 	flags.StringArrayVar(&o.grid.NodeSizes, "node-size", nil, "the `resources` of each of those nodes; repeat it to try several")
@@ -108,11 +108,14 @@ func (o *sweepOptions) run(cmd *cobra.Command) (*sweep.Table, error) {
 		}
 		return remote.Sweep(cmd.Context(), o.base, &o.grid, o.ranking, onRun)
 	}
-	layout, inputs, err := o.grid.Expand(o.base, o.ranking)
+	local := simulate.Local{Engine: o.kind.OpenWith(o.limits)}
+	layout, inputs, err := o.grid.Expand(o.base, o.ranking, func(request core.AlignRequest) (*core.Alignment, error) {
+		return local.Align(cmd.Context(), request)
+	})
 	if err != nil {
 		return nil, err
 	}
-	results, err := simulate.Local{Engine: o.kind.OpenWith(o.limits)}.Sweep(cmd.Context(), inputs, o.workers, onRun)
+	results, err := local.Sweep(cmd.Context(), inputs, o.workers, onRun)
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package client
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"net/url"
@@ -63,10 +62,7 @@ func (c *Client) Explain(ctx context.Context, input core.Input, request core.Exp
 
 // Compare sends once the files with which both inputs begin.
 func (c *Client) Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error) {
-	n, common := 0, a
-	for n < min(len(a.Files), len(b.Files))-1 && a.Files[n].Name == b.Files[n].Name && bytes.Equal(a.Files[n].Data, b.Files[n].Data) {
-		n++
-	}
+	n, common := core.CommonFiles(a.Files, b.Files), a
 	common.Files = a.Files[:n]
 	return fetch[report.Comparison](ctx, c, post("compare").withInput(common).attach("a", a.Files[n:]...).attach("b", b.Files[n:]...))
 }

@@ -47,14 +47,22 @@ func (l Local) Explain(ctx context.Context, input core.Input, request core.Expla
 	})
 }
 
+func (l Local) Align(ctx context.Context, request core.AlignRequest) (*core.Alignment, error) {
+	return engine.Ask(ctx, l.Engine, func(on core.Carrier) (*core.Alignment, error) { return core.Align(ctx, on, request) })
+}
+
 // Compare takes two inputs that differ in their files alone.
 func (l Local) Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error) {
+	alignment, err := engine.Ask(ctx, l.Engine, func(on core.Carrier) (*core.Alignment, error) { return core.AlignPair(ctx, on, &a, &b) })
+	if err != nil {
+		return nil, err
+	}
 	baseline, err := l.Run(ctx, a, "")
 	if err != nil {
 		return nil, err
 	}
 	return engine.Ask(ctx, l.Engine, func(on core.Carrier) (*report.Comparison, error) {
-		return core.Compare(ctx, on, baseline.Report, b, l.OnStep)
+		return core.Compare(ctx, on, core.CompareRequest{Baseline: baseline.Report, Alignment: alignment}, b, l.OnStep)
 	})
 }
 

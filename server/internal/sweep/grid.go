@@ -4,7 +4,7 @@ package sweep
 import (
 	"cmp"
 	"encoding/csv"
-	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,6 +12,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
@@ -48,13 +49,16 @@ type Layout struct {
 	Seeds []int64    `json:"seeds,omitempty"`
 	// Ranking is the one that was asked for with the sweep.
 	Ranking Ranking `json:"ranking"`
+	// Findings are of the sweep as a whole, and of no one run.
+	Findings []report.Finding `json:"findings,omitempty"`
 }
 
 // draft is a run's input while the axes have their say.
 type draft struct {
 	core.Input
 	variant []scenario.File
-	config  map[string]string
+	// settings has properties and plugins' parameters, by the names that the user gave.
+	settings map[string]string
 }
 
 // axis is one thing that varies.
@@ -78,7 +82,7 @@ func (g *Grid) axes() ([]axis, error) {
 	axes := []axis{axisOf("variant", g.Variants, func(f scenario.File) string { return f.Name }, func(d *draft, f scenario.File) { d.variant = []scenario.File{f} })}
 	names, values, err := readSettings(g.Settings)
 	for _, name := range names {
-		axes = append(axes, axisOf(name, values[name], text, func(d *draft, value string) { d.config[name] = value }))
+		axes = append(axes, axisOf(name, values[name], text, func(d *draft, value string) { d.settings[name] = value }))
 	}
 	axes = append(axes,
 		axisOf("nodes", g.Nodes, strconv.Itoa, func(d *draft, n int) { d.Nodes = n }),
@@ -135,8 +139,11 @@ func readSeeds(list string) (seeds []int64, err error) {
 	return slices.Compact(seeds), nil
 }
 
+// Aligner answers a core.AlignRequest.
+type Aligner func(core.AlignRequest) (*core.Alignment, error)
+
 // Expand gives the inputs of the grid's runs, each of which is base with some changes.
-func (g *Grid) Expand(base core.Input, ranking Ranking) (*Layout, []core.Input, error) {
+func (g *Grid) Expand(base core.Input, ranking Ranking, align Aligner) (*Layout, []core.Input, error) {
 	axes, err := g.axes()
 	if err = cmp.Or(err, ranking.checkMetric()); err != nil {
 		return nil, nil, err
@@ -152,9 +159,14 @@ func (g *Grid) Expand(base core.Input, ranking Ranking) (*Layout, []core.Input, 
 	if most := min(MostRuns, mostFiles/(len(base.Files)+2)); rows*len(seeds) > most {
 		return nil, nil, problem.BadRequest("the grid has more than %d runs, which is the limit for these files", most)
 	}
+	alignment, err := align(g.alignRequest(base))
+	if err != nil {
+		return nil, nil, err
+	}
+	layout.Findings = alignment.Findings
 	var inputs []core.Input
 	for row := range rows {
-		d, labels := draft{Input: base, config: map[string]string{}}, make([]string, len(axes))
+		d, labels := draft{Input: base, settings: map[string]string{}}, make([]string, len(axes))
 		for i, rest := len(axes)-1, row; i >= 0; i, rest = i-1, rest/len(axes[i].labels) {
 			value := rest % len(axes[i].labels)
 			labels[i] = axes[i].labels[value]
@@ -162,7 +174,7 @@ func (g *Grid) Expand(base core.Input, ranking Ranking) (*Layout, []core.Input, 
 		}
 		layout.Rows = append(layout.Rows, labels)
 		for _, seed := range seeds {
-			inputs = append(inputs, d.with(seed))
+			inputs = append(inputs, d.with(seed, alignment))
 		}
 	}
 	return layout, inputs, nil
@@ -176,13 +188,58 @@ func (l *Layout) seedsOfRow() []int64 {
 	return l.Seeds
 }
 
-func (d *draft) with(seed int64) core.Input {
+func (g *Grid) alignRequest(base core.Input) core.AlignRequest {
+	request := core.AlignRequest{Input: base}
+	if len(g.Nodes) > 0 {
+		request.Nodes = g.Nodes[0]
+	}
+	if len(g.NodeSizes) > 0 {
+		request.NodeSize = g.NodeSizes[0]
+	}
+	for _, variant := range g.Variants {
+		request.Sides = append(request.Sides, core.Input{Files: []scenario.File{variant}})
+	}
+	names, values, _ := readSettings(g.Settings) // axes has read them
+	for _, name := range names {
+		request.Settings = append(request.Settings, core.SettingValues{Name: name, Values: values[name]})
+	}
+	for _, module := range slices.Concat(g.Placements, g.Shares) {
+		if module != nil {
+			request.Plugins = append(request.Plugins, *module)
+		}
+	}
+	return request
+}
+
+// overlay is the scenario that each run gets as its last file.
+type overlay struct {
+	Version     int                        `json:"version"`
+	Seed        int64                      `json:"seed"`
+	Config      map[string]string          `json:"config"`
+	Plugins     map[string]scenario.Plugin `json:"plugins,omitempty"`
+	TraceQueues []string                   `json:"traceQueues,omitempty"`
+}
+
+func (d *draft) with(seed int64, alignment *core.Alignment) core.Input {
 	input := d.Input
 	input.Files = slices.Concat(d.Files, d.variant)
-	if seed != 0 || len(d.config) > 0 {
-		config, _ := json.Marshal(d.config) // it holds only strings
-		overlay := fmt.Appendf(nil, `{"version": %d, "seed": %d, "config": %s}`, scenario.Version, seed, config)
-		input.Files = append(input.Files, scenario.File{Name: overlayName, Data: overlay})
+	if seed == 0 && len(d.settings) == 0 && alignment.TraceQueues == nil {
+		return input
 	}
+	last := overlay{scenario.Version, seed, map[string]string{}, map[string]scenario.Plugin{}, alignment.TraceQueues}
+	for _, name := range slices.Sorted(maps.Keys(d.settings)) {
+		param, isParam := alignment.Params[name]
+		if !isParam {
+			last.Config[name] = d.settings[name]
+		}
+		for _, role := range param.Roles {
+			if last.Plugins[role].Params == nil {
+				last.Plugins[role] = scenario.Plugin{Params: map[string]string{}}
+			}
+			last.Plugins[role].Params[param.Name] = d.settings[name]
+		}
+	}
+	text, _ := json.Marshal(last) // it holds only strings and numbers
+	input.Files = append(input.Files, scenario.File{Name: overlayName, Data: text})
 	return input
 }

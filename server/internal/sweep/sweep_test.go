@@ -12,7 +12,7 @@ import (
 
 func expand(t *testing.T, grid sweep.Grid) (*sweep.Layout, []core.Input) {
 	t.Helper()
-	layout, inputs, err := grid.Expand(core.Input{}, sweep.Ranking{})
+	layout, inputs, err := grid.Expand(core.Input{}, sweep.Ranking{}, aligned)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -28,7 +28,7 @@ func TestEveryCombinationRunsWithEverySeed(t *testing.T) {
 	if got := fmt.Sprint(layout.Axes, layout.Rows, layout.Seeds); got != "[k nodes] [[1 5] [1 6] [[a=1,b=2] 5] [[a=1,b=2] 6] [x 5] [x 6]] [1 2 3]" {
 		t.Errorf("the layout is %s", got)
 	}
-	if in := inputs[10]; len(inputs) != 18 || in.Nodes != 6 || string(in.Files[0].Data) != `{"version": 1, "seed": 2, "config": {"k":"[a=1,b=2]"}}` {
+	if in := inputs[10]; len(inputs) != 18 || in.Nodes != 6 || string(in.Files[0].Data) != `{"version":1,"seed":2,"config":{"k":"[a=1,b=2]"}}` {
 		t.Errorf("of %d inputs, one has %d nodes and %s", len(inputs), in.Nodes, in.Files[0].Data)
 	}
 }
@@ -38,7 +38,7 @@ func TestBadGridsAreRefused(t *testing.T) {
 		"NAME=VALUE": {Settings: []string{"k"}}, "double quotes": {Settings: []string{"k=[a=1,b=2]"}}, "at least 1": {Nodes: []int{0}},
 		"from 1": {Seeds: "0-3"}, "more than 10000": {Seeds: "1-99999999999"},
 	} {
-		if _, _, err := grid.Expand(core.Input{}, sweep.Ranking{}); err == nil || !strings.Contains(err.Error(), want) {
+		if _, _, err := grid.Expand(core.Input{}, sweep.Ranking{}, aligned); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -71,3 +71,5 @@ func TestARowCannotWinByRefusingAppsOrMissingExpectations(t *testing.T) {
 		t.Errorf("the order is %s", got)
 	}
 }
+
+func aligned(core.AlignRequest) (*core.Alignment, error) { return &core.Alignment{}, nil }

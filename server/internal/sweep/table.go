@@ -99,7 +99,7 @@ func (l *Layout) Rank(results []Result, ranking Ranking) (*Table, error) {
 	if err := cmp.Or(ranking.checkMetric(), ranking.checkQueue(results)); err != nil {
 		return nil, err
 	}
-	t := &Table{Ranking: ranking, Axes: l.Axes, Seeds: l.Seeds}
+	t := &Table{Ranking: ranking, Axes: l.Axes, Seeds: l.Seeds, Findings: slices.Clone(l.Findings)}
 	for runs := range slices.Chunk(results, len(l.seedsOfRow())) {
 		t.Rows = append(t.Rows, newRow(l.Rows[len(t.Rows)], runs, ranking.Queue))
 	}

@@ -17,7 +17,8 @@ export interface Request<F = EncodedFile> {
   series?: SeriesRequest;
   view?: { timeline: Nothing } | { occupancy: { node?: string } } | { closeUp: { fromMs: number; toMs: number } };
   explain?: { app: string; at?: string };
-  compare?: { baseline: Report };
+  align?: { sides: Input<F>[] };
+  compare?: { baseline: Report; alignment?: Alignment };
 }
 
 /** A response holds either an error or the fields that belong to its request. An empty list is left out. */
@@ -33,6 +34,7 @@ export interface Answers {
   occupancy: Occupancy;
   explanation: Explanation;
   comparison: Comparison;
+  alignment: Alignment;
   findings: Finding[];
   queues: Allowance[];
   settings: Setting[];
@@ -58,6 +60,12 @@ export interface Options {
 export interface Input<F> extends Options {
   files: F[];
   checkpoints?: boolean;
+  traceQueues?: string[];
+}
+
+/** What two runs need in order to differ only in what was changed. The page hands the rest back as it came. */
+export interface Alignment {
+  traceQueues?: string[];
 }
 
 export type Draft = { queue: string } | { edits: Edit[] } | { fix: Fix } | { load: number };

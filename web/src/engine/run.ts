@@ -6,6 +6,8 @@ import type { Channel } from "./channel";
 /** A finished run. Its channel answers for any moment of it. */
 export interface Run {
   inputs: Inputs;
+  /** The queues of a trace's jobs, if a comparison has chosen them. */
+  traceQueues?: string[];
   channel: Channel;
   report: Report;
   timeline: Timeline;
@@ -19,10 +21,16 @@ export interface Moment {
   node?: string;
 }
 
-export async function simulate(channel: Channel, inputs: Inputs, onProgress: (p?: Progress) => void): Promise<Run> {
+export async function simulate(
+  channel: Channel,
+  inputs: Inputs,
+  onProgress: (p?: Progress) => void,
+  traceQueues?: string[],
+): Promise<Run> {
   await channel.ready();
   const start = performance.now();
-  let latest = await channel.ask("progress", { load: { ...inputs.options, files: inputs.files, checkpoints: true } });
+  const load = { ...inputs.options, files: inputs.files, traceQueues, checkpoints: true };
+  let latest = await channel.ask("progress", { load });
   await channel.finish({ step: {} }, ({ progress = latest }) => {
     latest = progress;
     onProgress(progress);
@@ -31,7 +39,7 @@ export async function simulate(channel: Channel, inputs: Inputs, onProgress: (p?
   // The benchmark reads this measure, and so do the browser's own tools.
   const { duration } = performance.measure("run", { start, detail: latest });
   const timeline = await channel.ask("timeline", { view: { timeline: {} } });
-  return { inputs, channel, report, timeline, wallMs: duration };
+  return { inputs, traceQueues, channel, report, timeline, wallMs: duration };
 }
 
 /** Replays a run up to a moment, unless `known` is the report at which the last call left it. One call at a time. */

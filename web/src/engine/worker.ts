@@ -18,9 +18,10 @@ const api = {
     send = await startReactor(module);
   },
 
-  send({ load, check, draft, inspect, ...rest }: Request<UserFile>): Response {
+  send({ load, check, draft, align, inspect, ...rest }: Request<UserFile>): Response {
     const files = { load: withFiles(load), check: withFiles(check), draft: withFiles(draft) };
-    return send({ ...rest, ...files, inspect: inspect && encode(inspect) } as Request);
+    const sides = align && { sides: align.sides.map(withFiles) };
+    return send({ ...rest, ...files, align: sides, inspect: inspect && encode(inspect) } as Request);
   },
 
   /** Sends a request that is one step of an answer, for a slice of time. What a step leaves out stands. */

@@ -68,6 +68,12 @@ export function withoutFiles({ files, options }: Inputs, goes: (file: UserFile) 
   return { files: files.filter((file) => !goes(file)), options };
 }
 
+/** Gives a baseline the generated workload of the inputs that it is compared with, if both have one. */
+export function withWorkloadOf(current: Inputs, baseline: Inputs): Inputs {
+  const [theirs, own] = [current, baseline].map(({ files }) => files.find((file) => file.load));
+  return theirs && own && !areEqual(theirs.data, own.data) ? withFiles(baseline, [theirs]) : baseline;
+}
+
 export function baseName(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
 }

@@ -7,7 +7,7 @@ import { Channel } from "../engine/channel";
 import { askClerk } from "../engine/clerk";
 import { asFailure, isAbout } from "../engine/failure";
 import { type Run, simulate } from "../engine/run";
-import type { Inputs } from "./files";
+import { type Inputs, withWorkloadOf } from "./files";
 import { complain } from "./notices";
 import { amend, assumeCluster, currentWork, useWorkspace } from "./workspace";
 
@@ -34,6 +34,8 @@ const typingMs = 600;
 let underWay: Channel | undefined;
 let baselineUnderWay: Channel | undefined;
 let timer: number | undefined;
+/** The queues over which both runs spread a trace's jobs, where the two would choose differently. */
+let traceQueues: string[] | undefined;
 
 function abandon(): void {
   clearTimeout(timer);
@@ -60,7 +62,7 @@ export async function runAgain(): Promise<void> {
   const mine = new Channel();
   underWay = mine;
   try {
-    const run = await simulate(mine, inputs, (progress) => mine === underWay && set({ progress }));
+    const run = await simulate(mine, inputs, (progress) => mine === underWay && set({ progress }), traceQueues);
     if (mine !== underWay) return;
     underWay = undefined;
     set({ status: "done", run, failure: undefined, findings: findingsOf(run, []) });
@@ -95,12 +97,12 @@ async function runBaseline(inputs?: Inputs): Promise<void> {
   baselineUnderWay?.close();
   baselineUnderWay = undefined;
   const { run } = get();
-  set({ baseline: inputs && run?.inputs === inputs ? run : undefined });
+  set({ baseline: inputs && run?.inputs === inputs && isAligned(run) ? run : undefined });
   if (!inputs || get().baseline) return;
   const mine = new Channel();
   baselineUnderWay = mine;
   try {
-    const baseline = await simulate(mine, inputs, () => {});
+    const baseline = await simulate(mine, inputs, () => {}, traceQueues);
     baselineUnderWay = undefined;
     set({ baseline });
   } catch (thrown) {
@@ -110,20 +112,35 @@ async function runBaseline(inputs?: Inputs): Promise<void> {
   }
 }
 
+const isAligned = (run: Run): boolean => JSON.stringify(run.traceQueues) === JSON.stringify(traceQueues);
+
+/** Compares two runs once both have the same jobs in the same queues. Until then it runs them again. */
 async function compare(run?: Run, baseline?: Run): Promise<void> {
   const isLatest = () => get().run === run && get().baseline === baseline;
   set({ comparison: undefined });
+  const pinned = currentWork().baseline;
+  if (run && !pinned && !isAligned(run) && get().status === "done") return runAgain();
+  if (!run || !baseline || !pinned) return;
   try {
-    const comparison =
-      run && baseline && (await run.channel.ask("comparison", { compare: { baseline: baseline.report } }));
+    const inputs = withWorkloadOf(run.inputs, baseline.inputs);
+    const sides = [inputs, run.inputs].map(({ files, options }) => ({ ...options, files }));
+    const { alignment } = await askClerk({ align: { sides } });
+    if (!isLatest()) return;
+    traceQueues = alignment?.traceQueues;
+    if (inputs !== baseline.inputs || !isAligned(baseline)) return await runBaseline(inputs);
+    if (!isAligned(run)) return await runAgain();
+    const comparison = await run.channel.ask("comparison", { compare: { baseline: baseline.report, alignment } });
     if (isLatest()) set({ comparison });
   } catch (thrown) {
-    if (isLatest()) complain(thrown);
+    if (!isLatest()) return;
+    complain(thrown);
+    if (isAbout(thrown, "no-shared-queues")) unpinBaseline();
   }
 }
 
 useWorkspace.subscribe(({ work, cause }, { work: before }) => {
-  if (work.baseline !== before.baseline) void runBaseline(work.baseline);
+  if (!work.baseline) traceQueues = undefined;
+  if (work.baseline !== before.baseline) void runBaseline(work.baseline && withWorkloadOf(work.inputs, work.baseline));
   if (work.inputs === before.inputs) return;
   abandon();
   if (cause === "opened") set({ run: undefined, failure: undefined, findings: [], allowances: [] });

@@ -3,7 +3,7 @@ import { create } from "zustand";
 import type { Draft, Example, Options } from "../core/protocol";
 import { draftFiles } from "../engine/clerk";
 import { isAbout } from "../engine/failure";
-import { decodeFile, type Inputs, type UserFile, withFiles, withoutFiles } from "./files";
+import { decodeFile, fileNamed, type Inputs, type UserFile, withFiles, withoutFiles, withWorkloadOf } from "./files";
 import { complain, tell } from "./notices";
 
 export interface Work {
@@ -116,10 +116,14 @@ async function withWorkload(inputs: Inputs, load: number): Promise<Inputs> {
 
 /** Without a load, a generated workload stays as it is. */
 export const setUp = (options: Options, load?: number): Promise<void> =>
-  revise(async ({ inputs: { files, options: before }, assumed }) => ({
-    inputs: load === undefined ? { files, options } : await withWorkload({ files, options }, load),
-    assumed: assumed && options.nodes === before.nodes && options.nodeSize === before.nodeSize,
-  }));
+  revise(async (work) => {
+    const { files, options: before } = work.inputs;
+    const inputs = load === undefined ? { files, options } : await withWorkload({ files, options }, load);
+    const assumed = work.assumed && options.nodes === before.nodes && options.nodeSize === before.nodeSize;
+    // The user's own cluster corrects a guess, and is no change to compare.
+    const opened = work.assumed && !assumed ? withWorkloadOf(inputs, { ...work.opened, options }) : work.opened;
+    return { inputs, assumed, opened: work.inputs === work.opened && opened !== work.opened ? inputs : opened };
+  });
 
 const assumedNodes = 40;
 
@@ -146,5 +150,13 @@ export const addFiles = (files: UserFile[]): Promise<void> =>
     }
     const isGenerated = inputs.files.some((file) => file.load);
     if (isGenerated && (await probe(inputs).catch(() => undefined))?.length === 0) inputs = ownOf(inputs);
-    return { inputs, assumed };
+    const replacesGuess = assumed !== work.assumed || (isGenerated && !inputs.files.some((file) => file.load));
+    return { inputs, assumed, opened: replacesGuess ? withoutGuesses(work.opened, inputs, files) : work.opened };
   });
+
+/** Gives the files as they were opened the nodes or the workload that have taken the place of a guess. */
+function withoutGuesses(opened: Inputs, current: Inputs, added: UserFile[]): Inputs {
+  const brought = added.filter(({ name }) => !fileNamed(opened, name));
+  const kept = current.files.some((file) => file.load) ? opened : ownOf(opened);
+  return withFiles({ ...kept, options: current.options }, brought);
+}

@@ -31,15 +31,7 @@ type Element struct {
 	// FirstText is the run of text or the CDATA section with which the element opens,
 	// comments left out. It is all that a DOM's first child holds.
 	FirstText string
-	// Flaws lists what is read here, but not by Java's secure DOM parser. Only the root has them.
-	Flaws  []Flaw
-	Source scenario.Source
-}
-
-// Flaw is a place where a document is not strict enough, and why.
-type Flaw struct {
-	Source scenario.Source
-	Cause  string
+	Source    scenario.Source
 }
 
 // Parse returns the root element, or nil after adding an error to findings.
@@ -85,7 +77,7 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 	document := &Element{}
 	open, elements := []openElement{{Element: document}}, 0
 	for {
-		at, offset := here(), decoder.InputOffset()
+		at := here()
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			break
@@ -101,9 +93,6 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 				return nil, errors.New("<" + token.Name.Local + "> stands after the end of the root element")
 			}
 			element := newElement(token, at)
-			if len(element.Attributes) < len(token.Attr) {
-				document.Flaws = append(document.Flaws, Flaw{at, "<" + element.Name + "> has the same attribute twice"})
-			}
 			top.Children = append(top.Children, element)
 			open = append(open, openElement{Element: element, firstOpen: true})
 		case xml.EndElement:
@@ -111,12 +100,6 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 			top.FirstText = top.Text[:top.first]
 		case xml.Comment:
 			top.firstOpen = top.first == len(top.text)
-		case xml.Directive:
-			document.Flaws = append(document.Flaws, Flaw{at, "it has a DOCTYPE"})
-		case xml.ProcInst:
-			if strings.EqualFold(token.Target, "xml") && offset > 0 {
-				document.Flaws = append(document.Flaws, Flaw{at, "something, if only a space or a comment, comes before <?xml"})
-			}
 		case xml.CharData:
 			if len(open) == 1 && strings.TrimSpace(string(token)) != "" {
 				return nil, errors.New("there is text outside the root element")
@@ -130,7 +113,6 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 	if len(document.Children) == 0 {
 		return nil, errors.New("it has no root element")
 	}
-	document.Children[0].Flaws = document.Flaws
 	return document.Children[0], nil
 }
 

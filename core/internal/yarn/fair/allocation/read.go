@@ -1,7 +1,9 @@
 package allocation
 
 import (
+	"bytes"
 	"cmp"
+	"io"
 	"math"
 	"slices"
 	"strings"
@@ -46,7 +48,7 @@ func Read(text *scenario.Allocations, types resource.Types, implied []Rule, find
 		r.refuse(top, "syntax", "an allocation file's root element is <allocations>, not <%s>", top.Name)
 		return nil, nil
 	}
-	for _, flaw := range top.Flaws {
+	if flaw := firstFlaw(text); flaw != nil {
 		r.refuse(&xmltree.Element{Source: flaw.Source}, "syntax", "Hadoop cannot parse this file: %s", flaw.Cause)
 	}
 	r.warnOfExtras(top)
@@ -188,4 +190,11 @@ func (r *reader) settingsOf(path string) *Queue {
 		r.queues[path] = &q
 	}
 	return r.queues[path]
+}
+
+func firstFlaw(file *scenario.Allocations) *xmltree.Flaw {
+	if file == nil {
+		return nil
+	}
+	return xmltree.FirstFlaw([]byte(file.XML), file.Source, xmltree.AllocationFileLoader, func(text []byte) io.Reader { return bytes.NewReader(text) })
 }

@@ -1,0 +1,157 @@
+package core
+
+import (
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// sweptFile is the source of the properties that a sweep sets. Each has a line of its own.
+const sweptFile = "(swept)"
+
+// sweptNames sorts the names that a sweep sets into properties and plugins' parameters, and finds those that nothing reads.
+type sweptNames struct {
+	properties []SettingValues
+	params     map[string]PluginParam
+	// known lists the names that a mistyped one may have been meant as.
+	known []string
+	// unread has the properties that no scheduler has read so far, each with the scheduler's own words, if any.
+	unread     map[string]string
+	anyStarted bool
+}
+
+func newSweptNames(request *AlignRequest, sides []*setup, host Host) (*sweptNames, *Error) {
+	n := &sweptNames{params: map[string]PluginParam{}, unread: map[string]string{}}
+	if len(request.Settings) == 0 {
+		return n, nil
+	}
+	params, err := pluginParams(request, sides, host)
+	if err != nil {
+		return nil, err
+	}
+	n.known = slices.Sorted(maps.Keys(params))
+	for _, setting := range request.Settings {
+		if param, isParam := params[setting.Name]; isParam {
+			n.params[setting.Name] = param
+		} else {
+			n.properties = append(n.properties, setting)
+			n.unread[setting.Name] = ""
+		}
+	}
+	return n, nil
+}
+
+// pluginParams finds the parameters of all the plugins, under each name that a sweep may give them.
+func pluginParams(request *AlignRequest, sides []*setup, host Host) (map[string]PluginParam, *Error) {
+	type module struct {
+		*scenario.Plugin
+		roles []string
+	}
+	var modules []module
+	both := []string{"placement", "share"}
+	for i := range request.Plugins {
+		modules = append(modules, module{asPlugin(&request.Plugins[i]), both})
+	}
+	for _, side := range sides {
+		plugins := side.chosenPlugins(side.scenario.Plugins)
+		modules = append(modules, module{plugins.Placement, both[:1]}, module{plugins.Share, both[1:]})
+		for i := range plugins.Loose {
+			modules = append(modules, module{&plugins.Loose[i], both})
+		}
+	}
+	params, opener := map[string]PluginParam{}, pluginOpener{setup: &setup{host: host, scenario: &scenario.Scenario{}, findings: &finding.List{}}}
+	for _, m := range modules {
+		if m.Plugin == nil || m.Module == nil {
+			continue
+		}
+		plugin := opener.open(m.Plugin)
+		if plugin == nil {
+			return nil, opener.failed(PolicyFailed)
+		}
+		serves := map[string]bool{"placement": plugin.Placement != nil || plugin.Pick != nil, "share": plugin.Share != nil}
+		for _, role := range m.roles {
+			for _, p := range plugin.Takes {
+				for _, name := range []string{p.Name, role + "." + p.Name, "plugins." + role + ".params." + p.Name} {
+					if serves[role] && !slices.Contains(params[name].Roles, role) {
+						params[name] = PluginParam{Name: p.Name, Roles: append(params[name].Roles, role)}
+					}
+				}
+			}
+		}
+	}
+	return params, nil
+}
+
+// combinations yields each way to give every setting one of its values.
+func combinations(settings []SettingValues) iter.Seq[scenario.Config] {
+	return func(yield func(scenario.Config) bool) {
+		count := 1
+		for _, setting := range settings {
+			count *= len(setting.Values)
+		}
+		for rest := range count {
+			config := make(scenario.Config, len(settings))
+			for i, setting := range settings {
+				config[i] = scenario.Property{Name: setting.Name, Value: setting.Values[rest%len(setting.Values)], Source: sweptSource(i)}
+				rest /= len(setting.Values)
+			}
+			if !yield(config) {
+				return
+			}
+		}
+	}
+}
+
+func sweptSource(i int) scenario.Source { return scenario.Source{File: sweptFile, Line: i + 1} }
+
+func (n *sweptNames) areAllRead() bool { return len(n.unread) == 0 }
+
+// note takes account of a scheduler that has started with the swept properties.
+func (n *sweptNames) note(trial *setup, whole *scenario.Scenario) {
+	if !n.anyStarted {
+		n.anyStarted = true
+		n.known = append(n.known, slices.DeleteFunc(slices.Sorted(maps.Keys(formats.InForce(whole.Config))), func(name string) bool { return !trial.isRead(name) })...)
+	}
+	refreshes := slices.ContainsFunc(whole.Events, func(e scenario.Event) bool { return e.Refresh != nil })
+	findings := trial.findings.All()
+	for i, setting := range n.properties {
+		if _, isOpen := n.unread[setting.Name]; !isOpen {
+			continue
+		}
+		idle := slices.IndexFunc(findings, func(f report.Finding) bool {
+			return f.File == sweptFile && f.Line == sweptSource(i).Line && slices.Contains([]string{"unknown-setting", "unknown-queue", "unknown-property", "ignored-setting", "not-modelled"}, f.Code)
+		})
+		// The CapacityScheduler reads a template only when it makes a queue, and warns of all that it will never read.
+		isReadLater := trial.scenario.Scheduler == scenario.Capacity && strings.HasPrefix(setting.Name, "yarn.scheduler.capacity.")
+		switch {
+		case refreshes && formats.BearsOnScheduling(setting.Name) && (idle < 0 || findings[idle].Code == "unknown-queue"):
+			delete(n.unread, setting.Name)
+		case idle >= 0:
+			n.unread[setting.Name] = findings[idle].Message
+		case trial.isRead(setting.Name) || isReadLater:
+			delete(n.unread, setting.Name)
+		}
+	}
+}
+
+func (n *sweptNames) refuseUnread(findings *finding.List) {
+	for _, setting := range n.properties {
+		why, isUnread := n.unread[setting.Name]
+		if !isUnread || !n.anyStarted {
+			continue
+		}
+		if why == "" {
+			why = "neither the scheduler nor a plugin reads it with these files"
+			if nearest := finding.Nearest(setting.Name, n.known); nearest != "" && nearest != setting.Name {
+				why += "; did you mean " + nearest + "?"
+			}
+		}
+		findings.Errorf(scenario.Source{}, "unread-setting", "every value of %s would give the same run: %s", setting.Name, why)
+	}
+}

@@ -1,0 +1,219 @@
+package compare
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Settings lists what differs between two scenarios: the configuration first, and then the cluster and the workload.
+// Values are compared as text. Properties that Fairground does not read are left out, as they may be secret.
+func Settings(a, b *scenario.Scenario) []report.SettingChange {
+	changes := []report.SettingChange{}
+	for _, part := range []func(*scenario.Scenario) map[string]any{choices, properties, allocations, cluster, workload} {
+		changes = differences(changes, "", part(a), part(b))
+	}
+	return changes
+}
+
+// differences descends into the entries that both sides have, so that it names the value that changed.
+func differences(changes []report.SettingChange, prefix string, a, b map[string]any) []report.SettingChange {
+	names := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		inA, inB := text(a[name]), text(b[name])
+		if inA == inB || inA != nil && inB != nil && *inA == *inB {
+			continue
+		}
+		fieldsA, fieldsB := fields(a[name]), fields(b[name])
+		if fieldsA != nil && fieldsB != nil {
+			changes = differences(changes, prefix+name+".", fieldsA, fieldsB)
+		} else {
+			changes = append(changes, report.SettingChange{Name: prefix + name, A: inA, B: inB})
+		}
+	}
+	return changes
+}
+
+// text spells a value as a scenario would, or gives nil for none.
+func text(value any) *string {
+	if value == nil {
+		return nil
+	}
+	if plain, isText := value.(string); isText {
+		return &plain
+	}
+	encoded, _ := json.Marshal(value) // a scenario's types all have their spellings
+	return new(string(encoded))
+}
+
+// fields gives the parts of an entry or of a list of entries, or nil for a plain value.
+func fields(value any) (byName map[string]any) {
+	encoded, _ := json.Marshal(value)
+	var list []map[string]any
+	if json.Unmarshal(encoded, &list) == nil && len(list) > 0 {
+		byName = map[string]any{}
+		for i, item := range list {
+			byName[strconv.Itoa(i)] = item
+		}
+	} else if json.Unmarshal(encoded, &byName) != nil {
+		return nil
+	}
+	return byName
+}
+
+func choices(sc *scenario.Scenario) map[string]any {
+	values := map[string]any{"scheduler": sc.Scheduler, "seed": sc.Seed}
+	add := func(name string, p *scenario.Plugin) {
+		if p == nil {
+			return
+		}
+		if p.Module != nil {
+			values[name] = fmt.Sprintf("%s (SHA-256 %.4x…)", path.Base(p.File), sha256.Sum256(p.Module))
+		}
+		for param, value := range p.Params {
+			values[name+".params."+param] = value
+		}
+	}
+	add("plugins.placement", sc.Plugins.Placement)
+	add("plugins.share", sc.Plugins.Share)
+	for i := range sc.Plugins.Loose {
+		add("plugins."+strconv.Itoa(i), &sc.Plugins.Loose[i])
+	}
+	return values
+}
+
+func properties(sc *scenario.Scenario) map[string]any {
+	values, set := map[string]any{}, props.New(sc.Config, &finding.List{})
+	for name, p := range formats.InForce(readOnly(sc.Config)) {
+		values[name] = p.Value
+		if value, isText := set.Lookup(name); isText {
+			values[name] = trimmed(name, value)
+		}
+	}
+	return values
+}
+
+// trimmed keeps the spaces of an ACL, which separate its users from its groups.
+func trimmed(name, value string) string {
+	if strings.Contains(name, "acl") {
+		return value
+	}
+	return props.Trim(value)
+}
+
+func readOnly(config scenario.Config) scenario.Config {
+	return slices.DeleteFunc(slices.Clone(config), func(p scenario.Property) bool { return !formats.BearsOnScheduling(p.Name) })
+}
+
+func allocations(sc *scenario.Scenario) map[string]any {
+	values := map[string]any{}
+	if sc.Allocations == nil {
+		return values
+	}
+	if root := xmltree.Parse(strings.NewReader(sc.Allocations.XML), scenario.Source{}, &finding.List{}); root != nil {
+		addElements(values, "allocations", root)
+	}
+	return values
+}
+
+// addElements names each value by its owner, such as allocations.root.etl.weight.
+func addElements(values map[string]any, owner string, parent *xmltree.Element) {
+	for _, e := range parent.Children {
+		name := props.Trim(e.Attributes["name"])
+		switch e.Name {
+		case "queue", "pool":
+			if parent.Name == "allocations" {
+				name = allocation.Rooted(name)
+			}
+			values[owner+"."+name] = strings.TrimSpace(e.Attributes["type"] + " queue")
+			addElements(values, owner+"."+name, e)
+		case "user":
+			addElements(values, owner+".users."+name, e)
+		case "queuePlacementPolicy":
+			values[owner+"."+e.Name] = rules(e)
+		default:
+			values[owner+"."+e.Name] = trimmed(e.Name, e.Text)
+		}
+	}
+}
+
+// rules spells a placement policy on one line.
+func rules(policy *xmltree.Element) string {
+	var spelt []string
+	for _, rule := range policy.Children {
+		one := rule.Attributes["name"]
+		for _, key := range slices.Sorted(maps.Keys(rule.Attributes)) {
+			if key != "name" {
+				one += " " + key + "=" + rule.Attributes[key]
+			}
+		}
+		if len(rule.Children) > 0 {
+			one += " (" + rules(rule) + ")"
+		}
+		spelt = append(spelt, one)
+	}
+	return strings.Join(spelt, ", ")
+}
+
+func cluster(sc *scenario.Scenario) map[string]any {
+	values := map[string]any{}
+	for _, group := range sc.Nodes {
+		values["nodes."+group.Name] = group
+	}
+	addEach(values, "labels.", sc.Labels)
+	addEach(values, "users.", sc.Users)
+	addEach(values, "profiles.", sc.Profiles)
+	return values
+}
+
+func addEach[T any](values map[string]any, prefix string, entries map[string]T) {
+	for name, entry := range entries {
+		values[prefix+name] = entry
+	}
+}
+
+func workload(sc *scenario.Scenario) map[string]any {
+	values := map[string]any{}
+	for _, app := range sc.Apps {
+		values["apps."+app.Name] = app
+	}
+	for _, topology := range sc.Topologies {
+		topology.Config = readOnly(topology.Config)
+		values["topologies."+topology.Name] = topology
+	}
+	for _, reservation := range sc.Reservations {
+		values["reservations."+reservation.Name] = reservation
+	}
+	for i, event := range sc.Events {
+		if event.Refresh != nil {
+			event.Refresh = &scenario.Refresh{Config: readOnly(event.Refresh.Config), Allocations: event.Refresh.Allocations}
+		}
+		values["events."+strconv.Itoa(i)] = event
+	}
+	for i, trace := range sc.Traces {
+		hash := sha256.New()
+		_ = json.NewEncoder(hash).Encode(trace.Jobs) // a hash takes all that it is given
+		values["traces."+strconv.Itoa(i)] = map[string]any{
+			"jobs": fmt.Sprintf("%d (SHA-256 %.4x…)", len(trace.Jobs), hash.Sum(nil)), "queues": trace.Queues, "users": trace.Users,
+		}
+	}
+	if sc.TraceQueues != nil {
+		values["traceQueues"] = sc.TraceQueues
+	}
+	return values
+}
