@@ -74,6 +74,8 @@ func (e *Engine) answer(request Request) (response Response) {
 		response.Examples, response.Error = bundledExamples()
 	case request.Inspect != nil:
 		response.Manifest, response.Error = inspect(request.Inspect, e.host)
+	case request.Redact != nil:
+		response.Files, response.Findings = redact(request.Redact.Files, e.host)
 	case request == Request{}:
 		response.Error = failure(BadRequest, "the request is empty")
 	case e.run == nil:

@@ -30,6 +30,8 @@ type Request struct {
 	Rest    *RestRequest    `json:"rest,omitempty"`
 	// Inspect starts a plugin, and answers with its manifest. It needs no run.
 	Inspect *scenario.File `json:"inspect,omitempty"`
+	// Redact answers with Files that are fit to store or share, and with Findings on what was left out.
+	Redact *RedactRequest `json:"redact,omitempty"`
 
 	// View and Draft serve a program that shows a run, and changes its files.
 	View  *ViewRequest  `json:"view,omitempty"`

@@ -23,6 +23,7 @@ func isAssignments(text []byte) bool {
 
 // parseAssignments reads one key=value from each line, as Ambari shows a capacity-scheduler.xml.
 func (l *loader) parseAssignments(name string, text []byte) *scenario.Scenario {
+	l.keepBy(text, (*redaction).assignments)
 	sc, at := &scenario.Scenario{}, scenario.Source{File: name}
 	for line := range strings.Lines(string(text)) {
 		if at.Line++; at.Line%1024 == 0 && l.Pause != nil {
@@ -32,7 +33,7 @@ func (l *loader) parseAssignments(name string, text []byte) *scenario.Scenario {
 		switch trimmed := strings.TrimSpace(key); {
 		case trimmed == "" && !found || strings.IndexAny(trimmed, "#!") == 0:
 		case !found || trimmed == "" || strings.ContainsAny(trimmed, " \t"):
-			l.findings.Errorf(at, "syntax", "%s is not of the form key=value, with one on each line", quoted(strings.TrimSpace(line)))
+			l.findings.Errorf(at, "syntax", "this line is not of the form key=value, with one on each line")
 		case !utf8.ValidString(line):
 			l.findings.Errorf(at, "syntax", "this line is not UTF-8; save the file as that")
 		default:

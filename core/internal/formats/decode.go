@@ -24,6 +24,9 @@ func decode(n *yamltree.Node, into any, findings *finding.List) {
 
 // value decodes n, which messages call what.
 func (d decoder) value(n *yamltree.Node, into reflect.Value, what string) {
+	if into.Type() != reflect.TypeFor[*yamltree.Node]() {
+		n.Take()
+	}
 	if n.Kind == yamltree.Null && into.Kind() != reflect.Struct || d.findings.Full() || d.special(n, into.Addr().Interface(), what) {
 		return
 	}

@@ -56,7 +56,7 @@ func TestBadXML(t *testing.T) {
 		"<configuration>\n<property>\n</configuration>":                                "f:3: error: this is not well-formed XML: element <property> closed by </configuration>",
 		"<configuration>\n<property>":                                                  "f:2: error: this is not well-formed XML: unexpected EOF",
 		"<configuration/>\n<property/>":                                                "f:2: error: this is not well-formed XML: <property> stands after",
-		"<!DOCTYPE c [<!ENTITY e SYSTEM 'secret'>]>\n<configuration>&e;":               "f:2: error: this is not well-formed XML: invalid character entity &e;",
+		"<!DOCTYPE c [<!ENTITY e SYSTEM 'secret'>]>\n<configuration>&e;":               "f:2: error: this is not well-formed XML: an & starts no entity",
 		strings.Repeat("<a>", 10_000):                                                  "f:1: error: its elements are nested too deeply",
 		"<project/>":                                                                   "f: error: its root element is <project>",
 		"<configuration>\n<property><value>1</value></property></configuration>":       "f:2: warning: this property has no <name>",

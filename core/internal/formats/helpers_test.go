@@ -17,7 +17,7 @@ func loadTexts(pairs ...string) (*scenario.Scenario, string) {
 		files = append(files, scenario.File{Name: pairs[i], Data: []byte(pairs[i+1])})
 	}
 	var findings finding.List
-	sc, _ := Load(files, Options{}, &findings)
+	sc, _ := Load(files, Options{Unmasked: true}, &findings)
 	var lines []string
 	for _, f := range findings.All() {
 		lines = append(lines, f.String())

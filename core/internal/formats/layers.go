@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -104,13 +105,18 @@ func replaces(other, old layer) bool {
 // isEditOf reports whether a file sets at least half of the properties that old sets.
 func isEditOf(edited, old layer) bool {
 	was, is := old.properties(), edited.properties()
-	shared := 0
+	shared, all := 0, 0
 	for name := range was {
+		// A stored copy lacks the other names, and must be taken as its original is.
+		if !known.IsNotable(name) {
+			continue
+		}
+		all++
 		if _, kept := is[name]; kept {
 			shared++
 		}
 	}
-	return 2*shared >= len(was)
+	return 2*shared >= all && (all > 0 || len(was) == 0)
 }
 
 // warnOfLoss speaks up where a file may have been meant as an addition to the one that it replaces.

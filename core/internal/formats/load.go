@@ -31,6 +31,8 @@ type Options struct {
 	Common int
 	// Pause, unless nil, is called every few milliseconds.
 	Pause func()
+	// Unmasked leaves in the values of the properties that nothing reads, secrets among them.
+	Unmasked bool
 }
 
 type loader struct {
@@ -47,6 +49,8 @@ type loader struct {
 	overlays []string
 	// refreshed has the whole files that each refresh event names.
 	refreshed map[*scenario.Refresh][]layer
+	// redaction is set while a file is read for Redact.
+	redaction *redaction
 }
 
 // input is one file, and what has been made of it.
@@ -83,6 +87,7 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 	for _, in := range l.files {
 		l.read(in)
 	}
+	l.maskUnread()
 	var layers []layer
 	for _, in := range l.files {
 		if !in.named {

@@ -23,6 +23,7 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 		return nil
 	}
 	if isModule(in.Data) {
+		l.keepBy(in.Data, keepWhole)
 		return looseModule(in)
 	} else if isPacked(in.Data) {
 		return l.parsePacked(in)
@@ -33,8 +34,11 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 	case err != nil || bytes.IndexByte(text, 0) >= 0:
 		in.unknown = "this is not text; unpack it if it is compressed, or save it as UTF-8"
 	case len(body) == 0 && isLogMarker(in.Name):
+		l.keepBy(text, keepWhole)
 	case len(body) == 0:
 		in.unknown = "the file is empty"
+	case isStub(text):
+		l.parseStub(in, text)
 	case readTrace != nil:
 		return l.parseTraceText(in.Name, text, readTrace)
 	case l.isTemplate(in, text):
@@ -60,7 +64,9 @@ func (l *loader) parse(in *input) *scenario.Scenario {
 
 func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 	start := scenario.Source{File: in.Name, Line: 1}
-	switch root := xmltree.Parse(l.reader(text), start, l.findings); {
+	root := xmltree.Parse(l.reader(text), start, l.findings)
+	l.keepXML(text, root)
+	switch {
 	case root == nil:
 	case root.Name == "configuration" || root.Name == "property":
 		in.form = hadoopFile
@@ -80,7 +86,9 @@ func (l *loader) parseXML(in *input, text []byte) *scenario.Scenario {
 }
 
 func (l *loader) parseYAML(in *input, text []byte) *scenario.Scenario {
-	switch root := yamltree.Parse(l.reader(yamltree.JoinSurrogates(text)), in.Name, isReadByStorm, l.findings); {
+	root := yamltree.Parse(l.reader(yamltree.JoinSurrogates(text)), in.Name, isReadByStorm, l.findings)
+	l.keepYAML(text, root)
+	switch {
 	case root == nil:
 	case isReservation(root):
 		return l.parseReservation(root)

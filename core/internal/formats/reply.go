@@ -40,7 +40,8 @@ func isBulk(key string) bool {
 }
 
 func (l *loader) newReplyReader(name string, text []byte) *replyReader {
-	r := &replyReader{Decoder: json.NewDecoder(l.reader(text)), text: text, at: scenario.Source{File: name, Line: 1}}
+	l.keepBy(text, (*redaction).replyJSON)
+	r := &replyReader{Decoder: json.NewDecoder(l.reader(text)), text: text, at: scenario.Source{File: name, Line: 1}, follow: l.follow}
 	r.UseNumber()
 	return r
 }
@@ -64,7 +65,7 @@ func (l *loader) parseJSONReply(name string, text []byte) *scenario.Scenario {
 }
 
 func (l *loader) parseXMLReply(root *xmltree.Element) *scenario.Scenario {
-	return l.parseReply(&reply{Kind: yamltree.Map, Items: []*yamltree.Node{elementAsNode(root)}, Source: root.Source})
+	return l.parseReply(&reply{Kind: yamltree.Map, Items: []*yamltree.Node{l.follow(elementAsNode(root))}, Source: root.Source})
 }
 
 func (l *loader) parseReply(root *reply) *scenario.Scenario {
@@ -103,6 +104,7 @@ type replyReader struct {
 	// at is the place of the first counted bytes' end.
 	at              scenario.Source
 	counted, values int
+	follow          func(*yamltree.Node) *yamltree.Node
 }
 
 // value reads one. It returns nil at the end of a list or a map, and does not fill one that is not kept.
@@ -128,6 +130,9 @@ func (r *replyReader) value(depth int, keep bool) (*yamltree.Node, error) {
 		n.Text = strconv.FormatBool(token)
 	default:
 		n.Kind = yamltree.Null
+	}
+	if depth == 0 {
+		r.follow(n)
 	}
 	return n, err
 }
@@ -175,6 +180,9 @@ func (r *reply) get(keys ...string) *reply {
 		}
 		r = (*reply)((*yamltree.Node)(r).Get(key))
 	}
+	if r != nil {
+		(*yamltree.Node)(r).Take()
+	}
 	return r
 }
 
@@ -198,6 +206,7 @@ func (r *reply) all(key string) (values []*reply) {
 	if r == nil {
 		return nil
 	}
+	(*yamltree.Node)(r).Get(key) // notes the use
 	for _, item := range r.Items {
 		if item.Key != key || item.Kind == yamltree.Null {
 			continue

@@ -70,13 +70,13 @@ Resources: {C: {Type: AWS::EMR::Cluster, Properties: {Configurations: [{Classifi
 		fmt.Sprintf(stack, "!Ref Other"):                             template,
 		fmt.Sprintf(stack, "!Sub '${Queues},b'"):                     "f:2: warning: yarn.scheduler.capacity.root.queues is a parameter of the stack",
 		fmt.Sprintf(stack, "a"):                                      "f: warning: this is incomplete alone",
-		"yarn.a=1\nyarn.b 2":                                         `f:2: error: "yarn.b 2" is not of the form key=value`,
+		"yarn.a=1\nyarn.b 2":                                         `f:2: error: this line is not of the form key=value`,
 	})
 }
 
 func TestAnEntityReadsNothing(t *testing.T) {
 	const entity = "<!DOCTYPE c [<!ENTITY e SYSTEM 'other'>]>\n<configuration><property><name>a</name><value>&e;</value></property></configuration>"
-	if sc, got := loadTexts("f", entity); len(sc.Config) > 0 || !strings.HasPrefix(got, "f:2: error:") || !strings.Contains(got, "&e;") {
+	if sc, got := loadTexts("f", entity); len(sc.Config) > 0 || !strings.HasPrefix(got, "f:2: error:") || !strings.Contains(got, "no entity") {
 		t.Errorf("got %v, %q", sc.Config, got)
 	}
 }

@@ -32,6 +32,7 @@ func (d decoder) special(n *yamltree.Node, into any, what string) bool {
 		into.File, into.Source = strings.TrimSpace(n.Text), n.Source
 		return n.Kind == yamltree.Scalar
 	case *scenario.Allocations:
+		n.TakeAllocations()
 		into.XML, _ = d.text(n, what)
 		into.Source = scenario.Source{File: n.Source.File, Line: n.TextLine}
 	default:
@@ -55,6 +56,7 @@ func (d decoder) duration(n *yamltree.Node, what string) scenario.Duration {
 func (d decoder) resources(entries []*yamltree.Node) scenario.Resources {
 	size := scenario.Resources{}
 	for _, entry := range entries {
+		entry.Take()
 		if entry.Kind != yamltree.Scalar {
 			d.findings.Errorf(entry.Source, "bad-value", "the resource %s needs an amount, after a colon and a space", quoted(entry.Key))
 		} else if err := setAmount(size, entry.Key, entry.Text); err != nil {
@@ -96,6 +98,7 @@ func (d decoder) master(n *yamltree.Node) (am scenario.AM) {
 
 func (d decoder) config(n *yamltree.Node, what string) (config scenario.Config) {
 	for _, entry := range d.entries(n, what) {
+		entry.TakeProperty()
 		value := entry.Plain()
 		if bracketed, ok := bracketedResources(entry); ok {
 			value = bracketed

@@ -65,6 +65,7 @@ func looksLikeYAML(cell string) bool {
 }
 
 func (l *loader) readSWIM(t *trace, text []byte) {
+	l.keepBy(text, (*redaction).swim)
 	size, started := containerSize(2048, 1), false
 	l.eachRow(t, delimitedRows(l.reader(text), swimDelimiter(text)), func(row []string, at scenario.Source) bool {
 		if started = started || looksLikeJob(row); !started {

@@ -18,7 +18,9 @@ var (
 	statement = regexp.MustCompile(`<%.*|\{%.*|(?m:^[ \t]*\{\{.*)`)
 	// placeholder stands for a value. A name with a dot may be one of Java's system properties, which Hadoop fills in.
 	placeholder = regexp.MustCompile(`\{\{.*?\}\}|<%.*?%>|\$\{[A-Za-z_]\w*\}`)
-	aside       = regexp.MustCompile(`(?s)<!--.*?-->|<description>.*?</description>`)
+	// opener is all that a message quotes of a statement, as the rest of its line may hold a secret.
+	opener = regexp.MustCompile(`<%|\{%|\{\{|\$\{\w*\}`)
+	aside  = regexp.MustCompile(`(?s)<!--.*?-->|<description>.*?</description>`)
 )
 
 // isTemplate reports a file that cannot be read until it has been rendered.
@@ -46,7 +48,7 @@ func (l *loader) isTemplate(in *input, text []byte) bool {
 	}
 	if found != nil {
 		at := scenario.Source{File: in.Name, Line: 1 + bytes.Count(text[:found[1]], []byte("\n"))}
-		l.findings.Errorf(at, "template", "this is an unrendered template, as %s shows; %s", quoted(string(bytes.TrimSpace(text[found[0]:found[1]]))), renderIt)
+		l.findings.Errorf(at, "template", "this is an unrendered template, as %s shows; %s", quoted(opener.FindString(string(text[found[0]:found[1]]))), renderIt)
 	}
 	return found != nil
 }

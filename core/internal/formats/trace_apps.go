@@ -36,7 +36,7 @@ func (l *loader) readAppsJSON(t *trace, text []byte) {
 func (l *loader) parseAppsXML(root *xmltree.Element) *scenario.Scenario {
 	return l.parseTrace(root.Source.File, func(t *trace) {
 		r := &appsReader{loader: l, trace: t}
-		r.read((*reply)(elementAsNode(root)))
+		r.read((*reply)(l.follow(elementAsNode(root))))
 		r.finish()
 	})
 }

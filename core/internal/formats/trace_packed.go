@@ -63,6 +63,7 @@ func (l *loader) parseCompressed(in *input) (sc *scenario.Scenario, err error) {
 }
 
 func (l *loader) readZip(t *trace, data []byte) error {
+	l.keepLogs()
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
 	if err != nil {
 		return err

@@ -61,7 +61,9 @@ func (l *loader) readLog(t *trace, name string, text io.Reader) error {
 	if key != "" {
 		l.traces.rolled = overlayMap(l.traces.rolled, map[string]*eventLog{key: log})
 	}
+	log.Copy = l.copyLog(name)
 	if log.parts[part] {
+		log.Copy.Skip()
 		l.findings.Warnf(scenario.Source{File: name}, "duplicate-file", "part %d of this log has been read from another file, so this one is left out", part)
 		return nil
 	}

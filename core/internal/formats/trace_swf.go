@@ -39,6 +39,7 @@ var (
 func isSWF(head []byte) bool { return swfOpening.Match(head) }
 
 func (l *loader) readSWF(t *trace, text []byte) {
+	l.keepBy(text, (*redaction).swf)
 	var unrun omissions
 	at, header, sizes := t.at, map[string]int64{}, map[int64]scenario.Resources{}
 	largest := int64(mibInGiB)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -62,6 +63,9 @@ func (s *Set) Lookup(name string) (string, bool) {
 	e := s.entries[name]
 	if e == nil {
 		return "", false
+	}
+	if e.value == known.Mask && !known.Reads(name) {
+		s.Findings.Errorf(e.source, "internal", known.Unlisted, name)
 	}
 	e.read = true
 	return s.substitute(name, e), true

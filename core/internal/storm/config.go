@@ -10,6 +10,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -38,6 +39,9 @@ func newConfig(properties scenario.Config, under *config, findings *finding.List
 func (c *config) lookup(name string) (scenario.Property, bool) {
 	c.asked[name] = true
 	p, found := c.own[name]
+	if found && !known.Reads(name) {
+		c.findings.Errorf(p.Source, "internal", known.Unlisted, name)
+	}
 	if !found && c.under != nil {
 		return c.under.lookup(name)
 	}
@@ -191,15 +195,15 @@ func resourceKey(name string) string {
 	return name
 }
 
-// warnOfMisspellings reports the properties that are a slip away from one in known.
-func (c *config) warnOfMisspellings(known map[string]bool) {
+// warnOfMisspellings reports the properties that are a slip away from one that is read.
+func (c *config) warnOfMisspellings(read map[string]bool) {
 	const slip = 2
-	names := slices.Sorted(maps.Keys(known))
+	names := slices.Sorted(maps.Keys(read))
 	for _, name := range slices.Sorted(maps.Keys(c.own)) {
 		i := slices.IndexFunc(names, func(meant string) bool {
 			return max(len(name)-len(meant), len(meant)-len(name)) <= slip && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(meant)) <= slip
 		})
-		if i >= 0 && !known[name] {
+		if i >= 0 && !read[name] {
 			c.findings.Warnf(c.own[name].Source, "unknown-property", "Storm's scheduler does not read %s; did you mean %s?", name, names[i])
 		}
 	}

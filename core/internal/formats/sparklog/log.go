@@ -22,6 +22,8 @@ const (
 
 // Log is what has been read of one application. The files of a rolled log can come in any order.
 type Log struct {
+	// Copy, unless nil, gets what is read from the next file.
+	Copy     *Copy
 	findings *finding.List
 	// start is the application's first event, which stands at at.
 	start         *event
@@ -32,6 +34,8 @@ type Log struct {
 	stages        map[stageKey]*stage
 	// profiled says that some stage asked for executors of its own size.
 	profiled bool
+	// asked, unless nil, gathers the properties that are looked up.
+	asked map[string]bool
 }
 
 type stageKey struct{ id, attempt int }
@@ -49,32 +53,32 @@ type task struct{ id, launchMs, finishMs int64 }
 // event has the fields of all the kinds that are read.
 type event struct {
 	Event      string
-	Timestamp  int64
-	AppID      string `json:"App ID"`
-	AppName    string `json:"App Name"`
-	User       string
-	Properties map[string]string `json:"Spark Properties"`
+	Timestamp  int64             `json:",omitzero"`
+	AppID      string            `json:"App ID,omitzero"`
+	AppName    string            `json:"App Name,omitzero"`
+	User       string            `json:",omitzero"`
+	Properties map[string]string `json:"Spark Properties,omitzero"`
 	Executor   struct {
-		Cores int64 `json:"Total Cores"`
-	} `json:"Executor Info"`
+		Cores int64 `json:"Total Cores,omitzero"`
+	} `json:"Executor Info,omitzero"`
 	Stage struct {
-		ID       int   `json:"Stage ID"`
-		Attempt  int   `json:"Stage Attempt ID"`
-		Parents  []int `json:"Parent IDs"`
-		SubmitMs int64 `json:"Submission Time"`
-		Profile  int   `json:"Resource Profile Id"`
-	} `json:"Stage Info"`
-	StageID      int `json:"Stage ID"`
-	StageAttempt int `json:"Stage Attempt ID"`
+		ID       int   `json:"Stage ID,omitzero"`
+		Attempt  int   `json:"Stage Attempt ID,omitzero"`
+		Parents  []int `json:"Parent IDs,omitzero"`
+		SubmitMs int64 `json:"Submission Time,omitzero"`
+		Profile  int   `json:"Resource Profile Id,omitzero"`
+	} `json:"Stage Info,omitzero"`
+	StageID      int `json:"Stage ID,omitzero"`
+	StageAttempt int `json:"Stage Attempt ID,omitzero"`
 	Ending       struct {
-		Reason string
-		ByApp  *bool `json:"Exit Caused By App"`
-	} `json:"Task End Reason"`
+		Reason string `json:",omitzero"`
+		ByApp  *bool  `json:"Exit Caused By App,omitzero"`
+	} `json:"Task End Reason,omitzero"`
 	Task struct {
-		ID       int64 `json:"Task ID"`
-		LaunchMs int64 `json:"Launch Time"`
-		FinishMs int64 `json:"Finish Time"`
-	} `json:"Task Info"`
+		ID       int64 `json:"Task ID,omitzero"`
+		LaunchMs int64 `json:"Launch Time,omitzero"`
+		FinishMs int64 `json:"Finish Time,omitzero"`
+	} `json:"Task Info,omitzero"`
 }
 
 const (
@@ -110,6 +114,9 @@ func (l *Log) Read(text io.Reader, file string) error {
 		at.Line++
 		part, err := lines.ReadSlice('\n')
 		wanted := !isPassedOver(part)
+		if !wanted {
+			l.Copy.passOver(part, at.Line)
+		}
 		for line = append(line[:0], part...); errors.Is(err, bufio.ErrBufferFull); {
 			if part, err = lines.ReadSlice('\n'); wanted && len(line) <= maxEventBytes {
 				line = append(line, part...)
@@ -135,12 +142,14 @@ func (l *Log) readEvent(line []byte, at scenario.Source, isLast bool) {
 		l.findings.Errorf(at, "limit", "this event is over %d MiB, which is the limit", maxEventBytes>>20)
 	} else if err := json.Unmarshal(line, &e); err != nil && isLast {
 		l.findings.Warnf(at, "cut-short", "the last event is cut short, and is left out")
+		l.Copy.cutShort(at.Line)
 	} else if err != nil || e.Event == "" {
 		l.findings.Errorf(at, "syntax", "this line is not one whole event of a Spark log: %v", cmp.Or(err, errors.New(`it has no "Event"`)))
 	} else if latest := max(e.Timestamp, e.Stage.SubmitMs, e.Task.LaunchMs, e.Task.FinishMs); latest > maxTimeMs || min(e.Timestamp, e.Stage.SubmitMs, e.Task.LaunchMs, e.Task.FinishMs) < 0 {
 		l.findings.Errorf(at, "bad-value", "this event's times must be milliseconds since 1970")
 	} else {
 		l.lastMs = max(l.lastMs, latest)
+		l.Copy.add(e, line, at.Line)
 		l.add(&e, at)
 	}
 }

@@ -111,7 +111,12 @@ func (l *Log) followWork(e *scenario.Executors, instances *int) {
 	}
 }
 
-func (l *Log) text(key string) string { return strings.TrimSpace(l.properties["spark."+key]) }
+func (l *Log) text(key string) string {
+	if l.asked != nil {
+		l.asked["spark."+key] = true
+	}
+	return strings.TrimSpace(l.properties["spark."+key])
+}
 
 // count is nil for a property that is not set, or is 0.
 func (l *Log) count(key string) *int {

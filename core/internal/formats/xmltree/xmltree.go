@@ -54,6 +54,10 @@ func Parse(text io.Reader, start scenario.Source, findings *finding.List) *Eleme
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		cause = syntax.Msg
 	}
+	if strings.HasPrefix(cause, "invalid character entity") {
+		// What follows the sign may be the rest of a password.
+		cause = "an & starts no entity that XML defines; write the sign itself as &amp;"
+	}
 	findings.Errorf(here(), "syntax", "this is not well-formed XML: %s", cause)
 	return nil
 }

@@ -42,15 +42,20 @@ type Node struct {
 	// Key is set on a map's values, and their Source is then the key's.
 	Key    string
 	Source scenario.Source
-	// TextLine is where a scalar's text starts.
-	TextLine int
+	// TextLine is where a scalar's text starts, and Column where the node does.
+	TextLine, Column int
 	// Tag is a local one, such as CloudFormation's !Ref.
 	Tag string
+	Use *Use
 }
 
 // Get returns a map's value for a key, or nil.
 func (n *Node) Get(key string) *Node {
+	if n.Kind == Map {
+		n.Take()
+	}
 	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return item.Key == key }); i >= 0 && n.Kind == Map {
+		n.Items[i].Take()
 		return n.Items[i]
 	}
 	return nil
@@ -141,6 +146,9 @@ func (c *converter) failOnSyntax(err error) {
 		line = max(line, 1)
 	}
 	switch {
+	case strings.HasPrefix(cause, "unknown anchor"):
+		// The name may be a password that starts with a star.
+		cause = "an alias names an unknown anchor; quote a value that starts with *"
 	case strings.Contains(cause, "UTF-8"):
 		cause += "; save the file as UTF-8"
 	case strings.Contains(cause, "cannot start any token"), strings.Contains(cause, "tab character"):
@@ -152,7 +160,7 @@ func (c *converter) failOnSyntax(err error) {
 }
 
 func (c *converter) convert(from *yaml.Node, depth int, aliased bool) *Node {
-	n := &Node{Source: scenario.Source{File: c.file, Line: from.Line}, TextLine: from.Line}
+	n := &Node{Source: scenario.Source{File: c.file, Line: from.Line}, TextLine: from.Line, Column: from.Column}
 	if !strings.HasPrefix(from.Tag, "!!") {
 		n.Tag = from.Tag
 	}

@@ -13,6 +13,9 @@ import (
 // MaxQueues is the most that one file may declare.
 const MaxQueues = 20_000
 
+// Within a queue, Hadoop takes any ending of the word, such as <ue>, for <queue>.
+var queueNames = []string{"queue", "pool", "ueue", "eue", "ue", "e"}
+
 var queueElements = []string{
 	"queue", "weight", "minResources", "maxResources", "maxChildResources", "maxContainerAllocation",
 	"maxRunningApps", "maxAMShare", "schedulingPolicy", "minSharePreemptionTimeout", "fairSharePreemptionTimeout",
@@ -64,8 +67,7 @@ func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 		r.warn(e, "ignored-value", `Hadoop ignores type=%.80q; it knows only type="parent"`, kind)
 	}
 	for _, child := range e.Children {
-		// Hadoop takes any ending of the word, such as <ue>, for <queue>.
-		if slices.Contains([]string{"queue", "pool", "ueue", "eue", "ue", "e"}, child.Name) {
+		if slices.Contains(queueNames, child.Name) {
 			r.readQueue(child, path+".")
 			isParent = true
 		} else if r.readSetting(q, child) {

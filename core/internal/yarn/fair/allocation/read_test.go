@@ -112,7 +112,7 @@ func TestRefusalsNameTheirLineAndCause(t *testing.T) {
 func TestWhatHadoopDropsIsWarnedOf(t *testing.T) {
 	for body, want := range map[string]string{
 		`<queue name="a" weight="2"/>`:                                    "write it as an element, <weight>",
-		inQueue(`2`):                                                      `ignores the text "2"`,
+		inQueue(`2`):                                                      `ignores the text directly inside`,
 		inQueue(`<weight>-1</weight>`):                                    "only its minimum",
 		inQueue(`<maxRunningApps>-1</maxRunningApps>`):                    "no apps at all",
 		inQueue(`<maxAMShare>-0.5</maxAMShare>`):                          "only -1 turns the limit off",

@@ -3,7 +3,6 @@ package allocation
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
@@ -44,8 +43,8 @@ func (r *reader) warnOfStray(e *xmltree.Element, parent string, known []string) 
 // warnOfExtras covers the text of an element that holds only others, and its attributes but for those known.
 // With none known, any attribute passes, as the top element may name a schema.
 func (r *reader) warnOfExtras(e *xmltree.Element, known ...string) {
-	if text := props.Trim(e.Text); text != "" {
-		r.warn(e, "ignored-value", "Hadoop ignores the text %.80q inside this <%s>", strings.Join(strings.Fields(text), " "), e.Name)
+	if props.Trim(e.Text) != "" {
+		r.warn(e, "ignored-value", "Hadoop ignores the text directly inside this <%s>", e.Name)
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Attributes)) {
 		if known == nil || slices.Contains(known, name) {

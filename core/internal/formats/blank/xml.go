@@ -1,0 +1,180 @@
+package blank
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/fairground-sim/fairground/core/internal/known"
+)
+
+var (
+	declaredEncoding = regexp.MustCompile(`\A(\s*<\?xml[^>]*encoding\s*=\s*["'])([^"']*)`)
+	attribute        = regexp.MustCompile(`([^\s=<"']+)\s*=\s*("[^"]*"|'[^']*')`)
+)
+
+// XML is a document from which parts can be taken. Its comments, processing
+// instructions and DOCTYPE lose their content in any case.
+type XML struct {
+	// Roots holds the root element, unless the text ends before one.
+	Roots    []*Element
+	Comments int
+	// IsBroken says that the text is not well-formed.
+	IsBroken bool
+	text     []byte
+	edits    []edit
+}
+
+// Element is an element, with the places of its parts.
+type Element struct {
+	Name     string
+	Children []*Element
+	// HasText says that the element's own text is more than space.
+	HasText bool
+	// The start tag runs from start to inner.
+	start, inner, end int
+	runs              []edit
+}
+
+// OpenXML reads a document. Where that is not well-formed, it ends at the fault, and so still has it.
+// A comment stays as an empty one where isMarked says so of its parent, which is empty outside the root.
+func OpenXML(text []byte, isMarked func(parent string) bool) *XML {
+	d := &XML{text: asUTF8(text)}
+	decoder := xml.NewDecoder(bytes.NewReader(d.text))
+	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
+	document := &Element{}
+	for open := []*Element{document}; ; {
+		top, start := open[len(open)-1], int(decoder.InputOffset())
+		token, err := decoder.Token()
+		span := edit{start: start, end: int(decoder.InputOffset())}
+		switch token := token.(type) {
+		case nil:
+			if !errors.Is(err, io.EOF) {
+				d.endAtFault(span)
+			}
+			d.Roots = document.Children
+			return d
+		case xml.StartElement:
+			element := &Element{Name: token.Name.Local, start: start, inner: span.end, end: span.end}
+			top.Children, open = append(top.Children, element), append(open, element)
+		case xml.EndElement:
+			top.end, open = span.end, open[:len(open)-1]
+		case xml.CharData:
+			if len(bytes.TrimSpace(token)) > 0 {
+				top.HasText, top.runs = true, append(top.runs, d.trimmed(span))
+			}
+		case xml.Comment:
+			d.blankComment(token, span, isMarked(top.Name))
+		case xml.ProcInst:
+			if !strings.EqualFold(token.Target, "xml") {
+				span.text, span.tail = "<?"+token.Target, "?>"
+				d.edits = append(d.edits, span)
+			}
+		case xml.Directive:
+			words := strings.Fields(strings.ReplaceAll(string(token), "[", " "))
+			span.text, span.tail = "<!"+strings.Join(words[:min(len(words), 2)], " "), ">"
+			d.edits = append(d.edits, span)
+		}
+	}
+}
+
+func (d *XML) trimmed(span edit) edit {
+	const space = " \t\n"
+	span.end = span.start + len(bytes.TrimRight(d.text[span.start:span.end], space))
+	span.start = span.end - len(bytes.TrimLeft(d.text[span.start:span.end], space))
+	return span
+}
+
+// asUTF8 decodes a document that declares another encoding. One in UTF-16 has been decoded already.
+func asUTF8(text []byte) []byte {
+	found := declaredEncoding.FindSubmatch(text)
+	if found == nil {
+		return text
+	}
+	encoding, name := charset.Lookup(string(found[2]))
+	if encoding == nil || name == "utf-8" {
+		return text
+	}
+	rest := text[len(found[0]):]
+	if !strings.HasPrefix(name, "utf-16") {
+		rest, _ = encoding.NewDecoder().Bytes(rest) // it replaces what it cannot decode
+	}
+	return slices.Concat(found[1], []byte("UTF-8"), rest)
+}
+
+func (d *XML) blankComment(comment []byte, span edit, isMarked bool) {
+	if len(bytes.TrimSpace(comment)) > 0 {
+		d.Comments++
+	}
+	if isMarked {
+		span.text, span.tail = "<!--", "-->"
+	}
+	d.edits = append(d.edits, span)
+}
+
+// endAtFault keeps of the broken token only its last line, up to the fault.
+func (d *XML) endAtFault(span edit) {
+	if token := d.text[span.start:span.end]; bytes.HasPrefix(token, []byte("<!--")) {
+		if span.text = "<!--"; span.end < len(d.text) {
+			span.tail = "-- "
+		}
+		d.edits = append(d.edits, span)
+	}
+	d.text, d.IsBroken = d.text[:span.end], true
+}
+
+// Drop takes out an element, with all that it holds.
+func (d *XML) Drop(e *Element) { d.edits = append(d.edits, edit{start: e.start, end: e.end}) }
+
+// SetText puts a text in place of an element's own, unless that is only space.
+func (d *XML) SetText(e *Element, text string) {
+	for _, run := range e.runs {
+		run.text, text = text, ""
+		d.edits = append(d.edits, run)
+	}
+}
+
+// SetAttributes puts what change returns in place of each value, as that is written. Namespaces stay.
+func (d *XML) SetAttributes(e *Element, change func(name, value string) string) {
+	tag := d.text[e.start:e.inner]
+	if bytes.IndexByte(tag, '=') < 0 {
+		return
+	}
+	for _, at := range attribute.FindAllSubmatchIndex(tag, -1) {
+		name, value := string(tag[at[2]:at[3]]), string(tag[at[4]+1:at[5]-1])
+		if name == "xmlns" || strings.HasPrefix(name, "xmlns:") {
+			continue
+		}
+		if changed := change(name[strings.IndexByte(name, ':')+1:], value); changed != value {
+			d.edits = append(d.edits, edit{start: e.start + at[4], end: e.start + at[5], text: `"` + changed + `"`})
+		}
+	}
+}
+
+// MaskAttributes masks all of an element's attributes but those named.
+func (d *XML) MaskAttributes(e *Element, but ...string) {
+	d.SetAttributes(e, func(name, value string) string {
+		if value == "" || slices.Contains(but, name) {
+			return value
+		}
+		return known.Mask
+	})
+}
+
+// MaskAll leaves only the tags of an element and of those within it.
+func (d *XML) MaskAll(e *Element) {
+	d.SetText(e, known.Mask)
+	d.MaskAttributes(e)
+	for _, child := range e.Children {
+		d.MaskAll(child)
+	}
+}
+
+// Bytes returns the document as it now is, in UTF-8.
+func (d *XML) Bytes() []byte { return apply(d.text, d.edits) }

@@ -1,0 +1,27 @@
+package core
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// RedactRequest asks for files with only what Fairground reads. It needs no run.
+type RedactRequest struct {
+	Files []scenario.File `json:"files"`
+}
+
+// Redact returns the files with only what Fairground reads, line numbers kept, and
+// findings that say what was left out (names and counts, never values).
+//
+// The kept files have the same names and order, and give the same report and findings.
+// Give all the files that are used together in one call, as one may refer to a property
+// of another. Redacting them again changes nothing. docs/secrets.md has the rules.
+func Redact(files []scenario.File) (kept []scenario.File, leftOut []report.Finding) {
+	return redact(files, Host{})
+}
+
+func redact(files []scenario.File, host Host) (kept []scenario.File, leftOut []report.Finding) {
+	return formats.Redact(files, formats.RedactOptions{Pause: host.Pause, InAllocations: allocation.Reads})
+}

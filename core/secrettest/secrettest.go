@@ -1,0 +1,154 @@
+// Package secrettest has files of every kind that Fairground reads, with a marked secret
+// wherever a real one could stand. It is for tests that no secret is stored or shared.
+package secrettest
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"io"
+	"strings"
+
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/fairground-sim/fairground/core/internal/formats/unpack"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Mark is the secret. Use Holds to look for it in what may be compressed, or in UTF-16.
+const Mark = "MarkedSecret7f3a"
+
+// Sample is the files of one run.
+type Sample struct {
+	Name  string
+	Files []scenario.File
+}
+
+// Samples lists runs that need no option and end with a report.
+func Samples() []Sample {
+	queues, work := file("capacity-scheduler.xml", capacityXML), file("work.yaml", workYAML)
+	nodes := file("nodes.yaml", nodesYAML)
+	stormYAML, supervisors := file("storm.yaml", stormConfig), file("supervisors.json", stormSupervisors)
+	log := file("application_1_0001", sparkLog)
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(declared("UTF-16", coreSite))
+	latin1, _ := charmap.ISO8859_1.NewEncoder().String(declared("ISO-8859-1", coreSite))
+	return []Sample{
+		sample("hadoop-xml", file("core-site.xml", coreSite), file("yarn-site.xml", yarnSite), queues, work),
+		sample("xml-utf-16", scenario.File{Name: "core-site.xml", Data: unicodeMarked(utf16)}, queues, work),
+		sample("xml-latin-1", file("core-site.xml", strings.ReplaceAll(latin1, "\n", "\r\n")), queues, work),
+		sample("xml-gzip", gzipped(file("core-site.xml", coreSite)), queues, work),
+		sample("xml-include", file("site.xml", includingXML), file("core-site.xml", coreSite), queues, work),
+		sample("allocations", file("fair-scheduler.xml", allocationsXML), work),
+		sample("scenario", file("scenario.yaml", scenarioYAML)),
+		sample("scenario-json", file("scenario.json", scenarioJSON)),
+		sample("ambari-text", file("ambari.txt", ambariText), work),
+		sample("ambari-json", file("ambari.json", ambariJSON), work),
+		sample("emr", queues, file("emr.json", emrJSON), work),
+		sample("cloudformation", queues, file("stack.yaml", cloudFormation), work),
+		sample("rm-conf", file("conf.json", confJSON), work),
+		sample("rm-json", file("scheduler.json", schedulerJSON), file("nodes.json", nodesJSON), file("apps.json", appsJSON)),
+		sample("rm-xml", queues, file("nodes.xml", nodesXML), file("apps.xml", appsXML)),
+		sample("spark", queues, nodes, log),
+		sample("spark-gzip", queues, nodes, gzipped(log)),
+		sample("spark-zip", queues, nodes, zipped("logs.zip", log, file("."+log.Name+".crc", "@"))),
+		sample("rumen", queues, file("rumen.json", rumenJSON)),
+		sample("sls", queues, file("sls-nodes.json", slsNodes), file("sls.json", slsJobs)),
+		sample("synth", queues, file("synth.json", synthJSON)),
+		sample("csv", queues, nodes, file("jobs.csv", jobsCSV)),
+		sample("swim", queues, nodes, file("swim.tsv", swimTSV)),
+		sample("swf", queues, file("jobs.swf", swf)),
+		sample("flux", stormYAML, supervisors, file("topology.flux", flux), file("shared.yaml", fluxFragment)),
+		sample("storm-ui", supervisors, file("topology.json", stormTopology), file("visualization.json", stormDrawing)),
+	}
+}
+
+// Unreadable lists runs that end with an error, which must not quote the secret.
+func Unreadable() []Sample {
+	queues := file("capacity-scheduler.xml", capacityXML)
+	beside := func(name, text string) Sample {
+		return sample(name, queues, file("work.yaml", workYAML), file(name, text))
+	}
+	property := func(value string) string {
+		return "<configuration>\n<property><name>ssl.password</name><value>" + value + "</value></property>\n</configuration>\n"
+	}
+	return []Sample{
+		beside("cut-short.xml", strings.TrimSuffix(property("@"), "</configuration>\n")),
+		beside("ampersand.xml", property("a&@;")),
+		beside("template.xml", property(`<%= lookup("@") %>`)),
+		beside("other.xml", "<settings><password>@</password></settings>"),
+		beside("key.pem", "-----BEGIN KEY-----\n@\n-----END KEY-----\n"),
+		beside("binary.keytab", "\x05\x02\x00\x00@"),
+		beside("credentials.json", `{"type": "service_account", "private_key": "@"}`),
+		beside("alias.yaml", "storm.scheduler: x\nui.password: *@\n"),
+		beside("unknown-key.yaml", "version: 1\npassword: \"@\"\nvault: {token: \"@\"}\n"),
+		beside("later-version.yaml", "version: 99\npassword: \"@\"\n"),
+		beside("lines.properties", "yarn.acl.enable=true\nssl.password: @\n"),
+		beside("cut-short.json", strings.TrimSuffix(appsJSON, "]}}\n")),
+		beside("bad-row.csv", "name,submit,duration,token\na,soon,1m,@\n"),
+		beside("damaged.log", strings.Replace(sparkLog, `"System Properties":`, "", 1)),
+		sample("other.zip", queues, zipped("other.zip", file("core-site.xml", coreSite))),
+		sample("allocations-in-scenario", file("scenario.yaml", workYAML+"allocations: |\n  <allocations>\n  <!-- @ -->\n  <key>@</key>\n  </queue>\n  @\n")),
+	}
+}
+
+// Holds reports whether the secret is in data, in UTF-8 or UTF-16, or within what data packs.
+func Holds(data []byte) bool {
+	if bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(Mark)) {
+		return true
+	}
+	holdsWithin := func(content io.Reader, err error) bool {
+		if err != nil {
+			return false
+		}
+		inner, _ := io.ReadAll(content) // what can be read before a fault counts too
+		return Holds(inner)
+	}
+	if unpack.Is(data) {
+		return holdsWithin(unpack.Open(data))
+	}
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	for i := 0; err == nil && i < len(archive.File); i++ {
+		if holdsWithin(archive.File[i].Open()) {
+			return true
+		}
+	}
+	return false
+}
+
+func sample(name string, files ...scenario.File) Sample { return Sample{name, files} }
+
+// file puts the secret in place of each @.
+func file(name, text string) scenario.File {
+	return scenario.File{Name: name, Data: []byte(strings.ReplaceAll(text, "@", Mark))}
+}
+
+func unicodeMarked(utf16 string) []byte {
+	return []byte(strings.ReplaceAll(utf16, "@", strings.Join(strings.Split(Mark, ""), "\x00")))
+}
+
+func declared(encoding, document string) string {
+	return strings.Replace(document, "UTF-8", encoding, 1)
+}
+
+// Writing to memory cannot fail, so the two functions below check no error.
+
+func gzipped(f scenario.File) scenario.File {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	packer.Comment = Mark
+	_, _ = packer.Write(f.Data)
+	_ = packer.Close()
+	return scenario.File{Name: f.Name + ".gz", Data: packed.Bytes()}
+}
+
+func zipped(name string, files ...scenario.File) scenario.File {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for _, f := range files {
+		member, _ := archive.Create(f.Name)
+		_, _ = member.Write(f.Data)
+	}
+	_ = archive.Close()
+	return scenario.File{Name: name, Data: packed.Bytes()}
+}

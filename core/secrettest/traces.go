@@ -1,0 +1,63 @@
+package secrettest
+
+const sparkLog = `{"Event":"SparkListenerLogStart","Spark Version":"3.5.1 @"}
+{"Event":"SparkListenerEnvironmentUpdate","JVM Information":{"Java Home":"@"},"Spark Properties":{"spark.master":"yarn","spark.executor.memory":"2g","spark.hadoop.fs.s3a.secret.key":"@","spark.executorEnv.TOKEN":"@"},"Hadoop Properties":{"ssl.password":"@"},"System Properties":{"sun.java.command":"--password @"}}
+{"Event":"SparkListenerApplicationStart","App Name":"etl","App ID":"application_1_0001","Timestamp":1700000000000,"User":"ana","Driver Logs":{"stdout":"https://nm/?token=@"}}
+{"Event":"SparkListenerExecutorAdded","Timestamp":1700000004000,"Executor ID":"1","Executor Info":{"Total Cores":2,"Attributes":{"TOKEN":"@"}}}
+{"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","physicalPlanDescription":"JDBCRelation(password=@)"}
+{"Event":"SparkListenerJobStart","Job ID":0,"Properties":{"spark.job.description":"@"}}
+{"Event":"SparkListenerStageSubmitted","Stage Info":{"Stage ID":0,"Stage Name":"@","Details":"@","Submission Time":1700000005000},"Properties":{"token":"@"}}
+{"Event":"SparkListenerTaskEnd","Stage ID":0,"Task End Reason":{"Reason":"ExceptionFailure","Description":"@"},"Task Info":{"Task ID":0,"Launch Time":1700000005000,"Finish Time":1700000009000}}
+{"Event":"SparkListenerTaskEnd","Stage ID":0,"Task End Reason":{"Reason":"ExecutorLostFailure","Exit Caused By App":true},"Task Info":{"Task ID":1,"Launch Time":1700000005000,"Finish Time":1700000019000}}
+{"Event":"SparkListenerTaskEnd","Stage ID":0,"Task Info":{"Task ID":2}}
+{"Timestamp":1700000029000,"Event":"com.example.Audit","Token":"@"}
+{"Event":"SparkListenerApplicationEnd","Note":"@`
+
+const rumenJSON = `{
+  "jobID" : "job_1_0001",
+  "jobName" : "distcp s3a://key:@",
+  "user" : "ana",
+  "queue" : "default",
+  "jobProperties" : {
+    "fs.s3a.secret.key" : "@",
+    "user" : "@",
+    "mapreduce.map.memory.mb" : "2048"
+  },
+  "submitTime" : 1700000000000,
+  "mapTasks" : [ {
+    "attempts" : [ { "startTime" : 1700000001000, "finishTime" : 1700000009000, "hostName" : "/r/a", "error" : "@" } ]
+  }, {
+    "attempts" : [ ]
+  } ]
+}
+`
+
+const slsNodes = `{"rack": "r", "nodes": [{"node": "a", "login": "@"}]}
+`
+
+const slsJobs = `{"job.start.ms": 0, "job.queue.name": "default", "job.token": "@",
+ "job.tasks": [{"container.duration.ms": 5000, "container.memory-mb": 2048, "env": {"TOKEN": "@"}}]}
+`
+
+const synthJSON = `{"description": "@", "num_nodes": 2, "num_jobs": 2, "workloads": [{
+  "workload_name": "@", "workload_weight": 1, "queue_name": "default",
+  "time_distribution": [{"time": 1, "weight": 1}, {"time": 20, "weight": 0}],
+  "job_classes": [{"class_name": "etl", "user_name": "ana", "class_weight": 1, "tasks": [{"type": "map",
+    "count": {"val": 2}, "time": {"val": 5000}, "max_memory": {"val": 1024}, "max_vcores": {"val": 1}}]}]}]}
+`
+
+const jobsCSV = `Exported with the token @
+command,name,submit,duration,queue,notes
+"sqoop --password @
+--table t",load,0,10s,default,@
+# @
+@,"etl, daily",5s,20s,default,
+`
+
+const swimTSV = "# @\nJobs of @\njob0\t0\t0\t1000\t0\t0\ts3a://key:@/in\njob1\t5\t5\t1000\t0\t0\ts3a://key:@/in\n"
+
+const swf = `; Computer: @
+; Note: the password is @
+; MaxProcs: 8 (@)
+1 0 0 10 2 -1 -1 2 -1 -1 1 1 1 -1 -1 -1 -1 -1
+`
