@@ -20,7 +20,7 @@ import (
 )
 
 var sharedHost = sync.OnceValues(func() (*host.Host, error) {
-	return host.New(context.Background(), host.Options{CacheDir: fixture.CacheDir, Compilers: runtime.GOMAXPROCS(0)})
+	return host.New(host.Options{CacheDir: fixture.CacheDir, Compilers: runtime.GOMAXPROCS(0)})
 })
 
 func opener(t testing.TB) policy.Opener {

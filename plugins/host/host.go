@@ -4,11 +4,8 @@
 package host
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"sync"
 
@@ -16,6 +13,7 @@ import (
 	"github.com/tetratelabs/wazero/experimental"
 
 	"github.com/fairground-sim/fairground/plugins/internal/sandbox"
+	"github.com/fairground-sim/fairground/wasm/codecache"
 )
 
 // Limits bound each plugin. A field that is zero stands for its default: modules
@@ -45,8 +43,6 @@ const keptPrograms = 16
 // Host compiles modules, and keeps the latest. It is safe for concurrent use.
 type Host struct {
 	options Options
-	runtime wazero.Runtime
-	cache   wazero.CompilationCache
 	// compiling lets one module be compiled at a time.
 	compiling chan struct{}
 
@@ -57,53 +53,28 @@ type Host struct {
 
 type program struct {
 	*sandbox.Program
-	compiled wazero.CompiledModule
-	users    int
+	code  *codecache.Module
+	users int
 }
 
 // New returns a Host, which must be closed.
-func New(ctx context.Context, options Options) (*Host, error) {
+func New(options Options) (*Host, error) {
 	options.Limits = options.Limits.OrDefault()
 	if l := options.Limits; min(l.ModuleMiB, l.MemoryMiB) < 0 || l.MemoryMiB > MaxMemoryMiB || min(l.CallFuel, l.RunFuel) < 0 || max(l.CallFuel, l.RunFuel) > MaxFuel {
 		return nil, fmt.Errorf("a plugin's limits must be positive, and at most %d MiB for memory and %d for fuel", MaxMemoryMiB, int64(MaxFuel))
 	}
-	h := &Host{options: options, cache: openCache(options.CacheDir), compiling: make(chan struct{}, 1)}
-	h.runtime = wazero.NewRuntimeWithConfig(ctx, wazero.NewRuntimeConfig().WithCompilationCache(h.cache).WithDebugInfoEnabled(false))
-	if err := provideImports(ctx, h.runtime); err != nil {
-		h.Close()
-		return nil, err
-	}
-	return h, nil
+	return &Host{options: options, compiling: make(chan struct{}, 1)}, nil
 }
 
 // Close frees the compiled code. Every Session must have been closed.
 func (h *Host) Close() {
 	h.compiling <- struct{}{}
-	_ = h.runtime.Close(context.Background())
-	_ = h.cache.Close(context.Background())
-}
-
-// openCache also drops the oldest entries, as each build of a plugin adds one.
-func openCache(dir string) wazero.CompilationCache {
-	if dir == "" {
-		return wazero.NewCompilationCache()
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	for _, p := range h.programs {
+		p.code.Close()
 	}
-	cache, err := wazero.NewCompilationCacheWithDir(dir)
-	if err != nil {
-		return wazero.NewCompilationCache()
-	}
-	paths, _ := filepath.Glob(filepath.Join(dir, "wazero-*", "*"))
-	written := func(path string) int64 {
-		if info, err := os.Stat(path); err == nil {
-			return info.ModTime().UnixNano()
-		}
-		return 0
-	}
-	slices.SortFunc(paths, func(a, b string) int { return cmp.Compare(written(b), written(a)) })
-	for _, path := range paths[min(len(paths), keptPrograms):] {
-		_ = os.Remove(path)
-	}
-	return cache
+	h.programs = nil
 }
 
 // acquire returns a module's program, which the caller must release.
@@ -163,15 +134,21 @@ func (h *Host) compile(module []byte) (p *program, err error) {
 			p, err = nil, sandbox.ErrInvalid
 		}
 	}()
-	checked, code, err := sandbox.Prepare(module, h.options.Limits, nil)
+	checked, metered, err := sandbox.Prepare(module, h.options.Limits, nil)
 	if err != nil {
 		return nil, err
 	}
-	compiled, err := h.runtime.CompileModule(experimental.WithCompilationWorkers(context.Background(), h.options.Compilers), code)
+	ctx := experimental.WithCompilationWorkers(context.Background(), h.options.Compilers)
+	cache := codecache.Cache{Dir: h.options.CacheDir, Keep: keptPrograms}
+	code, err := cache.Compile(ctx, wazero.NewRuntimeConfig().WithDebugInfoEnabled(false), metered)
 	if err != nil {
 		return nil, sandbox.ErrInvalid
 	}
-	p = &program{Program: checked, compiled: compiled, users: 1}
+	if err := provideImports(ctx, code.Runtime); err != nil {
+		code.Close()
+		return nil, err
+	}
+	p = &program{Program: checked, code: code, users: 1}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	h.programs = append(h.programs, p)
@@ -188,7 +165,7 @@ func (h *Host) release(p *program) {
 			return false
 		}
 		excess--
-		_ = p.compiled.Close(context.Background())
+		p.code.Close()
 		return true
 	})
 }

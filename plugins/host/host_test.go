@@ -21,7 +21,7 @@ import (
 
 func newHost(t testing.TB, limits host.Limits) *host.Host {
 	t.Helper()
-	h, err := host.New(t.Context(), host.Options{Limits: limits})
+	h, err := host.New(host.Options{Limits: limits})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -110,7 +110,7 @@ func TestLimitsCanBeChanged(t *testing.T) {
 			t.Errorf("%+v: got %q, want %q", c.limits, got, c.want)
 		}
 	}
-	if _, err := host.New(t.Context(), host.Options{Limits: host.Limits{MemoryMiB: 4096}}); err == nil {
+	if _, err := host.New(host.Options{Limits: host.Limits{MemoryMiB: 4096}}); err == nil {
 		t.Error("4 GiB of memory is accepted")
 	}
 }

@@ -67,8 +67,10 @@ func (s *session) Start(launch sandbox.Launch) (int, error) {
 	if p == nil {
 		return 0, errGone
 	}
-	// Anonymous, so that many can run at once.
-	guest, err := s.host.runtime.InstantiateModule(experimental.WithMemoryAllocator(s.ctx, experimental.MemoryAllocatorFunc(newMemory)), p.compiled, wazero.NewModuleConfig().WithName("").WithStartFunctions())
+	ctx := experimental.WithMemoryAllocator(s.ctx, experimental.MemoryAllocatorFunc(newMemory))
+	// The instance has no name, so that many can run at once.
+	config := wazero.NewModuleConfig().WithName("").WithStartFunctions()
+	guest, err := p.code.Runtime.InstantiateModule(ctx, p.code.Compiled, config)
 	if err != nil {
 		return 0, sandbox.ErrInvalid
 	}

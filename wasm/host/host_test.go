@@ -169,9 +169,9 @@ func TestTheCacheIsFilledButNeverNeeded(t *testing.T) {
 	}
 	dir := t.TempDir()
 	compile(dir)
-	entries, _ := filepath.Glob(filepath.Join(dir, "*", "*"))
-	if len(entries) != 1 {
-		t.Fatalf("the cache holds %v, want one entry", entries)
+	entries, _ := filepath.Glob(filepath.Join(dir, "*", "*", "*"))
+	if len(entries) != 2 {
+		t.Fatalf("the cache holds %v, want one entry and its checksum", entries)
 	}
 	if err := os.WriteFile(entries[0], []byte("damaged"), 0o600); err != nil {
 		t.Fatal(err)

@@ -12,12 +12,16 @@ import (
 	"github.com/tetratelabs/wazero"
 	"github.com/tetratelabs/wazero/experimental"
 	"github.com/tetratelabs/wazero/imports/wasi_snapshot_preview1"
+
+	"github.com/fairground-sim/fairground/wasm/codecache"
 )
 
 const (
 	defaultMemoryMiB = 2048
 	maxMemoryMiB     = 4096
 	pagesPerMiB      = 16
+	// cachedBuilds is how many builds of core.wasm keep their code on disk.
+	cachedBuilds = 4
 )
 
 // Options configures Compile. The zero Options is valid.
@@ -31,9 +35,7 @@ type Options struct {
 
 // Module is a compiled core.wasm. It is safe for concurrent use.
 type Module struct {
-	runtime   wazero.Runtime
-	cache     wazero.CompilationCache
-	compiled  wazero.CompiledModule
+	code      *codecache.Module
 	memoryMiB int
 }
 
@@ -44,37 +46,23 @@ func Compile(ctx context.Context, wasm []byte, options Options) (*Module, error)
 	if memoryMiB < 0 || memoryMiB > maxMemoryMiB {
 		return nil, fmt.Errorf("a memory limit of %d MiB is outside 1 to %d", memoryMiB, maxMemoryMiB)
 	}
-	if options.CacheDir != "" {
-		// A read-only home or a damaged entry should cost time, not the run.
-		if cache, err := wazero.NewCompilationCacheWithDir(options.CacheDir); err == nil {
-			if module, err := compile(ctx, wasm, cache, memoryMiB); err == nil {
-				return module, nil
-			}
-		}
-	}
-	return compile(ctx, wasm, wazero.NewCompilationCache(), memoryMiB)
-}
-
-func compile(ctx context.Context, wasm []byte, cache wazero.CompilationCache, memoryMiB int) (*Module, error) {
 	// WithCloseOnContextDone stays off: it makes the core about four times
 	// slower. An Instance is cancelled between steps, and in pause.
-	config := wazero.NewRuntimeConfig().
-		WithCompilationCache(cache).
-		WithMemoryLimitPages(uint32(memoryMiB * pagesPerMiB))
-	m := &Module{runtime: wazero.NewRuntimeWithConfig(ctx, config), cache: cache, memoryMiB: memoryMiB}
-
-	_, err := wasi_snapshot_preview1.Instantiate(ctx, m.runtime)
-	if err == nil {
-		err = provideImports(ctx, m.runtime)
-	}
-	if err == nil {
-		m.compiled, err = m.runtime.CompileModule(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), wasm)
-	}
+	config := wazero.NewRuntimeConfig().WithMemoryLimitPages(uint32(memoryMiB * pagesPerMiB))
+	cache := codecache.Cache{Dir: options.CacheDir, Keep: cachedBuilds}
+	code, err := cache.Compile(experimental.WithCompilationWorkers(ctx, runtime.GOMAXPROCS(0)), config, wasm)
 	if err != nil {
-		m.Close()
 		return nil, fmt.Errorf("compile core.wasm: %w", err)
 	}
-	return m, nil
+	_, err = wasi_snapshot_preview1.Instantiate(ctx, code.Runtime)
+	if err == nil {
+		err = provideImports(ctx, code.Runtime)
+	}
+	if err != nil {
+		code.Close()
+		return nil, fmt.Errorf("provide core.wasm's imports: %w", err)
+	}
+	return &Module{code: code, memoryMiB: memoryMiB}, nil
 }
 
 // Start makes an Instance with memory of its own, and no file or network.
@@ -90,7 +78,7 @@ func (m *Module) Start(ctx context.Context, policy func(call []byte) ([]byte, er
 		WithSysNanotime().
 		WithEnv("GOMEMLIMIT", strconv.Itoa(m.memoryMiB*3/4)+"MiB")
 	mapped, free := withOwnMemory(ctx, m.memoryMiB)
-	guest, err := m.runtime.InstantiateModule(mapped, m.compiled, config)
+	guest, err := m.code.Runtime.InstantiateModule(mapped, m.code.Compiled, config)
 	if err != nil {
 		free()
 		return nil, i.explain(ctx, err)
@@ -105,7 +93,4 @@ func (m *Module) Start(ctx context.Context, policy func(call []byte) ([]byte, er
 }
 
 // Close frees the compiled code. No instance may be in a call.
-func (m *Module) Close() {
-	_ = m.runtime.Close(context.Background())
-	_ = m.cache.Close(context.Background())
-}
+func (m *Module) Close() { m.code.Close() }

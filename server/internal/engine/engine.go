@@ -54,7 +54,7 @@ func (p plugins) wasm(memoryMiB int) Engine {
 		defer close(ready)
 		var wasm []byte
 		if wasm, failure = assets.Core(); failure == nil {
-			module, failure = host.Compile(context.Background(), wasm, host.Options{CacheDir: cacheDir(""), MemoryMiB: memoryMiB})
+			module, failure = host.Compile(context.Background(), wasm, host.Options{CacheDir: cacheDir("core"), MemoryMiB: memoryMiB})
 		}
 	}()
 	return func(ctx context.Context, use func(core.Carrier) error) error {

@@ -23,7 +23,7 @@ func newPlugins(limits Limits) plugins {
 	}
 	return sync.OnceValues(func() (*host.Host, error) {
 		options.CacheDir = cacheDir("plugins")
-		return host.New(context.Background(), options)
+		return host.New(options)
 	})
 }
 
