@@ -54,6 +54,9 @@ func copyExample(cmd *cobra.Command, example core.Example, dir string) error {
 		paths[i] = filepath.Join(dir, filepath.FromSlash(file.Name))
 		switch old, err := os.ReadFile(paths[i]); {
 		case errors.Is(err, fs.ErrNotExist):
+			if _, err := os.Lstat(paths[i]); err == nil {
+				return fmt.Errorf("%s is a link to a file that does not exist; choose another folder", paths[i])
+			}
 		case err != nil:
 			return err
 		case !bytes.Equal(old, file.Data):
@@ -61,10 +64,7 @@ func copyExample(cmd *cobra.Command, example core.Example, dir string) error {
 		}
 	}
 	for i, file := range example.Files {
-		if err := os.MkdirAll(filepath.Dir(paths[i]), 0o777); err != nil {
-			return err
-		}
-		if err := os.WriteFile(paths[i], file.Data, 0o666); err != nil {
+		if err := writeUnlessExists(paths[i], file.Data); err != nil {
 			return err
 		}
 	}
@@ -72,4 +72,24 @@ func copyExample(cmd *cobra.Command, example core.Example, dir string) error {
 		defer fmt.Fprintln(cmd.ErrOrStderr(), "\nRun it with: fairground run", display.Text(paths[i]))
 	}
 	return answer(cmd, display.Lines(strings.Join(paths, "\n"))+"\n")
+}
+
+// writeUnlessExists makes a file and its folder. It leaves alone anything that has the name already, such as a link.
+func writeUnlessExists(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Close()); err != nil {
+		// Half a file would stop the command when it is repeated.
+		_ = os.Remove(path)
+		return err
+	}
+	return nil
 }

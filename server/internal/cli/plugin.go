@@ -90,10 +90,7 @@ func writeProject(dir string, files []scenario.File) error {
 	}
 	for _, file := range files {
 		path := filepath.Join(dir, filepath.FromSlash(file.Name))
-		if _, err := os.Lstat(path); err == nil {
-			continue
-		}
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, file.Data, 0o666)); err != nil {
+		if err := writeUnlessExists(path, file.Data); err != nil {
 			return err
 		}
 	}

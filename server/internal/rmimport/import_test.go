@@ -84,7 +84,7 @@ func (a answers) runImport(t *testing.T, dir string) (run *report.Report, warnin
 		t.Fatal(err)
 	}
 	var input core.Input
-	paths, _ := filepath.Glob(filepath.Join(dir, "*"))
+	paths, _ := filepath.Glob(filepath.Join(dir, "[a-z]*"))
 	for _, path := range paths {
 		data, _ := os.ReadFile(path)
 		input.Files, saved = append(input.Files, scenario.File{Name: filepath.Base(path), Data: data}), saved+string(data)

@@ -9,7 +9,8 @@ import (
 
 const (
 	capacityPrefix = "yarn.scheduler.capacity."
-	replacedNote   = "Written by fairground import, which replaces it each time."
+	// writtenNote heads the files that can hold a comment. Folders of earlier imports have it too, so it must not change.
+	writtenNote = "Written by fairground import, which replaces it each time."
 )
 
 // property is one of /conf, which calls its name a key, or of /scheduler-conf.
@@ -60,5 +61,5 @@ func hadoopXML(properties []property) []byte {
 		XMLName    xml.Name   `xml:"configuration"`
 		Properties []property `xml:"property"`
 	}{Properties: properties}, "", "  ")
-	return []byte(xml.Header + "<!-- " + replacedNote + " -->\n" + string(text) + "\n")
+	return []byte(xml.Header + "<!-- " + writtenNote + " -->\n" + string(text) + "\n")
 }

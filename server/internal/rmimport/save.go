@@ -1,12 +1,10 @@
 package rmimport
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	json "github.com/goccy/go-json"
@@ -23,54 +21,61 @@ traces: [{file: ` + appsFile + `}]
 #   yarn.scheduler.capacity.root.default.user-limit-factor: 2
 `
 
-// Save writes the files, and adds the apps to those of an earlier import. It
-// returns the paths, and replaces nothing in a folder that no import has made.
+// Save writes the files, adds the apps to those of an earlier import, and returns the paths that it wrote.
+// It never replaces a file that the user has changed or added. The new version goes beside it, with a warning.
 func (s *Snapshot) Save(dir string) (paths []string, err error) {
-	earlier, err := earlierApps(dir)
+	f, err := openFolder(dir)
 	if err != nil {
 		return nil, err
 	}
-	// The file that marks the folder goes first, so that an import that is cut short can be repeated.
-	files := slices.Concat([]scenario.File{s.cluster(s.files)}, s.files, []scenario.File{{Name: appsFile, Data: appsJSON(mergeApps(earlier, s.apps))}})
-	if !exists(filepath.Join(dir, ScenarioFile)) {
-		files = append(files, scenario.File{Name: ScenarioFile, Data: []byte(firstScenario)})
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	earlier, err := earlierApps(f)
+	if err != nil {
 		return nil, err
 	}
-	for _, file := range files {
-		path := filepath.Join(dir, file.Name)
-		if err := os.WriteFile(path+".partial", file.Data, 0o666); err != nil {
-			return nil, err
-		} else if err := os.Rename(path+".partial", path); err != nil {
-			return nil, err
-		}
-		paths = append(paths, path)
+	apps := scenario.File{Name: appsFile, Data: appsJSON(mergeApps(earlier, s.apps))}
+	var writes []scenario.File
+	for _, file := range slices.Concat([]scenario.File{s.cluster(s.files)}, s.files, []scenario.File{apps}) {
+		writes = append(writes, s.place(f, file)...)
 	}
-	return paths, nil
+	if !f.has(ScenarioFile) {
+		writes = append(writes, scenario.File{Name: ScenarioFile, Data: []byte(firstScenario)})
+	}
+	for _, file := range writes {
+		paths = append(paths, f.path(file.Name))
+	}
+	return paths, f.write(writes)
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
+// place returns what to write so that a file is saved and nothing of the user's is lost.
+func (s *Snapshot) place(f *folder, file scenario.File) []scenario.File {
+	if f.mayWrite(file) {
+		return []scenario.File{file}
+	}
+	path := f.path(file.Name)
+	if backup, ok := f.backupOfUnrecorded(file.Name); ok {
+		s.warnf("%s is replaced; in case you had changed it, the earlier version is in %s", path, f.path(backup.Name))
+		return []scenario.File{backup, file}
+	}
+	file.Name = f.nameBeside(file)
+	s.warnf("%s is kept, because you may have changed or added it; the cluster's version is in %s, and you can rename that to use it",
+		path, f.path(file.Name))
+	return []scenario.File{file}
 }
 
-func earlierApps(dir string) ([]app, error) {
-	if marker, _ := os.ReadFile(filepath.Join(dir, clusterFile)); !bytes.Contains(marker, []byte(replacedNote)) {
-		for _, name := range []string{siteFile, capacityFile, schedulerFile, nodesFile, clusterFile, appsFile, ScenarioFile} {
-			if path := filepath.Join(dir, name); exists(path) {
-				return nil, fmt.Errorf("%s exists, and no import wrote it; choose another folder", path)
-			}
+// earlierApps also reads the lists that were saved beside a changed apps.json, so that no app is forgotten.
+func earlierApps(f *folder) (apps []app, err error) {
+	for _, name := range append([]string{appsFile}, f.recordedBeside(appsFile)...) {
+		var list appList
+		text, err := os.ReadFile(f.path(name))
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		} else if err == nil {
+			err = json.Unmarshal(text, &list)
 		}
+		if err != nil {
+			return nil, fmt.Errorf("the earlier import's %s cannot be read, so nothing is saved: %w", f.path(name), err)
+		}
+		apps = append(apps, list.Apps.App...)
 	}
-	var earlier appList
-	path := filepath.Join(dir, appsFile)
-	text, err := os.ReadFile(path)
-	if err == nil {
-		err = json.Unmarshal(text, &earlier)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("the earlier import's %s cannot be read, so nothing is saved: %w", path, err)
-	}
-	return earlier.Apps.App, nil
+	return apps, nil
 }

@@ -183,5 +183,5 @@ func (s *Snapshot) cluster(files []scenario.File) scenario.File {
 	}
 	labels, _ := json.Marshal(s.labels) // plain fields cannot fail
 	return scenario.File{Name: clusterFile, Data: fmt.Appendf(nil, "# %s\nversion: %d\nscheduler: %s\nfiles: [%s]\nlabels: %s\n",
-		replacedNote, scenario.Version, s.scheduler, strings.Join(names, ", "), labels)}
+		writtenNote, scenario.Version, s.scheduler, strings.Join(names, ", "), labels)}
 }
