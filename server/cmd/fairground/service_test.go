@@ -89,6 +89,16 @@ func TestADataFolderServesOneServerAndRetentionEmptiesIt(t *testing.T) {
 	eventually(func() bool { return newest(t, address) == "" })
 }
 
+func TestASecondServerOnTheDefaultFolderDoesNotStart(t *testing.T) {
+	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	startServer(t, "--engine", "native")
+	got := outcomeOf(t, "", "serve", "--listen", "127.0.0.1:0", "--engine", "native")
+	if !strings.HasPrefix(got, "status 2") || !strings.Contains(got, "another server is using it") || !strings.Contains(got, "--data") {
+		t.Errorf("a second server gave %s", got)
+	}
+}
+
 // newest returns the id of the latest evaluation, if there is any.
 func newest(t *testing.T, address string) string {
 	if list := getJSON[struct{ Evaluations []store.Evaluation }](t, address+"api/v1/evaluations").Evaluations; len(list) > 0 {

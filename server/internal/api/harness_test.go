@@ -22,10 +22,13 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/jobs"
 	"github.com/fairground-sim/fairground/server/internal/postgrestest"
 	"github.com/fairground-sim/fairground/server/internal/problem"
+	"github.com/fairground-sim/fairground/server/internal/redaction"
 	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
 var postgres *postgrestest.Server
+
+var storeOptions = store.Options{Redact: redaction.New(engine.Native, 2, time.Minute), Log: slog.New(slog.DiscardHandler)}
 
 func TestMain(m *testing.M) {
 	var err error
@@ -49,7 +52,7 @@ func onEachDatabase(t *testing.T, test func(*testing.T, *store.Store)) {
 	t.Run("postgres", func(t *testing.T) {
 		address, err := postgres.NewDatabase(t.Context())
 		must(t, err)
-		db, err := store.OpenPostgres(t.Context(), address)
+		db, err := store.OpenPostgres(t.Context(), address, storeOptions)
 		must(t, err)
 		t.Cleanup(db.Close)
 		test(t, db)
@@ -57,7 +60,7 @@ func onEachDatabase(t *testing.T, test func(*testing.T, *store.Store)) {
 }
 
 func sqlite(t *testing.T) *store.Store {
-	db, err := store.OpenFolder(t.Context(), t.TempDir())
+	db, err := store.OpenFolder(t.Context(), t.TempDir(), storeOptions)
 	must(t, err)
 	t.Cleanup(db.Close)
 	return db

@@ -24,7 +24,10 @@ func (s *server) problemFor(err error, c echo.Context) *problem.Problem {
 	if p.Status == http.StatusInternalServerError {
 		s.Log.Error("request failed", "route", c.Path(), "error", err)
 	}
-	if errors.Is(err, store.ErrDatabase) && !errors.Is(err, context.Canceled) {
+	if errors.Is(err, store.ErrFull) {
+		p = problem.New(http.StatusServiceUnavailable, "disk-full",
+			"the disk of the server's database is full, or cannot be written; delete evaluations or sweeps, or free space on it")
+	} else if errors.Is(err, store.ErrDatabase) && !errors.Is(err, context.Canceled) {
 		p = problem.New(http.StatusServiceUnavailable, "database", "the server's database does not answer; the server's log has the cause")
 	}
 	if (p.Status == http.StatusTooManyRequests || p.Status == http.StatusServiceUnavailable) && header.Get(echo.HeaderRetryAfter) == "" {

@@ -114,6 +114,8 @@ func route[In, Out any](s *server, tag string, o operation, handle func(call, *I
 	}
 	if o.form != nil {
 		op.Errors = append(op.Errors, http.StatusRequestTimeout, http.StatusRequestEntityTooLarge, http.StatusUnsupportedMediaType)
+		// Even a route that only stores files must read them, within the limits of a run.
+		op.Errors = append(op.Errors, http.StatusUnprocessableEntity)
 	}
 	if isGuarded(path) {
 		op.Errors = append(op.Errors, http.StatusUnauthorized, http.StatusTooManyRequests)

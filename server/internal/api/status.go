@@ -35,11 +35,11 @@ func (s *server) addStatus() {
 	route(s, tag, operation{id: "health", call: "GET /healthz", summary: "Say that the process lives"},
 		func(call, *struct{}) (*reply[health], error) { return replyWith(well, nil) })
 	s.echo.HEAD("/healthz", func(c echo.Context) error { return c.NoContent(http.StatusOK) })
-	route(s, tag, operation{id: "ready", call: "GET /readyz", summary: "Say that the database answers too"},
+	route(s, tag, operation{id: "ready", call: "GET /readyz", summary: "Say that the database answers, and has room"},
 		func(c call, _ *struct{}) (*reply[health], error) {
 			ctx, cancel := context.WithTimeout(c.ctx, probeTime)
 			defer cancel()
-			return replyWith(well, s.Store.Ping(ctx))
+			return replyWith(well, s.Store.Ready(ctx))
 		})
 
 	for _, state := range []store.State{store.Queued, store.Running} {

@@ -23,11 +23,15 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/api"
 	"github.com/fairground-sim/fairground/server/internal/engine"
 	"github.com/fairground-sim/fairground/server/internal/jobs"
+	"github.com/fairground-sim/fairground/server/internal/redaction"
 	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
 // databaseVariable keeps a password out of the list of processes.
 const databaseVariable = "FAIRGROUND_DATABASE"
+
+// shortestRedactionLimit leaves the first upload time to wait while core.wasm is compiled.
+const shortestRedactionLimit = 30 * time.Second
 
 // hosting holds the options that a server and a worker share.
 type hosting struct {
@@ -41,6 +45,7 @@ type hosting struct {
 	logJSON          bool
 	logLevel         slog.Level
 	log              *slog.Logger
+	storeOptions     store.Options
 }
 
 func (h *hosting) addFlags(cmd *cobra.Command, fewestWorkers int) {
@@ -83,9 +88,10 @@ func (h *hosting) host(cmd *cobra.Command, open func(context.Context) (*store.St
 	if err != nil {
 		return err
 	}
-	// Go cannot take a processor from a goroutine in guest code, so each run has one, and requests have the rest.
-	runtime.GOMAXPROCS(h.workers + h.limits.Running + max(runtime.GOMAXPROCS(0), 2))
+	// Go cannot take a processor from a goroutine in guest code, so each run and each redaction has one, and requests have the rest.
+	runtime.GOMAXPROCS(h.workers + 2*h.limits.Running + max(runtime.GOMAXPROCS(0), 2))
 	runs := h.kind.OpenWith(h.engineLimits)
+	h.storeOptions = store.Options{Redact: redaction.New(runs, h.limits.Running, max(h.limits.RunTime, shortestRedactionLimit)), Log: h.log}
 	stored, err := open(cmd.Context())
 	if err != nil {
 		return err

@@ -37,9 +37,7 @@ func serveCommand() *cobra.Command {
 			}
 			open := h.openPostgres
 			if h.databaseURL() == "" || data != "" {
-				folder := dataFolder{path: data, hosting: &h}
-				defer folder.removeIfTemporary()
-				open = folder.open
+				open = func(ctx context.Context) (*store.Store, error) { return h.openFolder(ctx, data) }
 			}
 			return h.host(cmd, open, func(ctx context.Context, group *errgroup.Group, p *process) error {
 				p.api.Site = site
@@ -69,41 +67,26 @@ func serveCommand() *cobra.Command {
 	return cmd
 }
 
-// dataFolder is where a server with no --database keeps its own.
-type dataFolder struct {
-	*hosting
-	path      string
-	temporary bool
-}
-
-func (f *dataFolder) open(ctx context.Context) (*store.Store, error) {
-	if f.workers == 0 {
+// openFolder opens the SQLite database in dir or, if that is empty, in the default folder.
+func (h *hosting) openFolder(ctx context.Context, dir string) (*store.Store, error) {
+	if h.workers == 0 {
 		return nil, errors.New("with --workers 0 nothing would run; only with --database can other processes do the work")
-	} else if f.path != "" {
-		return store.OpenFolder(ctx, f.path)
 	}
-	home, err := os.UserConfigDir()
-	if err != nil {
-		return nil, fmt.Errorf("%w; name a folder with --data", err)
+	if dir == "" {
+		home, err := os.UserConfigDir()
+		if err != nil {
+			return nil, fmt.Errorf("%w; name a folder with --data", err)
+		}
+		dir = filepath.Join(home, "fairground")
 	}
-	usual := filepath.Join(home, "fairground")
-	opened, err := store.OpenFolder(ctx, usual)
-	if !errors.Is(err, store.ErrLocked) {
-		f.log.Info("evaluations are kept in SQLite", "folder", usual)
-		return opened, err
+	opened, err := store.OpenFolder(ctx, dir, h.storeOptions)
+	if errors.Is(err, store.ErrLocked) {
+		return nil, fmt.Errorf("%w; stop that server, or give this one a folder of its own with --data", err)
+	} else if err != nil {
+		return nil, err
 	}
-	f.log.Warn("another server has the usual data folder, so what this one stores is deleted when it stops; --data names a folder to keep", "folder", usual)
-	f.path, err = os.MkdirTemp("", "fairground")
-	if f.temporary = err == nil; f.temporary {
-		opened, err = store.OpenFolder(ctx, f.path)
-	}
-	return opened, err
-}
-
-func (f *dataFolder) removeIfTemporary() {
-	if f.temporary {
-		_ = os.RemoveAll(f.path)
-	}
+	h.log.Info("evaluations are kept in SQLite", "folder", dir)
+	return opened, nil
 }
 
 func workerCommand() *cobra.Command {
@@ -134,5 +117,5 @@ func workerCommand() *cobra.Command {
 func (h *hosting) databaseURL() string { return cmp.Or(h.database, os.Getenv(databaseVariable)) }
 
 func (h *hosting) openPostgres(ctx context.Context) (*store.Store, error) {
-	return store.OpenPostgres(ctx, h.databaseURL())
+	return store.OpenPostgres(ctx, h.databaseURL(), h.storeOptions)
 }

@@ -87,6 +87,7 @@ func (p *Pool) Queue(ctx context.Context, tx *sql.Tx, evaluations []string, inSw
 
 // Run works until ctx ends, and then lets the runs in hand finish, for at most Grace.
 func (p *Pool) Run(ctx context.Context) error {
+	p.finishDeletions(ctx)
 	if !p.Store.Shared {
 		// Whatever was running belonged to a process that has died.
 		pulses, err := p.Store.Pulses(ctx)
@@ -96,13 +97,32 @@ func (p *Pool) Run(ctx context.Context) error {
 		p.requeue(ctx, pulses)
 	}
 	if p.Workers > 0 {
-		if err := p.client.Start(ctx); err != nil {
-			return err
+		if !p.start(ctx) {
+			return nil
 		}
 		defer func() { <-p.client.Stopped() }()
 	}
 	p.watch(ctx)
 	return nil
+}
+
+// start returns false if ctx ends first. River must write in order to start, and on a
+// full disk the server has to stay up, so that users can delete.
+func (p *Pool) start(ctx context.Context) bool {
+	for {
+		err := p.client.Start(ctx)
+		if err == nil {
+			return true
+		} else if ctx.Err() != nil {
+			return false
+		}
+		p.Log.Warn("the workers cannot start yet", "error", err)
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(fullDiskPause):
+		}
+	}
 }
 
 // every calls do at an interval until the function that it returns is called, which waits for the last call.

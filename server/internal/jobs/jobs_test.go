@@ -16,9 +16,12 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/engine"
 	"github.com/fairground-sim/fairground/server/internal/jobs"
+	"github.com/fairground-sim/fairground/server/internal/redaction"
 	"github.com/fairground-sim/fairground/server/internal/store"
 	"github.com/fairground-sim/fairground/server/internal/sweep"
 )
+
+var storeOptions = store.Options{Redact: redaction.New(engine.Native, 1, time.Minute), Log: slog.New(slog.DiscardHandler)}
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -37,7 +40,7 @@ func work(t *testing.T, db *store.Store) {
 }
 
 func open(t *testing.T, dir string) *store.Store {
-	db := must(store.OpenFolder(t.Context(), dir))
+	db := must(store.OpenFolder(t.Context(), dir, storeOptions))
 	t.Cleanup(db.Close)
 	return db
 }
@@ -122,7 +125,7 @@ func TestTheFirstReleasesDatabaseOpensAndItsWorkGoesOn(t *testing.T) {
 }
 
 func TestALaterReleasesDatabaseIsLeftAlone(t *testing.T) {
-	_, err := store.OpenFolder(t.Context(), restore(t, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1);"))
+	_, err := store.OpenFolder(t.Context(), restore(t, "INSERT INTO goose_db_version (version_id, is_applied) VALUES (999, 1);"), storeOptions)
 	if err == nil || !strings.Contains(err.Error(), "later release") {
 		t.Errorf("got %v", err)
 	}

@@ -25,9 +25,19 @@ func (p *Pool) watch(ctx context.Context) {
 			}
 		}
 		firstSeen = seen
-		p.requeue(ctx, lost)
+		// On a full disk a living worker cannot write its heartbeat either.
+		if len(lost) > 0 && p.Store.Ready(ctx) == nil {
+			p.requeue(ctx, lost)
+		}
+		p.finishDeletions(ctx)
 	})()
 	<-ctx.Done()
+}
+
+func (p *Pool) finishDeletions(ctx context.Context) {
+	if err := p.Store.FinishDeletions(ctx); err != nil {
+		p.Log.Warn("a deletion could not be finished yet", "error", err)
+	}
 }
 
 func (p *Pool) requeue(ctx context.Context, lost []store.Pulse) {

@@ -19,7 +19,11 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
-const beatInterval = 250 * time.Millisecond
+const (
+	beatInterval = 250 * time.Millisecond
+	// fullDiskPause is how long work waits for room on the disk before it is tried again.
+	fullDiskPause = 3 * time.Second
+)
 
 var errLapsed = errors.New("the evaluation was cancelled, deleted or given to another worker")
 
@@ -32,6 +36,16 @@ type worker struct {
 func (*worker) NextRetry(*river.Job[args]) time.Time { return time.Now().Add(time.Second) }
 
 func (w *worker) Work(ctx context.Context, job *river.Job[args]) error {
+	err := w.attempt(ctx, job)
+	if errors.Is(err, store.ErrFull) {
+		w.Log.Warn("an evaluation waits for room on the disk", "id", job.Args.Evaluation, "error", err)
+		// A snooze uses up none of the job's attempts, so the run outlasts a disk that stays full.
+		return river.JobSnooze(fullDiskPause)
+	}
+	return err
+}
+
+func (w *worker) attempt(ctx context.Context, job *river.Job[args]) error {
 	claim, began := store.Claim{Evaluation: job.Args.Evaluation, Job: job.ID}, time.Now()
 	input, err := w.Store.Start(ctx, claim)
 	if input == nil {

@@ -38,10 +38,21 @@ func hashOf(data []byte) string {
 	return hex.EncodeToString(sum[:])
 }
 
-// hash is the same for identical requests.
+// hash is the same for identical requests. It begins with their outline.
 func (in *Input) hash() string {
 	text, _ := json.Marshal(in) // it holds only strings and numbers
-	return hashOf(text)
+	return in.outline() + hashOf(text)
+}
+
+// outline is a short hash of all but the files' contents, so redaction does not change it.
+func (in *Input) outline() string {
+	bare := *in
+	bare.Files = make([]File, len(in.Files))
+	for i, file := range in.Files {
+		bare.Files[i].Name = file.Name
+	}
+	text, _ := json.Marshal(bare) // it holds only strings and numbers
+	return hashOf(text)[:16]
 }
 
 // blobs gathers the files of one submission.
@@ -51,9 +62,17 @@ type blobs struct {
 	hashes map[span]string
 }
 
+// span identifies a slice of bytes by its place in memory.
 type span struct {
 	first  *byte
 	length int
+}
+
+func spanOf(data []byte) span {
+	if len(data) == 0 {
+		return span{}
+	}
+	return span{&data[0], len(data)}
 }
 
 func newBlobs() blobs { return blobs{map[string][]byte{}, map[span]string{}} }
@@ -62,9 +81,9 @@ func (b blobs) add(file *scenario.File) *File {
 	if file == nil {
 		return nil
 	}
-	data, at := []byte{}, span{}
-	if len(file.Data) > 0 {
-		data, at = file.Data, span{&file.Data[0], len(file.Data)}
+	data, at := file.Data, spanOf(file.Data)
+	if data == nil {
+		data = []byte{} // nil would be stored as NULL
 	}
 	if b.hashes[at] == "" {
 		b.hashes[at] = hashOf(data)
@@ -104,25 +123,18 @@ func (s *Store) keep(ctx context.Context, tx *sql.Tx, owner string, b blobs) err
 	return nil
 }
 
-// remove deletes an owner's row from its table, and the blobs that no other uses.
-func (s *Store) remove(ctx context.Context, table, kind, owner string) error {
-	return s.write(ctx, func(tx *sql.Tx) error {
-		if err := s.lock(ctx, tx, exclusively, blobsLock); err != nil {
+// disown ends an owner's use of some blobs, and deletes those that nothing else uses. blobsLock must be held exclusively.
+func disown(ctx context.Context, tx *sql.Tx, owner string, hashes []string) error {
+	for _, hash := range hashes {
+		if _, err := tx.ExecContext(ctx, `DELETE FROM uses WHERE owner = $1 AND sha256 = $2`, owner, hash); err != nil {
 			return err
 		}
-		if found, err := changes(ctx, tx, `DELETE FROM `+table+` WHERE id = $1`, owner); err != nil {
+		_, err := tx.ExecContext(ctx, `DELETE FROM blobs WHERE sha256 = $1 AND NOT EXISTS (SELECT 1 FROM uses WHERE sha256 = $1)`, hash)
+		if err != nil {
 			return err
-		} else if !found {
-			return problem.NotFound(kind, owner)
 		}
-		hashes, err := all(ctx, tx, itself[string], `DELETE FROM uses WHERE owner = $1 RETURNING sha256`, owner)
-		for _, hash := range hashes {
-			if _, err := tx.ExecContext(ctx, `DELETE FROM blobs WHERE sha256 = $1 AND NOT EXISTS (SELECT 1 FROM uses WHERE sha256 = $1)`, hash); err != nil {
-				return err
-			}
-		}
-		return err
-	})
+	}
+	return nil
 }
 
 func (s *Store) blob(ctx context.Context, hash string) ([]byte, error) {
@@ -143,16 +155,20 @@ func (s *Store) FileOf(ctx context.Context, in *Input, hash string) ([]byte, err
 }
 
 // Load fetches an input's files.
-func (s *Store) Load(ctx context.Context, in *Input) (_ core.Input, err error) {
+func (s *Store) Load(ctx context.Context, in *Input) (core.Input, error) {
+	return s.load(ctx, in, map[string][]byte{})
+}
+
+// load fetches only the blobs that are not in loaded, and adds them to it.
+func (s *Store) load(ctx context.Context, in *Input, loaded map[string][]byte) (_ core.Input, err error) {
 	fetch := func(stored *File) *scenario.File {
 		if stored == nil {
 			return nil
 		}
-		file := &scenario.File{Name: stored.Name}
-		if err == nil {
-			file.Data, err = s.blob(ctx, stored.SHA256)
+		if err == nil && loaded[stored.SHA256] == nil {
+			loaded[stored.SHA256], err = s.blob(ctx, stored.SHA256)
 		}
-		return file
+		return &scenario.File{Name: stored.Name, Data: loaded[stored.SHA256]}
 	}
 	input := core.Input{Flat: in.Flat, Until: in.Until, Nodes: in.Nodes, NodeSize: in.NodeSize, Placement: fetch(in.Placement), Share: fetch(in.Share)}
 	for i := range in.Files {

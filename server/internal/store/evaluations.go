@@ -3,9 +3,9 @@ package store
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"time"
 
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
 
@@ -38,6 +38,8 @@ type Evaluation struct {
 	FinishedAt time.Time `json:"finishedAt,omitzero"`
 	Input      Input     `json:"input"`
 
+	LeftOut []report.Finding `json:"leftOut,omitempty" doc:"What was left out of the files before they were stored. Lists do not have it."`
+
 	Progress *Progress        `json:"progress,omitempty" doc:"Set while it runs."`
 	Error    *problem.Problem `json:"error,omitempty" doc:"Set if it has failed."`
 	Build    string           `json:"build,omitempty" doc:"The build that gave the result."`
@@ -53,8 +55,11 @@ type Progress struct {
 	Containers int64   `json:"containers"`
 }
 
-const selectEvaluations = `SELECT id, name, coalesce(sweep, ''), state, cached, created, started, finished, input, progress, problem,
-	coalesce(build, ''), coalesce(digest, ''), passed FROM evaluations LEFT JOIN results ON evaluation = id `
+const (
+	evaluationColumns = `id, name, coalesce(sweep, ''), state, cached, created, started, finished, input, progress, problem,
+		coalesce(build, ''), coalesce(digest, ''), passed`
+	fromEvaluations = ` FROM evaluations LEFT JOIN results ON evaluation = id `
+)
 
 func evaluationFields(e *Evaluation) []any {
 	return []any{
@@ -65,7 +70,9 @@ func evaluationFields(e *Evaluation) []any {
 
 // Evaluation returns one, without its report.
 func (s *Store) Evaluation(ctx context.Context, id string) (*Evaluation, error) {
-	return one(ctx, s.reader, problem.NotFound("evaluation", id), evaluationFields, selectEvaluations+`WHERE id = $1`, id)
+	fields := func(e *Evaluation) []any { return append(evaluationFields(e), asJSON{&e.LeftOut}) }
+	const leftOut = `coalesce(left_out, (SELECT w.left_out FROM sweeps AS w WHERE w.id = sweep))`
+	return one(ctx, s.reader, problem.NotFound("evaluation", id), fields, `SELECT `+evaluationColumns+`, `+leftOut+fromEvaluations+`WHERE id = $1`, id)
 }
 
 // Evaluations lists those of a sweep or, without one, those outside any. The state may be empty.
@@ -78,7 +85,7 @@ func (s *Store) Evaluations(ctx context.Context, sweep string, state State, page
 		args = append(args, state)
 		conditions += fmt.Sprintf(` AND state = $%d`, len(args))
 	}
-	return all(ctx, s.reader, evaluationFields, selectEvaluations+conditions+` ORDER BY id DESC LIMIT $2`, args...)
+	return all(ctx, s.reader, evaluationFields, `SELECT `+evaluationColumns+fromEvaluations+conditions+` ORDER BY id DESC LIMIT $2`, args...)
 }
 
 // Cancel ends an evaluation or a sweep's, unless they have ended. A worker learns of it at its next beat.
@@ -86,17 +93,6 @@ func (s *Store) Cancel(ctx context.Context, id string) error {
 	_, err := changes(ctx, s.writer, `UPDATE evaluations SET state = 'cancelled', finished = $2, progress = NULL
 		WHERE (id = $1 OR sweep = $1) AND `+unfinished, id, now())
 	return err
-}
-
-// DeleteEvaluation also stops it.
-func (s *Store) DeleteEvaluation(ctx context.Context, id string) error {
-	e, err := s.Evaluation(ctx, id)
-	if err != nil {
-		return err
-	} else if e.Sweep != "" {
-		return problem.New(http.StatusConflict, "in-sweep", "the evaluation is part of the sweep %s; delete that", e.Sweep)
-	}
-	return s.remove(ctx, "evaluations", "evaluation", id)
 }
 
 // Unfinished counts the evaluations in a state that is not final.
@@ -110,26 +106,4 @@ func count(ctx context.Context, on session, query string, args ...any) (int, err
 		return 0, err
 	}
 	return *n, nil
-}
-
-// Expire deletes the evaluations and the whole sweeps that ended before a time, and counts them.
-func (s *Store) Expire(ctx context.Context, before time.Time) (deleted int, err error) {
-	for table, query := range map[string]string{
-		"evaluations": `SELECT id FROM evaluations WHERE sweep IS NULL AND finished < $1`,
-		"sweeps":      `SELECT id FROM sweeps WHERE created < $1 AND NOT EXISTS (SELECT 1 FROM evaluations WHERE sweep = sweeps.id AND (finished IS NULL OR finished >= $1))`,
-	} {
-		ids, err := all(ctx, s.reader, itself[string], query, before.UnixMilli())
-		if err != nil {
-			return deleted, err
-		}
-		for _, id := range ids {
-			// Another server may have come first.
-			if err := s.remove(ctx, table, table, id); err == nil {
-				deleted++
-			} else if problem.Of(err).Status != http.StatusNotFound {
-				return deleted, err
-			}
-		}
-	}
-	return deleted, nil
 }

@@ -2,10 +2,12 @@ package store
 
 import (
 	"context"
+	"database/sql"
 	"embed"
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"time"
 
 	"github.com/pressly/goose/v3"
 	"github.com/riverqueue/river/rivermigrate"
@@ -24,7 +26,7 @@ func (s *Store) migrate(ctx context.Context) error {
 			return err
 		}
 		defer func() { _ = holder.Rollback() }()
-		if err := s.lock(ctx, holder, exclusively, schemaLock); err != nil {
+		if err := lockSchema(ctx, holder); err != nil {
 			return err
 		}
 		dialect = goose.DialectPostgres
@@ -43,8 +45,30 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	queue, err := rivermigrate.New(s.Driver, &rivermigrate.Config{Logger: slog.New(slog.DiscardHandler)})
-	if err == nil {
-		_, err = queue.Migrate(ctx, rivermigrate.DirectionUp, nil)
+	if err != nil {
+		return err
 	}
-	return err
+	if _, err := queue.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+		return err
+	}
+	if err := s.redactOld(ctx); err != nil {
+		return err
+	}
+	return s.rewriteIfNeeded(ctx)
+}
+
+// lockSchema holds PostgreSQL's schemaLock until tx ends. It polls, because a statement that
+// waited would hold a snapshot, and so keep a vacuum from removing old rows.
+func lockSchema(ctx context.Context, tx *sql.Tx) error {
+	for {
+		var locked bool
+		if err := tx.QueryRowContext(ctx, `SELECT pg_try_advisory_xact_lock($1)`, int64(schemaLock)).Scan(&locked); err != nil {
+			return err
+		}
+		// A query's snapshot lasts until the next statement.
+		if _, err := tx.ExecContext(ctx, `SHOW server_version`); err != nil || locked {
+			return err
+		}
+		time.Sleep(100 * time.Millisecond)
+	}
 }

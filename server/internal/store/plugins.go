@@ -30,7 +30,7 @@ func (s *Store) AddPlugin(ctx context.Context, module []byte, manifest *report.M
 	files := newBlobs()
 	id := files.add(&scenario.File{Data: module}).SHA256
 	var added *StoredPlugin
-	err := s.write(ctx, func(tx *sql.Tx) (err error) {
+	err := s.add(ctx, func(tx *sql.Tx) (err error) {
 		if err = s.keep(ctx, tx, id, files); err == nil {
 			added, err = one(ctx, tx, nil, pluginFields, `INSERT INTO plugins (id, created, size, manifest) VALUES ($1, $2, $3, $4)
 				ON CONFLICT (id) DO UPDATE SET manifest = excluded.manifest RETURNING id, created, size, manifest`, id, now(), len(module), asJSON{manifest})
@@ -60,9 +60,4 @@ func (s *Store) Module(ctx context.Context, id string) (*scenario.File, error) {
 // Plugins lists by id.
 func (s *Store) Plugins(ctx context.Context, page Page) ([]StoredPlugin, error) {
 	return all(ctx, s.reader, pluginFields, selectPlugins+`WHERE id > $1 ORDER BY id LIMIT $2`, page.After, page.Limit)
-}
-
-// DeletePlugin leaves the module to the evaluations that have it.
-func (s *Store) DeletePlugin(ctx context.Context, id string) error {
-	return s.remove(ctx, "plugins", "plugin", id)
 }

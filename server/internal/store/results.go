@@ -29,8 +29,13 @@ func (r *Report) UnmarshalJSON(text []byte) error {
 
 // Report returns that of an evaluation that is done.
 func (s *Store) Report(ctx context.Context, id string) (Report, error) {
-	packed, err := one(ctx, s.reader, problem.NotFound("evaluation", id), itself[[]byte], `SELECT report FROM results WHERE evaluation = $1`, id)
-	if err != nil {
+	return reportOf(ctx, s.reader, problem.NotFound("evaluation", id), id)
+}
+
+// reportOf returns nil, and absent as its error, if the evaluation has no report.
+func reportOf(ctx context.Context, on session, absent error, id string) (Report, error) {
+	packed, err := one(ctx, on, absent, itself[[]byte], `SELECT report FROM results WHERE evaluation = $1`, id)
+	if packed == nil {
 		return nil, err
 	}
 	unpacked, err := gzip.NewReader(bytes.NewReader(*packed))
@@ -48,7 +53,18 @@ func identical(ctx context.Context, on session, in *Input, build string) (id *st
 
 // CachedReport returns the report that a build has stored for an input, or nil.
 func (s *Store) CachedReport(ctx context.Context, input core.Input, build string) (Report, error) {
-	id, err := identical(ctx, s.reader, new(newBlobs().addInput(input)), build)
+	// Redaction costs as much as reading the files, so it is skipped if no result has the same names and options.
+	outline := new(newBlobs().addInput(input)).outline()
+	similar, err := one(ctx, s.reader, nil, itself[int], `SELECT 1 FROM evaluations JOIN results ON evaluation = id
+		WHERE input_hash > $1 AND input_hash < $2 AND build = $3 LIMIT 1`, outline, outline+"g", build)
+	if similar == nil {
+		return nil, err
+	}
+	r, err := s.options.Redact.inputs(ctx, []core.Input{input})
+	if err != nil {
+		return nil, err
+	}
+	id, err := identical(ctx, s.reader, new(newBlobs().addInput(r.inputs[0])), build)
 	if id == nil {
 		return nil, err
 	}
@@ -72,24 +88,33 @@ func (s *Store) Fail(ctx context.Context, id string, failure *problem.Problem) e
 	return err
 }
 
-// A packer's tables are a megabyte, which is more than most reports.
-var packers = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+// compressors are reused, because each has a megabyte of tables, which is more than most reports.
+var compressors = sync.Pool{New: func() any { return gzip.NewWriter(nil) }}
+
+func compress(text []byte) []byte {
+	var compressed bytes.Buffer
+	writer := compressors.Get().(*gzip.Writer)
+	defer compressors.Put(writer)
+	writer.Reset(&compressed)
+	// Writing to a Buffer cannot fail.
+	_, _ = writer.Write(text)
+	_ = writer.Close()
+	return compressed.Bytes()
+}
 
 // Finish ends an evaluation with a report that a build gave.
 func (s *Store) Finish(ctx context.Context, id, build string, r *report.Report) error {
-	var packed bytes.Buffer
-	packer := packers.Get().(*gzip.Writer)
-	defer packers.Put(packer)
-	packer.Reset(&packed)
-	if err := errors.Join(json.NewEncoder(packer).Encode(r), packer.Close()); err != nil {
+	text, err := json.Marshal(r)
+	if err != nil {
 		return err
 	}
+	compressed := compress(append(text, '\n'))
 	summary := sweep.Summarize(r)
-	return s.write(ctx, func(tx *sql.Tx) error {
+	return s.add(ctx, func(tx *sql.Tx) error {
 		first, err := end(ctx, tx, id, Done, false, nil)
 		if first {
 			_, err = tx.ExecContext(ctx, `INSERT INTO results (evaluation, build, digest, passed, summary, report) VALUES ($1, $2, $3, $4, $5, $6)`,
-				id, build, r.Digest, r.Passed, asJSON{summary}, packed.Bytes())
+				id, build, r.Digest, r.Passed, asJSON{summary}, compressed)
 		}
 		return err
 	})
@@ -113,7 +138,7 @@ func (s *Store) FinishAsBefore(ctx context.Context, id, build string, in *Input)
 	if from == nil {
 		return false, err
 	}
-	return true, s.write(ctx, func(tx *sql.Tx) error {
+	return true, s.add(ctx, func(tx *sql.Tx) error {
 		if first, err := end(ctx, tx, id, Done, true, nil); !first {
 			return err
 		}

@@ -17,6 +17,8 @@ import (
 func failed(err error) error {
 	if _, isAnswer := errors.AsType[*problem.Problem](err); isAnswer || err == nil || errors.Is(err, ErrDatabase) {
 		return err
+	} else if isFull(err) {
+		return fmt.Errorf("%w: %w: %w", ErrDatabase, ErrFull, err)
 	}
 	return fmt.Errorf("%w: %w", ErrDatabase, err)
 }

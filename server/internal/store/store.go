@@ -7,10 +7,14 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -27,6 +31,12 @@ var ErrLocked = errors.New("another server is using it")
 // ErrDatabase is wrapped by each error that comes from the database.
 var ErrDatabase = errors.New("the database failed")
 
+// Options are what a Store needs from its process. Both must be set.
+type Options struct {
+	Redact Redactor
+	Log    *slog.Logger
+}
+
 // Store is safe for concurrent use.
 type Store struct {
 	// SQLite takes one writer at a time, so there writer is one connection, and readers do not wait for it.
@@ -36,10 +46,25 @@ type Store struct {
 	// Shared says that other processes may use the database too, as PostgreSQL allows.
 	Shared  bool
 	release func()
+	options Options
+
+	// reserve is SQLite's alone.
+	reserve *reserve
+	// refusedAt is when the disk last had no room for a write. It is nil once there is room again.
+	refusedAt atomic.Pointer[time.Time]
+	// deleting lets one deletion run at a time, and erased says that none has work left.
+	deleting sync.Mutex
+	erased   atomic.Bool
 }
 
+const busyTimeoutMs = "10000"
+
+// writerPragmas make commits durable, overwrite deleted data, and keep the WAL to about 1 MiB, which is within the reserve.
+const writerPragmas = "&_pragma=journal_mode(wal)&_pragma=synchronous(full)&_pragma=secure_delete(on)" +
+	"&_pragma=wal_autocheckpoint(256)&_pragma=journal_size_limit(2097152)"
+
 // OpenFolder opens, or makes, a SQLite database in dir, and keeps other processes out of it.
-func OpenFolder(ctx context.Context, dir string) (*Store, error) {
+func OpenFolder(ctx context.Context, dir string, options Options) (*Store, error) {
 	dir, err := filepath.Abs(dir)
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
@@ -47,26 +72,34 @@ func OpenFolder(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the data folder cannot be made: %w", err)
 	}
-	lock := flock.New(filepath.Join(dir, "lock"))
+	lock := flock.New(filepath.Join(dir, lockFile))
 	if locked, err := lock.TryLock(); !locked {
 		if err == nil {
 			err = ErrLocked
 		}
 		return nil, fmt.Errorf("the data folder %s cannot be opened: %w", dir, err)
 	}
-	source := "file:" + url.PathEscape(filepath.Join(dir, "fairground.db")) + "?_txlock=immediate&_pragma=busy_timeout(10000)&_pragma=foreign_keys(1)"
-	s := &Store{release: func() { _ = lock.Close() }}
+	if err := makePrivate(dir); err != nil {
+		_ = lock.Close()
+		return nil, fmt.Errorf("the data folder %s cannot be opened: %w", dir, err)
+	}
+	source := "file:" + url.PathEscape(filepath.Join(dir, databaseFile)) +
+		"?_txlock=immediate&_pragma=busy_timeout(" + busyTimeoutMs + ")&_pragma=foreign_keys(1)"
+	s := &Store{release: func() { _ = lock.Close() }, reserve: &reserve{path: filepath.Join(dir, reserveFile)}}
+	// Even reading needs space for SQLite's side files, and the server must start on a full disk.
+	s.reserve.release()
+	defer s.reserve.restore()
 	// Opening only looks the driver up.
-	s.writer, _ = sql.Open("sqlite", source+"&_pragma=journal_mode(wal)&_pragma=synchronous(full)")
+	s.writer, _ = sql.Open("sqlite", source+writerPragmas)
 	s.reader, _ = sql.Open("sqlite", source+"&_pragma=query_only(1)")
 	s.writer.SetMaxOpenConns(1)
 	setPoolSize(s.reader, 4)
 	s.Driver = riversqlite.New(s.writer)
-	return s.prepare(ctx)
+	return s.prepare(ctx, options)
 }
 
 // OpenPostgres opens the database at a postgres:// URL.
-func OpenPostgres(ctx context.Context, address string) (*Store, error) {
+func OpenPostgres(ctx context.Context, address string, options Options) (*Store, error) {
 	config, err := pgxpool.ParseConfig(address)
 	if err != nil {
 		return nil, fmt.Errorf("the database's URL cannot be read: %w", err)
@@ -79,7 +112,7 @@ func OpenPostgres(ctx context.Context, address string) (*Store, error) {
 		return nil, err
 	}
 	s := &Store{writer: db, reader: db, Driver: riverdatabasesql.NewWithPgxListener(db, listener), Shared: true, release: listener.Close}
-	return s.prepare(ctx)
+	return s.prepare(ctx, options)
 }
 
 func setPoolSize(db *sql.DB, size int) {
@@ -87,7 +120,8 @@ func setPoolSize(db *sql.DB, size int) {
 	db.SetMaxIdleConns(size)
 }
 
-func (s *Store) prepare(ctx context.Context) (*Store, error) {
+func (s *Store) prepare(ctx context.Context, options Options) (*Store, error) {
+	s.options = options
 	if err := s.migrate(ctx); err != nil {
 		s.Close()
 		return nil, fmt.Errorf("the database cannot be opened: %w", err)
@@ -100,6 +134,3 @@ func (s *Store) Close() {
 	_ = s.writer.Close()
 	s.release()
 }
-
-// Ping returns an error if the database does not answer.
-func (s *Store) Ping(ctx context.Context) error { return failed(s.reader.PingContext(ctx)) }

@@ -35,26 +35,37 @@ type entry struct {
 	// like is an evaluation whose result this one takes, or else job is set.
 	like *string
 	job  *int64
+	// leftOut is nil in a sweep, which holds it for all its evaluations.
+	leftOut any
 }
 
-// Submit stores and queues all of a submission, or nothing. It returns the id of the sweep, or of the one evaluation.
+// Submit redacts the files, and then stores and queues all of a submission, or nothing.
+// It returns the id of the sweep, or of the one evaluation.
 func (s *Store) Submit(ctx context.Context, sub Submission, queue Queue) (id string, err error) {
-	files, entries := newBlobs(), make([]entry, len(sub.Inputs))
-	for i, input := range sub.Inputs {
+	r, err := s.options.Redact.inputs(ctx, sub.Inputs)
+	if err != nil {
+		return "", err
+	}
+	files, entries := newBlobs(), make([]entry, len(r.inputs))
+	for i, input := range r.inputs {
 		entries[i] = entry{id: newID(), input: files.addInput(input)}
 	}
 	var sweepID *string
-	if id = entries[0].id; sub.Layout != nil {
+	if sub.Layout == nil {
+		id = entries[0].id
+		entries[0].leftOut = asJSON{r.leftOut}
+	} else {
 		id = newID()
 		sweepID = &id
 	}
-	return id, s.write(ctx, func(tx *sql.Tx) error {
+	return id, s.add(ctx, func(tx *sql.Tx) error {
 		err := s.keep(ctx, tx, id, files)
 		if err == nil {
 			err = sub.queue(ctx, tx, entries, queue)
 		}
 		if err == nil && sub.Layout != nil {
-			_, err = tx.ExecContext(ctx, `INSERT INTO sweeps (id, created, name, layout) VALUES ($1, $2, $3, $4)`, id, now(), asJSON{sub.Name}, asJSON{sub.Layout})
+			_, err = tx.ExecContext(ctx, `INSERT INTO sweeps (id, created, name, layout, left_out) VALUES ($1, $2, $3, $4, $5)`,
+				id, now(), asJSON{sub.Name}, asJSON{r.layout(*sub.Layout, sub.Inputs)}, asJSON{r.leftOut})
 		}
 		for i := 0; err == nil && i < len(entries); i++ {
 			err = entries[i].insert(ctx, tx, sweepID, sub.Name)
@@ -98,9 +109,9 @@ func (e *entry) insert(ctx context.Context, tx *sql.Tx, sweepID *string, name st
 	if e.like != nil {
 		state, finished = Done, &created
 	}
-	_, err := tx.ExecContext(ctx, `INSERT INTO evaluations (id, sweep, name, state, cached, created, finished, job, input_hash, input)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)`,
-		e.id, sweepID, asJSON{name}, state, e.like != nil, created, finished, e.job, e.input.hash(), asJSON{&e.input})
+	_, err := tx.ExecContext(ctx, `INSERT INTO evaluations (id, sweep, name, state, cached, created, finished, job, input_hash, input, left_out)
+		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
+		e.id, sweepID, asJSON{name}, state, e.like != nil, created, finished, e.job, e.input.hash(), asJSON{&e.input}, e.leftOut)
 	if err != nil || e.like == nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/problem"
 	"github.com/fairground-sim/fairground/server/internal/sweep"
 )
@@ -16,6 +17,8 @@ type Sweep struct {
 	CreatedAt time.Time    `json:"createdAt"`
 	Runs      RunCounts    `json:"runs"`
 	Table     *sweep.Table `json:"table,omitempty" doc:"The runs so far. Lists and events leave it out."`
+
+	LeftOut []report.Finding `json:"leftOut,omitempty" doc:"What was left out of the files and settings before they were stored. Lists do not have it."`
 }
 
 // RunCounts counts a sweep's evaluations by state.
@@ -40,13 +43,16 @@ func (c RunCounts) state() State {
 	return Done
 }
 
+// notDeleted hides a sweep whose evaluations are being removed.
+const notDeleted = `id NOT IN (SELECT owner FROM deletions)`
+
 func (s *Store) sweeps(ctx context.Context, choice string, args ...any) ([]Sweep, error) {
 	found, err := all(ctx, s.reader, func(w *Sweep) []any {
 		c := &w.Runs
 		return []any{&w.ID, asJSON{&w.Name}, asTime{&w.CreatedAt}, &c.Total, &c.Queued, &c.Running, &c.Done, &c.Failed, &c.Cancelled}
 	}, `SELECT w.id, w.name, w.created, count(*), count(*) FILTER (WHERE state = 'queued'), count(*) FILTER (WHERE state = 'running'),
 			count(*) FILTER (WHERE state = 'done'), count(*) FILTER (WHERE state = 'failed'), count(*) FILTER (WHERE state = 'cancelled')
-		FROM (SELECT id, name, created FROM sweeps `+choice+`) AS w JOIN evaluations ON sweep = w.id
+		FROM (SELECT id, name, created FROM sweeps WHERE `+notDeleted+` AND `+choice+`) AS w JOIN evaluations ON sweep = w.id
 		GROUP BY w.id, w.name, w.created ORDER BY w.id DESC`, args...)
 	for i := range found {
 		found[i].State = found[i].Runs.state()
@@ -56,37 +62,39 @@ func (s *Store) sweeps(ctx context.Context, choice string, args ...any) ([]Sweep
 
 // Sweep returns one, without its table.
 func (s *Store) Sweep(ctx context.Context, id string) (*Sweep, error) {
-	found, err := s.sweeps(ctx, `WHERE id = $1`, id)
+	found, err := s.sweeps(ctx, `id = $1`, id)
 	if err != nil {
 		return nil, err
 	} else if len(found) == 0 {
 		return nil, problem.NotFound("sweep", id)
 	}
+	leftOut, err := one(ctx, s.reader, problem.NotFound("sweep", id), func(f *[]report.Finding) []any { return []any{asJSON{f}} },
+		`SELECT left_out FROM sweeps WHERE id = $1`, id)
+	if err != nil {
+		return nil, err
+	}
+	found[0].LeftOut = *leftOut
 	return &found[0], nil
 }
 
 func (s *Store) Sweeps(ctx context.Context, page Page) ([]Sweep, error) {
-	return s.sweeps(ctx, `WHERE id < $1 ORDER BY id DESC LIMIT $2`, page.bound(), page.Limit)
+	return s.sweeps(ctx, `id < $1 ORDER BY id DESC LIMIT $2`, page.bound(), page.Limit)
 }
 
 // Results returns what a sweep's table is made of.
 func (s *Store) Results(ctx context.Context, id string) (*sweep.Layout, []sweep.Result, error) {
-	absent := problem.NotFound("sweep", id)
-	layout, err := one(ctx, s.reader, absent, func(l *sweep.Layout) []any { return []any{asJSON{l}} }, `SELECT layout FROM sweeps WHERE id = $1`, id)
+	results, err := all(ctx, s.reader, func(r *sweep.Result) []any {
+		return []any{&r.Digest, &r.Passed, asJSON{&r.Summary}, asJSON{&r.Failure}}
+	}, `SELECT coalesce(digest, ''), coalesce(passed, FALSE), summary, problem
+		FROM evaluations LEFT JOIN results ON evaluation = id WHERE sweep = $1 ORDER BY id`, id)
 	if err != nil {
 		return nil, nil, err
 	}
-	results, err := all(ctx, s.reader, func(r *sweep.Result) []any {
-		return []any{&r.Digest, &r.Passed, asJSON{&r.Summary}, asJSON{&r.Failure}}
-	},
-		`SELECT coalesce(digest, ''), coalesce(passed, FALSE), summary, problem FROM evaluations LEFT JOIN results ON evaluation = id WHERE sweep = $1 ORDER BY id`, id)
+	// The layout is read last: if the sweep is not deleted by now, the results were complete.
+	layout, err := one(ctx, s.reader, problem.NotFound("sweep", id), func(l *sweep.Layout) []any { return []any{asJSON{l}} },
+		`SELECT layout FROM sweeps WHERE id = $1 AND `+notDeleted, id)
 	if err == nil && len(results) == 0 {
-		err = absent
+		err = problem.NotFound("sweep", id)
 	}
 	return layout, results, err
-}
-
-// DeleteSweep stops and deletes its evaluations too.
-func (s *Store) DeleteSweep(ctx context.Context, id string) error {
-	return s.remove(ctx, "sweeps", "sweep", id)
 }
