@@ -43,7 +43,7 @@ func (r *run) compare(request *CompareRequest) (*report.Comparison, *Error) {
 	result := r.headReport()
 	a, b := metric.Index(request.Baseline), metric.Index(result)
 	comparison := compare.Runs(a, b)
-	comparison.Expectations, comparison.Passed = expect.Judge(r.setup.limits, a, b, nil)
+	comparison.Expectations, comparison.Passed = expect.Judge(r.setup.limits, a, metric.IndexWith(result, r.head.Remainder()), nil)
 	// Limits that the two runs share have now been checked.
 	comparison.A.Findings = slices.DeleteFunc(slices.Clone(comparison.A.Findings), func(f report.Finding) bool {
 		return f.Code == expect.NoBaseline && slices.ContainsFunc(comparison.Expectations, func(e report.Expectation) bool {
@@ -69,7 +69,8 @@ func (r *run) headReport() *report.Report {
 func (r *run) judge(result *report.Report) {
 	if len(r.setup.limits) > 0 {
 		var warnings finding.List
-		result.Expectations, result.Passed = expect.Judge(r.setup.limits, nil, metric.Index(result), &warnings)
+		whole := metric.IndexWith(result, r.current.Remainder())
+		result.Expectations, result.Passed = expect.Judge(r.setup.limits, nil, whole, &warnings)
 		result.Findings = append(result.Findings, warnings.All()...)
 	}
 }

@@ -75,7 +75,7 @@ func read(input *Input, host Host) (*setup, *Error) {
 	s.scenario, missing = formats.Load(input.Files, formats.Options{Flat: input.Flat, Common: input.Common, Pause: host.Pause}, s.findings)
 	s.applyOptions(input)
 	s.choosePlugins(input)
-	s.limits = expect.Read(s.scenario.Expect, s.findings)
+	s.limits = expect.Read(s.scenario.Expect, report.Start(s.scenario.Start), s.findings)
 	if err := s.failed(Unreadable); err != nil {
 		err.Missing = missing
 		return nil, err

@@ -26,6 +26,7 @@ type simulation interface {
 	Heartbeats() (total, skipped int64)
 	TakeDecisions() []report.Decision
 	Report() *report.Report
+	Remainder() tally.Remainder
 	Series(tally.Query) (*report.Series, error)
 	Occupancy(node string) *report.Occupancy
 }
@@ -97,6 +98,7 @@ func (r *run) progress() *Progress {
 func (r *run) report() *report.Report {
 	result := r.current.Report()
 	result.Build, result.Seed, result.Scheduler = Build, r.scenario.Seed, r.scenario.Scheduler
+	result.Start = report.Start(r.scenario.Start)
 	r.judge(result)
 	return result
 }

@@ -11,24 +11,38 @@ const (
 	Finished AppState = "finished"
 	Failed   AppState = "failed"
 	Killed   AppState = "killed"
+	// Unsubmitted is only in a comparison, for the run that does not have the app.
+	Unsubmitted AppState = "unsubmitted"
 )
+
+// Completes reports whether an app in this state, with this reason, ran to its end. A kill
+// by an event is the end that the scenario wants, and a kill for its lifetime is not.
+func (s AppState) Completes(reason *Reason) bool {
+	return s == Finished || s == Killed && (reason == nil || reason.Code != Lifetime)
+}
 
 // App is one app that has been submitted.
 type App struct {
 	Name string `json:"name"`
 	User string `json:"user"`
 	// Queue is a full path or, for a rejected app, what it asked for.
-	Queue    string   `json:"queue"`
-	State    AppState `json:"state"`
-	SubmitMs int64    `json:"submitMs"`
+	Queue string `json:"queue"`
+	// Destination is the queue that a rejected app would have gone to, if it asked for another or for none.
+	Destination string   `json:"destination,omitempty"`
+	State       AppState `json:"state"`
+	SubmitMs    int64    `json:"submitMs"`
 	// StartMs is when the first AM started, and FinishMs when the app ended.
 	// Each is null until then.
 	StartMs  *int64 `json:"startMs"`
 	FinishMs *int64 `json:"finishMs"`
 	// WaitMs runs from submission to the first task's container, or to the
-	// app's or the run's end if none came. WaitByCause splits it.
+	// app's or the run's end if none came, as Unstarted then says. An app with
+	// no tasks waits until its AM starts. WaitByCause splits the wait.
 	WaitMs      int64                `json:"waitMs"`
 	WaitByCause map[ReasonCode]int64 `json:"waitByCause,omitempty"`
+	Unstarted   bool                 `json:"unstarted,omitempty"`
+	// TurnaroundMs runs from submission to the app's end, or to the run's.
+	TurnaroundMs int64 `json:"turnaroundMs"`
 	// Running (AM included), Pending and Preempted count containers.
 	Running   int       `json:"running"`
 	Pending   int64     `json:"pending"`

@@ -18,6 +18,8 @@ type Comparison struct {
 	Lost    int         `json:"lost"`
 	Gainers []AppChange `json:"gainers"`
 	Losers  []AppChange `json:"losers"`
+	// Apps has every app or topology: B's in its order, and then those that only A has.
+	Apps []AppChange `json:"apps"`
 	// Unmatched counts the apps that were submitted in only one of the runs.
 	Unmatched int `json:"unmatched"`
 }
@@ -28,6 +30,7 @@ type Side struct {
 	Plugins   []Plugin  `json:"plugins"`
 	Nodes     int       `json:"nodes"`
 	TimeMs    int64     `json:"timeMs"`
+	Start     Start     `json:"start,omitempty"`
 	Digest    string    `json:"digest"`
 	Findings  []Finding `json:"findings"`
 }
@@ -48,6 +51,9 @@ type Change struct {
 	A     float64 `json:"a"`
 	B     float64 `json:"b"`
 	Delta float64 `json:"delta"`
+	// PartialA and PartialB mark a time that would be longer, or could be, if every app had run to its end.
+	PartialA bool `json:"partialA,omitempty"`
+	PartialB bool `json:"partialB,omitempty"`
 }
 
 // AppChange is one app or topology in both runs.
@@ -58,6 +64,8 @@ type AppChange struct {
 	Queue string  `json:"queue"`
 	A     Outcome `json:"a"`
 	B     Outcome `json:"b"`
+	// TurnaroundMs is zero on a side that did not accept the app.
+	TurnaroundMs Change `json:"turnaroundMs"`
 	// DelayMs is how much longer the app takes in B from submission to its finish
 	// or, if it does not finish, to its first task. It is negative for a gain, and
 	// zero where the change is not one of time.

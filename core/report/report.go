@@ -12,6 +12,8 @@ type Resources map[string]int64
 type Report struct {
 	Version int   `json:"version"`
 	TimeMs  int64 `json:"timeMs"`
+	// Start is the clock time of time 0, if the scenario or a trace tells it.
+	Start Start `json:"start,omitempty"`
 	// Digest is a running hash of every decision, in order.
 	Digest       string        `json:"digest"`
 	Build        string        `json:"build"`
@@ -37,7 +39,9 @@ type Expectation struct {
 	User   string `json:"user,omitempty"`
 	App    string `json:"app,omitempty"`
 	Metric string `json:"metric"`
-	// Bound is min, max, maxIncrease or maxDecrease. Under the last two, Actual
+	// Resource is set if the expectation names one.
+	Resource string `json:"resource,omitempty"`
+	// Bound is min, max, by, maxIncrease or maxDecrease. Under the last two, Actual
 	// is the rise or the fall from the baseline. Times are in milliseconds.
 	Bound   string  `json:"bound"`
 	Actual  float64 `json:"actual"`
@@ -56,8 +60,11 @@ type Summary struct {
 	// MakespanMs runs from the first submission to the last app's end.
 	MakespanMs int64 `json:"makespanMs"`
 	// Utilization is resource-time over capacity-time, per resource.
-	Utilization map[string]float64 `json:"utilization"`
-	WaitMs      Waits              `json:"waitMs"`
+	Utilization  map[string]float64 `json:"utilization"`
+	WaitMs       Waits              `json:"waitMs"`
+	TurnaroundMs Waits              `json:"turnaroundMs"`
+	// Unsubmitted counts the scenario's apps or topologies that the run did not reach.
+	Unsubmitted int `json:"unsubmitted,omitempty"`
 	// Fairness is Jain's index of use over entitlement among the leaves with
 	// demand, averaged over time.
 	Fairness float64 `json:"fairness"`
@@ -65,8 +72,8 @@ type Summary struct {
 	NodeHours float64 `json:"nodeHours,omitempty"`
 }
 
-// Waits gives nearest-rank percentiles of the time from an app's submission to
-// its first task's container.
+// Waits gives nearest-rank percentiles of a time, over the apps that were not
+// rejected. Among turnarounds, an app that did not finish counts as the slowest.
 type Waits struct {
 	P50 int64 `json:"p50"`
 	P95 int64 `json:"p95"`
@@ -81,10 +88,11 @@ type Queue struct {
 	Partition
 	Partitions map[string]Partition `json:"partitions,omitempty"`
 	// Apps counts those admitted so far, and Containers those allocated.
-	Apps       int   `json:"apps"`
-	Containers int64 `json:"containers"`
-	Preempted  int64 `json:"preempted"`
-	WaitMs     Waits `json:"waitMs"`
+	Apps         int   `json:"apps"`
+	Containers   int64 `json:"containers"`
+	Preempted    int64 `json:"preempted"`
+	WaitMs       Waits `json:"waitMs"`
+	TurnaroundMs Waits `json:"turnaroundMs"`
 }
 
 // Partition is a queue's standing on the nodes of one label.
@@ -107,9 +115,10 @@ type Partition struct {
 
 // User is one user's holdings and waits, over all queues.
 type User struct {
-	Name   string    `json:"name"`
-	Used   Resources `json:"used"`
-	WaitMs Waits     `json:"waitMs"`
+	Name         string    `json:"name"`
+	Used         Resources `json:"used"`
+	WaitMs       Waits     `json:"waitMs"`
+	TurnaroundMs Waits     `json:"turnaroundMs"`
 	// MeanUsed is the mean of Used over the run, under YARN.
 	MeanUsed Resources `json:"meanUsed,omitempty"`
 	// The rest is set under Storm, over the user's topologies that are alive.

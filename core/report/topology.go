@@ -25,6 +25,8 @@ type Topology struct {
 	StartMs  *int64 `json:"startMs"`
 	FinishMs *int64 `json:"finishMs"`
 	WaitMs   int64  `json:"waitMs"`
+	// TurnaroundMs runs from submission to its kill, or to the run's end.
+	TurnaroundMs int64 `json:"turnaroundMs"`
 	// Executors counts them all, ackers included, and Pending those with no worker.
 	Executors int `json:"executors"`
 	Pending   int `json:"pending"`

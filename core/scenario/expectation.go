@@ -1,7 +1,8 @@
 package scenario
 
 // Expectation is a limit on one metric of a run. It is about the whole cluster
-// unless Queue, User or App narrows it. docs/answers.md lists the metrics.
+// unless Queue, User or App narrows it. A name with a * is a pattern, and the
+// limit holds for each match. docs/answers.md lists the metrics.
 type Expectation struct {
 	Queue string `json:"queue,omitempty"`
 	User  string `json:"user,omitempty"`
@@ -13,9 +14,13 @@ type Expectation struct {
 	// Min and Max are times, counts or fractions, as the metric is.
 	Min string `json:"min,omitempty"`
 	Max string `json:"max,omitempty"`
+	// By is a time of day or a date, and bounds the metric finish.
+	By string `json:"by,omitempty"`
 	// MaxIncrease and MaxDecrease bound the change from a comparison's baseline,
 	// by an amount or by a percentage of the baseline's value.
 	MaxIncrease string `json:"maxIncrease,omitempty"`
 	MaxDecrease string `json:"maxDecrease,omitempty"`
-	Source      Source `json:"-"`
+	// Slack is a change that passes whatever those two say.
+	Slack  string `json:"slack,omitempty"`
+	Source Source `json:"-"`
 }

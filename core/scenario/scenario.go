@@ -31,6 +31,7 @@ type Scenario struct {
 	Version      int                  `json:"version,omitempty"`
 	Seed         int64                `json:"seed,omitempty"`
 	Scheduler    string               `json:"scheduler,omitempty"`
+	Start        Date                 `json:"start,omitempty"`
 	Files        []string             `json:"files,omitempty"`
 	Config       Config               `json:"config,omitempty"`
 	Allocations  *Allocations         `json:"allocations,omitempty"`
@@ -47,6 +48,9 @@ type Scenario struct {
 	Plugins      Plugins              `json:"plugins,omitzero"`
 	Expect       []Expectation        `json:"expect,omitempty"`
 }
+
+// Date is a clock time in RFC 3339, such as 2026-03-10T00:00:00Z.
+type Date string
 
 // NodeGroup is one node or, with a Count, that many alike, named Name-0,
 // Name-1 and so on.

@@ -14,12 +14,17 @@ const appsShown = 10
 
 // Runs compares all but the expectations.
 func Runs(a, b *metric.Run) *report.Comparison {
-	gainers, losers, unmatched := Jobs(a.Jobs, b.Jobs)
+	shifts, unmatched := pair(a.Jobs, b.Jobs)
+	gainers, losers := rank(shifts)
 	resources := union(slices.Sorted(maps.Keys(a.Report.Summary.Utilization)), slices.Sorted(maps.Keys(b.Report.Summary.Utilization)))
 	c := &report.Comparison{
 		A: side(a.Report), B: side(b.Report), Summary: changes(a.Cluster(), b.Cluster(), resources),
 		Gained: len(gainers), Gainers: gainers[:min(len(gainers), appsShown)],
 		Lost: len(losers), Losers: losers[:min(len(losers), appsShown)], Unmatched: unmatched,
+	}
+	c.Apps = make([]report.AppChange, len(shifts))
+	for i := range shifts {
+		c.Apps[i] = shifts[i].AppChange
 	}
 	c.Queues = groups(a, b, resources, (*metric.Run).Queue, queuePaths)
 	c.Users = groups(a, b, resources, (*metric.Run).User, userNames)
@@ -27,7 +32,9 @@ func Runs(a, b *metric.Run) *report.Comparison {
 }
 
 func side(r *report.Report) report.Side {
-	return report.Side{Scheduler: r.Scheduler, Plugins: r.Plugins, Nodes: len(r.Nodes), TimeMs: r.TimeMs, Digest: r.Digest, Findings: r.Findings}
+	return report.Side{
+		Scheduler: r.Scheduler, Plugins: r.Plugins, Nodes: len(r.Nodes), TimeMs: r.TimeMs, Start: r.Start, Digest: r.Digest, Findings: r.Findings,
+	}
 }
 
 func queuePaths(r *report.Report) (paths []string) {
@@ -83,6 +90,11 @@ func changes(a, b metric.Group, resources []string) report.Changes {
 	}
 	for _, m := range metric.All("") {
 		enter(row.Metrics, m.Name, m.Of)
+		change, entered := row.Metrics[m.Name]
+		if entered && m.Unit == metric.Time {
+			change.PartialA, change.PartialB = a.IsPartial(m), b.IsPartial(m)
+			row.Metrics[m.Name] = change
+		}
 	}
 	for _, resource := range resources {
 		enter(row.Utilization, resource, func(g metric.Group) (float64, bool) { return g.Utilization(resource) })

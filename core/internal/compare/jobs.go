@@ -24,19 +24,55 @@ func (s *shift) weights() []int64 { return []int64{s.fall, s.DelayMs, s.pending,
 
 // Jobs lists those that fare better in b and those that fare worse, each by the size of the change.
 func Jobs(a, b []metric.Job) (gainers, losers []report.AppChange, unmatched int) {
+	shifts, unmatched := pair(a, b)
+	gainers, losers = rank(shifts)
+	return gainers, losers, unmatched
+}
+
+// pair gives the change of each job in b, and then of each that only a has.
+func pair(a, b []metric.Job) (shifts []shift, unmatched int) {
 	// Storm lets a name be used again, so namesakes are paired in order.
 	before := make(map[string][]*metric.Job, len(a))
 	for i := range a {
 		before[a[i].Name] = append(before[a[i].Name], &a[i])
 	}
-	var shifts []*shift
-	unmatched = len(a) + len(b)
+	absent := &metric.Job{Outcome: report.Outcome{State: report.Unsubmitted}}
+	alone := func(job, inA, inB *metric.Job, message string) {
+		s := shift{AppChange: newChange(job, inA, inB)}
+		s.Message = message
+		shifts, unmatched = append(shifts, s), unmatched+1
+	}
+	shifts = make([]shift, 0, len(b))
 	for i := range b {
-		if was := before[b[i].Name]; len(was) > 0 {
-			before[b[i].Name], unmatched = was[1:], unmatched-2
-			if s := measure(was[0], &b[i]); s.Message != "" {
-				shifts = append(shifts, &s)
-			}
+		job := &b[i]
+		if was := before[job.Name]; len(was) > 0 {
+			shifts, before[job.Name] = append(shifts, measure(was[0], job)), was[1:]
+		} else {
+			alone(job, absent, job, "is submitted, where before it was not")
+		}
+	}
+	for i := range a {
+		job := &a[i]
+		if slices.Contains(before[job.Name], job) {
+			alone(job, job, absent, "is not submitted, where before it was")
+		}
+	}
+	return shifts, unmatched
+}
+
+func newChange(job, a, b *metric.Job) report.AppChange {
+	turnaround := report.Change{
+		A: float64(a.TurnaroundMs), B: float64(b.TurnaroundMs), Delta: float64(b.TurnaroundMs - a.TurnaroundMs),
+		PartialA: !a.Complete(), PartialB: !b.Complete(),
+	}
+	return report.AppChange{Name: job.Name, User: job.User, Queue: job.Queue, A: a.Outcome, B: b.Outcome, TurnaroundMs: turnaround}
+}
+
+func rank(all []shift) (gainers, losers []report.AppChange) {
+	var shifts []*shift
+	for i := range all {
+		if cmp.Or(all[i].weights()...) != 0 {
+			shifts = append(shifts, &all[i])
 		}
 	}
 	slices.SortFunc(shifts, func(x, y *shift) int {
@@ -51,7 +87,7 @@ func Jobs(a, b []metric.Job) (gainers, losers []report.AppChange, unmatched int)
 		}
 	}
 	slices.Reverse(losers)
-	return gainers, losers, unmatched
+	return gainers, losers
 }
 
 // standing ranks a job's end from best to worst, and names it.
@@ -74,7 +110,7 @@ func standing(j *metric.Job) (rank int64, phrase string) {
 }
 
 func measure(a, b *metric.Job) shift {
-	s := shift{AppChange: report.AppChange{Name: b.Name, User: b.User, Queue: b.Queue, A: a.Outcome, B: b.Outcome}}
+	s := shift{AppChange: newChange(b, a, b)}
 	rankA, was := standing(a)
 	rankB, is := standing(b)
 	s.fall, s.preempted = rankB-rankA, b.Preempted-a.Preempted
@@ -84,7 +120,7 @@ func measure(a, b *metric.Job) shift {
 		s.Message = fmt.Sprintf("%s, where before it %s", is, past(was))
 		return s
 	case rankA == 0:
-		verb, s.DelayMs = "finishes", *b.FinishMs-b.SubmitMs-(*a.FinishMs-a.SubmitMs)
+		verb, s.DelayMs = "finishes", b.TurnaroundMs-a.TurnaroundMs
 	case rankA == 1:
 		s.DelayMs, s.pending = b.WaitMs-a.WaitMs, b.Pending-a.Pending
 	}
@@ -100,6 +136,8 @@ func measure(a, b *metric.Job) shift {
 		s.Message = fmt.Sprintf("ends with %d pending, not %d", b.Pending, a.Pending)
 	case s.preempted != 0:
 		s.Message = fmt.Sprintf("has %s, not %d", words.Count(b.Preempted, "preemption"), a.Preempted)
+	default:
+		s.Message = "fares the same"
 	}
 	return s
 }

@@ -98,8 +98,9 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 	whole = l.combine(layers)
 	l.settleRefreshes(whole, layers)
 	l.settleStorm(whole)
+	givenStart := whole.Start
 	l.settleTraces(whole)
-	l.settleDates(whole)
+	l.settleDates(whole, givenStart)
 	l.refusePlaceholders(whole.Config)
 	l.warnOfLoneOverlay(whole)
 	return whole, l.missing

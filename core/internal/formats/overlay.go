@@ -16,6 +16,7 @@ func (l *loader) overlay(base, later *scenario.Scenario) {
 		return
 	}
 	base.Seed, base.Scheduler = cmp.Or(later.Seed, base.Seed), cmp.Or(later.Scheduler, base.Scheduler)
+	base.Start = cmp.Or(later.Start, base.Start)
 	base.Config, base.Allocations = append(base.Config, later.Config...), cmp.Or(later.Allocations, base.Allocations)
 	base.Labels, base.Users = overlayMap(base.Labels, later.Labels), overlayMap(base.Users, later.Users)
 	base.Profiles = overlayMap(base.Profiles, later.Profiles)

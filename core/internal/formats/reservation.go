@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/fairground-sim/fairground/core/internal/formats/yamltree"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -76,8 +78,9 @@ func (l *loader) parseReservation(root *yamltree.Node) *scenario.Scenario {
 	return nil
 }
 
-// settleDates starts the run at the midnight, UTC, before the first arrival that is a date, so times of day are kept.
-func (l *loader) settleDates(sc *scenario.Scenario) {
+// settleDates counts the arrivals that are dates from the start that a scenario gives. If none
+// does, they count from the midnight, UTC, before the first, so that times of day are kept.
+func (l *loader) settleDates(sc *scenario.Scenario, given scenario.Date) {
 	const day = 24 * 3600 * 1000
 	var dated []*scenario.Reservation
 	origin := scenario.Forever
@@ -86,7 +89,16 @@ func (l *loader) settleDates(sc *scenario.Scenario) {
 			dated, origin = append(dated, r), min(origin, r.Arrival/day*day)
 		}
 	}
+	start, isGiven := report.Start(given).At(0)
+	if isGiven && origin >= year1973 {
+		origin = scenario.Duration(start.UnixMilli())
+	} else if len(dated) > 0 && origin >= year1973 && origin <= maxTraceMs {
+		sc.Start = cmp.Or(sc.Start, asDate(time.UnixMilli(int64(origin)).UTC()))
+	}
 	for _, r := range dated {
+		if r.Arrival < origin {
+			l.findings.Errorf(r.Source, "bad-value", "this reservation arrives before the scenario's start, %s", report.Start(given).Date(0))
+		}
 		r.Arrival, r.Deadline = r.Arrival-origin, r.Deadline-origin
 	}
 }

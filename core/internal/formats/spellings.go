@@ -15,6 +15,8 @@ func (d decoder) special(n *yamltree.Node, into any, what string) bool {
 	switch into := into.(type) {
 	case *scenario.Duration:
 		*into = d.duration(n, what)
+	case *scenario.Date:
+		*into = d.date(n, what)
 	case *scenario.Resources:
 		*into = d.resources(d.entries(n, what))
 	case *scenario.AM:

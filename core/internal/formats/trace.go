@@ -17,6 +17,11 @@ type trace struct {
 	turns []int
 	// dated says that submit times count from 1970.
 	dated bool
+	// wallClock says that no date was written with an offset from UTC. Otherwise offsetS is the first such.
+	wallClock bool
+	offsetS   int
+	// start is the clock time from which the times of a trace with no dates count, if it tells that.
+	start scenario.Date
 	// seenUntil is set if the jobs are named by a cluster's ids. It says when each was last seen.
 	seenUntil []int64
 	// nodes is the cluster that the file itself tells of.
@@ -119,7 +124,7 @@ func (l *loader) settleTraces(whole *scenario.Scenario) {
 		return
 	}
 	mergeByID(used)
-	startAtZero(used)
+	l.settleStart(whole, used)
 	for i, t := range used {
 		whole.Traces[i].Jobs = t.jobs
 	}

@@ -97,7 +97,6 @@ func (r *appsReader) app(record *reply) scenario.App {
 
 // moment reads a time, which is 0 or less if it has not come.
 func (r *appsReader) moment(record *reply, key string, usual int64) int64 {
-	const year1973 = 1e11
 	ms := r.integer(record, key, usual, -1)
 	if ms < year1973 && record.has(key) && (ms > 0 || usual == required) {
 		r.findings.Errorf(record.get(key).Source, "bad-value", "%s must be in milliseconds since 1970, and is %s", key, quoted(record.text(key)))

@@ -86,18 +86,14 @@ func cellClock(cell string, column jobColumn) (int64, error) {
 	return d.Milliseconds(), err
 }
 
-// cellDate reads a date whose order is plain, in ms since 1970. One without an offset is in UTC.
-func cellDate(cell string) (ms int64, isDate bool, err error) {
+// cellDate reads a date, if the cell looks like one. One without an offset is in UTC.
+func cellDate(cell string) (date time.Time, isDate bool, err error) {
 	if !someDate.MatchString(cell) {
-		return 0, false, nil
+		return date, false, nil
 	}
-	text := strings.Join(strings.Fields(strings.Replace(strings.TrimSuffix(cell, "UTC"), "T", " ", 1)), " ")
-	for _, day := range []string{"2006-1-2", "2006/1/2", "2.1.2006"} {
-		for _, clock := range []string{" 15:04:05", " 15:04:05Z07:00", " 15:04:05Z0700", " 15:04:05Z07", " 15:04:05 Z0700", " 15:04", " 15:04Z07:00", ""} {
-			if t, err := time.ParseInLocation(day+clock, text, time.UTC); err == nil && t.UnixMilli() >= 0 && t.UnixMilli() <= maxTraceMs {
-				return t.UnixMilli(), true, nil
-			}
-		}
+	date, ok := ParseDate(cell, time.UTC)
+	if !ok {
+		err = fmt.Errorf("%s is not a date whose day and month are plain; write it as 2026-03-31 14:05:00", quoted(cell))
 	}
-	return 0, true, fmt.Errorf("%s is not a date whose day and month are plain; write it as 2026-03-31 14:05:00", quoted(cell))
+	return date, true, err
 }

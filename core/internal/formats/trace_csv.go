@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -224,9 +225,15 @@ func (r *jobsReader) setCell(job *scenario.App, column jobColumn, cell string) e
 func (r *jobsReader) setSubmit(job *scenario.App, column jobColumn, cell string) (err error) {
 	// No trace is 30 years long, so such a number is a Unix time.
 	const unixMs = 1e12
-	ms, isDate, err := cellDate(cell)
+	date, isDate, err := cellDate(cell)
+	ms := date.UnixMilli()
 	if !isDate {
 		ms, err = cellAmount(cell, column, r.delimiter)
+	} else if len(r.trace.jobs) == 0 || r.trace.wallClock {
+		// A date has no offset of its own if another zone makes another moment of it.
+		elsewhere, _ := ParseDate(cell, time.FixedZone("", -3600))
+		r.trace.wallClock = !elsewhere.Equal(date)
+		_, r.trace.offsetS = date.Zone()
 	}
 	if isDate = isDate || ms >= unixMs; err == nil && len(r.trace.jobs) > 0 && isDate != r.trace.dated {
 		return errors.New("some rows have a date, and others a time since the start")

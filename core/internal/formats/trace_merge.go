@@ -1,8 +1,6 @@
 package formats
 
 import (
-	"math"
-	"slices"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -60,20 +58,4 @@ func span(fromMs, toMs int64) *scenario.Duration {
 		return nil
 	}
 	return new(scenario.Duration(toMs - fromMs))
-}
-
-// startAtZero counts from the first submission in any of the dated traces, which so keep their distance.
-func startAtZero(traces []*trace) {
-	dated := slices.DeleteFunc(slices.Clone(traces), func(t *trace) bool { return !t.dated })
-	first := scenario.Duration(math.MaxInt64)
-	for _, t := range dated {
-		for i := range t.jobs {
-			first = min(first, t.jobs[i].Submit)
-		}
-	}
-	for _, t := range dated {
-		for i := range t.jobs {
-			t.jobs[i].Submit -= first
-		}
-	}
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -34,6 +35,7 @@ const (
 var (
 	swfOpening = regexp.MustCompile(`(?m)\A\s*(;.*\n\s*)*(;\s*(Version|Computer|MaxJobs|MaxRecords|MaxProcs|MaxNodes)\s*:|(-?[\d.]+[ \t]+){17}-?[\d.]+[ \t]*$)`)
 	swfHeader  = regexp.MustCompile(`^;\s*(MaxProcs|MaxNodes)\s*:\s*(\d{1,9})\b`)
+	swfStart   = regexp.MustCompile(`^;\s*UnixStartTime\s*:\s*([1-9]\d{8,9})\b`)
 )
 
 func isSWF(head []byte) bool { return swfOpening.Match(head) }
@@ -50,6 +52,10 @@ func (l *loader) readSWF(t *trace, text []byte) {
 		if line = bytes.TrimSpace(line); len(line) == 0 || line[0] == ';' {
 			if found := swfHeader.FindSubmatch(line); found != nil {
 				header[string(found[1])], _ = strconv.ParseInt(string(found[2]), 10, 64)
+			}
+			if found := swfStart.FindSubmatch(line); found != nil {
+				seconds, _ := strconv.ParseInt(string(found[1]), 10, 64)
+				t.start = asDate(time.Unix(seconds, 0).UTC())
 			}
 			continue
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fairground-sim/fairground/core/internal/tally"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -11,12 +12,16 @@ import (
 type Run struct {
 	Report *report.Report
 	Jobs   []Job
+	// CanChange is that of the run's tally.Remainder.
+	CanChange bool
 
 	// meanUsed is all the users'.
 	meanUsed        report.Resources
 	byQueue, byUser map[string][]*Job
-	queues          map[string]*report.Queue
-	users           map[string]*report.User
+	// byName is made on first use.
+	byName map[string][]*Job
+	queues map[string]*report.Queue
+	users  map[string]*report.User
 }
 
 // Group is some of a run's jobs, with what is known of them as a whole.
@@ -31,10 +36,16 @@ type Group struct {
 }
 
 // Index prepares a report.
-func Index(r *report.Report) *Run {
+func Index(r *report.Report) *Run { return IndexWith(r, tally.Remainder{}) }
+
+// IndexWith also lists the jobs that the run did not reach. They count in no figure, and are among each group's Jobs.
+func IndexWith(r *report.Report, rest tally.Remainder) *Run {
 	run := &Run{
-		Report: r, Jobs: Jobs(r), meanUsed: report.Resources{},
+		Report: r, Jobs: Jobs(r), CanChange: rest.CanChange, meanUsed: report.Resources{},
 		byQueue: map[string][]*Job{}, byUser: map[string][]*Job{}, queues: map[string]*report.Queue{}, users: map[string]*report.User{},
+	}
+	for _, due := range rest.Unsubmitted {
+		run.Jobs = append(run.Jobs, Job{Name: due.Name, User: due.User, Path: due.Queue, Outcome: report.Outcome{State: report.Unsubmitted}})
 	}
 	for i := range run.Jobs {
 		job := &run.Jobs[i]
@@ -51,25 +62,26 @@ func Index(r *report.Report) *Run {
 	return run
 }
 
-// fileUnderQueues counts a rejected app, which bears the name that it asked for, under that queue too.
+// fileUnderQueues counts a rejected app, or one still to come, under the queue that it was meant for.
 func (r *Run) fileUnderQueues() {
 	paths := map[string]string{}
 	for i := range r.Jobs {
 		job := &r.Jobs[i]
-		path, known := paths[job.Queue]
+		path, known := paths[job.Path]
 		if !known {
-			path = r.QueuePath(job.Queue)
-			paths[job.Queue] = path
+			path = r.QueuePath(job.Path)
+			paths[job.Path] = path
 		}
+		job.Path = path
 		for ; path != ""; path = path[:max(0, strings.LastIndexByte(path, '.'))] {
 			r.byQueue[path] = append(r.byQueue[path], job)
 		}
 	}
 }
 
-// QueuePath completes a name that is the ending of exactly one queue's path.
+// QueuePath completes a name that is the ending of exactly one queue's path. Any other is taken to be under the root.
 func (r *Run) QueuePath(name string) string {
-	if name == "" || r.queues[name] != nil {
+	if name == "" || r.queues[name] != nil || strings.HasPrefix(name, "root.") {
 		return name
 	}
 	var matches []string
@@ -81,7 +93,7 @@ func (r *Run) QueuePath(name string) string {
 	if len(matches) == 1 {
 		return matches[0]
 	}
-	return name
+	return "root." + name
 }
 
 func add(sum, more report.Resources) {
@@ -131,6 +143,33 @@ func (r *Run) User(name string) (g Group, exists bool) {
 	}
 	return g, len(g.jobs) > 0
 }
+
+// Named is the jobs of one name. Only Storm lets a name be used again.
+func (r *Run) Named(name string) Group {
+	if r.byName == nil {
+		r.byName = make(map[string][]*Job, len(r.Jobs))
+		for i := range r.Jobs {
+			job := &r.Jobs[i]
+			r.byName[job.Name] = append(r.byName[job.Name], job)
+		}
+	}
+	return Group{run: r, jobs: r.byName[name]}
+}
+
+// Namesakes is the jobs that have the names of those in another run's group.
+func (r *Run) Namesakes(other Group) Group {
+	g, seen := Group{run: r}, map[string]bool{}
+	for _, job := range other.jobs {
+		if !seen[job.Name] {
+			seen[job.Name] = true
+			g.jobs = append(g.jobs, r.Named(job.Name).jobs...)
+		}
+	}
+	return g
+}
+
+// Jobs lists the group's.
+func (g Group) Jobs() []*Job { return g.jobs }
 
 // Narrow keeps some of a group's jobs, and so loses the figures of the whole.
 func (g Group) Narrow(keep func(*Job) bool) Group {

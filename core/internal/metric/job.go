@@ -1,6 +1,7 @@
 package metric
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/report"
@@ -9,8 +10,13 @@ import (
 // Job is an app or a topology, as a report leaves it.
 type Job struct {
 	Name, User, Queue string
-	SubmitMs          int64
-	Reason            *report.Reason
+	// Path is the full path of the queue that has the job, or that it was meant for. Index completes it.
+	Path     string
+	SubmitMs int64
+	// TurnaroundMs runs to the job's end, or to the run's.
+	TurnaroundMs int64
+	Unstarted    bool
+	Reason       *report.Reason
 	report.Outcome
 	// Stuck marks a job that is alive, has no task running, and waits for more than its turn.
 	Stuck bool
@@ -23,6 +29,7 @@ func Jobs(r *report.Report) []Job {
 		job := Job{Name: a.Name, User: a.User, Queue: a.Queue, SubmitMs: a.SubmitMs, Reason: a.Reason, Outcome: report.Outcome{
 			State: a.State, StartMs: a.StartMs, FinishMs: a.FinishMs, WaitMs: a.WaitMs, Pending: a.Pending, Preempted: a.Preempted,
 		}}
+		job.Path, job.Unstarted = cmp.Or(a.Destination, a.Queue), a.Unstarted
 		// Only an AM that the cluster runs takes time to start, and it is then one of those running.
 		onlyAM := a.Running == 1 && a.WaitByCause[report.AMStarting] > 0
 		job.Stuck = job.isHeld() && (a.Running == 0 || onlyAM)
@@ -32,10 +39,31 @@ func Jobs(r *report.Report) []Job {
 		job := Job{Name: t.Name, User: t.User, SubmitMs: t.SubmitMs, Reason: t.Reason, Outcome: report.Outcome{
 			State: t.State, StartMs: t.StartMs, FinishMs: t.FinishMs, WaitMs: t.WaitMs, Pending: int64(t.Pending), Preempted: int64(t.Evictions),
 		}}
-		job.Stuck = job.isHeld()
+		job.Stuck, job.Unstarted = job.isHeld(), t.StartMs == nil
 		jobs = append(jobs, job)
 	}
+	// Reports of earlier releases have no turnaroundMs, so it is worked out here.
+	for i := range jobs {
+		if job := &jobs[i]; job.WasAccepted() {
+			job.TurnaroundMs = *cmp.Or(job.FinishMs, &r.TimeMs) - job.SubmitMs
+		}
+	}
 	return jobs
+}
+
+// EndMs is when the job ended, or the run did.
+func (j *Job) EndMs() int64 { return j.SubmitMs + j.TurnaroundMs }
+
+// WasAccepted reports whether the job was submitted, and not rejected.
+func (j *Job) WasAccepted() bool { return j.State != report.Rejected && j.State != report.Unsubmitted }
+
+// Complete reports whether the job ran to its end.
+func (j *Job) Complete() bool { return j.State.Completes(j.Reason) }
+
+// IsIn reports whether the job belongs to a queue, or to one below it.
+func (j *Job) IsIn(path string) bool {
+	below, ok := strings.CutPrefix(j.Path, path)
+	return ok && (below == "" || below[0] == '.')
 }
 
 // Live reports whether the job was accepted, and has not ended.

@@ -6,8 +6,10 @@ import (
 	"math"
 	"slices"
 
+	"github.com/fairground-sim/fairground/core/internal/tally"
 	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // Unit is what a metric counts.
@@ -32,9 +34,11 @@ func (u Unit) Format(value float64) string {
 type Metric struct {
 	Name string
 	Unit Unit
-	// NeedsEnd says that the figure is only a lower bound while a job has not finished.
-	NeedsEnd bool
-	Of       func(Group) (float64, bool)
+	// Misses has the reasons for which a job could make the figure look better than it is.
+	Misses Gap
+	// OnlyGrows says that whatever the figure misses could only add to it.
+	OnlyGrows bool
+	Of        func(Group) (float64, bool)
 }
 
 // UtilizationName is the one metric that has a value for each resource.
@@ -42,33 +46,51 @@ const UtilizationName = "utilization"
 
 // All lists the metrics, with the utilization of one resource.
 func All(resource string) []Metric {
+	const (
+		ofWaits = Unsubmitted | Unstarted
+		ofEnds  = Unsubmitted | Failed | Alive
+		ofCount = Unsubmitted | Stopped
+		ofUse   = ofCount | Failed | Unstarted | Stuck
+	)
+	p50 := func(w report.Waits) int64 { return w.P50 }
+	p95 := func(w report.Waits) int64 { return w.P95 }
+	longest := func(w report.Waits) int64 { return w.Max }
 	return []Metric{
-		{Name: "apps", Unit: Count, Of: total(func(*Job) int64 { return 1 })},
-		{Name: "stuck", Unit: Count, Of: count(func(j *Job) bool { return j.Stuck })},
-		{Name: "failed", Unit: Count, Of: count((*Job).Failed)},
-		{Name: "preempted", Unit: Count, Of: total(func(j *Job) int64 { return j.Preempted })},
-		{Name: "waitP50", Of: wait(50)},
-		{Name: "waitP95", Of: wait(95)},
-		{Name: "waitMax", Of: wait(100)},
-		{Name: "finish", NeedsEnd: true, Of: func(g Group) (float64, bool) {
+		{Name: "apps", Unit: Count, Misses: Unsubmitted, OnlyGrows: true, Of: count(func(j *Job) bool { return j.State != report.Unsubmitted })},
+		{Name: "stuck", Unit: Count, Misses: ofCount | Failed, Of: count(func(j *Job) bool { return j.Stuck })},
+		{Name: "failed", Unit: Count, Misses: ofCount, OnlyGrows: true, Of: count((*Job).Failed)},
+		{Name: "unfinished", Unit: Count, Misses: Unsubmitted | Failed, Of: func(g Group) (float64, bool) {
+			alive, _ := count((*Job).Live)(g)
+			return alive, !g.run.isStorm()
+		}},
+		{Name: "preempted", Unit: Count, Misses: ofCount | Failed | Unstarted, OnlyGrows: true, Of: total(func(j *Job) int64 { return j.Preempted })},
+		{Name: "waitP50", Misses: ofWaits, Of: wait(p50)},
+		{Name: "waitP95", Misses: ofWaits, Of: wait(p95)},
+		{Name: "waitMax", Misses: ofWaits, OnlyGrows: true, Of: wait(longest)},
+		{Name: "turnaroundP50", Misses: ofEnds, Of: turnaround(p50)},
+		{Name: "turnaroundP95", Misses: ofEnds, Of: turnaround(p95)},
+		{Name: "turnaroundMax", Misses: ofEnds, OnlyGrows: true, Of: turnaround(longest)},
+		{Name: "finish", Misses: ofEnds, OnlyGrows: true, Of: func(g Group) (float64, bool) {
 			_, lastMs, ok := g.span()
 			return float64(lastMs), ok
 		}},
-		{Name: "makespan", NeedsEnd: true, Of: func(g Group) (float64, bool) {
+		{Name: "makespan", Misses: ofEnds, OnlyGrows: true, Of: func(g Group) (float64, bool) {
 			firstMs, lastMs, ok := g.span()
 			return float64(lastMs - firstMs), ok
 		}},
-		{Name: "fairness", Unit: Fraction, Of: func(g Group) (float64, bool) { return g.run.Report.Summary.Fairness, g.isCluster }},
-		{Name: "nodeHours", Unit: Count, Of: func(g Group) (float64, bool) {
+		{Name: "fairness", Unit: Fraction, Misses: ofUse, Of: func(g Group) (float64, bool) { return g.run.Report.Summary.Fairness, g.isCluster }},
+		{Name: "nodeHours", Unit: Count, Misses: ofUse, OnlyGrows: true, Of: func(g Group) (float64, bool) {
 			hours := g.run.Report.Summary.NodeHours
 			return hours, g.isCluster && hours > 0
 		}},
-		{Name: "useOfShare", Unit: Fraction, Of: func(g Group) (float64, bool) {
+		{Name: "useOfShare", Unit: Fraction, Misses: ofUse, Of: func(g Group) (float64, bool) {
 			return ratio(float64(g.meanUsed["memory"]), g.entitled), g.meanUsed != nil && g.entitled > 0
 		}},
-		{Name: UtilizationName, Unit: Fraction, Of: func(g Group) (float64, bool) { return g.Utilization(resource) }},
+		{Name: UtilizationName, Unit: Fraction, Misses: ofUse, Of: func(g Group) (float64, bool) { return g.Utilization(resource) }},
 	}
 }
+
+func (r *Run) isStorm() bool { return r.Report.Scheduler == scenario.Storm }
 
 // Utilization is the group's mean use of a resource, as a fraction of the cluster's.
 func (g Group) Utilization(resource string) (float64, bool) {
@@ -77,12 +99,6 @@ func (g Group) Utilization(resource string) (float64, bool) {
 		return whole, known
 	}
 	return ratio(float64(g.meanUsed[resource]), g.run.meanCapacity(resource)), known && g.meanUsed != nil
-}
-
-// Unfinished counts the jobs that are still alive, or that the scheduler refused or cut short.
-func (g Group) Unfinished() int {
-	n, _ := count(func(j *Job) bool { return j.Live() || j.Failed() })(g)
-	return int(n)
 }
 
 // IsEmpty reports whether the group has no job.
@@ -117,20 +133,28 @@ func count(is func(*Job) bool) func(Group) (float64, bool) {
 	})
 }
 
-// wait is a nearest-rank percentile over the jobs that were accepted, as in a report.
-func wait(percent int) func(Group) (float64, bool) {
+func (g Group) times() (times tally.Times) {
+	for _, job := range g.jobs {
+		if job.WasAccepted() {
+			times.Add(job.WaitMs, job.TurnaroundMs, job.Complete())
+		}
+	}
+	return times
+}
+
+func wait(pick func(report.Waits) int64) func(Group) (float64, bool) {
 	return func(g Group) (float64, bool) {
-		var waits []int64
-		for _, job := range g.jobs {
-			if job.State != report.Rejected {
-				waits = append(waits, job.WaitMs)
-			}
-		}
-		if len(waits) == 0 {
-			return 0, false
-		}
-		slices.Sort(waits)
-		return float64(waits[(percent*len(waits)+99)/100-1]), true
+		times := g.times()
+		return float64(pick(times.Waits())), times.Count() > 0
+	}
+}
+
+// turnaround has no meaning for topologies of which none was killed, as they are meant to stay.
+func turnaround(pick func(report.Waits) int64) func(Group) (float64, bool) {
+	return func(g Group) (float64, bool) {
+		times := g.times()
+		hasMeaning := !g.run.isStorm() || slices.ContainsFunc(g.jobs, (*Job).Complete)
+		return float64(pick(times.Turnarounds())), times.Count() > 0 && hasMeaning
 	}
 }
 
@@ -138,14 +162,9 @@ func wait(percent int) func(Group) (float64, bool) {
 func (g Group) span() (firstMs, lastMs int64, ok bool) {
 	firstMs = math.MaxInt64
 	for _, job := range g.jobs {
-		if job.State == report.Rejected {
-			continue
+		if job.WasAccepted() {
+			firstMs, lastMs, ok = min(firstMs, job.SubmitMs), max(lastMs, job.EndMs()), true
 		}
-		endMs := g.run.Report.TimeMs
-		if job.FinishMs != nil {
-			endMs = *job.FinishMs
-		}
-		firstMs, lastMs, ok = min(firstMs, job.SubmitMs), max(lastMs, endMs), true
 	}
 	return min(firstMs, lastMs), lastMs, ok
 }

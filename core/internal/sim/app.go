@@ -46,7 +46,8 @@ type App struct {
 
 // history is what the report tells of an app. A time is Never until it comes.
 type history struct {
-	queuePath                                string
+	// destination is where a rejected app would have gone.
+	queuePath, destination                   string
 	submitMs, startMs, firstTaskMs, finishMs int64
 	preempted                                int64
 	fate                                     *report.Reason

@@ -36,6 +36,7 @@ func (s *Sim) submit(index int) {
 	admission, refusal := s.admit(app)
 	if refusal != nil {
 		app.State, app.fate, app.finishMs = report.Rejected, s.describe(refusal), s.now.timeMs
+		app.destination = s.destination(spec)
 		s.unfinished--
 		s.decideOnApp(report.Reject, app)
 		return

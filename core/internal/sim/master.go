@@ -44,6 +44,10 @@ func newMaster(spec *workload.App) Master {
 
 func (s *Sim) startMaster(app *App, firstBeatMs int64) {
 	app.State, app.startMs, app.firstBeatMs = report.Running, min(app.startMs, s.now.timeMs), firstBeatMs
+	if !slices.ContainsFunc(app.Spec.Stages, func(stage workload.Stage) bool { return stage.Count > 0 }) {
+		// The AM is all that this app will ever ask for, so its wait is over.
+		app.firstTaskMs = app.startMs
+	}
 	s.wakeMaster(app, 0)
 	s.probeAt(app, s.now.timeMs)
 }

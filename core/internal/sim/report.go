@@ -20,8 +20,9 @@ func (s *Sim) Report() *report.Report {
 		Apps: make([]report.App, 0, s.submitted), Users: []report.User{}, Nodes: []report.Node{},
 		Findings: s.Findings.All(),
 	}
-	var all []int64
-	byQueue, byUser := map[string][]int64{}, make([][]int64, len(s.Plan.Users))
+	var all tally.Times
+	byQueue, byUser := map[string]*tally.Times{}, make([]tally.Times, len(s.Plan.Users))
+	s.Root.walk(func(q *Queue) { byQueue[q.Path] = &tally.Times{} })
 	for _, app := range s.Apps {
 		if app == nil {
 			continue
@@ -31,12 +32,16 @@ func (s *Sim) Report() *report.Report {
 		if app.State == report.Rejected {
 			continue
 		}
-		all, byUser[app.Spec.User] = append(all, row.WaitMs), append(byUser[app.Spec.User], row.WaitMs)
+		complete := row.State.Completes(row.Reason)
+		all.Add(row.WaitMs, row.TurnaroundMs, complete)
+		byUser[app.Spec.User].Add(row.WaitMs, row.TurnaroundMs, complete)
 		for path := app.queuePath; path != ""; path = path[:max(0, strings.LastIndexByte(path, '.'))] {
-			byQueue[path] = append(byQueue[path], row.WaitMs)
+			if times := byQueue[path]; times != nil {
+				times.Add(row.WaitMs, row.TurnaroundMs, complete)
+			}
 		}
 	}
-	r.Summary = s.summary(all)
+	r.Summary = s.summary(&all)
 	s.Root.walk(func(q *Queue) { r.Queues = append(r.Queues, s.reportQueue(q, byQueue[q.Path])) })
 	r.Users, r.History = s.reportUsers(byUser), besideObserved(r)
 	for _, node := range s.Nodes {
@@ -57,11 +62,12 @@ func (s *Sim) Report() *report.Report {
 // Containers counts those allocated so far.
 func (s *Sim) Containers() int64 { return s.totals.containers }
 
-func (s *Sim) summary(waits []int64) report.Summary {
+func (s *Sim) summary(times *tally.Times) report.Summary {
 	const parts = 1e6
 	timeMs, t := s.TimeMs(), &s.totals
 	summary := report.Summary{
-		Containers: t.containers, Preempted: s.Root.preempted, WaitMs: tally.Percentiles(waits),
+		Containers: t.containers, Preempted: s.Root.preempted, Unsubmitted: len(s.Apps) - s.submitted,
+		WaitMs: times.Waits(), TurnaroundMs: times.Turnarounds(),
 		Fairness: tally.Rounded(t.fairness.mean(timeMs), parts), Utilization: map[string]float64{},
 		NodeHours: tally.Rounded(float64(float64(t.nodeMs)+float64(float64(s.NodeCount)*float64(timeMs)))/3_600_000, parts),
 	}
@@ -87,8 +93,12 @@ func (s *Sim) reportApp(app *App) report.App {
 		Name: app.Spec.Name, User: s.Plan.Users[app.Spec.User].Name, Queue: app.queuePath, State: app.State,
 		SubmitMs: app.submitMs, StartMs: tally.IfCome(app.startMs), FinishMs: tally.IfCome(app.finishMs),
 		WaitMs: app.waitEndMs(timeMs) - app.submitMs, WaitByCause: app.waitByCause(timeMs),
+		Unstarted: app.firstTaskMs == Never, TurnaroundMs: min(app.finishMs, timeMs) - app.submitMs,
 		Running: len(app.Containers), Preempted: app.preempted, Used: s.Plan.Types.Named(app.Used), Reason: app.fate,
 		Observed: reportObserved(app.Spec.Observed),
+	}
+	if app.destination != app.queuePath {
+		row.Destination = app.destination
 	}
 	if divider, ok := s.scheduler.(Divider); ok && app.Live() {
 		row.FairShare = s.Plan.Types.Named(divider.FairShare(app))
@@ -103,10 +113,10 @@ func (s *Sim) reportApp(app *App) report.App {
 	return row
 }
 
-func (s *Sim) reportQueue(q *Queue, waits []int64) report.Queue {
+func (s *Sim) reportQueue(q *Queue, times *tally.Times) report.Queue {
 	row := report.Queue{
 		Path: q.Path, Leaf: q.Leaf, Partition: s.reportBook(q, 0), Partitions: map[string]report.Partition{},
-		Apps: len(waits), Containers: q.containers, Preempted: q.preempted, WaitMs: tally.Percentiles(waits),
+		Apps: times.Count(), Containers: q.containers, Preempted: q.preempted, WaitMs: times.Waits(), TurnaroundMs: times.Turnarounds(),
 	}
 	for i := 1; i < len(q.Books) && !s.Plan.Partitions[i].Absent; i++ {
 		row.Partitions[s.Plan.Partitions[i].Label] = s.reportBook(q, i)
@@ -134,8 +144,8 @@ func (s *Sim) reportBook(q *Queue, partition int) report.Partition {
 }
 
 // reportUsers lists, by name, the users who have submitted anything.
-func (s *Sim) reportUsers(waits [][]int64) []report.User {
-	used, seen := make([]resource.Vector, len(waits)), make([]bool, len(waits))
+func (s *Sim) reportUsers(times []tally.Times) []report.User {
+	used, seen := make([]resource.Vector, len(times)), make([]bool, len(times))
 	for _, app := range s.Apps {
 		if app != nil {
 			used[app.Spec.User].Add(&app.Used)
@@ -145,7 +155,10 @@ func (s *Sim) reportUsers(waits [][]int64) []report.User {
 	users, mean := []report.User{}, s.meanUse()
 	for i, user := range s.Plan.Users {
 		if seen[i] {
-			users = append(users, report.User{Name: user.Name, Used: s.Plan.Types.Named(used[i]), MeanUsed: s.Plan.Types.Named(mean[i]), WaitMs: tally.Percentiles(waits[i])})
+			users = append(users, report.User{
+				Name: user.Name, Used: s.Plan.Types.Named(used[i]), MeanUsed: s.Plan.Types.Named(mean[i]),
+				WaitMs: times[i].Waits(), TurnaroundMs: times[i].Turnarounds(),
+			})
 		}
 	}
 	slices.SortFunc(users, func(a, b report.User) int { return cmp.Compare(a.Name, b.Name) })

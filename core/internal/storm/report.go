@@ -79,16 +79,17 @@ func (r *Run) Report() *report.Report {
 	type owner struct {
 		standing
 		used  room
-		waits []int64
+		times tally.Times
 	}
 	owners := map[string]*owner{}
-	var waits []int64
+	var times tally.Times
 	for _, t := range r.topologies {
 		row, whole := r.reportTopology(t)
 		result.Topologies = append(result.Topologies, row)
 		o := cmp.Or(owners[t.user], &owner{})
 		if owners[t.user] = o; t.refusal == nil {
-			waits, o.waits = append(waits, row.WaitMs), append(o.waits, row.WaitMs)
+			times.Add(row.WaitMs, row.TurnaroundMs, !t.alive())
+			o.times.Add(row.WaitMs, row.TurnaroundMs, !t.alive())
 		}
 		if t.alive() {
 			o.merge(whole)
@@ -98,7 +99,7 @@ func (r *Run) Report() *report.Report {
 	for _, name := range slices.Sorted(maps.Keys(owners)) {
 		o := owners[name]
 		result.Users = append(result.Users, report.User{
-			Name: name, Used: r.named(o.used), WaitMs: tally.Percentiles(o.waits),
+			Name: name, Used: r.named(o.used), WaitMs: o.times.Waits(), TurnaroundMs: o.times.Turnarounds(),
 			Guaranteed: r.plan.guarantees[name], Requested: r.amounts(o.requested), Assigned: r.amounts(o.assigned),
 		})
 	}
@@ -107,16 +108,19 @@ func (r *Run) Report() *report.Report {
 			result.Nodes = append(result.Nodes, r.reportNode(n))
 		}
 	}
-	result.Summary = r.summary(waits)
+	result.Summary = r.summary(&times)
 	r.reportPlugins(result)
 	return result
 }
 
-func (r *Run) summary(waits []int64) report.Summary {
+func (r *Run) summary(times *tally.Times) report.Summary {
 	const parts = 1e6
 	timeMs := r.TimeMs()
 	a := r.areasAt(timeMs)
-	summary := report.Summary{Containers: r.launched, Preempted: r.evicted, WaitMs: tally.Percentiles(waits), Fairness: 1, Utilization: map[string]float64{}}
+	summary := report.Summary{
+		Containers: r.launched, Preempted: r.evicted, Unsubmitted: len(r.plan.submissions) - len(r.topologies),
+		WaitMs: times.Waits(), TurnaroundMs: times.Turnarounds(), Fairness: 1, Utilization: map[string]float64{},
+	}
 	if a.contestedMs > 0 {
 		summary.Fairness = tally.Rounded(a.fairness/a.contestedMs, parts)
 	}
@@ -149,6 +153,7 @@ func (r *Run) reportTopology(t *topology) (report.Topology, standing) {
 	}
 	if t.refusal == nil {
 		row.WaitMs = min(t.startMs, t.finishMs, r.TimeMs()) - t.atMs
+		row.TurnaroundMs = min(t.finishMs, r.TimeMs()) - t.atMs
 	}
 	if t.alive() {
 		row.Pending = len(t.executors) - t.placed

@@ -2,6 +2,8 @@ package api
 
 import (
 	"context"
+	"errors"
+	"net/http"
 	"slices"
 
 	"github.com/labstack/echo/v4"
@@ -9,6 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/export"
+	"github.com/fairground-sim/fairground/server/internal/problem"
 	"github.com/fairground-sim/fairground/server/internal/simulate"
 )
 
@@ -22,17 +25,28 @@ func (s *server) addAnswers() {
 	route(s, tag, operation{
 		id: "check", call: "POST " + prefix + "/check", summary: "Say whether the real scheduler would accept a configuration",
 		form: form{filesPart, {name: "from", doc: "The configuration in force, to ask about a refresh from it."}}, errors: runErrors,
+		answers: inFormats(report.Verdict{}, export.AsSARIF),
 	}, admitted(s.runs.admitted, s.check))
 	route(s, tag, operation{
 		id: "explain", call: "POST " + prefix + "/explain", summary: "Say why an app waits, and what would help", form: runForm, errors: runErrors,
 	}, admitted(s.runs.admitted, s.explain))
 	route(s, tag, operation{
 		id: "compare", call: "POST " + prefix + "/compare", summary: "Run two scenarios or configurations, and show what changes", errors: runErrors,
+		answers: inFormats(report.Comparison{}, export.AsJUnit),
 		form: slices.Concat(form{
 			{name: "a", needed: true, doc: "The baseline's own files."}, {name: "b", needed: true, doc: "The other run's own files."},
 			{name: filesPart.name, doc: "Files that both runs have."},
 		}, pluginParts),
 	}, admitted(s.runs.admitted, s.compare))
+}
+
+// inFormats lists an answer as JSON, as text, as Markdown and in one more format.
+func inFormats(asJSON any, more export.Format) map[string]any {
+	return map[string]any{echo.MIMEApplicationJSON: asJSON, export.AsText.MediaType(): "", export.AsMarkdown.MediaType(): "", more.MediaType(): ""}
+}
+
+func formatted(format export.Format, text string, err error) (*typedReply, error) {
+	return &typedReply{format.MediaType() + "; charset=utf-8", []byte(text)}, err
 }
 
 func (s *server) evaluate(c call, in *struct {
@@ -60,14 +74,34 @@ func (s *server) evaluate(c call, in *struct {
 	return &typedReply{echo.MIMEApplicationJSON, outcome.Report}, err
 }
 
-func (s *server) check(c call, in *ClusterQuery) (*reply[*report.Verdict], error) {
-	input, sent, err := s.readInput(c, &RunQuery{ClusterQuery: *in})
+func (s *server) check(c call, in *struct {
+	ClusterQuery
+	Strict bool          `query:"strict" doc:"Take a warning as a refusal."`
+	Format export.Format `query:"format" enum:"json,text,markdown,sarif" default:"json" doc:"Any but json answers with 200 for a refusal too, and names it in the text."`
+},
+) (*typedReply, error) {
+	input, sent, err := s.readInput(c, &RunQuery{ClusterQuery: in.ClusterQuery})
 	if err != nil {
 		return nil, err
 	}
-	return replyWith(inTurn(c.ctx, s.runs, func(ctx context.Context) (*report.Verdict, error) {
+	verdict, err := inTurn(c.ctx, s.runs, func(ctx context.Context) (*report.Verdict, error) {
 		return s.local.Check(ctx, core.CheckRequest{Input: input, From: sent["from"]})
-	}))
+	})
+	failure, isFailure := errors.AsType[*core.Error](err)
+	switch {
+	case isFailure && failure.Kind == core.Refused && in.Format != export.AsJSON:
+		verdict = &report.Verdict{Findings: failure.Findings}
+	case err != nil:
+		return nil, err
+	case in.Format == export.AsJSON && in.Strict && len(verdict.Findings) > 0:
+		refusal := problem.New(http.StatusUnprocessableEntity, "strict", "%s", verdict.Findings[0])
+		refusal.Findings = verdict.Findings
+		return nil, refusal
+	case in.Format == export.AsJSON:
+		return &typedReply{echo.MIMEApplicationJSON, verdict}, nil
+	}
+	text, err := export.Check{Verdict: verdict, File: input.Files[0].Name, Strict: in.Strict}.Write(in.Format)
+	return formatted(in.Format, text, err)
 }
 
 func (s *server) explain(c call, in *struct {
@@ -86,12 +120,21 @@ func (s *server) explain(c call, in *struct {
 	}))
 }
 
-func (s *server) compare(c call, in *RunQuery) (*reply[*report.Comparison], error) {
-	common, sent, err := s.readInput(c, in)
+func (s *server) compare(c call, in *struct {
+	RunQuery
+	Format export.Format `query:"format" enum:"json,text,markdown,junit" default:"json"`
+},
+) (*typedReply, error) {
+	common, sent, err := s.readInput(c, &in.RunQuery)
 	if err != nil {
 		return nil, err
 	}
 	a, b := common, common
 	a.Files, b.Files = slices.Concat(common.Files, sent["a"]), slices.Concat(common.Files, sent["b"])
-	return replyWith(inTurn(c.ctx, s.runs, func(ctx context.Context) (*report.Comparison, error) { return s.local.Compare(ctx, a, b) }))
+	result, err := inTurn(c.ctx, s.runs, func(ctx context.Context) (*report.Comparison, error) { return s.local.Compare(ctx, a, b) })
+	if err != nil || in.Format == export.AsJSON {
+		return &typedReply{echo.MIMEApplicationJSON, result}, err
+	}
+	text, err := export.Comparison(result, a.Files[len(a.Files)-1].Name, b.Files[len(b.Files)-1].Name, in.Format)
+	return formatted(in.Format, text, err)
 }

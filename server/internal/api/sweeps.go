@@ -41,7 +41,7 @@ func (s *server) addSweeps() {
 
 // RankQuery says what a sweep's table measures and is sorted by.
 type RankQuery struct {
-	Rank  string `query:"rank" maxLength:"100" doc:"The metric to sort by, as in a scenario's expectations. By default it is waitP95."`
+	Rank  string `query:"rank" maxLength:"100" doc:"The metric to sort by, as in a scenario's expectations. By default it is turnaroundP95, or waitP95 under Storm."`
 	Queue string `query:"queue" maxLength:"1000" doc:"The path of a queue to measure, in place of the cluster."`
 }
 

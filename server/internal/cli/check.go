@@ -1,8 +1,10 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -10,6 +12,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/display"
+	"github.com/fairground-sim/fairground/server/internal/export"
 )
 
 func checkCommand() *cobra.Command {
@@ -17,7 +20,8 @@ func checkCommand() *cobra.Command {
 		input  core.Input
 		where  place
 		from   []string
-		asJSON bool
+		strict bool
+		format *formatFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
@@ -36,16 +40,18 @@ func checkCommand() *cobra.Command {
 			} else if err != nil {
 				return err
 			}
-			if err := printVerdict(cmd, verdict, status, asJSON); err != nil {
-				return err
+			if strict && status == statusDone && len(verdict.Findings) > 0 {
+				status = statusNo
 			}
-			return exit(status)
+			result := export.Check{Verdict: verdict, File: filepath.ToSlash(names[0]), Strict: strict, Unanswered: status == statusNoAnswer}
+			return cmp.Or[error](printCheck(cmd, result, format.chosen()), exit(status))
 		},
 	}
 	addNodeFlags(cmd, &input)
 	where.addServerFlags(cmd)
 	cmd.Flags().StringArrayVar(&from, "from", nil, "say whether a refresh from this `file` would be accepted; repeat it for several")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the findings as JSON")
+	cmd.Flags().BoolVar(&strict, "strict", false, "exit with 1 on a warning too")
+	format = addFormatFlags(cmd, export.AsSARIF)
 	return cmd
 }
 
@@ -61,15 +67,13 @@ func check(cmd *cobra.Command, where *place, names, from []string, input core.In
 	})
 }
 
-func printVerdict(cmd *cobra.Command, verdict *report.Verdict, status int, asJSON bool) error {
-	if status == statusNoAnswer {
-		fmt.Fprint(cmd.ErrOrStderr(), display.Findings(verdict.Findings))
+func printCheck(cmd *cobra.Command, result export.Check, format export.Format) error {
+	if result.Unanswered {
+		fmt.Fprint(cmd.ErrOrStderr(), display.Findings(result.Verdict.Findings))
 	}
-	switch {
-	case asJSON:
-		return answerJSON(cmd, verdict)
-	case status == statusNoAnswer:
-		return nil
+	text, err := result.Write(format)
+	if err != nil {
+		return err
 	}
-	return answer(cmd, display.Allowances(verdict.Queues)+display.Findings(verdict.Findings)+display.Tally(verdict.Findings))
+	return answer(cmd, text)
 }

@@ -11,20 +11,21 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/display"
+	"github.com/fairground-sim/fairground/server/internal/export"
 )
 
 func compareCommand() *cobra.Command {
 	var (
 		input  core.Input
 		where  place
-		asJSON bool
+		format *formatFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "compare A B [--with FILE...]",
 		Short: "Run two scenarios or configurations, and show what changes",
-		Long: "Run two scenarios or configurations, and show the change from A to B for each queue\n" +
-			"and user, and the apps that gain and lose most. The files after --with are common\n" +
-			"to both, and A or B overrides them. The exit status is 1 if B misses an expectation.",
+		Long: "Run two scenarios or configurations, and show the settings that differ, the change\n" +
+			"from A to B for each queue and user, and the apps that gain and lose most. The files\n" +
+			"after --with are common to both, and A or B overrides them.\n\nThe exit status is 1 if B misses an expectation.",
 		Example: "  fairground compare old/capacity-scheduler.xml new/capacity-scheduler.xml --with workload.yaml\n" +
 			"  fairground compare fair-scheduler.xml capacity-scheduler.xml --with day.tsv --nodes 100",
 	}
@@ -46,11 +47,11 @@ func compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return printComparison(cmd, result, sides, asJSON)
+		return printComparison(cmd, result, sides, format.chosen())
 	}
 	addRunFlags(cmd, &input, &where)
 	cmd.Flags().Var(with, "with", "`files` that both runs have, such as the nodes and the workload")
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the comparison as JSON")
+	format = addFormatFlags(cmd, export.AsJUnit)
 	return cmd
 }
 
@@ -66,14 +67,12 @@ func compare(cmd *cobra.Command, where *place, options core.Input, filesOfA, fil
 	return on.Compare(cmd.Context(), a, b)
 }
 
-func printComparison(cmd *cobra.Command, result *report.Comparison, sides []string, asJSON bool) (err error) {
-	if asJSON {
-		err = answerJSON(cmd, result)
-	} else {
-		err = answer(cmd, display.Comparison(result, sides[0], sides[1]))
+func printComparison(cmd *cobra.Command, result *report.Comparison, sides []string, format export.Format) error {
+	text, err := export.Comparison(result, sides[0], sides[1], format)
+	if err == nil {
+		err = answer(cmd, text)
 	}
-	onlyInA := slices.DeleteFunc(result.A.Findings, func(f report.Finding) bool { return slices.Contains(result.B.Findings, f) })
-	fmt.Fprint(cmd.ErrOrStderr(), display.Findings(append(onlyInA, result.B.Findings...)))
+	fmt.Fprint(cmd.ErrOrStderr(), display.Findings(display.FindingsOf(result)))
 	if err == nil && !result.Passed {
 		return exit(statusNo)
 	}

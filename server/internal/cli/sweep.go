@@ -44,7 +44,9 @@ func sweepCommand() *cobra.Command {
 				return err
 			}
 			table, err := o.run(cmd)
-			if err != nil {
+			if err != nil && table != nil {
+				return cmp.Or(o.printSoFar(cmd, table), err)
+			} else if err != nil {
 				return err
 			}
 			return o.print(cmd, table)
@@ -58,7 +60,7 @@ func sweepCommand() *cobra.Command {
 	flags.StringSliceVar(&o.placement, "placement", nil, "placement `plugins` to try; none leaves it to the files")
 	flags.StringSliceVar(&o.shares, "share", nil, "share `plugins` to try; none leaves it to the files")
 	flags.StringVar(&o.grid.Seeds, "seeds", "", "run each combination with these `seeds`, such as 1-10")
-	flags.StringVar(&o.ranking.Metric, "rank", sweep.DefaultMetric, "the `metric` to rank by")
+	flags.StringVar(&o.ranking.Metric, "rank", "", "the `metric` to rank by (default: "+sweep.DefaultMetric+", or waitP95 under Storm)")
 	flags.StringVar(&o.ranking.Queue, "queue", "", "measure the queue of this `path`, not the cluster")
 	flags.Var(countFlag{&o.workers, 1, 1024}, "workers", "how many runs to make at once")
 	flags.BoolVar(&o.asJSON, "json", false, "print the table as JSON")
@@ -95,6 +97,7 @@ func readPlugins(cmd *cobra.Command, names []string) (plugins []*scenario.File, 
 	return plugins, err
 }
 
+// run returns both a table and an error if it is interrupted.
 func (o *sweepOptions) run(cmd *cobra.Command) (*sweep.Table, error) {
 	bar := newProgressBar()
 	defer bar.clear()
@@ -116,18 +119,39 @@ func (o *sweepOptions) run(cmd *cobra.Command) (*sweep.Table, error) {
 		return nil, err
 	}
 	results, err := local.Sweep(cmd.Context(), inputs, o.workers, onRun)
-	if err != nil {
+	if err != nil && cmd.Context().Err() == nil {
 		return nil, err
 	}
-	return layout.Rank(results, o.ranking)
+	table, rankErr := layout.Rank(results, o.ranking)
+	return table, cmp.Or(err, rankErr)
 }
 
-func (o *sweepOptions) print(cmd *cobra.Command, table *sweep.Table) (err error) {
+// printSoFar leaves out the rows that have no result.
+func (o *sweepOptions) printSoFar(cmd *cobra.Command, table *sweep.Table) error {
+	all := len(table.Rows)
+	table.Rows = slices.DeleteFunc(table.Rows, func(row sweep.Row) bool { return row.Runs == 0 && row.Error == nil })
+	if len(table.Rows) == 0 {
+		return nil
+	}
+	err := o.printTable(cmd, table)
+	fmt.Fprintf(cmd.ErrOrStderr(), "fairground: the table has %d of the sweep's %d rows\n", len(table.Rows), all)
+	return err
+}
+
+func (o *sweepOptions) print(cmd *cobra.Command, table *sweep.Table) error {
 	best := table.Rows[0]
 	if !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool { return row.Runs > 0 || row.Error.Detail != best.Error.Detail }) {
 		// The fault is in what the runs have in common.
 		return best.Error.Cause()
 	}
+	err := o.printTable(cmd, table)
+	if err == nil && !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool { return row.Passed }) {
+		return exit(statusNo)
+	}
+	return err
+}
+
+func (o *sweepOptions) printTable(cmd *cobra.Command, table *sweep.Table) (err error) {
 	text := display.Sweep(table)
 	if o.asJSON {
 		text, err = display.JSON(table)
@@ -138,8 +162,5 @@ func (o *sweepOptions) print(cmd *cobra.Command, table *sweep.Table) (err error)
 		return err
 	}
 	fmt.Fprint(cmd.ErrOrStderr(), display.Findings(table.Findings))
-	if !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool { return row.Passed }) {
-		return exit(statusNo)
-	}
 	return nil
 }

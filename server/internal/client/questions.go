@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/url"
 	"strconv"
+	"time"
 
 	json "github.com/goccy/go-json"
 
@@ -67,7 +68,7 @@ func (c *Client) Compare(ctx context.Context, a, b core.Input) (*report.Comparis
 	return fetch[report.Comparison](ctx, c, post("compare").withInput(common).attach("a", a.Files[n:]...).attach("b", b.Files[n:]...))
 }
 
-// Sweep makes a stored sweep, and waits for its table.
+// Sweep makes a stored sweep, and waits for its table. If ctx ends first, the table so far comes with the error.
 func (c *Client) Sweep(ctx context.Context, base core.Input, grid *sweep.Grid, ranking sweep.Ranking, onRun func(ended, total int)) (*sweep.Table, error) {
 	r := post("sweeps").withInput(base).attach("variants", grid.Variants...).set("seeds", grid.Seeds).set("rank", ranking.Metric).set("queue", ranking.Queue)
 	r.query["set"], r.query["nodeSize"] = grid.Settings, grid.NodeSizes
@@ -85,6 +86,9 @@ func (c *Client) Sweep(ctx context.Context, base core.Input, grid *sweep.Grid, r
 		onRun(w.Runs.Total-w.Runs.Queued-w.Runs.Running, w.Runs.Total)
 		return w.State.Final()
 	})
+	if err != nil && ctx.Err() != nil {
+		return c.tableSoFar(ctx, path), err
+	}
 	if err == nil {
 		w, err = fetch[store.Sweep](ctx, c, get(path))
 	}
@@ -94,6 +98,17 @@ func (c *Client) Sweep(ctx context.Context, base core.Input, grid *sweep.Grid, r
 		return nil, errCancelled
 	}
 	return w.Table, nil
+}
+
+// tableSoFar is nil unless the server answers soon, as the user has asked to stop.
+func (c *Client) tableSoFar(ended context.Context, path string) *sweep.Table {
+	ctx, stop := context.WithTimeout(context.WithoutCancel(ended), 5*time.Second)
+	defer stop()
+	w, err := fetch[store.Sweep](ctx, c, get(path))
+	if err != nil {
+		return nil
+	}
+	return w.Table
 }
 
 func (r *request) tryPlugins(role string, plugins []*scenario.File) {

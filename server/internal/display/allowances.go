@@ -10,22 +10,29 @@ import (
 
 // Allowances returns what each queue's settings come to, in a table for each label.
 func Allowances(all []report.Allowance) string {
+	var out strings.Builder
+	for _, s := range allowanceSheets(all) {
+		out.WriteString(strings.TrimPrefix(s.text(), "\n") + "\n")
+	}
+	return out.String()
+}
+
+func allowanceSheets(all []report.Allowance) (sheets []sheet) {
 	byLabel := map[string][]report.Allowance{}
 	for _, a := range all {
 		byLabel[a.Label] = append(byLabel[a.Label], a)
 	}
-	var out strings.Builder
 	for _, label := range slices.Sorted(maps.Keys(byLabel)) {
 		heading := "Queues on an idle cluster"
 		if label != "" {
 			heading += ", on nodes labelled " + label
 		}
-		out.WriteString(strings.TrimPrefix(allowancesOn(heading, byLabel[label]), "\n") + "\n")
+		sheets = append(sheets, allowancesOn(heading, byLabel[label]))
 	}
-	return out.String()
+	return sheets
 }
 
-func allowancesOn(heading string, rows []report.Allowance) string {
+func allowancesOn(heading string, rows []report.Allowance) sheet {
 	of := func(title string, pick func(report.Allowance) report.Resources) column[report.Allowance] {
 		return figure(title, func(a report.Allowance) string { return size(pick(a)) })
 	}
@@ -40,7 +47,7 @@ func allowancesOn(heading string, rows []report.Allowance) string {
 	if i := slices.IndexFunc(rows, func(a report.Allowance) bool { return a.Leaf }); i >= 0 {
 		heading += " (AMs of " + size(rows[i].AMSize) + ")"
 	}
-	return section(heading, rows,
+	return tabulate(heading, rows,
 		words("queue", func(a report.Allowance) string { return a.Path }),
 		of("guaranteed", func(a report.Allowance) report.Resources { return a.Guaranteed }).ifAny(),
 		of("steady share", func(a report.Allowance) report.Resources { return a.SteadyFairShare }).ifAny(),

@@ -11,7 +11,10 @@ import (
 // reason, so that a backlog of thousands does not hide the one odd case.
 const alikeShown = 3
 
-func reasons(apps []report.App) string {
+// severalTimes is the submission of a row that stands for several apps.
+const severalTimes = -1
+
+func reasons(apps []report.App, start report.Start) string {
 	var waiting, stopped []report.App
 	for _, app := range apps {
 		switch {
@@ -22,14 +25,20 @@ func reasons(apps []report.App) string {
 			stopped = append(stopped, app)
 		}
 	}
-	return reasonTable("Apps still waiting", waiting) + reasonTable("Apps refused or cut short", stopped)
+	return reasonTable("Apps still waiting", waiting, start) + reasonTable("Apps refused or cut short", stopped, start)
 }
 
-func reasonTable(heading string, apps []report.App) string {
+func reasonTable(heading string, apps []report.App, start report.Start) string {
 	return section(fmt.Sprintf("%s: %s", heading, Count(len(apps))), foldAlike(apps),
 		words("app", func(a report.App) string { return a.Name }),
 		words("user", func(a report.App) string { return a.User }),
 		words("queue", func(a report.App) string { return cmp.Or(a.Queue, none) }),
+		words("submitted", func(a report.App) string {
+			if a.SubmitMs == severalTimes {
+				return none
+			}
+			return start.Date(a.SubmitMs)
+		}).ifAny(),
 		words("state", func(a report.App) string { return string(a.State) }),
 		words("reason", func(a report.App) string { return string(a.Reason.Code) }),
 		words("why", func(a report.App) string { return a.Reason.Message }),
@@ -56,7 +65,8 @@ func foldAlike(apps []report.App) []report.App {
 	for _, k := range order {
 		group := alike[k]
 		if more := len(group) - alikeShown; more > 1 {
-			rest := report.App{Name: "(" + Count(more) + " more)", User: none, Queue: k.queue, State: k.state, Reason: &report.Reason{Code: k.code}}
+			rest := report.App{Name: "(" + Count(more) + " more)", User: none, Queue: k.queue, State: k.state}
+			rest.SubmitMs, rest.Reason = severalTimes, &report.Reason{Code: k.code}
 			group = append(group[:alikeShown], rest)
 		}
 		rows = append(rows, group...)

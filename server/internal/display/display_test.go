@@ -52,3 +52,36 @@ func TestJSONEscapesControlsAndKeepsTheValue(t *testing.T) {
 		t.Errorf("it reads back as %q, %v", back, err)
 	}
 }
+
+func TestNamesStayTextInMarkdown(t *testing.T) {
+	for text, want := range map[string]string{
+		"root.etl_daily, 2.5s":     "root.etl_daily, 2.5s",
+		"_a_ *b* ~c~ $d$ `e`":      "\\_a\\_ \\*b\\* \\~c\\~ \\$d\\$ \\`e\\`",
+		"a|b\\|c\n# d":             `a\|b\\\|c\\n# d`,
+		"<img src=x> &amp;":        "&lt;img src=x> &amp;amp;",
+		"![x](https://x.test/a)":   "!\\[x\\](`https://x.test/a`)",
+		"@ops/all #12 www.x.test!": "`@ops/all` `#12` `www.x.test`!",
+		":fire: at 07:00:02":       "`:fire:` at 07:00:02",
+	} {
+		if got := markdownText(text); got != want {
+			t.Errorf("markdownText(%q) = %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAComparisonBeginsWithTheSettingsThatDiffer(t *testing.T) {
+	c := &report.Comparison{Changes: []report.SettingChange{{Name: "maximum-capacity", A: new("80")}}}
+	if got := Comparison(c, "a", "b"); !strings.HasPrefix(got, "Settings that differ: 1\n  SETTING           A   B\n  maximum-capacity  80  (not set)\n") {
+		t.Errorf("the text is\n%s", got)
+	}
+	if got := ComparisonMarkdown(c, "a", "b"); !strings.HasPrefix(got, "### Settings that differ: 1\n\n| setting | A | B |\n| --- | --- | --- |\n| maximum-capacity | 80 | (not set) |\n") {
+		t.Errorf("the Markdown is\n%s", got)
+	}
+}
+
+func TestAPartialTimeIsNoGain(t *testing.T) {
+	m := metric("turnaround", "turnaroundP95", asTime)
+	if fall, rise := m.difference(report.Change{Delta: -5000, PartialB: true}), m.difference(report.Change{Delta: 5000, PartialB: true}); fall != "unknown" || rise != "+5s" {
+		t.Errorf("got %s and %s", fall, rise)
+	}
+}

@@ -13,10 +13,11 @@ import (
 // Report returns a run's tables, without its findings.
 func Report(r *report.Report) string {
 	if r.Scheduler == scenario.Storm {
-		return summary(r, topologyFacts(r)) + topologies(r.Topologies) + placement(r.Topologies) +
+		return summary(r, topologyFacts(r)) + topologies(r.Topologies, r.Start) + placement(r.Topologies) +
 			supervisors(r.Nodes) + pools(r.Users) + unscheduled(r.Topologies) + Plugins(r.Plugins)
 	}
-	return summary(r, append(appFacts(r), estimateFacts(r.Apps)...)) + queueWaits(r) + history(r.History) + queueUse(r.Queues) + reservations(r.Reservations) + reasons(r.Apps) + Plugins(r.Plugins)
+	return summary(r, append(appFacts(r), estimateFacts(r.Apps)...)) + queueWaits(r) + queueTurnarounds(r) + userTimes(r) + history(r.History) +
+		queueUse(r.Queues) + reservations(r.Reservations, r.Start) + reasons(r.Apps, r.Start) + Plugins(r.Plugins)
 }
 
 // fact is one line of the summary.
@@ -27,7 +28,13 @@ func summary(r *report.Report, workload []fact) string {
 		{"Scheduler", fmt.Sprintf("%s, on %s", r.Scheduler, plural(len(r.Nodes), "node"))},
 		{"Simulated", Duration(r.TimeMs)},
 	}
+	if r.Start != "" {
+		facts = append(facts, fact{"Clock", r.Start.Date(0) + " to " + r.Start.Date(r.TimeMs)})
+	}
 	facts = append(facts, workload...)
+	if r.Summary.Unsubmitted > 0 {
+		facts = append(facts, fact{"Unsubmitted", Count(r.Summary.Unsubmitted) + ", which the run did not reach"})
+	}
 	var used []string
 	for _, name := range resourceNames(r.Summary.Utilization) {
 		used = append(used, name+" "+percent(r.Summary.Utilization[name]))
@@ -48,12 +55,25 @@ func appFacts(r *report.Report) []fact {
 	facts := []fact{
 		{"Apps", byState(r.Apps, func(a report.App) report.AppState { return a.State })},
 		{"Containers", containers},
-		{"Wait", fmt.Sprintf("p50 %s, p95 %s, max %s", Duration(s.WaitMs.P50), Duration(s.WaitMs.P95), Duration(s.WaitMs.Max))},
+		{"Wait", percentiles(s.WaitMs)},
+		{"Turnaround", turnaroundFact(r)},
 	}
 	if s.MakespanMs > 0 {
 		facts = append(facts, fact{"Makespan", Duration(s.MakespanMs)})
 	}
 	return append(facts, fact{"Node-hours", fmt.Sprintf("%.1f", s.NodeHours)}, fact{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
+}
+
+func percentiles(w report.Waits) string {
+	return fmt.Sprintf("p50 %s, p95 %s, max %s", Duration(w.P50), Duration(w.P95), Duration(w.Max))
+}
+
+func turnaroundFact(r *report.Report) string {
+	text := percentiles(r.Summary.TurnaroundMs)
+	if n := incompleteByQueue(r.Apps)["root"]; n > 0 {
+		text += " (not final: " + plural(n, "app") + " did not finish)"
+	}
+	return text
 }
 
 const noneSubmitted = "none submitted"
@@ -81,8 +101,8 @@ func Findings(findings []report.Finding) string {
 	return out.String()
 }
 
-// Tally returns the last line of a check.
-func Tally(findings []report.Finding) string {
+// Tally returns the last line of a check. A strict one fails on a warning.
+func Tally(findings []report.Finding, strict bool) string {
 	count := map[report.Severity]int{}
 	for _, finding := range findings {
 		count[finding.Severity]++
@@ -90,8 +110,10 @@ func Tally(findings []report.Finding) string {
 	verdict := "Accepted"
 	if count[report.Error] > 0 {
 		verdict = "Refused"
+	} else if strict && count[report.Warning] > 0 {
+		verdict = "Fails the strict check"
 	}
-	return fmt.Sprintf("%s: %s, %s.\n", verdict, plural(count[report.Error], "error"), plural(count[report.Warning], "warning"))
+	return fmt.Sprintf("%s: %s, %s.", verdict, plural(count[report.Error], "error"), plural(count[report.Warning], "warning"))
 }
 
 // Examples returns the list of bundled examples.

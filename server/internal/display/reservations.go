@@ -1,6 +1,7 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -10,7 +11,10 @@ import (
 // reservationsShown bounds the table. Those that were refused or withdrawn are the last to be left out.
 const reservationsShown = 50
 
-func reservations(all []report.Reservation) string {
+func reservations(all []report.Reservation, start report.Start) string {
+	span := func(fromMs, toMs int64) string {
+		return cmp.Or(start.Date(fromMs), Duration(fromMs)) + " to " + cmp.Or(start.Date(toMs), Duration(toMs))
+	}
 	heading, rows := "Reservations: "+Count(len(all)), all
 	if len(all) > reservationsShown {
 		hasReason := func(r report.Reservation) bool { return r.Reason != nil }
@@ -23,9 +27,9 @@ func reservations(all []report.Reservation) string {
 		words("user", func(r report.Reservation) string { return r.User }),
 		words("queue", func(r report.Reservation) string { return r.Queue }),
 		words("state", func(r report.Reservation) string { return string(r.State) }),
-		words("window", func(r report.Reservation) string { return Duration(r.ArrivalMs) + " to " + Duration(r.DeadlineMs) }),
+		words("window", func(r report.Reservation) string { return span(r.ArrivalMs, r.DeadlineMs) }),
 		words("every", recurrence).ifAny(),
-		words("given", given),
+		words("given", func(r report.Reservation) string { return given(r, span) }),
 		figure("peak memory", peakMemory),
 		words("why", func(r report.Reservation) string {
 			if r.Reason == nil {
@@ -43,11 +47,11 @@ func recurrence(r report.Reservation) string {
 	return Duration(r.RecurrenceMs)
 }
 
-func given(r report.Reservation) string {
+func given(r report.Reservation, span func(fromMs, toMs int64) string) string {
 	if len(r.Allocations) == 0 {
 		return none
 	}
-	return Duration(r.Allocations[0].StartMs) + " to " + Duration(r.Allocations[len(r.Allocations)-1].EndMs)
+	return span(r.Allocations[0].StartMs, r.Allocations[len(r.Allocations)-1].EndMs)
 }
 
 func peakMemory(r report.Reservation) string {

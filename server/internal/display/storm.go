@@ -29,7 +29,7 @@ func topologyFacts(r *report.Report) []fact {
 	}
 }
 
-func topologies(all []report.Topology) string {
+func topologies(all []report.Topology, start report.Start) string {
 	return section("Topologies, with what each is assigned", all,
 		words("topology", func(t report.Topology) string { return t.Name }),
 		words("user", func(t report.Topology) string { return t.User }),
@@ -40,7 +40,14 @@ func topologies(all []report.Topology) string {
 		figure("cpu", func(t report.Topology) string { return oneDecimal(t.Assigned.CPU) }),
 		figure("on heap", func(t report.Topology) string { return mebibytes(t.Assigned.OnHeap) }),
 		figure("off heap", func(t report.Topology) string { return mebibytes(t.Assigned.OffHeap) }).ifAny(),
+		words("submitted", func(t report.Topology) string { return start.Date(t.SubmitMs) }).ifAny(),
 		figure("waited", func(t report.Topology) string { return Duration(t.WaitMs) }),
+		figure("turnaround", func(t report.Topology) string {
+			if t.State != report.Killed {
+				return none
+			}
+			return Duration(t.TurnaroundMs)
+		}).ifAny(),
 		words("evicted by", func(t report.Topology) string { return strings.Join(t.EvictedBy, ", ") }).ifAny(),
 	)
 }

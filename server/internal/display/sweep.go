@@ -22,16 +22,20 @@ func Sweep(t *sweep.Table) string {
 		// The prefix is the same for every setting of the CapacityScheduler, and would crowd out the figures.
 		columns = append(columns, words(Text(strings.TrimPrefix(axis, "yarn.scheduler.capacity.")), func(row sweep.Row) string { return Text(row.Values[i]) }))
 	}
-	others := slices.DeleteFunc([]string{"waitP95", "makespan", "utilization", "fairness", "preempted", "stuck", "failed"}, func(m string) bool { return m == t.Ranking.Metric })
+	others := []string{"turnaroundP95", "waitP95", "makespan", "utilization", "fairness", "preempted", "stuck", "failed", "unfinished"}
+	others = slices.DeleteFunc(others, func(m string) bool { return m == t.Ranking.Metric })
 	for _, metric := range append([]string{t.Ranking.Metric}, others...) {
 		c := figure(metric, func(row sweep.Row) string { return estimate(row, metric) })
 		c.optional = metric != t.Ranking.Metric
 		columns = append(columns, c)
 	}
 	columns = append(columns, words("Note", func(row sweep.Row) string {
-		if row.Error != nil {
+		switch {
+		case row.Error != nil:
 			return Text(row.Error.Detail)
-		} else if !row.Passed {
+		case row.Runs < len(row.Digests):
+			return fmt.Sprintf("%d of %d seeds", row.Runs, len(row.Digests))
+		case !row.Passed:
 			return "misses an expectation"
 		}
 		return ""
@@ -57,7 +61,7 @@ func estimate(row sweep.Row, metric string) string {
 		format = func(index float64) string { return fmt.Sprintf("%.3f", index) }
 	case metric == "utilization" || metric == "useOfShare":
 		format = percent
-	case strings.HasPrefix(metric, "wait") || metric == "makespan" || metric == "finish":
+	case strings.HasPrefix(metric, "wait") || strings.HasPrefix(metric, "turnaround") || metric == "makespan" || metric == "finish":
 		format = func(ms float64) string { return Duration(int64(math.Round(ms))) }
 	}
 	if e.High == nil || *e.High == e.Mean {

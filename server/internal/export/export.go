@@ -1,4 +1,4 @@
-// Package export writes a run's tables as CSV.
+// Package export writes answers for other programs: tables as CSV, findings as SARIF and expectations as JUnit.
 package export
 
 import (
@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
@@ -64,13 +65,33 @@ func ifCome(timeMs *int64) string {
 	return whole(*timeMs)
 }
 
+// appendDates adds a cell for each time, if the start is known. A spreadsheet reads no offset, so they are in that of the start.
+func appendDates(row []string, start report.Start, timesMs ...*int64) []string {
+	if start == "" {
+		return row
+	}
+	for _, timeMs := range timesMs {
+		cell := ""
+		if timeMs != nil {
+			at, _ := start.At(*timeMs)
+			cell = at.Format(time.DateTime)
+		}
+		row = append(row, cell)
+	}
+	return row
+}
+
 func apps(r *report.Report) [][]string {
-	rows := [][]string{{"name", "user", "queue", "state", "submitMs", "startMs", "finishMs", "waitMs", "pending", "preempted", "reason", "message"}}
+	header := []string{"name", "user", "queue", "state", "submitMs", "startMs", "finishMs", "waitMs", "pending", "preempted", "reason", "message", "turnaroundMs"}
+	if r.Start != "" {
+		header = append(header, "submitTime", "startTime", "finishTime")
+	}
+	rows := [][]string{header}
 	all := slices.Clone(r.Apps)
 	for _, t := range r.Topologies {
 		all = append(all, report.App{
 			Name: t.Name, User: t.User, State: t.State, SubmitMs: t.SubmitMs, StartMs: t.StartMs, FinishMs: t.FinishMs,
-			WaitMs: t.WaitMs, Pending: int64(t.Pending), Preempted: int64(t.Evictions), Reason: t.Reason,
+			WaitMs: t.WaitMs, TurnaroundMs: t.TurnaroundMs, Pending: int64(t.Pending), Preempted: int64(t.Evictions), Reason: t.Reason,
 		})
 	}
 	for _, a := range all {
@@ -78,10 +99,16 @@ func apps(r *report.Report) [][]string {
 		if a.Reason != nil {
 			reason = *a.Reason
 		}
-		rows = append(rows, []string{
+		// A number for an app that did not finish would lower a spreadsheet's mean.
+		turnaround := ""
+		if a.State.Completes(a.Reason) {
+			turnaround = whole(a.TurnaroundMs)
+		}
+		row := []string{
 			text(a.Name), text(a.User), text(a.Queue), string(a.State), whole(a.SubmitMs), ifCome(a.StartMs), ifCome(a.FinishMs),
-			whole(a.WaitMs), whole(a.Pending), whole(a.Preempted), string(reason.Code), text(reason.Message),
-		})
+			whole(a.WaitMs), whole(a.Pending), whole(a.Preempted), string(reason.Code), text(reason.Message), turnaround,
+		}
+		rows = append(rows, appendDates(row, r.Start, &a.SubmitMs, a.StartMs, a.FinishMs))
 	}
 	return rows
 }
@@ -91,6 +118,9 @@ const buckets = 1000
 
 func queues(ctx context.Context, on core.Carrier, r *report.Report) ([][]string, error) {
 	rows := [][]string{{"timeMs", "queue", "label", "resource", "used", "peak", "pending", "guaranteed", "max"}}
+	if r.Start != "" {
+		rows[0] = append(rows[0], "time")
+	}
 	labels := []string{""}
 	if len(r.Queues) > 0 {
 		labels = append(labels, slices.Sorted(maps.Keys(r.Queues[0].Partitions))...)
@@ -101,20 +131,22 @@ func queues(ctx context.Context, on core.Carrier, r *report.Report) ([][]string,
 			if err != nil {
 				return nil, err
 			}
-			rows = appendSeries(rows, response.Series)
+			rows = appendSeries(rows, response.Series, r.Start)
 		}
 	}
 	return rows, nil
 }
 
-func appendSeries(rows [][]string, s *report.Series) [][]string {
+func appendSeries(rows [][]string, s *report.Series, start report.Start) [][]string {
 	mean := func(f float64) string { return strconv.FormatFloat(f, 'f', -1, 64) }
 	for _, q := range s.Queues {
 		for i := range q.Used {
-			rows = append(rows, []string{
-				whole(s.StartMs + int64(i)*s.StepMs), text(q.Path), text(s.Label), text(s.Resource),
+			timeMs := s.StartMs + int64(i)*s.StepMs
+			row := []string{
+				whole(timeMs), text(q.Path), text(s.Label), text(s.Resource),
 				mean(q.Used[i]), whole(q.Peak[i]), mean(q.Pending[i]), whole(q.Guaranteed[i]), whole(q.Max[i]),
-			})
+			}
+			rows = append(rows, appendDates(row, start, &timeMs))
 		}
 	}
 	return rows

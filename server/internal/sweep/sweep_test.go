@@ -73,3 +73,29 @@ func TestARowCannotWinByRefusingAppsOrMissingExpectations(t *testing.T) {
 }
 
 func aligned(core.AlignRequest) (*core.Alignment, error) { return &core.Alignment{}, nil }
+
+func TestARowCannotWinByLeavingAppsUnfinished(t *testing.T) {
+	timed := func(turnaroundMs, unfinished float64, unsubmitted int) sweep.Result {
+		figures := map[string]map[string]float64{"": {"turnaroundP95": turnaroundMs, "unfinished": unfinished}}
+		return sweep.Result{Digest: "d", Passed: true, Summary: sweep.Summary{Figures: figures, Scheduler: "fair", Unsubmitted: unsubmitted}}
+	}
+	layout, _ := expand(t, sweep.Grid{Settings: []string{"k=running,behind,done"}})
+	table, err := layout.Rank([]sweep.Result{timed(1, 1, 0), timed(1, 0, 2), timed(9, 0, 0)}, sweep.Ranking{})
+	if got := fmt.Sprint(table.Rows[0].Values, table.Rows[1].Values); err != nil || got != "[done] [running]" {
+		t.Errorf("the order is %s, %v", got, err)
+	}
+}
+
+func TestRunsWithNoTurnaroundAreRankedByWait(t *testing.T) {
+	layout, _ := expand(t, sweep.Grid{})
+	stored, storm := result(true, 5, 0), result(true, 5, 0)
+	storm.Scheduler = "storm"
+	for _, run := range []sweep.Result{stored, storm} {
+		if table, err := layout.Rank([]sweep.Result{run}, sweep.Ranking{}); err != nil || table.Ranking.Metric != "waitP95" || table.Rows[0].Rank != 1 {
+			t.Errorf("got %+v, %v", table, err)
+		}
+	}
+	if _, err := layout.Rank([]sweep.Result{stored}, sweep.Ranking{Metric: "turnaroundMax"}); err == nil {
+		t.Error("a stored sweep was ranked by a figure that it lacks")
+	}
+}

@@ -11,15 +11,21 @@ import (
 
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
 
-// DefaultMetric ranks a table unless another is named.
-const DefaultMetric = "waitP95"
+// DefaultMetric ranks a table unless another is named. fallbackMetric takes its place for runs with no turnaround
+// to rank by: those of Storm, whose topologies stay until they are killed, and those that an earlier release stored.
+const (
+	DefaultMetric  = "turnaroundP95"
+	fallbackMetric = "waitP95"
+)
 
 // metrics lists those of a table, in the order of its columns.
 var metrics = []string{
 	"waitP50", "waitP95", "waitMax", "makespan", "finish", "utilization", "useOfShare", "fairness", "nodeHours", "preempted", "stuck", "failed", "apps",
+	"turnaroundP50", "turnaroundP95", "turnaroundMax", "unfinished",
 }
 
 func moreIsBetter(metric string) bool {
@@ -44,13 +50,46 @@ type Result struct {
 type Summary struct {
 	Figures  map[string]map[string]float64 `json:"figures"`
 	Findings []report.Finding              `json:"findings,omitempty"`
+	// Scheduler is empty in the summaries of an earlier release.
+	Scheduler string `json:"scheduler,omitempty"`
+	// Unsubmitted counts the apps that the run did not reach, and Waiting those whose wait had not ended.
+	Unsubmitted int `json:"unsubmitted,omitempty"`
+	Waiting     int `json:"waiting,omitempty"`
 }
 
 // mostFindings bounds those of a Summary, and of a Table.
 const mostFindings = 50
 
 func Summarize(r *report.Report) Summary {
-	return Summary{core.Measure(r), r.Findings[:min(len(r.Findings), mostFindings)]}
+	s := Summary{
+		Figures: core.Measure(r), Findings: r.Findings[:min(len(r.Findings), mostFindings)], Scheduler: r.Scheduler, Unsubmitted: r.Summary.Unsubmitted,
+	}
+	for _, app := range r.Apps {
+		if app.Unstarted && app.FinishMs == nil {
+			s.Waiting++
+		}
+	}
+	return s
+}
+
+// leftOut counts the apps of which a metric has seen only a part, or nothing.
+func (s *Summary) leftOut(metric string) float64 {
+	switch {
+	case moreIsBetter(metric):
+		return 0
+	case strings.HasPrefix(metric, "wait"):
+		return float64(s.Unsubmitted + s.Waiting)
+	}
+	return float64(s.Unsubmitted) + s.Figures[""]["unfinished"]
+}
+
+func (s *Summary) isOfEarlierRelease() bool { return s.Figures != nil && s.Scheduler == "" }
+
+func defaultMetric(results []Result) string {
+	if slices.ContainsFunc(results, func(r Result) bool { return r.isOfEarlierRelease() || r.Scheduler == scenario.Storm }) {
+		return fallbackMetric
+	}
+	return DefaultMetric
 }
 
 // Table has a row for each combination, the best first.
@@ -82,8 +121,8 @@ type Row struct {
 	Digests []string            `json:"digests" doc:"One for each seed; empty where there is no result."`
 	Error   *problem.Problem    `json:"error,omitempty" doc:"The first failure among its runs."`
 
-	// unserved counts the cluster's apps that failed or are stuck, over all seeds.
-	unserved float64
+	// unserved counts the cluster's apps that failed or are stuck, over all seeds. leftOut sums the runs'.
+	unserved, leftOut float64
 }
 
 // Estimate is a mean over seeds and, with two or more, its 95% confidence interval.
@@ -95,13 +134,13 @@ type Estimate struct {
 
 // Rank makes the table of results that are in the layout's order. What ranking leaves empty is as the sweep was asked for.
 func (l *Layout) Rank(results []Result, ranking Ranking) (*Table, error) {
-	ranking = Ranking{cmp.Or(ranking.Metric, l.Ranking.Metric, DefaultMetric), cmp.Or(ranking.Queue, l.Ranking.Queue)}
-	if err := cmp.Or(ranking.checkMetric(), ranking.checkQueue(results)); err != nil {
+	ranking = Ranking{cmp.Or(ranking.Metric, l.Ranking.Metric, defaultMetric(results)), cmp.Or(ranking.Queue, l.Ranking.Queue)}
+	if err := cmp.Or(ranking.checkMetric(), ranking.checkStored(results), ranking.checkQueue(results)); err != nil {
 		return nil, err
 	}
 	t := &Table{Ranking: ranking, Axes: l.Axes, Seeds: l.Seeds, Findings: slices.Clone(l.Findings)}
 	for runs := range slices.Chunk(results, len(l.seedsOfRow())) {
-		t.Rows = append(t.Rows, newRow(l.Rows[len(t.Rows)], runs, ranking.Queue))
+		t.Rows = append(t.Rows, newRow(l.Rows[len(t.Rows)], runs, ranking))
 	}
 	for _, result := range results {
 		for _, finding := range result.Findings {
@@ -124,6 +163,14 @@ func (l *Layout) Rank(results []Result, ranking Ranking) (*Table, error) {
 func (r Ranking) checkMetric() error {
 	if r.Metric != "" && !slices.Contains(metrics, r.Metric) {
 		return problem.BadRequest("there is no metric %q to rank by; there are %s", r.Metric, strings.Join(metrics, ", "))
+	}
+	return nil
+}
+
+func (r Ranking) checkStored(results []Result) error {
+	isNew := strings.HasPrefix(r.Metric, "turnaround") || r.Metric == "unfinished"
+	if isNew && slices.ContainsFunc(results, func(result Result) bool { return result.isOfEarlierRelease() }) {
+		return problem.BadRequest("an earlier release made this sweep's runs, and did not measure %s; submit the sweep again", r.Metric)
 	}
 	return nil
 }
@@ -159,10 +206,10 @@ func (r Ranking) compare(a, b Row) int {
 	if moreIsBetter(r.Metric) {
 		byMetric = -byMetric
 	}
-	return cmp.Or(trueFirst(a.Passed, b.Passed), cmp.Compare(a.unserved, b.unserved), byMetric)
+	return cmp.Or(trueFirst(a.Passed, b.Passed), cmp.Compare(a.unserved, b.unserved), cmp.Compare(a.leftOut, b.leftOut), byMetric)
 }
 
-func newRow(values []string, runs []Result, queue string) Row {
+func newRow(values []string, runs []Result, ranking Ranking) Row {
 	row := Row{Values: values, Passed: true, Metrics: map[string]Estimate{}}
 	samples := map[string][]float64{}
 	for _, run := range runs {
@@ -170,10 +217,11 @@ func newRow(values []string, runs []Result, queue string) Row {
 		if run.Digest != "" {
 			row.Runs++
 		}
-		for metric, value := range run.Figures[queue] {
+		for metric, value := range run.Figures[ranking.Queue] {
 			samples[metric] = append(samples[metric], value)
 		}
 		row.unserved += run.Figures[""]["failed"] + run.Figures[""]["stuck"]
+		row.leftOut += run.leftOut(ranking.Metric)
 	}
 	for metric, sample := range samples {
 		row.Metrics[metric] = estimate(sample)

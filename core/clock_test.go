@@ -1,0 +1,69 @@
+package core
+
+import (
+	"testing"
+
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+func nights(first, second, rest string) Input {
+	input := namedTexts("jobs.csv", "name,submit,duration\nmonday,"+first+",5h\ntuesday,"+second+",1h\n", "s.yaml", "version: 1\n"+rest)
+	input.Nodes = 1
+	return input
+}
+
+func TestTheStartComesFromTheScenarioOrATrace(t *testing.T) {
+	const hour = 3_600_000
+	for _, c := range []struct {
+		first, given string
+		start        report.Start
+		submitMs     int64
+	}{
+		{"2026-03-09 02:00:00", "", "2026-03-09T02:00:00Z", 0},
+		{"2026-03-09T02:00:00+01:00", "", "2026-03-09T02:00:00+01:00", 0},
+		{"2026-03-09 02:00:00", "start: 2026-03-09", "2026-03-09T00:00:00Z", 2 * hour},
+		{"2026-03-09 02:00:00", "start: 2026-03-09T00:00:00-05:00", "2026-03-09T00:00:00-05:00", 2 * hour},
+		{"2026-03-09 02:00:00 UTC", "start: 2026-03-09T00:00:00+01:00", "2026-03-09T00:00:00+01:00", 3 * hour},
+		{"1773021600", "", "2026-03-09T02:00:00Z", 0},
+		{"2h", "", "", 2 * hour},
+	} {
+		r := mustRun(t, nights(c.first, c.first, c.given))
+		if r.Start != c.start || r.Apps[0].SubmitMs != c.submitMs {
+			t.Errorf("%+v: got %s and %d", c, r.Start, r.Apps[0].SubmitMs)
+		}
+	}
+}
+
+func TestByIsTheFirstSuchTimeAfterEachSubmission(t *testing.T) {
+	for expectation, want := range map[string][]string{
+		`{app: "*day", metric: finish, by: "06:00"}`: {
+			"missed: finish of app monday is 2026-03-09 07:00:02 +01:00; it is due by 2026-03-09 06:00:00 +01:00",
+			"met: finish of app tuesday is 2026-03-11 00:00:02 +01:00; it is due by 2026-03-11 06:00:00 +01:00",
+		},
+		`{metric: finish, by: "06:00"}`:            {"missed: finish is 2026-03-09 07:00:02 +01:00 for monday"},
+		`{metric: finish, by: "23:30"}`:            {"missed: finish is 2026-03-11 00:00:02 +01:00 for tuesday"},
+		`{metric: finish, by: 7:01}`:               {"met"},
+		`{metric: finish, by: "2026-03-11 00:01"}`: {"met"},
+		`{metric: finish, by: "2026-03-10 23:59"}`: {"missed"},
+		`{app: monday, metric: finish, max: 6h}`:   {"met: finish of app monday is 5h00m (2026-03-09 07:00:02 +01:00)"},
+	} {
+		r := mustRun(t, nights("2026-03-09 02:00+01:00", "2026-03-10 23:00+01:00", "expect: ["+expectation+"]"))
+		wantVerdicts(t, r.Expectations, want...)
+	}
+}
+
+func TestBadClocks(t *testing.T) {
+	for rest, want := range map[string]string{
+		"start: tomorrow":                                    "s.yaml:2: error: start must be a date",
+		"start: 2026-03-10":                                  "jobs.csv:2: error: this job is submitted at 2026-03-09 02:00:00 UTC, before",
+		"expect: [{metric: finish, by: 25:00}]":              "neither a time of day",
+		"expect: [{metric: waitMax, by: 06:00}]":             "only the metric finish",
+		"expect: [{metric: finish, max: 1h, slack: 1m}]":     "only with maxIncrease",
+		"expect: [{metric: finish, maxIncrease: 1, by: 6h}]": "is not a time",
+	} {
+		_, err := Run(t.Context(), NewEngine(Host{}), nights("2026-03-09 02:00", "2026-03-10 02:00", rest), nil)
+		wantError(t, err, Unreadable, want)
+	}
+	_, err := Run(t.Context(), NewEngine(Host{}), nights("0", "1h", "expect: [{metric: finish, by: 06:00}]"), nil)
+	wantError(t, err, Unreadable, "the clock time of time 0 is not known")
+}

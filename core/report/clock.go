@@ -1,0 +1,28 @@
+package report
+
+import (
+	"strings"
+	"time"
+)
+
+// Start is the clock time of a run's time 0, in RFC 3339. It is empty if that is not known.
+type Start string
+
+// At gives the clock time of a virtual time, with the start's offset from UTC.
+func (s Start) At(timeMs int64) (at time.Time, known bool) {
+	if s == "" {
+		return at, false
+	}
+	// time.Parse would look at the machine's own time zone.
+	start, err := time.ParseInLocation(time.RFC3339, string(s), time.UTC)
+	return time.UnixMilli(start.UnixMilli() + timeMs).In(start.Location()), err == nil
+}
+
+// Date writes a virtual time for a reader, as in 2026-03-10 07:00:02 UTC. It is empty if the start is not known.
+func (s Start) Date(timeMs int64) string {
+	at, known := s.At(timeMs)
+	if !known {
+		return ""
+	}
+	return strings.Replace(at.Format("2006-01-02 15:04:05 Z07:00"), "Z", "UTC", 1)
+}
