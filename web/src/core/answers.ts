@@ -1,5 +1,5 @@
 // What the core says of a run or of files, beside the report. core/report defines each type.
-import type { AppState, Reason, Resources } from "./report";
+import type { AppState, Expectation, Reason, Resources } from "./report";
 
 /** The file is empty for a default. */
 export interface Setting {
@@ -37,12 +37,21 @@ export interface Fix {
 }
 
 export interface Comparison {
+  changes: SettingChange[] | null;
+  expectations: Expectation[];
   summary: Changes;
   queues: Changes[] | null;
   gained: number;
   lost: number;
   gainers: AppChange[] | null;
   losers: AppChange[] | null;
+}
+
+/** A side is null where it does not have the setting. */
+export interface SettingChange {
+  name: string;
+  a: string | null;
+  b: string | null;
 }
 
 export interface Changes {
@@ -55,6 +64,9 @@ export interface Change {
   a: number;
   b: number;
   delta: number;
+  /** A time is partial if some of its apps did not run to their end. */
+  partialA?: boolean;
+  partialB?: boolean;
 }
 
 export interface AppChange {

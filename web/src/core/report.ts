@@ -5,6 +5,8 @@ export type Resources = Record<string, number>;
 
 export interface Report {
   timeMs: number;
+  /** The clock time of time 0, in RFC 3339. */
+  start?: string;
   digest: string;
   scheduler: string;
   expectations: Expectation[];
@@ -55,6 +57,8 @@ export interface Summary {
   makespanMs: number;
   utilization: Record<string, number>;
   waitMs: Waits;
+  turnaroundMs: Waits;
+  unsubmitted?: number;
   fairness: number;
   nodeHours?: number;
 }
@@ -83,6 +87,7 @@ export interface Queue extends Partition {
   partitions?: Record<string, Partition>;
   apps: number;
   waitMs: Waits;
+  turnaroundMs: Waits;
 }
 
 export type AppState = "rejected" | "accepted" | "running" | "finished" | "failed" | "killed";
@@ -95,6 +100,7 @@ export interface Job {
   submitMs: number;
   finishMs: number | null;
   waitMs: number;
+  turnaroundMs: number;
   pending: number;
   reason?: Reason;
 }

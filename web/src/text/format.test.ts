@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatAmount, formatDuration, formatMoment, grainOf } from "./format";
+import { formatAmount, formatDate, formatDuration, formatMoment, grainOf } from "./format";
 
 test.each([
   [0, "0s"],
@@ -31,4 +31,8 @@ test.each([
 
 test("the grain of a span is a round time", () => {
   expect([10, 600_000, 86_400_000].map(grainOf)).toEqual([1, 2000, 120_000]);
+});
+
+test("a date is on the clock of the run's start", () => {
+  expect(formatDate("2026-03-10T23:00:00-05:00", 3_600_000)).toBe("Mar 11, 00:00");
 });

@@ -78,6 +78,20 @@ export function formatDuration(ms: number): string {
   return formatMoment(Math.round(ms / grain) * grain);
 }
 
+const dayAndTime = new Intl.DateTimeFormat("en", {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+  timeZone: "UTC",
+});
+
+/** A moment on the clock of the run's start, whatever the reader's own time zone: "Mar 10, 07:00". */
+export function formatDate(start: string, ms: number): string {
+  return dayAndTime.format(Date.parse(start.replace(/[+-]\d\d:\d\d$/, "Z")) + ms);
+}
+
 const inUnit = (size: number, counts: number[]) => counts.map((count) => count * size);
 
 /** The intervals that read well on a clock, in rising order. */

@@ -21,13 +21,21 @@ export const metrics = {
   waitP50: metric("waitP50", "Wait, p50", formatDuration, -1),
   waitP95: metric("waitP95", "Wait, p95", formatDuration, -1),
   waitMax: metric("waitMax", "Longest wait", formatDuration, -1),
+  turnaroundP50: metric("turnaroundP50", "Turnaround, p50", formatDuration, -1),
+  turnaroundP95: metric("turnaroundP95", "Turnaround, p95", formatDuration, -1),
+  turnaroundMax: metric("turnaroundMax", "Longest turnaround", formatDuration, -1),
   makespan: metric("makespan", "Makespan", formatDuration, -1),
   stuck: metric("stuck", "Stuck", formatCount, -1),
   failed: metric("failed", "Failed", formatCount, -1),
+  unfinished: metric("unfinished", "Unfinished", formatCount, -1),
   preempted: metric("preempted", "Preempted", formatCount),
   fairness: metric("fairness", "Fairness", (index) => index.toFixed(2), 1),
   nodeHours: metric("nodeHours", "Node hours", (hours) => (hours < 100 ? hours.toFixed(1) : formatCount(hours)), -1),
 };
+
+/** Follows a time that leaves something out. */
+export const partialMark = (isPartial?: boolean): string => (isPartial ? "+" : "");
+export const partialNote = "A time that ends in + is not final: some apps did not run to their end.";
 
 export const utilization = (resource: string): Metric => ({
   name: `Use of ${resource}`,

@@ -1,11 +1,13 @@
 import type { Changes } from "../core/answers";
-import type { Metric } from "../text/metrics";
+import { type Metric, partialNote } from "../text/metrics";
 
 /** A change from the baseline. It is nothing if it is too small to show. */
 export function Delta({ metric: { of, format, better }, changes }: { metric: Metric; changes?: Changes }) {
-  const delta = (changes && of(changes)?.delta) ?? 0;
+  const { delta = 0, partialA, partialB } = (changes && of(changes)) ?? {};
   const size = format(Math.abs(delta));
   if (size === format(0)) return null;
+  // The side that looks shorter may only have left more out.
+  if (delta < 0 ? partialB : partialA) return <small title={partialNote}>change unknown</small>;
   const verdict = better && (Math.sign(delta) === better ? "better" : "worse");
   return (
     <span className="delta" data-verdict={verdict} title={`${verdict ?? "changed"} against the baseline`}>

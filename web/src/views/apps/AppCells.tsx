@@ -4,13 +4,14 @@ import { colour } from "../../state/theme";
 import { useTime } from "../../state/time";
 import { select } from "../../state/viewpoint";
 import { causeColour, causeName, isRoutine, longestFirst } from "../../text/causes";
-import { formatDuration, formatMoment } from "../../text/format";
+import { formatDate, formatDuration, formatMoment } from "../../text/format";
+import { partialMark } from "../../text/metrics";
 import { Canvas, type Pen, type Size, useSize } from "../chart/Canvas";
 import { shareOf } from "../chart/paint";
 import { Track } from "../chart/Track";
 import { Cause, StateBadge } from "../marks";
 import { RowName } from "../Table";
-import type { Row } from "./selection";
+import { isComplete, type Row } from "./selection";
 
 /** Asks why, at the cursor if the job is held then. */
 export function askWhy(name: string, now?: Job): void {
@@ -31,7 +32,7 @@ export function StateNow({ now }: { now?: Job }) {
   );
 }
 
-export function AppCells({ row, now, endMs }: { row: Row; now?: Job; endMs: number }) {
+export function AppCells({ row, now, endMs, start }: { row: Row; now?: Job; endMs: number; start?: string }) {
   const { app } = row;
   return (
     <>
@@ -43,8 +44,11 @@ export function AppCells({ row, now, endMs }: { row: Row; now?: Job; endMs: numb
       </td>
       <td className="clip muted lesser">{app.user}</td>
       <StateNow now={now} />
-      <td className="number muted lesser">{formatDuration(app.submitMs)}</td>
+      <td className="number muted lesser">{start ? formatDate(start, app.submitMs) : formatDuration(app.submitMs)}</td>
       <td className="number">{app.state !== "rejected" && formatDuration(app.waitMs)}</td>
+      <td className="number">
+        {app.state !== "rejected" && formatDuration(app.turnaroundMs) + partialMark(!isComplete(app))}
+      </td>
       <Life row={row} endMs={endMs} />
     </>
   );

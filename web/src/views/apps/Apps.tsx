@@ -50,7 +50,12 @@ export function Apps({ run }: { run: Run }) {
       <button
         type="button"
         className="sort"
-        onClick={() => setSort({ column, descending: column === sort.column ? !sort.descending : column === "wait" })}
+        onClick={() =>
+          setSort({
+            column,
+            descending: column === sort.column ? !sort.descending : ["wait", "turnaround"].includes(column),
+          })
+        }
       >
         {name}
       </button>
@@ -87,6 +92,7 @@ export function Apps({ run }: { run: Run }) {
             <th scope="col">At the cursor</th>
             {heading("submitted", "Submitted", "number lesser")}
             {heading("wait", "Wait", "number")}
+            {heading("turnaround", "Turnaround", "number")}
             <TimeHeading name="Life" />
           </>
         }
@@ -97,7 +103,7 @@ export function Apps({ run }: { run: Run }) {
         selected={selected}
         nothing={all.length > 0 ? "No app matches." : "No app was submitted. Generate a workload, or add a trace."}
       >
-        {(row) => <AppCells row={row} now={now.get(row.app.name)} endMs={run.report.timeMs} />}
+        {(row) => <AppCells row={row} now={now.get(row.app.name)} endMs={run.report.timeMs} start={run.report.start} />}
       </Table>
       <p className="toolbar legend">
         Waiting for:

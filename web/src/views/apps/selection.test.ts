@@ -2,7 +2,16 @@ import { expect, test } from "vitest";
 import type { App } from "../../core/report";
 import { filterRows, groupOf, type Row, sortRows } from "./selection";
 
-const idle = { user: "ana", submitMs: 0, finishMs: null, waitMs: 0, running: 0, pending: 0, preempted: 0 };
+const idle = {
+  user: "ana",
+  submitMs: 0,
+  finishMs: null,
+  waitMs: 0,
+  turnaroundMs: 0,
+  running: 0,
+  pending: 0,
+  preempted: 0,
+};
 const apps: App[] = [
   {
     ...idle,

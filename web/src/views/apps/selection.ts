@@ -19,6 +19,10 @@ export function groupOf({ state, reason }: Job): Group {
   return state === "accepted" ? "waiting" : "failed";
 }
 
+/** Whether it ran to its end. A kill by an event is the end that the scenario wants. */
+export const isComplete = ({ state, reason }: Job): boolean =>
+  state === "finished" || (state === "killed" && reason?.code !== "lifetime");
+
 export const jobsOf = ({ apps, topologies }: Report): Job[] => topologies ?? apps;
 
 /** What held the app longest, or else what it was refused or is left waiting for. */
@@ -51,6 +55,7 @@ const orders = {
   user: (a, b) => byText(a.user, b.user),
   submitted: (a, b) => a.submitMs - b.submitMs,
   wait: (a, b) => a.waitMs - b.waitMs,
+  turnaround: (a, b) => Number(isComplete(b)) - Number(isComplete(a)) || a.turnaroundMs - b.turnaroundMs,
 } satisfies Record<string, (a: App, b: App) => number>;
 
 export type Column = keyof typeof orders;

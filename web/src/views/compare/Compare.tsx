@@ -7,10 +7,12 @@ import { pinBaseline, useRuns } from "../../state/runs";
 import { look, select } from "../../state/viewpoint";
 import { amend, replaceInputs, useWork } from "../../state/workspace";
 import { formatCount } from "../../text/format";
-import { allMetrics } from "../../text/metrics";
+import { allMetrics, partialMark, partialNote } from "../../text/metrics";
 import { Delta } from "../Delta";
 import { Changes } from "../files/Changes";
+import { Expectations } from "./Expectations";
 import { Overlays } from "./Overlays";
+import { SettingChanges } from "./SettingChanges";
 
 export default function Compare({ run }: { run: Run }) {
   const pinned = useWork((work) => work.baseline);
@@ -20,6 +22,7 @@ export default function Compare({ run }: { run: Run }) {
   if (!baseline || !comparison) return <progress aria-label="Running the baseline" />;
   return (
     <div className="scroller comparison">
+      <SettingChanges changes={comparison.changes ?? []} />
       <div className="verdicts">
         <Figures comparison={comparison} isSame={run.report.digest === baseline.report.digest} />
         <section className="stack" aria-label="What changed">
@@ -45,6 +48,7 @@ export default function Compare({ run }: { run: Run }) {
           <Movers title="fare worse" count={comparison.lost} movers={comparison.losers} />
         </section>
       </div>
+      <Expectations all={comparison.expectations} />
       <Overlays run={run} baseline={baseline} comparison={comparison} />
     </div>
   );
@@ -93,8 +97,8 @@ function Figures({ comparison: { summary }, isSame }: { comparison: Comparison; 
           {allMetrics(summary).map((metric) => (
             <tr key={metric.name}>
               <th scope="row">{metric.name}</th>
-              <td>{metric.format(metric.of(summary)?.a ?? 0)}</td>
-              <td>{metric.format(metric.of(summary)?.b ?? 0)}</td>
+              <td>{metric.format(metric.of(summary)?.a ?? 0) + partialMark(metric.of(summary)?.partialA)}</td>
+              <td>{metric.format(metric.of(summary)?.b ?? 0) + partialMark(metric.of(summary)?.partialB)}</td>
               <td>
                 <Delta metric={metric} changes={summary} />
               </td>
@@ -102,6 +106,9 @@ function Figures({ comparison: { summary }, isSame }: { comparison: Comparison; 
           ))}
         </tbody>
       </table>
+      {Object.values(summary.metrics).some((change) => change?.partialA || change?.partialB) && (
+        <small>{partialNote}</small>
+      )}
       {isSame && <small>Both runs make the same decisions.</small>}
     </section>
   );

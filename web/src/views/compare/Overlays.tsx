@@ -3,7 +3,7 @@ import type { Changes, Comparison } from "../../core/answers";
 import type { Report } from "../../core/report";
 import type { Run } from "../../engine/run";
 import { counted } from "../../text/format";
-import { metrics } from "../../text/metrics";
+import { metrics, partialMark } from "../../text/metrics";
 import { useSize } from "../chart/Canvas";
 import { Chart } from "../chart/Chart";
 import { highest, type Layer } from "../chart/paint";
@@ -21,14 +21,14 @@ interface Props {
   comparison: Comparison;
 }
 
-/** A chart of both runs for each queue or topology. Those whose waits change most come first. */
+/** A chart of both runs for each queue or topology. Those whose turnarounds change most come first. */
 export function Overlays({ run, baseline, comparison }: Props) {
   const [most, setMost] = useState(pageSize);
   const rows = useMemo(() => {
     const changes = new Map(comparison.queues?.map((queue) => [queue.name, queue]));
     const [before, after] = [new Set(pathsIn(baseline.report)), new Set(pathsIn(run.report))];
     const shift = (path: string) =>
-      path === "root" ? Number.MAX_VALUE : Math.abs(changes.get(path)?.metrics.waitP95?.delta ?? 0);
+      path === "root" ? Number.MAX_VALUE : Math.abs(changes.get(path)?.metrics.turnaroundP95?.delta ?? 0);
     return [...new Set([...after, ...before])]
       .sort((a, b) => shift(b) - shift(a))
       .map((path) => ({ path, changes: changes.get(path), before: before.has(path), after: after.has(path) }));
@@ -91,13 +91,14 @@ function Overlay({ run, baseline, path, changes, before, after }: OverlayProps) 
     <div>
       <Chart ref={ref} size={size} title={path} name={`Use of ${path} in both runs`} layers={layers} top={top} />
       <p className="legend">
-        {[metrics.waitP95, metrics.makespan, metrics.preempted].map((metric) => {
+        {[metrics.waitP95, metrics.turnaroundP95, metrics.makespan, metrics.preempted].map((metric) => {
           const change = changes && metric.of(changes);
           return (
             change &&
             change.a + change.b > 0 && (
               <span key={metric.name}>
-                {metric.name} <strong>{metric.format(change.b)}</strong> <Delta metric={metric} changes={changes} />
+                {metric.name} <strong>{metric.format(change.b) + partialMark(change.partialB)}</strong>{" "}
+                <Delta metric={metric} changes={changes} />
               </span>
             )
           );

@@ -2,7 +2,8 @@ import type { Run } from "../../engine/run";
 import { useRuns } from "../../state/runs";
 import { useViewpoint } from "../../state/viewpoint";
 import { counted, formatDuration } from "../../text/format";
-import { type Metric, metrics, utilization } from "../../text/metrics";
+import { type Metric, metrics, partialMark, partialNote, utilization } from "../../text/metrics";
+import { isComplete } from "../apps/selection";
 import { Delta } from "../Delta";
 
 const schedulerNames = new Map([
@@ -17,12 +18,12 @@ export function Summary({ run }: { run: Run }) {
   const isCurrent = useRuns((runs) => runs.status === "done");
   const changes = useRuns((runs) => runs.comparison?.summary);
   const resource = useViewpoint((viewpoint) => viewpoint.resource);
-  const figure = (metric: Metric, value?: number) =>
+  const figure = (metric: Metric, value?: number, isPartial?: boolean) =>
     value !== undefined && (
       <div>
         <dt>{metric.name}</dt>
-        <dd>
-          {metric.format(value)} <Delta metric={metric} changes={changes} />
+        <dd title={isPartial ? partialNote : undefined}>
+          {metric.format(value) + partialMark(isPartial)} <Delta metric={metric} changes={changes} />
         </dd>
       </div>
     );
@@ -38,6 +39,7 @@ export function Summary({ run }: { run: Run }) {
           <dd>{topologies ? counted(topologies.length, "topology", "topologies") : counted(apps.length, "app")}</dd>
         </div>
         {figure(metrics.waitP95, summary.waitMs.p95)}
+        {!topologies && figure(metrics.turnaroundP95, summary.turnaroundMs.p95, !apps.every(isComplete))}
         {figure(metrics.makespan, summary.makespanMs)}
         {figure(utilization(resource), summary.utilization[resource])}
         {figure(metrics.fairness, summary.fairness)}

@@ -3,7 +3,7 @@ import { useCallback } from "react";
 import type { Run } from "../../engine/run";
 import { useIsBehind } from "../../state/moment";
 import { isZoomed, moveCursor, showAll, step, togglePlay, useTime, zoomBy } from "../../state/time";
-import { formatDuration, formatMoment, grainOf } from "../../text/format";
+import { formatDate, formatDuration, formatMoment, grainOf } from "../../text/format";
 import { Canvas, type Pen, type Size, useSize } from "../chart/Canvas";
 import { highest, paint, sum } from "../chart/paint";
 import { between } from "../chart/Track";
@@ -40,6 +40,9 @@ function Clock({ run }: { run: Run }) {
     <p className="clock" aria-busy={isBehind}>
       <strong data-testid="moment">{formatMoment(cursorMs - (cursorMs % grain))}</strong>
       <small>{isBehind && !playing ? "replaying…" : `of ${formatDuration(endMs)}`}</small>
+      {run.report.start && (
+        <small title={`Time 0 is ${run.report.start}`}>{formatDate(run.report.start, cursorMs)}</small>
+      )}
     </p>
   );
 }

@@ -7,12 +7,14 @@ import { useRuns } from "../../state/runs";
 import { look, useViewpoint } from "../../state/viewpoint";
 import { rewrite, useWork } from "../../state/workspace";
 import { counted, formatAmount, formatDuration, formatMoment, formatResources, resourcesOf } from "../../text/format";
+import { partialMark } from "../../text/metrics";
 import { settingHelp, shortSetting } from "../../text/settings";
 import { HeldBack } from "../apps/HeldBack";
+import { isComplete } from "../apps/selection";
 import { Entry } from "../Entry";
 import { Place } from "../files/Findings";
 import { useAnswer } from "../useAnswer";
-import { figuresOf, partitionOf, queueIn, standingOf } from "./tree";
+import { figuresOf, isWithin, partitionOf, queueIn, standingOf } from "./tree";
 
 export function QueueDetails({ run, path }: { run: Run; path: string }) {
   return (
@@ -30,6 +32,7 @@ function Standing({ run, path }: { run: Run; path: string }) {
   const allowance = useRuns(({ allowances }) => allowances.find((a) => a.path === path && (a.label ?? "") === label));
   const partition = partitionOf(queueIn(report, path), label);
   const whole = queueIn(run.report, path);
+  const isPartial = run.report.apps.some((app) => isWithin(app.queue, path) && !isComplete(app));
   const resources = resourcesOf(report.summary.utilization);
   return (
     <section>
@@ -72,8 +75,9 @@ function Standing({ run, path }: { run: Run; path: string }) {
           <button type="button" className="link" onClick={() => look({ view: "apps", queue: path })}>
             {counted(whole.apps, "app")}
           </button>{" "}
-          over the run, with a p95 wait of {formatDuration(whole.waitMs.p95)} and{" "}
-          {counted(whole.preempted, "preemption")}.
+          over the run, with a p95 wait of {formatDuration(whole.waitMs.p95)}, a p95 turnaround of{" "}
+          {formatDuration(whole.turnaroundMs.p95) + partialMark(isPartial)} and {counted(whole.preempted, "preemption")}
+          .
         </p>
       )}
     </section>

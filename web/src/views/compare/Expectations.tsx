@@ -1,0 +1,26 @@
+import type { Expectation } from "../../core/report";
+import { formatCount } from "../../text/format";
+
+/** The verdict on each of the scenario's expectations, those that were missed first. */
+export function Expectations({ all }: { all: Expectation[] }) {
+  if (all.length === 0) return null;
+  const met = all.filter(({ passed }) => passed);
+  return (
+    <section className="expectations" aria-label="Expectations">
+      <h3>
+        Expectations: {formatCount(met.length)} of {formatCount(all.length)} met
+      </h3>
+      <ul>
+        {[...all.filter(({ passed }) => !passed), ...met].map(({ passed, message }, i) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: messages may repeat, and have no state.
+          <li key={i}>
+            <span className="delta" data-verdict={passed ? "better" : "worse"}>
+              {passed ? "met" : "missed"}
+            </span>{" "}
+            {message}
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}

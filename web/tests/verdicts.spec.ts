@@ -1,0 +1,34 @@
+import { expect } from "@playwright/test";
+import { save, test } from "./support/visit";
+
+const night = (factor: number) => `start: 2026-03-10T02:00:00+01:00
+config:
+  yarn.scheduler.capacity.root.queues: etl
+  yarn.scheduler.capacity.root.etl.capacity: 100
+  yarn.scheduler.capacity.root.etl.user-limit-factor: ${factor}
+nodes: [{name: n}]
+apps: [{name: nightly, queue: etl, tasks: {count: 6, duration: 3h}}]
+expect:
+  - {app: "night*", metric: finish, by: "06:00"}
+  - {queue: "*", metric: turnaroundP95, maxIncrease: 10%, slack: 30s}
+`;
+
+test("turnaround, dates, the settings that differ and the expectations on a change", async ({ visit, page }) => {
+  await visit.arrive();
+  await visit.open(save("night.yaml", night(1)));
+  await expect(visit.region("Summary")).toContainText(/Turnaround, p95\s*3h/);
+  await visit.show("Apps");
+  await expect(visit.row("nightly")).toContainText(/Mar 10, 02:00.*3h/);
+  await visit.moveTo(3_600_000);
+  await expect(visit.region("Time")).toContainText("Mar 10, 03:00");
+  await page.screenshot({ path: test.info().outputPath("apps.png") });
+
+  await visit.show("Compare");
+  await visit.button("Pin it, and edit the files").click();
+  await expect(visit.region("Settings that differ")).toHaveText("No setting differs from the baseline.");
+  await visit.type(night(0.5));
+  await expect(visit.region("Settings that differ")).toContainText(/user-limit-factor\s*1\s*0.5/);
+  await expect(visit.region("Expectations")).toContainText("missed turnaroundP95 in root.etl goes from 3h00m to 6h00m");
+  await expect(visit.region("Expectations")).toContainText("it is due by 2026-03-10 06:00:00 +01:00");
+  await page.screenshot({ path: test.info().outputPath("compare.png") });
+});
