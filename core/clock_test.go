@@ -67,3 +67,19 @@ func TestBadClocks(t *testing.T) {
 	_, err := Run(t.Context(), NewEngine(Host{}), nights("0", "1h", "expect: [{metric: finish, by: 06:00}]"), nil)
 	wantError(t, err, Unreadable, "the clock time of time 0 is not known")
 }
+
+func TestAnSWFHeaderAndADatedReservationGiveTheStart(t *testing.T) {
+	swf := namedTexts("jobs.swf", "; MaxProcs: 8\n; UnixStartTime: 1773108000\n1 60 0 10 2 -1 -1 2 -1 -1 1 1 1 -1 -1 -1 -1 -1\n")
+	if r := mustRun(t, swf); r.Start.Date(r.Apps[0].SubmitMs) != "2026-03-10 02:01:00 UTC" {
+		t.Errorf("the start is %q", r.Start)
+	}
+	const booking = `{"queue": "a", "reservation-definition": {"arrival": 1773108000000, "deadline": 1773111600000, "reservation-requests":
+		{"reservation-request": [{"capability": {"memory": 1024, "vCores": 1}, "num-containers": 1, "min-concurrency": 1, "duration": 60000}]}}}`
+	for _, start := range []string{"", "start: 2026-03-09"} {
+		r := mustRun(t, namedTexts("q", assignments(twoQueues+"root.a.reservable=true; yarn.resourcemanager.reservation-system.enable=true"),
+			"r.json", booking, "s.yaml", "nodes: [{name: n}]\n"+start))
+		if got := r.Start.Date(r.Reservations[0].ArrivalMs); got != "2026-03-10 02:00:00 UTC" {
+			t.Errorf("with %q it arrives at %q", start, got)
+		}
+	}
+}

@@ -59,5 +59,6 @@ const swimTSV = "# @\nJobs of @\njob0\t0\t0\t1000\t0\t0\ts3a://key:@/in\njob1\t5
 const swf = `; Computer: @
 ; Note: the password is @
 ; MaxProcs: 8 (@)
+; UnixStartTime: 1773108000 (@)
 1 0 0 10 2 -1 -1 2 -1 -1 1 1 1 -1 -1 -1 -1 -1
 `

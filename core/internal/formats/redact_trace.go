@@ -91,6 +91,9 @@ func (r *redaction) swf() (kept []byte) {
 		}
 		read := swfHeader.Find(comment)
 		if read == nil {
+			read = swfStart.Find(comment)
+		}
+		if read == nil {
 			read = swfSign.Find(comment)
 		}
 		if len(read) < len(comment) {
