@@ -21,7 +21,7 @@ plugins: go-plugins $(PLUGINS)/near-data.wasm $(if $(HAS_RUST),$(PLUGINS)/best-f
 test-plugins: $(PLUGINS)/best-fit.wasm go-plugins $(PLUGINS)/near-data.wasm $(addprefix $(FIXTURES)/,cases.json echo-rust.wasm echo-assemblyscript.wasm)
 	$(call build-go,plugins/testdata/misbehave,$(FIXTURES))
 
-# Go knows best what is stale, so it is always asked.
+# go build always runs, because it tracks its own dependencies.
 build-go = $(WASM) $(GO_BUILD) -buildmode=c-shared -o $(2)/$(notdir $(1)).wasm ./$(1)
 
 go-plugins:

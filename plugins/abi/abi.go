@@ -1,7 +1,7 @@
 // Package abi is the wire format between Fairground and a plugin, which
 // docs/plugin-abi.md specifies. A Client turns calls of package policy into
-// bytes, and a Server, inside the plugin, turns them back. Each keeps what has
-// crossed the wire, so that only changes are sent.
+// bytes, and a Server, inside the plugin, turns them back. Each remembers what has
+// been sent, so that only changes need to be sent again.
 package abi
 
 import "github.com/fairground-sim/fairground/core/policy"

@@ -98,7 +98,7 @@ func changeNodes(t *rapid.T, c *policy.Cluster) {
 	}
 }
 
-func TestThePluginSeesWhatWasSentAndIsHeard(t *testing.T) {
+func TestCallsAndAnswersArriveUnchanged(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		w := &wire{}
 		client := NewClient(w.carry)
@@ -190,7 +190,7 @@ func TestWhatHasNotChangedIsNotSentAgain(t *testing.T) {
 	}
 }
 
-// FuzzDecode holds that neither end panics, or takes memory on the word of a length.
+// FuzzDecode holds that neither end panics, or allocates memory only because a length says so.
 func FuzzDecode(f *testing.F) {
 	cluster, ask := example()
 	members := []policy.Member{{Parent: -1, Min: ask.Size, Max: ask.Size, Used: ask.Size, Demand: ask.Size, UsedSeconds: ask.Size}}

@@ -6,13 +6,13 @@ import (
 	"github.com/fairground-sim/fairground/core/policy"
 )
 
-// Client is the simulator's end of the wire. It implements the three policies.
+// Client encodes the simulator's calls to a plugin. It implements the three policies.
 type Client struct {
-	call       func(hook string, input []byte) ([]byte, error)
-	input      writer
-	introduced bool
+	call        func(hook string, input []byte) ([]byte, error)
+	input       writer
+	sentCluster bool
 
-	asks, members recall
+	asks, members recallWriter
 }
 
 // NewClient returns a Client that reaches one instance of a plugin through call.
@@ -69,8 +69,8 @@ func (c *Client) begin(cluster *policy.Cluster) *writer {
 	c.input = c.input[:0]
 	w := &c.input
 	w.long(cluster.TimeMs)
-	if w.bool(!c.introduced); !c.introduced {
-		c.introduced = true
+	if w.bool(!c.sentCluster); !c.sentCluster {
+		c.sentCluster = true
 		w.text(cluster.Scheduler)
 		w.texts(cluster.Resources)
 		w.int(cluster.Counted)
@@ -100,16 +100,16 @@ func malformed(err error) error {
 	return errors.New("its answer cannot be read: " + err.Error())
 }
 
-// recall writes a list in which a record that was also in the hook's last call
+// recallWriter writes a list in which a record that was also in the hook's last call
 // is replaced by its index there.
-type recall struct{ last, this map[string]int }
+type recallWriter struct{ last, this map[string]int }
 
-func (l *recall) begin(w *writer, length int) {
+func (l *recallWriter) begin(w *writer, length int) {
 	l.last, l.this = l.this, make(map[string]int, length)
 	w.int(length)
 }
 
-func (l *recall) write(w *writer, index int, record func()) {
+func (l *recallWriter) write(w *writer, index int, record func()) {
 	start := len(*w)
 	w.int(-1)
 	record()

@@ -12,7 +12,7 @@ func (w *writer) node(n *policy.Node) {
 	w.int(n.Containers)
 }
 
-// node reads over what was known of one, whose ID has been read.
+// node updates a node whose ID has been read already.
 func (r *reader) node(n *policy.Node, resources int) {
 	n.Name, n.Rack, n.Label = r.text(n.Name), r.text(n.Rack), r.text(n.Label)
 	n.Capacity, n.Free = r.amounts(resources, n.Capacity), r.amounts(resources, n.Free)

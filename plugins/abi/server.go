@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/policy"
 )
 
-// Server is the plugin's end of the wire. Each method takes a hook's input, and
+// Server decodes those calls inside the plugin. Each method takes a hook's input, and
 // returns an output that is valid until the next call. The zero Server is ready.
 type Server struct {
 	cluster policy.Cluster

@@ -47,7 +47,7 @@ func (i *instance) alloc(length uint64) uint64 {
 		return 0
 	}
 	if i.allocated += max(length, sandbox.LeastBytes); length > sandbox.MaxAllocatedBytes || i.allocated > sandbox.MaxAllocatedBytes {
-		i.stop(sandbox.AllocFlood)
+		i.stop(sandbox.AllocLimit)
 	}
 	i.charge(length)
 	return i.extend(length)
@@ -85,7 +85,7 @@ func (i *instance) setVar(key string, value []byte) {
 		return max(len(key)+len(value), sandbox.LeastBytes)
 	}
 	if i.varBytes += size(value) - size(i.vars[key]); i.varBytes > sandbox.MaxVarBytes {
-		i.stop(sandbox.VarFlood)
+		i.stop(sandbox.VarLimit)
 	}
 	if i.vars[key] = bytes.Clone(value); value == nil {
 		delete(i.vars, key)
@@ -94,7 +94,7 @@ func (i *instance) setVar(key string, value []byte) {
 
 func (i *instance) setOutput(offset, length uint64) {
 	if length > sandbox.MaxOutputBytes {
-		i.stop(sandbox.OutputFlood)
+		i.stop(sandbox.OutputLimit)
 	}
 	i.charge(length)
 	i.result.Output = append(i.result.Output[:0], i.span(i.arena, offset, length)...)

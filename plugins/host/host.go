@@ -32,7 +32,7 @@ type Options struct {
 	// CacheDir keeps the code of the latest modules for later processes. It must be
 	// safe from other users. If it is empty or unusable, each is compiled afresh.
 	CacheDir string
-	// Compilers is how many goroutines compile one module. Leave it zero for strangers'
+	// Compilers is how many goroutines compile one module. Leave it zero for untrusted
 	// modules: with more than one, a fault in the compiler ends the process.
 	Compilers int
 }

@@ -13,7 +13,7 @@ import (
 
 // instance is one started module. web/src/plugins has the same, to the last unit of fuel.
 type instance struct {
-	// ctx leads the imports back to the instance.
+	// ctx lets the imported functions find the instance.
 	ctx     context.Context
 	guest   api.Module
 	exports map[string]api.Function
@@ -100,7 +100,7 @@ func (i *instance) stop(why sandbox.Stop) {
 
 func (i *instance) log(level string, text []byte) {
 	if i.logged += max(len(text), sandbox.LeastBytes); i.logged > sandbox.MaxLogBytes {
-		i.stop(sandbox.LogFlood)
+		i.stop(sandbox.LogLimit)
 	}
 	i.charge(uint64(len(text)))
 	i.result.Log = append(i.result.Log, sandbox.Entry{Level: level, Text: append([]byte{}, text...)})

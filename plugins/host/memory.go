@@ -2,8 +2,8 @@ package host
 
 import "github.com/tetratelabs/wazero/experimental"
 
-// memory is a guest's. It grows fourfold at a time, where wazero's own would copy
-// five times the limit on the way there, and take seconds over it.
+// memory is a guest's linear memory. It grows fourfold at a time. wazero's own grows in small
+// steps, so reaching the limit copies five times that much, which takes seconds.
 type memory struct {
 	bytes []byte
 	limit uint64

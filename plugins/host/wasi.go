@@ -10,11 +10,11 @@ import (
 // WASI's error numbers.
 const success, badDescriptor, notSupported = 0, 8, 52
 
-// rootDescriptor is a folder that is said to be open, so that a language's library
-// goes on to ask for a file, and the attempt is seen.
+// rootDescriptor is a fake open folder. Without one, a language's library would fail
+// before it asked for a file, and the host could not report the attempt.
 const rootDescriptor = 3
 
-// system is all that a plugin has of an operating system.
+// system is the state of the fake operating system that a plugin sees.
 type system struct {
 	// clockNs advances by a microsecond at each reading, and by each sleep.
 	clockNs uint64
@@ -120,7 +120,7 @@ func (i *instance) write(a []uint64) uint64 {
 	return success
 }
 
-// poll has every wait end at once.
+// poll ends every wait at once.
 func (i *instance) poll(a []uint64) uint64 {
 	const subscriptionBytes, eventBytes, clock = 48, 32, 0
 	for n := range a[2] {

@@ -43,7 +43,7 @@ func (r *reader) u32() int {
 	return int(v)
 }
 
-// index reads one that must be below count. What the meter adds lies above, out of the module's reach.
+// index reads an index that must be below count. The meter's additions have higher ones, which the module must not use.
 func (r *reader) index(count int, of string) int {
 	i := r.u32()
 	if i >= count {

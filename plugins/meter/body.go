@@ -1,11 +1,11 @@
 package meter
 
-// A body is charged after the fact. Each checkpoint pays for the dearest path from
-// the one before, and there is one in every loop and after every maxUnpaid of
-// straight code. Paying for a whole loop at its head would not do: Go compiles
-// each function to one loop, and each jump to a turn of it.
+// Fuel is charged after the code has run. Each checkpoint charges for the most costly path from
+// the one before. There is a checkpoint in every loop, and after maxUncharged of straight code.
+// Charging for a whole loop at its head would cost too much, because Go compiles each function
+// to one loop, and each jump to one iteration of it.
 const (
-	maxUnpaid      = 48
+	maxUncharged   = 48
 	checkpointCost = 4
 	// frameWords is what a call takes of the stack, besides its locals and operands.
 	frameWords = 8
@@ -17,12 +17,12 @@ type frame struct {
 	params, results int
 	// base is the height of the operand stack below it.
 	base int
-	// unpaid is the most that is owed by any branch to it.
-	unpaid int
-	// skipping is what is owed on the way round an if, until that has its else.
-	skipping int
-	// price is where a loop's charge is written, once its branches are known.
-	price int
+	// uncharged is the highest cost that any branch to it has not yet been charged.
+	uncharged int
+	// whenSkipped is the uncharged cost of the path that skips an if. An else takes it over.
+	whenSkipped int
+	// chargeAt is where a loop's charge is written, once its branches are known.
+	chargeAt int
 }
 
 // body rewrites functions, one at a time.
@@ -32,19 +32,19 @@ type body struct {
 	out    writer
 	frames []frame
 
-	unpaid          int
+	uncharged       int
 	height, highest int
 	branches        int
 }
 
 func (b *body) rewrite(t signature, code []byte) []byte {
 	b.in, b.out, b.frames = reader{code}, b.out[:0], append(b.frames[:0], frame{opener: opBlock, results: len(t.results)})
-	b.unpaid, b.height, b.highest, b.branches = 0, 0, 0, 0
+	b.uncharged, b.height, b.highest, b.branches = 0, 0, 0, 0
 
 	var w writer
 	locals := len(t.params) + b.copyLocals(&w)
 	for len(b.frames) > 0 {
-		if b.unpaid >= maxUnpaid {
+		if b.uncharged >= maxUncharged {
 			b.checkpoint()
 		}
 		if b.instruction(b.in.byte()); len(b.out) > maxBodyBytes {
@@ -52,15 +52,15 @@ func (b *body) rewrite(t signature, code []byte) []byte {
 		}
 	}
 	b.in.end()
-	if b.tangle += int64(locals+b.globals) * int64(b.branches); b.tangle > maxTangle {
+	if b.complexity += int64(locals+b.globals) * int64(b.branches); b.complexity > maxComplexity {
 		refuse("its functions have too many variables and branches to compile in good time")
 	}
 
-	// The entry pays for the way out. The body becomes a block, which every return
-	// leaves, so that the stack is given back in one place.
-	weigh := func() { w.constant(frameWords + locals + b.highest) }
-	adjust(&w, b.stackGlobal(), opI32Sub, weigh)
-	adjust(&w, b.fuelGlobal(), opI32Sub, func() { w.constant(checkpointCost + locals/4 + b.unpaid) })
+	// The cost after the last checkpoint is charged on entry. The body becomes a block that
+	// every return leaves, so that the stack counter is restored in one place.
+	frameSize := func() { w.constant(frameWords + locals + b.highest) }
+	adjust(&w, b.stackGlobal(), opI32Sub, frameSize)
+	adjust(&w, b.fuelGlobal(), opI32Sub, func() { w.constant(checkpointCost + locals/4 + b.uncharged) })
 	w.op(opGlobalGet, b.stackGlobal())
 	w.op(opGlobalGet, b.fuelGlobal())
 	w.bytes(opI32Or)
@@ -69,7 +69,7 @@ func (b *body) rewrite(t signature, code []byte) []byte {
 	w.bytes(opEnd, opBlock)
 	b.writeResultType(&w, t.results)
 	w.bytes(b.out...)
-	adjust(&w, b.stackGlobal(), opI32Add, weigh)
+	adjust(&w, b.stackGlobal(), opI32Add, frameSize)
 	w.bytes(opEnd)
 	return w
 }
@@ -105,8 +105,8 @@ func (b *body) writeResultType(w *writer, results []byte) {
 }
 
 func (b *body) checkpoint() {
-	b.spend(&b.out, func() { b.out.constant(checkpointCost + b.unpaid) })
-	b.unpaid = 0
+	b.spend(&b.out, func() { b.out.constant(checkpointCost + b.uncharged) })
+	b.uncharged = 0
 	b.branches++
 }
 
@@ -115,14 +115,14 @@ func (b *body) top() *frame { return &b.frames[len(b.frames)-1] }
 // effect counts an instruction's operands, results and cost.
 func (b *body) effect(pops, pushes, cost int) {
 	b.height = max(b.height-pops, b.top().base) + pushes
-	b.highest, b.unpaid = max(b.highest, b.height), b.unpaid+cost
+	b.highest, b.uncharged = max(b.highest, b.height), b.uncharged+cost
 }
 
 func (b *body) open(opener byte) {
 	f := frame{opener: opener}
 	b.out.bytes(opener)
 	if first := b.in.rest[:min(1, len(b.in.rest))]; len(first) == 1 && first[0]&0xc0 == 0x40 {
-		// A negative number of one byte, which is no index.
+		// This is a negative number of one byte, so it is not an index.
 		if first[0] == noResult {
 			b.out.bytes(b.in.byte())
 		} else {
@@ -136,16 +136,16 @@ func (b *body) open(opener byte) {
 	}
 	if opener == opIf {
 		b.effect(1, 0, 1)
-		f.skipping = b.unpaid
+		f.whenSkipped = b.uncharged
 	}
 	b.effect(f.params, f.params, 0)
 	if f.base = b.height - f.params; opener == opLoop {
-		// Two bytes hold any charge: maxUnpaid and the dearest instruction.
+		// Two bytes hold any charge: maxUncharged and the most costly instruction.
 		b.spend(&b.out, func() {
 			b.out.bytes(opI32Const, 0x80, 0)
-			f.price = len(b.out) - 2
+			f.chargeAt = len(b.out) - 2
 		})
-		f.unpaid, b.unpaid = b.unpaid, 0
+		f.uncharged, b.uncharged = b.uncharged, 0
 	}
 	b.branches++
 	if b.frames = append(b.frames, f); len(b.frames) > maxNesting {
@@ -153,37 +153,37 @@ func (b *body) open(opener byte) {
 	}
 }
 
-func (b *body) otherwise() {
+func (b *body) writeElse() {
 	f := b.top()
 	if f.opener != opIf {
 		refuse("it has an else without an if")
 	}
 	b.out.bytes(opElse)
-	f.opener, f.unpaid = opElse, max(f.unpaid, b.unpaid)
-	b.unpaid, b.height, f.skipping = f.skipping, f.base+f.params, 0
+	f.opener, f.uncharged = opElse, max(f.uncharged, b.uncharged)
+	b.uncharged, b.height, f.whenSkipped = f.whenSkipped, f.base+f.params, 0
 }
 
 func (b *body) close() {
 	f := b.top()
 	b.out.bytes(opEnd)
 	if f.opener == opLoop {
-		price := checkpointCost + f.unpaid
-		b.out[f.price], b.out[f.price+1] = byte(price)|0x80, byte(price>>7)
+		price := checkpointCost + f.uncharged
+		b.out[f.chargeAt], b.out[f.chargeAt+1] = byte(price)|0x80, byte(price>>7)
 	} else {
-		b.unpaid = max(b.unpaid, f.unpaid, f.skipping)
+		b.uncharged = max(b.uncharged, f.uncharged, f.whenSkipped)
 	}
 	b.height = f.base + f.results
 	b.highest, b.frames = max(b.highest, b.height), b.frames[:len(b.frames)-1]
 }
 
-// branch writes a label, and passes what is owed on to its block.
+// branch writes a label, and passes the uncharged cost on to its block.
 func (b *body) branch(depth int) {
 	f := &b.frames[len(b.frames)-1-depth]
 	carried := f.results
 	if f.opener == opLoop {
 		carried = f.params
 	}
-	f.unpaid = max(f.unpaid, b.unpaid+carried)
+	f.uncharged = max(f.uncharged, b.uncharged+carried)
 	b.out.u32(depth)
 	b.branches++
 }
@@ -191,4 +191,4 @@ func (b *body) branch(depth int) {
 func (b *body) label() int { return b.in.index(len(b.frames), "label") }
 
 // leave follows an instruction after which nothing runs.
-func (b *body) leave() { b.unpaid, b.height = 0, b.top().base }
+func (b *body) leave() { b.uncharged, b.height = 0, b.top().base }

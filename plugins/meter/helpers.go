@@ -1,6 +1,6 @@
 package meter
 
-// What the meter adds to a module: two imports after its own, two globals, and
+// The meter adds these to a module: two imports after its own, two globals, and
 // some types and functions at the end.
 const ownImports = 2
 
@@ -49,7 +49,7 @@ func adjust(w *writer, global int, op byte, amount func()) {
 // ifNegative writes the start of an if that tests the top of the stack.
 func ifNegative(w *writer) { w.bytes(opI32Const, 0, opI32LtS, opIf, noResult) }
 
-// spend writes a charge, and a call for more fuel if it overdraws.
+// spend writes a charge, and a call for more fuel if the counter falls below zero.
 func (m *rewriter) spend(w *writer, amount func()) {
 	adjust(w, m.fuelGlobal(), opI32Sub, amount)
 	w.op(opGlobalGet, m.fuelGlobal())
@@ -76,10 +76,10 @@ func (m *rewriter) helpers() []writer {
 			m.stopIfNegative(w, stopStack)
 			w.op(opCall, m.refuel())
 		case chargeBytes:
-			// A unit for four bytes, which is below 2³⁰ and so cannot wrap the counter.
+			// Four bytes cost one unit. The charge is below 2³⁰, so it cannot wrap the counter.
 			m.spend(w, func() { w.bytes(opLocalGet, 0, opI32Const, 2, opI32ShrU) })
 		case chargeEntries:
-			// The instruction fails at once for more entries than a table can have, so the high bits may go.
+			// The instruction fails at once for more entries than a table can have, so the high bits can be dropped.
 			m.spend(w, func() {
 				w.op(opLocalGet, 0)
 				w.constant(1<<20 - 1)

@@ -45,7 +45,7 @@ func (b *body) instruction(code byte) {
 	case opBlock, opLoop, opIf:
 		b.open(code)
 	case opElse:
-		b.otherwise()
+		b.writeElse()
 	case opEnd:
 		b.close()
 	case opReturn:
@@ -61,7 +61,7 @@ func (b *body) instruction(code byte) {
 }
 
 // operands follows an opcode that has been written. Indexes are written afresh, so
-// that no engine can read them otherwise than the meter has.
+// that no engine can decode them differently from the meter.
 func (b *body) operands(code byte) {
 	in, out := &b.in, &b.out
 	switch code {

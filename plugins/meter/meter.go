@@ -44,8 +44,8 @@ const (
 	maxArity, maxLocals, maxLabels      = 100, 10_000, 65_000
 	maxBodyBytes                        = 4 << 20
 	maxNesting                          = 20_000
-	// maxTangle bounds the sum, over the functions, of their variables times their branches.
-	maxTangle = 100_000_000
+	// maxComplexity bounds the sum, over the functions, of their variables times their branches.
+	maxComplexity = 100_000_000
 )
 
 const pagesPerMiB = 16
@@ -53,7 +53,7 @@ const pagesPerMiB = 16
 var preamble = []byte("\x00asm\x01\x00\x00\x00")
 
 // Rewrite meters a module, and caps its memory. It calls pause, unless that is
-// nil, every few milliseconds. An error says what is wrong with "it".
+// nil, every few milliseconds. An error is a sentence about the module that begins with "it" or "its".
 func Rewrite(module []byte, memoryMiB int, pause func()) (rewritten *Module, err error) {
 	defer func() {
 		switch fault := recover().(type) {

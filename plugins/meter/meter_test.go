@@ -178,7 +178,7 @@ func FuzzRewrite(f *testing.F) {
 	})
 }
 
-// withoutCustomSections spares wazero the parts that the meter has not bounded.
+// withoutCustomSections removes the parts that the meter has not bounded, so that wazero does not read them.
 func withoutCustomSections(module []byte) []byte {
 	w, sections := writer(slices.Clone(preamble)), split(&reader{module[len(preamble):]})
 	for _, id := range sectionOrder {

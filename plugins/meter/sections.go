@@ -77,7 +77,7 @@ type rewriter struct {
 	functions       []int
 	tables, globals int
 	start           int
-	tangle          int64
+	complexity      int64
 }
 
 func (m *rewriter) rewrite(sections [sectionKinds][]byte) {

@@ -10,15 +10,15 @@ import (
 // keptRankings is how many kinds of request keep their scores.
 const keptRankings = 64
 
-// scoreboard keeps Score's answers, so that a placement costs what has changed since the last.
-type scoreboard struct {
+// scoreCache keeps Score's answers, so that a placement scores only the nodes that have changed.
+type scoreCache struct {
 	// rankings has the most recently used first.
 	rankings []*ranking
 	// changes lists nodes as they change. Each ranking has seen the start of it.
 	changes []int
 }
 
-// ranking is a tournament among the nodes, for one kind of request.
+// ranking is a tournament tree of the nodes, for one kind of request.
 type ranking struct {
 	request Request
 	legal   NodeSet
@@ -29,12 +29,12 @@ type ranking struct {
 	winners []int32
 }
 
-func (b *scoreboard) place(p *Plugin, cluster *Cluster, request *Request, legal NodeSet, count int) (answer Answer, err error) {
-	if len(b.changes) > 16*len(cluster.Nodes) {
-		b.rankings, b.changes = nil, b.changes[:0]
+func (c *scoreCache) place(p *Plugin, cluster *Cluster, request *Request, legal NodeSet, count int) (answer Answer, err error) {
+	if len(c.changes) > 16*len(cluster.Nodes) {
+		c.rankings, c.changes = nil, c.changes[:0]
 	}
-	b.changes = append(b.changes, cluster.Changed...)
-	r := b.ranking(request, len(cluster.Nodes))
+	c.changes = append(c.changes, cluster.Changed...)
+	r := c.ranking(request, len(cluster.Nodes))
 	rescore := func(node *Node, isLegal bool) {
 		score, accepted := 0.0, isLegal && (p.Filter == nil || p.Filter(&r.request, node))
 		if accepted && p.Score != nil {
@@ -44,7 +44,7 @@ func (b *scoreboard) place(p *Plugin, cluster *Cluster, request *Request, legal 
 			err = errors.New("its score for " + node.Name + " is NaN")
 		}
 	}
-	r.catchUp(b.changes, legal, func(id int) { rescore(&cluster.Nodes[id], legal.Has(id)) })
+	r.catchUp(c.changes, legal, func(id int) { rescore(&cluster.Nodes[id], legal.Has(id)) })
 
 	// Further containers are placed on copies of the nodes, which the next call scores afresh.
 	var filled []Node
@@ -55,7 +55,7 @@ func (b *scoreboard) place(p *Plugin, cluster *Cluster, request *Request, legal 
 		i := slices.IndexFunc(filled, func(node Node) bool { return node.ID == best })
 		if i < 0 {
 			i, filled = len(filled), append(filled, cluster.Nodes[best])
-			filled[i].Free, b.changes = slices.Clone(filled[i].Free), append(b.changes, best)
+			filled[i].Free, c.changes = slices.Clone(filled[i].Free), append(c.changes, best)
 		}
 		rescore(&filled[i], take(&filled[i], request.Size, cluster.Counted))
 	}
@@ -76,21 +76,21 @@ func take(node *Node, size Resources, counted int) (fits bool) {
 	return fits
 }
 
-func (b *scoreboard) ranking(request *Request, nodes int) *ranking {
-	i := slices.IndexFunc(b.rankings, func(r *ranking) bool {
+func (c *scoreCache) ranking(request *Request, nodes int) *ranking {
+	i := slices.IndexFunc(c.rankings, func(r *ranking) bool {
 		return slices.Equal(r.request.Size, request.Size) && r.request.AM == request.AM &&
 			slices.Equal(r.request.Hosts, request.Hosts) && slices.Equal(r.request.Racks, request.Racks)
 	})
 	if i < 0 {
 		own := Request{Size: slices.Clone(request.Size), AM: request.AM, Hosts: slices.Clone(request.Hosts), Racks: slices.Clone(request.Racks)}
-		b.rankings = append(b.rankings[:min(len(b.rankings), keptRankings-1)], &ranking{request: own})
-		i = len(b.rankings) - 1
+		c.rankings = append(c.rankings[:min(len(c.rankings), keptRankings-1)], &ranking{request: own})
+		i = len(c.rankings) - 1
 	}
-	r := b.rankings[i]
-	copy(b.rankings[1:], b.rankings[:i])
-	if b.rankings[0] = r; len(r.scores) <= nodes || len(b.changes)-r.seen > nodes {
+	r := c.rankings[i]
+	copy(c.rankings[1:], c.rankings[:i])
+	if c.rankings[0] = r; len(r.scores) <= nodes || len(c.changes)-r.seen > nodes {
 		places := 1 << bits.Len(uint(nodes))
-		r.scores, r.winners, r.legal, r.seen = make([]float64, places), slices.Repeat([]int32{-1}, 2*places), nil, len(b.changes)
+		r.scores, r.winners, r.legal, r.seen = make([]float64, places), slices.Repeat([]int32{-1}, 2*places), nil, len(c.changes)
 	}
 	return r
 }
@@ -117,7 +117,7 @@ func (r *ranking) catchUp(changes []int, legal NodeSet, rescore func(id int)) {
 	}
 }
 
-// enter puts a node in the tournament, or takes it out, and replays its matches.
+// enter adds a node to the tree, or removes it, and updates the winners above it.
 func (r *ranking) enter(id int, score float64, accepted bool) {
 	i := len(r.scores) + id
 	if r.scores[id], r.winners[i] = score, -1; accepted {

@@ -21,7 +21,7 @@ import (
 	"github.com/fairground-sim/fairground/core/policy"
 )
 
-// What a plugin is told, and answers. Package policy describes each.
+// These types are a plugin's inputs and answers. Package policy describes each.
 type (
 	// Resources holds an amount of each of Cluster.Resources.
 	Resources = policy.Resources
@@ -33,7 +33,7 @@ type (
 	NodeSet = policy.NodeSet
 	// Request is what one container needs.
 	Request = policy.Request
-	// Ask is a Request, with whose it is.
+	// Ask is a Request, together with the app that makes it.
 	Ask = policy.Ask
 	// Member is a queue or a user.
 	Member = policy.Member
@@ -45,7 +45,7 @@ type (
 	Param = policy.Param
 )
 
-// The places in Resources that every cluster has.
+// Every cluster has these indexes in Resources.
 const (
 	Memory = policy.Memory
 	CPU    = policy.CPU
@@ -59,12 +59,12 @@ type Plugin struct {
 	// Start is called once, before any of the others. An error ends the run.
 	Start func(cluster *Cluster, params Params) error
 
-	// Score rates a node that can take the request. The highest wins, and of equals
-	// the lowest ID. Filter rules nodes out first; if it leaves none, the container waits.
+	// Score rates a node that can take the request. The highest wins, and the lowest ID breaks a tie.
+	// Filter rules nodes out first; if it leaves none, the container waits.
 	// Both must depend on their arguments alone, as their answers are kept until the node changes.
 	Score  func(request *Request, node *Node) float64
 	Filter func(request *Request, node *Node) bool
-	// Place stands in for Score where a choice depends on the app, the time or other nodes.
+	// Place replaces Score where a choice depends on the app, the time or other nodes.
 	Place func(cluster *Cluster, ask *Ask, legal NodeSet) Answer
 	// Pick chooses what runs on a node. Under YARN it is called instead of Score and Place.
 	Pick func(cluster *Cluster, node *Node, asks []Ask) Answer
@@ -125,7 +125,7 @@ type running struct {
 	Plugin
 	params  Params
 	started bool
-	scores  scoreboard
+	scores  scoreCache
 }
 
 func (r *running) start(cluster *Cluster) error {
@@ -153,7 +153,7 @@ func (r *running) Pick(cluster *Cluster, node *Node, asks []Ask) (Answer, error)
 	return r.Plugin.Pick(cluster, node, asks), nil
 }
 
-// Share divides each parent's in turn, from the roots down.
+// Share divides each parent's share in turn, from the roots down.
 func (r *running) Share(cluster *Cluster, members []Member) ([]Resources, error) {
 	if err := r.start(cluster); err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 func tightest(request *Request, node *Node) float64 { return request.Size[Memory] - node.Free[Memory] }
 func hasCPU(_ *Request, node *Node) bool            { return node.Free[CPU] > 0 }
 
-// byScanning is what the scoreboard must come to.
+// byScanning gives the answer that the scoreCache must match.
 func byScanning(cluster *Cluster, request *Request, legal NodeSet) (best int) {
 	best = -1
 	for id := range legal.All() {

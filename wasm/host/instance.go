@@ -79,14 +79,14 @@ func (i *Instance) Close() {
 // explain says why the guest stopped. wazero sees only an exit or a trap; the
 // cause is what the guest's runtime wrote first.
 func (i *Instance) explain(ctx context.Context, err error) error {
-	said := bytes.TrimSpace(i.stderr)
+	output := bytes.TrimSpace(i.stderr)
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case bytes.Contains(said, []byte("fatal error: out of memory")):
+	case bytes.Contains(output, []byte("fatal error: out of memory")):
 		return fmt.Errorf("%w: it needs more than %d MiB", ErrOutOfMemory, i.memoryMiB)
-	case len(said) > 0:
-		return fmt.Errorf("core.wasm crashed: %s", said)
+	case len(output) > 0:
+		return fmt.Errorf("core.wasm crashed: %s", output)
 	}
 	return fmt.Errorf("core.wasm crashed: %w", err)
 }

@@ -1,5 +1,5 @@
-// Decayed-usage makes the past count: a child's weight halves for each time over
-// that it has lately had its due, and what it used fades with a half-life.
+// Decayed-usage lowers the share of those who have used much recently. A child's weight is halved
+// once for each multiple of its fair share that it has used. Past use decays with a half-life.
 package main
 
 import (
@@ -11,48 +11,48 @@ import (
 )
 
 func init() {
-	l := ledger{accounts: map[int]*account{}}
+	h := history{usages: map[int]*usage{}}
 	sdk.Register(sdk.Plugin{
 		Name:   "decayed-usage",
 		Params: []sdk.Param{{Name: "halfLifeSeconds", Default: "3600", Help: "how long it takes for use to count half"}},
-		Start:  l.start, Share: l.share, IntervalMs: 5000,
+		Start:  h.start, Share: h.share, IntervalMs: 5000,
 	})
 }
 
-type ledger struct {
+type history struct {
 	halfLifeMs float64
-	// accounts is by member ID.
-	accounts map[int]*account
+	// usages is by member ID.
+	usages map[int]*usage
 }
 
-// account is in MiB-seconds of memory.
-type account struct {
-	faded, total float64
-	timeMs       int64
+// usage is in MiB-seconds of memory.
+type usage struct {
+	decayed, total float64
+	timeMs         int64
 }
 
-func (l *ledger) start(_ *sdk.Cluster, params sdk.Params) error {
+func (h *history) start(_ *sdk.Cluster, params sdk.Params) error {
 	seconds, err := params.Float("halfLifeSeconds", 1, 1e9)
-	l.halfLifeMs = 1000 * seconds
+	h.halfLifeMs = 1000 * seconds
 	return err
 }
 
-func (l *ledger) recentUse(member *sdk.Member, nowMs int64) float64 {
-	a := l.accounts[member.ID]
-	if a == nil {
-		a = &account{}
-		l.accounts[member.ID] = a
+func (h *history) recentUse(member *sdk.Member, nowMs int64) float64 {
+	u := h.usages[member.ID]
+	if u == nil {
+		u = &usage{}
+		h.usages[member.ID] = u
 	}
 	total := member.UsedSeconds[sdk.Memory]
-	*a = account{a.faded*math.Exp2(float64(a.timeMs-nowMs)/l.halfLifeMs) + total - a.total, total, nowMs}
-	return a.faded
+	*u = usage{u.decayed*math.Exp2(float64(u.timeMs-nowMs)/h.halfLifeMs) + total - u.total, total, nowMs}
+	return u.decayed
 }
 
-func (l *ledger) share(parent *sdk.Parent, children []sdk.Member) []sdk.Resources {
+func (h *history) share(parent *sdk.Parent, children []sdk.Member) []sdk.Resources {
 	weights, used := make([]float64, len(children)), make([]float64, len(children))
 	var allWeight, allUsed float64
 	for i := range children {
-		weights[i], used[i] = max(children[i].Weight, 1e-6), l.recentUse(&children[i], parent.Cluster.TimeMs)
+		weights[i], used[i] = max(children[i].Weight, 1e-6), h.recentUse(&children[i], parent.Cluster.TimeMs)
 		allWeight, allUsed = allWeight+weights[i], allUsed+used[i]
 	}
 	for i, weight := range weights {
@@ -75,7 +75,7 @@ func divide(left float64, weights []float64, wants func(int) float64, give func(
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(wants(a)/weights[a], wants(b)/weights[b]) })
-	// Summed from the end, as taking weights of very different sizes off a total would leave only error.
+	// The weights are summed from the end, because subtracting very different weights from a total loses all precision.
 	behind := make([]float64, len(order)+1)
 	for n, i := range slices.Backward(order) {
 		behind[n] = behind[n+1] + weights[i]

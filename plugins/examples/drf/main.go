@@ -1,21 +1,21 @@
 // Drf is weighted Dominant Resource Fairness, after Ghodsi and others (NSDI 2011):
-// everybody's largest part of any resource is made equal, as far as their demands go.
+// it gives all children the same dominant share, up to their demands.
 package main
 
 import "github.com/fairground-sim/fairground/plugins/sdk"
 
 func init() { sdk.Register(sdk.Plugin{Name: "drf", Share: share}) }
 
-// claim grows toward a child's demand.
+// claim tracks how much of a child's demand has been met.
 type claim struct {
 	demand sdk.Resources
-	// rate is the part of the demand that each unit of dominant share buys, and met the part that it has.
+	// rate is the fraction of the demand that one unit of dominant share meets. met is the fraction met so far.
 	rate, met float64
 }
 
 func newClaim(parent *sdk.Parent, child *sdk.Member) claim {
 	c, dominant := claim{demand: make(sdk.Resources, len(parent.Share))}, 0.0
-	// A demand that is over the maximum shrinks as a whole, as its shape is that of its tasks.
+	// A demand that is over the maximum is scaled down in all resources, because its tasks need them in that ratio.
 	allowed := 1.0
 	for r, limit := range child.Max[:parent.Cluster.Counted] {
 		if limit > 0 && child.Demand[r] > limit {

@@ -28,7 +28,7 @@ func (r *ranks) start(_ *sdk.Cluster, params sdk.Params) error {
 	return nil
 }
 
-// of knows a queue by its path, or by the end of that.
+// of finds a queue's rank by its full path, or by the end of the path.
 func (r *ranks) of(member *sdk.Member) int {
 	for rank, name := range *r {
 		if member.Name == name || !member.IsUser && strings.HasSuffix(member.Name, "."+name) {
@@ -53,7 +53,7 @@ func (r *ranks) share(parent *sdk.Parent, children []sdk.Member) []sdk.Resources
 			shares[i][k] = min(children[i].Demand[k], children[i].Max[k], left)
 			left -= shares[i][k]
 		}
-		// What nobody wants yet goes out in the same order, so that it also holds for asks made before the next call.
+		// Spare resources are given out in the same order, so that the order also applies to asks made before the next call.
 		for _, i := range order {
 			more := min(children[i].Max[k]-shares[i][k], left)
 			shares[i][k], left = shares[i][k]+more, left-more

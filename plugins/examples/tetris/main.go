@@ -62,7 +62,7 @@ func (t *tetris) pick(cluster *sdk.Cluster, node *sdk.Node, asks []sdk.Ask) sdk.
 	slices.SortStableFunc(considered, func(a, b int) int { return cmp.Compare(asks[a].Fullness, asks[b].Fullness) })
 	considered = considered[:max(1, int(math.Ceil(float64(len(asks))*(1-t.fairness))))]
 
-	// The two terms are scaled to the same mean, so that neither drowns the other.
+	// The two terms are scaled to the same mean, so that neither dominates.
 	var alignments, works float64
 	for _, i := range considered {
 		alignments, works = alignments+alignment(&asks[i].Request, node), works+work(cluster, &asks[i])

@@ -28,7 +28,7 @@ type instance struct {
 	id      int
 	limits  Limits
 
-	// total is the run's fuel. Spent takes the other two.
+	// total is the fuel used in the whole run. fuel and log hold what is new since spent was last called.
 	total, fuel int64
 	log         []policy.Line
 	// failure is final: a guest that stopped inside a call cannot be entered again.
@@ -66,7 +66,7 @@ var wellFormedName = regexp.MustCompile(`^[\w.-]{1,64}$`)
 
 func readManifest(text []byte, exported []string) (*abi.Manifest, error) {
 	m := &abi.Manifest{}
-	// The decoder's own words would quote the plugin's text at any length.
+	// The decoder's own message would quote the plugin's text at any length.
 	if len(text) > maxManifestBytes || json.Unmarshal(text, m) != nil {
 		return nil, fmt.Errorf(`its answer must be JSON of at most %d KiB, such as {"name": "mine", "abi": %d}`, maxManifestBytes>>10, abi.Version)
 	}
@@ -104,7 +104,7 @@ func readManifest(text []byte, exported []string) (*abi.Manifest, error) {
 func (i *instance) plugin(m *abi.Manifest, sha256 string, given map[string]string) (*policy.Plugin, error) {
 	p := &policy.Plugin{Name: m.Name, SHA256: sha256, Params: map[string]string{}, IntervalMs: m.IntervalMs, Spent: i.spent}
 	for _, param := range m.Params {
-		param.Default, param.Help = tidy(param.Default), tidy(param.Help)
+		param.Default, param.Help = sanitize(param.Default), sanitize(param.Help)
 		p.Params[param.Name], p.Takes = param.Default, append(p.Takes, param)
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
@@ -143,7 +143,7 @@ func (i *instance) call(export string, input []byte) ([]byte, error) {
 		i.log = append(i.log, lines(result.Log)...)
 		return result.Output, nil
 	}
-	// What a runtime prints as it dies is in the error, and the rest of it is a stack trace.
+	// The error already has the panic's message, and the rest of stderr is a stack trace.
 	i.log = append(i.log, lines(slices.DeleteFunc(slices.Clone(result.Log), func(e Entry) bool { return e.Level == "stderr" }))...)
 	i.failure = errors.New(cause(result, i.limits, forRun < forCall))
 	return nil, i.failure

@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/plugins/meter"
 )
 
-// ErrInvalid stands for an engine's own refusal, whose words differ from engine to engine.
+// ErrInvalid stands for an engine's own refusal, whose message differs from engine to engine.
 var ErrInvalid = errors.New("it is not valid WebAssembly")
 
 const (

@@ -52,13 +52,13 @@ func decodeFrame(b []byte) (frame, error) {
 	return frame{int32(order.Uint32(b)), int32(order.Uint32(b[4:])), int64(order.Uint64(b[8:])), b[headerBytes:end], b[end:]}, nil
 }
 
-// Remote is a Runtime on the far side of Exchange.
+// Remote is a Runtime that is reached through Exchange.
 type Remote struct {
 	Exchange func(request []byte) (reply []byte, err error)
 	Pause    func()
 
 	request []byte
-	// loaded spares the trials of an explanation from sending a module again.
+	// loaded is a cache, so that the trials of an explanation send each module only once.
 	loaded []loaded
 }
 

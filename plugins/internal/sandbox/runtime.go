@@ -1,6 +1,6 @@
-// Package sandbox is the part of running a plugin that no engine does differently:
-// what a module may import and must export, its manifest, its fuel, and the words
-// for each fault. plugins/host and the page's host are the two Runtimes under it.
+// Package sandbox has the parts of running a plugin that are the same on every engine:
+// what a module may import and must export, its manifest, its fuel, and the message for each fault.
+// plugins/host and the page's host are the two Runtimes under it.
 package sandbox
 
 import "cmp"
@@ -18,7 +18,7 @@ func (l Limits) OrDefault() Limits {
 	return Limits{cmp.Or(l.ModuleMiB, 32), cmp.Or(l.MemoryMiB, 256), cmp.Or(l.CallFuel, 400e6), cmp.Or(l.RunFuel, 500e9)}
 }
 
-// What a Runtime enforces and charges within a call. web/src/plugins/limits.ts has the same figures.
+// A Runtime enforces these limits and costs within a call. web/src/plugins/limits.ts has the same figures.
 const (
 	MaxAllocatedBytes = 32 << 20
 	MaxOutputBytes    = 4 << 20
@@ -30,7 +30,7 @@ const (
 	HostCallFuel = 200
 	// SliceFuel is handed to the guest at a time: a few milliseconds' worth.
 	SliceFuel = 4 << 20
-	// MaxInstances is how many a Runtime keeps. A further one displaces the oldest.
+	// MaxInstances is how many a Runtime keeps. Starting another closes the oldest.
 	MaxInstances = 4
 )
 
@@ -83,10 +83,10 @@ const (
 	Stack       Stop = "stack"
 	Memory      Stop = "memory"
 	Table       Stop = "table"
-	LogFlood    Stop = "log"
-	OutputFlood Stop = "output"
-	AllocFlood  Stop = "alloc"
-	VarFlood    Stop = "vars"
+	LogLimit    Stop = "log"
+	OutputLimit Stop = "output"
+	AllocLimit  Stop = "alloc"
+	VarLimit    Stop = "vars"
 	Network     Stop = "network"
 	File        Stop = "file"
 	BadAddress  Stop = "address"

@@ -42,7 +42,7 @@ export class Request {
   racks: string[] = [];
 }
 
-/** An app's wish for containers that are all alike. */
+/** An app's request for a number of identical containers. */
 export class Ask extends Request {
   appId: i32 = 0;
   app: string = "";
@@ -55,7 +55,7 @@ export class Ask extends Request {
   durationMs: i64 = 0;
   /** The app's work that has not started, in resource-seconds. */
   remaining: f64[] = [];
-  /** What the app's queue holds over what it is due. */
+  /** The use of the app's queue, divided by its share. */
   fullness: f64 = 0;
 }
 
@@ -89,7 +89,7 @@ export function choose(index: i32, score: f64 = 0): Answer {
   return { chosen: true, index, score };
 }
 
-/** Chooses nothing. The question comes again when something changes or, if it is positive, after retryMs. */
+/** Chooses nothing. The hook is called again when something changes or, if it is positive, after retryMs. */
 export function decline(reason: string, retryMs: i64 = 0): Answer {
   return { reason, retryMs };
 }
@@ -112,12 +112,12 @@ export class Plugin {
   start: ((cluster: Cluster) => void) | null = null;
 
   /**
-   * Rates a node that can take the request. The highest wins, and of equals the lowest ID. Filter rules nodes out
+   * Rates a node that can take the request. The highest wins, and the lowest ID breaks a tie. Filter rules nodes out
    * first. Both must depend on their arguments alone, as their answers are kept until the node changes.
    */
   score: ((request: Request, node: Node) => f64) | null = null;
   filter: ((request: Request, node: Node) => bool) | null = null;
-  /** Stands in for score where a choice depends on the app, the time or other nodes. */
+  /** Replaces score where a choice depends on the app, the time or other nodes. */
   place: ((cluster: Cluster, ask: Ask, legal: Node[]) => Answer) | null = null;
   /** Chooses what runs on a node. Under YARN it is called instead of score and place. */
   pick: ((cluster: Cluster, node: Node, asks: Ask[]) => Answer) | null = null;
@@ -366,7 +366,7 @@ class Scores {
 }
 
 const keptRequests = 64;
-const scoreboard: Scores[] = [];
+const scoreCache: Scores[] = [];
 
 function equal<T>(a: T[], b: T[]): bool {
   let same = a.length === b.length;
@@ -379,14 +379,14 @@ function isAlike(a: Request, b: Request): bool {
 }
 
 function scoresFor(request: Request): Scores {
-  let i = scoreboard.length - 1;
-  while (i >= 0 && !isAlike(scoreboard[i].request, request)) i--;
+  let i = scoreCache.length - 1;
+  while (i >= 0 && !isAlike(scoreCache[i].request, request)) i--;
   if (i < 0) {
-    if (scoreboard.length === keptRequests) scoreboard.shift();
+    if (scoreCache.length === keptRequests) scoreCache.shift();
     const kept: Request = { size: request.size.slice(), am: request.am, hosts: request.hosts, racks: request.racks };
-    i = scoreboard.push({ request: kept }) - 1;
+    i = scoreCache.push({ request: kept }) - 1;
   }
-  const scores = scoreboard[i];
+  const scores = scoreCache[i];
   while (scores.values.length < cluster.nodes.length) {
     scores.values.push(0);
     scores.scoredAt.push(0);

@@ -42,7 +42,7 @@ func eventually(holds func() bool) {
 	}
 }
 
-// survive calls harm in the middle of a sweep on the server at address, and holds the sweep's results to a local one's.
+// survive calls harm in the middle of a sweep on the server at address, and compares the results with a local sweep's.
 func survive(t *testing.T, address, driver, source string, harm func()) {
 	t.Helper()
 	var remote strings.Builder

@@ -23,12 +23,12 @@ type Access struct {
 	AnyHost bool
 }
 
-// isGuarded leaves open what holds nobody's data: the page, the API's description and the health checks.
+// isGuarded is false for the routes that hold no user's data: the page, the API's description and the health checks.
 func isGuarded(route string) bool {
 	return route == metricsPath || strings.HasPrefix(route, prefix+"/") && route != documentPath && !strings.HasPrefix(route, referencePath)
 }
 
-// checkHost keeps out a page that has pointed its own name at this machine.
+// checkHost prevents DNS rebinding, in which another site points its own name at this machine.
 func (s *server) checkHost(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		name := (&url.URL{Host: c.Request().Host}).Hostname()

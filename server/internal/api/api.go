@@ -24,7 +24,7 @@ import (
 const contentSecurityPolicy = "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' data:; " +
 	"object-src 'none'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
 
-// Config is what a server is made of.
+// Config configures a server.
 type Config struct {
 	Engine engine.Engine
 	// Build names the simulator that Engine runs. Only its stored results answer a request.
@@ -45,9 +45,9 @@ type server struct {
 	echo    *echo.Echo
 	api     huma.API
 	local   simulate.Local
-	replays *replay.Shelf
+	replays *replay.Cache
 	// runs admits the requests that simulate, and uploads those that only store.
-	runs             *gate
+	runs             *runLimiter
 	uploads, streams quota
 }
 
@@ -71,8 +71,8 @@ func NewStatus(config Config) http.Handler { return newServer(config).echo }
 func newServer(config Config) *server {
 	s := &server{
 		Config: config, echo: echo.New(), local: simulate.Local{Engine: config.Engine},
-		replays: &replay.Shelf{Store: config.Store, Engine: config.Engine},
-		runs:    newGate(config.Limits), uploads: make(quota, config.Limits.Running+config.Limits.Waiting), streams: make(quota, mostStreams),
+		replays: &replay.Cache{Store: config.Store, Engine: config.Engine},
+		runs:    newRunLimiter(config.Limits), uploads: make(quota, config.Limits.Running+config.Limits.Waiting), streams: make(quota, mostStreams),
 	}
 	s.echo.HTTPErrorHandler, s.echo.IPExtractor = s.sendProblem, echo.ExtractIPDirect()
 	s.echo.Pre(unescapePath)
@@ -100,8 +100,8 @@ func unescapePath(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// lastWords is how long the runs that a shutdown cancels have to say so.
-const lastWords = 2 * time.Second
+// cancelTime is how long a request that a shutdown has cancelled may take to send its error.
+const cancelTime = 2 * time.Second
 
 // Serve answers on listener until ctx ends, and then lets requests finish.
 func Serve(ctx context.Context, listener net.Listener, handler http.Handler) error {
@@ -121,7 +121,7 @@ func Serve(ctx context.Context, listener net.Listener, handler http.Handler) err
 	case <-ctx.Done():
 	}
 	defer time.AfterFunc(jobs.Grace, cancelRequests).Stop()
-	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), jobs.Grace+lastWords)
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), jobs.Grace+cancelTime)
 	defer cancel()
 	if server.Shutdown(deadline) != nil {
 		return server.Close()

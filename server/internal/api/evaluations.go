@@ -37,7 +37,7 @@ func (s *server) addEvaluations() {
 	addEvents(s, tag, "followEvaluation", one, s.Store.Evaluation, func(e *store.Evaluation) store.State { return e.State })
 }
 
-// Named is the query of what is stored.
+// Named is the query that names an evaluation or a sweep.
 type Named struct {
 	Name string `query:"name" maxLength:"200" doc:"A label for lists."`
 }
@@ -133,7 +133,7 @@ func (s *server) getEvaluationTable(c call, in *struct {
 	}))
 }
 
-// replayed puts a question to a core that has run a stored evaluation.
+// replayed calls ask with a core that has run a stored evaluation.
 func replayed[T any](c call, s *server, id string, ask func(context.Context, core.Carrier, *report.Report) (T, error)) (none T, err error) {
 	e, err := s.Store.Evaluation(c.ctx, id)
 	if err != nil {

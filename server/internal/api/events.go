@@ -19,8 +19,8 @@ import (
 const (
 	eventsType  = "text/event-stream"
 	mostStreams = 1000
-	// A stream looks at the database, as any process may be the one at work: often at first, for a small run's sake.
-	firstLook, slowestLook = 5 * time.Millisecond, 250 * time.Millisecond
+	// A stream polls the database, because any process may do the run. It polls often at first, because small runs end quickly.
+	firstPoll, slowestPoll = 5 * time.Millisecond, 250 * time.Millisecond
 	// keepAlive is within the idle timeouts of common proxies.
 	keepAlive = 15 * time.Second
 )
@@ -35,7 +35,7 @@ func addEvents[T any](s *server, tag, id, path string, get func(context.Context,
 			return nil, err
 		}
 		stream := newStream(s, c)
-		for pause := firstLook; stream.send(current) == nil && !state(current).Final() && stream.wait(pause); pause = min(pause*5/4, slowestLook) {
+		for pause := firstPoll; stream.send(current) == nil && !state(current).Final() && stream.wait(pause); pause = min(pause*5/4, slowestPoll) {
 			if next, err := get(c.ctx, in.ID); err == nil {
 				current = next
 			} else if !errors.Is(err, store.ErrDatabase) {

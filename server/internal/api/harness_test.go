@@ -72,7 +72,7 @@ type options struct {
 	workers int
 }
 
-// newAPI returns a server on the native engine, after change has had its say.
+// newAPI returns a server on the native engine, with the options that change sets.
 func newAPI(t *testing.T, db *store.Store, change func(*options)) http.Handler {
 	t.Helper()
 	o := options{workers: 2, Config: api.Config{

@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
 
-// ClusterQuery replaces the files' nodes with like ones.
+// ClusterQuery replaces the files' nodes with identical nodes.
 type ClusterQuery struct {
 	Nodes    int    `query:"nodes" minimum:"1" doc:"Replace the files' nodes with this many."`
 	NodeSize string `query:"nodeSize" maxLength:"1000" doc:"The resources of each of those nodes, such as memory=16Gi,vcores=8."`

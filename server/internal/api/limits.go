@@ -38,7 +38,7 @@ func DefaultLimits() Limits {
 	}
 }
 
-// quota bounds the requests of one kind that are in hand.
+// quota limits how many requests of one kind are in progress.
 type quota chan struct{}
 
 // enter takes a place, which leave gives back.
@@ -53,16 +53,16 @@ func (q quota) enter() error {
 
 func (q quota) leave() { <-q }
 
-// gate counts requests from before their bodies are read, which bounds memory,
-// but gives a turn to run only afterwards, so that a slow upload holds no core.
-type gate struct {
+// runLimiter counts a request before its body is read, which bounds memory. It gives the
+// request a turn to run only after that, so that a slow upload does not occupy a CPU.
+type runLimiter struct {
 	admitted quota
 	running  chan struct{}
 	runTime  time.Duration
 }
 
-func newGate(limits Limits) *gate {
-	return &gate{admitted: make(quota, limits.Running+limits.Waiting), running: make(chan struct{}, limits.Running), runTime: limits.RunTime}
+func newRunLimiter(limits Limits) *runLimiter {
+	return &runLimiter{admitted: make(quota, limits.Running+limits.Waiting), running: make(chan struct{}, limits.Running), runTime: limits.RunTime}
 }
 
 // admitted wraps a handler in a quota.
@@ -77,11 +77,11 @@ func admitted[In, Out any](q quota, handle func(call, *In) (*Out, error)) func(c
 }
 
 // inTurn waits for a turn, and calls run under the time limit.
-func inTurn[T any](ctx context.Context, g *gate, run func(context.Context) (T, error)) (none T, err error) {
+func inTurn[T any](ctx context.Context, l *runLimiter, run func(context.Context) (T, error)) (none T, err error) {
 	select {
-	case g.running <- struct{}{}:
-		defer func() { <-g.running }()
-		return simulate.Within(ctx, g.runTime, run)
+	case l.running <- struct{}{}:
+		defer func() { <-l.running }()
+		return simulate.Within(ctx, l.runTime, run)
 	case <-ctx.Done():
 		return none, ctx.Err()
 	}

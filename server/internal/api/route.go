@@ -28,7 +28,7 @@ import (
 
 const prefix = "/api/v1"
 
-// Huma makes its own refusals, and their schema, through this one variable.
+// Huma creates its own errors, and their schema, through this one variable.
 func init() {
 	huma.NewError = func(status int, message string, causes ...error) huma.StatusError {
 		var details []string
@@ -73,7 +73,7 @@ type operation struct {
 	errors []int
 }
 
-// call is a request in hand.
+// call is a request in progress.
 type call struct {
 	echo.Context
 	ctx  context.Context
@@ -147,7 +147,8 @@ func route[In, Out any](s *server, tag string, o operation, handle func(call, *I
 		}
 		return out, nil
 	})
-	// Huma is told of a form only now. It would read one into temporary files, and lose the files' order and folders.
+	// The form is described after the route is registered. Otherwise Huma would read it into
+	// temporary files, and lose the files' order and folders.
 	if o.form != nil {
 		s.api.OpenAPI().Paths[path].Post.RequestBody = o.form.describe()
 	}

@@ -43,7 +43,7 @@ func serveFile(name string, data []byte) echo.HandlerFunc {
 	compressed := sync.OnceValue(func() []byte {
 		var out bytes.Buffer
 		writer := gzip.NewWriter(&out)
-		_, _ = writer.Write(data) // a Buffer takes everything
+		_, _ = writer.Write(data) // writing to a Buffer cannot fail
 		_ = writer.Close()
 		return out.Bytes()
 	})

@@ -19,7 +19,7 @@ import (
 
 const (
 	metricsPath = "/metrics"
-	// probeTime bounds a look at the database on behalf of a monitor.
+	// probeTime limits a database query for a health check or a metric.
 	probeTime = 2 * time.Second
 )
 
@@ -31,15 +31,15 @@ type health struct {
 
 func (s *server) addStatus() {
 	const tag = "Status"
-	well := health{"ok", s.Build, s.Access.Token != ""}
-	route(s, tag, operation{id: "health", call: "GET /healthz", summary: "Say that the process lives"},
-		func(call, *struct{}) (*reply[health], error) { return replyWith(well, nil) })
+	healthy := health{"ok", s.Build, s.Access.Token != ""}
+	route(s, tag, operation{id: "health", call: "GET /healthz", summary: "Say that the process is alive"},
+		func(call, *struct{}) (*reply[health], error) { return replyWith(healthy, nil) })
 	s.echo.HEAD("/healthz", func(c echo.Context) error { return c.NoContent(http.StatusOK) })
 	route(s, tag, operation{id: "ready", call: "GET /readyz", summary: "Say that the database answers, and has room"},
 		func(c call, _ *struct{}) (*reply[health], error) {
 			ctx, cancel := context.WithTimeout(c.ctx, probeTime)
 			defer cancel()
-			return replyWith(well, s.Store.Ready(ctx))
+			return replyWith(healthy, s.Store.Ready(ctx))
 		})
 
 	for _, state := range []store.State{store.Queued, store.Running} {

@@ -23,7 +23,7 @@ type Moment struct {
 
 func (m *Moment) moment() *Moment { return m }
 
-// The replies, each in the wrapping that YARN gives it.
+// Each of these replies has the outer object that YARN gives it.
 type (
 	infoView struct {
 		Info yarnview.ClusterInfo `json:"clusterInfo"`

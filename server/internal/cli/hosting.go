@@ -64,7 +64,7 @@ func (h *hosting) addFlags(cmd *cobra.Command, fewestWorkers int) {
 	addPluginLimitFlags(cmd, &h.engineLimits.Plugins)
 }
 
-// process is what a server and a worker are both made of. A worker may have no listener.
+// process has the parts that a server and a worker share. A worker may have no listener.
 type process struct {
 	listener net.Listener
 	pool     *jobs.Pool
@@ -126,7 +126,7 @@ func (h *hosting) newLog(cmd *cobra.Command) *slog.Logger {
 	return slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), options))
 }
 
-// listenSafely opens no port to other machines without a token.
+// listenSafely requires a token before it opens a port to other machines.
 func (h *hosting) listenSafely() (net.Listener, error) {
 	h.access.Token = strings.TrimSpace(cmp.Or(h.access.Token, os.Getenv(tokenVariable)))
 	host, _, err := net.SplitHostPort(h.listen)

@@ -71,7 +71,7 @@ func pluginNewCommand() *cobra.Command {
 
 var mainFiles = map[string]string{"go": "main.go", "rust": "src/lib.rs", "assemblyscript": "plugin.ts"}
 
-// pluginName makes of a folder's name one that a manifest, a Go module and a shell all take.
+// pluginName turns a folder's name into one that is valid in a manifest, a Go module and a shell.
 func pluginName(dir string) string {
 	name := strings.Join(regexp.MustCompile(`\w+`).FindAllString(filepath.Base(dir), -1), "-")
 	return cmp.Or(name[:min(len(name), 64)], "plugin")

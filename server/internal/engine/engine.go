@@ -27,7 +27,7 @@ func (p plugins) native(ctx context.Context, use func(core.Carrier) error) (err 
 	}
 	defer session.Close()
 	// A panic is the only way out of a long request. The core may catch it
-	// first and report a fault, so the context has the last word.
+	// first and report a fault, so the context's error replaces any other.
 	pause := func() {
 		if ctx.Err() != nil {
 			panic(ctx.Err())
@@ -104,7 +104,7 @@ type Limits struct {
 	// MemoryMiB is the core's, and holds only under wazero.
 	MemoryMiB int
 	Plugins   PluginLimits
-	// OneUser compiles a plugin on every core. A server leaves it false, as a fault in the compiler would then end the process.
+	// OneUser compiles a plugin on all CPUs. A server leaves it false, as a fault in the compiler would then end the process.
 	OneUser bool
 }
 

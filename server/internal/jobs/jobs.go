@@ -1,5 +1,5 @@
-// Package jobs runs stored evaluations. River queues and delivers them, at least
-// once; the store sees to it that each has one result.
+// Package jobs runs stored evaluations. River queues them, and delivers each at least once.
+// The store makes sure that each has only one result.
 package jobs
 
 import (
@@ -16,10 +16,10 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
-// Grace is how long runs may go on after the order to stop. Those that are then cut short go back to the queue.
+// Grace is how long runs may continue during a shutdown. Those that do not finish go back to the queue.
 const Grace = 10 * time.Second
 
-// Config is what a Pool is made of.
+// Config configures a Pool.
 type Config struct {
 	Store  *store.Store
 	Engine engine.Engine
@@ -34,7 +34,7 @@ type Config struct {
 	Metrics   prometheus.Registerer
 }
 
-// Pool is one process's part in the work.
+// Pool holds the workers of one process.
 type Pool struct {
 	Config
 	client  *river.Client[*sql.Tx]
@@ -67,7 +67,7 @@ func New(config Config) (_ *Pool, err error) {
 	return p, err
 }
 
-// Queue is a store.Queue. A sweep's runs give way to single ones.
+// Queue is a store.Queue. A sweep's runs have a lower priority than single ones.
 func (p *Pool) Queue(ctx context.Context, tx *sql.Tx, evaluations []string, inSweep bool) ([]int64, error) {
 	options := &river.InsertOpts{Priority: 1}
 	if inSweep {
@@ -85,16 +85,16 @@ func (p *Pool) Queue(ctx context.Context, tx *sql.Tx, evaluations []string, inSw
 	return ids, err
 }
 
-// Run works until ctx ends, and then lets the runs in hand finish, for at most Grace.
+// Run works until ctx ends, and then lets the current runs finish, for at most Grace.
 func (p *Pool) Run(ctx context.Context) error {
 	p.finishDeletions(ctx)
 	if !p.Store.Shared {
 		// Whatever was running belonged to a process that has died.
-		pulses, err := p.Store.Pulses(ctx)
+		claims, err := p.Store.ActiveClaims(ctx)
 		if err != nil {
 			return err
 		}
-		p.requeue(ctx, pulses)
+		p.requeue(ctx, claims)
 	}
 	if p.Workers > 0 {
 		if !p.start(ctx) {
@@ -146,7 +146,7 @@ func every(ctx context.Context, interval time.Duration, do func(context.Context)
 	}
 }
 
-// warningsOnly drops River's running commentary.
+// warningsOnly drops River's log lines below the level of warnings.
 type warningsOnly struct{ slog.Handler }
 
 func (w warningsOnly) Enabled(ctx context.Context, level slog.Level) bool {

@@ -68,7 +68,7 @@ func TestASilentWorkersRunGoesToAnotherAndHasOneResult(t *testing.T) {
 	id := submitToVanish(t, db)
 	digest := await(t, db, id).Digest
 
-	if holds := must(db.Beat(t.Context(), store.Claim{Evaluation: id, Job: -1}, store.Progress{})); holds {
+	if holds := must(db.Heartbeat(t.Context(), store.Claim{Evaluation: id, Job: -1}, store.Progress{})); holds {
 		t.Error("the silent worker's claim still holds")
 	}
 	if err := db.Finish(t.Context(), id, "late", &report.Report{Digest: "late"}); err != nil || digest == "" || await(t, db, id).Digest != digest {
@@ -80,7 +80,7 @@ func TestARunThatKeepsLosingItsWorkerFails(t *testing.T) {
 	db := open(t, t.TempDir())
 	id := submitToVanish(t, db)
 	for range 5 {
-		if err := db.Requeue(t.Context(), must(db.Pulses(t.Context()))[0], vanishing); err != nil {
+		if err := db.Requeue(t.Context(), must(db.ActiveClaims(t.Context()))[0], vanishing); err != nil {
 			t.Fatal(err)
 		}
 	}

@@ -7,21 +7,21 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/store"
 )
 
-// watch hands on the runs of workers that have died. River would, but only once a
-// run's whole time limit had passed. Silence is timed here, so clocks need not agree.
+// watch requeues the runs of workers that have died. River would do so only after a run's whole
+// time limit. The time since a heartbeat is measured in this process, so clocks need not agree.
 func (p *Pool) watch(ctx context.Context) {
-	var firstSeen map[store.Pulse]time.Time
+	var firstSeen map[store.ActiveClaim]time.Time
 	defer every(ctx, p.LostAfter/4, func(ctx context.Context) {
-		// While the database is away no worker can beat, so an error starts all the counts afresh.
-		pulses, _ := p.Store.Pulses(ctx)
-		seen, lost := map[store.Pulse]time.Time{}, []store.Pulse{}
-		for _, pulse := range pulses {
-			since, known := firstSeen[pulse]
+		// While the database is down no worker can send a heartbeat, so an error resets all the timers.
+		claims, _ := p.Store.ActiveClaims(ctx)
+		seen, lost := map[store.ActiveClaim]time.Time{}, []store.ActiveClaim{}
+		for _, claim := range claims {
+			since, known := firstSeen[claim]
 			if !known {
 				since = time.Now()
 			}
-			if seen[pulse] = since; time.Since(since) >= p.LostAfter {
-				lost = append(lost, pulse)
+			if seen[claim] = since; time.Since(since) >= p.LostAfter {
+				lost = append(lost, claim)
 			}
 		}
 		firstSeen = seen
@@ -40,11 +40,11 @@ func (p *Pool) finishDeletions(ctx context.Context) {
 	}
 }
 
-func (p *Pool) requeue(ctx context.Context, lost []store.Pulse) {
-	for _, pulse := range lost {
-		p.Log.Warn("an evaluation has lost its worker", "evaluation", pulse.Evaluation)
-		if err := p.Store.Requeue(ctx, pulse, p.Queue); err != nil {
-			p.Log.Warn("it could not be queued again yet", "evaluation", pulse.Evaluation, "error", err)
+func (p *Pool) requeue(ctx context.Context, lost []store.ActiveClaim) {
+	for _, claim := range lost {
+		p.Log.Warn("an evaluation has lost its worker", "evaluation", claim.Evaluation)
+		if err := p.Store.Requeue(ctx, claim, p.Queue); err != nil {
+			p.Log.Warn("it could not be queued again yet", "evaluation", claim.Evaluation, "error", err)
 		}
 	}
 }

@@ -20,19 +20,19 @@ import (
 )
 
 const (
-	beatInterval = 250 * time.Millisecond
+	heartbeatInterval = 250 * time.Millisecond
 	// fullDiskPause is how long work waits for room on the disk before it is tried again.
 	fullDiskPause = 3 * time.Second
 )
 
-var errLapsed = errors.New("the evaluation was cancelled, deleted or given to another worker")
+var errClaimEnded = errors.New("the evaluation was cancelled, deleted or given to another worker")
 
 type worker struct {
 	river.WorkerDefaults[args]
 	*Pool
 }
 
-// NextRetry is soon: a job fails only when the database does.
+// NextRetry waits only a second, because a job fails only when the database does.
 func (*worker) NextRetry(*river.Job[args]) time.Time { return time.Now().Add(time.Second) }
 
 func (w *worker) Work(ctx context.Context, job *river.Job[args]) error {
@@ -51,27 +51,27 @@ func (w *worker) attempt(ctx context.Context, job *river.Job[args]) error {
 	if input == nil {
 		return err
 	}
-	run, lapse := context.WithCancelCause(ctx)
-	defer lapse(nil)
+	run, cancelRun := context.WithCancelCause(ctx)
+	defer cancelRun(nil)
 	var progress atomic.Pointer[store.Progress]
 	progress.Store(&store.Progress{})
-	defer every(run, beatInterval, func(ctx context.Context) {
+	defer every(run, heartbeatInterval, func(ctx context.Context) {
 		// Without the database the run goes on, as it may be back by the end.
-		if holds, err := w.Store.Beat(ctx, claim, *progress.Load()); err == nil && !holds {
-			lapse(errLapsed)
+		if holds, err := w.Store.Heartbeat(ctx, claim, *progress.Load()); err == nil && !holds {
+			cancelRun(errClaimEnded)
 		}
 	})()
 
 	outcome, err := w.evaluate(run, claim.Evaluation, input, func(p core.Progress) {
 		progress.Store(&store.Progress{Fraction: p.Fraction, TimeMs: p.TimeMs, Containers: p.Containers})
 	})
-	if err != nil && errors.Is(context.Cause(run), errLapsed) {
+	if err != nil && errors.Is(context.Cause(run), errClaimEnded) {
 		outcome, err = "cancelled", nil
 	} else if err != nil {
 		outcome = "interrupted"
 		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), time.Second)
 		defer cancel()
-		_ = w.Store.Pause(last, claim) // if this fails, the evaluation only shows as running for longer
+		_ = w.Store.PutBack(last, claim) // if this fails, the evaluation only shows as running for longer
 	}
 	took := time.Since(began)
 	w.metrics.runs.WithLabelValues(outcome).Observe(took.Seconds())

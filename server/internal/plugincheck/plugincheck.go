@@ -16,7 +16,7 @@ import (
 //go:embed samples
 var samples embed.FS
 
-// until leaves time for every sample to end, and ends one in which a plugin keeps all waiting.
+// until is long enough for every sample. It ends a run in which the plugin declines every container.
 const until = "20m"
 
 // Result is what `plugin check` reports.

@@ -22,7 +22,7 @@ import (
 // Server must be closed.
 type Server struct {
 	programs, dir, address string
-	// owner is nil unless the test is root, as which PostgreSQL will not run.
+	// owner is nil unless the test runs as root, which PostgreSQL refuses to do.
 	owner     *syscall.Credential
 	databases atomic.Int64
 }
@@ -105,7 +105,7 @@ func (s *Server) Close() {
 	_ = os.RemoveAll(s.dir)
 }
 
-// NewDatabase returns the URL of an empty one.
+// NewDatabase makes an empty database, and returns its URL.
 func (s *Server) NewDatabase(ctx context.Context) (string, error) {
 	name, server := fmt.Sprintf("test%d", s.databases.Add(1)), "postgres://test@"+s.address+"/"
 	connection, err := pgx.Connect(ctx, server+"postgres")

@@ -44,7 +44,7 @@ func (p *Problem) Error() string             { return p.Detail }
 func (p *Problem) GetStatus() int            { return p.Status }
 func (p *Problem) ContentType(string) string { return MediaType }
 
-// Of says what a client may know of err. The cause of an internal fault is for the log alone.
+// Of returns the Problem to send to a client for err. The cause of an internal fault goes only to the log.
 func Of(err error) *Problem {
 	if p, ok := errors.AsType[*Problem](err); ok {
 		return p
@@ -56,7 +56,7 @@ func Of(err error) *Problem {
 	case errors.Is(err, host.ErrOutOfMemory):
 		return New(http.StatusUnprocessableEntity, "memory-limit", "%v", err)
 	case errors.Is(err, context.Canceled):
-		// Either that, or the client has gone and reads nothing.
+		// The other cause is that the client has gone, and then nobody reads this.
 		return New(http.StatusServiceUnavailable, "stopping", "the server is stopping")
 	}
 	return New(http.StatusInternalServerError, "internal", "a fault in Fairground ended the request; the server's log has the cause")
@@ -75,7 +75,7 @@ func inFiles(failure *core.Error) *Problem {
 	return p
 }
 
-// Cause undoes Of: it gives the core's own error, if p stands for one.
+// Cause returns the core's error from which Of made p, or else p itself.
 func (p *Problem) Cause() error {
 	if len(p.Findings) == 0 {
 		return p

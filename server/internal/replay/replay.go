@@ -21,13 +21,13 @@ const (
 	keptFor = time.Minute
 )
 
-// Shelf is safe for concurrent use.
-type Shelf struct {
+// Cache is safe for concurrent use.
+type Cache struct {
 	Store  *store.Store
 	Engine engine.Engine
 
 	mutex sync.Mutex
-	// idle has the most recently used last. A run is off the shelf while in use.
+	// idle has the most recently used last. A run is not in this list while it is in use.
 	idle []*run
 }
 
@@ -42,16 +42,16 @@ type run struct {
 }
 
 // Use calls ask with a core that has run e, which must be done, with checkpoints.
-func Use[T any](ctx context.Context, s *Shelf, e *store.Evaluation, ask func(core.Carrier, *report.Report) (T, error)) (answer T, err error) {
-	r := s.take(func(r *run) bool { return r.id == e.ID })
+func Use[T any](ctx context.Context, c *Cache, e *store.Evaluation, ask func(core.Carrier, *report.Report) (T, error)) (answer T, err error) {
+	r := c.take(func(r *run) bool { return r.id == e.ID })
 	if r == nil {
-		if r, err = s.start(ctx, e); err != nil {
+		if r, err = c.start(ctx, e); err != nil {
 			return answer, err
 		}
 	}
 	defer context.AfterFunc(ctx, r.stop)()
 	if r.report == nil {
-		err = s.repeat(ctx, r, e)
+		err = c.repeat(ctx, r, e)
 	}
 	if err == nil {
 		answer, err = ask(r.carrier, r.report)
@@ -59,25 +59,25 @@ func Use[T any](ctx context.Context, s *Shelf, e *store.Evaluation, ask func(cor
 	if ctx.Err() != nil || r.report == nil || err != nil && problem.Of(err).Status != http.StatusBadRequest {
 		r.close()
 	} else {
-		s.put(r)
+		c.put(r)
 	}
 	return answer, err
 }
 
-// start holds an engine's core beyond the call that lends it.
-func (s *Shelf) start(ctx context.Context, e *store.Evaluation) (*run, error) {
-	life, stop := context.WithCancel(context.WithoutCancel(ctx))
+// start gets a core, and keeps the engine's call open in a goroutine until the run is closed.
+func (c *Cache) start(ctx context.Context, e *store.Evaluation) (*run, error) {
+	lifetime, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer context.AfterFunc(ctx, stop)()
-	lent, closed, ended := make(chan core.Carrier), make(chan struct{}), make(chan error, 1)
+	started, closed, ended := make(chan core.Carrier), make(chan struct{}), make(chan error, 1)
 	go func() {
-		ended <- s.Engine(life, func(carrier core.Carrier) error {
-			lent <- carrier
+		ended <- c.Engine(lifetime, func(carrier core.Carrier) error {
+			started <- carrier
 			<-closed
 			return nil
 		})
 	}()
 	select {
-	case carrier := <-lent:
+	case carrier := <-started:
 		return &run{id: e.ID, carrier: carrier, stop: stop, close: func() { stop(); close(closed) }}, nil
 	case err := <-ended:
 		stop()
@@ -85,8 +85,8 @@ func (s *Shelf) start(ctx context.Context, e *store.Evaluation) (*run, error) {
 	}
 }
 
-func (s *Shelf) repeat(ctx context.Context, r *run, e *store.Evaluation) error {
-	input, err := s.Store.Load(ctx, &e.Input)
+func (c *Cache) repeat(ctx context.Context, r *run, e *store.Evaluation) error {
+	input, err := c.Store.Load(ctx, &e.Input)
 	if err != nil {
 		return err
 	}
@@ -101,30 +101,30 @@ func (s *Shelf) repeat(ctx context.Context, r *run, e *store.Evaluation) error {
 	return nil
 }
 
-func (s *Shelf) take(wanted func(*run) bool) *run {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	i := slices.IndexFunc(s.idle, wanted)
+func (c *Cache) take(wanted func(*run) bool) *run {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	i := slices.IndexFunc(c.idle, wanted)
 	if i < 0 {
 		return nil
 	}
-	r := s.idle[i]
+	r := c.idle[i]
 	r.expiry.Stop()
-	s.idle = slices.Delete(s.idle, i, i+1)
+	c.idle = slices.Delete(c.idle, i, i+1)
 	return r
 }
 
-func (s *Shelf) put(r *run) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
+func (c *Cache) put(r *run) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
 	r.expiry = time.AfterFunc(keptFor, func() {
-		if s.take(func(other *run) bool { return other == r }) != nil {
+		if c.take(func(other *run) bool { return other == r }) != nil {
 			r.close()
 		}
 	})
-	if s.idle = append(s.idle, r); len(s.idle) > kept {
-		s.idle[0].expiry.Stop()
-		s.idle[0].close()
-		s.idle = slices.Delete(s.idle, 0, 1)
+	if c.idle = append(c.idle, r); len(c.idle) > kept {
+		c.idle[0].expiry.Stop()
+		c.idle[0].close()
+		c.idle = slices.Delete(c.idle, 0, 1)
 	}
 }

@@ -26,8 +26,8 @@ type Client struct {
 	http *http.Client
 }
 
-// pageOfManager is what follows the server's own address when that is copied from a browser.
-var pageOfManager = regexp.MustCompile(`/(ws/v1(/.*)?|cluster(/(apps?|nodes|scheduler|cluster|nodelabels)(/.*)?)?|ui2(/.*)?|conf)?/?$`)
+// pagePath matches the path that follows the server's address when a URL is copied from a browser.
+var pagePath = regexp.MustCompile(`/(ws/v1(/.*)?|cluster(/(apps?|nodes|scheduler|cluster|nodelabels)(/.*)?)?|ui2(/.*)?|conf)?/?$`)
 
 // NewClient takes an address such as http://rm:8088. User, unless empty, is the name for Hadoop's simple authentication.
 func NewClient(address, user string, timeout time.Duration) (*Client, error) {
@@ -38,7 +38,7 @@ func NewClient(address, user string, timeout time.Duration) (*Client, error) {
 	if err != nil || base.Hostname() == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, errors.New("the URL must be that of a ResourceManager's web server, such as http://rm:8088")
 	}
-	base = &url.URL{Scheme: base.Scheme, User: base.User, Host: base.Host, Path: pageOfManager.ReplaceAllString(base.Path, "")}
+	base = &url.URL{Scheme: base.Scheme, User: base.User, Host: base.Host, Path: pagePath.ReplaceAllString(base.Path, "")}
 	stayOnHost := func(next *http.Request, earlier []*http.Request) error {
 		if next.URL.Host != base.Host || len(earlier) > 5 {
 			return fmt.Errorf("it redirects to %s://%s; if that is the active ResourceManager, import from there", next.URL.Scheme, next.URL.Host)
@@ -48,13 +48,13 @@ func NewClient(address, user string, timeout time.Duration) (*Client, error) {
 	return &Client{base, user, &http.Client{Timeout: timeout, CheckRedirect: stayOnHost}}, nil
 }
 
-// refusal is an answer with another status than 200.
-type refusal struct {
+// statusError is an answer with another status than 200.
+type statusError struct {
 	status          int
 	RemoteException struct{ Message string }
 }
 
-func (r refusal) Error() string {
+func (r statusError) Error() string {
 	text := fmt.Sprintf("it answers %d %s", r.status, http.StatusText(r.status))
 	if why := r.RemoteException.Message; why != "" {
 		text += fmt.Sprintf(" (%.300q)", why)
@@ -101,7 +101,7 @@ func (c *Client) fetch(ctx context.Context, path string, query url.Values) ([]by
 	defer response.Body.Close()
 	text, err := io.ReadAll(io.LimitReader(response.Body, maxAnswerMiB<<20+1))
 	if response.StatusCode != http.StatusOK {
-		refused := refusal{status: response.StatusCode}
+		refused := statusError{status: response.StatusCode}
 		_ = json.Unmarshal(text, &refused) // only some refusals say why
 		return nil, refused
 	} else if len(text) > maxAnswerMiB<<20 {
@@ -113,7 +113,7 @@ func (c *Client) fetch(ctx context.Context, path string, query url.Values) ([]by
 // getIfOffered is get for an answer that a ResourceManager may lack, or keep to its admins. It is nil then.
 func (c *Client) getIfOffered(ctx context.Context, path string, query url.Values, into any) ([]byte, error) {
 	text, err := c.get(ctx, path, query, into)
-	if refused, ok := errors.AsType[refusal](err); ok && refused.status < http.StatusInternalServerError {
+	if refused, ok := errors.AsType[statusError](err); ok && refused.status < http.StatusInternalServerError {
 		return nil, nil
 	}
 	return text, err

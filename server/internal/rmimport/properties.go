@@ -44,8 +44,8 @@ func keepScheduling(all []property) (kept []property) {
 	return kept
 }
 
-// under parts the properties into those whose names have a prefix, and the rest.
-func under(prefix string, all []property) (with, without []property) {
+// splitByPrefix divides the properties into those whose names have a prefix, and the rest.
+func splitByPrefix(prefix string, all []property) (with, without []property) {
 	for _, p := range all {
 		if strings.HasPrefix(p.Name, prefix) {
 			with = append(with, p)

@@ -32,7 +32,7 @@ const (
 	ScenarioFile = "scenario.yaml"
 )
 
-// Snapshot is what one import has fetched.
+// Snapshot holds what one import has fetched.
 type Snapshot struct {
 	Warnings []string
 
@@ -67,7 +67,7 @@ func (s *Snapshot) checkVersion(ctx context.Context, c *Client) error {
 	case err != nil:
 		return err
 	case info.HadoopVersion == "":
-		return errors.New("this server tells no Hadoop version, so it is not a ResourceManager")
+		return errors.New("this server reports no Hadoop version, so it is not a ResourceManager")
 	case info.HAState != "" && info.HAState != "ACTIVE":
 		return fmt.Errorf("this ResourceManager is %.40q; import from the active one", info.HAState)
 	case info.HadoopVersion != checkedVersion:
@@ -129,9 +129,9 @@ func (s *Snapshot) fetchConfig(ctx context.Context, c *Client) error {
 	if conf, err := c.getIfOffered(ctx, "conf", url.Values{"format": {"json"}}, &atStart); err != nil {
 		return err
 	} else if conf == nil {
-		s.warnf("/conf is not open to you, so Hadoop's defaults stand in for yarn-site.xml; add the cluster's own to %s", ScenarioFile)
+		s.warnf("/conf is not open to you, so Hadoop's defaults are used for yarn-site.xml; add the cluster's own to %s", ScenarioFile)
 	}
-	queues, site := under(capacityPrefix, keepScheduling(atStart.Properties))
+	queues, site := splitByPrefix(capacityPrefix, keepScheduling(atStart.Properties))
 	s.files = append(s.files, scenario.File{Name: siteFile, Data: hadoopXML(site)})
 	if s.scheduler == scenario.Capacity {
 		return s.chooseQueues(ctx, c, queues, indented(schedulerFile, text))
@@ -140,18 +140,18 @@ func (s *Snapshot) fetchConfig(ctx context.Context, c *Client) error {
 	return nil
 }
 
-// chooseQueues prefers properties to the scheduler's state, which tells less. But
-// /conf has those with which the ResourceManager started, whatever has been refreshed since.
+// chooseQueues prefers properties to the scheduler's state, which has less detail. However,
+// /conf has the properties with which the ResourceManager started, and ignores later refreshes.
 func (s *Snapshot) chooseQueues(ctx context.Context, c *Client, atStart []property, state scenario.File) error {
 	var stored struct{ Property list[property] }
 	if _, err := c.getIfOffered(ctx, api+"scheduler-conf", nil, &stored); err != nil {
 		return err
 	}
-	if current, _ := under(capacityPrefix, keepScheduling(stored.Property)); current != nil {
+	if current, _ := splitByPrefix(capacityPrefix, keepScheduling(stored.Property)); current != nil {
 		s.files = append(s.files, scenario.File{Name: capacityFile, Data: hadoopXML(current)})
 		return nil
 	}
-	ofQueues, general := under(capacityPrefix+"root.", atStart)
+	ofQueues, general := splitByPrefix(capacityPrefix+"root.", atStart)
 	fromConf := append(slices.Clone(s.files), scenario.File{Name: capacityFile, Data: hadoopXML(atStart)})
 	s.files = append(s.files, scenario.File{Name: capacityFile, Data: hadoopXML(general)}, state)
 	if ofQueues == nil {
@@ -160,7 +160,7 @@ func (s *Snapshot) chooseQueues(ctx context.Context, c *Client, atStart []proper
 	if told := s.allowances(ctx, fromConf); told != nil && reflect.DeepEqual(told, s.allowances(ctx, append(slices.Clone(fromConf), state))) {
 		s.files = fromConf
 	} else {
-		s.warnf("the queues are no longer as /conf has them from the ResourceManager's start, so they are taken from /scheduler, which tells less; "+
+		s.warnf("the queues are no longer as /conf has them from the ResourceManager's start, so they are taken from /scheduler, which has less detail; "+
 			"add the cluster's own capacity-scheduler.xml to %s in place of that", ScenarioFile)
 	}
 	return ctx.Err()

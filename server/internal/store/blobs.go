@@ -58,7 +58,7 @@ func (in *Input) outline() string {
 // blobs gathers the files of one submission.
 type blobs struct {
 	byHash map[string][]byte
-	// hashes spares a sweep from hashing its common files for each run.
+	// hashes is a cache, so that a sweep's common files are hashed only once.
 	hashes map[span]string
 }
 
@@ -103,13 +103,13 @@ func (b blobs) addInput(input core.Input) Input {
 	return stored
 }
 
-// keep stores the blobs for an owner. It goes in order, so that two such transactions cannot wait for each other.
-func (s *Store) keep(ctx context.Context, tx *sql.Tx, owner string, b blobs) error {
+// storeBlobs stores the blobs for an owner. It sorts them, so that two such transactions cannot deadlock.
+func (s *Store) storeBlobs(ctx context.Context, tx *sql.Tx, owner string, b blobs) error {
 	if err := s.lock(ctx, tx, shared, blobsLock); err != nil {
 		return err
 	}
 	for _, hash := range slices.Sorted(maps.Keys(b.byHash)) {
-		known, err := one(ctx, tx, nil, itself[int], `SELECT 1 FROM blobs WHERE sha256 = $1`, hash)
+		known, err := one(ctx, tx, nil, oneColumn[int], `SELECT 1 FROM blobs WHERE sha256 = $1`, hash)
 		if err == nil && known == nil {
 			_, err = tx.ExecContext(ctx, `INSERT INTO blobs (sha256, data) VALUES ($1, $2) ON CONFLICT DO NOTHING`, hash, b.byHash[hash])
 		}
@@ -123,8 +123,8 @@ func (s *Store) keep(ctx context.Context, tx *sql.Tx, owner string, b blobs) err
 	return nil
 }
 
-// disown ends an owner's use of some blobs, and deletes those that nothing else uses. blobsLock must be held exclusively.
-func disown(ctx context.Context, tx *sql.Tx, owner string, hashes []string) error {
+// releaseBlobs ends an owner's use of some blobs, and deletes those that nothing else uses. blobsLock must be held exclusively.
+func releaseBlobs(ctx context.Context, tx *sql.Tx, owner string, hashes []string) error {
 	for _, hash := range hashes {
 		if _, err := tx.ExecContext(ctx, `DELETE FROM uses WHERE owner = $1 AND sha256 = $2`, owner, hash); err != nil {
 			return err
@@ -138,7 +138,7 @@ func disown(ctx context.Context, tx *sql.Tx, owner string, hashes []string) erro
 }
 
 func (s *Store) blob(ctx context.Context, hash string) ([]byte, error) {
-	data, err := one(ctx, s.reader, problem.NotFound("file", hash), itself[[]byte], `SELECT data FROM blobs WHERE sha256 = $1`, hash)
+	data, err := one(ctx, s.reader, problem.NotFound("file", hash), oneColumn[[]byte], `SELECT data FROM blobs WHERE sha256 = $1`, hash)
 	if err != nil {
 		return nil, err
 	}

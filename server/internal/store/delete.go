@@ -156,7 +156,7 @@ func (d *deletion) begin(kind, id string) error {
 
 func (d *deletion) removeRows() error {
 	for {
-		owner, err := one(d.ctx, d.writer, nil, itself[string], `SELECT owner FROM deletions LIMIT 1`)
+		owner, err := one(d.ctx, d.writer, nil, oneColumn[string], `SELECT owner FROM deletions LIMIT 1`)
 		if owner == nil {
 			return err
 		}
@@ -176,7 +176,7 @@ func (d *deletion) removeRows() error {
 
 // removeSome removes the next rows of an owner: a sweep's evaluations, then its own row, then the blobs that nothing else uses.
 func (d *deletion) removeSome(tx *sql.Tx, owner string) error {
-	runs, err := all(d.ctx, tx, itself[string],
+	runs, err := all(d.ctx, tx, oneColumn[string],
 		`DELETE FROM evaluations WHERE id IN (SELECT id FROM evaluations WHERE sweep = $1 LIMIT $2) RETURNING id`, owner, rowsPerStep)
 	if err != nil || len(runs) == rowsPerStep {
 		return err
@@ -186,11 +186,11 @@ func (d *deletion) removeSome(tx *sql.Tx, owner string) error {
 			return err
 		}
 	}
-	hashes, err := all(d.ctx, tx, itself[string], `SELECT sha256 FROM uses WHERE owner = $1 LIMIT $2`, owner, rowsPerStep)
+	hashes, err := all(d.ctx, tx, oneColumn[string], `SELECT sha256 FROM uses WHERE owner = $1 LIMIT $2`, owner, rowsPerStep)
 	if err != nil {
 		return err
 	}
-	if err := disown(d.ctx, tx, owner, hashes); err != nil || len(hashes) == rowsPerStep {
+	if err := releaseBlobs(d.ctx, tx, owner, hashes); err != nil || len(hashes) == rowsPerStep {
 		return err
 	}
 	_, err = tx.ExecContext(d.ctx, `DELETE FROM deletions WHERE owner = $1`, owner)

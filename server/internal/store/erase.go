@@ -77,28 +77,28 @@ func (d *deletion) eraseGaps() error {
 func (s *Store) pagesWithDirtyGaps(ctx context.Context) (map[int64]page, error) {
 	tx, err := s.reader.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
-		return nil, failed(err)
+		return nil, databaseError(err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	unread, err := all(ctx, tx, itself[int64],
+	unread, err := all(ctx, tx, oneColumn[int64],
 		`SELECT rootpage FROM sqlite_schema WHERE type = 'table' AND name IN ('blobs', 'plugins', 'sweeps', 'evaluations', 'results')`)
 	if err != nil {
 		return nil, err
 	}
 	read, err := tx.PrepareContext(ctx, `SELECT data FROM sqlite_dbpage WHERE pgno = $1`)
 	if err != nil {
-		return nil, failed(err)
+		return nil, databaseError(err)
 	}
 	defer read.Close()
 	dirty := map[int64]page{}
 	for i := 0; i < len(unread); i++ {
 		var data []byte
 		if err := read.QueryRowContext(ctx, unread[i]).Scan(&data); err != nil {
-			return nil, failed(err)
+			return nil, databaseError(err)
 		}
 		p := page(data)
 		if p[0] != interiorPage && p[0] != leafPage {
-			return nil, failed(fmt.Errorf("page %d is damaged", unread[i]))
+			return nil, databaseError(fmt.Errorf("page %d is damaged", unread[i]))
 		}
 		if slices.ContainsFunc(p.gap(), func(b byte) bool { return b != 0 }) {
 			dirty[unread[i]] = p

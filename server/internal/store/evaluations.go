@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
 
-// State is where an evaluation or a sweep stands.
+// State is the state of an evaluation or a sweep.
 type State string
 
 const (
@@ -68,14 +68,15 @@ func evaluationFields(e *Evaluation) []any {
 	}
 }
 
-// Evaluation returns one, without its report.
+// Evaluation returns an evaluation without its report.
 func (s *Store) Evaluation(ctx context.Context, id string) (*Evaluation, error) {
 	fields := func(e *Evaluation) []any { return append(evaluationFields(e), asJSON{&e.LeftOut}) }
 	const leftOut = `coalesce(left_out, (SELECT w.left_out FROM sweeps AS w WHERE w.id = sweep))`
 	return one(ctx, s.reader, problem.NotFound("evaluation", id), fields, `SELECT `+evaluationColumns+`, `+leftOut+fromEvaluations+`WHERE id = $1`, id)
 }
 
-// Evaluations lists those of a sweep or, without one, those outside any. The state may be empty.
+// Evaluations lists a sweep's evaluations. If sweep is empty, it lists those that are in no sweep.
+// An empty state matches all states.
 func (s *Store) Evaluations(ctx context.Context, sweep string, state State, page Page) ([]Evaluation, error) {
 	conditions, args := `WHERE id < $1 AND sweep IS NULL`, []any{page.bound(), page.Limit}
 	if sweep != "" {
@@ -88,7 +89,7 @@ func (s *Store) Evaluations(ctx context.Context, sweep string, state State, page
 	return all(ctx, s.reader, evaluationFields, `SELECT `+evaluationColumns+fromEvaluations+conditions+` ORDER BY id DESC LIMIT $2`, args...)
 }
 
-// Cancel ends an evaluation or a sweep's, unless they have ended. A worker learns of it at its next beat.
+// Cancel ends an evaluation, or all those of a sweep, unless they have ended. A worker notices at its next heartbeat.
 func (s *Store) Cancel(ctx context.Context, id string) error {
 	_, err := changes(ctx, s.writer, `UPDATE evaluations SET state = 'cancelled', finished = $2, progress = NULL
 		WHERE (id = $1 OR sweep = $1) AND `+unfinished, id, now())
@@ -101,7 +102,7 @@ func (s *Store) Unfinished(ctx context.Context, state State) (int, error) {
 }
 
 func count(ctx context.Context, on session, query string, args ...any) (int, error) {
-	n, err := one(ctx, on, nil, itself[int], query, args...)
+	n, err := one(ctx, on, nil, oneColumn[int], query, args...)
 	if err != nil {
 		return 0, err
 	}

@@ -31,7 +31,7 @@ func (s *Store) AddPlugin(ctx context.Context, module []byte, manifest *report.M
 	id := files.add(&scenario.File{Data: module}).SHA256
 	var added *StoredPlugin
 	err := s.add(ctx, func(tx *sql.Tx) (err error) {
-		if err = s.keep(ctx, tx, id, files); err == nil {
+		if err = s.storeBlobs(ctx, tx, id, files); err == nil {
 			added, err = one(ctx, tx, nil, pluginFields, `INSERT INTO plugins (id, created, size, manifest) VALUES ($1, $2, $3, $4)
 				ON CONFLICT (id) DO UPDATE SET manifest = excluded.manifest RETURNING id, created, size, manifest`, id, now(), len(module), asJSON{manifest})
 		}
@@ -57,7 +57,7 @@ func (s *Store) Module(ctx context.Context, id string) (*scenario.File, error) {
 	return &scenario.File{Name: plugin.Manifest.Name + ".wasm", Data: module}, err
 }
 
-// Plugins lists by id.
+// Plugins lists the plugins in order of id.
 func (s *Store) Plugins(ctx context.Context, page Page) ([]StoredPlugin, error) {
 	return all(ctx, s.reader, pluginFields, selectPlugins+`WHERE id > $1 ORDER BY id LIMIT $2`, page.After, page.Limit)
 }

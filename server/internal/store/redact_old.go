@@ -121,11 +121,11 @@ func (s *Store) replaceFiles(ctx context.Context, tx *sql.Tx, owner string, runs
 			return err
 		}
 	}
-	if err := s.keep(ctx, tx, owner, files); err != nil {
+	if err := s.storeBlobs(ctx, tx, owner, files); err != nil {
 		return err
 	}
 	replaced := slices.DeleteFunc(slices.Collect(maps.Keys(old)), func(hash string) bool { return files.byHash[hash] != nil })
-	return disown(ctx, tx, owner, replaced)
+	return releaseBlobs(ctx, tx, owner, replaced)
 }
 
 // redactLayout does nothing for an owner that is not a sweep.

@@ -122,7 +122,7 @@ func (q *quoteFilter) applyToRun(ctx context.Context, tx *sql.Tx, id string) err
 	}
 	for _, column := range []struct{ table, key, name string }{{"evaluations", "id", "problem"}, {"results", "evaluation", "summary"}} {
 		where := ` WHERE ` + column.key + ` = $1 AND ` + column.name + ` IS NOT NULL`
-		text, err := one(ctx, tx, nil, itself[[]byte], `SELECT `+column.name+` FROM `+column.table+where, id)
+		text, err := one(ctx, tx, nil, oneColumn[[]byte], `SELECT `+column.name+` FROM `+column.table+where, id)
 		if err != nil {
 			return err
 		} else if text == nil {

@@ -27,14 +27,14 @@ func (r *Report) UnmarshalJSON(text []byte) error {
 	return nil
 }
 
-// Report returns that of an evaluation that is done.
+// Report returns the report of an evaluation that is done.
 func (s *Store) Report(ctx context.Context, id string) (Report, error) {
 	return reportOf(ctx, s.reader, problem.NotFound("evaluation", id), id)
 }
 
 // reportOf returns nil, and absent as its error, if the evaluation has no report.
 func reportOf(ctx context.Context, on session, absent error, id string) (Report, error) {
-	packed, err := one(ctx, on, absent, itself[[]byte], `SELECT report FROM results WHERE evaluation = $1`, id)
+	packed, err := one(ctx, on, absent, oneColumn[[]byte], `SELECT report FROM results WHERE evaluation = $1`, id)
 	if packed == nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func reportOf(ctx context.Context, on session, absent error, id string) (Report,
 
 // identical finds an evaluation of the same input whose result came from a build. It returns nil if there is none.
 func identical(ctx context.Context, on session, in *Input, build string) (id *string, err error) {
-	return one(ctx, on, nil, itself[string], `SELECT id FROM evaluations JOIN results ON evaluation = id
+	return one(ctx, on, nil, oneColumn[string], `SELECT id FROM evaluations JOIN results ON evaluation = id
 		WHERE input_hash = $1 AND state = 'done' AND build = $2 LIMIT 1`, in.hash(), build)
 }
 
@@ -55,7 +55,7 @@ func identical(ctx context.Context, on session, in *Input, build string) (id *st
 func (s *Store) CachedReport(ctx context.Context, input core.Input, build string) (Report, error) {
 	// Redaction costs as much as reading the files, so it is skipped if no result has the same names and options.
 	outline := new(newBlobs().addInput(input)).outline()
-	similar, err := one(ctx, s.reader, nil, itself[int], `SELECT 1 FROM evaluations JOIN results ON evaluation = id
+	similar, err := one(ctx, s.reader, nil, oneColumn[int], `SELECT 1 FROM evaluations JOIN results ON evaluation = id
 		WHERE input_hash > $1 AND input_hash < $2 AND build = $3 LIMIT 1`, outline, outline+"g", build)
 	if similar == nil {
 		return nil, err
@@ -71,8 +71,8 @@ func (s *Store) CachedReport(ctx context.Context, input core.Input, build string
 	return s.Report(ctx, *id)
 }
 
-// end gives an evaluation its final state. Only the first to try succeeds, which
-// is what makes one result of a job that is delivered twice.
+// end gives an evaluation its final state. Only the first call succeeds,
+// so a job that is delivered twice still has one result.
 func end(ctx context.Context, on session, id string, state State, cached bool, failure *problem.Problem) (bool, error) {
 	var text any
 	if failure != nil {

@@ -23,7 +23,7 @@ func (s *Store) rewriteIfNeeded(ctx context.Context) error {
 		err = s.rewriteSQLite(ctx)
 	}
 	if err != nil {
-		return fmt.Errorf("it must be rewritten once, which needs free space of twice its size: %w", failed(err))
+		return fmt.Errorf("it must be rewritten once, which needs free space of twice its size: %w", databaseError(err))
 	}
 	_, err = changes(ctx, s.writer, `DELETE FROM rewrite_needed`)
 	return err

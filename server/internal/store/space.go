@@ -38,7 +38,7 @@ func isFull(err error) bool {
 // Ready returns an error unless the database answers, and can store more.
 func (s *Store) Ready(ctx context.Context) error {
 	if s.Shared {
-		return failed(s.postgresReady(ctx))
+		return databaseError(s.postgresReady(ctx))
 	}
 	size, err := databaseBytes(ctx, s.reader)
 	if err != nil {
@@ -49,7 +49,7 @@ func (s *Store) Ready(ctx context.Context) error {
 		extra = recoveredBytes
 	}
 	if err := s.checkRoom(size, extra); err != nil {
-		return failed(err)
+		return databaseError(err)
 	}
 	s.refusedAt.Store(nil)
 	return nil
@@ -116,7 +116,7 @@ func (s *Store) emptyWAL(ctx context.Context) error {
 	}
 	connection, err := s.writer.Conn(ctx)
 	if err != nil {
-		return failed(err)
+		return databaseError(err)
 	}
 	defer connection.Close()
 	// A backup can read for minutes, and every write waits while this does.
@@ -129,5 +129,5 @@ func (s *Store) emptyWAL(ctx context.Context) error {
 	if err == nil && busy != 0 {
 		err = errWALInUse
 	}
-	return failed(err)
+	return databaseError(err)
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
 
-// failed marks an error as the database's, unless it is an answer.
-func failed(err error) error {
+// databaseError wraps err in ErrDatabase, unless it is a Problem that is meant for the client.
+func databaseError(err error) error {
 	if _, isAnswer := errors.AsType[*problem.Problem](err); isAnswer || err == nil || errors.Is(err, ErrDatabase) {
 		return err
 	} else if isFull(err) {
@@ -27,13 +27,13 @@ func failed(err error) error {
 func (s *Store) write(ctx context.Context, change func(*sql.Tx) error) error {
 	tx, err := s.writer.BeginTx(ctx, nil)
 	if err != nil {
-		return failed(err)
+		return databaseError(err)
 	}
 	defer func() { _ = tx.Rollback() }()
 	if err := change(tx); err != nil {
-		return failed(err)
+		return databaseError(err)
 	}
-	return failed(tx.Commit())
+	return databaseError(tx.Commit())
 }
 
 // The keys of PostgreSQL's advisory locks, and the ways to take one.
@@ -46,7 +46,7 @@ const (
 	shared      = "pg_advisory_xact_lock_shared"
 )
 
-// lock holds until tx ends. SQLite's one writer needs none.
+// lock takes a lock until tx ends. SQLite needs none, because it has only one writer.
 func (s *Store) lock(ctx context.Context, tx *sql.Tx, how string, key int64) error {
 	if !s.Shared {
 		return nil
@@ -65,28 +65,28 @@ type session interface {
 func changes(ctx context.Context, on session, statement string, args ...any) (bool, error) {
 	result, err := on.ExecContext(ctx, statement, args...)
 	if err != nil {
-		return false, failed(err)
+		return false, databaseError(err)
 	}
 	rows, err := result.RowsAffected()
-	return rows > 0, failed(err)
+	return rows > 0, databaseError(err)
 }
 
 // all runs a query. fields gives the places in a T for a row's columns.
 func all[T any](ctx context.Context, on session, fields func(*T) []any, query string, args ...any) ([]T, error) {
 	rows, err := on.QueryContext(ctx, query, args...)
 	if err != nil {
-		return nil, failed(err)
+		return nil, databaseError(err)
 	}
 	defer rows.Close()
 	found := []T{}
 	for rows.Next() {
 		var row T
 		if err := rows.Scan(fields(&row)...); err != nil {
-			return nil, failed(err)
+			return nil, databaseError(err)
 		}
 		found = append(found, row)
 	}
-	return found, failed(rows.Err())
+	return found, databaseError(rows.Err())
 }
 
 // one is all for a query of at most one row. With none it returns nil, and absent as its error.
@@ -100,8 +100,8 @@ func one[T any](ctx context.Context, on session, absent error, fields func(*T) [
 	return &found[0], nil
 }
 
-// itself is the fields of a row with one column.
-func itself[T any](value *T) []any { return []any{value} }
+// oneColumn is the fields function for a row with one column.
+func oneColumn[T any](value *T) []any { return []any{value} }
 
 // asJSON keeps a value in a column of text. NULL leaves it as it is.
 type asJSON struct{ value any }
@@ -130,7 +130,7 @@ func (t asTime) Scan(column any) error {
 
 func now() int64 { return time.Now().UnixMilli() }
 
-// Page picks a stretch of a list, newest first.
+// Page selects a part of a list.
 type Page struct {
 	// After is the id at which the page before ended.
 	After string

@@ -1,5 +1,5 @@
 // Package store keeps evaluations, sweeps and plugins in SQLite or PostgreSQL.
-// One text of each statement serves both.
+// The same SQL statements serve both.
 package store
 
 import (

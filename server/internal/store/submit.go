@@ -15,26 +15,26 @@ import (
 // Queue adds a job for each evaluation within a transaction, and returns the jobs' ids.
 type Queue func(ctx context.Context, tx *sql.Tx, evaluations []string, inSweep bool) ([]int64, error)
 
-// Submission is one evaluation or, with a Layout, a sweep's.
+// Submission is one evaluation or, if it has a Layout, all the evaluations of a sweep.
 type Submission struct {
 	Name   string
 	Inputs []core.Input
 	Layout *sweep.Layout
-	// Build's stored results answer identical inputs. MostQueued bounds the evaluations that wait.
+	// Only results that this Build stored are reused. MostQueued limits how many evaluations may wait.
 	Build      string
 	MostQueued int
 }
 
-// newID sorts by time of creation.
+// newID returns an id that sorts by time of creation.
 func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
-// entry is an evaluation on its way in.
+// entry is an evaluation that is about to be stored.
 type entry struct {
 	id    string
 	input Input
-	// like is an evaluation whose result this one takes, or else job is set.
-	like *string
-	job  *int64
+	// sameAs is an evaluation whose result this one copies. If there is none, job is set.
+	sameAs *string
+	job    *int64
 	// leftOut is nil in a sweep, which holds it for all its evaluations.
 	leftOut any
 }
@@ -59,7 +59,7 @@ func (s *Store) Submit(ctx context.Context, sub Submission, queue Queue) (id str
 		sweepID = &id
 	}
 	return id, s.add(ctx, func(tx *sql.Tx) error {
-		err := s.keep(ctx, tx, id, files)
+		err := s.storeBlobs(ctx, tx, id, files)
 		if err == nil {
 			err = sub.queue(ctx, tx, entries, queue)
 		}
@@ -78,9 +78,9 @@ func (s *Store) Submit(ctx context.Context, sub Submission, queue Queue) (id str
 func (sub *Submission) queue(ctx context.Context, tx *sql.Tx, entries []entry, queue Queue) (err error) {
 	var ids []string
 	for i := range entries {
-		if entries[i].like, err = identical(ctx, tx, &entries[i].input, sub.Build); err != nil {
+		if entries[i].sameAs, err = identical(ctx, tx, &entries[i].input, sub.Build); err != nil {
 			return err
-		} else if entries[i].like == nil {
+		} else if entries[i].sameAs == nil {
 			ids = append(ids, entries[i].id)
 		}
 	}
@@ -97,7 +97,7 @@ func (sub *Submission) queue(ctx context.Context, tx *sql.Tx, entries []entry, q
 	}
 	jobs, err := queue(ctx, tx, ids, sub.Layout != nil)
 	for i := 0; err == nil && i < len(entries); i++ {
-		if entries[i].like == nil {
+		if entries[i].sameAs == nil {
 			entries[i].job, jobs = &jobs[0], jobs[1:]
 		}
 	}
@@ -106,14 +106,14 @@ func (sub *Submission) queue(ctx context.Context, tx *sql.Tx, entries []entry, q
 
 func (e *entry) insert(ctx context.Context, tx *sql.Tx, sweepID *string, name string) error {
 	state, created, finished := Queued, now(), (*int64)(nil)
-	if e.like != nil {
+	if e.sameAs != nil {
 		state, finished = Done, &created
 	}
 	_, err := tx.ExecContext(ctx, `INSERT INTO evaluations (id, sweep, name, state, cached, created, finished, job, input_hash, input, left_out)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)`,
-		e.id, sweepID, asJSON{name}, state, e.like != nil, created, finished, e.job, e.input.hash(), asJSON{&e.input}, e.leftOut)
-	if err != nil || e.like == nil {
+		e.id, sweepID, asJSON{name}, state, e.sameAs != nil, created, finished, e.job, e.input.hash(), asJSON{&e.input}, e.leftOut)
+	if err != nil || e.sameAs == nil {
 		return err
 	}
-	return copyResult(ctx, tx, *e.like, e.id)
+	return copyResult(ctx, tx, *e.sameAs, e.id)
 }

@@ -60,7 +60,7 @@ func (s *Store) sweeps(ctx context.Context, choice string, args ...any) ([]Sweep
 	return found, err
 }
 
-// Sweep returns one, without its table.
+// Sweep returns a sweep without its table.
 func (s *Store) Sweep(ctx context.Context, id string) (*Sweep, error) {
 	found, err := s.sweeps(ctx, `id = $1`, id)
 	if err != nil {

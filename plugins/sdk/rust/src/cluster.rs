@@ -1,4 +1,4 @@
-//! What a plugin is told.
+//! The inputs of a plugin's hooks.
 
 /// An amount of each of [`Cluster::resources`].
 pub type Resources = Vec<f64>;
@@ -44,7 +44,7 @@ pub struct Request {
     pub racks: Vec<String>,
 }
 
-/// An app's wish for containers that are all alike.
+/// An app's request for a number of identical containers.
 #[derive(Clone, Debug, Default)]
 pub struct Ask {
     pub request: Request,
@@ -59,7 +59,7 @@ pub struct Ask {
     pub duration_ms: i64,
     /// The app's work that has not started, in resource-seconds.
     pub remaining: Resources,
-    /// What the app's queue holds over what it is due.
+    /// The use of the app's queue, divided by its share.
     pub fullness: f64,
 }
 

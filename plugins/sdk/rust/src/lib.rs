@@ -48,7 +48,7 @@ pub trait Plugin: Default {
 /// Placement by a rating of each node. Both methods must depend on their arguments alone, as
 /// their answers are kept until the node changes.
 pub trait Score {
-    /// Rates a node that can take the request. The highest wins, and of equals the lowest ID.
+    /// Rates a node that can take the request. The highest wins, and the lowest ID breaks a tie.
     fn score(&self, request: &Request, node: &Node) -> f64;
 
     /// Rules nodes out first. If it leaves none, the container waits.
@@ -57,7 +57,7 @@ pub trait Score {
     }
 }
 
-/// Stands in for [`Score`] where a choice depends on the app, the time or other nodes.
+/// Replaces [`Score`] where a choice depends on the app, the time or other nodes.
 pub trait Place {
     fn place(&mut self, cluster: &Cluster, ask: &Ask, legal: &[&Node]) -> Answer;
 }
@@ -78,7 +78,7 @@ pub trait Share {
 pub enum Answer {
     /// A node's ID, or an index into the asks. The score only shows in explanations.
     Choose { index: usize, score: f64 },
-    /// The question comes again when something changes or, if it is positive, after `retry_ms`.
+    /// The hook is called again when something changes or, if it is positive, after `retry_ms`.
     Decline { reason: String, retry_ms: i64 },
 }
 

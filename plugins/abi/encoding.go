@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/policy"
 )
 
-// Everything on the wire is little-endian words, as a guest copies one in each host call.
+// Everything is encoded as little-endian words, because a guest copies one word in each host call.
 const wordSize = 8
 
 var (

@@ -12,11 +12,11 @@ import (
 // maxLineBytes bounds a plugin's own text wherever it is shown.
 const maxLineBytes = 500
 
-// cause says why a call failed, in words that do not depend on the engine.
-func cause(r *Result, limits Limits, runIsSpent bool) string {
+// cause says why a call failed, in a message that does not depend on the engine.
+func cause(r *Result, limits Limits, runLimitReached bool) string {
 	switch r.Stop {
 	case OutOfFuel:
-		if runIsSpent {
+		if runLimitReached {
 			return fmt.Sprintf("it ran out of fuel: a run may use %d", limits.RunFuel)
 		}
 		return fmt.Sprintf("it ran out of fuel: a call may use %d; is there a loop or a recursion that does not end?", limits.CallFuel)
@@ -26,13 +26,13 @@ func cause(r *Result, limits Limits, runIsSpent bool) string {
 		return fmt.Sprintf("it ran out of memory: the limit is %d MiB, unless the module declares less", limits.MemoryMiB)
 	case Table:
 		return "it grew a table past its limit"
-	case LogFlood:
+	case LogLimit:
 		return fmt.Sprintf("it logged or printed more than %d KiB in one call", MaxLogBytes>>10)
-	case OutputFlood:
+	case OutputLimit:
 		return fmt.Sprintf("its output is over %d MiB", MaxOutputBytes>>20)
-	case AllocFlood:
+	case AllocLimit:
 		return fmt.Sprintf("it allocated more than %d MiB of the host's memory in one call", MaxAllocatedBytes>>20)
-	case VarFlood:
+	case VarLimit:
 		return fmt.Sprintf("its variables hold more than %d MiB", MaxVarBytes>>20)
 	case Network:
 		return "it tried to use the network (" + r.Detail + "), which plugins may not"
@@ -41,23 +41,23 @@ func cause(r *Result, limits Limits, runIsSpent bool) string {
 	case BadAddress:
 		return "it gave " + r.Detail + " an address that is out of bounds"
 	case Exit:
-		return strings.TrimSuffix("it exited with status "+r.Detail+": "+lastWords(r), ": ")
+		return strings.TrimSuffix("it exited with status "+r.Detail+": "+errorText(r), ": ")
 	case Trap:
-		// A language ends a panic with a trap, which then says nothing of its own.
-		if said := lastWords(r); said != "" && strings.Contains(strings.ToLower(r.Detail), "unreachable") {
-			return "it panicked: " + strings.TrimPrefix(strings.TrimPrefix(said, "panic: "), "panicked ")
+		// Languages end a panic with a trap, so the panic's message is the real cause.
+		if text := errorText(r); text != "" && strings.Contains(strings.ToLower(r.Detail), "unreachable") {
+			return "it panicked: " + strings.TrimPrefix(strings.TrimPrefix(text, "panic: "), "panicked ")
 		}
 		return trapped(r.Detail)
 	}
-	if said := tidy(string(r.Error)); said != "" {
-		return said
+	if text := sanitize(string(r.Error)); text != "" {
+		return text
 	}
 	return fmt.Sprintf("it returned status %d", r.Status)
 }
 
 const overflowed = "it overflowed its stack"
 
-// trapped knows the words of wazero, V8, SpiderMonkey and JavaScriptCore.
+// trapped translates the trap messages of wazero, V8, SpiderMonkey and JavaScriptCore.
 func trapped(engine string) string {
 	first, _, _ := strings.Cut(strings.ToLower(engine), "\n")
 	has := func(words ...string) bool {
@@ -80,15 +80,15 @@ func trapped(engine string) string {
 	return "it trapped"
 }
 
-// lastWords is the plugin's error or else, as Go's runtime prints one, its panic.
-func lastWords(r *Result) string {
-	said := tidy(string(r.Error))
+// errorText returns the error that the plugin set, or else the panic that Go's runtime printed.
+func errorText(r *Result) string {
+	text := sanitize(string(r.Error))
 	for _, line := range lines(r.Log) {
-		if said == "" && line.Level == "error" && (strings.HasPrefix(line.Text, "panic") || strings.HasPrefix(line.Text, "fatal error")) {
-			said = line.Text
+		if text == "" && line.Level == "error" && (strings.HasPrefix(line.Text, "panic") || strings.HasPrefix(line.Text, "fatal error")) {
+			text = line.Text
 		}
 	}
-	return said
+	return text
 }
 
 // lines joins the pieces of each stream, and cuts them into lines.
@@ -96,7 +96,7 @@ func lines(entries []Entry) (log []policy.Line) {
 	for i := 0; i < len(entries); {
 		level, isStream := map[string]string{"stdout": "info", "stderr": "error"}[entries[i].Level]
 		if !isStream {
-			log = append(log, policy.Line{Level: entries[i].Level, Text: tidy(string(entries[i].Text))})
+			log = append(log, policy.Line{Level: entries[i].Level, Text: sanitize(string(entries[i].Text))})
 			i++
 			continue
 		}
@@ -105,7 +105,7 @@ func lines(entries []Entry) (log []policy.Line) {
 			text.Write(entries[i].Text)
 		}
 		for line := range strings.Lines(text.String()) {
-			if line = tidy(line); line != "" {
+			if line = sanitize(line); line != "" {
 				log = append(log, policy.Line{Level: level, Text: line})
 			}
 		}
@@ -113,8 +113,8 @@ func lines(entries []Entry) (log []policy.Line) {
 	return log
 }
 
-// tidy makes one short line of a stranger's text, with nothing that a terminal would act on.
-func tidy(text string) string {
+// sanitize turns a plugin's text into one short line without control characters.
+func sanitize(text string) string {
 	if len(text) > maxLineBytes {
 		text = strings.ToValidUTF8(text[:maxLineBytes], "") + "…"
 	}
