@@ -140,23 +140,41 @@ func TestASweepsVariantsAndSettingsAreRedacted(t *testing.T) {
 	}
 }
 
+// failingCore is a core whose calls fail in a given way.
+type failingCore func(context.Context) error
+
+func (f failingCore) Call(ctx context.Context, _ []byte) ([]byte, error) { return nil, f(ctx) }
+
 func TestFilesThatCannotBeRedactedWithinTheLimitsAreNotStored(t *testing.T) {
-	for code, cores := range map[string]engine.Engine{
-		"memory-limit": func(context.Context, func(core.Carrier) error) error { return host.ErrOutOfMemory },
-		"time-limit": func(ctx context.Context, _ func(core.Carrier) error) error {
+	for code, failing := range map[string]failingCore{
+		"memory-limit": func(context.Context) error { return host.ErrOutOfMemory },
+		"time-limit": func(ctx context.Context) error {
 			<-ctx.Done()
 			return ctx.Err()
 		},
 	} {
+		started := 0
+		firstFails := func(ctx context.Context, use func(core.Carrier) error) error {
+			if started++; started == 1 {
+				return use(failing)
+			}
+			return engine.Native(ctx, use)
+		}
 		limited := storeOptions
-		limited.Redact = redaction.New(cores, 1, time.Millisecond)
+		limited.Redact = redaction.New(firstFails, 1, time.Second)
 		db, err := store.OpenFolder(t.Context(), t.TempDir(), limited)
 		must(t, err)
 		t.Cleanup(db.Close)
 		server := newAPI(t, db, nil)
-		expectProblem(t, do(server, upload("/api/v1/evaluations", "a.yaml", "version: 1")), http.StatusUnprocessableEntity, code, "")
+		send := func() *http.Request { return upload("/api/v1/evaluations", "a.yaml", "version: 1") }
+		expectProblem(t, do(server, send()), http.StatusUnprocessableEntity, code, "")
 		if list := do(server, get("/api/v1/evaluations")).Body.String(); !strings.Contains(list, "[]") {
 			t.Errorf("%s: the evaluations are %s", code, list)
+		}
+		submit(t, server, send())
+		submit(t, server, send())
+		if started != 2 {
+			t.Errorf("%s: %d cores were started, want one that failed and one that is reused", code, started)
 		}
 	}
 }

@@ -30,8 +30,8 @@ import (
 // databaseVariable keeps a password out of the list of processes.
 const databaseVariable = "FAIRGROUND_DATABASE"
 
-// shortestRedactionLimit leaves the first upload time to wait while core.wasm is compiled.
-const shortestRedactionLimit = 30 * time.Second
+// shortestRedactionLimit keeps a very low --max-run-time from refusing ordinary uploads.
+const shortestRedactionLimit = 10 * time.Second
 
 // hosting holds the options that a server and a worker share.
 type hosting struct {

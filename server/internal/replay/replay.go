@@ -33,56 +33,35 @@ type Cache struct {
 
 // run is a core that has run an evaluation to its end.
 type run struct {
-	id      string
-	carrier core.Carrier
-	report  *report.Report
-	// stop interrupts the core and its plugins. close also frees it, and so must not come during a call.
-	stop, close func()
-	expiry      *time.Timer
+	id     string
+	core   *engine.Held
+	report *report.Report
+	expiry *time.Timer
 }
 
 // Use calls ask with a core that has run e, which must be done, with checkpoints.
 func Use[T any](ctx context.Context, c *Cache, e *store.Evaluation, ask func(core.Carrier, *report.Report) (T, error)) (answer T, err error) {
 	r := c.take(func(r *run) bool { return r.id == e.ID })
 	if r == nil {
-		if r, err = c.start(ctx, e); err != nil {
+		held, err := engine.Hold(ctx, c.Engine)
+		if err != nil {
 			return answer, err
 		}
+		r = &run{id: e.ID, core: held}
 	}
-	defer context.AfterFunc(ctx, r.stop)()
+	defer context.AfterFunc(ctx, r.core.Interrupt)()
 	if r.report == nil {
 		err = c.repeat(ctx, r, e)
 	}
 	if err == nil {
-		answer, err = ask(r.carrier, r.report)
+		answer, err = ask(r.core, r.report)
 	}
 	if ctx.Err() != nil || r.report == nil || err != nil && problem.Of(err).Status != http.StatusBadRequest {
-		r.close()
+		r.core.Close()
 	} else {
 		c.put(r)
 	}
 	return answer, err
-}
-
-// start gets a core, and keeps the engine's call open in a goroutine until the run is closed.
-func (c *Cache) start(ctx context.Context, e *store.Evaluation) (*run, error) {
-	lifetime, stop := context.WithCancel(context.WithoutCancel(ctx))
-	defer context.AfterFunc(ctx, stop)()
-	started, closed, ended := make(chan core.Carrier), make(chan struct{}), make(chan error, 1)
-	go func() {
-		ended <- c.Engine(lifetime, func(carrier core.Carrier) error {
-			started <- carrier
-			<-closed
-			return nil
-		})
-	}()
-	select {
-	case carrier := <-started:
-		return &run{id: e.ID, carrier: carrier, stop: stop, close: func() { stop(); close(closed) }}, nil
-	case err := <-ended:
-		stop()
-		return nil, err
-	}
 }
 
 func (c *Cache) repeat(ctx context.Context, r *run, e *store.Evaluation) error {
@@ -91,7 +70,7 @@ func (c *Cache) repeat(ctx context.Context, r *run, e *store.Evaluation) error {
 		return err
 	}
 	input.Checkpoints = true
-	repeated, err := core.Run(ctx, r.carrier, input, nil)
+	repeated, err := core.Run(ctx, r.core, input, nil)
 	if err != nil {
 		return err
 	} else if repeated.Digest != e.Digest {
@@ -119,12 +98,12 @@ func (c *Cache) put(r *run) {
 	defer c.mutex.Unlock()
 	r.expiry = time.AfterFunc(keptFor, func() {
 		if c.take(func(other *run) bool { return other == r }) != nil {
-			r.close()
+			r.core.Close()
 		}
 	})
 	if c.idle = append(c.idle, r); len(c.idle) > kept {
 		c.idle[0].expiry.Stop()
-		c.idle[0].close()
+		c.idle[0].core.Close()
 		c.idle = slices.Delete(c.idle, 0, 1)
 	}
 }
