@@ -139,18 +139,26 @@ func (d *deletion) step(change func(*sql.Tx) error) error {
 	})
 }
 
-// begin makes an evaluation, a sweep or a plugin disappear from all answers. It removes all of a small one.
-// A plugin is always small, so it can be uploaded again at once.
+// begin makes an evaluation, a sweep or a plugin disappear from all answers. If one step does not remove all
+// its rows, it is listed for removeRows. A plugin needs only one step, so it can be uploaded again at once.
 func (d *deletion) begin(kind, id string) error {
 	return d.step(func(tx *sql.Tx) error {
-		found, err := changes(d.ctx, tx, `INSERT INTO deletions (owner) SELECT id FROM `+kind+`s WHERE id = $1 ON CONFLICT DO NOTHING`, id)
+		found, err := count(d.ctx, tx, `SELECT count(*) FROM `+kind+`s WHERE id = $1 AND `+notDeleted, id)
 		if err != nil {
 			return err
-		} else if !found {
+		} else if found == 0 {
 			return problem.NotFound(kind, id)
 		}
 		d.erased.Store(false)
-		return d.removeSome(tx, id)
+		done, err := d.removeSome(tx, id)
+		// PostgreSQL can delete any number of rows on a full disk, but it cannot insert one.
+		for d.Shared && !done && err == nil {
+			done, err = d.removeSome(tx, id)
+		}
+		if !done && err == nil {
+			_, err = tx.ExecContext(d.ctx, `INSERT INTO deletions (owner) VALUES ($1)`, id)
+		}
+		return err
 	})
 }
 
@@ -161,12 +169,11 @@ func (d *deletion) removeRows() error {
 			return err
 		}
 		err = d.step(func(tx *sql.Tx) error {
-			// Another server may have finished it meanwhile.
-			listed, err := count(d.ctx, tx, `SELECT count(*) FROM deletions WHERE owner = $1`, *owner)
-			if listed == 0 {
-				return err
+			done, err := d.removeSome(tx, *owner)
+			if done && err == nil {
+				_, err = tx.ExecContext(d.ctx, `DELETE FROM deletions WHERE owner = $1`, *owner)
 			}
-			return d.removeSome(tx, *owner)
+			return err
 		})
 		if err != nil {
 			return err
@@ -175,35 +182,28 @@ func (d *deletion) removeRows() error {
 }
 
 // removeSome removes the next rows of an owner: a sweep's evaluations, then its own row, then the blobs that nothing else uses.
-func (d *deletion) removeSome(tx *sql.Tx, owner string) error {
+func (d *deletion) removeSome(tx *sql.Tx, owner string) (done bool, err error) {
 	runs, err := all(d.ctx, tx, oneColumn[string],
 		`DELETE FROM evaluations WHERE id IN (SELECT id FROM evaluations WHERE sweep = $1 LIMIT $2) RETURNING id`, owner, rowsPerStep)
 	if err != nil || len(runs) == rowsPerStep {
-		return err
+		return false, err
 	}
 	for _, table := range []string{"evaluations", "sweeps", "plugins"} {
 		if _, err := tx.ExecContext(d.ctx, `DELETE FROM `+table+` WHERE id = $1`, owner); err != nil {
-			return err
+			return false, err
 		}
 	}
 	hashes, err := all(d.ctx, tx, oneColumn[string], `SELECT sha256 FROM uses WHERE owner = $1 LIMIT $2`, owner, rowsPerStep)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if err := releaseBlobs(d.ctx, tx, owner, hashes); err != nil || len(hashes) == rowsPerStep {
-		return err
-	}
-	_, err = tx.ExecContext(d.ctx, `DELETE FROM deletions WHERE owner = $1`, owner)
-	return err
+	return len(hashes) < rowsPerStep, releaseBlobs(d.ctx, tx, owner, hashes)
 }
 
 // freeSpace gives SQLite's free pages back to the disk, and empties the WAL, so that neither keeps a copy of what was deleted.
 func (d *deletion) freeSpace() error {
 	if d.Shared {
-		// PostgreSQL reuses the space only after a vacuum, which it otherwise runs in its own time.
-		if d.refusedAt.Swap(nil) != nil {
-			_, _ = d.writer.ExecContext(d.ctx, `VACUUM blobs, results, evaluations`)
-		}
+		d.vacuumIfFull()
 		return nil
 	}
 	for {
@@ -224,6 +224,20 @@ func (d *deletion) freeSpace() error {
 		err = d.eraseGaps()
 	}
 	return cmp.Or(d.try(func() error { return d.emptyWAL(d.ctx) }), err)
+}
+
+// vacuumIfFull lets PostgreSQL reuse the space now, and not only after its next automatic vacuum.
+func (d *deletion) vacuumIfFull() {
+	if d.refusedAt.Load() == nil {
+		return
+	}
+	if _, err := d.writer.ExecContext(d.ctx, `VACUUM blobs, results, evaluations`); err != nil {
+		// A table's first vacuum needs a page for its visibility map.
+		d.options.Log.Warn("PostgreSQL cannot reuse the space of what was deleted; free a little space on its disk", "error", err)
+		d.refusedAt.Store(new(time.Now()))
+		return
+	}
+	d.refusedAt.Store(nil)
 }
 
 // freeSomePages moves pages from the end of the file into free ones. Each passes through the WAL.
