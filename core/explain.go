@@ -93,11 +93,11 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 	return started, nil
 }
 
-// startAmended starts a run with one more file after the others. It returns nil if that is refused.
-func (s *setup) startAmended(file string) account.Simulation {
+// startAmended starts a run with an overlay on top of the scenario. It returns nil if that is refused.
+func (s *setup) startAmended(overlay *scenario.Scenario) account.Simulation {
 	trial := *s
 	trial.findings, trial.options.ListDecisions = &finding.List{}, false
-	trial.scenario = formats.Amend(s.scenario, scenario.File{Name: "fix.yaml", Data: []byte(file)}, trial.findings)
+	trial.scenario = formats.Amend(s.scenario, overlay, trial.findings)
 	if trial.findings.Failed() {
 		return nil
 	}

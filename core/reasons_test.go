@@ -116,26 +116,25 @@ func commonReasons() []reasonCase {
 }
 
 func TestEachReasonOfTheCapacityScheduler(t *testing.T) {
-	const halves = "root.queues=a,b; root.a.capacity=50; root.b.capacity=50; root.b.user-limit-factor=2; maximum-am-resource-percent=0.5; "
 	const many = "tasks: [{count: 14, duration: 1m}]"
 	for _, c := range append(commonReasons(), []reasonCase{
 		{code: report.QueueAMLimit, config: "root.a.maximum-am-resource-percent=0.05", apps: idler + subject("user: ana"),
 			says: "1,024 MB held + 1,024 MB needed = 2,048 MB", cites: "percent=0.05", fix: "root.a.maximum-am-resource-percent 0.07"},
 		{code: report.UserAMLimit, config: "root.a.maximum-am-resource-percent=0.12", apps: idler + subject(""),
-			says: "over the user's AM limit of 1,024 MB", cites: "percent=0.12", fix: "root.a.user-limit-factor 1.1"},
+			says: "over the user's AM limit of 1,024 MB", cites: "percent=0.12", fix: "root.a.user-limit-factor 1.5"},
 		{code: report.MaxRunningApps, config: "root.a.max-parallel-apps=1", apps: idler + subject(""),
 			says: "root.a may run 1 app", cites: "max-parallel-apps=1", fix: "root.a.max-parallel-apps 2"},
 		{code: report.UserLimit, config: "root.a.user-limit-factor=1", apps: subject(many),
-			says: "user-limit-factor 1 × the guarantee = 8,192 MB", cites: "a.user-limit-factor=1", fix: "root.a.user-limit-factor 1.7"},
+			says: "user-limit-factor 1 × the guarantee = 8,192 MB", cites: "a.user-limit-factor=1", fix: "root.a.user-limit-factor 2"},
 		{code: report.QueueMax, config: "root.a.maximum-capacity=50; root.a.user-limit-factor=2", apps: subject(many),
-			says: "50% of 16,384 MB = 8,192 MB", cites: "maximum-capacity=50", fix: "root.a.maximum-capacity 94"},
+			says: "50% of 16,384 MB = 8,192 MB", cites: "maximum-capacity=50", fix: "root.a.maximum-capacity 95"},
 		{code: report.ClusterFull, apps: hog + subject(""), says: "root.b holds 16,384 MB, against a guarantee of 8,192 MB", cites: "a.capacity=50", fix: "monitor.enable true"},
 		{code: report.LocalityDelay, config: "node-locality-delay=30; rack-locality-additional-delay=30", at: "22s",
 			apps: subject("tasks: [{hosts: gone, racks: /far, duration: 1m}]"), rest: "nodes: [{name: n, count: 2}, {name: gone, rack: /far, resources: {memory: 512}}]",
 			says: "offers passed up", cites: "node-locality-delay=30"},
 		{code: report.Label, config: "root.a.accessible-node-labels=ssd", apps: subject("label: gpu"), rest: "nodes: [{name: n}, {name: g, label: gpu}]",
 			says: "root.a has no access", cites: "labels=ssd", fix: "root.a.accessible-node-labels ssd,gpu"},
-		{code: report.UnknownQueue, apps: subject("queue: root.bb"), says: "bb", cites: "queue: root.bb", fix: "root.b as its queue"},
+		{code: report.UnknownQueue, apps: subject("queue: root.bb"), says: "bb", cites: "queue: root.bb", fix: "root.b as the queue of x"},
 		{code: report.QueueStopped, config: "root.a.state=STOPPED", apps: subject(""), says: "root.a is stopped", cites: "STOPPED", fix: "root.a.state RUNNING"},
 		{code: report.QueueStopped, apps: subject(""), rest: "events: [{at: 5s, refresh: {config: {yarn.scheduler.capacity.root.a.state: STOPPED}}}]",
 			says: "root.a is stopped", cites: "STOPPED", fix: "root.a.state RUNNING"},
@@ -143,13 +142,13 @@ func TestEachReasonOfTheCapacityScheduler(t *testing.T) {
 			apps: subject("user: ana"), says: "ana is in neither", cites: "=ben", fix: "root.a.acl_submit_applications ben,ana"},
 		{code: report.MaxApplications, config: "root.a.maximum-applications=1", apps: idler + subject(""),
 			says: "and may have 1", cites: "maximum-applications=1", fix: "root.a.maximum-applications 2"},
-		{code: report.PlacementRule, config: "queue-mappings=u:%user:%user", apps: subject("queue: default"), says: "u:%user:%user", cites: "queue-mappings", fix: "root.a as its queue"},
+		{code: report.PlacementRule, config: "queue-mappings=u:%user:%user", apps: subject("queue: default"), says: "u:%user:%user", cites: "queue-mappings", fix: "root.a as the queue of x"},
 		{code: report.Lifetime, config: "root.a.maximum-application-lifetime=30", apps: subject(""), says: "30s", cites: "lifetime=30", fix: "root.a.maximum-application-lifetime 120"},
 		{code: report.Preempted, config: "yarn.resourcemanager.scheduler.monitor.enable=true; root.a.user-limit-factor=2",
 			apps: subject("submit: 0s, am: none, tasks: [{count: 16, duration: 5m}]") + ", {name: late, queue: b, submit: 10s, tasks: [{count: 7, duration: 1m}]}",
 			says: "against its guarantee of 8,192 MB", cites: "monitor.enable", fix: "root.a.disable_preemption true"},
 	}...) {
-		c.check(t, "queues.txt", assignments(halves+c.config), "s.yaml", c.workload())
+		c.check(t, "queues.txt", assignments(aAndB+c.config), "s.yaml", c.workload())
 	}
 }
 
@@ -158,7 +157,7 @@ func TestEachReasonOfTheFairScheduler(t *testing.T) {
 	inA := func(element string) string { return "<queue name='a'>\n" + element + "\n</queue>" }
 	for _, c := range append(commonReasons(), []reasonCase{
 		{code: report.QueueAMLimit, config: inA("<maxAMShare>0.1</maxAMShare>"), apps: idler + subject(""),
-			says: "the AM limit = 0.1 × the fair share", cites: "0.1", fix: "maxAMShare 0.13 for root.a"},
+			says: "the AM limit = 0.1 × the fair share", cites: "0.1", fix: "maxAMShare 0.15 for root.a"},
 		{code: report.MaxRunningApps, config: inA("<maxRunningApps>1</maxRunningApps>"), apps: idler + subject(""),
 			says: "root.a may run 1 app", cites: "maxRunningApps", fix: "maxRunningApps 2 for root.a"},
 		{code: report.MaxRunningApps, config: "<userMaxAppsDefault>1</userMaxAppsDefault>", apps: idler + subject(""),
@@ -169,10 +168,10 @@ func TestEachReasonOfTheFairScheduler(t *testing.T) {
 		{code: report.LocalityDelay, apps: subject("tasks: [{hosts: gone, racks: /far, duration: 1m}]"), at: "23s",
 			rest: "nodes: [{name: n, count: 2}, {name: gone, rack: /far, resources: {memory: 512}}]\nconfig: {yarn.scheduler.fair.locality.threshold.node: 1, yarn.scheduler.fair.locality.threshold.rack: 1}",
 			says: "offers passed up", cites: "locality.threshold", fix: "locality.threshold.node -1"},
-		{code: report.Label, apps: subject("label: gpu"), says: "knows no labels"},
-		{code: report.UnknownQueue, config: "<queue name='p'><queue name='leaf'/></queue>", apps: subject("queue: p"), says: "root.p is a parent", fix: "root.p.leaf as its queue"},
+		{code: report.Label, apps: subject("label: gpu"), says: "knows no labels", fix: "no label for x"},
+		{code: report.UnknownQueue, config: "<queue name='p'><queue name='leaf'/></queue>", apps: subject("queue: p"), says: "root.p is a parent", fix: "root.p.leaf as the queue of x"},
 		{code: report.PlacementRule, config: "<queuePlacementPolicy><rule name='specified' create='false'/><rule name='reject'/></queuePlacementPolicy>",
-			apps: subject("queue: aa"), says: "no placement rule", cites: "queuePlacementPolicy", fix: "root.a as its queue"},
+			apps: subject("queue: aa"), says: "no placement rule", cites: "queuePlacementPolicy", fix: "root.a as the queue of x"},
 		{code: report.ACL, config: "<queue name='root'><aclSubmitApps>ops</aclSubmitApps><aclAdministerApps>ops</aclAdministerApps><queue name='a'/></queue>",
 			apps: subject("user: ana"), rest: "config: {yarn.acl.enable: true}", says: "lets ana submit", cites: "aclSubmitApps", fix: "aclSubmitApps ana for root.a"},
 		{code: report.AboveMaxAllocation, config: inA("<maxContainerAllocation>1024 mb, 1 vcores</maxContainerAllocation>"), apps: subject("am: {memory: 2Gi}"),
@@ -201,7 +200,7 @@ func TestEachReasonOfStorm(t *testing.T) {
 		{code: report.OutOfMemory, apps: x("", "parallelism: 13, onHeap: 700"), says: "908 short", fix: "more node"},
 		{code: report.OutOfGeneric, apps: x("", "resources: {gpu.count: 1}"), says: "gpu.count: 1 needed", fix: "1 gpu.count"},
 		{code: report.OutOfSlots, apps: x("", "parallelism: 11, onHeap: 500"), says: "11 needed − 8 available", fix: "topology.worker.max.heap.size.mb 1024"},
-		{code: report.MaxHeap, apps: x("", "onHeap: 800"), says: "32 short", fix: "topology.worker.max.heap.size.mb 800"},
+		{code: report.MaxHeap, apps: x("", "onHeap: 800"), says: "32 short", fix: "topology.worker.max.heap.size.mb 1024"},
 		{code: report.SearchLimit, config: "resource.aware.scheduler.constraint.max.state.search: 4", apps: x("", "parallelism: 6"),
 			says: "7 needed − 4 available", cites: "state.search: 4", fix: "resource.aware.scheduler.constraint.max.state.search 1000"},
 		{code: report.Constraint, apps: x(stormStrategy+"ConstraintSolverStrategy, topology.spread.components: [s]", "parallelism: 3"), says: "3 needed − 2 available", fix: "1 more node"},
@@ -212,6 +211,7 @@ func TestEachReasonOfStorm(t *testing.T) {
 		{code: report.NoSpout, apps: x("", "inputs: [s]"), says: "no spout"},
 		{code: report.Preempted, config: "resource.aware.scheduler.user.pools: {other: {cpu: 800, memory: 8192}}", apps: rival + x("", ""),
 			rest: "events: [{at: 1m, killTopology: rival}]", says: "evicted by rival", cites: "user.pools", fix: "1 more node"},
+		{code: report.SystemInput, apps: x("", "}, {name: clock, inputs: __system"), says: "Nimbus accepts that, but the scheduler throws"},
 		{code: report.NodeLost, apps: x("", "parallelism: 2, cpu: 300"), rest: "events: [{at: 12s, removeNode: n-0}, {at: 15s, addNodes: [{name: m}]}]", at: "30s"},
 		{code: report.KilledByEvent, apps: x("", ""), rest: "events: [{at: 12s, killTopology: x}]", at: "20s"},
 	} {

@@ -16,6 +16,9 @@ func (s *setup) startStorm() (simulation, *Error) {
 	if len(sc.Traces) > 0 {
 		s.findings.Errorf(sc.Traces[0].Source, "wrong-scheduler", "a trace's jobs run on YARN, and the scheduler is Storm's")
 	}
+	if len(sc.Overrides) > 0 {
+		s.findings.Errorf(sc.Overrides[0].Source, "wrong-scheduler", "overrides change YARN's apps, and the scheduler is Storm's")
+	}
 	s.refuseReservations()
 	for _, group := range sc.Nodes {
 		if group.Autoscale != nil {

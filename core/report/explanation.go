@@ -7,6 +7,8 @@ type Explanation struct {
 	User string `json:"user"`
 	// Queue is empty for a topology.
 	Queue string `json:"queue"`
+	// Start is the clock time of time 0, if it is known.
+	Start Start `json:"start,omitempty"`
 	// TimeMs is the moment that State, Reason, Arithmetic and Settings describe.
 	TimeMs int64    `json:"timeMs"`
 	State  AppState `json:"state"`
@@ -25,6 +27,8 @@ type Explanation struct {
 	WaitByCause map[ReasonCode]int64 `json:"waitByCause"`
 	HeldByCause map[ReasonCode]int64 `json:"heldByCause"`
 	Losses      []Loss               `json:"losses"`
+	// InVain is set if preemption killed containers of the app, or while it waited, and nobody gained.
+	InVain *InVain `json:"inVain,omitempty"`
 	// Outcome is how the app fares with nothing changed.
 	Outcome Outcome `json:"outcome"`
 
@@ -56,6 +60,16 @@ type Loss struct {
 	LastMs     int64 `json:"lastMs"`
 }
 
+// InVain tells of preempted containers whose room stayed idle, or went back to where it was taken from.
+type InVain struct {
+	Containers int64 `json:"containers"`
+	// Waiting names the app that wanted the room, and Reason says why it could not take it.
+	Waiting string `json:"waiting"`
+	Reason  Reason `json:"reason"`
+	// Message tells all of this in sentences.
+	Message string `json:"message"`
+}
+
 // Why containers were lost. AMLost covers the tasks that end with their AM.
 const (
 	Preempted ReasonCode = "preempted"
@@ -74,10 +88,9 @@ type Outcome struct {
 
 // Fix is a change that helps an app, as a run with the change has shown.
 type Fix struct {
-	// Message tells the change, its effect and its cost in a sentence or two.
+	// Message tells the change, its effect and its cost in a few sentences.
 	Message string `json:"message"`
 	// Scenario is a file that makes the change when it is given after the others.
-	// It is the very text that was run.
 	Scenario string `json:"scenario"`
 	// Config holds the properties that Scenario sets for the cluster, and AddNodes
 	// counts the nodes that it adds.
@@ -94,5 +107,8 @@ type Fix struct {
 // Edit gives a Setting another value.
 type Edit struct {
 	Setting
+	// Unset says that the setting is not written. Its Value, if it has one, is then a default or is inherited.
+	Unset bool `json:"unset,omitempty"`
+	// To is empty if the setting is to be removed.
 	To string `json:"to"`
 }

@@ -113,6 +113,8 @@ const (
 	NoSpout      ReasonCode = "no-spout"
 	BadStrategy  ReasonCode = "strategy"
 	MaxExecutors ReasonCode = "max-executors"
+	// SystemInput means that a bolt reads from __system, at which the scheduler throws.
+	SystemInput ReasonCode = "system-input"
 	// NextRound means that the scheduler has not run since the topology lost workers.
 	NextRound ReasonCode = "next-round"
 )

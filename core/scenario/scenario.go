@@ -42,6 +42,7 @@ type Scenario struct {
 	Apps         []App                `json:"apps,omitempty"`
 	Traces       []Trace              `json:"traces,omitempty"`
 	TraceQueues  []string             `json:"traceQueues,omitempty"`
+	Overrides    []Override           `json:"overrides,omitempty"`
 	Reservations []Reservation        `json:"reservations,omitempty"`
 	Topologies   []Topology           `json:"topologies,omitempty"`
 	Events       []Event              `json:"events,omitempty"`
@@ -64,9 +65,11 @@ type NodeGroup struct {
 	Autoscale *Autoscale `json:"autoscale,omitempty"`
 	// Host, Slots and Ports are Storm's. Host is the node's name unless supervisors
 	// share a machine. Slots is a number of ports, and Ports lists them instead.
-	Host   string `json:"host,omitempty"`
-	Slots  *int   `json:"slots,omitempty"`
-	Ports  []int  `json:"ports,omitempty"`
+	Host  string `json:"host,omitempty"`
+	Slots *int   `json:"slots,omitempty"`
+	Ports []int  `json:"ports,omitempty"`
+	// State is that of a cluster's node that takes no containers, such as "unhealthy". Its Count is 0.
+	State  string `json:"-"`
 	Source Source `json:"-"`
 }
 

@@ -37,6 +37,9 @@ type Subject interface {
 	Account() *Account
 	// AccountOf tells what is behind a loss.
 	AccountOf(loss report.Reason) *Account
+	// KillsInVain tells of those that concern the app since its first call, and is nil if there
+	// are none. It must be called after every step.
+	KillsInVain() *InVain
 	// Plugins tells what the run's plugins have lately decided for the app.
 	Plugins() []string
 }
@@ -46,7 +49,8 @@ type Standing struct {
 	State report.AppState
 	// BeganMs is when its wait ended, and EndMs when it did. Either may be Never.
 	SubmitMs, BeganMs, EndMs int64
-	Pending, Preempted       int64
+	// Tasks counts its running containers, but for its AM.
+	Tasks, Pending, Preempted int64
 	// CutShort says that the scheduler refused it or ended it.
 	CutShort bool
 }
@@ -56,7 +60,21 @@ type Account struct {
 	Reason     report.Reason
 	Arithmetic []string
 	Settings   []report.Setting
-	Levers     []Lever
+	Remedies   []Remedy
+}
+
+// Remedy is some levers to pull together. The search leaves out those that are not needed.
+type Remedy struct {
+	Levers []Lever
+	// IsLastResort marks one that is tried only if nothing simpler solves the problem.
+	IsLastResort bool
+}
+
+// InVain tells of preemption by which nobody gained.
+type InVain struct {
+	report.InVain
+	// Limit is what kept the waiting app from the room. It is nil if that app only lost its turn.
+	Limit *Account
 }
 
 // Stepf adds a line of arithmetic.
@@ -72,10 +90,23 @@ func (a *Account) Cite(s report.Setting) report.Setting {
 	return s
 }
 
-// Offer adds a lever, unless it has no way to go.
-func (a *Account) Offer(l Lever) {
-	if l.Steps > 0 {
-		a.Levers = append(a.Levers, l)
+// Offer adds a remedy. It leaves out the levers that have no way to go.
+func (a *Account) Offer(levers ...Lever) { a.offer(levers, false) }
+
+// OfferLastResort is Offer, for a remedy that is tried only if nothing simpler solves the problem.
+func (a *Account) OfferLastResort(levers ...Lever) { a.offer(levers, true) }
+
+// OfferWithFallback offers some levers and, should they not be enough, the same together with more.
+func (a *Account) OfferWithFallback(first, more []Lever) {
+	before := len(a.Remedies)
+	a.Offer(first...)
+	a.offer(slices.Concat(first, more), len(a.Remedies) > before)
+}
+
+func (a *Account) offer(levers []Lever, isLastResort bool) {
+	levers = slices.DeleteFunc(slices.Clone(levers), func(l Lever) bool { return l.Steps <= 0 })
+	if len(levers) > 0 {
+		a.Remedies = append(a.Remedies, Remedy{levers, isLastResort})
 	}
 }
 

@@ -12,6 +12,88 @@ import (
 // notableMs is the least wait that is explained in preference to losses and later delays.
 const notableMs = 5000
 
+// follower replays the app's life, and asks it why after everything that happens.
+type follower struct {
+	*Inquiry
+	run     account.Simulation
+	subject account.Subject
+	// wait splits the time before the app began, and held the time after.
+	wait, held split
+	inVain     *account.InVain
+
+	// The app has had this cause, and had begun or not, since sinceMs.
+	cause   report.ReasonCode
+	began   bool
+	sinceMs int64
+}
+
+func newFollower(q *Inquiry) *follower {
+	run := q.world.Restore(q.job.SubmitMs - 1)
+	run.StopAt(q.world.Report.TimeMs)
+	return &follower{Inquiry: q, run: run, subject: run.Subject(q.App), wait: split{}, held: split{}}
+}
+
+func (f *follower) step(work int) (phase, error) {
+	over, err := watch(f.run, f, work)
+	if !over {
+		return f, err
+	}
+	endMs := f.world.Report.TimeMs
+	if f.AtMs != account.Never {
+		endMs = max(endMs, f.AtMs)
+	}
+	f.closeStretch(endMs)
+	f.answer.WaitByCause, f.answer.WaitMs = f.wait.totals()
+	f.answer.HeldByCause, _ = f.held.totals()
+	f.answer.Losses = append(f.answer.Losses, f.subject.Losses()...)
+	end := f.subject.Standing()
+	return newExaminer(f.Inquiry, f.chooseMoment(end), end, f.inVain), nil
+}
+
+func (f *follower) look() bool {
+	standing, cause := f.subject.Standing(), f.subject.Cause()
+	began := standing.BeganMs != account.Never
+	if cause != f.cause || began != f.began {
+		f.closeStretch(f.run.Now())
+		f.cause, f.began = cause, began
+	}
+	f.inVain = f.subject.KillsInVain()
+	return standing.EndMs != account.Never
+}
+
+func (f *follower) closeStretch(nowMs int64) {
+	into := f.wait
+	if f.began {
+		into = f.held
+	}
+	into.add(f.cause, f.sinceMs, nowMs)
+	f.sinceMs = nowMs
+}
+
+// chooseMoment takes the moment that was asked about, or else the one that tells most.
+func (f *follower) chooseMoment(end account.Standing) moment {
+	var loss *report.Loss
+	if losses := f.answer.Losses; len(losses) > 0 && losses[0].FirstMs <= f.AtMs {
+		loss = &losses[0]
+	}
+	job, wait, held := f.job, f.wait.worst(), f.held.worst()
+	switch {
+	case f.AtMs != account.Never:
+		return moment{timeMs: f.AtMs, loss: loss}
+	case end.CutShort:
+		return moment{timeMs: end.EndMs}
+	case job.Live() && job.Reason != nil && metric.Binds(job.Reason.Code) && (job.Stuck || loss == nil):
+		return moment{timeMs: f.world.Report.TimeMs}
+	case wait.totalMs >= notableMs, loss == nil && wait.totalMs > held.totalMs:
+		return moment{timeMs: wait.longestFromMs}
+	case loss != nil:
+		return moment{timeMs: loss.FirstMs, loss: loss, prefersLoss: true}
+	case held.totalMs > 0:
+		return moment{timeMs: held.longestFromMs}
+	}
+	return moment{timeMs: min(end.EndMs, f.world.Report.TimeMs)}
+}
+
 // split is a time divided by cause, with each cause's longest stretch.
 type split map[report.ReasonCode]*part
 
@@ -25,7 +107,8 @@ func (s split) add(cause report.ReasonCode, fromMs, toMs int64) {
 		s[cause] = &part{}
 	}
 	p := s[cause]
-	if p.totalMs += toMs - fromMs; toMs-fromMs > p.longestMs {
+	p.totalMs += toMs - fromMs
+	if toMs-fromMs > p.longestMs {
 		p.longestMs, p.longestFromMs = toMs-fromMs, fromMs
 	}
 }
@@ -46,59 +129,4 @@ func (s split) worst() (worst part) {
 		}
 	}
 	return worst
-}
-
-// follow replays the app's life, and asks it why after everything that happens.
-func (q *Inquiry) follow() {
-	run := q.world.Restore(q.job.SubmitMs - 1)
-	run.StopAt(q.world.Report.TimeMs)
-	subject := run.Subject(q.App)
-	wait, held := split{}, split{}
-	into, cause, sinceMs := wait, report.ReasonCode(""), int64(0)
-	began := false
-	look := func() bool {
-		standing := subject.Standing()
-		if now := subject.Cause(); now != cause || began != (standing.BeganMs != account.Never) {
-			into.add(cause, sinceMs, run.Now())
-			if cause, sinceMs, began = now, run.Now(), standing.BeganMs != account.Never; began {
-				into = held
-			}
-		}
-		return standing.EndMs != account.Never
-	}
-	q.pass = &pass{run: run, look: look, then: func() {
-		endMs := q.world.Report.TimeMs
-		if q.AtMs != account.Never {
-			endMs = max(endMs, q.AtMs)
-		}
-		into.add(cause, sinceMs, endMs)
-		q.answer.WaitByCause, q.answer.WaitMs = wait.totals()
-		q.answer.HeldByCause, _ = held.totals()
-		q.answer.Losses = append(q.answer.Losses, subject.Losses()...)
-		q.chooseMoment(subject.Standing(), wait.worst(), held.worst())
-	}}
-}
-
-// chooseMoment examines the moment that was asked about, or else the one that tells most.
-func (q *Inquiry) chooseMoment(end account.Standing, wait, held part) {
-	var loss *report.Loss
-	if losses := q.answer.Losses; len(losses) > 0 && losses[0].FirstMs <= q.AtMs {
-		loss = &losses[0]
-	}
-	switch job := q.job; {
-	case q.AtMs != account.Never:
-		q.examine(q.AtMs, end, loss, false)
-	case end.CutShort:
-		q.examine(end.EndMs, end, nil, false)
-	case job.Live() && job.Reason != nil && metric.Binds(job.Reason.Code) && (job.Stuck || loss == nil):
-		q.examine(q.world.Report.TimeMs, end, nil, false)
-	case wait.totalMs >= notableMs || loss == nil && wait.totalMs > held.totalMs:
-		q.examine(wait.longestFromMs, end, nil, false)
-	case loss != nil:
-		q.examine(loss.FirstMs, end, loss, true)
-	case held.totalMs > 0:
-		q.examine(held.longestFromMs, end, nil, false)
-	default:
-		q.examine(min(end.EndMs, q.world.Report.TimeMs), end, nil, false)
-	}
 }

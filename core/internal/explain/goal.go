@@ -34,6 +34,8 @@ type score struct {
 	// lack counts the containers that it still wants, or has lost.
 	lack   int64
 	timeMs int64
+	// isStuck marks an app that has begun, and now runs no task though it wants to.
+	isStuck bool
 }
 
 func (s score) compare(other score) int {
@@ -42,7 +44,7 @@ func (s score) compare(other score) int {
 
 func (g goal) score(s account.Standing) score {
 	began := s.BeganMs != account.Never
-	result := score{rank: underWay, lack: s.Pending, timeMs: s.BeganMs - s.SubmitMs}
+	result := score{rank: underWay, lack: s.Pending, timeMs: s.BeganMs - s.SubmitMs, isStuck: s.Pending > 0 && s.Tasks == 0}
 	switch {
 	case s.State == "" || s.CutShort:
 		return score{rank: cutShort}
@@ -59,27 +61,47 @@ func (g goal) score(s account.Standing) score {
 	return result
 }
 
-// isSettled reports whether a run has shown how it compares with one that scored base.
-func (g goal) isSettled(s account.Standing, nowMs int64, base score) bool {
-	overtaken := g != toKeep && base.rank == achieved && s.State != "" && nowMs-s.SubmitMs > base.timeMs
-	return overtaken || s.EndMs != account.Never || g == toBegin && s.BeganMs != account.Never
+// aim is a goal, and the app's score by it in the run without a fix.
+type aim struct {
+	goal goal
+	base score
 }
 
-// improves asks for a gain that is worth a change: a tenth of the time, and more than a beat's luck.
-func (s score) improves(base score) bool {
+// isSettled reports whether a run has shown how it compares with the base.
+func (a aim) isSettled(s account.Standing, nowMs int64) bool {
+	overtaken := a.goal != toKeep && a.base.rank == achieved && s.State != "" && nowMs-s.SubmitMs > a.base.timeMs
+	return overtaken || s.EndMs != account.Never || a.goal == toBegin && s.BeganMs != account.Never
+}
+
+// improves asks for a gain that is worth a change: a tenth of the time, and more than heartbeat timing alone can cause.
+func (a aim) improves(s score) bool {
 	if s.rank >= stuck {
 		return false
 	}
-	s.timeMs += max(compare.NoiseMs, base.timeMs/10)
-	return s.compare(base) < 0
+	s.timeMs += max(compare.NoiseMs, a.base.timeMs/10)
+	return s.compare(a.base) < 0
 }
 
-// nearly reports whether s gives all but a tenth of best's gain over base.
-func (s score) nearly(best, base score) bool {
-	slackMs := int64(compare.NoiseMs)
-	if base.rank == best.rank {
-		slackMs = max(slackMs, (base.timeMs-best.timeMs)/10)
+// solves reports whether a gain leaves little of the problem: a quarter of a wait at most, and no app stuck.
+func (a aim) solves(s score) bool {
+	switch {
+	case !a.improves(s):
+		return false
+	case a.goal == toBegin && a.base.rank == achieved:
+		return s.timeMs <= a.base.timeMs/4
+	case a.goal == toFinish && s.rank == underWay:
+		return s.lack == 0 || !s.isStuck
 	}
-	best.timeMs += slackMs
-	return s.compare(best) <= 0 && s.improves(base)
+	return true
+}
+
+// isNearly reports whether s gives all but a tenth of best's gain, and solves the problem if best does.
+func (a aim) isNearly(s, best score) bool {
+	slackMs := int64(compare.NoiseMs)
+	if a.base.rank == best.rank {
+		slackMs = max(slackMs, (a.base.timeMs-best.timeMs)/10)
+	}
+	good := best
+	good.timeMs += slackMs
+	return s.compare(good) <= 0 && a.improves(s) && (a.solves(s) || !a.solves(best))
 }

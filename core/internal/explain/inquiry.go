@@ -1,8 +1,9 @@
 // Package explain answers why an app waits, was refused or lost containers.
 //
-// An Inquiry is a chain of passes, each over a run of its own: one follows the app
-// through its life (follow.go), one stops at the moment in question for the
-// scheduler's account, and the rest try that account's levers (search.go).
+// An Inquiry has three phases. It follows the app through its life (follow.go),
+// stops at the moment in question for the scheduler's account (examine.go), and
+// searches for fixes among that account's levers (search.go). Each phase does a
+// little work at a time, so that a host can cancel it and show what is known so far.
 package explain
 
 import (
@@ -31,8 +32,8 @@ type World struct {
 	Report   *report.Report
 	// Restore returns the run as it was at or before a moment.
 	Restore func(timeMs int64) account.Simulation
-	// Start begins a run with one more file after the others. It returns nil if that is refused.
-	Start func(file string) account.Simulation
+	// Start begins a run with an overlay on top of the scenario. It returns nil if that is refused.
+	Start func(overlay *scenario.Scenario) account.Simulation
 	// NodesReplaced says that an option has replaced the files' nodes, and would replace any more.
 	NodesReplaced bool
 }
@@ -47,41 +48,43 @@ type Inquiry struct {
 	answer report.Explanation
 	// grown says that Step has not yet returned the answer as it is.
 	grown bool
-	// pass is nil once the answer is complete.
-	pass *pass
-	// spent sums the work of all passes.
-	spent    int64
+	// phase is nil once the answer is complete.
+	phase    phase
 	fraction float64
 }
 
-// pass is one run, for as long as it is of interest.
-type pass struct {
-	run account.Simulation
-	// look, unless nil, is called after each thing that happens, and returns true when it has seen enough.
-	look func() bool
-	then func()
+// phase is one part of an Inquiry.
+type phase interface {
+	// step does about that much work. It returns the phase that is to go on: itself, the next one, or nil.
+	step(work int) (phase, error)
 }
 
 // New starts an inquiry. Its error says what is wrong with the question.
 func New(question Question, world World) (*Inquiry, error) {
 	q := &Inquiry{Question: question, world: world, jobs: metric.Jobs(world.Report)}
-	// Storm lets a name be used again, and then the later topology is meant.
-	for i := range q.jobs {
-		if q.jobs[i].Name == q.App {
-			q.job = &q.jobs[i]
-		}
-	}
+	q.job = lastNamed(q.jobs, q.App)
 	if q.job == nil {
 		return nil, q.unknownApp()
-	} else if q.AtMs < q.job.SubmitMs {
+	}
+	if q.AtMs < q.job.SubmitMs {
 		return nil, fmt.Errorf("%s is not submitted until %s", q.App, words.Time(q.job.SubmitMs))
 	}
 	q.answer = report.Explanation{
-		App: q.App, User: q.job.User, Queue: q.job.Queue, Outcome: q.job.Outcome, Findings: world.Report.Findings,
+		App: q.App, User: q.job.User, Queue: q.job.Queue, Start: world.Report.Start, Outcome: q.job.Outcome, Findings: world.Report.Findings,
 		Arithmetic: []string{}, Settings: []report.Setting{}, Losses: []report.Loss{}, Fixes: []report.Fix{},
 	}
-	q.follow()
+	q.phase = newFollower(q)
 	return q, nil
+}
+
+// lastNamed returns nil if no job has the name. Storm lets a name be used again, and then the later topology is meant.
+func lastNamed(jobs []metric.Job, name string) *metric.Job {
+	for i := len(jobs) - 1; i >= 0; i-- {
+		if jobs[i].Name == name {
+			return &jobs[i]
+		}
+	}
+	return nil
 }
 
 func (q *Inquiry) unknownApp() error {
@@ -102,66 +105,36 @@ func (q *Inquiry) unknownApp() error {
 // Step does about that much work. It returns the answer if that has grown, or is
 // done. Its only error is a policy's.
 func (q *Inquiry) Step(work int) (answer *report.Explanation, done bool, err error) {
-	if p := q.pass; p != nil {
-		over, err := q.advance(p, work)
+	if q.phase != nil {
+		q.phase, err = q.phase.step(work)
 		if err != nil {
 			return nil, false, err
 		}
-		if over {
-			q.pass = nil
-			p.then()
-		}
 	}
-	if done = q.pass == nil; done || q.grown {
+	done = q.phase == nil
+	if done || q.grown {
 		q.grown, answer = false, &q.answer
 	}
 	return answer, done, nil
 }
 
-func (q *Inquiry) advance(p *pass, work int) (over bool, err error) {
-	q.spent += int64(work)
-	if p.look == nil {
-		return p.run.Step(work)
-	}
-	before := p.run.Containers()
-	for i := int64(0); i+p.run.Containers()-before < int64(work) && !over; i++ {
-		if over, err = p.run.Step(1); err != nil {
-			return false, err
-		}
-		over = p.look() || over
-	}
-	return over, nil
-}
-
 // Fraction estimates how much of the inquiry is behind.
 func (q *Inquiry) Fraction() float64 { return q.fraction }
 
-// examine takes the scheduler's account of one moment. Loss, unless nil, stands in if no limit binds.
-func (q *Inquiry) examine(timeMs int64, end account.Standing, loss *report.Loss, prefersLoss bool) {
-	stopMs := min(timeMs, end.EndMs, q.world.Report.TimeMs)
-	run := q.world.Restore(stopMs)
-	run.StopAt(stopMs)
-	subject := run.Subject(q.App)
-	q.pass = &pass{run: run, then: func() {
-		standing, found := subject.Standing(), subject.Account()
-		if loss != nil && (prefersLoss || found == nil || !metric.Binds(found.Reason.Code)) {
-			found = subject.AccountOf(loss.Reason)
+func (q *Inquiry) isStorm() bool { return len(q.world.Report.Topologies) > 0 }
+
+// watcher looks at a run after each thing that happens in it.
+type watcher interface{ look() (hasSeenEnough bool) }
+
+// watch does about that much work of a run. It is over when the run ends, or the watcher has seen enough.
+func watch(run account.Simulation, w watcher, work int) (over bool, err error) {
+	before := run.Containers()
+	for i := int64(0); i+run.Containers()-before < int64(work) && !over; i++ {
+		over, err = run.Step(1)
+		if err != nil {
+			return false, err
 		}
-		q.answer.TimeMs, q.answer.State, q.grown = timeMs, standing.State, true
-		q.answer.Plugins = subject.Plugins()
-		if found != nil {
-			q.answer.Reason = &found.Reason
-			q.answer.Arithmetic = append(q.answer.Arithmetic, found.Arithmetic...)
-			q.answer.Settings = append(q.answer.Settings, found.Settings...)
-		}
-		switch {
-		case found == nil || !metric.Binds(found.Reason.Code):
-			q.answer.Note = "No limit holds it back at this moment, so there is nothing to fix."
-		case q.NoFixes:
-		case len(found.Levers) == 0:
-			q.answer.Note = "Fairground knows of no setting that would change this."
-		default:
-			newSearch(q, found, standing, end).next()
-		}
-	}}
+		over = w.look() || over
+	}
+	return over, nil
 }

@@ -1,19 +1,17 @@
 package explain
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
-	"github.com/fairground-sim/fairground/core/internal/metric"
 	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 const (
-	// maxLevers is the most that one fix may combine, where each limit that is lifted shows another.
-	maxLevers = 3
+	// maxLimits is the most limits that one fix may lift, where each that is lifted shows another.
+	maxLimits = 5
 	maxTrials = 200
 	// workBudget bounds the trials, beside a few times the work of the run itself. It is seconds of native time.
 	workBudget = 10_000_000
@@ -21,237 +19,184 @@ const (
 	costPerEntry = 4
 )
 
-// search pulls each lever all the way to see what it can do, and then eases it back
-// by bisection to the smallest change that does nearly as much.
+// search takes candidates one after another. It runs the trials that each asks for
+// (candidate.go), and then one more to the end, which proves the fix (proof.go).
 type search struct {
 	*Inquiry
-	goal goal
-	base score
-	// momentMs is when the limit was seen to bind.
+	// momentMs is when the limit was seen to bind, and end where the app stands after the run without a fix.
 	momentMs int64
-	// pending are the combinations still to try.
-	pending [][]account.Lever
+	end      account.Standing
+
+	// pending are the candidates still to try, and queued has the key of each that was ever among them.
+	pending []*candidate
+	queued  map[string]bool
 	tried   int
-	// scores holds that of each file that has been run.
-	scores map[string]trial
-	budget int64
-	found  []found
-	// deadEnd tells of the longest combination that lifted the limit, only for the app to meet another.
+	// current is the candidate in hand. At most one of trial and proof is under way for it.
+	current *candidate
+	trial   *trial
+	proof   *proof
+	// results has that of each trial so far, by its key.
+	results  map[string]result
+	workLeft int64
+
+	fixes []fix
+	// deadEnd tells of the candidate that lifted most limits, only for the app to meet another.
 	deadEnd       string
-	deadEndLevers int
-}
-
-// position is how far each lever of a combination is pulled.
-type position struct {
-	levers []account.Lever
-	steps  []int
-}
-
-func (p position) changes() []account.Change {
-	changes := make([]account.Change, len(p.levers))
-	for i, lever := range p.levers {
-		changes[i] = lever.At(p.steps[i])
-	}
-	return changes
-}
-
-func (p position) with(lever, step int) position {
-	p.steps = slices.Clone(p.steps)
-	p.steps[lever] = step
-	return p
-}
-
-// trial is what one run showed. Blocked, unless nil, is the limit that held the app back in it.
-type trial struct {
-	score
-	blocked *account.Account
+	deadEndLimits int
 }
 
 func newSearch(q *Inquiry, cause *account.Account, then, end account.Standing) *search {
 	s := &search{
-		Inquiry: q, goal: toFinish, momentMs: min(q.answer.TimeMs, q.world.Report.TimeMs), scores: map[string]trial{},
-		budget: q.spent + workBudget + 10*q.world.Report.Summary.Containers,
+		Inquiry: q, momentMs: min(q.answer.TimeMs, q.world.Report.TimeMs), end: end,
+		queued: map[string]bool{}, results: map[string]result{}, workLeft: workBudget + 10*q.world.Report.Summary.Containers,
 	}
+	goal := toFinish
 	switch code := cause.Reason.Code; {
 	case code == report.Preempted || code == report.AMLost && end.Preempted > 0 || then.State == report.Accepted && then.Preempted > 0:
-		s.goal = toKeep
+		goal = toKeep
 	// A topology that starts may yet be evicted, so its runs go on to the end.
-	case then.BeganMs == account.Never && !end.CutShort && len(q.world.Report.Topologies) == 0:
-		s.goal = toBegin
+	case then.BeganMs == account.Never && !end.CutShort && !q.isStorm():
+		goal = toBegin
 	}
-	s.base = s.goal.score(end)
-	for _, lever := range cause.Levers {
-		s.pending = append(s.pending, []account.Lever{lever})
-	}
+	s.enqueue(&candidate{aim: s.aimAt(goal)}, cause)
 	return s
 }
 
-func (s *search) isSpent() bool { return s.spent > s.budget || s.answer.Trials >= maxTrials }
+func (s *search) aimAt(g goal) aim { return aim{goal: g, base: g.score(s.end)} }
 
-// next takes up the next combination of levers, or concludes.
-func (s *search) next() {
-	// Combinations are a last resort, for when no fewer levers solve the problem.
-	s.pending = slices.DeleteFunc(s.pending, func(levers []account.Lever) bool {
-		addsNodes := slices.ContainsFunc(levers, func(l account.Lever) bool { return l.At(1).Nodes != nil })
-		return len(levers) > 1 && slices.ContainsFunc(s.found, func(f found) bool {
-			return f.solves && !f.isCostly() && (f.levers < len(levers) || addsNodes)
-		})
-	})
+func (s *search) isSpent() bool { return s.workLeft < 0 || s.answer.Trials >= maxTrials }
+
+func (s *search) step(work int) (phase, error) {
+	for s.trial == nil && s.proof == nil {
+		if s.current == nil && !s.takeCandidate() {
+			s.conclude()
+			return nil, nil
+		}
+		s.advanceCandidate()
+	}
+	s.workLeft -= int64(work)
+	if s.proof != nil {
+		return s, s.stepProof(work)
+	}
+	return s, s.stepTrial(work)
+}
+
+// takeCandidate returns false if the search is over.
+func (s *search) takeCandidate() bool {
+	s.pending = slices.DeleteFunc(s.pending, s.isNeedless)
 	if len(s.pending) == 0 || s.isSpent() {
-		s.conclude()
-		return
+		return false
 	}
 	s.fraction = max(s.fraction, float64(s.tried)/float64(s.tried+len(s.pending)))
-	furthest := position{levers: s.pending[0]}
-	s.pending, s.tried = s.pending[1:], s.tried+1
-	for _, lever := range furthest.levers {
-		furthest.steps = append(furthest.steps, lever.Steps)
+	s.current, s.pending = s.pending[0], s.pending[1:]
+	s.tried++
+	return true
+}
+
+// isNeedless reports whether c is a last resort, and something simpler has solved the problem.
+func (s *search) isNeedless(c *candidate) bool {
+	if !c.isLastResort {
+		return false
 	}
-	s.try(furthest, func(t trial) {
-		if !s.solves(t.score) {
-			s.combine(furthest, t.blocked)
-		}
-		last := len(furthest.steps) - 1
-		if t.improves(s.base) {
-			s.ease(furthest, t.score, last, 0)
-			return
-		}
-		// Too much of a thing can do harm, as when AMs fill the cluster.
-		modest := furthest.with(last, (furthest.steps[last]+3)/4)
-		s.try(modest, func(t trial) {
-			if t.improves(s.base) {
-				s.ease(modest, t.score, last, 0)
-			} else {
-				s.next()
-			}
-		})
+	effort := effortOf(c.changes())
+	return slices.ContainsFunc(s.fixes, func(f fix) bool {
+		return f.solves && (f.effort < effort || f.effort == effort && len(f.changes) < len(c.levers))
 	})
 }
 
-// solves reports whether a gain leaves little of the problem: for a wait, a quarter at most.
-func (s *search) solves(result score) bool {
-	return result.improves(s.base) && (s.goal != toBegin || s.base.rank != achieved || result.timeMs <= s.base.timeMs/4)
-}
-
-// combine queues the levers of the limit that showed once p's were lifted.
-func (s *search) combine(p position, blocked *account.Account) {
-	if blocked == nil || blocked.Reason.Message == s.answer.Reason.Message {
-		return
-	}
-	taken := p.changes()
-	if len(taken) > s.deadEndLevers && metric.Binds(blocked.Reason.Code) {
-		s.deadEndLevers = len(taken)
-		s.deadEnd = fmt.Sprintf(" Even with %s, %s.", describe(taken), blocked.Reason.Message)
-	}
-	if len(taken) == maxLevers {
-		return
-	}
-	for _, lever := range blocked.Levers {
-		change := lever.At(lever.Steps)
-		if !slices.ContainsFunc(taken, func(other account.Change) bool { return overlap(change, other) }) {
-			s.pending = append(s.pending, append(slices.Clone(p.levers), lever))
-		}
-	}
-}
-
-func overlap(a, b account.Change) bool {
-	return a.Nodes != nil && b.Nodes != nil || slices.ContainsFunc(a.Edits, func(x account.Edit) bool {
-		return slices.ContainsFunc(b.Edits, func(y account.Edit) bool { return x.Name == y.Name && x.Of == y.Of })
-	})
-}
-
-// ease bisects one lever between a step that is too little and p's, which is enough, and then does the lever before it.
-func (s *search) ease(p position, best score, lever, tooLittle int) {
+// advanceCandidate starts the run that the current candidate needs next, or gives it a result that needs no run.
+func (s *search) advanceCandidate() {
+	c := s.current
 	switch {
-	case lever < 0 || s.isSpent():
-		s.prove(p)
-	case p.steps[lever]-tooLittle <= 1:
-		s.ease(p, best, lever-1, 0)
+	case c.stage == givenUp:
+		s.current = nil
+	case c.stage == settled || c.helps() && s.isSpent():
+		s.startProof()
 	default:
-		// Small changes are the likeliest, so a wide range is first cut near its start.
-		step := (tooLittle + p.steps[lever]) / 2
-		if p.steps[lever] > 16*(tooLittle+1) {
-			step = 4*tooLittle + 2
-		}
-		s.try(p.with(lever, step), func(t trial) {
-			if t.nearly(best, s.base) && (s.solves(t.score) || !s.solves(best)) {
-				s.ease(p.with(lever, step), best, lever, tooLittle)
-			} else {
-				s.ease(p, best, lever, step)
-			}
-		})
+		s.startTrial(c.toTry().changes())
 	}
 }
 
-// start begins a run with a position's changes. It returns nil if they cannot be written, or are refused.
-func (s *search) start(file string) account.Simulation {
-	if file == "" {
+func (s *search) startTrial(changes changes) {
+	key := fmt.Sprint(s.current.goal, changes.key())
+	if known, ok := s.results[key]; ok {
+		s.record(known)
+		return
+	}
+	run := s.start(changes)
+	if run == nil {
+		s.record(result{score: score{rank: cutShort}})
+		return
+	}
+	s.trial = &trial{aim: s.current.aim, key: key, afterMs: s.momentMs, run: run, subject: run.Subject(s.App)}
+}
+
+func (s *search) stepTrial(work int) error {
+	t := s.trial
+	over, err := watch(t.run, t, work)
+	if over {
+		s.trial, s.results[t.key] = nil, t.result()
+		s.record(s.results[t.key])
+	}
+	return err
+}
+
+func (s *search) record(r result) {
+	c := s.current
+	if c.stage == furthest && !c.solves(r.score) {
+		s.extend(c, r.blocked)
+	}
+	c.record(r.score)
+}
+
+// start begins a run with some changes. It returns nil if there is no place for them, or if they are refused.
+func (s *search) start(changes changes) account.Simulation {
+	overlay := s.world.overlay(changes)
+	if overlay == nil {
 		return nil
 	}
 	s.answer.Trials++
-	s.spent += costPerEntry * int64(len(s.jobs)+len(s.world.Report.Nodes)+len(s.world.Scenario.Config))
-	return s.world.Start(file)
+	s.workLeft -= costPerEntry * int64(len(s.jobs)+len(s.world.Report.Nodes)+len(s.world.Scenario.Config))
+	return s.world.Start(overlay)
 }
 
-// try runs a position until its score is known.
-func (s *search) try(p position, then func(trial)) {
-	file := s.world.write(p.changes())
-	if known, ok := s.scores[file]; ok {
-		then(known)
+// extend queues c together with each remedy for the limit that showed once c's levers were pulled.
+func (s *search) extend(c *candidate, blocked *account.Account) {
+	if !binds(blocked) || blocked.Reason.Message == c.against.Message {
 		return
 	}
-	run := s.start(file)
-	if run == nil {
-		then(trial{score: score{rank: cutShort}})
-		return
+	if c.limits > s.deadEndLimits {
+		s.deadEndLimits = c.limits
+		s.deadEnd = fmt.Sprintf(" Even with %s, %s.", c.changes().describe(), blocked.Reason.Message)
 	}
-	subject := run.Subject(s.App)
-	var t trial
-	look := func() bool {
-		if t.blocked == nil && s.goal != toKeep && run.Now() > s.momentMs && metric.Binds(subject.Cause()) {
-			t.blocked = subject.Account()
-		}
-		return s.goal.isSettled(subject.Standing(), run.Now(), s.base)
+	if c.limits < maxLimits {
+		s.enqueue(c, blocked)
 	}
-	s.pass = &pass{run: run, look: look, then: func() {
-		if t.score = s.goal.score(subject.Standing()); t.blocked == nil && s.goal != toKeep || t.rank == cutShort || t.rank == stuck && s.base.rank != achieved {
-			t.blocked = subject.Account()
+}
+
+// enqueue adds a candidate for each of a limit's remedies, on top of the levers of base.
+func (s *search) enqueue(base *candidate, limit *account.Account) {
+	for _, remedy := range limit.Remedies {
+		c := base.with(remedy, limit.Reason)
+		if c == nil {
+			continue
 		}
-		s.scores[file] = t
-		then(t)
-	}}
+		key := fmt.Sprint(c.goal, c.changes().key())
+		if !s.queued[key] {
+			s.queued[key], s.pending = true, append(s.pending, c)
+		}
+	}
+	slices.SortStableFunc(s.pending, compareCandidates)
 }
 
 func (s *search) conclude() {
-	switch trials := words.Count(s.answer.Trials, "trial"); {
-	case len(s.pending) > 0 || s.isSpent():
+	trials := words.Count(s.answer.Trials, "trial")
+	switch {
+	case s.isSpent() && len(s.fixes) == 0:
+		s.answer.Note = "The search reached its limit after " + trials + ", and found no fix." + s.deadEnd
+	case s.isSpent():
 		s.answer.Note = "The search reached its limit after " + trials + ", so there may be smaller fixes or others."
-	case len(s.found) == 0:
+	case len(s.fixes) == 0:
 		s.answer.Note = "No fix was found in " + trials + "." + s.deadEnd
 	}
-}
-
-// keep adds a fix to the answer. Settings come before nodes; then those that solve the problem, change least and harm least.
-func (s *search) keep(f found) {
-	if slices.ContainsFunc(s.found, f.repeats) {
-		return
-	}
-	s.found = append(s.found, f)
-	weigh := func(f found) []int64 {
-		return []int64{one(f.isCostly()), one(!f.solves), int64(f.levers), int64(f.rank), f.undone, f.harmMs, int64(f.Delayed)}
-	}
-	slices.SortStableFunc(s.found, func(a, b found) int {
-		return cmp.Or(slices.Compare(weigh(a), weigh(b)), a.compare(b.score))
-	})
-	s.answer.Fixes, s.grown = s.answer.Fixes[:0], true
-	for _, f := range s.found {
-		s.answer.Fixes = append(s.answer.Fixes, f.Fix)
-	}
-}
-
-func one(is bool) int64 {
-	if is {
-		return 1
-	}
-	return 0
 }

@@ -30,10 +30,11 @@ func (l *loader) overlay(base, later *scenario.Scenario) {
 		base.TraceQueues = later.TraceQueues
 	}
 	base.Expect = append(base.Expect, later.Expect...)
+	base.Overrides = append(base.Overrides, later.Overrides...)
 }
 
 func size(sc *scenario.Scenario) int {
-	return len(sc.Config) + len(sc.Traces) + len(sc.Events) + len(sc.Expect)
+	return len(sc.Config) + len(sc.Traces) + len(sc.Events) + len(sc.Expect) + len(sc.Overrides)
 }
 
 func overlayMap[T any](base, later map[string]T) map[string]T {

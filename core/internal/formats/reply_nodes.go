@@ -37,8 +37,20 @@ func (l *loader) parseNodes(list *reply) *scenario.Scenario {
 		}
 		sc.Nodes = append(sc.Nodes, group)
 	}
+	if len(sc.Nodes) == 0 {
+		sc.Nodes = unusableNodes(nodes)
+	}
 	l.warnOfNodes(list, nodes, leftOut)
 	return sc
+}
+
+// unusableNodes describes a cluster in which no node is running. YARN still accepts apps there, and they wait.
+func unusableNodes(nodes []*reply) (groups []scenario.NodeGroup) {
+	for _, node := range nodes {
+		name := cmp.Or(node.text("id"), node.text("nodeHostName"), "a node")
+		groups = append(groups, scenario.NodeGroup{Name: name, Count: new(0), State: strings.ToLower(stateOf(node)), Source: node.Source})
+	}
+	return groups
 }
 
 func stateOf(node *reply) string { return strings.ToUpper(cmp.Or(node.text("state"), "RUNNING")) }

@@ -2,14 +2,11 @@ package sim
 
 import (
 	"cmp"
-	"slices"
-	"strings"
+	"math"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
-	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
-	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -24,7 +21,9 @@ type Case struct {
 	// Queue is the app's path or, if it was rejected, what it asked for.
 	Queue string
 	User  *workload.User
-	sim   *Sim
+	// MinAllocation is the Accountant's to set.
+	MinAllocation resource.Vector
+	sim           *Sim
 }
 
 // Scheduler is the one that is attached.
@@ -47,41 +46,112 @@ func (c *Case) Format(v resource.Vector) string {
 	return c.sim.Plan.Types[:max(c.Why.Counted, 1)].Format(v)
 }
 
-// Overflows adds the comparison that a check made of Held, Need and Limit, in the first resource that is over.
+// Overflows adds the comparison that a check made of Held, Need and Limit, in the first
+// resource that is over. It offers a smaller container too.
 func (c *Case) Overflows(limit string) {
 	why := &c.Why
+	c.Size()
 	for i, t := range c.sim.Plan.Types[:why.Counted] {
-		if total := why.Held[i] + why.Need[i]; total > why.Limit[i] {
+		total := why.Held[i] + why.Need[i]
+		if total > why.Limit[i] {
 			c.Stepf("%s held + %s needed = %s, which is %s over %s of %s",
 				t.Format(why.Held[i]), t.Format(why.Need[i]), t.Format(total), t.Format(total-why.Limit[i]), limit, t.Format(why.Limit[i]))
+			c.OfferSmaller(resource.Diff(why.Limit, why.Held), why.Limit)
 			return
 		}
 	}
 	if why.Counted > 0 {
-		c.Stepf("%s of %s − %s held leaves %s, but that is reserved or kept for other asks", limit, c.Format(why.Limit), c.Format(why.Held), c.Format(resource.Diff(why.Limit, why.Held)))
+		c.Stepf("%s of %s − %s held leaves %s, but that is reserved or kept for other asks",
+			limit, c.Format(why.Limit), c.Format(why.Held), c.Format(resource.Diff(why.Limit, why.Held)))
 	}
 }
 
-// Fragments adds how the room on the partition's nodes is spread.
+// Fragments adds how the room on the partition's nodes is spread, and offers a smaller container.
 func (c *Case) Fragments() {
-	var free, roomiest resource.Vector
-	nodes, reserved, name := 0, 0, ""
+	c.Size()
+	var free resource.Vector
+	var nearest *Node
+	nodes, reserved, draining := 0, 0, 0
 	for _, node := range c.sim.Nodes {
 		if !node.Present || node.Partition != c.Why.Partition {
 			continue
 		}
-		free.Add(&node.Free)
-		if nodes++; node.Reservation != nil && node.Reservation.App != c.App {
+		nodes++
+		switch {
+		case node.Draining:
+			draining++
+		case node.Reservation != nil && node.Reservation.App != c.App:
 			reserved++
-		} else if name == "" || node.Free[resource.Memory] > roomiest[resource.Memory] {
-			roomiest, name = node.Free, node.Spec.Name
+		case nearest == nil || c.isNearer(node, nearest):
+			nearest = node
+		}
+		free.Add(new(resource.Max(node.Free, resource.Vector{})))
+	}
+	if nodes > 1 {
+		c.Stepf("the %d nodes have %s free between them", nodes, c.Format(free))
+	}
+	if reserved > 0 {
+		c.Stepf("nodes reserved for other apps: %d of %d", reserved, nodes)
+	}
+	if draining > 0 {
+		c.Stepf("nodes that are draining, and take no containers: %d of %d", draining, nodes)
+	}
+	if nearest != nil {
+		c.nearestFit(nearest)
+		c.OfferSmaller(nearest.Free, nearest.Capacity)
+	}
+}
+
+// isNearer prefers a node that could hold the container once it is empty, and then the one with more room.
+func (c *Case) isNearer(node, other *Node) bool {
+	return cmp.Or(
+		cmp.Compare(min(c.fraction(&node.Capacity), 1), min(c.fraction(&other.Capacity), 1)),
+		cmp.Compare(c.fraction(&node.Free), c.fraction(&other.Free)),
+	) > 0
+}
+
+// fraction is how much of the refused container fits in some room, by its scarcest resource.
+func (c *Case) fraction(room *resource.Vector) float64 {
+	least := math.Inf(1)
+	for i, need := range c.Why.Need[:c.Why.Counted] {
+		if need > 0 {
+			least = min(least, float64(room[i])/float64(need))
 		}
 	}
-	if nodes > 0 {
-		c.Stepf("the nodes have %s free between them; %d of %d are reserved for other apps", c.Format(free), reserved, nodes)
-	}
-	if name != "" {
-		c.Stepf("the most memory is free on %s, which has %s; a container needs %s", name, c.Format(roomiest), c.Format(c.Why.Need))
+	return least
+}
+
+// nearestFit adds what fills a node, in the first resource of which it has too little.
+func (c *Case) nearestFit(node *Node) {
+	for i, t := range c.sim.Plan.Types[:c.Why.Counted] {
+		if node.Free[i] >= c.Why.Need[i] {
+			continue
+		}
+		holders := [...]string{"this app's AM", "its other containers", "other apps"}
+		var held [len(holders)]int64
+		for _, container := range node.Containers {
+			switch {
+			case container.App != c.App:
+				held[2] += container.Size[i]
+			case container.Ask.IsAM():
+				held[0] += container.Size[i]
+			default:
+				held[1] += container.Size[i]
+			}
+		}
+		sum := t.Format(node.Capacity[i])
+		if node.Capacity[i] < c.Why.Need[i] {
+			c.Stepf("the nearest fit is %s, which has only %s even when it is empty", node.Spec.Name, sum)
+			return
+		}
+		for j, amount := range held {
+			if amount > 0 {
+				sum += " − " + t.Format(amount) + " for " + holders[j]
+			}
+		}
+		c.Stepf("the nearest fit is %s, which has %s = %s free; that is %s too little",
+			node.Spec.Name, sum, t.Format(node.Free[i]), t.Format(c.Why.Need[i]-node.Free[i]))
+		return
 	}
 }
 
@@ -98,11 +168,14 @@ func (c *Case) LargestAsk() (largest resource.Vector) {
 
 // Label is that of the refused ask or, for an app that has ended, the first that it names.
 func (c *Case) Label() string {
-	spec := c.App.Spec
 	if c.App.Live() {
 		return c.sim.Plan.Partitions[c.Why.Partition].Label
 	}
-	label := ""
+	return c.namedLabel()
+}
+
+func (c *Case) namedLabel() (label string) {
+	spec := c.App.Spec
 	if spec.AM != nil {
 		label = spec.AM.Label
 	}
@@ -116,6 +189,9 @@ func (c *Case) Label() string {
 func (c *Case) OfferNodes(label string) {
 	s, count := c.sim, 0
 	model := workload.Node{Capacity: s.Largest}
+	if s.Largest.IsZero() {
+		model.Capacity = workload.DefaultNode()
+	}
 	for _, node := range s.Plan.Nodes {
 		if s.Plan.Partitions[node.Partition].Label != label {
 			continue
@@ -129,9 +205,9 @@ func (c *Case) OfferNodes(label string) {
 	for name, amount := range s.Plan.Types.Named(size) {
 		group.Resources[name] = scenario.Quantity{Value: amount}
 	}
-	// An app that already runs could use any number of nodes, so it is offered no more than there are.
+	// An app that runs tasks could use any number of nodes, so it is offered no more than there are.
 	most, described := max(count, 4), s.Plan.Types.Format(size)
-	if c.App.firstTaskMs == Never {
+	if c.App.tasks() == 0 {
 		most *= 4
 	}
 	if label != "" {
@@ -139,31 +215,3 @@ func (c *Case) OfferNodes(label string) {
 	}
 	c.Offer(account.MoreNodes(group, min(most, workload.MaxNodes-len(s.Plan.Nodes)), described))
 }
-
-// OfferQueue offers to submit the app to the leaf whose name is nearest to the one that it asked for.
-// Failing that it offers a few, first those below the queue that it named.
-func (c *Case) OfferQueue(leaves []string) {
-	const most = 3
-	spec := c.App.Spec
-	leaves = slices.DeleteFunc(leaves, func(path string) bool { return path == c.Queue })
-	var names, below, others []string
-	for _, path := range leaves {
-		if names = append(names, lastPart(path)); strings.Contains("."+path, "."+spec.Queue+".") {
-			below = append(below, path)
-		} else {
-			others = append(others, path)
-		}
-	}
-	offered := slices.Concat(below, others)
-	if i := slices.Index(names, finding.Nearest(lastPart(spec.Queue), names)); i >= 0 && below == nil {
-		offered = leaves[i : i+1]
-	}
-	setting := c.Cite(report.Setting{Name: "queue", Of: spec.Name, Value: spec.Queue, File: spec.Source.File, Line: spec.Source.Line})
-	for _, to := range offered[:min(len(offered), most)] {
-		c.Offer(account.Lever{Steps: 1, At: func(int) account.Change {
-			return account.Change{Edits: []account.Edit{account.AppKey.Set(setting, to)}, Phrase: to + " as its queue"}
-		}})
-	}
-}
-
-func lastPart(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }

@@ -37,6 +37,38 @@ func Refuse(code report.ReasonCode, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Text: fmt.Sprintf(format, args...)}
 }
 
+// NoNodes is the refusal of a cluster in which no node is running.
+func (s *Sim) NoNodes() Refusal {
+	var states []string
+	for _, node := range s.Plan.Unusable {
+		states = append(states, node.Name+" is "+node.State)
+	}
+	if states == nil {
+		return *Refuse(report.NoNodeFits, "the cluster has no nodes")
+	}
+	return *Refuse(report.NoNodeFits, "the cluster has no running node: %s", words.List(states))
+}
+
+// Full is the refusal of a container that is larger than all the room on its partition. The partition
+// counts as full only if over three quarters of a resource that is short are held. Otherwise the
+// cause is the container's size.
+func Full(why Refusal, counted int) Refusal {
+	isShort := false
+	for i := range counted {
+		if why.Held[i]+why.Need[i] <= why.Limit[i] {
+			continue
+		}
+		if why.Held[i] > why.Limit[i]-why.Limit[i]/4 {
+			return why
+		}
+		isShort = true
+	}
+	if isShort && why.Behind == "" {
+		why.Code = report.NoNodeFits
+	}
+	return why
+}
+
 // Error lets a Refusal answer a move.
 func (r *Refusal) Error() string { return r.Text }
 
@@ -75,8 +107,14 @@ func (s *Sim) phrase(r *Refusal) string {
 	case report.UserLimit:
 		return fmt.Sprintf("%s holds %s in %s%s, which is over the user limit of %s", r.User, held, r.Queue, on, limit)
 	case report.QueueMax:
+		if r.Held.IsZero() && r.Limit.IsZero() {
+			return fmt.Sprintf("%s%s can run nothing, as its maximum is 0", r.Queue, on)
+		}
 		return fmt.Sprintf("%s%s holds %s of its maximum of %s; %s", r.Queue, on, held, limit, needs)
 	case report.ClusterFull:
+		if r.Behind != "" || r.Withheld[resource.Memory] > 0 {
+			return fmt.Sprintf("%s has too little room: %s of %s is held; %s", pool, held, limit, needs)
+		}
 		return fmt.Sprintf("%s is full: %s of %s is held; %s", pool, held, limit, needs)
 	case report.NoNodeFits:
 		if r.Count > 0 {

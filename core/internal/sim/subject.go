@@ -2,11 +2,9 @@ package sim
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
-	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -22,6 +20,7 @@ type subject struct {
 	// cause was last worked out at causeMs.
 	cause   report.ReasonCode
 	causeMs int64
+	kills   killWatch
 }
 
 // Subject implements account.Simulation. A copy of the Sim is not watched.
@@ -44,7 +43,7 @@ func (w *subject) Standing() account.Standing {
 		return account.Standing{BeganMs: Never, EndMs: Never}
 	}
 	standing := account.Standing{
-		State: app.State, SubmitMs: app.submitMs, BeganMs: app.firstTaskMs, EndMs: app.finishMs, Preempted: app.preempted,
+		State: app.State, SubmitMs: app.submitMs, BeganMs: app.firstTaskMs, EndMs: app.finishMs, Preempted: app.preempted, Tasks: app.tasks(),
 		CutShort: app.fate != nil && app.fate.Code != report.KilledByEvent,
 	}
 	if app.State == report.Finished {
@@ -54,6 +53,15 @@ func (w *subject) Standing() account.Standing {
 		standing.Pending += ask.Pending
 	}
 	return standing
+}
+
+// tasks counts the app's running containers, but for its AM.
+func (a *App) tasks() int64 {
+	count := int64(len(a.Containers))
+	if a.Spec.AM != nil {
+		count--
+	}
+	return max(count, 0)
 }
 
 func (w *subject) Cause() report.ReasonCode {
@@ -75,6 +83,9 @@ func (w *subject) Losses() []report.Loss { return w.losses }
 
 func (w *subject) lose(c *Container, code report.ReasonCode) {
 	s := w.sim
+	if code == report.Preempted && w.kills.isOn {
+		w.noteKill(c)
+	}
 	if c.App.Index != w.index || code == report.AMLost && w.orphanedMs != s.now.timeMs {
 		return
 	}
@@ -91,33 +102,6 @@ func (w *subject) lose(c *Container, code report.ReasonCode) {
 			return "its AM was lost, and its tasks end with it"
 		}
 	})
-}
-
-// describePreemption gives the standing of the victim's queue, and of the queue that was furthest below its due.
-func (s *Sim) describePreemption(c *Container) string {
-	partition, due := c.Node.Partition, "guarantee"
-	entitled := func(q *Queue) resource.Vector { return q.Books[partition].Guaranteed }
-	if s.Sharing() {
-		due, entitled = "share", func(q *Queue) resource.Vector { return s.ShareOf(q, partition) }
-	} else if s.Traits.Shares {
-		due, entitled = "fair share", func(q *Queue) resource.Vector { return q.Books[0].FairShare }
-	}
-	standing := func(q *Queue) string {
-		memory := s.Plan.Types[resource.Memory]
-		return fmt.Sprintf("%s held %s against its %s of %s", q.Path, memory.Format(q.Books[partition].Used[resource.Memory]), due, memory.Format(entitled(q)[resource.Memory]))
-	}
-	var needy *Queue
-	var most int64
-	s.Root.walk(func(q *Queue) {
-		book := &q.Books[partition]
-		if lack := min(entitled(q)[resource.Memory]-book.Used[resource.Memory]+book.Reserved[resource.Memory], book.Pending[resource.Memory]); q.Leaf && q != c.App.Queue && lack > most {
-			needy, most = q, lack
-		}
-	})
-	if needy == nil {
-		return "it was preempted while " + standing(c.App.Queue) + ", and no other queue lacked memory that was its due"
-	}
-	return "it was preempted while " + standing(c.App.Queue) + ", and " + standing(needy) + " and wanted more"
 }
 
 func (w *subject) Account() *account.Account {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -99,6 +100,10 @@ func (p *planner) addRegion(g *graph, shared scenario.SharedMemory, at scenario.
 }
 
 func (p *planner) addInput(g *graph, bolt *component, input scenario.Input, at scenario.Source) {
+	if input.From == systemComponent {
+		p.readsSystem(g, bolt, at)
+		return
+	}
 	from := g.byName[input.From]
 	if from == nil {
 		p.findings.Errorf(at, "unknown-name", "%q reads from %q, which is no component of this topology%s", bolt.name, input.From, suggestion(input.From, g.byName))
@@ -117,6 +122,19 @@ func (p *planner) addInput(g *graph, bolt *component, input scenario.Input, at s
 	}
 }
 
+// systemComponent is the source of ticks, which Nimbus adds to every topology.
+const systemComponent = "__system"
+
+// readsSystem follows TopologyDetails.computeComponentMap, which looks for a bolt's inputs among the
+// user's components alone. Nimbus accepts the topology, and its scheduler then throws in every round.
+func (p *planner) readsSystem(g *graph, bolt *component, at scenario.Source) {
+	v := because(report.SystemInput, "%s reads from %s. Nimbus accepts that, but the scheduler throws an exception when it builds the topology's graph; "+
+		"delete the stream, and set topology.tick.tuple.freq.secs to get ticks", bolt.name, systemComponent)
+	v.status = internalError
+	g.unusable, bolt.readsSystem = cmp.Or(g.unusable, &v), true
+	p.findings.Warnf(at, "system-input", "this topology is never scheduled: %s", v.reason.Message)
+}
+
 func suggestion[T any](name string, known map[string]T) string {
 	if nearest := finding.Nearest(name, slices.Sorted(maps.Keys(known))); nearest != "" {
 		return `; did you mean "` + nearest + `"?`
@@ -133,7 +151,7 @@ func (g *graph) link() {
 	}
 	var spouts, bolts []*component
 	for _, c := range g.components {
-		if len(c.parents) == 0 {
+		if len(c.parents) == 0 && !c.readsSystem {
 			spouts = append(spouts, c)
 		} else {
 			bolts = append(bolts, c)

@@ -42,6 +42,9 @@ type component struct {
 	// shuffled lists the parents from which it reads by a shuffle.
 	shuffled []*component
 
+	// readsSystem marks a bolt with an input from __system, which is not among its parents.
+	readsSystem bool
+
 	incompatible []*component
 	// maxPerNode is zero for no limit.
 	maxPerNode int

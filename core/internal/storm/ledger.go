@@ -16,6 +16,9 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
+// heapStepMB is the step in which operators write a worker's heap.
+const heapStepMB = 256
+
 // ledger works out one verdict. The figures are its shortfalls; the ledger adds where they come from.
 type ledger struct {
 	inquest.Account
@@ -30,7 +33,7 @@ func (l *ledger) work() {
 	}
 	switch l.Reason.Code {
 	case report.MaxHeap:
-		l.Offer(inquest.TopologyKey.Dial(l.own(maxHeapKey, t.maxHeap), t.maxHeap, t.total.memory()+t.shared.memory(), 1, ""))
+		l.Offer(inquest.TopologyKey.Dial(l.own(maxHeapKey, t.maxHeap), t.maxHeap, t.total.memory()+t.shared.memory(), heapStepMB, ""))
 	case report.MaxExecutors:
 		limit := float64(l.run.plan.maxExecutors)
 		l.Offer(inquest.Property.Dial(l.cluster("nimbus.executors.perTopology", limit), limit, t.verdict.shortfalls[0].Needed, 1, ""))
@@ -117,7 +120,7 @@ func (l *ledger) packing() {
 	if t.oneComponent {
 		l.Offer(inquest.Switch(inquest.TopologyKey.Set(l.own("topology.ras.one.component.per.worker", 0), "false")))
 	}
-	l.Offer(inquest.TopologyKey.Dial(l.own(maxHeapKey, t.maxHeap), t.maxHeap, t.total.memory()+t.shared.memory(), 64, ""))
+	l.Offer(inquest.TopologyKey.Dial(l.own(maxHeapKey, t.maxHeap), t.maxHeap, t.total.memory()+t.shared.memory(), heapStepMB, ""))
 }
 
 func (l *ledger) search() {
@@ -151,8 +154,13 @@ func (l *ledger) competition() {
 		}
 	}
 	asked, guaranteed := t.requested(), l.run.guaranteed(t.user)
-	l.Stepf("it asks for %s, and the cluster has %s", l.both(asked), l.both(l.run.capacity))
-	l.Stepf("%s holds %s, and is guaranteed %s", t.user, l.both(held), l.both(guaranteed))
+	l.Stepf("it asks for %s", l.both(asked))
+	l.usableRoom()
+	if guaranteed == (room{}) {
+		l.Stepf("%s holds %s, and has no guarantee", t.user, l.both(held))
+	} else {
+		l.Stepf("%s holds %s, and is guaranteed %s", t.user, l.both(held), l.both(guaranteed))
+	}
 	if siblings {
 		priority := float64(t.priority)
 		l.Offer(inquest.TopologyKey.Dial(l.own("topology.priority", priority), priority, 0, -1, ""))
@@ -161,6 +169,31 @@ func (l *ledger) competition() {
 		l.offerGuarantee(guaranteed)
 	}
 	l.offerNodes()
+}
+
+// usableRoom adds what the supervisors have that are not blacklisted, and how much of it is in use.
+func (l *ledger) usableRoom() {
+	var capacity, used room
+	usable := 0
+	for _, n := range l.run.nodes {
+		if n.usable() {
+			capacity.add(&n.capacity)
+			used.add(&n.used)
+			usable++
+		}
+	}
+	var barred []string
+	for _, n := range l.run.blacklisted() {
+		barred = append(barred, n.name)
+	}
+	if barred != nil {
+		l.Stepf("Storm starts no worker on a blacklisted supervisor, which leaves out %s", words.List(barred))
+	}
+	inUse := "none of it is in use"
+	if used != (room{}) {
+		inUse = l.both(used) + " are in use"
+	}
+	l.Stepf("it can use %s, with %s; %s", counted(usable, "supervisor", "supervisors"), l.both(capacity), inUse)
 }
 
 func (l *ledger) both(amounts room) string {

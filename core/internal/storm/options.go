@@ -12,7 +12,7 @@ const maxHeapKey = "topology.worker.max.heap.size.mb"
 type options struct {
 	priority int
 	strategy strategy
-	// unusable is set if Nimbus could not use the strategy.
+	// unusable is set if Nimbus could not use the strategy, or its scheduler could not read the graph.
 	unusable  *verdict
 	maxStates int
 	maxHeap   float64

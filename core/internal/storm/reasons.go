@@ -36,6 +36,27 @@ func (v *verdict) addEvictions(victims int) {
 	}
 }
 
+// blacklisted lists the supervisors that are in the cluster, and take no new worker.
+func (r *Run) blacklisted() (nodes []*node) {
+	for _, n := range r.nodes {
+		if n.present && n.blacklisted {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}
+
+func (r *Run) addBlacklist(v *verdict) {
+	barred, all := len(r.blacklisted()), len(r.currentLayout().present)
+	switch {
+	case barred == 0 || strings.Contains(v.reason.Message, "blacklisted"):
+	case barred == 1:
+		v.reason.Message += fmt.Sprintf(". 1 of %s is blacklisted", counted(all, "supervisor", "supervisors"))
+	default:
+		v.reason.Message += fmt.Sprintf(". %d of %d supervisors are blacklisted", barred, all)
+	}
+}
+
 // clusterShort explains why Storm makes no search.
 func (p *Plan) clusterShort(short []miss) (v verdict) {
 	// The reason's code is that of the resource of which the smallest part is there.

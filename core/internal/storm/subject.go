@@ -80,6 +80,9 @@ func (w *subject) Cause() report.ReasonCode {
 
 func (w *subject) Losses() []report.Loss { return slices.Clone(w.losses) }
 
+// KillsInVain finds none, because Storm evicts only if the topology can then be scheduled.
+func (*subject) KillsInVain() *inquest.InVain { return nil }
+
 func (w *subject) Account() *inquest.Account {
 	t := w.topology()
 	if t == nil || t.scheduled() {

@@ -18,6 +18,9 @@ type turn struct {
 	budget         *budget
 }
 
+// internalError is the status of a topology at which the scheduler throws.
+const internalError = "Internal Error - Exception thrown when scheduling. Please check logs for details"
+
 // outcome is how an attempt ended.
 type outcome int
 
@@ -39,6 +42,9 @@ func (u *turn) take() (v verdict, started []*worker, victims []*topology) {
 		var ended outcome
 		if v, started, ended = u.attempt(); ended == success {
 			return v, started, u.victims
+		}
+		if ended == shortage {
+			r.addBlacklist(&v)
 		}
 		u.budget.owe(r.holdingOf(t, slices.Concat(t.workers, started)))
 		if r.stop(started); ended == hopeless {
@@ -101,7 +107,7 @@ func (u *turn) attempt() (v verdict, started []*worker, _ outcome) {
 	effort := fmt.Sprintf("%d states traversed, backtracked %d times", s.states, s.backtracks)
 	switch {
 	case s.broken:
-		v.status = "Internal Error - Exception thrown when scheduling. Please check logs for details"
+		v.status = internalError
 		return v, started, hopeless
 	case succeeded:
 		v.status = fmt.Sprintf("Running - Fully Scheduled by %s (%s)", t.strategy.name, effort)

@@ -24,7 +24,7 @@ func (b *Builder) addApps(leaves []string) {
 
 	var after []string
 	for _, app := range b.scenario.Apps {
-		if !b.addApp(&app) {
+		if !b.addApp(&app, app.Name) {
 			return
 		}
 		after = append(after, slices.Repeat([]string{app.After}, copies(app.Count))...)
@@ -65,7 +65,7 @@ func (b *Builder) addTrace(index int, leaves []string) bool {
 		if _, taken := b.apps[job.Name]; taken && index > 0 {
 			job.Name += "#" + strconv.Itoa(index+1)
 		}
-		if !b.addApp(&job) {
+		if !b.addApp(&job, trace.Jobs[i].Name) {
 			return false
 		}
 	}
@@ -102,10 +102,10 @@ func (b *Builder) allApps(yield func(*scenario.App) bool) {
 }
 
 // addApp adds an app's copies. It returns false if there is no point in going on.
-func (b *Builder) addApp(app *scenario.App) bool {
+func (b *Builder) addApp(app *scenario.App, entry string) bool {
 	count := copies(app.Count)
 	spec := App{
-		User: b.user(cmp.Or(app.User, defaultUser)), Queue: app.Queue, Priority: app.Priority,
+		Entry: entry, User: b.user(cmp.Or(app.User, defaultUser)), Queue: app.Queue, Priority: app.Priority,
 		LifetimeMs: int64(app.Lifetime), Label: app.Label, Source: app.Source,
 		AM: b.master(app), Stages: b.stages(app), Session: app.Session, Observed: app.Observed,
 	}

@@ -24,7 +24,7 @@ type Builder struct {
 // NewBuilder lays out the scenario's cluster. Faults go to findings.
 func NewBuilder(sc *scenario.Scenario, types resource.Types, findings *finding.List) *Builder {
 	b := &Builder{
-		Plan: &Plan{Types: types}, scenario: sc, findings: findings,
+		Plan: &Plan{Types: types}, scenario: withOverrides(sc, findings), findings: findings,
 		profiles: map[string]resource.Vector{},
 		nodes:    map[string]int{}, apps: map[string]int{}, users: map[string]int{},
 		added: map[int]Event{},

@@ -16,6 +16,9 @@ const (
 	defaultRack       = "/default-rack"
 )
 
+// DefaultNode is the size of a node that names none.
+func DefaultNode() resource.Vector { return resource.Vector{defaultNodeMemory, defaultNodeVCores} }
+
 // allNodeGroups lists the initial groups and those that events add.
 func allNodeGroups(sc *scenario.Scenario) []scenario.NodeGroup {
 	groups := slices.Clone(sc.Nodes)
@@ -94,6 +97,9 @@ func (b *Builder) addPartitions() bool {
 func (b *Builder) addNodes(groups []scenario.NodeGroup) {
 	first := len(b.Plan.Nodes)
 	for _, group := range groups {
+		if group.State != "" {
+			b.Plan.Unusable = append(b.Plan.Unusable, group)
+		}
 		group.Count = startingCount(&group)
 		b.addNodeGroup(group, 0)
 	}
@@ -113,7 +119,7 @@ func (b *Builder) addNodeGroup(group scenario.NodeGroup, from int) {
 		b.findings.Errorf(group.Source, "limit", "with %q the cluster has more than %d nodes, which is the limit", group.Name, MaxNodes)
 		return
 	}
-	capacity, err := b.Plan.Types.Overlay(resource.Vector{defaultNodeMemory, defaultNodeVCores}, group.Resources)
+	capacity, err := b.Plan.Types.Overlay(DefaultNode(), group.Resources)
 	if err != nil {
 		b.findings.Errorf(group.Source, "bad-resource", "node %q: %v", group.Name, err)
 	}

@@ -27,13 +27,14 @@ func (b *Builder) useExecutors(app *scenario.App, spec *App) {
 	if err != nil {
 		refuse("bad-resource", "%v", err)
 	}
+	memoryMiB := size[resource.Memory]
 	if given.Overhead == nil {
 		size[resource.Memory] += max(size[resource.Memory]/10, leastOverheadMiB)
 	} else {
 		size[resource.Memory] += int64(math.Ceil(float64(*given.Overhead)))
 	}
 	e := &Executors{
-		Tasks: spec.Stages, Slots: size[resource.VCores] / max(valueOr(given.TaskCores, 1), 1),
+		Tasks: spec.Stages, MemoryMiB: memoryMiB, Slots: size[resource.VCores] / max(valueOr(given.TaskCores, 1), 1),
 		IdleMs: valueOr(given.IdleTimeout, defaultIdleMs), BacklogMs: valueOr(given.BacklogTimeout, defaultBacklogMs),
 	}
 	e.SustainedMs = valueOr(given.SustainedBacklogTimeout, e.BacklogMs)

@@ -27,6 +27,8 @@ type Plan struct {
 	Nodes        []Node
 	InitialNodes int
 	Pools        []Pool
+	// Unusable lists the nodes that a cluster reported, and that take no containers.
+	Unusable     []scenario.NodeGroup
 	Users        []User
 	Apps         []App
 	Reservations []*Reservation
@@ -74,7 +76,9 @@ type User struct {
 // App is one application.
 type App struct {
 	Name string
-	User int
+	// Entry is the name under which a file describes it, which its copies share.
+	Entry string
+	User  int
 	// Queue is what the app asks for, which may be nothing.
 	Queue      string
 	SubmitMs   int64
@@ -100,7 +104,9 @@ type App struct {
 type Executors struct {
 	Tasks []Stage
 	// Slots is how many tasks an executor runs at once.
-	Slots                          int64
+	Slots int64
+	// MemoryMiB is an executor's own memory, without the overhead.
+	MemoryMiB                      int64
 	Min, Initial, Max              int64
 	IdleMs, BacklogMs, SustainedMs int64
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -16,19 +17,29 @@ import (
 // allocation and its nodes. It returns the edits that would raise that maximum.
 func (set *Settings) AccountForSize(c *sim.Case, cluster *sim.Sim, p *props.Set) (edits []account.Edit) {
 	asked := c.LargestAsk()
+	if e := c.App.Spec.Executors; e != nil {
+		memory, whole := set.Types[resource.Memory], c.App.Spec.Stages[0].Size[resource.Memory]
+		c.Stepf("an executor = %s of memory + %s of overhead = %s", memory.Format(e.MemoryMiB), memory.Format(whole-e.MemoryMiB), memory.Format(whole))
+	}
 	for i, t := range set.Types {
-		if asked[i] > cluster.Largest[i] {
+		if asked[i] > cluster.Largest[i] && cluster.NodeCount > 0 {
 			c.Stepf("%s asked − %s on the largest node = %s too much", t.Format(asked[i]), t.Format(cluster.Largest[i]), t.Format(asked[i]-cluster.Largest[i]))
 		}
 		if limit := set.MaxAllocation[i]; asked[i] > limit {
 			c.Stepf("%s asked − %s allowed in the cluster = %s too much", t.Format(asked[i]), t.Format(limit), t.Format(asked[i]-limit))
-			edits = append(edits, account.Property.Set(c.Cite(set.maxAllocationSetting(p, i)), strconv.FormatInt(asked[i], 10)))
+			edits = append(edits, account.Property.Set(c.Cite(set.maxAllocationSetting(p, i)), strconv.FormatInt(RoundSize(asked)[i], 10)))
 		}
 	}
 	if !asked.FitsIn(&cluster.Largest) {
 		c.OfferNodes(c.Label())
 	}
 	return edits
+}
+
+// RoundSize rounds memory up to whole gibibytes, as operators write a maximum allocation.
+func RoundSize(size resource.Vector) resource.Vector {
+	size[resource.Memory] = (size[resource.Memory] + 1023) / 1024 * 1024
+	return size
 }
 
 func (set *Settings) maxAllocationSetting(p *props.Set, i int) report.Setting {
@@ -55,6 +66,15 @@ func WithUser(acl, user string) string {
 	return strings.TrimSpace(user + " " + strings.TrimSpace(groups))
 }
 
+// AccountForReservationACLs covers the switch with which YARN refuses every app outside a plan.
+func AccountForReservationACLs(c *sim.Case, p *props.Set) {
+	const key = "yarn.acl.reservation-enable"
+	if p.Bool(key, false) {
+		c.Cite(p.Setting("false", key))
+		c.OfferLastResort(Flip(p, key, false, false))
+	}
+}
+
 // AccountForSlots works out a refusal by a limit on running apps, and offers to raise the limit.
 func AccountForSlots(c *sim.Case, cluster *sim.Sim, place account.Place, limit report.Setting) {
 	why := &c.Why
@@ -62,11 +82,49 @@ func AccountForSlots(c *sim.Case, cluster *sim.Sim, place account.Place, limit r
 	c.Offer(place.Dial(limit, float64(why.CountLimit), float64(len(cluster.Apps)), 1, ""))
 }
 
-// AccountForLifetime covers the lifetime that an app asked for itself.
+// AccountForLifetime covers the lifetime that an app asked for itself. It offers whole minutes.
 func AccountForLifetime(c *sim.Case) {
-	if spec := c.App.Spec; spec.LifetimeMs > 0 {
-		own := c.Cite(report.Setting{Name: "lifetime", Of: spec.Name, Value: scenario.Duration(spec.LifetimeMs).String(), File: spec.Source.File, Line: spec.Source.Line})
-		minutes := float64(spec.LifetimeMs) / 60_000
-		c.Offer(account.AppKey.Dial(own, minutes, 100*max(minutes, 1), 1, "m"))
+	const minuteMs, mostTimes = 60_000, 100
+	lifetimeMs := c.App.Spec.LifetimeMs
+	if lifetimeMs <= 0 {
+		return
 	}
+	own := c.Cite(c.AppSetting("lifetime", scenario.Duration(lifetimeMs).String()))
+	minutes := lifetimeMs / minuteMs
+	c.Offer(account.Lever{Steps: int(min(mostTimes*max(minutes, 1), 1<<30)), At: func(step int) account.Change {
+		longer := scenario.Duration((minutes + int64(step)) * minuteMs)
+		return account.Change{Edits: []account.Edit{c.Override(own, longer.String(), scenario.Override{Lifetime: &longer})}}
+	}})
+}
+
+// Flip is the lever that gives a switch a value. It has no step if the switch has that value.
+func Flip(p *props.Set, key string, fallback, to bool) account.Lever {
+	if p.Bool(key, fallback) == to {
+		return account.Lever{}
+	}
+	return account.Switch(account.Property.Set(p.Setting(strconv.FormatBool(fallback), key), strconv.FormatBool(to)))
+}
+
+// Turn is the lever that takes a number from its present value toward another.
+func Turn(p *props.Set, key string, fallback, to, step float64) account.Lever {
+	return account.Property.Dial(p.Setting(words.Number(fallback), key), p.Float64(key, fallback), to, step, "")
+}
+
+// ShortenDelay tells of a delay of preemption that is far above its default, and returns the lever
+// that restores the default. What follows "preemption" in a sentence, and has a %s for the delay.
+func ShortenDelay(c *sim.Case, p *props.Set, key string, defaultMs int64, what string) account.Lever {
+	delayMs := p.Int64(key, defaultMs)
+	if delayMs <= 2*defaultMs {
+		return account.Lever{}
+	}
+	c.Stepf("preemption "+what, words.Time(delayMs))
+	return account.Switch(account.Property.Set(c.Cite(p.Setting("", key)), strconv.FormatInt(defaultMs, 10)))
+}
+
+// State is a setting's value as it is written, to follow "is" in a sentence.
+func State(s report.Setting) string {
+	if s.File == "" {
+		return "unset"
+	}
+	return s.Value
 }

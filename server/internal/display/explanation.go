@@ -16,13 +16,20 @@ func Explanation(e *report.Explanation) string {
 	if e.Queue != "" {
 		who += ", " + e.Queue
 	}
+	moment := Duration(e.TimeMs)
+	if e.Start != "" {
+		moment += " (" + e.Start.Date(e.TimeMs) + ")"
+	}
 	var out strings.Builder
-	out.WriteString(Text(fmt.Sprintf("At %s, %s (%s) is %s.", Duration(e.TimeMs), e.App, who, e.State)) + "\n")
+	out.WriteString(Text(fmt.Sprintf("At %s, %s (%s) is %s.", moment, e.App, who, e.State)) + "\n")
 	if e.Reason != nil {
 		out.WriteString(Text(fmt.Sprintf("%s: %s", e.Reason.Code, e.Reason.Message)) + "\n")
 	}
+	if e.InVain != nil {
+		out.WriteString("\n" + Text(e.InVain.Message) + "\n")
+	}
 	out.WriteString(section("Arithmetic", e.Arithmetic, words("", func(step string) string { return step })))
-	out.WriteString(section("Settings", e.Settings, words("", assignment), words("", func(s report.Setting) string { return place(s, "default") })))
+	out.WriteString(section("Settings", e.Settings, words("", assignment), words("", origin)))
 	out.WriteString(section("Plugins", e.Plugins, words("", func(line string) string { return line })))
 	out.WriteString(causes("Its wait to start: "+Duration(e.WaitMs), e.WaitByCause))
 	out.WriteString(causes("Later time with less than it asked for", e.HeldByCause))
@@ -60,6 +67,25 @@ func assignment(s report.Setting) string {
 	return name(s) + " = " + s.Value
 }
 
+// origin says where a setting's value comes from.
+func origin(s report.Setting) string {
+	if s.Value == "" {
+		return place(s, "unset")
+	}
+	return place(s, "unset, so the default")
+}
+
+// transition says what an edit does to its value.
+func transition(edit report.Edit) string {
+	from := cmp.Or(edit.Value, "empty")
+	if edit.Unset && edit.Value == "" {
+		from = "unset"
+	} else if edit.Unset {
+		from = "unset (so " + edit.Value + ")"
+	}
+	return from + " -> " + cmp.Or(edit.To, "unset")
+}
+
 func place(s report.Setting, unwritten string) string {
 	if s.File == "" {
 		return unwritten
@@ -85,7 +111,7 @@ func causes(heading string, byCause map[report.ReasonCode]int64) string {
 func fixDetails(f report.Fix) string {
 	var lines []string
 	for _, edit := range f.Edits {
-		lines = append(lines, fmt.Sprintf("%s: %s: %s -> %s", place(edit.Setting, "add"), name(edit.Setting), cmp.Or(edit.Value, "unset"), edit.To))
+		lines = append(lines, fmt.Sprintf("%s: %s: %s", place(edit.Setting, "add"), name(edit.Setting), transition(edit)))
 	}
 	if f.Delayed > 1 {
 		for _, payer := range f.Payers {

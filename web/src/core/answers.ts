@@ -11,6 +11,8 @@ export interface Setting {
 }
 
 export interface Edit extends Setting {
+  /** The setting is not written, so its value is a default or is inherited. */
+  unset?: boolean;
   to: string;
 }
 
@@ -25,6 +27,7 @@ export interface Explanation {
   waitByCause: Record<string, number> | null;
   heldByCause: Record<string, number> | null;
   losses: (Reason & { containers: number })[] | null;
+  inVain?: { message: string };
   fixes: Fix[] | null;
   trials: number;
   note?: string;

@@ -35,6 +35,7 @@ const names = new Map([
   ["constraint", "Constraint"],
   ["isolation", "No node to itself"],
   ["no-spout", "No spout"],
+  ["system-input", "Input from __system"],
   ["strategy", "Strategy"],
   ["max-executors", "Executor limit"],
   ["plugin-declined", "Declined by the plugin"],

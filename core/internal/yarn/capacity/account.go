@@ -2,11 +2,13 @@ package capacity
 
 import (
 	"cmp"
+	"math"
 	"strconv"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
 	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
@@ -28,6 +30,7 @@ type ledger struct {
 // Account implements sim.Accountant.
 func (s *Scheduler) Account(c *sim.Case) {
 	l := &ledger{Case: c, s: s, p: s.tree.Properties(), conf: s.tree.Find(c.Queue), label: c.Label()}
+	c.MinAllocation = *s.minAllocation()
 	if c.App.State == report.Rejected {
 		asked := cmp.Or(c.Queue, "default")
 		mapped, _ := s.tree.Rules.Place(s.tree, c.User, c.App.Spec.Name, asked)
@@ -38,6 +41,7 @@ func (s *Scheduler) Account(c *sim.Case) {
 		}
 		l.conf = s.tree.Find(path)
 	}
+	isWaiting := c.App.Live() && c.Why.Counted > 0
 	switch code := c.Why.Code; {
 	case code == report.AboveMaxAllocation:
 		l.maxAllocation()
@@ -48,10 +52,13 @@ func (s *Scheduler) Account(c *sim.Case) {
 	case code == report.Label:
 		l.labelAccess()
 	case l.conf == nil:
-	case c.App.Live() && c.Why.Counted > 0:
+	case isWaiting:
 		l.wait(s.queues[l.conf.Path])
 	default:
 		l.fate()
+	}
+	if isWaiting && c.Why.Code != report.LocalityDelay && c.Why.Code != report.Constraint {
+		l.OfferRoomierQueue(l.openLeaves())
 	}
 }
 
@@ -66,12 +73,13 @@ func (l *ledger) wait(leaf *queue) {
 		l.userLimit(leaf)
 	case report.QueueMax:
 		l.maximum(l.s.tree.Find(l.Why.Queue))
+		l.competitionBelow(l.s.queues[l.Why.Queue], leaf)
 	case report.ClusterFull:
 		l.Overflows("the nodes' total")
-		l.competition()
+		l.competition(leaf)
 	case report.NoNodeFits:
 		l.Fragments()
-		l.competition()
+		l.competition(leaf)
 	case report.LocalityDelay:
 		l.locality()
 		return
@@ -120,7 +128,20 @@ func (l *ledger) quota(q *hierarchy.Queue) *hierarchy.Quota { return &q.Quotas[l
 func (l *ledger) guarantee() {
 	quota := l.quota(l.conf)
 	l.citePath(l.conf, l.label, "capacity")
-	l.Stepf("the guarantee of %s = %s of %s = %s", l.conf.Path, words.Percent(quota.AbsoluteCapacity), l.Format(l.s.sim.Partitions[l.Why.Partition]), l.Format(quota.Min))
+	l.Stepf("the guarantee of %s = %s", l.conf.Path, l.partOfWhole(quota.AbsoluteCapacity, quota.Min))
+}
+
+// partOfWhole shows an amount as a part of the partition, unless it does not come from that,
+// as one that is written in resources need not.
+func (l *ledger) partOfWhole(fraction float32, amount resource.Vector) string {
+	whole := l.s.sim.Partitions[l.Why.Partition]
+	for i := range max(l.Why.Counted, 1) {
+		part := float64(float64(fraction) * float64(whole[i]))
+		if math.Abs(part-float64(amount[i])) > max(2, float64(whole[i])/1000) {
+			return l.Format(amount)
+		}
+	}
+	return words.Percent(fraction) + " of " + l.Format(whole) + " = " + l.Format(amount)
 }
 
 const roundedUp = "rounded up to the minimum allocation"
@@ -129,7 +150,7 @@ func (l *ledger) amLimit(leaf *queue) {
 	const name = "maximum-am-resource-percent"
 	quota, own := l.quota(l.conf), &leaf.lanes[l.Why.Partition]
 	fraction, keys := words.Number(quota.AMFraction), []string{l.s.tree.Key(l.conf, l.label, name), l.s.tree.Key(l.conf, "", name), hierarchy.Prefix + name}
-	l.Offer(account.Property.Dial(l.own(l.Cite(l.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0)), 1, 0.01, ""))
+	l.Offer(account.Property.RaiseFraction(l.own(l.Cite(l.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0))))
 	l.guarantee()
 	base := "its guarantee"
 	if own.amBase != quota.Min {
@@ -137,6 +158,9 @@ func (l *ledger) amLimit(leaf *queue) {
 		l.citePath(l.conf, l.label, "maximum-capacity")
 	}
 	l.Stepf("the queue's AM limit = %s × %s (%s), %s = %s", fraction, l.Format(own.amBase), base, roundedUp, l.Format(own.amLimit))
+	if l.App.Spec.AM == nil {
+		l.Stepf("its AM runs outside the cluster, and YARN still counts it as %s", l.Format(l.Why.Need))
+	}
 	if l.Why.Code == report.QueueAMLimit {
 		l.Overflows("the queue's AM limit")
 		return
@@ -157,7 +181,7 @@ func (l *ledger) offerFactor() {
 	quota, factor := l.quota(l.conf), float64(l.conf.UserLimitFactor)
 	setting := l.setting(l.conf, "user-limit-factor", words.Number(factor), true)
 	if factor != -1 && quota.Min[0] > 0 {
-		l.Offer(account.Property.Dial(setting, factor, float64(quota.Max[0])/float64(quota.Min[0]), 0.1, ""))
+		l.Offer(account.Property.Dial(setting, factor, float64(quota.Max[0])/float64(quota.Min[0]), account.FactorStep, ""))
 	}
 }
 
@@ -183,7 +207,7 @@ func (l *ledger) userLimit(leaf *queue) {
 	l.Stepf("%s holds %s, and gets no more while that is over the limit", why.User, l.Format(why.Held))
 	l.offerFactor()
 	percent := l.setting(conf, "minimum-user-limit-percent", words.Number(conf.UserLimitPercent), true)
-	l.Offer(account.Property.Dial(percent, float64(conf.UserLimitPercent), 100, 1, ""))
+	l.Offer(account.Property.Dial(percent, float64(conf.UserLimitPercent), 100, account.PercentStep, ""))
 	l.offerCapacity()
 }
 
@@ -195,6 +219,11 @@ func (l *ledger) parallelApps() {
 	case l.Why.Text != "":
 		l.citePath(l.conf, "", name)
 		l.citeWritten(hierarchy.Prefix+name, own, hierarchy.Prefix+"user."+name)
+		var levers []account.Lever
+		for _, cited := range l.Settings {
+			levers = append(levers, yarn.Turn(l.p, cited.Name, 0, float64(len(l.s.sim.Apps)), 1))
+		}
+		l.Offer(levers...)
 	case l.Why.Queue == "":
 		yarn.AccountForSlots(l.Case, l.s.sim, account.Property, l.own(l.Cite(l.p.Setting(limit, own, hierarchy.Prefix+"user."+name)), own))
 	default:

@@ -32,19 +32,14 @@ func (l *ledger) fate() {
 	case report.Lifetime:
 		l.lifetime()
 	case report.Preempted, report.AMLost:
-		if !l.conf.NoPreemption {
-			l.Cite(l.p.Setting("false", monitorKey))
-			l.guarantee()
-			l.Offer(account.Switch(account.Property.Set(l.setting(l.conf, "disable_preemption", "false", false), "true")))
-			l.offerCapacity()
-			l.OfferNodes(l.label)
-		}
+		l.victim()
 	}
 }
 
 func (l *ledger) access() {
 	const submit = "acl_submit_applications"
 	l.citeWritten("yarn.acl.enable")
+	yarn.AccountForReservationACLs(l.Case, l.p)
 	if l.s.tree.MaySubmit(l.User, l.conf.Path) {
 		l.citeWritten(l.s.tree.Key(l.conf, "", "acl_application_max_priority"))
 		return
@@ -105,11 +100,12 @@ func (l *ledger) lifetime() {
 func (l *ledger) maxAllocation() {
 	settings, asked := &l.s.tree.Settings, l.LargestAsk()
 	edits := settings.AccountForSize(l.Case, l.s.sim, l.p)
+	l.OfferWithin(l.s.maxAllocation(l.conf))
 	if l.conf == nil {
 		l.Offer(account.Switch(edits...))
 		return
 	}
-	allowed, together := resource.Max(l.conf.MaxAllocation, asked), l.s.tree.Key(l.conf, "", "maximum-allocation")
+	allowed, together := resource.Max(l.conf.MaxAllocation, yarn.RoundSize(asked)), l.s.tree.Key(l.conf, "", "maximum-allocation")
 	var pairs []string
 	for i, t := range settings.Types {
 		pairs = append(pairs, fmt.Sprintf("%s=%d", strings.Replace(t.Name, "memory", "memory-mb", 1), allowed[i]))
@@ -124,11 +120,11 @@ func (l *ledger) maxAllocation() {
 			continue // the queue only inherits the cluster's
 		}
 		l.Stepf("%s asked − %s allowed in %s = %s too much", t.Format(asked[i]), t.Format(limit), l.conf.Path, t.Format(asked[i]-limit))
-		edit := account.Property.Set(l.p.Setting(strconv.FormatInt(limit, 10), l.s.tree.Key(l.conf, "", "maximum-allocation"+suffix)), strconv.FormatInt(asked[i], 10))
+		edit := account.Property.Set(l.p.Setting(strconv.FormatInt(limit, 10), l.s.tree.Key(l.conf, "", "maximum-allocation"+suffix)), strconv.FormatInt(allowed[i], 10))
 		if l.p.Has(together) {
 			edit = account.Property.Set(l.p.Setting("", together), strings.Join(pairs, ","))
 		}
-		if !slices.Contains(edits, edit) {
+		if !slices.ContainsFunc(edits, func(other account.Edit) bool { return other.Edit == edit.Edit }) {
 			edits = append(edits, edit)
 		}
 	}
@@ -142,43 +138,14 @@ func (l *ledger) placement() {
 		}
 	}
 	l.citeWritten(hierarchy.Prefix + "root.queues")
-	// A leaf from a template takes only what a mapping sends there.
-	l.OfferQueue(slices.DeleteFunc(l.s.UsableLeaves(), func(path string) bool {
+	l.OfferQueue(l.openLeaves())
+}
+
+// openLeaves lists those to which an app can be submitted. A leaf from a template takes
+// only what a mapping sends there, and a plan's leaves only what is submitted to the plan.
+func (l *ledger) openLeaves() []string {
+	return slices.DeleteFunc(l.s.UsableLeaves(), func(path string) bool {
 		q := l.s.tree.Find(path)
-		return q != nil && q.Managed()
-	}))
-}
-
-func (l *ledger) labelAccess() {
-	if l.conf != nil {
-		l.citePath(l.conf, "", "default-node-label-expression")
-		l.citePath(l.conf, "", "accessible-node-labels")
-		if l.label == "" {
-			l.label = l.conf.DefaultLabel
-		}
-	}
-	if partition := l.s.sim.Plan.Partition(l.label); partition < 0 || l.s.sim.Partitions[partition].IsZero() {
-		l.OfferNodes(l.label)
-	} else if l.conf != nil {
-		l.Offer(account.Switch(l.labelEdits()...))
-	}
-}
-
-// labelEdits open a label to the app's queue and to those above it. Each gets all
-// of its parent's capacity there if no sibling has any, and otherwise may only borrow.
-func (l *ledger) labelEdits() (edits []account.Edit) {
-	partition := l.s.sim.Plan.Partition(l.label)
-	for q := l.conf; q.Parent != nil; q = q.Parent {
-		if labels := l.p.Setting("", l.s.tree.Key(q, "", "accessible-node-labels")); !q.Quotas[partition].Accessible {
-			edits = append(edits, account.Property.Set(labels, strings.TrimPrefix(labels.Value+","+l.label, ",")))
-		}
-		if key := l.s.tree.Key(q, l.label, "capacity"); !l.p.Has(key) {
-			capacity := "100"
-			if slices.ContainsFunc(q.Parent.Children, func(sibling *hierarchy.Queue) bool { return sibling.Quotas[partition].Capacity > 0 }) {
-				capacity = "0"
-			}
-			edits = append(edits, account.Property.Set(l.p.Setting("0", key), capacity))
-		}
-	}
-	return edits
+		return q != nil && (q.Managed() || q.Parent != nil && q.Parent.Reservable)
+	})
 }

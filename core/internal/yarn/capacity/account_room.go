@@ -13,29 +13,27 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-const monitorKey = "yarn.resourcemanager.scheduler.monitor.enable"
-
 // maximum works out the maximum of q, which is the app's leaf or an ancestor.
 func (l *ledger) maximum(q *hierarchy.Queue) {
 	if q == nil {
 		return
 	}
 	const name = "maximum-capacity"
-	quota, total := l.quota(q), l.s.sim.Partitions[l.Why.Partition]
+	quota := l.quota(q)
 	l.citePath(q, l.label, name)
-	l.Stepf("the maximum of %s = %s of %s = %s", q.Path, words.Percent(quota.AbsoluteMax), l.Format(total), l.Format(quota.Max))
+	l.Stepf("the maximum of %s = %s", q.Path, l.partOfWhole(quota.AbsoluteMax, quota.Max))
 	l.Overflows("the maximum")
 	// A maximum is a part of the parent's, so any on the way up may be the one to raise.
 	for ; q.Parent != nil; q = q.Parent {
 		setting := l.p.Setting("100", l.s.tree.Key(q, l.label, name))
 		if percent, ok := props.ParseFloat(setting.Value, 64); ok && percent >= 0 {
-			l.Offer(account.Property.Dial(setting, percent, 100, 1, ""))
+			l.Offer(account.Property.Dial(setting, percent, 100, account.PercentStep, ""))
 		} else if strings.HasPrefix(setting.Value, "[") {
 			l.Offer(l.amountsLever(setting, l.quota(q).Max, l.quota(q.Parent).Max))
 		}
 	}
-	if l.label != "" && !l.p.Has(l.s.tree.Key(l.conf, l.label, "capacity")) {
-		l.Offer(account.Switch(l.labelEdits()...))
+	if l.label != "" && l.quota(l.conf).Capacity == 0 {
+		l.Offer(l.openLabel(l.Why.Partition))
 	}
 }
 
@@ -48,66 +46,109 @@ func (l *ledger) amountsLever(setting report.Setting, from, to resource.Vector) 
 	}
 	steps = max(steps, 1)
 	return account.Lever{Steps: steps, At: func(n int) account.Change {
-		var amounts []string
-		for i, t := range l.s.sim.Plan.Types {
-			amount := from[i] + (max(to[i]-from[i], 0)*int64(n)+int64(steps)-1)/int64(steps)
-			if i == resource.Memory {
-				amount = min(from[i]+int64(n)*step, to[i])
-			}
-			amounts = append(amounts, fmt.Sprintf("%s=%d", t.Name, amount))
+		var amount resource.Vector
+		for i := range amount {
+			amount[i] = from[i] + (max(to[i]-from[i], 0)*int64(n)+int64(steps)-1)/int64(steps)
 		}
-		return account.Change{Edits: []account.Edit{account.Property.Set(setting, "["+strings.Join(amounts, ",")+"]")}}
+		amount[resource.Memory] = min((from[resource.Memory]/step+int64(n))*step, to[resource.Memory])
+		return account.Change{Edits: []account.Edit{account.Property.Set(setting, l.inBrackets(amount))}}
 	}}
 }
 
-// competition covers an app that no limit stops, and for which others leave no room.
-func (l *ledger) competition() {
-	leaf, partition := l.s.queues[l.conf.Path], l.Why.Partition
-	l.guarantee()
-	l.Stepf("%s holds %s", l.conf.Path, l.Format(leaf.books.Books[partition].Used))
-	var borrower *queue
-	excess := func(q *queue) int64 { return q.books.Books[partition].Used[0] - l.quota(q.conf).Min[0] }
-	l.s.root.walk(func(q *queue) {
-		if q.conf.Leaf && q != leaf && excess(q) > 0 && (borrower == nil || excess(q) > excess(borrower)) {
-			borrower = q
-		}
-	})
-	if borrower != nil {
-		l.Stepf("%s holds %s, against a guarantee of %s", borrower.conf.Path, l.Format(borrower.books.Books[partition].Used), l.Format(l.quota(borrower.conf).Min))
-		l.reclaim(borrower.conf)
-		l.offerCapacity()
+// inBrackets writes an amount as an absolute capacity.
+func (l *ledger) inBrackets(amount resource.Vector) string {
+	var pairs []string
+	for i, t := range l.s.sim.Plan.Types {
+		pairs = append(pairs, fmt.Sprintf("%s=%d", t.Name, amount[i]))
 	}
-	if len(leaf.active) > 1 {
-		if !l.conf.FairOrder {
-			l.Offer(account.Switch(account.Property.Set(l.setting(l.conf, "ordering-policy", "fifo", false), "fair")))
-		}
-		if leaf.present.Len() > 1 {
-			percent := l.setting(l.conf, "minimum-user-limit-percent", words.Number(l.conf.UserLimitPercent), true)
-			l.Offer(account.Property.Dial(percent, float64(l.conf.UserLimitPercent), 5, -5, ""))
-		}
+	return "[" + strings.Join(pairs, ",") + "]"
+}
+
+// competition covers an app that no limit stops, and for which others leave no room.
+func (l *ledger) competition(leaf *queue) {
+	if l.s.sim.NodeCount > 0 {
+		l.competitionBelow(l.s.root, leaf)
 	}
 }
 
-// reclaim offers the ways to take room back from a queue that has borrowed it, or to keep it from borrowing.
-func (l *ledger) reclaim(borrower *hierarchy.Queue) {
-	if monitor := l.Cite(l.p.Setting("false", monitorKey)); !l.s.monitor.Options.Enabled {
-		l.Offer(account.Switch(account.Property.Set(monitor, "true")))
-	} else if borrower.NoPreemption {
-		l.citePath(borrower, "", "disable_preemption")
-		l.Offer(account.Switch(account.Property.Set(l.p.Setting("true", l.s.tree.Key(borrower, "", "disable_preemption")), "false")))
+// competitionBelow covers the other apps that hold the room of top, which is the app's leaf or a queue above it.
+func (l *ledger) competitionBelow(top, leaf *queue) {
+	if top == nil {
+		return
 	}
-	setting := l.p.Setting("100", l.s.tree.Key(borrower, l.label, "maximum-capacity"))
-	if percent, ok := props.ParseFloat(setting.Value, 64); ok {
-		if percent < 0 {
-			percent = 100
+	partition := l.Why.Partition
+	var borrower *queue
+	var most float32
+	top.walk(func(q *queue) {
+		if !q.conf.Leaf || q == leaf {
+			return
 		}
-		l.Offer(account.Property.Dial(setting, percent, max(100*float64(l.quota(borrower).Capacity), 1), -1, ""))
+		if excess := l.excess(q); excess > most {
+			borrower, most = q, excess
+		}
+	})
+	if borrower != nil {
+		l.guarantee()
+		l.Stepf("%s holds %s", l.conf.Path, l.Format(leaf.books.Books[partition].Used))
+		l.Stepf("%s holds %s, against a guarantee of %s", borrower.conf.Path, l.Format(borrower.books.Books[partition].Used), l.Format(l.quota(borrower.conf).Min))
+		l.preemptBetweenQueues(leaf, borrower)
+		l.offerCap(borrower.conf)
+		l.offerCapacity()
 	}
+	if len(leaf.active) <= 1 {
+		return
+	}
+	others := resource.Diff(leaf.books.Books[partition].Used, l.heldOn(partition))
+	if others[resource.Memory] > 0 {
+		l.Stepf("the other apps of %s hold %s", l.conf.Path, l.Format(others))
+	}
+	if !l.conf.FairOrder {
+		l.Offer(account.Switch(account.Property.Set(l.setting(l.conf, "ordering-policy", "fifo", false), "fair")))
+	}
+	if leaf.present.Len() > 1 {
+		percent := l.setting(l.conf, "minimum-user-limit-percent", words.Number(l.conf.UserLimitPercent), true)
+		l.Offer(account.Property.LowerPercent(percent, float64(l.conf.UserLimitPercent), 0, ""))
+	}
+	l.preemptWithinQueue(leaf)
+}
+
+// heldOn sums the app's containers and reservations on a partition.
+func (l *ledger) heldOn(partition int) (held resource.Vector) {
+	for _, c := range append(l.App.Reservations(), l.App.Containers...) {
+		if c.Node.Partition == partition {
+			held.Add(c.Size)
+		}
+	}
+	return held
+}
+
+// excess is the largest part of a resource of the partition that a queue holds beyond its guarantee.
+func (l *ledger) excess(q *queue) (most float32) {
+	partition := l.Why.Partition
+	for i, total := range l.s.sim.Partitions[partition][:l.Why.Counted] {
+		if total > 0 {
+			most = max(most, float32(q.books.Books[partition].Used[i]-l.quota(q.conf).Min[i])/float32(total))
+		}
+	}
+	return most
+}
+
+// offerCap lowers the maximum of a queue that has borrowed, so that it leaves room.
+func (l *ledger) offerCap(borrower *hierarchy.Queue) {
+	setting := l.p.Setting("100", l.s.tree.Key(borrower, l.label, "maximum-capacity"))
+	percent, isPercent := props.ParseFloat(setting.Value, 64)
+	if !isPercent {
+		return
+	}
+	if percent < 0 {
+		percent = 100
+	}
+	l.Offer(account.Property.LowerPercent(setting, percent, 100*float64(l.quota(borrower).Capacity), ""))
 }
 
 // offerCapacity raises the leaf's weight, or moves percentage points to it from its largest sibling.
 func (l *ledger) offerCapacity() {
-	capacity := func(q *hierarchy.Queue) report.Setting { return l.p.Setting("0", l.s.tree.Key(q, l.label, "capacity")) }
+	capacity := func(q *hierarchy.Queue) report.Setting { return l.p.Setting("", l.s.tree.Key(q, l.label, "capacity")) }
 	own := capacity(l.conf)
 	if text, isWeight := strings.CutSuffix(own.Value, "w"); isWeight {
 		weight, _ := props.ParseFloat(text, 64)
@@ -123,7 +164,8 @@ func (l *ledger) offerCapacity() {
 		}
 	}
 	if isPercent && !l.conf.AutoCreated() {
-		l.Offer(account.Lever{Steps: int(most) - 1, At: func(points int) account.Change {
+		l.Offer(account.Lever{Steps: int(most-1) / account.PercentStep, At: func(step int) account.Change {
+			points := step * account.PercentStep
 			return account.Change{Edits: []account.Edit{
 				account.Property.Set(own, words.Number(percent+float64(points))), account.Property.Set(donor, words.Number(most-float64(points))),
 			}}
@@ -139,4 +181,5 @@ func (l *ledger) constraint() {
 	}
 	l.Stepf("%s could hold %s, and its constraint allows none of them", words.Count(l.Why.Count, "node"), l.Format(l.Why.Need))
 	l.OfferNodes(l.label)
+	l.Offer(l.WithoutConstraint())
 }

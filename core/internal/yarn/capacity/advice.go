@@ -31,6 +31,7 @@ func (s *Scheduler) Advise(am *resource.Vector, advice *sim.Advice) (allowances 
 			}
 		}
 	})
+	a.reviewLabels()
 	a.reviewCalculator()
 	a.reviewPreemption()
 	return allowances
@@ -122,6 +123,18 @@ func (a *adviser) warnOfLoneAM(q *hierarchy.Queue, row *report.Allowance) {
 		"%s can run only one app at a time with AMs of %s, and the others stay ACCEPTED; raise %s", who, a.sim.Plan.Types[:a.calc.Counted()].Format(a.am), name)
 }
 
+// reviewLabels finds nodes that no queue can use.
+func (a *adviser) reviewLabels() {
+	for partition, total := range a.sim.Partitions {
+		if partition == 0 || total.IsZero() || !a.root.conf.Quotas[partition].Max.IsZero() {
+			continue
+		}
+		label := a.sim.Plan.Partitions[partition].Label
+		a.Warnf(a.p.Source(hierarchy.Prefix+"root.queues"), "label-no-capacity",
+			"no queue has capacity on label %s, so an app that asks for it never runs; set accessible-node-labels.%[1]s.capacity for root and for the queues below it", label)
+	}
+}
+
 // reviewCalculator speaks up only where the files show that CPU was meant to count.
 func (a *adviser) reviewCalculator() {
 	if a.calc.Dominant {
@@ -149,7 +162,7 @@ func (a *adviser) reviewCalculator() {
 }
 
 func (a *adviser) reviewPreemption() {
-	const own, policies = "yarn.resourcemanager.monitor.capacity.preemption.", "yarn.resourcemanager.scheduler.monitor.policies"
+	const own, policies = preemptionPrefix, policiesKey
 	never := func(key, cause string) {
 		a.Warnf(a.p.Source(key), "idle-preemption", "nothing is ever preempted, as %s", cause)
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -16,14 +17,19 @@ func (s *Scheduler) Why(simApp *sim.App) sim.Refusal {
 	why := sim.Refusal{Code: report.NextHeartbeat}
 	partition := a.Asks[0].Partition
 	switch {
+	case s.queues[a.leaf.conf.Path] != a.leaf:
+		why = *sim.Refuse(report.UnknownQueue, "a refresh has removed its queue %s, so no node is offered to it any more", a.leaf.conf.Path)
 	case !a.runnable:
 		if s.mayRun(a, &why) {
 			why = *sim.Refuse(report.MaxRunningApps, "max-parallel-apps held it back, and is looked at again only when an app ends")
 		}
 	case !s.isPositive(&s.sim.Cluster):
-		why = *sim.Refuse(report.NoNodeFits, "the cluster has no nodes")
+		why = s.sim.NoNodes()
+		why.Need = *a.Asks[0].Size
 	case partition > 0 && !s.isPositive(&s.sim.Partitions[partition]):
 		why.Code = report.Label
+	case partition > 0 && lacksCapacity(&a.leaf.conf.Quotas[partition]):
+		why = s.noCapacity(a.leaf, partition)
 	case !a.active:
 		why, partition = a.whyInactive(), a.amPartition
 	case s.clearsQueues(a, &why):
@@ -31,6 +37,19 @@ func (s *Scheduler) Why(simApp *sim.App) sim.Refusal {
 	}
 	why.Partition, why.Counted = partition, s.calc.Counted()
 	return why
+}
+
+// lacksCapacity holds for a label that a queue may use, and on which it has been given nothing.
+func lacksCapacity(quota *hierarchy.Quota) bool {
+	return quota.Accessible && quota.Capacity == 0 && quota.Max.IsZero()
+}
+
+func (s *Scheduler) noCapacity(leaf *queue, partition int) sim.Refusal {
+	label := s.sim.Plan.Partitions[partition].Label
+	if s.root.conf.Quotas[partition].Max.IsZero() {
+		return *sim.Refuse(report.Label, "it asks for label %s, and no queue has capacity on that label", label)
+	}
+	return *sim.Refuse(report.Label, "it asks for label %s, and %s has no capacity on that label", label, leaf.conf.Path)
 }
 
 func (a *app) whyInactive() sim.Refusal {
@@ -116,16 +135,24 @@ func (s *Scheduler) limitOf(q *queue, partition int) (resource.Vector, *queue) {
 }
 
 func (s *Scheduler) atMaximum(q *queue, a *app, ask *sim.Ask) sim.Refusal {
+	// No room would help a container that is larger than a maximum on its own.
+	for below := a.leaf; below != nil && below != q; below = below.parent {
+		if s.compare(ask.Size, &below.conf.Quotas[ask.Partition].Max) > 0 {
+			q = below
+			break
+		}
+	}
 	why := sim.Refusal{
 		Code: report.QueueMax, Queue: q.conf.Path, Need: *ask.Size,
 		Held: q.books.Books[ask.Partition].Used, Limit: q.conf.Quotas[ask.Partition].Max,
 		Withheld: a.leaf.lanes[ask.Partition].withheld,
 	}
-	if q == s.root {
-		why.Code = report.ClusterFull
-	}
 	if ask.App != a.App {
 		why.Behind = ask.App.Spec.Name
+	}
+	if q == s.root {
+		why.Code = report.ClusterFull
+		return sim.Full(why, s.calc.Counted())
 	}
 	return why
 }

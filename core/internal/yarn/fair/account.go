@@ -31,6 +31,7 @@ type ledger struct {
 // Account implements sim.Accountant.
 func (s *Scheduler) Account(c *sim.Case) {
 	l := &ledger{Case: c, s: s, p: props.New(s.config, &finding.List{}), file: allocation.Open(s.text)}
+	c.MinAllocation = s.settings.MinAllocation
 	path := c.Queue
 	if c.App.State == report.Rejected {
 		path, _ = s.place(cmp.Or(path, allocation.DefaultQueue), c.User)
@@ -65,6 +66,11 @@ func (s *Scheduler) Account(c *sim.Case) {
 		l.placement()
 	case report.Lifetime:
 		yarn.AccountForLifetime(c)
+	case report.Label:
+		l.Offer(l.WithoutLabel())
+	}
+	if c.App.Live() && c.Why.Counted > 0 && c.Why.Code != report.LocalityDelay {
+		l.OfferRoomierQueue(s.UsableLeaves())
 	}
 }
 
@@ -108,8 +114,8 @@ func (l *ledger) fairShare() {
 		}
 	}
 	counted := l.s.settings.Types[:l.s.calculator(leaf.parent).Counted()]
-	l.Stepf("the fair share of %s = weight %s of the active queues' %s × the %s of %s, held between its minimum and maximum = %s",
-		leaf.path, words.Number(leaf.conf.Weight), words.Number(weights), counted.Format(leaf.parent.share), leaf.parent.path, counted.Format(leaf.share))
+	l.Stepf("the fair share of %s = %s. That is its part of the %s of %s, by its weight of %s in the active queues' %s, and within each queue's minimum and maximum",
+		leaf.path, counted.Format(leaf.share), counted.Format(leaf.parent.share), leaf.parent.path, words.Number(leaf.conf.Weight), words.Number(weights))
 }
 
 // offerWeight raises the weight of the leaf or, if it is not declared, of the nearest queue above it that is.
@@ -117,7 +123,7 @@ func (l *ledger) offerWeight() {
 	for q := l.leaf; q.parent != nil; q = q.parent {
 		if weight := float64(q.conf.Weight); q.conf.Declared && len(q.parent.children) > 1 {
 			setting, _ := l.file.Setting(q.path, "weight", words.Number(weight))
-			l.Offer(account.Element.Dial(setting, weight, 20*max(weight, 1), 0.5, ""))
+			l.Offer(account.Element.Dial(setting, weight, 20*max(weight, 1), 1, ""))
 			return
 		}
 	}
@@ -126,7 +132,7 @@ func (l *ledger) offerWeight() {
 func (l *ledger) amShare() {
 	share := float64(l.leaf.conf.MaxAMShare)
 	setting := l.setting(l.leaf, "maxAMShare", "queueMaxAMShareDefault", words.Number(share))
-	l.Offer(account.Element.Dial(setting, max(share, 0), 1, 0.01, ""))
+	l.Offer(account.Element.RaiseFraction(setting, max(share, 0)))
 	// Even all of a small fair share may be too little. This lifts the limit.
 	l.Offer(account.Switch(account.Element.Set(setting, "-1")))
 	l.fairShare()
@@ -144,6 +150,7 @@ func (l *ledger) runningApps() {
 	limit := strconv.FormatInt(l.Why.CountLimit, 10)
 	if l.Why.Text != "" {
 		l.citePath(l.leaf, name)
+		l.offerAllSlots()
 		return
 	} else if q := l.s.queues[l.Why.Queue]; q != nil {
 		yarn.AccountForSlots(l.Case, l.s.sim, account.Element, l.setting(q, name, "queueMaxAppsDefault", limit))
@@ -158,22 +165,38 @@ func (l *ledger) runningApps() {
 	yarn.AccountForSlots(l.Case, l.s.sim, account.Element, own)
 }
 
+// offerAllSlots raises every limit on running apps that could have held the app back.
+func (l *ledger) offerAllSlots() {
+	for _, key := range [][2]string{{allocation.UserOwner(l.User.Name), "maxRunningApps"}, {"", "userMaxAppsDefault"}, {"", "queueMaxAppsDefault"}} {
+		if setting, found := l.file.Setting(key[0], key[1], ""); found {
+			l.Cite(setting)
+		}
+	}
+	var levers []account.Lever
+	for _, setting := range l.Settings {
+		limit, _ := props.ParseFloat(setting.Value, 64)
+		levers = append(levers, account.Element.Dial(setting, limit, float64(len(l.s.sim.Apps)), 1, ""))
+	}
+	l.Offer(levers...)
+}
+
 func (l *ledger) maximum(q *queue) {
 	l.Stepf("the maximum of %s = %s", q.path, l.s.settings.Types.Format(resource.Min(q.max, l.s.sim.Cluster)))
 	l.Overflows("the maximum")
 	l.offerMaximum(q)
+	l.competitionBelow(q)
 	if cluster := l.s.sim.Cluster; q.cap.On(&cluster) != q.cap.On(new(resource.Sum(cluster, cluster))) {
 		l.OfferNodes("")
 	}
 }
 
-// offerMaximum raises a maximum by hundredths of the cluster, in the form in which it was written.
+// offerMaximum raises a maximum by twentieths of the cluster, in the form in which it was written.
 func (l *ledger) offerMaximum(q *queue) {
 	var setting report.Setting
 	if q.parent != nil && q.cap == q.parent.conf.MaxChild {
 		setting = l.setting(q.parent, "maxChildResources", "", "")
 	} else {
-		setting = l.setting(q, "maxResources", "queueMaxResourcesDefault", "100%")
+		setting = l.setting(q, "maxResources", "queueMaxResourcesDefault", "")
 	}
 	types, cluster := l.s.settings.Types, l.s.sim.Cluster
 	from := resource.Min(q.max, cluster)
@@ -184,13 +207,14 @@ func (l *ledger) offerMaximum(q *queue) {
 		}
 	}
 	if strings.Count(setting.Value, "%") == 1 && !strings.Contains(setting.Value, "=") {
-		l.Offer(account.Element.Dial(setting, float64(percent), 100, 1, "%"))
+		l.Offer(account.Element.Dial(setting, float64(percent), 100, account.PercentStep, "%"))
 		return
 	}
-	l.Offer(account.Lever{Steps: int(100 - percent), At: func(step int) account.Change {
+	percent -= percent % account.PercentStep
+	l.Offer(account.Lever{Steps: int(100-percent) / account.PercentStep, At: func(step int) account.Change {
 		var to resource.Vector
 		for i := range types {
-			to[i] = (cluster[i]*(percent+int64(step)) + 99) / 100
+			to[i] = (cluster[i]*(percent+int64(step)*account.PercentStep) + 99) / 100
 		}
 		to = yarn.Calculator{Dominant: true, Types: l.s.types}.RoundUp(&to, new(resource.Max(l.s.options.increment, resource.Vector{1, 1, 1, 1, 1, 1, 1, 1})))
 		return account.Change{Edits: []account.Edit{account.Element.Set(setting, l.spell(resource.Max(to, from)))}}

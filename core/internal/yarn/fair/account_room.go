@@ -1,76 +1,70 @@
 package fair
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/account"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/words"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 )
 
-// patientS is the longest preemption timeout that a fix proposes.
-const patientS = 30
-
 // competition covers an app that no limit stops, and for which others leave no room.
 func (l *ledger) competition() {
-	leaf, types := l.leaf, l.s.settings.Types
-	l.fairShare()
-	l.Stepf("%s holds %s", leaf.path, types.Format(leaf.used))
-	var edits []account.Edit
-	if preemption := l.Cite(l.p.Setting("false", prefix+"preemption")); !l.s.options.preempts {
-		edits = append(edits, account.Property.Set(preemption, "true"))
+	if l.s.sim.NodeCount > 0 {
+		l.competitionBelow(l.s.root)
 	}
-	if leaf.fairShareTimeoutMs > patientS*1000 {
-		l.citePath(leaf, "fairSharePreemptionTimeout")
-		edits = append(edits, account.Element.Set(l.setting(leaf, "fairSharePreemptionTimeout", "defaultFairSharePreemptionTimeout", "never"), words.Number(float64(patientS))))
+	l.OfferNodes("")
+}
+
+// competitionBelow covers the other apps that hold the room of top, which is the app's leaf or a queue above it.
+func (l *ledger) competitionBelow(top *queue) {
+	leaf := l.leaf
+	if top.used == l.App.Used {
+		return
 	}
-	l.Offer(account.Switch(edits...))
-	if l.s.options.preempts {
-		threshold := l.setting(leaf, "fairSharePreemptionThreshold", "defaultFairSharePreemptionThreshold", words.Number(leaf.fairShareThreshold))
-		l.Offer(account.Element.Dial(threshold, float64(leaf.fairShareThreshold), 1, 0.05, ""))
+	var holder *queue
+	if top != leaf {
+		l.fairShare()
+		l.Stepf("%s holds %s", leaf.path, l.s.settings.Types.Format(leaf.used))
+		holder = l.furthestOverShare(top, func(q *queue) bool { return q.isLeaf })
 	}
-	l.offerWeight()
-	l.offerCap()
+	if holder != nil {
+		memory := l.s.settings.Types[resource.Memory]
+		l.Stepf("%s holds %s, against a fair share of %s", holder.path, memory.Format(holder.used[resource.Memory]), memory.Format(holder.share[resource.Memory]))
+	}
+	l.preempt(cmp.Or(holder, leaf))
+	if top != leaf {
+		l.offerWeight()
+		l.offerCap(l.furthestOverShare(top, func(q *queue) bool { return q.conf.Declared }))
+	}
 	if leaf.policy == allocation.FIFO && leaf.conf.Declared && len(leaf.runnable) > 1 {
 		l.Offer(account.Switch(account.Element.Set(l.setting(leaf, "schedulingPolicy", "", "fifo"), "fair")))
 	}
-	l.OfferNodes("")
 }
 
-// offerCap lowers the maximum of the declared queue that is furthest over its fair share, so that it leaves room.
-func (l *ledger) offerCap() {
-	var borrower *queue
-	excess := func(q *queue) int64 { return q.used[resource.Memory] - q.share[resource.Memory] }
-	l.s.root.walk(func(q *queue) {
-		if q.conf.Declared && !strings.HasPrefix(l.leaf.path+".", q.path+".") && excess(q) > 0 && (borrower == nil || excess(q) > excess(borrower)) {
-			borrower = q
+// furthestOverShare looks below top, and leaves out the app's leaf and the queues above it. It returns nil if none is over.
+func (l *ledger) furthestOverShare(top *queue, counts func(*queue) bool) (furthest *queue) {
+	var most int64
+	top.walk(func(q *queue) {
+		excess := q.used[resource.Memory] - q.share[resource.Memory]
+		if excess > most && counts(q) && !strings.HasPrefix(l.leaf.path+".", q.path+".") {
+			furthest, most = q, excess
 		}
 	})
-	if borrower == nil {
-		return
-	}
-	memory, cluster := l.s.settings.Types[resource.Memory], float64(l.s.sim.Cluster[resource.Memory])
-	l.Stepf("%s holds %s, against a fair share of %s", borrower.path, memory.Format(borrower.used[resource.Memory]), memory.Format(borrower.share[resource.Memory]))
-	setting, _ := l.file.Setting(borrower.path, "maxResources", "")
-	percent := func(v resource.Vector) float64 { return min(100, 100*float64(v[resource.Memory])/cluster) }
-	l.Offer(account.Element.Dial(setting, percent(borrower.max), max(percent(borrower.share), 1), -1, "%"))
+	return furthest
 }
 
-func (l *ledger) victim() {
-	if !l.s.options.preempts {
+// offerCap lowers the maximum of a queue, unless that is nil, so that it leaves room.
+func (l *ledger) offerCap(q *queue) {
+	if q == nil {
 		return
 	}
-	preemption := l.Cite(l.p.Setting("false", prefix+"preemption"))
-	l.fairShare()
-	if q := l.declared(); q.parent != nil {
-		l.Offer(account.Switch(account.Element.Set(l.setting(q, "allowPreemptionFrom", "", "true"), "false")))
-	} else {
-		l.Offer(account.Switch(account.Property.Set(preemption, "false")))
-	}
-	l.offerWeight()
-	l.OfferNodes("")
+	cluster := float64(l.s.sim.Cluster[resource.Memory])
+	percent := func(v resource.Vector) float64 { return min(100, 100*float64(v[resource.Memory])/cluster) }
+	setting, _ := l.file.Setting(q.path, "maxResources", "")
+	l.Offer(account.Element.LowerPercent(setting, percent(q.max), percent(q.share), "%"))
 }
 
 func (l *ledger) locality() {
@@ -88,20 +82,23 @@ func (l *ledger) locality() {
 
 func (l *ledger) maxAllocation() {
 	edits, asked := l.s.settings.AccountForSize(l.Case, l.s.sim, l.p), l.LargestAsk()
+	allowed := l.s.settings.ClusterMaxAllocation(l.s.sim)
 	q := l.leaf
 	for q != nil && q.conf.MaxContainer == nil {
 		q = q.parent
 	}
 	if q != nil && !asked.FitsIn(q.conf.MaxContainer) {
-		allowed := resource.Min(*q.conf.MaxContainer, l.s.settings.MaxAllocation)
+		allowed = resource.Min(*q.conf.MaxContainer, allowed)
 		l.Stepf("%s asked, against %s allowed in %s", l.s.settings.Types.Format(asked), l.s.settings.Types.Format(allowed), q.path)
-		edits = append(edits, account.Element.Set(l.setting(q, "maxContainerAllocation", "", ""), l.spell(resource.Max(asked, allowed))))
+		edits = append(edits, account.Element.Set(l.setting(q, "maxContainerAllocation", "", ""), l.spell(resource.Max(yarn.RoundSize(asked), *q.conf.MaxContainer))))
 	}
 	l.Offer(account.Switch(edits...))
+	l.OfferWithin(allowed)
 }
 
 func (l *ledger) access() {
 	const submit = "aclSubmitApps"
+	yarn.AccountForReservationACLs(l.Case, l.p)
 	l.citePath(l.leaf, submit)
 	l.citePath(l.leaf, "aclAdministerApps")
 	q := l.declared()

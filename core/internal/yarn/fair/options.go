@@ -138,7 +138,6 @@ func parseIncrement(text string, t resource.Type) (int64, bool) {
 }
 
 func (o *options) readPreemption(p *props.Set) {
-	const killKey = prefix + "waitTimeBeforeKill"
 	o.preemptsAMs, o.preemptsAMsIn = p.Bool(amPreemptionKey, true), map[string]bool{}
 	for _, key := range p.Names() {
 		if path, ok := strings.CutPrefix(key, amPreemptionKey+"."); ok {
@@ -148,9 +147,9 @@ func (o *options) readPreemption(p *props.Set) {
 	if o.preempts = p.Bool(prefix+"preemption", false); !o.preempts {
 		return
 	}
-	o.busyThreshold = p.Float32(prefix+"preemption.cluster-utilization-threshold", 0.8)
-	if o.killWaitMs = int64(p.Int(killKey, 15_000)); o.killWaitMs < 0 {
-		p.Findings.Errorf(p.Source(killKey), "bad-value", "%s is negative, which would crash the ResourceManager at the first preemption", killKey)
+	o.busyThreshold = p.Float32(utilizationKey, defaultUtilization)
+	if o.killWaitMs = int64(p.Int(killWaitKey, defaultKillWaitMs)); o.killWaitMs < 0 {
+		p.Findings.Errorf(p.Source(killWaitKey), "bad-value", "%s is negative, which would crash the ResourceManager at the first preemption", killWaitKey)
 	}
 	// YARN adds ten passes or else four heartbeats, but reads the heartbeats' interval before it is set.
 	o.restMs = o.killWaitMs + 10*o.passIntervalMs + min(p.Int64(prefix+"waitTimeBeforeNextStarvationCheck", 10_000), longestWaitMs)

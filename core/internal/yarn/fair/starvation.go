@@ -85,10 +85,13 @@ func (s *Scheduler) checkStarvation() {
 	s.sim.SetAlarm(p.nextMs)
 }
 
-func (s *Scheduler) isBusy() bool {
+func (s *Scheduler) isBusy() bool { return s.options.busyThreshold < s.utilization() }
+
+// utilization is the part of the cluster's memory, or of its vcores if that is more, that is in use.
+func (s *Scheduler) utilization() float32 {
 	used, total := &s.root.used, &s.sim.Cluster
 	memory := float32(used[resource.Memory]) / float32(total[resource.Memory])
-	return s.options.busyThreshold < max(memory, float32(used[resource.VCores])/float32(total[resource.VCores]))
+	return max(memory, float32(used[resource.VCores])/float32(total[resource.VCores]))
 }
 
 // hasTimedOut reads a clock, which it resets first if its owner is content.

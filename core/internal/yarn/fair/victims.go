@@ -12,6 +12,8 @@ import (
 type kill struct {
 	victim *sim.Container
 	atMs   int64
+	// starved is the app for which it dies.
+	starved *sim.App
 }
 
 // promise is the room on a node that preemption is freeing for an app.
@@ -36,7 +38,7 @@ func (s *Scheduler) doom(v *victims, heir *app) {
 	java.SortByHash(owners, len(owners), (*sim.App).Hash)
 	slices.SortStableFunc(v.containers, func(a, b *sim.Container) int { return slices.Index(owners, a.App) - slices.Index(owners, b.App) })
 	for _, c := range v.containers {
-		c.Doomed, p.kills = true, append(p.kills, kill{c, s.sim.Now() + s.options.killWaitMs})
+		c.Doomed, p.kills = true, append(p.kills, kill{c, s.sim.Now() + s.options.killWaitMs, heir.App})
 		s.apps[c.App.Index].doomed.Add(c.Size)
 		s.promiseTo(heir, v.node).amount.Add(c.Size)
 	}

@@ -20,7 +20,8 @@ func (s *Scheduler) Why(simApp *sim.App) (why sim.Refusal) {
 			why = *sim.Refuse(report.MaxRunningApps, "maxRunningApps held it back, and is looked at again only when an app ends or the file is reloaded")
 		}
 	case s.sim.NodeCount == 0:
-		why = *sim.Refuse(report.NoNodeFits, "the cluster has no nodes")
+		why = s.sim.NoNodes()
+		why.Need = *a.Asks[0].Size
 	case a.demand == a.Used:
 		why = sim.Refusal{Code: report.NextHeartbeat, Text: "the scheduler sees what it asks for only at its next update"}
 	case a.hasAM || s.admitsAM(a.leaf, a.AM.Size, new(s.free()), &why):
@@ -77,5 +78,5 @@ func (s *Scheduler) delayOf(w *wish) sim.Refusal {
 }
 
 func (s *Scheduler) clusterFull(need *resource.Vector) sim.Refusal {
-	return sim.Refusal{Code: report.ClusterFull, Need: *need, Held: s.root.used, Limit: s.sim.Cluster}
+	return sim.Full(sim.Refusal{Code: report.ClusterFull, Need: *need, Held: s.root.used, Limit: s.sim.Cluster}, s.types)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 func (s span) interval() report.Interval {
@@ -142,9 +143,8 @@ func (s *System) Account(c *sim.Case) {
 func (s *System) offerLater(c *sim.Case, r *record) {
 	app := c.App.Spec
 	if opensMs := s.roundUp(r.terms.ArrivalMs) + s.stepMs; app.SubmitMs < opensMs {
-		setting := c.Cite(report.Setting{Name: "submit", Of: app.Name, Value: exact(app.SubmitMs), File: app.Source.File, Line: app.Source.Line})
-		c.Offer(account.Lever{Steps: 1, At: func(int) account.Change {
-			return account.Change{Edits: []account.Edit{account.AppKey.Set(setting, exact(opensMs))}, Phrase: exact(opensMs) + " as its time of submission"}
-		}})
+		setting, later := c.Cite(c.AppSetting("submit", exact(app.SubmitMs))), scenario.Duration(opensMs)
+		edit := c.Override(setting, exact(opensMs), scenario.Override{Submit: &later})
+		c.Offer(account.Only(account.Change{Edits: []account.Edit{edit}, Phrase: exact(opensMs) + " as its time of submission"}))
 	}
 }

@@ -1,6 +1,6 @@
 import "./why.css";
 import { useEffect, useState } from "react";
-import type { Explanation, Fix } from "../../core/answers";
+import type { Edit, Explanation, Fix } from "../../core/answers";
 import type { Progress } from "../../core/protocol";
 import type { Run } from "../../engine/run";
 import { keepForComparison } from "../../state/opening";
@@ -71,8 +71,11 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
         ) : (
           <p>Nothing holds it back then.</p>
         )}
-        {losses?.map(({ code, message }) => (
-          <p key={code + message}>{message}</p>
+        {explanation.inVain && <p>{explanation.inVain.message}</p>}
+        {losses?.map(({ code, containers, message }) => (
+          <p key={code} className="muted">
+            <Cause code={code} />: {containers} lost.{message !== reason?.message && ` The first time, ${message}.`}
+          </p>
         ))}
         {explanation.plugins?.map((line) => (
           <p key={line} className="muted">
@@ -108,11 +111,12 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
           {settings?.map(({ name, of, value, file, line }) => (
             <p key={`${name} ${of}`} className="cited">
               <code>
-                {shortSetting(name)} = {value}
+                {shortSetting(name)}
+                {value && ` = ${value}`}
               </code>{" "}
               <small>
                 {of && `of ${of}, `}
-                {file ? <Place file={file} line={line} /> : "the default"}
+                {file ? <Place file={file} line={line} /> : unsetOrigin(value)}
               </small>
             </p>
           ))}
@@ -122,6 +126,16 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
       <Split title="Held back after that" byCause={heldByCause} />
     </>
   );
+}
+
+function unsetOrigin(value: string): string {
+  return value ? "unset, so the default" : "unset";
+}
+
+/** What an edit does to its value. */
+function transition({ value, unset, to }: Edit): string {
+  const from = unset ? (value ? `unset (so ${value})` : "unset") : value || "empty";
+  return `${from} → ${to || "unset"}`;
 }
 
 async function tryFix(fix: Fix): Promise<void> {
@@ -135,6 +149,17 @@ function FixCard({ fix, isBest }: { fix: Fix; isBest: boolean }) {
   return (
     <div className="card stack">
       <p>{fix.message}</p>
+      {fix.edits?.map((edit) => (
+        <p key={`${edit.name} ${edit.of}`} className="cited">
+          <code>
+            {shortSetting(edit.name)}: {transition(edit)}
+          </code>{" "}
+          <small>
+            {edit.of && `of ${edit.of} `}
+            {edit.file && `at ${edit.file}:${edit.line}`}
+          </small>
+        </p>
+      ))}
       <p>
         <button
           type="button"

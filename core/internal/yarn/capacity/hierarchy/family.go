@@ -122,6 +122,8 @@ func (t *Tree) checkPercentages(p *props.Set, q *Queue, s *share, allowZero bool
 	case exceeds(1-sum) && exceeds(sum):
 		fault = fmt.Sprintf("sum to %s, not 100 (%s)", percent(sum), terms(q, s.label))
 	case allowZero:
+	case exceeds(1-sum) && q.Parent == nil:
+		fault = t.rootHasAll(p, s.label)
 	case exceeds(1-sum) && exceeds(s.capacity):
 		fault = fmt.Sprintf("sum to 0, though it has %s itself; they must sum to 100, unless its %s was true at the start", percent(s.capacity), zeroSumSwitch)
 	case !exceeds(1-sum) && s.capacity == 0:
@@ -130,6 +132,21 @@ func (t *Tree) checkPercentages(p *props.Set, q *Queue, s *share, allowZero bool
 	if fault != "" {
 		p.Findings.Errorf(t.blame(p, q, s.label), "capacity-sum", "the capacities under %s%s %s", q.Path, onLabel(s.label), fault)
 	}
+}
+
+// rootHasAll words the fault of children that have nothing of a partition. The root has all of it, whatever is written.
+func (t *Tree) rootHasAll(p *props.Set, label string) string {
+	key := prefix + "root." + labelSetting(label, capacitySetting)
+	written, isSet := p.Lookup(key)
+	switch {
+	case label == "":
+		return "sum to 0, and must sum to 100, unless its " + zeroSumSwitch + " was true at the start"
+	case !isSet:
+		return "sum to 0, and must sum to 100. Hadoop gives the root 100 on every label that a property names; give its children capacities there"
+	case props.Trim(written) == "100":
+		return "sum to 0, though it has 100 itself; give its children capacities there that sum to 100, or delete the line " + key
+	}
+	return fmt.Sprintf("sum to 0, and must sum to 100. %s is %s, but Hadoop reads any value for the root as 100; delete the line", key, props.Trim(written))
 }
 
 // terms lists the first few children's percentages.
