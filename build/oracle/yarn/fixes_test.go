@@ -6,9 +6,10 @@ import (
 	"github.com/fairground-sim/fairground/build/oracle/internal/proof"
 	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-func TestEachProposedFixLetsTheAppRun(t *testing.T) {
+func TestEachClaimOfAFixIsBorneOutByARun(t *testing.T) {
 	tallies := map[string]proof.Tally{"capacity": {}, "fair": {}}
 	seen := 0
 	eachScenario(t, func(t *testing.T, sc *spec.Scenario, input core.Input) {
@@ -16,6 +17,8 @@ func TestEachProposedFixLetsTheAppRun(t *testing.T) {
 		if seen++; seen%3 != 0 {
 			return
 		}
+		// In YAML each setting has a line of its own, which a fix must cite.
+		input.Files = []scenario.File{{Name: "scenario.yaml", Data: sc.YAML()}}
 		if _, err := core.Check(t.Context(), core.NewEngine(core.Host{}), core.CheckRequest{Input: input}); err != nil {
 			t.Errorf("check refuses what runs: %v", err)
 		}
