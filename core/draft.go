@@ -34,7 +34,7 @@ func draft(request *DraftRequest, host Host) (response Response) {
 		return response
 	}
 	// The scheduler is not started: a configuration that it refuses is the one most in need of an edit.
-	s, options := &setup{host: host, findings: &finding.List{}}, formats.Options{Flat: request.Flat, Pause: host.Pause}
+	s, options := &setup{host: host, findings: &finding.List{}}, formats.Options{Flat: request.Flat, Pause: host.Pause, Unmasked: true}
 	s.scenario, _ = formats.Load(request.Files, options, s.findings)
 	if s.scenario.Scheduler == "" {
 		s.scenario.Scheduler = s.impliedScheduler()

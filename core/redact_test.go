@@ -21,7 +21,11 @@ import (
 // allSaid is what comes of files: the scenario as it is read, the verdict, and the report or the error.
 func allSaid(t *testing.T, files []scenario.File, runs bool) (said string, failure error) {
 	t.Helper()
-	read, _ := formats.Load(files, formats.Options{}, &finding.List{})
+	var findings finding.List
+	read, _ := formats.Load(files, formats.Options{}, &findings)
+	if findings.Failed() {
+		read = &scenario.Scenario{}
+	}
 	var jobs []scenario.App
 	for _, trace := range read.Traces {
 		jobs = append(jobs, trace.Jobs...)

@@ -75,6 +75,9 @@ func Unreadable() []Sample {
 	return []Sample{
 		beside("cut-short.xml", strings.TrimSuffix(property("@"), "</configuration>\n")),
 		beside("ampersand.xml", property("a&@;")),
+		beside("less-than.xml", property("a<1@")),
+		beside("refused.xml", "\n<?xml version=\"1.0\"?>"+property("@")),
+		beside("users.yaml", "users: {admin: \"@\"}\n"),
 		beside("template.xml", property(`<%= lookup("@") %>`)),
 		beside("other.xml", "<settings><password>@</password></settings>"),
 		beside("key.pem", "-----BEGIN KEY-----\n@\n-----END KEY-----\n"),

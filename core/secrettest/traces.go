@@ -2,7 +2,7 @@ package secrettest
 
 const sparkLog = `{"Event":"SparkListenerLogStart","Spark Version":"3.5.1 @"}
 {"Event":"SparkListenerEnvironmentUpdate","JVM Information":{"Java Home":"@"},"Spark Properties":{"spark.master":"yarn","spark.executor.memory":"2g","spark.hadoop.fs.s3a.secret.key":"@","spark.executorEnv.TOKEN":"@"},"Hadoop Properties":{"ssl.password":"@"},"System Properties":{"sun.java.command":"--password @"}}
-{"Event":"SparkListenerApplicationStart","App Name":"etl","App ID":"application_1_0001","Timestamp":1700000000000,"User":"ana","Driver Logs":{"stdout":"https://nm/?token=@"}}
+{"Event":"SparkListenerApplicationStart","App Name":"etl @","App ID":"application_1_0001","Timestamp":1700000000000,"User":"ana","Driver Logs":{"stdout":"https://nm/?token=@"}}
 {"Event":"SparkListenerExecutorAdded","Timestamp":1700000004000,"Executor ID":"1","Executor Info":{"Total Cores":2,"Attributes":{"TOKEN":"@"}}}
 {"Event":"org.apache.spark.sql.execution.ui.SparkListenerSQLExecutionStart","physicalPlanDescription":"JDBCRelation(password=@)"}
 {"Event":"SparkListenerJobStart","Job ID":0,"Properties":{"spark.job.description":"@"}}

@@ -63,6 +63,7 @@ func (d decoder) entries(n *yamltree.Node, what string) []*yamltree.Node {
 	if n.Kind == yamltree.Map || n.Kind == yamltree.Null {
 		return n.Items
 	}
+	n.Leave()
 	d.findings.Errorf(n.Source, "bad-value", "%s must be a map of keys and values, with a space after each colon", what)
 	return nil
 }

@@ -3,6 +3,7 @@ package formats
 import (
 	"bytes"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -37,9 +38,12 @@ type redaction struct {
 	asked *keyPath
 	logs  []*logCopy
 	// filter knows the references between all the files.
-	filter   known.Filter
-	omitted  omitted
+	filter  known.Filter
+	omitted omitted
+	// original is the file as it came, and given all those that it came with.
 	original scenario.File
+	given    []scenario.File
+	steps    int
 }
 
 // Redact returns the files with only what is read of them, and a finding for each that has lost something.
@@ -48,11 +52,14 @@ func Redact(files []scenario.File, options RedactOptions) (kept []scenario.File,
 	var unpacked int64
 	all := make([]*redaction, len(files))
 	for i, file := range files {
-		r := &redaction{RedactOptions: options, in: &input{File: file}, original: file, asked: &keyPath{}}
+		r := &redaction{RedactOptions: options, in: &input{File: file}, original: file, given: files, asked: &keyPath{}}
 		l := &loader{Options: Options{Pause: options.Pause}, findings: &r.findings, redaction: r}
 		l.traces.unpacked = unpacked
 		l.read(r.in)
-		all[i], inputs, unpacked = r, append(inputs, r.in), l.traces.unpacked
+		all[i], unpacked = r, l.traces.unpacked
+		if r.canCopy() {
+			inputs = append(inputs, r.in)
+		}
 	}
 	filter := filterOf(inputs)
 	for _, r := range all {
@@ -72,13 +79,34 @@ func (l *loader) keepBy(text []byte, copy func(*redaction) []byte) {
 	}
 }
 
+// reader feeds a parser, and pauses between its reads.
+func (r *redaction) reader(text []byte) io.Reader {
+	return pausingReader{bytes.NewReader(text), r.Pause}
+}
+
+// tick pauses after each few thousand small steps.
+func (r *redaction) tick() {
+	if r.steps++; r.steps%4096 == 0 && r.Pause != nil {
+		r.Pause()
+	}
+}
+
 // keepWhole is for a file that is all read, or holds nothing.
 func keepWhole(r *redaction) []byte { return r.text }
 
+// canCopy reports whether the file has been read well enough to tell what is read of it.
+func (r *redaction) canCopy() bool {
+	if !r.lenient {
+		return r.copy != nil && !r.findings.Failed() && r.in.unknown == ""
+	}
+	// What Hadoop refuses may be in a part that would go, and the copy would then pass.
+	isRefused := slices.ContainsFunc(r.findings.All(), func(f report.Finding) bool { return f.Code == RefusedXML })
+	return (r.in.content != nil || r.in.flux != nil) && !isRefused
+}
+
 func (r *redaction) data() []byte {
 	var data []byte
-	isRead := r.in.content != nil || r.in.flux != nil
-	if r.copy != nil && (r.lenient && isRead || !r.findings.Failed() && r.in.unknown == "") {
+	if r.canCopy() {
 		data = r.copy(r)
 	}
 	switch {

@@ -10,7 +10,6 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/formats/blank"
 	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
 	"github.com/fairground-sim/fairground/core/internal/known"
-	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -38,6 +37,12 @@ func (l *loader) keepXML(text []byte, root *xmltree.Element) {
 	}
 }
 
+func (r *redaction) finishXML(d *blank.XML) []byte {
+	r.omitted.count(aComment, d.Comments)
+	r.omitted.count("other part", d.Others)
+	return d.Bytes()
+}
+
 // drops reports whether a property can go altogether, and not only its value. The name
 // of a file's first stays, as some messages depend on whether a file sets anything.
 func (r *redaction) drops(name string) bool {
@@ -57,15 +62,12 @@ func (r *redaction) valueOf(name, value string) string {
 
 func (r *redaction) hadoopXML(root *xmltree.Element) []byte {
 	// A comment within a name or a value may hold a line break, which must not become part of that.
-	d := blank.OpenXML(r.text, func(parent string) bool { return slices.Contains([]string{"name", "value", "final"}, parent) })
-	// What Hadoop refuses may be in a part that would go, and the copy would then pass.
-	isRefused := slices.ContainsFunc(r.findings.All(), func(f report.Finding) bool { return f.Code == RefusedXML })
-	if len(d.Roots) != 1 || isRefused {
+	d := blank.OpenXML(r.text, r.reader, func(parent string) bool { return slices.Contains([]string{"name", "value", "final"}, parent) })
+	if len(d.Roots) != 1 {
 		return nil
 	}
 	r.hadoopElement(d, d.Roots[0], root)
-	r.omitted.count(aComment, d.Comments)
-	return d.Bytes()
+	return r.finishXML(d)
 }
 
 // hadoopElement takes an element both as it is written and as it has been read.
@@ -126,7 +128,7 @@ func (r *redaction) hadoopProperty(d *blank.XML, written *blank.Element, e *xmlt
 
 // allocations copies an allocation file. Comments stay as empty ones, as they can change how Hadoop reads it.
 func (r *redaction) allocations(text []byte, line int) []byte {
-	d := blank.OpenXML(text, func(string) bool { return true })
+	d := blank.OpenXML(text, r.reader, func(string) bool { return true })
 	var visit func(elements []*blank.Element)
 	visit = func(elements []*blank.Element) {
 		for _, e := range elements {
@@ -140,11 +142,10 @@ func (r *redaction) allocations(text []byte, line int) []byte {
 		}
 	}
 	visit(d.Roots)
-	r.omitted.count(aComment, d.Comments)
 	firstFlaw := func(text []byte) *xmltree.Flaw {
-		return xmltree.FirstFlaw(text, scenario.Source{File: r.in.Name, Line: line}, xmltree.AllocationFileLoader, (&loader{}).reader)
+		return xmltree.FirstFlaw(text, scenario.Source{File: r.in.Name, Line: line}, xmltree.AllocationFileLoader, r.reader)
 	}
-	kept := d.Bytes()
+	kept := r.finishXML(d)
 	if flaw := firstFlaw(text); flaw != nil && !d.IsBroken && !reflect.DeepEqual(flaw, firstFlaw(kept)) {
 		// The fault is in a part that goes, so the copy would pass where Hadoop refuses the file.
 		r.findings.Errorf(flaw.Source, RefusedXML, "Hadoop cannot parse this file: %s", flaw.Cause)
@@ -156,6 +157,7 @@ func (r *redaction) allocations(text []byte, line int) []byte {
 // assignments copies Ambari's text, in which every line is known to be right.
 func (r *redaction) assignments() (kept []byte) {
 	for line := range bytes.Lines(r.text) {
+		r.tick()
 		key, value, _ := strings.Cut(strings.TrimSuffix(string(line), "\n"), "=")
 		switch name := strings.TrimSpace(key); {
 		case name == "" || string(line) == assignmentsSign:

@@ -54,7 +54,11 @@ func (p *keyPath) taken(key string) *keyPath {
 }
 
 func (r *redaction) replyJSON() []byte {
-	return blank.JSON(r.text, &jsonPart{redaction: r, path: r.asked, isTop: true})
+	kept := blank.JSON(r.text, &jsonPart{redaction: r, path: r.asked, isTop: true})
+	if r.omitted.kinds == nil {
+		return r.text // only its spacing would change
+	}
+	return kept
 }
 
 // jsonPart implements blank.Keep for one path. With no path, only a null is written.
@@ -68,7 +72,7 @@ type jsonPart struct {
 }
 
 func (p *jsonPart) Entry(key string, object []byte) blank.Keep {
-	if p.path == nil {
+	if p.tick(); p.path == nil {
 		return nil
 	}
 	inner := &jsonPart{redaction: p.redaction, path: p.path.taken(key)}
@@ -99,13 +103,10 @@ func (p *jsonPart) Scalar(written []byte) []byte {
 }
 
 func (r *redaction) replyXML() []byte {
-	d := blank.OpenXML(r.text, func(parent string) bool { return parent != "" })
+	d := blank.OpenXML(r.text, r.reader, func(parent string) bool { return parent != "" })
 	var visit func(e *blank.Element, path *keyPath)
 	visit = func(e *blank.Element, path *keyPath) {
 		d.MaskAttributes(e, "type")
-		if len(e.Children) > 0 {
-			d.SetText(e, known.Mask)
-		}
 		e.Children = slices.DeleteFunc(e.Children, func(child *blank.Element) bool {
 			if path.taken(child.Name) != nil {
 				return false
@@ -114,6 +115,9 @@ func (r *redaction) replyXML() []byte {
 			d.Drop(child)
 			return true
 		})
+		if len(e.Children) > 0 {
+			d.SetText(e, known.Mask)
+		}
 		for _, child := range e.Children {
 			visit(child, path.taken(child.Name))
 		}
@@ -121,6 +125,5 @@ func (r *redaction) replyXML() []byte {
 	for _, root := range d.Roots {
 		visit(root, r.asked)
 	}
-	r.omitted.count(aComment, d.Comments)
-	return d.Bytes()
+	return r.finishXML(d)
 }

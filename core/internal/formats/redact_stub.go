@@ -3,8 +3,11 @@ package formats
 import (
 	"bytes"
 	"fmt"
+	"path"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/formats/blank"
 	"github.com/fairground-sim/fairground/core/report"
@@ -24,7 +27,11 @@ func (r *redaction) stub() []byte {
 	r.omitted = omitted{all: true}
 	text := []byte(stubOpening)
 	for _, f := range r.findings.All() {
-		text = fmt.Appendf(text, "%s %s, line %d: %s\n", f.Severity, f.Code, f.Line, blank.Quoted(f.Message))
+		// The file has been read alone, so it has missed even those that were given with it.
+		isAbout := func(given scenario.File) bool { return strings.Contains(f.Message, path.Base(given.Name)+" is ") }
+		if f.Code != "missing-file" || !slices.ContainsFunc(r.given, isAbout) {
+			text = fmt.Appendf(text, "%s %s, line %d: %s\n", f.Severity, f.Code, f.Line, blank.Quoted(f.Message))
+		}
 	}
 	if r.in.unknown != "" {
 		text = fmt.Appendf(text, "unknown format, line 0: %s\n", blank.Quoted(r.in.unknown))

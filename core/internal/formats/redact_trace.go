@@ -44,7 +44,7 @@ func (r *redaction) rows(reader *csv.Reader, keep func(row []string) []string) [
 
 // jobs copies a CSV of jobs. A column that is not read keeps its title, for the warning.
 func (r *redaction) jobs(delimiter rune, header []string, columns []jobColumn) []byte {
-	reader := delimitedRows(bytes.NewReader(r.text), delimiter)
+	reader := delimitedRows(r.reader(r.text), delimiter)
 	reader.Comment, reader.LazyQuotes = 0, true
 	return r.rows(reader, func(row []string) []string {
 		if slices.Equal(row, header) {
@@ -67,7 +67,7 @@ func (r *redaction) jobs(delimiter rune, header []string, columns []jobColumn) [
 func (r *redaction) swim() []byte {
 	r.omitted.count(aComment, bytes.Count(append([]byte("\n"), r.text...), []byte("\n#")))
 	started := false
-	return r.rows(delimitedRows(bytes.NewReader(r.text), swimDelimiter(r.text)), func(row []string) []string {
+	return r.rows(delimitedRows(r.reader(r.text), swimDelimiter(r.text)), func(row []string) []string {
 		if started = started || looksLikeJob(row); !started {
 			r.omitted.count("heading", 1)
 			return []string{known.Mask}

@@ -59,7 +59,10 @@ func (r *redaction) yaml(root *yamltree.Node) []byte {
 	}
 	root.Take()
 	c.plan(root)
-	d := blank.OpenYAML(yamltree.JoinSurrogates(r.text))
+	if c.isAllRead(root) {
+		return r.text
+	}
+	d := blank.OpenYAML(yamltree.JoinSurrogates(r.text), r.reader)
 	for _, top := range d.Roots {
 		c.write(d, top, "")
 	}
@@ -68,6 +71,16 @@ func (r *redaction) yaml(root *yamltree.Node) []byte {
 		return kept
 	}
 	return nil
+}
+
+// isAllRead spares a large generated scenario two more parses. The tree must show all
+// that the text holds, which it does not of a comment, or of a value that another hides.
+func (c *yamlCopy) isAllRead(root *yamltree.Node) bool {
+	all := !bytes.Contains(c.text, []byte("#")) && !bytes.Contains(c.text, []byte("<<")) && len(c.findings.All()) == 0
+	eachNode(root, func(n *yamltree.Node) {
+		all = all && (n.Kind != yamltree.Scalar || c.texts[placeOf(n)] == n.Text) && (n.Kind != yamltree.Map || c.opened[placeOf(n)])
+	})
+	return all
 }
 
 // takeEMR notes the use of EMR's classifications. Their reader looks at the default of every
@@ -231,6 +244,6 @@ func (c *yamlCopy) isTrue(kept []byte, root *yamltree.Node) bool {
 		}
 		return slices.EqualFunc(was.Items, is.Items, agree)
 	}
-	again := yamltree.Parse(bytes.NewReader(kept), root.Source.File, func(*yamltree.Node) bool { return true }, &finding.List{})
+	again := yamltree.Parse(c.reader(kept), root.Source.File, func(*yamltree.Node) bool { return true }, &finding.List{})
 	return again != nil && agree(root, again)
 }

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/net/html/charset"
 
@@ -23,8 +24,9 @@ var (
 // instructions and DOCTYPE lose their content in any case.
 type XML struct {
 	// Roots holds the root element, unless the text ends before one.
-	Roots    []*Element
-	Comments int
+	Roots []*Element
+	// Comments counts those that have lost their text, and Others the attributes and declarations.
+	Comments, Others int
 	// IsBroken says that the text is not well-formed.
 	IsBroken bool
 	text     []byte
@@ -44,9 +46,9 @@ type Element struct {
 
 // OpenXML reads a document. Where that is not well-formed, it ends at the fault, and so still has it.
 // A comment stays as an empty one where isMarked says so of its parent, which is empty outside the root.
-func OpenXML(text []byte, isMarked func(parent string) bool) *XML {
+func OpenXML(text []byte, read func([]byte) io.Reader, isMarked func(parent string) bool) *XML {
 	d := &XML{text: asUTF8(text)}
-	decoder := xml.NewDecoder(bytes.NewReader(d.text))
+	decoder := xml.NewDecoder(read(d.text))
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
 	document := &Element{}
 	for open := []*Element{document}; ; {
@@ -56,7 +58,7 @@ func OpenXML(text []byte, isMarked func(parent string) bool) *XML {
 		switch token := token.(type) {
 		case nil:
 			if !errors.Is(err, io.EOF) {
-				d.endAtFault(span)
+				d.endAtFault(span, err)
 			}
 			d.Roots = document.Children
 			return d
@@ -74,12 +76,12 @@ func OpenXML(text []byte, isMarked func(parent string) bool) *XML {
 		case xml.ProcInst:
 			if !strings.EqualFold(token.Target, "xml") {
 				span.text, span.tail = "<?"+token.Target, "?>"
-				d.edits = append(d.edits, span)
+				d.blankOther(span)
 			}
 		case xml.Directive:
 			words := strings.Fields(strings.ReplaceAll(string(token), "[", " "))
 			span.text, span.tail = "<!"+strings.Join(words[:min(len(words), 2)], " "), ">"
-			d.edits = append(d.edits, span)
+			d.blankOther(span)
 		}
 	}
 }
@@ -118,15 +120,29 @@ func (d *XML) blankComment(comment []byte, span edit, isMarked bool) {
 	d.edits = append(d.edits, span)
 }
 
-// endAtFault keeps of the broken token only its last line, up to the fault.
-func (d *XML) endAtFault(span edit) {
-	if token := d.text[span.start:span.end]; bytes.HasPrefix(token, []byte("<!--")) {
-		if span.text = "<!--"; span.end < len(d.text) {
-			span.tail = "-- "
+func (d *XML) blankOther(span edit) {
+	if string(bytes.ReplaceAll(d.text[span.start:span.end], []byte("\n"), nil)) != span.text+span.tail {
+		d.edits, d.Others = append(d.edits, span), d.Others+1
+	}
+}
+
+// endAtFault keeps the broken token up to the fault, and nothing after it.
+func (d *XML) endAtFault(span edit, fault error) {
+	if bytes.HasPrefix(d.text[span.start:], []byte("<!--")) {
+		span = d.trimmed(span)
+		span.text, span.tail = "<!--", "--*"
+		if strings.HasSuffix(fault.Error(), "EOF") {
+			span.tail = known.Mask
+		} else {
+			d.text = d.text[:span.end]
 		}
 		d.edits = append(d.edits, span)
+	} else {
+		// The parser may have put back the character at which it stopped.
+		_, size := utf8.DecodeRune(d.text[span.end:])
+		d.text = d.text[:span.end+size]
 	}
-	d.text, d.IsBroken = d.text[:span.end], true
+	d.IsBroken = true
 }
 
 // Drop takes out an element, with all that it holds.
@@ -152,7 +168,7 @@ func (d *XML) SetAttributes(e *Element, change func(name, value string) string) 
 			continue
 		}
 		if changed := change(name[strings.IndexByte(name, ':')+1:], value); changed != value {
-			d.edits = append(d.edits, edit{start: e.start + at[4], end: e.start + at[5], text: `"` + changed + `"`})
+			d.blankOther(edit{start: e.start + at[4], end: e.start + at[5], text: `"` + changed + `"`})
 		}
 	}
 }

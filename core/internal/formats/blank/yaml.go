@@ -2,6 +2,7 @@ package blank
 
 import (
 	"bytes"
+	"io"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -26,10 +27,10 @@ type YAML struct {
 }
 
 // OpenYAML reads a text that the parser has accepted before.
-func OpenYAML(text []byte) *YAML {
+func OpenYAML(text []byte, read func([]byte) io.Reader) *YAML {
 	d := &YAML{text: text, spans: map[*yaml.Node]edit{}}
 	d.place.line, d.place.column = 1, 1
-	for decoder := yaml.NewDecoder(bytes.NewReader(text)); ; {
+	for decoder := yaml.NewDecoder(read(text)); ; {
 		var document yaml.Node
 		if decoder.Decode(&document) != nil {
 			break
@@ -210,14 +211,14 @@ func (d *YAML) SetLines(n *yaml.Node, text string) {
 }
 
 // Empty puts an empty map in place of one. It reports false, and does nothing,
-// if the map holds an anchor, or ends in a way that is hard to find.
+// if the map holds an anchor or a repeated key, or ends in a way that is hard to find.
 func (d *YAML) Empty(n *yaml.Node) bool {
 	last := n
 	for len(last.Content) > 0 && last.Style&yaml.FlowStyle == 0 {
 		last = last.Content[len(last.Content)-1]
 	}
 	span := d.spans[n]
-	if d.spans[last].end == 0 || holdsAnchor(n) || n.Style&yaml.FlowStyle != 0 && d.text[span.start] != '{' {
+	if d.spans[last].end == 0 || isNeeded(n) || n.Style&yaml.FlowStyle != 0 && d.text[span.start] != '{' {
 		return false
 	}
 	span.text = "{}"
@@ -225,10 +226,15 @@ func (d *YAML) Empty(n *yaml.Node) bool {
 	return true
 }
 
-func holdsAnchor(n *yaml.Node) bool {
-	for _, child := range n.Content {
-		if child.Anchor != "" || holdsAnchor(child) {
+// isNeeded looks for an anchor, which an alias may name, and for a repeated key, which earns a warning.
+func isNeeded(n *yaml.Node) bool {
+	keys := map[string]bool{}
+	for i, child := range n.Content {
+		isKey := n.Kind == yaml.MappingNode && i%2 == 0
+		if child.Anchor != "" || isKey && keys[child.Value] || len(child.Content) > 0 && isNeeded(child) {
 			return true
+		} else if isKey {
+			keys[child.Value] = true
 		}
 	}
 	return false

@@ -71,6 +71,9 @@ func (c *Copy) add(e event, written []byte, line int) {
 		return
 	}
 	e.Properties = c.readOf(e.Properties)
+	if e.AppID != "" {
+		e.AppName = "" // it stands in for a missing id, and may be the text of a query
+	}
 	text, _ := json.Marshal(e) // its types cannot fail
 	if isPassedOver(text) {
 		// It was read because it is not written as usual, and its times have counted.

@@ -54,9 +54,11 @@ func Parse(text io.Reader, start scenario.Source, findings *finding.List) *Eleme
 	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
 		cause = syntax.Msg
 	}
+	// What follows a stray sign may be the rest of a password, and so is not quoted.
 	if strings.HasPrefix(cause, "invalid character entity") {
-		// What follows the sign may be the rest of a password.
 		cause = "an & starts no entity that XML defines; write the sign itself as &amp;"
+	} else if strings.HasPrefix(cause, "invalid XML name") || strings.HasSuffix(cause, "closed by </value>") {
+		cause = "a tag is out of place; if the < is part of a value, write it as &lt;"
 	}
 	findings.Errorf(here(), "syntax", "this is not well-formed XML: %s", cause)
 	return nil

@@ -18,6 +18,13 @@ func (n *Node) Take() {
 	}
 }
 
+// Leave undoes Take, for a text that turns out to stand where a map belongs.
+func (n *Node) Leave() {
+	if n.Use != nil {
+		n.Use.Taken = false
+	}
+}
+
 // TakeProperty notes that a map's entry has become a property.
 func (n *Node) TakeProperty() {
 	if n.Use != nil {
