@@ -56,7 +56,8 @@ func TestCommandsGiveTheSameOnAServer(t *testing.T) {
 		if !strings.HasPrefix(local, fmt.Sprintf("status %d\n", c.status)) {
 			t.Errorf("%v: want status %d, got %s", args, c.status, local)
 		}
-		if diff := cmp.Diff(local, outcomeOf(t, dir, append(args, "--server", address)...)); diff != "" {
+		remote := leftOutNote.ReplaceAllString(outcomeOf(t, dir, append(args, "--server", address)...), "")
+		if diff := cmp.Diff(local, remote); diff != "" {
 			t.Errorf("%v (-local +server):\n%s", args, diff)
 		}
 	}

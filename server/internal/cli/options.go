@@ -51,9 +51,12 @@ type place struct {
 	kind          engine.Kind
 	limits        engine.Limits
 	server, token string
+	// cmd is set with the flags of the server.
+	cmd *cobra.Command
 }
 
 func (p *place) addServerFlags(cmd *cobra.Command) {
+	p.cmd = cmd
 	cmd.Flags().StringVar(&p.server, "server", "", "the `URL` of a server that is to do the work")
 	cmd.Flags().StringVar(&p.token, "token", "", "that server's `token` (default: $"+tokenVariable+")")
 }
@@ -72,7 +75,11 @@ func (p *place) addFlags(cmd *cobra.Command) {
 }
 
 func (p *place) client() (*client.Client, error) {
-	return client.New(p.server, cmp.Or(p.token, os.Getenv(tokenVariable)))
+	remote, err := client.New(p.server, cmp.Or(p.token, os.Getenv(tokenVariable)))
+	if err == nil {
+		remote.OnLeftOut = func(leftOut []report.Finding) { printLeftOut(p.cmd, leftOut) }
+	}
+	return remote, err
 }
 
 // answerer is a simulate.Local or a client.

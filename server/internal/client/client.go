@@ -19,6 +19,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
@@ -33,6 +34,8 @@ type Client struct {
 	Token string
 	// OnStep may be nil.
 	OnStep func(core.Progress)
+	// OnLeftOut, unless nil, is told what the files lose before they are sent.
+	OnLeftOut func([]report.Finding)
 }
 
 // New takes the address that the server prints.
@@ -113,6 +116,7 @@ func (r *request) body() (data []byte, contentType string) {
 func (c *Client) open(ctx context.Context, r *request) (io.ReadCloser, error) {
 	target := c.API.JoinPath(r.path)
 	target.RawQuery = r.query.Encode()
+	c.redact(r)
 	body, contentType := r.body()
 	for began := time.Now(); ; {
 		sent, err := http.NewRequestWithContext(ctx, r.method, target.String(), bytes.NewReader(body))
