@@ -10,6 +10,7 @@ export interface Request<F = EncodedFile> {
   check?: Input<F>;
   draft?: Input<F> & Draft;
   inspect?: F;
+  redact?: { files: F[] };
   examples?: Nothing;
   step?: Nothing;
   seek?: { timeMs: number };

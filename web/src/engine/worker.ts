@@ -18,10 +18,11 @@ const api = {
     send = await startReactor(module);
   },
 
-  send({ load, check, draft, align, inspect, ...rest }: Request<UserFile>): Response {
+  send({ load, check, draft, align, inspect, redact, ...rest }: Request<UserFile>): Response {
     const files = { load: withFiles(load), check: withFiles(check), draft: withFiles(draft) };
     const sides = align && { sides: align.sides.map(withFiles) };
-    return send({ ...rest, ...files, align: sides, inspect: inspect && encode(inspect) } as Request);
+    const lone = { inspect: inspect && encode(inspect), redact: redact && { files: redact.files.map(encode) } };
+    return send({ ...rest, ...files, ...lone, align: sides } as Request);
   },
 
   /** Sends a request that is one step of an answer, for a slice of time. What a step leaves out stands. */

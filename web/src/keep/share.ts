@@ -3,10 +3,16 @@ import { inWorker } from "../engine/errand";
 import type { Bytes } from "../state/files";
 import type { Work } from "../state/workspace";
 import type { Bundler } from "./bundler";
+import { type Redacted, withoutSecrets } from "./secrets";
 
 const bundler = () => new Worker(new URL("./bundler.ts", import.meta.url), { type: "module" });
 
-export const bundleOf = (work: Work): Promise<Bytes> => inWorker<Bundler, Bytes>(bundler(), (api) => api.pack(work));
+/** The work in the only form in which it leaves the browser. */
+export async function shareable(whole: Work): Promise<Redacted & { bundle: Bytes }> {
+  const { work, leftOut } = await withoutSecrets(whole);
+  const bundle = await inWorker<Bundler, Bytes>(bundler(), (api) => api.pack(work));
+  return { work, leftOut, bundle };
+}
 
 export const workIn = (bundle: Bytes, what: string): Promise<Work | undefined> =>
   inWorker<Bundler, Work | undefined>(bundler(), (api) => api.unpack(bundle)).catch((cause: Error) => {

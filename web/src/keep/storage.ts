@@ -1,4 +1,5 @@
-// Keeps the work in the browser. What is stored must open in every later release.
+// Keeps the work in the browser, whole: it stays on this machine, and the user edits and downloads it.
+// What is stored must open in every later release.
 import { createStore, del, entries, set } from "idb-keyval";
 import { complain } from "../state/notices";
 import { useWorkspace, type Work } from "../state/workspace";

@@ -2,7 +2,7 @@ import { Server as ServerIcon } from "lucide-react";
 import { useEffect, useState } from "react";
 import { fetchStored, listStored, type StoredRun, store } from "../../keep/server";
 import { look } from "../../state/viewpoint";
-import { currentWork, freshWork, openWork } from "../../state/workspace";
+import { currentWork, freshWork, openWork, type Work } from "../../state/workspace";
 import { Entry } from "../Entry";
 import { StateBadge } from "../marks";
 
@@ -17,7 +17,8 @@ async function open(token: string, stored: StoredRun): Promise<void> {
   look({ dialog: undefined });
 }
 
-export function Server({ needsToken }: { needsToken: boolean }) {
+/** Work is what may be sent: it has been redacted. */
+export function Server({ needsToken, work }: { needsToken: boolean; work: Work }) {
   const [token, setToken] = useState(knownToken);
   const [runs, setRuns] = useState<StoredRun[]>();
   const [error, setError] = useState<Error>();
@@ -33,7 +34,7 @@ export function Server({ needsToken }: { needsToken: boolean }) {
   }, [token, mayAsk]);
   const send = () => {
     setError(undefined);
-    store(token, currentWork().title, currentWork().inputs).catch(setError);
+    store(token, work.title, work.inputs).catch(setError);
   };
   return (
     <section className="stack" aria-label="Server">
@@ -45,7 +46,7 @@ export function Server({ needsToken }: { needsToken: boolean }) {
         <button type="button" disabled={!mayAsk} onClick={send}>
           <ServerIcon /> Send this run
         </button>
-        <small>Your files go to {location.host}, and are stored there.</small>
+        <small>What Fairground reads of your files goes to {location.host}, and is stored there.</small>
       </p>
       {error && <p role="alert">{error.message}</p>}
       {runs?.length === 0 && <p className="muted">It has no stored runs.</p>}

@@ -1,19 +1,21 @@
 import { Download, Link } from "lucide-react";
 import { useCallback, useState } from "react";
 import { findServer } from "../../keep/server";
-import { bundleOf, linkTo, maxLinkBytes } from "../../keep/share";
+import { linkTo, maxLinkBytes, shareable } from "../../keep/share";
 import { download } from "../../state/files";
 import { currentWork } from "../../state/workspace";
 import { formatBytes } from "../../text/format";
 import { useAnswer } from "../useAnswer";
+import { LeftOut } from "./LeftOut";
 import { Server } from "./Server";
 
 export default function Share() {
-  const { value: bundle, error } = useAnswer(useCallback(() => bundleOf(currentWork()), []));
+  const { value: shared, error } = useAnswer(useCallback(() => shareable(currentWork()), []));
   const { value: server } = useAnswer(findServer);
   const [isCopied, setIsCopied] = useState(false);
   if (error) return <p role="alert">{error.message}</p>;
-  if (!bundle) return <progress aria-label="Packing" />;
+  if (!shared) return <progress aria-label="Packing" />;
+  const { work, leftOut, bundle } = shared;
   const link = bundle.length <= maxLinkBytes && linkTo(bundle);
   return (
     <>
@@ -61,7 +63,8 @@ export default function Share() {
           <small>A zip of {formatBytes(bundle.length)}. To import it, open it like any file.</small>
         </p>
       </section>
-      {server && <Server needsToken={server.needsToken} />}
+      <LeftOut findings={leftOut} />
+      {server && <Server needsToken={server.needsToken} work={work} />}
     </>
   );
 }

@@ -1,0 +1,23 @@
+import type { Finding } from "../../core/report";
+import "./keep.css";
+
+/** Says what a link, a bundle or a stored run will lack. */
+export function LeftOut({ findings }: { findings: Finding[] }) {
+  if (findings.length === 0) return null;
+  return (
+    <section className="stack" aria-label="Left out">
+      <h3>Left out</h3>
+      <small>
+        Files can hold passwords and keys, so only what Fairground reads is shared. The result is the same, and your own
+        files here stay whole.
+      </small>
+      <ul className="left-out">
+        {findings.map(({ file, message }) => (
+          <li key={`${file}\n${message}`}>
+            <b>{file}:</b> <small>{message}</small>
+          </li>
+        ))}
+      </ul>
+    </section>
+  );
+}
