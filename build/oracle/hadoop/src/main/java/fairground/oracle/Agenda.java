@@ -4,9 +4,9 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 import org.apache.log4j.MDC;
 
-/** Virtual time: the steps to come, in the order of docs/time-model.md. */
+/** Keeps virtual time, and holds the steps to come in the order that docs/time-model.md gives. */
 public final class Agenda {
-  public enum Phase { EVENT, SUBMISSION, LIFETIME, TICK, AM_BEAT, NODE_BEAT }
+  public enum Phase { EVENT, SUBMISSION, LIFETIME, TICK, AM_HEARTBEAT, NODE_HEARTBEAT }
 
   public interface Action {
     void run() throws Exception;
@@ -28,7 +28,7 @@ public final class Agenda {
     steps.add(new Step(timeMs, phase, index, serial++, action));
   }
 
-  /** The first positive multiple of an interval that is not before timeMs. */
+  /** Returns the first positive multiple of an interval that is not before timeMs. */
   public static long multipleFrom(long timeMs, long intervalMs) {
     return Math.max(1, (timeMs + intervalMs - 1) / intervalMs) * intervalMs;
   }

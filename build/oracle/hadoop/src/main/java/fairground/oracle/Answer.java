@@ -5,28 +5,28 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** What Hadoop did with a scenario. */
+/** An answer records what Hadoop did with a scenario. */
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 public final class Answer {
-  /** Why the ResourceManager did not start. */
+  /** Says why the ResourceManager did not start. */
   public String refusal;
-  /** The exception that would have brought the ResourceManager down, which ends the run. */
+  /** Holds an exception that would have stopped the ResourceManager. It ends the run. */
   public Note crash;
   public final List<Decision> decisions = new ArrayList<>();
-  /** The queues after each millisecond that changed their figures. */
+  /** Holds the queues after each millisecond that changed their figures. */
   public final List<Snapshot> snapshots = new ArrayList<>();
-  /** Hadoop's own words for what it refused, and the exceptions that it survived. */
+  /** Holds Hadoop's messages about what it refused, and the exceptions that did not stop it. */
   public final List<Note> notes = new ArrayList<>();
-  /** Whether an identity hash was drawn, so that another seed might give another answer. */
+  /** Is true if an identity hash was drawn. Another seed might then give another answer. */
   public boolean hashedByIdentity;
-  /** The REST API's replies, if they were asked for. */
+  /** Holds the REST API's replies, if they were asked for. */
   public Map<String, ?> views;
-  /** The wall time that the agent spent on submissions, where a plan was driven directly. */
+  /** Holds the wall time that the ReservationAgent spent on submissions. Only {@link PlanRun} sets it. */
   @JsonInclude(JsonInclude.Include.NON_DEFAULT)
   public long agentNanos;
   public Timing timing;
 
-  /** The containers allocated in the second half of a run, and the wall time that it took. */
+  /** Holds the number of containers allocated in the second half of a run, and the wall time that it took. */
   public record Timing(long containers, double seconds) {}
 
   @JsonInclude(JsonInclude.Include.NON_NULL)

@@ -16,13 +16,13 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmapp.attempt.*;
 import org.apache.hadoop.yarn.util.Records;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
-/** An app's client, which submits, moves and kills it, and its AM, which asks for its stages' containers. */
+/** Plays an app's client, which submits, moves and kills it, and its AM, which asks for containers. */
 final class Application {
   final String name;
   final Question.App spec;
   final long submitMs;
   final List<Application> followers = new ArrayList<>();
-  /** Null unless the tasks run in executors. */
+  /** Is null unless the tasks run in executors. */
   final Executors executors;
   private final Run run;
   private final int index;
@@ -30,13 +30,13 @@ final class Application {
   private ApplicationId id;
   private boolean live;
   private boolean rejected;
-  private boolean gaveUp;
+  private boolean askRefused;
 
   static final class Stage {
     final Question.Stage spec;
     int completed;
     int running;
-    /** False while some task is neither completed, running nor asked for. */
+    /** Is false while some task is neither completed, running nor asked for. */
     boolean asked;
 
     Stage(Question.Stage spec) {
@@ -137,7 +137,7 @@ final class Application {
 
   void rejected(String why) {
     run.note(name + " is rejected: " + why);
-    // A scheduler that fails to make an app's queue says so twice, and the app hears it once.
+    // A scheduler that cannot create an app's queue sends two rejections. Only the first is recorded.
     if (!live && !rejected) {
       rejected = true;
       run.recorder.decide("reject", name, null);
@@ -149,7 +149,7 @@ final class Application {
       return;
     }
     live = false;
-    RMAppState outcome = gaveUp ? RMAppState.FAILED : state;
+    RMAppState outcome = askRefused ? RMAppState.FAILED : state;
     run.recorder.decide("end", name, outcome.name().toLowerCase(java.util.Locale.ROOT));
     if (outcome == RMAppState.FINISHED) {
       followers.forEach(next -> next.submitAt(Math.max(next.submitMs, Hooks.nowMs + 1)));
@@ -174,7 +174,7 @@ final class Application {
     }
   }
 
-  void startMaster(RMAppAttempt attempt, long firstBeatMs) {
+  void startMaster(RMAppAttempt attempt, long firstHeartbeatMs) {
     stages.forEach(stage -> stage.asked = false);
     if (executors != null) {
       executors.restart();
@@ -186,21 +186,21 @@ final class Application {
     } catch (IOException | YarnException fault) {
       throw new IllegalStateException(fault);
     }
-    beatAt(attempt, firstBeatMs);
+    heartbeatAt(attempt, firstHeartbeatMs);
   }
 
-  private void beatAt(RMAppAttempt attempt, long timeMs) {
-    run.agenda.at(timeMs, Agenda.Phase.AM_BEAT, index, () -> {
+  private void heartbeatAt(RMAppAttempt attempt, long timeMs) {
+    run.agenda.at(timeMs, Agenda.Phase.AM_HEARTBEAT, index, () -> {
       if (attempt.getAppAttemptState() == RMAppAttemptState.RUNNING) {
-        beat(attempt.getAppAttemptId());
-        beatAt(attempt, timeMs + 1000);
+        heartbeat(attempt.getAppAttemptId());
+        heartbeatAt(attempt, timeMs + 1000);
       }
     });
   }
 
-  private void beat(ApplicationAttemptId attempt) throws YarnException {
+  private void heartbeat(ApplicationAttemptId attempt) throws YarnException {
     if (executors != null) {
-      executors.catchUp();
+      executors.finishDueTasks();
     }
     if (stages.stream().allMatch(stage -> stage.completed == stage.spec.count)) {
       finish(attempt);
@@ -208,11 +208,11 @@ final class Application {
     }
     var asks = new ArrayList<ResourceRequest>();
     if (executors != null) {
-      Executors.Call turn = executors.beat();
-      if (turn.wanted() != null) {
-        addAsks(asks, executors.request.spec, 1, turn.wanted());
+      Executors.Call next = executors.heartbeat();
+      if (next.wanted() != null) {
+        addAsks(asks, executors.request.spec, 1, next.wanted());
       }
-      call(attempt, asks, List.of(), turn.releases());
+      call(attempt, asks, List.of(), next.releases());
       return;
     }
     var requests = new ArrayList<SchedulingRequest>();
@@ -234,7 +234,7 @@ final class Application {
   }
 
   private void call(ApplicationAttemptId attempt, List<ResourceRequest> asks, List<SchedulingRequest> requests, List<ContainerId> releases) {
-    if (gaveUp || asks.isEmpty() && requests.isEmpty() && releases.isEmpty()) {
+    if (askRefused || asks.isEmpty() && requests.isEmpty() && releases.isEmpty()) {
       return;
     }
     try {
@@ -243,7 +243,7 @@ final class Application {
       run.manager.masters.allocate(attempt, request, Records.newRecord(AllocateResponse.class));
     } catch (YarnException | RuntimeException refusal) {
       run.note(name + "'s ask is refused: " + run.describe(refusal));
-      gaveUp = true;
+      askRefused = true;
       finish(attempt);
     }
   }
@@ -280,7 +280,7 @@ final class Application {
 
   /** Unregisters, and has the attempt end at once, without waiting for its node to report the AM's exit. */
   private void finish(ApplicationAttemptId attempt) {
-    var status = gaveUp ? FinalApplicationStatus.FAILED : FinalApplicationStatus.SUCCEEDED;
+    var status = askRefused ? FinalApplicationStatus.FAILED : FinalApplicationStatus.SUCCEEDED;
     run.manager.masters.finishApplicationMaster(attempt, FinishApplicationMasterRequest.newInstance(status, "", ""),
         FinishApplicationMasterResponse.newInstance(false));
     run.manager.dispatcher.drain();

@@ -19,19 +19,19 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.Capacity
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.capacity.QueueManagementDynamicEditPolicy;
 
 /** Runs the CapacityScheduler's monitors: preemption, queue expiry and queue management. */
-final class CapacityDriver implements Driver {
+final class CapacityDriver implements SchedulerDriver {
   private static final List<Class<?>> TICK_ORDER = List.of(
       ProportionalCapacityPreemptionPolicy.class, AutoCreatedQueueDeletionPolicy.class,
       QueueManagementDynamicEditPolicy.class);
 
   private final CapacityScheduler scheduler = new CapacityScheduler();
-  private final List<SchedulingMonitor> ticking = new ArrayList<>();
+  private final List<SchedulingMonitor> scheduled = new ArrayList<>();
   private final Agenda agenda;
-  private final Consumer<Throwable> survived;
+  private final Consumer<Throwable> onFailure;
 
-  CapacityDriver(Agenda agenda, Consumer<Throwable> survived) {
+  CapacityDriver(Agenda agenda, Consumer<Throwable> onFailure) {
     this.agenda = agenda;
-    this.survived = survived;
+    this.onFailure = onFailure;
   }
 
   @Override
@@ -42,21 +42,21 @@ final class CapacityDriver implements Driver {
   @Override
   public void start() {
     for (SchedulingMonitor monitor : monitors().values()) {
-      if (!ticking.contains(monitor)) {
-        ticking.add(monitor);
-        arm(monitor, agenda.now());
+      if (!scheduled.contains(monitor)) {
+        scheduled.add(monitor);
+        scheduleMonitor(monitor, agenda.now());
       }
     }
   }
 
   private Map<String, SchedulingMonitor> monitors() {
-    return Private.get(scheduler.getSchedulingMonitorManager(), "runningSchedulingMonitors");
+    return Reflection.get(scheduler.getSchedulingMonitorManager(), "runningSchedulingMonitors");
   }
 
-  private void arm(SchedulingMonitor monitor, long fromMs) {
+  private void scheduleMonitor(SchedulingMonitor monitor, long fromMs) {
     SchedulingEditPolicy policy = monitor.getSchedulingEditPolicy();
     if (policy.getMonitoringInterval() <= 0) {
-      throw new IllegalArgumentException("no executor takes the interval of " + policy.getPolicyName());
+      throw new IllegalArgumentException("a ScheduledExecutorService refuses the interval of " + policy.getPolicyName());
     }
     long dueMs = Agenda.multipleFrom(fromMs, policy.getMonitoringInterval());
     agenda.at(dueMs, Agenda.Phase.TICK, TICK_ORDER.indexOf(policy.getClass()), () -> {
@@ -66,10 +66,10 @@ final class CapacityDriver implements Driver {
       try {
         monitor.invokePolicy();
       } catch (RuntimeException fault) {
-        survived.accept(fault);
+        onFailure.accept(fault);
       }
       if (policy.getMonitoringInterval() > 0) {
-        arm(monitor, dueMs + 1);
+        scheduleMonitor(monitor, dueMs + 1);
       }
     });
   }

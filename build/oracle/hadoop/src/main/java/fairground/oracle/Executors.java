@@ -11,25 +11,25 @@ import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 
-/** The driver of an app whose tasks run in executors. It follows docs/elastic.md, and acts at every beat. */
+/** Plays the Spark driver of an app whose tasks run in executors, as docs/elastic.md describes. */
 final class Executors {
   private static final long NEVER = Long.MAX_VALUE;
 
-  /** What YARN is asked for. */
+  /** Describes the containers that YARN is asked for. */
   final Application.Stage request = new Application.Stage(new Question.Stage());
   private final Question.Executors spec;
   private final List<Application.Stage> stages;
   private final Predicate<String> isComplete;
   private final int slots;
   private final Map<ContainerId, Executor> held = new LinkedHashMap<>();
-  private final Deque<Executor> vacant = new ArrayDeque<>();
+  private final Deque<Executor> withFreeSlots = new ArrayDeque<>();
   private final PriorityQueue<Work> running = new PriorityQueue<>(Comparator.comparingLong(Work::endMs).thenComparingLong(Work::serial));
   private long started;
   private boolean begun;
   private boolean adjusting;
   private int target;
   private int step;
-  private long riseMs;
+  private long nextIncreaseMs;
   private int outstanding;
 
   private static final class Executor {
@@ -39,7 +39,7 @@ final class Executors {
 
   private record Work(long endMs, long serial, Application.Stage stage, Executor on) {}
 
-  /** Wanted is null if the ask stands as it is. */
+  /** Wanted is null if the ask has not changed. */
   record Call(Integer wanted, List<ContainerId> releases) {}
 
   Executors(Question.Executors spec, List<Application.Stage> stages, Predicate<String> isComplete) {
@@ -55,56 +55,56 @@ final class Executors {
   void restart() {
     target = Math.max(spec.min, spec.count);
     step = 1;
-    riseMs = NEVER;
+    nextIncreaseMs = NEVER;
     outstanding = 0;
     adjusting = false;
   }
 
   void granted(ContainerId id) {
-    catchUp();
+    finishDueTasks();
     var executor = new Executor();
     held.put(id, executor);
-    vacant.add(executor);
+    withFreeSlots.add(executor);
     outstanding = Math.max(outstanding - 1, 0);
-    deal(Hooks.nowMs);
+    assignTasks(Hooks.nowMs);
   }
 
   void ended(ContainerId id) {
-    catchUp();
+    finishDueTasks();
     Executor gone = held.remove(id);
-    vacant.remove(gone);
+    withFreeSlots.remove(gone);
     running.stream().filter(work -> work.on == gone).forEach(work -> work.stage.running--);
     running.removeIf(work -> work.on == gone);
-    deal(Hooks.nowMs);
+    assignTasks(Hooks.nowMs);
   }
 
   /** Ends the tasks that are due, in order of time, and fills their slots at once. */
-  void catchUp() {
+  void finishDueTasks() {
     while (!running.isEmpty() && running.peek().endMs <= Hooks.nowMs) {
       long timeMs = running.peek().endMs;
       while (!running.isEmpty() && running.peek().endMs == timeMs) {
         Work work = running.poll();
         if (work.on.busy-- == slots) {
-          vacant.add(work.on);
+          withFreeSlots.add(work.on);
         }
         work.on.idleMs = timeMs;
         work.stage.running--;
         work.stage.completed++;
       }
-      deal(timeMs);
+      assignTasks(timeMs);
     }
   }
 
-  /** Returns the tasks that are ready and have no slot. */
-  private int deal(long timeMs) {
+  /** Gives free slots to the tasks that are ready, and returns how many still wait. */
+  private int assignTasks(long timeMs) {
     int backlog = 0;
     for (Application.Stage stage : stages) {
       int waiting = begun && isComplete.test(stage.spec.after) ? stage.spec.count - stage.completed - stage.running : 0;
       adjusting |= waiting > 0;
-      for (; waiting > 0 && !vacant.isEmpty(); waiting--) {
-        Executor executor = vacant.poll();
+      for (; waiting > 0 && !withFreeSlots.isEmpty(); waiting--) {
+        Executor executor = withFreeSlots.poll();
         if (++executor.busy < slots) {
-          vacant.add(executor);
+          withFreeSlots.add(executor);
         }
         stage.running++;
         running.add(new Work(timeMs + stage.spec.duration.ms, started++, stage, executor));
@@ -113,16 +113,16 @@ final class Executors {
     }
     if (backlog == 0) {
       step = 1;
-      riseMs = NEVER;
-    } else if (riseMs == NEVER) {
-      riseMs = timeMs + spec.backlogTimeout.ms;
+      nextIncreaseMs = NEVER;
+    } else if (nextIncreaseMs == NEVER) {
+      nextIncreaseMs = timeMs + spec.backlogTimeout.ms;
     }
     return backlog;
   }
 
-  Call beat() {
+  Call heartbeat() {
     begun = true;
-    int needed = (deal(Hooks.nowMs) + running.size() + slots - 1) / slots;
+    int needed = (assignTasks(Hooks.nowMs) + running.size() + slots - 1) / slots;
     var releases = new ArrayList<ContainerId>();
     if (spec.max != null && adjusting) {
       adjust(needed);
@@ -133,9 +133,9 @@ final class Executors {
       });
     }
     int wanted = Math.max(target - held.size(), 0);
-    boolean stands = wanted == outstanding;
+    boolean unchanged = wanted == outstanding;
     outstanding = wanted;
-    return new Call(stands ? null : wanted, releases);
+    return new Call(unchanged ? null : wanted, releases);
   }
 
   private void adjust(int needed) {
@@ -143,11 +143,11 @@ final class Executors {
     if (needed < target) {
       target = goal;
       step = 1;
-    } else if (Hooks.nowMs >= riseMs) {
+    } else if (Hooks.nowMs >= nextIncreaseMs) {
       int raised = Math.min(Math.max(target, held.size()) + step, goal);
       step = raised - target == step ? 2 * step : 1;
       target = raised;
-      riseMs = Hooks.nowMs + spec.backlogTimeout.ms;
+      nextIncreaseMs = Hooks.nowMs + spec.backlogTimeout.ms;
     }
   }
 }

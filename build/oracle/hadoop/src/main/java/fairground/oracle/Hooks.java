@@ -5,10 +5,10 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 
-/** What Hadoop's classes call once {@link Rewriter} has been through them. */
+/** Holds the methods that Hadoop's classes call after {@link Rewriter} has edited them. */
 public final class Hooks {
   static final long CLUSTER_TIMESTAMP = 1_700_000_000_000L;
-  /** What the reservation system's clock reads at the start: midnight, UTC, as in Fairground. */
+  /** The reservation system's clock starts at midnight, UTC, as it does in Fairground. */
   static final long PLAN_EPOCH = 1_700_092_800_000L;
 
   static long nowMs;
@@ -35,7 +35,7 @@ public final class Hooks {
   }
 
   /**
-   * Stands for the JVM's identity hash, which differs from run to run. Seed 0 gives all objects one hash, so that
+   * Replaces the JVM's identity hash, which differs from run to run. Seed 0 gives all objects one hash, so that
    * tables keep them in order of insertion; any other seed gives random hashes, as the JVM does.
    */
   public static int newIdentityHash() {

@@ -9,7 +9,7 @@ import org.apache.hadoop.yarn.event.Dispatcher;
 import org.apache.hadoop.yarn.event.Event;
 import org.apache.hadoop.yarn.event.EventHandler;
 
-/** One queue of events, handled in order on the caller's thread. Events of a type with no handler are dropped. */
+/** Handles all events in order, on the caller's thread. Events of a type with no handler are dropped. */
 @SuppressWarnings({"rawtypes", "unchecked"})
 final class InlineDispatcher implements Dispatcher {
   private final ArrayDeque<Event> events = new ArrayDeque<>();

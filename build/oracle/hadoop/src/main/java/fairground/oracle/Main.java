@@ -23,7 +23,7 @@ public final class Main {
     // The XML parser prints each error as well as throwing it.
     System.setErr(new PrintStream(OutputStream.nullOutputStream()));
     System.setOut(System.err);
-    // Hadoop's timers would keep the JVM alive, so both ways out are explicit.
+    // Hadoop's timers would keep the JVM alive, so it exits explicitly.
     try {
       serve(out);
     } catch (Throwable fault) {

@@ -10,13 +10,13 @@ import org.apache.hadoop.yarn.api.records.*;
 import org.apache.hadoop.yarn.server.resourcemanager.rmnode.*;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.event.NodeUpdateSchedulerEvent;
 
-/** A node that joins, beats each second, and may drain or be lost. */
+/** Plays a node that joins, sends a heartbeat each second, and may be decommissioned or lost. */
 final class NodeManager {
   private static final int PORT = 8041;
   private static final int HTTP_PORT = 8042;
 
   final Question.NodeGroup spec;
-  /** In order of allocation. */
+  /** The tasks are in order of allocation. */
   final List<Task> tasks = new ArrayList<>();
   private final Run run;
   private final NodeId id;
@@ -46,7 +46,7 @@ final class NodeManager {
     };
     context.getRMNodes().put(id, node);
     run.manager.dispatcher.send(new RMNodeStartedEvent(id, null, null, null));
-    beatAt(Hooks.nowMs + Math.floorMod(offsetMs - Hooks.nowMs, 1000));
+    heartbeatAt(Hooks.nowMs + Math.floorMod(offsetMs - Hooks.nowMs, 1000));
   }
 
   private List<ContainerStatus> ended() {
@@ -63,8 +63,8 @@ final class NodeManager {
     return run.manager.context.getRMNodes().containsKey(id);
   }
 
-  private void beatAt(long timeMs) {
-    run.agenda.at(timeMs, Agenda.Phase.NODE_BEAT, index, () -> {
+  private void heartbeatAt(long timeMs) {
+    run.agenda.at(timeMs, Agenda.Phase.NODE_HEARTBEAT, index, () -> {
       if (!isPresent()) {
         return;
       }
@@ -72,7 +72,7 @@ final class NodeManager {
       if (node.getState() == NodeState.DECOMMISSIONING && tasks.isEmpty()) {
         run.manager.dispatcher.send(new RMNodeEvent(id, RMNodeEventType.DECOMMISSION));
       }
-      beatAt(timeMs + 1000);
+      heartbeatAt(timeMs + 1000);
     });
   }
 

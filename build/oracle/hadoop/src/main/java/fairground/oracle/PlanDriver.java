@@ -39,9 +39,9 @@ import org.apache.hadoop.yarn.util.UTCClock;
 
 /**
  * Runs a ResourceManager's reservation system and its plan follower. Unless the scenario asks for Hadoop as released,
- * it mends one fault under each scheduler; docs/reservations.md tells of both.
+ * it corrects one fault under each scheduler. docs/reservations.md describes both.
  */
-final class PlanDriver implements PlanRequests.Desk, PlanFollower {
+final class PlanDriver implements PlanRequests.Handler, PlanFollower {
   /** The follower runs after the scheduler's own periodic tasks. */
   private static final int LAST = 100;
 
@@ -64,16 +64,16 @@ final class PlanDriver implements PlanRequests.Desk, PlanFollower {
     system = scenario.isFair() ? new FairReservationSystem() : new CapacityReservationSystem();
     system.setRMContext(run.manager.context);
     system.init(conf);
-    follower = Private.get(system, "planFollower");
+    follower = Reflection.get(system, "planFollower");
     if (scenario.isFair() && !asReleased) {
       follower = new SizingFollower();
       follower.init(new UTCClock(), run.manager.scheduler, List.of());
     }
-    Private.set(system, "planFollower", this);
-    Private.set(follower, "scheduler", tellingOfMoves(run.manager.scheduler));
-    Private.set(run.manager.clients, "reservationSystem", system);
+    Reflection.set(system, "planFollower", this);
+    Reflection.set(follower, "scheduler", recordingMoves(run.manager.scheduler));
+    Reflection.set(run.manager.clients, "reservationSystem", system);
     if (system.getPlanFollowerTimeStep() == 0) {
-      throw new IllegalArgumentException("no executor takes a time-step of 0");
+      throw new IllegalArgumentException("a ScheduledExecutorService refuses a time-step of 0");
     }
   }
 
@@ -100,7 +100,7 @@ final class PlanDriver implements PlanRequests.Desk, PlanFollower {
     }
   }
 
-  private YarnScheduler tellingOfMoves(YarnScheduler scheduler) {
+  private YarnScheduler recordingMoves(YarnScheduler scheduler) {
     return (YarnScheduler) Proxy.newProxyInstance(getClass().getClassLoader(), new Class<?>[] {YarnScheduler.class},
         (self, method, arguments) -> {
           try {
@@ -149,7 +149,7 @@ final class PlanDriver implements PlanRequests.Desk, PlanFollower {
     }
   }
 
-  /** Follows new entitlements with what a node's arrival would do, but for the limits on apps. */
+  /** Recomputes the queues' resources after their entitlements change, as adding a node would. It keeps the limits on apps. */
   private void resize(CapacityScheduler scheduler, Plan plan) {
     List<CSQueue> children = scheduler.getQueue(plan.getQueueName()).getChildQueues();
     var now = new ArrayList<Object>();
@@ -157,8 +157,8 @@ final class PlanDriver implements PlanRequests.Desk, PlanFollower {
     for (CSQueue child : children) {
       now.addAll(List.of(child.getQueuePath(), child.getCapacity(), child.getMaximumCapacity()));
       for (String field : List.of("maxApplications", "maxApplicationsPerUser")) {
-        Object limit = Private.get(child, field);
-        undo.add(() -> Private.set(child, field, limit));
+        Object limit = Reflection.get(child, field);
+        undo.add(() -> Reflection.set(child, field, limit));
       }
     }
     if (!now.equals(entitlements.put(plan, now))) {

@@ -16,10 +16,10 @@ import org.apache.hadoop.yarn.server.resourcemanager.reservation.exceptions.Plan
 import org.apache.hadoop.yarn.server.resourcemanager.reservation.planning.Planner;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 
-/** Plays a scenario's reservation requests, and writes down what the plans make of them. */
+/** Plays a scenario's reservation requests, and records what the plans decide. */
 final class PlanRequests {
-  /** Whoever takes the requests. A refusal is an exception. */
-  interface Desk {
+  /** Takes the requests, and throws an exception to refuse one. */
+  interface Handler {
     void submit(Question.Reservation spec, ReservationId id, ReservationDefinition definition) throws Exception;
 
     void update(Question.Reservation spec, ReservationId id, ReservationDefinition definition) throws Exception;
@@ -32,13 +32,13 @@ final class PlanRequests {
   private static final List<String> ORDERS = List.of("any", "all", "ordered", "ordered-no-gap");
 
   private final List<Question.Reservation> specs;
-  private final Desk desk;
+  private final Handler handler;
   private final Consumer<Answer.Decision> decisions;
   private final Answer answer;
 
-  PlanRequests(Question.Scenario scenario, Desk desk, Consumer<Answer.Decision> decisions, Answer answer) {
+  PlanRequests(Question.Scenario scenario, Handler handler, Consumer<Answer.Decision> decisions, Answer answer) {
     specs = scenario.reservations;
-    this.desk = desk;
+    this.handler = handler;
     this.decisions = decisions;
     this.answer = answer;
   }
@@ -48,17 +48,17 @@ final class PlanRequests {
     for (int i = 0; i < specs.size(); i++) {
       var spec = specs.get(i);
       var id = id(i);
-      agenda.at(spec.submit.ms, Agenda.Phase.EVENT, -1, () -> ask(spec, id, () -> desk.submit(spec, id, definition(spec))));
+      agenda.at(spec.submit.ms, Agenda.Phase.EVENT, -1, () -> ask(spec, id, () -> handler.submit(spec, id, definition(spec))));
     }
   }
 
   void apply(Question.Event event) {
     if (event.updateReservation != null) {
       var id = id(event.updateReservation.name);
-      ask(spec(id), id, () -> desk.update(spec(id), id, definition(event.updateReservation)));
+      ask(spec(id), id, () -> handler.update(spec(id), id, definition(event.updateReservation)));
     } else if (event.deleteReservation != null) {
       var id = id(event.deleteReservation);
-      ask(spec(id), id, () -> desk.delete(spec(id), id));
+      ask(spec(id), id, () -> handler.delete(spec(id), id));
     }
   }
 
@@ -83,7 +83,7 @@ final class PlanRequests {
       verdict = "decline";
       answer.notes.add(new Answer.Note(Hooks.nowMs, spec.name + " is declined: " + Run.describe(refusal)));
     }
-    Plan plan = desk.plan(spec.queue);
+    Plan plan = handler.plan(spec.queue);
     ReservationAllocation held = plan == null ? null : plan.getReservationById(id);
     decide(held == null && verdict.equals("book") ? "cancel" : verdict, spec, held);
   }
@@ -94,7 +94,7 @@ final class PlanRequests {
       long period = held.getPeriodicity();
       long arrival = held.getStartTime();
       held.getAllocationRequests().forEach((interval, size) -> {
-        // A recurring interval is kept as an offset into the period, and told at its first occurrence.
+        // A recurring interval is kept as an offset into the period, and is recorded at its first occurrence.
         long shift = period == 0 ? 0 : Math.floorDiv(arrival - interval.getStartTime() + period - 1, period) * period;
         if (!Sizes.named(size).isEmpty()) {
           long origin = Hooks.PLAN_EPOCH - shift;
@@ -105,17 +105,17 @@ final class PlanRequests {
     decisions.accept(new Answer.Decision(Hooks.nowMs, kind, spec.name, null, null, null, null, allocations));
   }
 
-  /** Has a plan's replanner tell of what it deletes. */
+  /** Wraps a plan's replanner, to record the reservations that it deletes. */
   void watch(Plan watched) {
     Planner replanner = watched.getReplanner();
-    Private.set(watched, "replanner", new Planner() {
+    Reflection.set(watched, "replanner", new Planner() {
       @Override
       public void init(String queue, ReservationSchedulerConfiguration conf) {}
 
       @Override
-      public void plan(Plan plan, List<ReservationDefinition> contracts) throws PlanningException {
+      public void plan(Plan plan, List<ReservationDefinition> definitions) throws PlanningException {
         var before = plan.getAllReservations().stream().map(ReservationAllocation::getReservationId).toList();
-        replanner.plan(plan, contracts);
+        replanner.plan(plan, definitions);
         before.stream().filter(id -> plan.getReservationById(id) == null).sorted(Comparator.comparingLong(ReservationId::getId))
             .forEach(id -> decide("cancel", spec(id), null));
       }

@@ -35,7 +35,7 @@ import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
 /** Drives one plan, its agent, policy and replanner directly, with no scheduler. The plan is the whole cluster. */
-final class PlanRun extends AbstractSchedulerPlanFollower implements PlanRequests.Desk {
+final class PlanRun extends AbstractSchedulerPlanFollower implements PlanRequests.Handler {
   private static final String QUEUE = "root.plan";
 
   private final Answer answer = new Answer();
@@ -65,7 +65,7 @@ final class PlanRun extends AbstractSchedulerPlanFollower implements PlanRequest
     Hooks.reset(0);
     try (var settings = new Settings(question)) {
       Configuration conf = settings.atStart();
-      Manager.forgetLastRun(conf);
+      InlineResourceManager.resetStaticState(conf);
       var run = new PlanRun(conf);
       run.play(question.scenario, question.untilMs);
       return run.answer;

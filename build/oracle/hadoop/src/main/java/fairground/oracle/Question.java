@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** A scenario to run. Its parts mirror Fairground's scenario format; an unknown key is an error. */
+/** A question holds a scenario to run. Its parts mirror Fairground's scenario format; an unknown key is an error. */
 final class Question {
   public Scenario scenario;
-  /** Hadoop's own files, which Hadoop parses, and over which the scenario's config is laid. */
+  /** Hadoop parses these files itself. The scenario's config overrides them. */
   public List<String> configurationFiles = List.of();
   public String profilesFile;
   public long untilMs;
@@ -79,7 +79,7 @@ final class Question {
     public Integer priority;
     public Duration lifetime = Duration.ZERO;
     public String label;
-    /** "none", or resources with a label beside them. */
+    /** Is "none" for an unmanaged AM, or else the AM's resources and label. */
     public JsonNode am;
     public Executors executors;
     public List<Stage> tasks = List.of();
@@ -158,7 +158,7 @@ final class Question {
 
   static final class Duration {
     static final Duration ZERO = new Duration("0s");
-    /** Later than any run's end, and far from overflow. */
+    /** This time is later than the end of any run, and adding to it does not overflow. */
     static final long FOREVER = Long.MAX_VALUE / 4;
 
     final long ms;

@@ -15,13 +15,13 @@ import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerEven
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainerFinishedEvent;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.SchedulerNode;
 
-/** Writes down decisions as the scheduler makes them, and tells the apps and nodes of their containers. */
+/** Records decisions as the scheduler makes them, and tells the apps and nodes of their containers. */
 final class Recorder {
   private final Run run;
   private final List<Decision> decisions;
   private final Map<ContainerId, Task> running = new HashMap<>();
-  /** Allocated during this step, and not yet acquired. */
-  final List<Task> fresh = new ArrayList<>();
+  /** These were allocated during this step, and are not yet acquired. */
+  final List<Task> newlyAllocated = new ArrayList<>();
   private ContainerId lastUnreserved;
 
   Recorder(Run run) {
@@ -30,14 +30,14 @@ final class Recorder {
   }
 
   void allocated(SchedulerNode node, RMContainer container) {
-    // Meeting a reservation begins by dropping it, which is no decision of its own.
+    // To allocate a reserved container, YARN first unreserves it. That is not recorded as a decision.
     if (container.getContainerId().equals(lastUnreserved)) {
       decisions.remove(decisions.size() - 1);
     }
     decide("allocate", node.getNodeID().getHost(), container);
     var task = new Task(owner(container), run.nodes.get(node.getNodeID().getHost()), container);
     running.put(container.getContainerId(), task);
-    fresh.add(task);
+    newlyAllocated.add(task);
   }
 
   void reserving(SchedulerNode node, RMContainer next) {

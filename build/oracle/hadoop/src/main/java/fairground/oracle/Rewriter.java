@@ -31,7 +31,7 @@ public final class Rewriter implements ClassFileTransformer {
       RM + "rmapp/attempt/RMAppAttemptImpl.setTrackingUrlToAHSPage",
       RM + "rmapp/RMAppImpl.appAdminClientCleanUp");
 
-  /** The time model counts every lost AM; YARN excuses those that it took away itself. */
+  /** The time model counts every lost AM as a failed attempt. YARN does not count one that it took away itself. */
   private static final String ALWAYS_TRUE = RM + "rmapp/attempt/RMAppAttemptImpl.shouldCountTowardsMaxAttemptRetry";
 
   public static void agentmain(String args, Instrumentation instrumentation) {

@@ -26,16 +26,16 @@ final class Run {
   final Agenda agenda = new Agenda();
   final Recorder recorder = new Recorder(this);
   final Map<String, NodeManager> nodes = new LinkedHashMap<>();
-  Driver driver;
-  Manager manager;
+  SchedulerDriver driver;
+  InlineResourceManager manager;
   PlanDriver plans;
 
   private final Question.Scenario scenario;
   private final Settings settings;
   private final Map<String, Application> apps = new LinkedHashMap<>();
   private final List<Application> submitted = new ArrayList<>();
-  /** Whether this step can have changed the queues' figures. */
-  private boolean stirred = true;
+  /** Only some steps can change the queues' figures, and the others need no snapshot. */
+  private boolean figuresMayChange = true;
 
   private Run(Question.Scenario scenario, Settings settings) {
     this.scenario = scenario;
@@ -45,7 +45,7 @@ final class Run {
   static Answer answer(Question question) throws IOException {
     Hooks.reset(question.hashSeed);
     if (question.views) {
-      Views.forgetLastRun();
+      Views.resetStaticState();
     }
     UserGroups.use(question.scenario.users);
     try (var settings = new Settings(question)) {
@@ -78,9 +78,9 @@ final class Run {
 
   private void start() throws IOException {
     var conf = settings.atStart();
-    Manager.forgetLastRun(conf);
-    driver = scenario.isFair() ? new FairDriver(agenda, this::survived) : new CapacityDriver(agenda, this::survived);
-    manager = new Manager(conf, driver.scheduler());
+    InlineResourceManager.resetStaticState(conf);
+    driver = scenario.isFair() ? new FairDriver(agenda, this::noteFailure) : new CapacityDriver(agenda, this::noteFailure);
+    manager = new InlineResourceManager(conf, driver.scheduler());
     driver.start();
     plans = new PlanDriver(this, scenario, conf);
     // A ResourceManager loads its labels only after the scheduler has read its queues.
@@ -96,8 +96,8 @@ final class Run {
 
   private void begin() throws Exception {
     List<NodeManager> initial = newNodes(scenario.nodes);
-    planApps();
-    planEvents();
+    scheduleApps();
+    scheduleEvents();
     for (NodeManager node : initial) {
       node.join();
     }
@@ -117,11 +117,11 @@ final class Run {
   private void play(long untilMs, boolean withFigures) throws Exception {
     while (agenda.nextMs() <= untilMs) {
       Agenda.Step step = agenda.take();
-      stirred = step.phase().compareTo(Agenda.Phase.TICK) <= 0;
+      figuresMayChange = step.phase().compareTo(Agenda.Phase.TICK) <= 0;
       step.action().run();
       manager.dispatcher.drain();
       acquire();
-      if (stirred && withFigures) {
+      if (figuresMayChange && withFigures) {
         recorder.snapshot();
       }
     }
@@ -129,21 +129,21 @@ final class Run {
 
   /**
    * Hands this step's containers to their AMs and starts them. The scheduler's node is not told that they run, as it
-   * would then keep a killed container's room until its next beat.
+   * would then keep a killed container's room until its next heartbeat.
    */
   private void acquire() {
-    for (Task task : recorder.fresh) {
+    for (Task task : recorder.newlyAllocated) {
       var attempt = manager.scheduler.getApplicationAttempt(task.container.getApplicationAttemptId());
       if (attempt != null && !task.container.completed()) {
         attempt.pullNewlyAllocatedContainers();
         task.container.handle(new RMContainerEvent(task.container.getContainerId(), RMContainerEventType.LAUNCHED));
       }
     }
-    recorder.fresh.clear();
+    recorder.newlyAllocated.clear();
     manager.dispatcher.drain();
   }
 
-  /** Makes nodes that arrive together, with their beats spread over a second. */
+  /** Makes nodes that arrive together, with their heartbeats spread over a second. */
   private List<NodeManager> newNodes(List<Question.NodeGroup> groups) {
     int count = groups.stream().mapToInt(group -> group.names().size()).sum();
     var made = new ArrayList<NodeManager>();
@@ -156,7 +156,7 @@ final class Run {
     return made;
   }
 
-  private void planApps() {
+  private void scheduleApps() {
     for (Question.App spec : scenario.apps) {
       long submitMs = spec.submit.ms;
       for (String name : spec.names()) {
@@ -173,7 +173,7 @@ final class Run {
     }
   }
 
-  private void planEvents() {
+  private void scheduleEvents() {
     for (var event : scenario.events.stream().sorted(Comparator.comparingLong(each -> each.at.ms)).toList()) {
       List<NodeManager> added = newNodes(event.addNodes);
       agenda.at(event.at.ms, Agenda.Phase.EVENT, 0, () -> apply(event, added));
@@ -212,7 +212,7 @@ final class Run {
   }
 
   private void afterScheduler(SchedulerEvent event) {
-    stirred |= event.getType() != SchedulerEventType.NODE_UPDATE;
+    figuresMayChange |= event.getType() != SchedulerEventType.NODE_UPDATE;
     if (event instanceof AppRemovedSchedulerEvent removal) {
       submitted(removal.getApplicationID()).removed(removal.getFinalState());
     } else if (event.getType() == SchedulerEventType.NODE_ADDED || event.getType() == SchedulerEventType.NODE_REMOVED) {
@@ -248,7 +248,7 @@ final class Run {
     answer.notes.add(new Answer.Note(Hooks.nowMs, text));
   }
 
-  private void survived(Throwable fault) {
+  private void noteFailure(Throwable fault) {
     note("a periodic task failed: " + describe(fault));
   }
 

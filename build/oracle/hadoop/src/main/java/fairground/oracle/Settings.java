@@ -20,7 +20,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.FairSchedule
 
 /** Turns a scenario into what a ResourceManager would read from its files, at start and at each refresh. */
 final class Settings implements AutoCloseable {
-  /** yarn-default.xml, parsed once, less the other daemons' keys, which would be copied many times in each run. */
+  /** Holds yarn-default.xml. The other daemons' keys are left out, because each run copies it many times. */
   private static final Configuration DEFAULTS = new Configuration(false);
 
   static {
@@ -67,14 +67,14 @@ final class Settings implements AutoCloseable {
   }
 
   Configuration atStart() {
-    return layOver(new Configuration(DEFAULTS), inForce);
+    return override(new Configuration(DEFAULTS), inForce);
   }
 
   interface Reload {
     void run(Configuration conf) throws IOException;
   }
 
-  /** Keeps the change only if the reload takes it. As in rmadmin -refreshQueues, the defaults are not read. */
+  /** Keeps the change only if the reload accepts it. As in rmadmin -refreshQueues, the defaults are not read. */
   void refresh(Question.Refresh change, Reload reload) throws IOException {
     var config = new LinkedHashMap<>(inForce);
     config.putAll(change.config);
@@ -82,12 +82,12 @@ final class Settings implements AutoCloseable {
     if (allocationFile != null) {
       Files.writeString(allocationFile, allocations);
     }
-    reload.run(layOver(new Configuration(false), config));
+    reload.run(override(new Configuration(false), config));
     inForce = config;
     allocationsInForce = allocations;
   }
 
-  private Configuration layOver(Configuration conf, Map<String, String> config) {
+  private Configuration override(Configuration conf, Map<String, String> config) {
     for (String text : question.configurationFiles) {
       var file = new Configuration(false);
       file.addResource(stream(text));
@@ -98,7 +98,7 @@ final class Settings implements AutoCloseable {
         conf.set(name, value);
       }
     });
-    conf.set(YarnConfiguration.RM_CONFIGURATION_PROVIDER_CLASS, NoMoreFiles.class.getName());
+    conf.set(YarnConfiguration.RM_CONFIGURATION_PROVIDER_CLASS, EmptyFileProvider.class.getName());
     conf.setBoolean("yarn.scheduler.capacity.schedule-asynchronously.enable", false);
     if (!labels().isEmpty() && !config.containsKey(YarnConfiguration.NODE_LABELS_ENABLED)) {
       conf.setBoolean(YarnConfiguration.NODE_LABELS_ENABLED, true);
@@ -125,7 +125,7 @@ final class Settings implements AutoCloseable {
     }
   }
 
-  /** The labels that the scenario declares or puts on a node. */
+  /** Returns the labels that the scenario declares or puts on a node. */
   LinkedHashSet<String> labels() {
     var labels = new LinkedHashSet<>(question.scenario.labels.keySet());
     question.scenario.allNodeGroups().forEach(group -> labels.add(group.label));
@@ -144,8 +144,8 @@ final class Settings implements AutoCloseable {
     }
   }
 
-  /** Answers with an empty file for whichever Hadoop asks, as every property is in the Configuration already. */
-  public static final class NoMoreFiles extends ConfigurationProvider {
+  /** Gives Hadoop an empty file for each one that it asks for, because every property is in the Configuration already. */
+  public static final class EmptyFileProvider extends ConfigurationProvider {
     @Override
     public InputStream getConfigurationInputStream(Configuration conf, String name) {
       return stream("<configuration/>");

@@ -2,13 +2,13 @@ package fairground.oracle;
 
 import org.apache.hadoop.yarn.server.resourcemanager.rmcontainer.RMContainer;
 
-/** A container from its allocation to its end: a task of a stage, or an AM. */
+/** Follows a container, which is a task or an AM, from its allocation to its end. */
 final class Task {
   final Application app;
   final RMContainer container;
   final long endMs;
   private final NodeManager node;
-  /** Null for an AM. */
+  /** Is null for an AM. */
   private final Application.Stage stage;
 
   Task(Application app, NodeManager node, RMContainer container) {

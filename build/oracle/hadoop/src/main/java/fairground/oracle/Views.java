@@ -32,12 +32,12 @@ final class Views {
   private Views() {}
 
   /** Resets the counts of nodes, which Hadoop keeps in a static field, and no scheduler reads. */
-  static void forgetLastRun() {
+  static void resetStaticState() {
     ClusterMetrics.destroy();
   }
 
   /** Gives each reply by the last part of its path. */
-  static Map<String, JsonNode> of(Manager manager) throws Exception {
+  static Map<String, JsonNode> of(InlineResourceManager manager) throws Exception {
     var rm = new ResourceManager() {
       @Override
       public RMContext getRMContext() {
@@ -57,7 +57,7 @@ final class Views {
     var apps = new AppsInfo();
     manager.context.getRMApps().values().forEach(app -> apps.add(new AppInfo(rm, app, true, "http://")));
 
-    Private.set(Private.get(manager.context, "serviceContext"), "haServiceState", HAServiceState.ACTIVE);
+    Reflection.set(Reflection.get(manager.context, "serviceContext"), "haServiceState", HAServiceState.ACTIVE);
     var replies = new LinkedHashMap<String, JsonNode>();
     replies.put("info", write(new ClusterInfo(rm)));
     replies.put("scheduler", write(new SchedulerTypeInfo(scheduler)));

@@ -29,7 +29,7 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.*;
 import org.apache.hadoop.yarn.util.Records;
 import org.apache.hadoop.yarn.webapp.WebApp;
 
-/** A stock ResourceManager with all its servers on loopback. Its nodes are only registered, so it launches no AM. */
+/** Runs a stock ResourceManager with all its servers on loopback. Its nodes are only registered, so it launches no AM. */
 final class Cluster extends ResourceManager {
   private final Live.Question question;
   private final Path dir;
@@ -117,12 +117,12 @@ final class Cluster extends ResourceManager {
       }
       getResourceTrackerService().registerNodeManager(RegisterNodeManagerRequest.newInstance(
           NodeId.newInstance(node.name(), 8041), 8042, Resource.newInstance(node.memory(), node.vcores()), "3.4.2", null, null));
-      // A real node's first beat would report these, and /nodes fails without them.
+      // A real node's first heartbeat would report these, and /nodes fails without them.
       var joined = (RMNodeImpl) getRMContext().getRMNodes().get(NodeId.newInstance(node.name(), 8041));
       joined.setNodeUtilization(ResourceUtilization.newInstance(0, 0, 0));
       joined.setAggregatedContainersUtilization(ResourceUtilization.newInstance(0, 0, 0));
     }
-    beatUntil(() -> getResourceScheduler().getNumClusterNodes() == question.nodes().size());
+    heartbeatUntil(() -> getResourceScheduler().getNumClusterNodes() == question.nodes().size());
   }
 
   private RMApp submit(String queue) throws Exception {
@@ -131,18 +131,18 @@ final class Cluster extends ResourceManager {
         Records.newRecord(ContainerLaunchContext.class), false, true, 1, Resource.newInstance(2048, 1));
     getClientRMService().submitApplication(SubmitApplicationRequest.newInstance(submission));
     RMApp app = getRMContext().getRMApps().get(id);
-    beatUntil(() -> app.getLaunchTime() > 0);
+    heartbeatUntil(() -> app.getLaunchTime() > 0);
     return app;
   }
 
   private void endFirstApp() throws Exception {
     RMApp app = new TreeMap<>(getRMContext().getRMApps()).firstEntry().getValue();
-    beatUntil(() -> System.currentTimeMillis() > app.getLaunchTime() + 2000);
+    heartbeatUntil(() -> System.currentTimeMillis() > app.getLaunchTime() + 2000);
     getClientRMService().forceKillApplication(KillApplicationRequest.newInstance(app.getApplicationId()));
-    beatUntil(() -> app.getState() == RMAppState.KILLED);
+    heartbeatUntil(() -> app.getState() == RMAppState.KILLED);
   }
 
-  private void beatUntil(BooleanSupplier done) throws InterruptedException {
+  private void heartbeatUntil(BooleanSupplier done) throws InterruptedException {
     for (int beats = 0; !done.getAsBoolean(); beats++) {
       if (beats == 1200) {
         throw new IllegalStateException("the ResourceManager is stuck");
@@ -153,7 +153,7 @@ final class Cluster extends ResourceManager {
     }
   }
 
-  /** Reads the scheduler's own objects, and not the web server's account of them. */
+  /** Reads the scheduler's own objects, and not what the web server reports of them. */
   private Map<String, Long> figures() {
     var sizes = new HashMap<String, Resource>();
     if (getResourceScheduler() instanceof CapacityScheduler scheduler) {

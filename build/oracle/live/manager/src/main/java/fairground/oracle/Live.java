@@ -10,7 +10,7 @@ import java.util.Map;
 
 /** For each line of standard input, starts a ResourceManager that serves until the next line, and describes it. */
 public final class Live {
-  /** Refresh, if not empty, is laid over the queues' properties after the start. */
+  /** Refresh, if not empty, overrides the queues' properties after the start. */
   record Question(String dir, Map<String, String> site, Map<String, String> queues, Map<String, String> refresh,
       String allocations, Map<String, Boolean> labels, List<Node> nodes, List<String> appQueues) {}
 

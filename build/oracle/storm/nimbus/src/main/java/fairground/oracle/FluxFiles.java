@@ -29,7 +29,7 @@ import org.apache.storm.tuple.Fields;
 import org.apache.storm.utils.Utils;
 import org.yaml.snakeyaml.Yaml;
 
-/** Has Flux parse, merge and build a topology. Stand-ins take the place of the author's classes. */
+/** Has Flux parse, merge and build a topology. Stubs take the place of the author's classes. */
 public final class FluxFiles {
     record Built(String name, Map<String, Object> config, StormTopology graph) {}
 
@@ -40,14 +40,14 @@ public final class FluxFiles {
         TopologyDef def = parse(files);
         def.setComponents(List.of());
         def.setWorkerHooks(List.of());
-        def.getSpouts().forEach(spout -> standIn(spout, Spout.class, def));
-        def.getBolts().forEach(bolt -> standIn(bolt, Bolt.class, def));
+        def.getSpouts().forEach(spout -> stub(spout, Spout.class, def));
+        def.getBolts().forEach(bolt -> stub(bolt, Bolt.class, def));
         var grouping = new ObjectDef();
         grouping.setClassName(PartialKeyGrouping.class.getName());
         def.getStreams().forEach(stream -> stream.getGrouping().setCustomClass(grouping));
         Config config = FluxBuilder.buildConfig(def);
         StormTopology graph = FluxBuilder.buildTopology(new ExecutionContext(def, config));
-        return new Built(def.getName(), new Json(JSONValue.parseWithException(JSONValue.toJSONString(config))).map(), Graphs.sent(graph));
+        return new Built(def.getName(), new Json(JSONValue.parseWithException(JSONValue.toJSONString(config))).map(), Graphs.throughThrift(graph));
     }
 
     private static TopologyDef parse(List<Json> files) throws Exception {
@@ -77,8 +77,8 @@ public final class FluxFiles {
         return folder.resolve(Path.of(name).getFileName());
     }
 
-    /** The stand-in declares the streams and fields that its readers name. */
-    private static void standIn(VertexDef vertex, Class<?> standIn, TopologyDef def) {
+    /** The stub declares the streams and fields that its readers name. */
+    private static void stub(VertexDef vertex, Class<?> stub, TopologyDef def) {
         Map<String, TreeSet<String>> streams = new HashMap<>();
         for (StreamDef stream : def.getStreams()) {
             if (stream.getFrom().equals(vertex.getId())) {
@@ -86,7 +86,7 @@ public final class FluxFiles {
                     .addAll(Objects.requireNonNullElse(stream.getGrouping().getArgs(), List.of()));
             }
         }
-        vertex.setClassName(standIn.getName());
+        vertex.setClassName(stub.getName());
         vertex.setConstructorArgs(List.of(streams));
         vertex.setProperties(null);
         vertex.setConfigMethods(null);

@@ -33,10 +33,10 @@ final class Graphs {
             size(bolt, component);
             inputs.forEach(input -> subscribe(bolt, input.get("from").text(), input.get("grouping").text("shuffle")));
         }
-        return sent(builder.createTopology());
+        return throughThrift(builder.createTopology());
     }
 
-    static StormTopology sent(StormTopology graph) {
+    static StormTopology throughThrift(StormTopology graph) {
         return Utils.thriftDeserialize(StormTopology.class, Utils.thriftSerialize(graph));
     }
 

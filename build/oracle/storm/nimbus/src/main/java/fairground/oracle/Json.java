@@ -3,7 +3,7 @@ package fairground.oracle;
 import java.util.List;
 import java.util.Map;
 
-/** A parsed JSON value, or the absence of one. */
+/** Wraps a parsed JSON value, which may be absent. */
 record Json(Object value) {
     boolean isSet() {
         return value != null;

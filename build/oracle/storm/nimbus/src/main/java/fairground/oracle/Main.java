@@ -12,7 +12,7 @@ import org.apache.storm.scheduler.resource.normalization.NormalizedResources;
 import org.apache.storm.shade.net.minidev.json.JSONValue;
 import org.apache.storm.utils.Time;
 
-/** Answers each line of standard input, a scenario as JSON, with what Storm makes of it. */
+/** Answers each line of standard input, a scenario as JSON, with Storm's decisions. */
 public final class Main {
     private Main() {}
 

@@ -32,10 +32,10 @@ final class Run implements AutoCloseable {
 
     private final Json scenario;
     private final Map<String, FluxFiles.Built> flux;
-    /** The Flux topologies that the scenario does not name, and then its own entries. */
+    /** Lists the Flux topologies that the scenario does not name, and then its own entries. */
     private final List<Json> submissions = new ArrayList<>();
     private final Map<String, Object> conf = Utils.readDefaultConfig();
-    private final Master master;
+    private final InlineNimbus nimbus;
     private final ResourceAwareScheduler scheduler = new ResourceAwareScheduler();
     private final ResourceMetrics metrics;
 
@@ -56,11 +56,11 @@ final class Run implements AutoCloseable {
         conf.put(DaemonConfig.STORM_SCHEDULER, ResourceAwareScheduler.class.getName());
         // This one limit is on the wall clock, so it would make answers depend on the machine.
         conf.put(DaemonConfig.SCHEDULING_TIMEOUT_SECONDS_PER_TOPOLOGY, 86_400);
-        // The cluster's settings come from YAML, whose lists print otherwise than those of JSON.
+        // The cluster's settings come from YAML, whose lists print differently from those of JSON.
         conf.putAll(new Yaml().<Map<String, Object>>load(JSONValue.toJSONString(scenario.get("config").map(), JSONStyle.LT_COMPRESS)));
         var registry = new StormMetricsRegistry();
         metrics = new ResourceMetrics(registry);
-        master = new Master(conf);
+        nimbus = new InlineNimbus(conf);
         scheduler.prepare(conf, registry);
     }
 
@@ -110,16 +110,16 @@ final class Run implements AutoCloseable {
         if (drained != null) {
             blacklisted.add(host(drained));
         }
-        master.kill(event.get("killTopology").text());
+        nimbus.kill(event.get("killTopology").text());
     }
 
     private void addNode(Json node) {
         nodes.put(node.get("name").text(), node);
-        meet(capacity(node).keySet());
+        registerResourceNames(capacity(node).keySet());
     }
 
-    /** Storm numbers generic resources as it meets them. Those that come together are shown to it by name. */
-    private static void meet(Set<String> names) {
+    /** Storm numbers generic resources as it first sees them. Those that arrive together are registered in order of name. */
+    private static void registerResourceNames(Set<String> names) {
         for (String name : new TreeSet<>(names)) {
             new NormalizedResources(NormalizedResources.RESOURCE_NAME_NORMALIZER.normalizedResourceMap(Map.of(name, 0.0)));
         }
@@ -132,9 +132,9 @@ final class Run implements AutoCloseable {
         List<Json> components = topology.get("components").items();
         var names = new HashSet<>(new Json(Utils.merge(conf, own)).get(Config.TOPOLOGY_COMPONENT_RESOURCES_MAP).map().keySet());
         components.forEach(component -> names.addAll(component.get("resources").map().keySet()));
-        meet(names);
+        registerResourceNames(names);
         try {
-            master.submit(name, topology.get("user").text("user"), own, built != null ? built.graph() : Graphs.build(components));
+            nimbus.submit(name, topology.get("user").text("user"), own, built != null ? built.graph() : Graphs.build(components));
         } catch (InvalidTopologyException refusal) {
             rejected.add(name);
             return;
@@ -148,7 +148,7 @@ final class Run implements AutoCloseable {
         scheduler.schedule(cluster.getTopologies(), cluster);
         schedulingNanos += System.nanoTime() - startNanos;
         statuses.putAll(cluster.getStatusMap());
-        master.store(cluster.getAssignments());
+        nimbus.store(cluster.getAssignments());
         // The scheduler also lists the victims of attempts that failed, which keep their workers.
         scheduler.getEvictedTopologiesMap().forEach((id, victims) -> {
             if (statuses.get(id).startsWith("Running")) {
@@ -165,7 +165,7 @@ final class Run implements AutoCloseable {
             supervisors.put(name, new SupervisorDetails(name, host(node), null, ports(node), capacity(node)));
             racks.computeIfAbsent(node.get("rack").text("/default-rack"), rack -> new ArrayList<>()).add(host(node));
         });
-        var cluster = new Cluster(new Nimbus.StandaloneINimbus(), metrics, supervisors, master.load(nodes.keySet()), master.topologies(), conf);
+        var cluster = new Cluster(new Nimbus.StandaloneINimbus(), metrics, supervisors, nimbus.load(nodes.keySet()), nimbus.topologies(), conf);
         cluster.setNetworkTopography(racks);
         cluster.setBlacklistedHosts(blacklisted);
         cluster.setStatusMap(statuses);

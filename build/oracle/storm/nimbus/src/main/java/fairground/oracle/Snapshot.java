@@ -74,7 +74,7 @@ final class Snapshot {
         return all;
     }
 
-    /** Storm keeps a user's memory as one sum, which stands here as on-heap. */
+    /** Storm keeps a user's memory as one sum, which is written here as on-heap. */
     static List<Object> users(Cluster cluster) {
         return cluster.getTopologies().getTopologies().stream().map(TopologyDetails::getTopologySubmitter).distinct().map(User::new)
             .<Object>map(user -> Map.of("name", user.getId(),

@@ -1,8 +1,8 @@
 package org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair;
 
 import fairground.oracle.Agenda;
-import fairground.oracle.Driver;
-import fairground.oracle.Private;
+import fairground.oracle.Reflection;
+import fairground.oracle.SchedulerDriver;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,24 +19,24 @@ import org.apache.hadoop.yarn.server.resourcemanager.RMContext;
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 
 /** Runs the FairScheduler's update, preemption, clean-up and continuous threads, which only its own package can reach. */
-public final class FairDriver implements Driver {
-  // The order of the ticks that fall due together.
+public final class FairDriver implements SchedulerDriver {
+  // Ticks that are due in the same millisecond run in this order.
   private static final int KILL = 0;
   private static final int UPDATE = 1;
   private static final int CLEAN_UP = 2;
-  private static final int PASS = 3;
+  private static final int CONTINUOUS = 3;
 
   private final FairScheduler scheduler = new FairScheduler();
   private final Agenda agenda;
-  private final Consumer<Throwable> survived;
+  private final Consumer<Throwable> onFailure;
   private final Loader loader = new Loader();
   private final Map<Long, List<TimerTask>> kills = new HashMap<>();
 
-  public FairDriver(Agenda agenda, Consumer<Throwable> survived) {
+  public FairDriver(Agenda agenda, Consumer<Throwable> onFailure) {
     this.agenda = agenda;
-    this.survived = survived;
-    Private.set(scheduler, "allocsLoader", loader);
-    Private.set(scheduler.getContext(), "starvedApps", new StarvedApps());
+    this.onFailure = onFailure;
+    Reflection.set(scheduler, "allocsLoader", loader);
+    Reflection.set(scheduler.getContext(), "starvedApps", new StarvedApps());
   }
 
   @Override
@@ -47,18 +47,18 @@ public final class FairDriver implements Driver {
   @Override
   public void start() {
     if (scheduler.preemptionThread != null) {
-      Private.<Timer>get(scheduler.preemptionThread, "preemptionTimer").cancel();
-      Private.set(scheduler.preemptionThread, "preemptionTimer", new KillTimer());
+      Reflection.<Timer>get(scheduler.preemptionThread, "preemptionTimer").cancel();
+      Reflection.set(scheduler.preemptionThread, "preemptionTimer", new KillTimer());
     }
     every(updateIntervalMs(), UPDATE, this::update);
-    AllocationFileLoaderService.Listener listener = Private.get(loader, "reloadListener");
+    AllocationFileLoaderService.Listener listener = Reflection.get(loader, "reloadListener");
     every(AllocationFileLoaderService.ALLOC_RELOAD_INTERVAL_MS, CLEAN_UP, listener::onCheck);
     if (scheduler.isContinuousSchedulingEnabled()) {
-      every(Math.max(1, scheduler.getContinuousSchedulingSleepMs()), PASS, this::pass);
+      every(Math.max(1, scheduler.getContinuousSchedulingSleepMs()), CONTINUOUS, this::scheduleContinuously);
     }
   }
 
-  private void pass() {
+  private void scheduleContinuously() {
     try {
       scheduler.continuousSchedulingAttempt();
     } catch (InterruptedException never) {
@@ -67,7 +67,7 @@ public final class FairDriver implements Driver {
   }
 
   private long updateIntervalMs() {
-    return Private.<Long>get(scheduler, "updateInterval");
+    return Reflection.<Long>get(scheduler, "updateInterval");
   }
 
   private void every(long intervalMs, int order, Runnable task) {
@@ -83,7 +83,7 @@ public final class FairDriver implements Driver {
     try {
       scheduler.update();
     } catch (RuntimeException fault) {
-      survived.accept(fault);
+      onFailure.accept(fault);
     }
     if (scheduler.preemptionThread != null) {
       scheduler.preemptionThread.run();
@@ -157,7 +157,7 @@ public final class FairDriver implements Driver {
 
   /** Ends the preemption thread's loop where it would wait for another starved app. */
   private static final class StarvedApps extends FSStarvedApps {
-    private final Collection<?> waiting = Private.get(this, "appsToProcess");
+    private final Collection<?> waiting = Reflection.get(this, "appsToProcess");
 
     @Override
     FSAppAttempt take() throws InterruptedException {
@@ -176,7 +176,7 @@ public final class FairDriver implements Driver {
     @Override
     public void schedule(TimerTask task, long delayMs) {
       if (delayMs < 0) {
-        throw new IllegalArgumentException("no Timer takes a negative delay");
+        throw new IllegalArgumentException("a Timer refuses a negative delay");
       }
       kills.computeIfAbsent(agenda.now() + delayMs, unused -> new ArrayList<>()).add(task);
       agenda.at(agenda.now() + delayMs, Agenda.Phase.TICK, KILL, FairDriver.this::killDue);

@@ -6,8 +6,8 @@ import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.commons.lang3.reflect.MethodUtils;
 
 /** Reaches the private members for which Hadoop has no accessor. */
-public final class Private {
-  private Private() {}
+public final class Reflection {
+  private Reflection() {}
 
   private interface Access {
     Object run() throws ReflectiveOperationException;
@@ -33,8 +33,8 @@ public final class Private {
     return access(() -> FieldUtils.readStaticField(type, field, true));
   }
 
-  /** Makes a constant the same as a fresh object of its class. */
-  static void renew(Object constant, Object fresh) {
+  /** Overwrites the fields of a constant with those of a new object of its class. */
+  static void overwrite(Object constant, Object fresh) {
     for (Field field : FieldUtils.getAllFields(constant.getClass())) {
       if (!Modifier.isStatic(field.getModifiers())) {
         set(constant, field.getName(), get(fresh, field.getName()));

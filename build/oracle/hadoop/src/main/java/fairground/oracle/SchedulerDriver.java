@@ -9,16 +9,16 @@ import org.apache.hadoop.yarn.server.resourcemanager.scheduler.AbstractYarnSched
 import org.apache.hadoop.yarn.server.resourcemanager.scheduler.Queue;
 
 /** Does on virtual time what one scheduler's own threads would do, and reads its queues. */
-public interface Driver {
+public interface SchedulerDriver {
   AbstractYarnScheduler<?, ?> scheduler();
 
-  /** Stands for the start of the scheduler's threads. It throws what that would. */
+  /** Takes the place of starting the scheduler's threads, and throws the same exceptions. */
   void start();
 
-  /** Follows the scheduler's handling of a node that came or went. */
+  /** Is called after the scheduler has added or removed a node. */
   void nodesChanged();
 
-  /** Reloads the configuration, or throws why the scheduler would not. */
+  /** Reloads the configuration. It throws if the scheduler refuses the change. */
   void refresh(Configuration conf, RMContext context) throws IOException;
 
   String path(Queue queue);

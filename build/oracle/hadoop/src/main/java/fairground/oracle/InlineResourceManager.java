@@ -45,8 +45,8 @@ import org.apache.hadoop.yarn.server.security.ApplicationACLsManager;
 import org.apache.hadoop.yarn.util.resource.ResourceUtils;
 import org.apache.hadoop.yarn.util.resource.Resources;
 
-/** A ResourceManager's own parts, wired as it wires them, but with no server and no thread started. */
-final class Manager implements AutoCloseable {
+/** Connects a ResourceManager's own parts as it does itself, but starts no server and no thread. */
+final class InlineResourceManager implements AutoCloseable {
   private static final Configuration EMPTY = new Configuration(false);
 
   // A token names its node's address, which would have to be looked up. No scheduler reads one.
@@ -82,7 +82,7 @@ final class Manager implements AutoCloseable {
         return source;
       }
     });
-    Private.set(ResourceManager.class, "clusterTimeStamp", Hooks.CLUSTER_TIMESTAMP);
+    Reflection.set(ResourceManager.class, "clusterTimeStamp", Hooks.CLUSTER_TIMESTAMP);
   }
 
   final InlineDispatcher dispatcher = new InlineDispatcher();
@@ -99,7 +99,7 @@ final class Manager implements AutoCloseable {
   final ApplicationMasterServiceProcessor masters;
 
   /** Throws if a ResourceManager would not start with this configuration. */
-  Manager(Configuration conf, AbstractYarnScheduler<?, ?> scheduler) throws IOException {
+  InlineResourceManager(Configuration conf, AbstractYarnScheduler<?, ?> scheduler) throws IOException {
     this.scheduler = scheduler;
     addServices(conf);
     ReflectionUtils.setConf(scheduler, conf);
@@ -112,10 +112,10 @@ final class Manager implements AutoCloseable {
     var acls = new ApplicationACLsManager(conf);
     var apps = new RMAppManager(context, scheduler, new ApplicationMasterService(context, scheduler), acls, conf);
     clients = new ClientRMService(context, scheduler, apps, acls, QueueACLsManager.getQueueACLsManager(scheduler, conf), null);
-    Private.set(clients, "config", conf);
+    Reflection.set(clients, "config", conf);
     scheduler.init(conf);
     var asks = (ApplicationMasterServiceProcessor)
-        Private.create(ResourceManager.class.getPackageName() + ".DefaultAMSProcessor");
+        Reflection.create(ResourceManager.class.getPackageName() + ".DefaultAMSProcessor");
     asks.init(context, null);
     boolean constrains = "scheduler".equals(conf.get(YarnConfiguration.RM_PLACEMENT_CONSTRAINTS_HANDLER));
     masters = constrains ? new SchedulerPlacementProcessor() : new DisabledPlacementProcessor();
@@ -123,36 +123,36 @@ final class Manager implements AutoCloseable {
   }
 
   /** Resets what Hadoop keeps in static fields. It must come before the scheduler is made. */
-  static void forgetLastRun(Configuration conf) {
+  static void resetStaticState(Configuration conf) {
     QueueMetrics.clearQueueMetrics();
     YarnAuthorizationProvider.destroy();
     ResourceUtils.resetResourceTypes(new Configuration(conf));
     for (Resource constant : List.of(Resources.none(), Resources.unbounded())) {
-      Private.call(constant, "initResourceMap");
+      Reflection.call(constant, "initResourceMap");
     }
     for (Class<?> owner : List.of(AbstractYarnScheduler.class, InMemoryPlan.class, SimpleCapacityReplanner.class)) {
-      Private.renew(Private.constant(owner, "ZERO_RESOURCE"), Resource.newInstance(0, 0));
+      Reflection.overwrite(Reflection.constant(owner, "ZERO_RESOURCE"), Resource.newInstance(0, 0));
     }
-    Private.renew(FairScheduler.CONTAINER_RESERVED, Resources.createResource(-1));
-    Private.renew(CSAssignment.NULL_ASSIGNMENT, new CSAssignment(Resources.createResource(0, 0), NodeType.NODE_LOCAL));
-    Private.renew(CSAssignment.SKIP_ASSIGNMENT, new CSAssignment(CSAssignment.SkippedType.OTHER));
+    Reflection.overwrite(FairScheduler.CONTAINER_RESERVED, Resources.createResource(-1));
+    Reflection.overwrite(CSAssignment.NULL_ASSIGNMENT, new CSAssignment(Resources.createResource(0, 0), NodeType.NODE_LOCAL));
+    Reflection.overwrite(CSAssignment.SKIP_ASSIGNMENT, new CSAssignment(CSAssignment.SkippedType.OTHER));
   }
 
   private void addServices(Configuration conf) throws IOException {
     context.setYarnConfiguration(conf);
-    context.setConfigurationProvider(new Settings.NoMoreFiles());
-    Private.set(Private.get(context, "serviceContext"), "rmDispatcher", dispatcher);
+    context.setConfigurationProvider(new Settings.EmptyFileProvider());
+    Reflection.set(Reflection.get(context, "serviceContext"), "rmDispatcher", dispatcher);
     context.setRMApplicationHistoryWriter(new RMApplicationHistoryWriter());
     context.setSystemMetricsPublisher(new NoOpSystemMetricPublisher());
 
     RMActiveServiceContext active = context.getActiveServiceContext();
-    Private.set(active, "containerTokenSecretManager", NO_CONTAINER_TOKENS);
-    Private.set(active, "nmTokenSecretManager", NO_NODE_TOKENS);
-    Private.set(active, "amRMTokenSecretManager", NO_AM_TOKENS);
-    Private.set(active, "containerAllocationExpirer", new ContainerAllocationExpirer(dispatcher));
-    Private.set(active, "amLivelinessMonitor", new AMLivelinessMonitor(dispatcher));
-    Private.set(active, "amFinishingMonitor", new AMLivelinessMonitor(dispatcher));
-    Private.set(active, "nodesListManager", new NodesListManager(context) {
+    Reflection.set(active, "containerTokenSecretManager", NO_CONTAINER_TOKENS);
+    Reflection.set(active, "nmTokenSecretManager", NO_NODE_TOKENS);
+    Reflection.set(active, "amRMTokenSecretManager", NO_AM_TOKENS);
+    Reflection.set(active, "containerAllocationExpirer", new ContainerAllocationExpirer(dispatcher));
+    Reflection.set(active, "amLivelinessMonitor", new AMLivelinessMonitor(dispatcher));
+    Reflection.set(active, "amFinishingMonitor", new AMLivelinessMonitor(dispatcher));
+    Reflection.set(active, "nodesListManager", new NodesListManager(context) {
       @Override
       public boolean isUntrackedNode(String host) {
         return false;

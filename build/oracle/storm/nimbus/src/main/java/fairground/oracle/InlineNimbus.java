@@ -34,10 +34,10 @@ import org.apache.storm.validation.ConfigValidation;
 import sun.misc.Unsafe;
 
 /**
- * Nimbus without ZooKeeper, a blob store or a socket. Its own methods make each decision; they are called, in the
- * order in which it calls them, on an instance whose constructor has not run.
+ * Runs Nimbus without ZooKeeper, a blob store or a socket. Nimbus's own methods make each decision. They are called
+ * in their usual order, on an instance whose constructor has not run.
  */
-final class Master {
+final class InlineNimbus {
     private record Stored(StormBase base, Map<String, Object> conf, StormTopology graph) {}
 
     private final Map<String, Object> conf;
@@ -46,7 +46,7 @@ final class Master {
     private final Map<String, Assignment> assignments = new HashMap<>();
     private int submitted;
 
-    Master(Map<String, Object> conf) throws Exception {
+    InlineNimbus(Map<String, Object> conf) throws Exception {
         this.conf = conf;
         nimbus = (Nimbus) ((Unsafe) field(Unsafe.class, "theUnsafe").get(null)).allocateInstance(Nimbus.class);
         field(Nimbus.class, "idToExecutors").set(nimbus, new AtomicReference<>(new HashMap<>()));
