@@ -12,12 +12,22 @@ import (
 
 const corpus = "../../shared/corpus"
 
-// checkCorpus checks files of the corpus together, and skips the test where there is none.
+// needCorpus skips the test if the corpus of real files is missing. The test must have "Corpus" in
+// its name, because that is how `make test` finds the tests to list as skipped.
+func needCorpus(t *testing.T) {
+	t.Helper()
+	if !strings.Contains(t.Name(), "Corpus") {
+		t.Fatal(`a test that reads the corpus needs "Corpus" in its name`)
+	}
+	if _, err := os.Stat(corpus); err != nil {
+		t.Skip("skipped, because ../shared/corpus is missing")
+	}
+}
+
+// checkCorpus checks files of the corpus together.
 func checkCorpus(t *testing.T, names ...string) ([]string, ErrorKind) {
 	t.Helper()
-	if _, err := os.Stat(corpus); err != nil {
-		t.Skipf("the corpus of real files is not at %s", corpus)
-	}
+	needCorpus(t)
 	var input Input
 	for _, name := range names {
 		data, err := os.ReadFile(filepath.Join(corpus, name))
@@ -31,7 +41,7 @@ func checkCorpus(t *testing.T, names ...string) ([]string, ErrorKind) {
 
 func TestEachFileOfTheCorpusLoadsOrIsRefusedForItsCause(t *testing.T) {
 	const stock = "capacity/hadoop-stock.xml"
-	checkCorpus(t, stock)
+	needCorpus(t)
 	refusals := map[string]string{
 		"capacity/hadoop-fs2cs-autocreate-invalid.xml": ":29: error: root.default is a parent",
 		"fair/hadoop-invalid-placement.xml":            ":54: error: this rule can never be reached",
@@ -64,14 +74,14 @@ func TestEachFileOfTheCorpusLoadsOrIsRefusedForItsCause(t *testing.T) {
 	}
 }
 
-func TestStockFilesGiveNoNoise(t *testing.T) {
+func TestStockFilesOfTheCorpusGiveNoFindings(t *testing.T) {
 	for _, name := range []string{"capacity/hadoop-stock.xml", "capacity/ambari-base.xml", "capacity/yarndocker-gpu-labels.xml", "fair/chali-amshare-only.xml"} {
 		got, _ := checkCorpus(t, name)
 		wantStarts(t, got)
 	}
 }
 
-func TestCheckPointsAtSecondsInAThreshold(t *testing.T) {
+func TestCheckFindsSecondsInAThresholdOfTheCorpus(t *testing.T) {
 	got, _ := checkCorpus(t, "fair/wikimedia-analytics.xml")
 	if !slices.ContainsFunc(got, func(f string) bool {
 		return strings.Contains(f, "wikimedia-analytics.xml:54: ") && strings.Contains(f, "1800 is a time in seconds")

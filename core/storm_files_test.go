@@ -18,11 +18,9 @@ func onFourSupervisors(files ...scenario.File) Input {
 }
 
 // The counts of executors in Flux files are those that Flux and Nimbus give.
-func TestStormsOwnFiles(t *testing.T) {
-	const folder = "../../shared/corpus/storm"
-	if _, err := os.Stat(folder); err != nil {
-		t.Skip("there is no corpus at " + folder)
-	}
+func TestStormsOwnFilesInTheCorpus(t *testing.T) {
+	needCorpus(t)
+	const folder = corpus + "/storm"
 	for names, want := range map[string]string{
 		"diamond-topology.yaml":                                   "true with 6 executors",
 		"shell_test.yaml":                                         "true with 5 executors",

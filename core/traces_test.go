@@ -88,9 +88,7 @@ func TestAGroupOfSWFKeepsToOneQueue(t *testing.T) {
 }
 
 func TestEachTraceOfTheCorpusRuns(t *testing.T) {
-	if _, err := os.Stat(corpus); err != nil {
-		t.Skipf("the corpus of real files is not at %s", corpus)
-	}
+	needCorpus(t)
 	for name, jobs := range map[string]int{"rumen-2jobs2min": 2, "sls-dag": 2, "sls-inputsls": 2, "synth-generic": 10, "synth-syn": 10} {
 		r := mustRun(t, traceInput(t, filepath.Join(corpus, "traces", name+".json"), "version: 1"))
 		if wantAllFinished(t, name, r); len(r.Apps) != jobs {

@@ -53,7 +53,11 @@ test("drop a configuration, find a stuck app, apply the fix, compare, and downlo
 
 test("operators' own files, each alone, give a queue tree and a workload", async ({ visit, page }) => {
   const corpus = fileURLToPath(new URL("../../../shared/corpus", import.meta.url));
-  test.skip(!existsSync(corpus), "../shared/corpus is absent");
+  if (!existsSync(corpus)) {
+    // The list reporter does not print the reason for a skip.
+    console.warn(`skipped, because ../shared/corpus is missing: ${test.info().title}`);
+    test.skip();
+  }
   for (const [file, row] of [
     ["capacity/jcrist-fruit.xml", "apples"],
     ["fair/wikimedia-analytics.xml", "production"],
