@@ -9,6 +9,8 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 # docs/performance.md describes the flags.
 BENCH ?=
+# How long one scenario of the oracle may take.
+ORACLE_TIMEOUT ?= 2m
 
 GOLANGCI_VERSION := 2.12.2
 GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
@@ -41,8 +43,10 @@ run: $(OUT)/fairground
 
 test: test-go test-web
 
+# go test reports a skipped test only with -v, so those that lack the corpus of real files are listed afterwards.
 test-go: assets test-plugins test-service
 	go test ./...
+	@test -d ../shared/corpus || go test -v -run Corpus ./core | grep -i skip
 
 test-web: build test-plugins
 	$(NPM) test
@@ -73,9 +77,15 @@ profile:
 bench-storm:
 	go run ./build/oracle/storm -bench
 
-# Each comparison runs, whatever the others find.
+# Each comparison runs, whatever the others find. The quick ones come first.
 oracle:
-	status=0; for each in storm 'yarn -exact' 'yarn -views' plan live; do go run ./build/oracle/$$each || status=1; done; exit $$status
+	@failed=; \
+	for each in 'yarn -text' 'storm -text' plan 'yarn -exact' 'yarn -views' storm live; do \
+		start=$$(date +%s); \
+		go run ./build/oracle/$$each -timeout $(ORACLE_TIMEOUT) || failed="$$failed '$$each'"; \
+		echo "== $$each took $$(($$(date +%s) - start)) s"; \
+	done; \
+	test -z "$$failed" || { echo "the oracle failed in:$$failed"; exit 1; }
 
 clean:
 	rm -rf $(OUT)
@@ -86,7 +96,7 @@ clean:
 $(OUT)/core.wasm: FORCE
 ifdef TUNED
 	$(WASM) $(GO_BUILD) $(PROFILED) -ldflags=-w -buildmode=c-shared -o $(OUT)/tmp/linked.wasm ./wasm/guest
-	go run ./build/tighten $(OUT)/tmp/linked.wasm $(OUT)/tmp/core.wasm
+	go run ./build/optimizewasm $(OUT)/tmp/linked.wasm $(OUT)/tmp/core.wasm
 else
 	$(WASM) $(GO_BUILD) -buildmode=c-shared -o $(OUT)/tmp/core.wasm ./wasm/guest
 endif

@@ -21,7 +21,7 @@ type busy struct {
 const (
 	busyContainers = 1_000_000
 	busyUsers      = 50
-	// busyArrivalMs is how long the apps take to arrive. The first ones borrow all that the later ones are due.
+	// busyArrivalMs is how long the apps take to arrive. The first ones borrow the capacity of the later ones.
 	busyArrivalMs = 120_000
 )
 

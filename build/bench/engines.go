@@ -13,7 +13,7 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// hadoopPrefix is how much of a run real Hadoop plays. The second half is timed.
+// hadoopPrefix is how much of a run is given to real Hadoop. The second half is timed.
 const hadoopPrefix = "6m"
 
 // figures describes one run. What an engine cannot measure is zero.
@@ -49,7 +49,8 @@ func measure(ctx context.Context, engine string, args []string) (f figures, err 
 		return f, fmt.Errorf("it printed %q: %w", printed, err)
 	}
 	if usage, ok := process.ProcessState.SysUsage().(*syscall.Rusage); ok && command[0] == self {
-		if f.PeakBytes = usage.Maxrss; runtime.GOOS != "darwin" {
+		f.PeakBytes = usage.Maxrss
+		if runtime.GOOS != "darwin" {
 			f.PeakBytes *= 1024
 		}
 	}

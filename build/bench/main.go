@@ -50,7 +50,8 @@ func (o *options) run(ctx context.Context, files []string) error {
 	}
 	const dir = "build/out/bench"
 	only, err := regexp.Compile(o.only)
-	if err = cmp.Or(err, os.MkdirAll(dir, 0o755)); err != nil {
+	err = cmp.Or(err, os.MkdirAll(dir, 0o755))
+	if err != nil {
 		return err
 	}
 	workloads, err := standardWorkloads(dir, o.corpus)
@@ -61,7 +62,7 @@ func (o *options) run(ctx context.Context, files []string) error {
 		workloads = []workload{{"files", files, ourEngines}}
 	}
 	if err == nil && slices.Contains(o.engines, "wazero") {
-		// A first run fills the compile cache, so that no timed run's peak is the compiler's.
+		// A first run fills the compile cache, so that the compiler does not add to a timed run's peak memory.
 		_, err = measure(ctx, "wazero", []string{"core/examples/stuck-jobs/scenario.yaml"})
 	}
 	fmt.Printf("%s, %s/%s, %d CPUs, median of %d\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), o.rounds)
@@ -91,10 +92,12 @@ func (o *options) time(ctx context.Context, w workload) error {
 		runs := make([]figures, max(o.rounds, 1))
 		for i := range runs {
 			var err error
-			if runs[i], err = measure(ctx, engine, args); err != nil {
+			runs[i], err = measure(ctx, engine, args)
+			if err != nil {
 				return fmt.Errorf("%s on %s: %w", w.name, engine, err)
 			}
-			if digest = cmp.Or(digest, runs[i].Digest); digest != runs[i].Digest {
+			digest = cmp.Or(digest, runs[i].Digest)
+			if digest != runs[i].Digest {
 				return fmt.Errorf("%s on %s gave the digest %s, after %s", w.name, engine, runs[i].Digest, digest)
 			}
 		}

@@ -20,7 +20,7 @@ import (
 
 const compileCache = "build/out/tmp/bench-cache"
 
-// runOnce times all from the files' bytes to the decoded report, in this process, and prints the figures.
+// runOnce times everything from the files' bytes to the decoded report, in this process, and prints the figures.
 func runOnce(ctx context.Context, engine string, input core.Input, files []string, profile string) error {
 	for _, name := range files {
 		data, err := os.ReadFile(name)
@@ -77,7 +77,7 @@ func compile(ctx context.Context) (*host.Module, error) {
 	return host.Compile(ctx, wasm, host.Options{CacheDir: compileCache})
 }
 
-// cpuTime is the process's so far, on all threads.
+// cpuTime returns the CPU time that all threads of the process have used.
 func cpuTime() time.Duration {
 	var usage syscall.Rusage
 	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // it fails only on a bad argument

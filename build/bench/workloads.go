@@ -25,7 +25,7 @@ var (
 	base       = busy{nodes: 1000, apps: 1000, fanOut: [3]int{4, 5, 5}}
 )
 
-// standardWorkloads writes the generated ones into dir.
+// standardWorkloads writes the generated workloads into dir.
 func standardWorkloads(dir, corpus string) (all []workload, err error) {
 	add := func(name string, files []scenario.File, engines []string, flags ...string) {
 		w := workload{name, flags, engines}

@@ -33,11 +33,13 @@ func main() {
 }
 
 func (b *bench) run(parts string) (err error) {
-	if b.dir, err = os.MkdirTemp("", "bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "bench")
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(b.dir)
-	if b.cache, err = filepath.Abs("build/out/tmp/cache"); err != nil {
+	b.cache, err = filepath.Abs("build/out/tmp/cache")
+	if err != nil {
 		return err
 	}
 	fmt.Printf("%s, %s/%s, %d CPUs\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, runtime.NumCPU())

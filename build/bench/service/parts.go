@@ -27,7 +27,8 @@ func (b *bench) timeStart() error {
 		listening := time.Since(began)
 		err = s.evaluate()
 		fmt.Printf("start, %s cache: listens after %v, first report after %v\n", cache, listening.Round(time.Millisecond), time.Since(began).Round(time.Millisecond))
-		if s.stop(); err != nil {
+		s.stop()
+		if err != nil {
 			return err
 		}
 	}
@@ -71,7 +72,8 @@ func (b *bench) timeRate() error {
 			times, err := repeat(b.requests, clients, route.call)
 			n, took := float64(b.requests), time.Since(began)
 			after, afterErr := s.metric(cpu)
-			if err = errors.Join(warmUpErr, beforeErr, err, afterErr); err != nil {
+			err = errors.Join(warmUpErr, beforeErr, err, afterErr)
+			if err != nil {
 				return err
 			}
 			fmt.Printf("%s, %s: %.0f a second, p50 %v, p99 %v, %.0f ms of CPU each\n",
@@ -101,7 +103,7 @@ func (b *bench) timeHealth() error {
 	if err != nil {
 		return err
 	}
-	// Other clients go on making garbage, for which the runs must stop.
+	// Other clients keep allocating memory, so the runs must pause for the garbage collector.
 	go func() {
 		for s.evaluate() == nil {
 			time.Sleep(100 * time.Millisecond)
@@ -117,7 +119,8 @@ func (b *bench) timeHealth() error {
 	})
 	running, runningErr := s.metric(`fairground_evaluations\{state="running"\}`)
 	fmt.Printf("healthz, with %.0f runs going on: p50 %v, p99 %v, longest %v\n", running, percentile(late, 50), percentile(late, 99), percentile(late, 100))
-	if err = errors.Join(err, runningErr); err == nil && (percentile(late, 99) > 100*time.Millisecond || int(running) < max(runtime.NumCPU(), 2)) {
+	err = errors.Join(err, runningErr)
+	if err == nil && (percentile(late, 99) > 100*time.Millisecond || int(running) < max(runtime.NumCPU(), 2)) {
 		err = errors.New("p99 is over 100 ms, or some worker was idle")
 	}
 	return err
@@ -160,7 +163,8 @@ func (b *bench) watchMemory() error {
 			_, err = repeat(b.evaluations/b.plugins, 13, func(int) error { return s.evaluateStored("?placement=" + id) })
 		}
 		resident, metricErr := s.metric("process_resident_memory_bytes")
-		if err = errors.Join(err, metricErr); err != nil {
+		err = errors.Join(err, metricErr)
+		if err != nil {
 			return err
 		}
 		means[i/(b.plugins/stretches)] += resident / (1 << 20) / float64(b.plugins/stretches)

@@ -39,7 +39,8 @@ func (b *bench) start(flags ...string) (*server, error) {
 	s.process = exec.Command("build/out/fairground", append(append([]string{"serve", "--listen", "127.0.0.1:0", "--max-rate", "0", "--log-level", "warn"}, where...), flags...)...)
 	s.process.Env, s.process.Stderr = append(os.Environ(), "XDG_CACHE_HOME="+b.cache), os.Stderr
 	stdout, err := s.process.StdoutPipe()
-	if err = errors.Join(err, s.process.Start()); err != nil {
+	err = errors.Join(err, s.process.Start())
+	if err != nil {
 		return nil, err
 	}
 	line, err := bufio.NewReader(stdout).ReadString('\n')
@@ -106,7 +107,7 @@ func (s *server) evaluate() error {
 	return err
 }
 
-// evaluateStored goes from the submission to the report.
+// evaluateStored submits a stored run, and waits for its report.
 func (s *server) evaluateStored(query string) error {
 	id, err := idOf(s.post("evaluations"+query, smallTasks))
 	if err != nil {

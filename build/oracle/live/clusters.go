@@ -22,8 +22,8 @@ type node struct {
 	VCores int    `json:"vcores"`
 }
 
-// planted is in every cluster's /conf, and must be in no saved file.
-const planted = "correct-horse-battery"
+// secret is in every cluster's /conf, and must be in no saved file.
+const secret = "correct-horse-battery"
 
 const (
 	tree        = "root.queues=etl,adhoc root.adhoc.queues=bi,lab "
@@ -57,7 +57,7 @@ func newCluster(name, site, queues, refresh string) cluster {
 		Allocations: allocations, Labels: map[string]bool{}, AppQueues: []string{"root.etl", "root.adhoc.lab"},
 		Nodes: []node{{"big", "", 65536, 16}, {"n1", "", 32768, 12}, {"n2", "", 32768, 12}, {"n3", "", 24576, 7}},
 	}
-	c.Site["fs.example.account"], c.Site["yarn.resourcemanager.zk-auth"] = planted, "digest:rm:"+planted
+	c.Site["fs.example.account"], c.Site["yarn.resourcemanager.zk-auth"] = secret, "digest:rm:"+secret
 	return c
 }
 

@@ -6,6 +6,7 @@ package main
 import (
 	"bytes"
 	"context"
+	"flag"
 	"fmt"
 	"maps"
 	"os"
@@ -16,6 +17,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/fairground-sim/fairground/build/oracle/internal/jvm"
+	"github.com/fairground-sim/fairground/build/oracle/internal/timeout"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -27,15 +29,20 @@ type answer struct {
 }
 
 func main() {
-	if agree, err := compareAll(context.Background()); err != nil {
+	var series timeout.Series
+	timeout.Flag(&series.Limit)
+	flag.Parse()
+	agree, err := compareAll(context.Background(), &series)
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "live:", err)
 		os.Exit(2)
-	} else if !agree {
+	}
+	if !agree || series.Exceeded > 0 {
 		os.Exit(1)
 	}
 }
 
-func compareAll(ctx context.Context) (agree bool, err error) {
+func compareAll(ctx context.Context, series *timeout.Series) (agree bool, err error) {
 	dir, err := os.MkdirTemp("", "fairground-live")
 	if err != nil {
 		return false, err
@@ -50,7 +57,7 @@ func compareAll(ctx context.Context) (agree bool, err error) {
 	if err := os.WriteFile(hosts, []byte("127.0.0.1 localhost big n1 n2 n3 "+machine+"\n"), 0o644); err != nil {
 		return false, err
 	}
-	program, err := jvm.Open("build/oracle/live/manager", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g",
+	program, err := jvm.Open(ctx, "build/oracle/live/manager", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g",
 		"--add-opens=java.base/java.lang=ALL-UNNAMED", "-Djdk.net.hosts.file="+hosts, "-Djava.io.tmpdir="+dir)
 	if err != nil {
 		return false, err
@@ -59,14 +66,24 @@ func compareAll(ctx context.Context) (agree bool, err error) {
 	program.Fresh, agree = true, true
 	for _, c := range clusters() {
 		var own answer
-		if c.Dir, err = os.MkdirTemp(dir, ""); err != nil {
-			return false, err
-		} else if err := program.Ask(ctx, c, &own); err != nil {
+		var faults []string
+		c.Dir, err = os.MkdirTemp(dir, "")
+		if err != nil {
 			return false, err
 		}
-		faults, err := compare(ctx, binary, filepath.Join(c.Dir, "imported"), &own)
+		finished, err := series.Run(ctx, c.name, func(ctx context.Context) error {
+			err := program.Ask(ctx, c, &own)
+			if err != nil {
+				return err
+			}
+			faults, err = compare(ctx, binary, filepath.Join(c.Dir, "imported"), &own)
+			return err
+		})
 		if err != nil {
-			return false, fmt.Errorf("%s: %w", c.name, err)
+			return false, err
+		}
+		if !finished {
+			continue
 		}
 		fmt.Printf("%s: %d figures of queues, %d apps, %d differences\n", c.name, len(own.Figures), len(own.Apps), len(faults))
 		for _, fault := range faults {
@@ -96,7 +113,7 @@ func compare(ctx context.Context, binary, dir string, own *answer) (faults []str
 	for path := range bytes.Lines(saved) {
 		if text, err := os.ReadFile(string(bytes.TrimSpace(path))); err != nil {
 			return nil, err
-		} else if bytes.Contains(text, []byte(planted)) {
+		} else if bytes.Contains(text, []byte(secret)) {
 			faults = append(faults, "a secret is saved in "+string(path))
 		}
 	}

@@ -31,7 +31,7 @@ type answer struct {
 func ask(sc *scenario.Scenario, untilMs int64) question {
 	text, err := json.Marshal(sc)
 	if err != nil {
-		panic(err) // a scenario always encodes
+		panic(err) // A scenario always encodes.
 	}
 	return question{Scenario: text, UntilMs: untilMs, PlanOnly: true}
 }
@@ -42,7 +42,7 @@ func runTwin(ctx context.Context, q question) (decisions []report.Decision, end 
 	return decisions, end, err
 }
 
-// difference tells of the first decision that differs, if any does.
+// difference describes the first decision that differs, if any does.
 func difference(want, got []report.Decision) string {
 	for i := range max(len(want), len(got)) {
 		if a, b := describe(want, i), describe(got, i); a != b {

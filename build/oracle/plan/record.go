@@ -5,11 +5,14 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"time"
 
 	json "github.com/goccy/go-json"
 
 	"github.com/fairground-sim/fairground/build/oracle/internal/jvm"
+	"github.com/fairground-sim/fairground/build/oracle/internal/timeout"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -23,16 +26,17 @@ type recording struct {
 }
 
 // writeRecordings records the first seeds, whether or not Fairground agrees.
-func writeRecordings(ctx context.Context, hadoop *jvm.Program) error {
+func writeRecordings(ctx context.Context, hadoop *jvm.Program, limit time.Duration) error {
 	var recordings []recording
 	for seed := uint64(1); seed <= recorded; seed++ {
 		q, want := generate(seed), answer{}
-		if err := hadoop.Ask(ctx, q, &want); err != nil {
+		err := timeout.Run(ctx, fmt.Sprint("seed ", seed), limit, func(ctx context.Context) error { return hadoop.Ask(ctx, q, &want) })
+		if err != nil {
 			return err
 		}
 		recordings = append(recordings, recording{seed, q, want.Decisions})
 	}
 	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // The level is valid.
 	return errors.Join(json.NewEncoder(packer).Encode(recordings), packer.Close(), os.WriteFile("build/oracle/plan/"+recordingFile, packed.Bytes(), 0o644))
 }

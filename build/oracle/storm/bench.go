@@ -12,7 +12,7 @@ import (
 // wantedSpeedUp is how many times faster than Storm the native engine must be.
 const wantedSpeedUp = 10
 
-// benchTopologies all but fill the large cluster.
+// benchTopologies is the number of topologies that nearly fill the large cluster.
 const benchTopologies = 11
 
 // largeCluster has 25 racks of 40 nodes.
@@ -44,27 +44,27 @@ func largeCluster(topologies int) question {
 
 // bench favours Storm: it is warm, and only its scheduler is timed. Fairground is timed
 // on its first run, from the scenario's text to the decoded report.
-func (j *judge) bench(ctx context.Context) (passed bool, err error) {
-	j.storm.Fresh = true
+func (r *runner) bench(ctx context.Context) (passed bool, err error) {
+	r.storm.Fresh = true
 	q := largeCluster(benchTopologies)
 	var want answer
 	for _, asked := range []question{largeCluster(1), q} {
 		want = answer{}
-		if err := j.storm.Ask(ctx, asked, &want); err != nil {
+		if err := r.storm.Ask(ctx, asked, &want); err != nil {
 			return false, err
 		}
 	}
-	j.storm.Close()
+	r.storm.Close()
 
 	var decisions []report.Decision
 	input, start := q.input(), time.Now()
-	r, err := core.Run(ctx, core.NewEngine(core.Host{}), input, func(p core.Progress) { decisions = append(decisions, p.Decisions...) })
+	end, err := core.Run(ctx, core.NewEngine(core.Host{}), input, func(p core.Progress) { decisions = append(decisions, p.Decisions...) })
 	if err != nil {
 		return false, err
 	}
 	seconds := time.Since(start).Seconds()
 
-	got := answer{Moments: []moment{momentOf(r, decisions)}}
+	got := answer{Moments: []moment{momentOf(end, decisions)}}
 	differs := difference(want.transcript(true), got.transcript(true))
 	executors, _ := want.totals()
 	speedUp := want.SchedulingSeconds / seconds

@@ -15,7 +15,7 @@ import (
 // answer is what one side did.
 type answer struct {
 	Moments []moment `json:"moments"`
-	// Refusal is Flux's, of a file.
+	// Refusal says why Flux refused a file.
 	Refusal string `json:"refusal"`
 	// SchedulingSeconds is the time that Storm spent in its scheduler.
 	SchedulingSeconds float64 `json:"schedulingSeconds"`
@@ -37,6 +37,11 @@ func (m *moment) decisions() []string {
 	for _, name := range m.Rejected {
 		lines = append(lines, name+" is rejected")
 	}
+	return slices.Sorted(slices.Values(append(lines, m.workers()...)))
+}
+
+// workers lists each worker with its executors and their ranges of tasks.
+func (m *moment) workers() (lines []string) {
 	for _, t := range m.Topologies {
 		for _, w := range t.Workers {
 			var executors []string
@@ -46,7 +51,7 @@ func (m *moment) decisions() []string {
 			lines = append(lines, fmt.Sprintf("%s on %s:%d: %s", t.Name, w.Node, w.Port, strings.Join(executors, " ")))
 		}
 	}
-	return slices.Sorted(slices.Values(lines))
+	return lines
 }
 
 // figures lists the ids, the statuses and the amounts.
@@ -127,9 +132,13 @@ func (q question) input() core.Input {
 	return core.Input{Files: append(files, scenario.File{Name: "scenario.json", Data: q.Scenario.file()}), Until: millis(int(q.UntilMs)), Decisions: true}
 }
 
-// askTwin runs Fairground to the end, and then takes it back to each of the times.
 func askTwin(ctx context.Context, q question, times []int64) (*answer, error) {
-	engine, input := core.NewEngine(core.Host{}), q.input()
+	return runTwin(ctx, q.input(), times)
+}
+
+// runTwin runs Fairground to the end, and then takes it back to each of the times.
+func runTwin(ctx context.Context, input core.Input, times []int64) (*answer, error) {
+	engine := core.NewEngine(core.Host{})
 	input.Checkpoints = true
 	var decisions []report.Decision
 	if _, err := core.Run(ctx, engine, input, func(p core.Progress) { decisions = append(decisions, p.Decisions...) }); err != nil {

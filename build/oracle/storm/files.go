@@ -9,7 +9,7 @@ import (
 )
 
 // compareFiles submits each argument, a Flux file joined to its includes by commas, to four nodes of 400 CPU and 8 GiB.
-func (j *judge) compareFiles(ctx context.Context, args []string) (passed bool, err error) {
+func (r *runner) compareFiles(ctx context.Context, args []string) (passed bool, err error) {
 	passed = true
 	for _, arg := range args {
 		q := question{Scenario: spec{Scheduler: "storm"}, Flux: [][]fluxFile{nil}}
@@ -23,19 +23,25 @@ func (j *judge) compareFiles(ctx context.Context, args []string) (passed bool, e
 			}
 			q.Flux[0] = append(q.Flux[0], fluxFile{filepath.Base(name), string(text)})
 		}
-		var want answer
-		if err := j.storm.Ask(ctx, q, &want); err != nil {
-			return false, fmt.Errorf("%s: %w", arg, err)
+		_, err := r.series.Run(ctx, arg, func(ctx context.Context) error {
+			var want answer
+			if err := r.storm.Ask(ctx, q, &want); err != nil {
+				return err
+			}
+			agrees, summary := want.verdictOn(askTwin(ctx, q, want.times()))
+			fmt.Printf("%s: %s\n", arg, summary)
+			passed = passed && agrees
+			return nil
+		})
+		if err != nil {
+			return false, err
 		}
-		agrees, account := want.verdictOn(askTwin(ctx, q, want.times()))
-		fmt.Printf("%s: %s\n", arg, account)
-		passed = passed && agrees
 	}
-	return passed, nil
+	return passed && r.series.Exceeded == 0, nil
 }
 
-// verdictOn holds Fairground's answer to files, or its refusal of them, against Storm's.
-func (a *answer) verdictOn(got *answer, refusal error) (agrees bool, account string) {
+// verdictOn compares Fairground's answer to files, or its refusal of them, with Storm's.
+func (a *answer) verdictOn(got *answer, refusal error) (agrees bool, summary string) {
 	switch {
 	case a.Refusal != "" && refusal != nil:
 		return true, fmt.Sprintf("both refuse it\n  Flux:       %s\n  Fairground: %v", a.Refusal, refusal)

@@ -78,7 +78,8 @@ func (g *generator) maybe(percent int, c config, key string, value any) {
 func generate(seed uint64, decimal bool) question {
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 5)), decimal: decimal, scale: 1, spec: spec{Scheduler: "storm", Config: config{}}}
 	nodes, topologies := g.between(1, 8), g.between(1, 7)
-	if g.users = g.some(userNames, 5); g.percent(45) {
+	g.users = g.some(userNames, 5)
+	if g.percent(45) {
 		g.generics = g.some(genericNames, 3)
 	}
 	switch theme := g.IntN(100); {
@@ -90,7 +91,8 @@ func generate(seed uint64, decimal bool) question {
 		g.contested, g.users, g.generics, nodes, topologies = true, userNames, g.some(genericNames, 2), g.between(2, 4), g.between(4, 8)
 	}
 	// Nearly all but the smallest get a low search limit, as Storm takes seconds to use up its own in every round.
-	if limit := pick(g, 30, 100, 100, 400) + 30*g.scale; topologies > 1 || g.scale > 1 || g.percent(50) {
+	limit := pick(g, 30, 100, 100, 400) + 30*g.scale
+	if topologies > 1 || g.scale > 1 || g.percent(50) {
 		g.Config[maxStatesKey] = limit
 	}
 	g.configureCluster()
@@ -238,7 +240,7 @@ func (g *generator) component(names []string, i int, regions []region) component
 	}
 	sources := names[:i]
 	if g.percent(2) || i > 0 && g.percent(10) {
-		sources = names // a cycle, or no spout
+		sources = names // This makes a cycle, or leaves no spout.
 	}
 	if len(sources) > 0 && g.percent(88) {
 		for _, from := range g.some(sources, 3) {
@@ -327,7 +329,8 @@ func (g *generator) addEvents() {
 		g.Events = append(g.Events, e)
 	}
 	// Now and then a name is used again, after its topology has been killed.
-	if again := pick(g, g.Topologies...).Name; g.percent(10) {
+	again := pick(g, g.Topologies...).Name
+	if g.percent(10) {
 		g.Events = append(g.Events, event{At: millis(25_000), KillTopology: again})
 		g.Topologies = append(g.Topologies, g.topology(again))
 		g.Topologies[len(g.Topologies)-1].Submit = millis(25_000)

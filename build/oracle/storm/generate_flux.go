@@ -9,15 +9,15 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// fluxDraft is a Flux file by its top-level keys.
-type fluxDraft map[string]any
+// fluxDocument holds a Flux file by its top-level keys.
+type fluxDocument map[string]any
 
-func (d fluxDraft) add(key string, entry config) {
+func (d fluxDocument) add(key string, entry config) {
 	list, _ := d[key].([]config)
 	d[key] = append(list, entry)
 }
 
-// generateFlux moves a scenario's topologies into Flux files, and leaves it their users and times.
+// generateFlux moves a scenario's topologies into Flux files, and keeps only their users and times in the scenario.
 func generateFlux(seed uint64) question {
 	q := generate(seed, false)
 	g := &generator{Rand: rand.New(rand.NewPCG(seed, 6))}
@@ -31,11 +31,11 @@ func generateFlux(seed uint64) question {
 	return q
 }
 
-// fluxFiles scatters a topology over a file and its includes. Some parts are written twice, and differently.
+// fluxFiles spreads a topology over a file and its includes. Some parts are written twice, and differently.
 func (g *generator) fluxFiles(t topology) (files []fluxFile) {
-	var drafts []fluxDraft
+	var drafts []fluxDocument
 	for i := range g.between(1, 3) {
-		drafts, files = append(drafts, fluxDraft{"config": config{}}), append(files, fluxFile{Name: fmt.Sprintf("%s-%d.yaml", t.Name, i)})
+		drafts, files = append(drafts, fluxDocument{"config": config{}}), append(files, fluxFile{Name: fmt.Sprintf("%s-%d.yaml", t.Name, i)})
 		if i > 0 {
 			drafts[0].add("includes", config{"file": files[i].Name, "resource": g.percent(50), "override": g.percent(50)})
 		}

@@ -5,9 +5,12 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/build/oracle/internal/timeout"
 )
 
 const (
@@ -25,22 +28,26 @@ type recording struct {
 }
 
 // record writes every one of the first seeds, whether or not Fairground agrees. Of each five, one has decimal amounts and one Flux files.
-func (j *judge) record(ctx context.Context) error {
+func (r *runner) record(ctx context.Context) error {
 	var all []recording
 	for seed := uint64(1); seed <= recorded; seed++ {
-		r := recording{Seed: seed, Decimal: seed%5 == 0}
-		if r.Question = generate(seed, r.Decimal); seed%5 == 1 {
-			r.Question = generateFlux(seed)
+		next := recording{Seed: seed, Decimal: seed%5 == 0}
+		next.Question = generate(seed, next.Decimal)
+		if seed%5 == 1 {
+			next.Question = generateFlux(seed)
 		}
 		var want answer
-		if err := j.storm.Ask(ctx, r.Question, &want); err != nil {
+		err := timeout.Run(ctx, fmt.Sprint("seed ", seed), r.series.Limit, func(ctx context.Context) error {
+			return r.storm.Ask(ctx, next.Question, &want)
+		})
+		if err != nil {
 			return err
 		}
-		r.Times, r.Transcript = want.times(), want.transcript(!r.Decimal)
-		all = append(all, r)
+		next.Times, next.Transcript = want.times(), want.transcript(!next.Decimal)
+		all = append(all, next)
 	}
 	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // The level is valid.
 	if err := errors.Join(json.NewEncoder(packer).Encode(all), packer.Close()); err != nil {
 		return err
 	}

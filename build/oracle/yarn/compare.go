@@ -133,8 +133,8 @@ func nextMs(a, b []report.Decision) int64 {
 	return a[0].TimeMs
 }
 
-// ledger counts each queue's containers, as far as the decisions have been read.
-type ledger struct {
+// containerCounts counts each queue's containers, as far as the decisions have been read.
+type containerCounts struct {
 	unread []report.Decision
 	queues map[string]holding
 	apps   map[string]appHolding
@@ -147,36 +147,36 @@ type appHolding struct {
 	held  int
 }
 
-func (l *ledger) readTo(timeMs int64) {
-	for ; len(l.unread) > 0 && l.unread[0].TimeMs <= timeMs; l.unread = l.unread[1:] {
-		d := l.unread[0]
-		app := l.apps[d.App]
+func (c *containerCounts) readTo(timeMs int64) {
+	for ; len(c.unread) > 0 && c.unread[0].TimeMs <= timeMs; c.unread = c.unread[1:] {
+		d := c.unread[0]
+		app := c.apps[d.App]
 		switch d.Kind {
 		case report.Allocate:
-			l.post(d.App, d.Queue, holding{held: 1})
+			c.add(d.App, d.Queue, holding{held: 1})
 		case report.Release:
-			l.post(d.App, d.Queue, holding{held: -1})
+			c.add(d.App, d.Queue, holding{held: -1})
 		case report.Preempt:
-			l.post(d.App, d.Queue, holding{held: -1, killed: 1})
+			c.add(d.App, d.Queue, holding{held: -1, killed: 1})
 		case report.Move:
-			l.post(d.App, app.queue, holding{held: -app.held})
-			l.post(d.App, d.Queue, holding{held: app.held})
+			c.add(d.App, app.queue, holding{held: -app.held})
+			c.add(d.App, d.Queue, holding{held: app.held})
 		}
 	}
 }
 
-func (l *ledger) post(app, queue string, change holding) {
-	l.apps[app] = appHolding{queue, l.apps[app].held + change.held}
-	l.queues[queue] = holding{l.queues[queue].held + change.held, l.queues[queue].killed + change.killed}
-	if l.queues[queue] == (holding{}) {
-		delete(l.queues, queue)
+func (c *containerCounts) add(app, queue string, change holding) {
+	c.apps[app] = appHolding{queue, c.apps[app].held + change.held}
+	c.queues[queue] = holding{c.queues[queue].held + change.held, c.queues[queue].killed + change.killed}
+	if c.queues[queue] == (holding{}) {
+		delete(c.queues, queue)
 	}
 }
 
 // compareHoldings looks after every millisecond with a decision, which takes in every round of preemption.
 func compareHoldings(want, got []report.Decision) *difference {
-	a := ledger{want, map[string]holding{}, map[string]appHolding{}}
-	b := ledger{got, map[string]holding{}, map[string]appHolding{}}
+	a := containerCounts{want, map[string]holding{}, map[string]appHolding{}}
+	b := containerCounts{got, map[string]holding{}, map[string]appHolding{}}
 	for len(a.unread)+len(b.unread) > 0 {
 		timeMs := nextMs(a.unread, b.unread)
 		a.readTo(timeMs)
@@ -191,23 +191,28 @@ func compareHoldings(want, got []report.Decision) *difference {
 }
 
 // compareFigures looks at the first and the last millisecond of each of Hadoop's snapshots.
-func compareFigures(ctx context.Context, want []snapshot, got *twin, lastMs int64) (first *difference) {
-	for _, s := range slices.Backward(want) {
+func compareFigures(ctx context.Context, want []snapshot, got *twin, lastMs int64) *difference {
+	for i, s := range want {
 		if s.TimeMs > lastMs {
-			continue
+			break
 		}
-		for _, timeMs := range slices.Compact([]int64{lastMs, s.TimeMs}) {
+		endMs := lastMs
+		if i+1 < len(want) {
+			endMs = min(endMs, want[i+1].TimeMs-1)
+		}
+		for _, timeMs := range slices.Compact([]int64{s.TimeMs, endMs}) {
 			queues, err := got.figuresAt(ctx, timeMs)
 			if err != nil {
 				return &difference{aspect: inFault, timeMs: timeMs, fairground: err.Error()}
 			}
-			if d := compareQueues(s.Queues, queues); d != nil {
-				first, d.timeMs = d, timeMs
+			d := compareQueues(s.Queues, queues)
+			if d != nil {
+				d.timeMs = timeMs
+				return d
 			}
 		}
-		lastMs = s.TimeMs - 1
 	}
-	return first
+	return nil
 }
 
 func compareQueues(want, got figures) *difference {

@@ -12,7 +12,7 @@ import (
 
 // runFiles has both sides start from an operator's files, which each parses itself. An argument is a
 // folder, whose files are tried one by one; a file; or files that belong together, joined by commas.
-func (j *judge) runFiles(ctx context.Context, args []string) (bool, error) {
+func (r *runner) runFiles(ctx context.Context, args []string) (bool, error) {
 	var sets []string
 	for _, arg := range args {
 		entries, err := os.ReadDir(arg)
@@ -23,8 +23,8 @@ func (j *judge) runFiles(ctx context.Context, args []string) (bool, error) {
 			sets = append(sets, filepath.Join(arg, entry.Name()))
 		}
 	}
-	j.shrink = 0
-	var t tally
+	r.shrink = 0
+	var t totals
 	for _, set := range sets {
 		q, known, err := questionOfFiles(strings.Split(set, ","))
 		if err != nil {
@@ -34,11 +34,15 @@ func (j *judge) runFiles(ctx context.Context, args []string) (bool, error) {
 			fmt.Printf("%s: left out, as a ResourceManager reads no such file\n", set)
 			continue
 		}
-		o, err := j.examine(ctx, set, q, nil, false)
+		o, err := r.compareAndPrint(ctx, set, q, nil, false)
 		if err != nil {
-			return false, fmt.Errorf("%s: %w", set, err)
+			return false, err
 		}
-		if t.add(o); o.difference == nil {
+		if o == nil {
+			continue
+		}
+		t.add(*o)
+		if o.difference == nil {
 			fmt.Printf("%s: agreed; Hadoop %s\n", set, verdict(o.want))
 		}
 	}

@@ -51,9 +51,9 @@ type figures map[string]map[string]report.Resources
 type hadoop struct{ *jvm.Program }
 
 // openHadoop prepares the Java program. With a log level, it writes Hadoop's log to standard error.
-func openHadoop(logLevel string) (hadoop, error) {
+func openHadoop(ctx context.Context, logLevel string) (hadoop, error) {
 	// An empty hosts file keeps the JVM from asking any name server.
-	program, err := jvm.Open("build/oracle/hadoop", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g",
+	program, err := jvm.Open(ctx, "build/oracle/hadoop", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-Xmx1g",
 		"-XX:-OmitStackTraceInFastThrow", "-Djdk.net.hosts.file="+os.DevNull)
 	if err == nil && logLevel != "" {
 		program.Flags, program.Fresh = append(program.Flags, "-Doracle.log="+logLevel), true

@@ -11,17 +11,21 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/fairground-sim/fairground/build/oracle/internal/timeout"
 	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/generate"
 	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
 )
 
 type options struct {
-	suites, feature, scenario, log                          string
-	seeds                                                   seedRange
-	until                                                   spec.Duration
-	shrink                                                  int
-	brief, dump, exact, everyHeartbeat, write, timed, views bool
+	suites, feature, scenario, log     string
+	timeout                            time.Duration
+	seeds                              seedRange
+	until                              spec.Duration
+	shrink                             int
+	brief, dump, exact, everyHeartbeat bool
+	write, timed, views, text          bool
 }
 
 type seedRange struct{ first, last uint64 }
@@ -33,7 +37,8 @@ func (r *seedRange) parse(text string) (err error) {
 	}
 	var lastErr error
 	r.first, err = strconv.ParseUint(first, 10, 32)
-	if r.last, lastErr = strconv.ParseUint(last, 10, 32); err != nil || lastErr != nil || r.first < 1 || r.first > r.last {
+	r.last, lastErr = strconv.ParseUint(last, 10, 32)
+	if err != nil || lastErr != nil || r.first < 1 || r.first > r.last {
 		return errors.New("want a seed from 1 up, or a range such as 1-200")
 	}
 	return nil
@@ -58,9 +63,11 @@ func parseFlags() (o options) {
 	flag.StringVar(&o.log, "log", "", "write Hadoop's log at this `level`, such as DEBUG, to standard error")
 	flag.BoolVar(&o.exact, "exact", false, "hold the preemption suites to every decision too")
 	flag.BoolVar(&o.everyHeartbeat, "every-heartbeat", false, "have Fairground skip no heartbeat")
-	flag.BoolVar(&o.write, "record", false, "write Hadoop's answers to the suites' first seeds into testdata")
+	flag.BoolVar(&o.write, "record", false, "write Hadoop's answers into testdata or, with -text, into the text scenarios")
 	flag.BoolVar(&o.timed, "time", false, "time Hadoop on the second half of -scenario, and compare nothing")
 	flag.BoolVar(&o.views, "views", false, "compare YARN's REST views, in place of the suites")
+	flag.BoolVar(&o.text, "text", false, "check Hadoop's answers in the text scenarios, in place of the suites")
+	timeout.Flag(&o.timeout)
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, "usage: go run ./build/oracle/yarn [flags] [configuration files or folders]")
 		flag.PrintDefaults()
@@ -83,31 +90,49 @@ func main() {
 func run(o options, paths []string) (passed bool, err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	j := &judge{options: o}
-	if j.hadoop, err = openHadoop(o.log); err != nil {
+	r := &runner{options: o, series: timeout.Series{Limit: o.timeout}}
+	r.known, err = readKnownDifferences()
+	if err != nil {
 		return false, err
 	}
-	defer j.hadoop.Close()
-	switch {
-	case o.views:
-		return j.runViews(ctx)
-	case o.scenario != "":
-		return j.runScenario(ctx)
-	case len(paths) > 0:
-		return j.runFiles(ctx, paths)
+	r.hadoop, err = openHadoop(ctx, o.log)
+	if err != nil {
+		return false, err
 	}
-	runOne := j.runSuite
-	if o.write {
-		runOne = j.record
+	defer r.hadoop.Close()
+
+	passed, err = r.runChosen(ctx, paths)
+	if r.unexpected+r.series.Exceeded > 0 {
+		fmt.Printf("FAILED: %d differences are new, changed or gone, and %d scenarios timed out\n", r.unexpected, r.series.Exceeded)
+		return false, err
+	}
+	return passed, err
+}
+
+// runChosen runs what the options ask for. It returns false for a failure that the runner does not count.
+func (r *runner) runChosen(ctx context.Context, paths []string) (passed bool, err error) {
+	switch {
+	case r.text:
+		return r.runText(ctx, paths)
+	case r.views:
+		return r.runViews(ctx)
+	case r.scenario != "":
+		return r.runScenario(ctx)
+	case len(paths) > 0:
+		return r.runFiles(ctx, paths)
+	}
+	runOne := r.runSuite
+	if r.write {
+		runOne = r.record
 	}
 	passed = true
-	for name := range strings.SplitSeq(o.suites, ",") {
+	for name := range strings.SplitSeq(r.suites, ",") {
 		i := slices.Index(suiteNames(), name)
 		if i < 0 {
 			return false, fmt.Errorf("no suite is named %q; there are %s", name, strings.Join(suiteNames(), ", "))
 		}
 		ok, err := runOne(ctx, suites[i])
-		if err = errors.Join(err, ctx.Err()); err != nil {
+		if err != nil {
 			return false, err
 		}
 		passed = passed && ok
@@ -115,27 +140,31 @@ func run(o options, paths []string) (passed bool, err error) {
 	return passed, nil
 }
 
-func (j *judge) runScenario(ctx context.Context) (bool, error) {
-	text, err := os.ReadFile(j.scenario)
+func (r *runner) runScenario(ctx context.Context) (bool, error) {
+	text, err := os.ReadFile(r.scenario)
 	if err != nil {
 		return false, err
 	}
 	scenario, err := spec.Parse(text)
 	if err != nil {
-		return false, fmt.Errorf("%s: %w", j.scenario, err)
+		return false, fmt.Errorf("%s: %w", r.scenario, err)
 	}
 	if scenario.Allocations != "" {
 		scenario.Scheduler = "fair"
 	}
-	if j.shrink = 0; j.timed {
-		return true, j.timeHadoop(ctx, scenario)
+	r.shrink = 0
+	if r.timed {
+		return true, r.timeHadoop(ctx, scenario)
 	}
-	o, err := j.examine(ctx, j.scenario, question{Scenario: scenario, UntilMs: int64(j.until)}, nil, false)
+	o, err := r.compareAndPrint(ctx, r.scenario, question{Scenario: scenario, UntilMs: int64(r.until)}, nil, false)
 	if err != nil {
 		return false, err
 	}
-	var t tally
-	t.add(o)
-	t.print(j.scenario)
+	if o == nil {
+		return false, nil
+	}
+	var t totals
+	t.add(*o)
+	t.print(r.scenario)
 	return o.difference == nil, nil
 }

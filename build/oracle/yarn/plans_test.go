@@ -12,7 +12,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// These runs have an end time, as a hog and a plan can preempt each other for days.
+// These runs have an end time, because a borrowing app and a plan can preempt each other for days.
 func TestThePlanFollowerGivesOneReportWhateverIsSkippedOrResumed(t *testing.T) {
 	const seeds, midwayMs = 40, 45_000
 	for _, s := range suites {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/fairground-sim/fairground/build/oracle/internal/whim"
+	"github.com/fairground-sim/fairground/build/oracle/internal/randomplugin"
 	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/generate"
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -13,7 +13,7 @@ import (
 
 var pluginSeeds = flag.Uint64("plugin-seeds", 12, "how many scenarios of each family to run with plugins")
 
-func TestPluginsHearTheSameWhateverIsSkippedAndReplay(t *testing.T) {
+func TestPluginsGetTheSameCallsWhenSkippingAndReplaying(t *testing.T) {
 	families := map[string]generate.Family{
 		"capacity": generate.CapacityAllocation(), "capacity-preemption": generate.CapacityPreemption(),
 		"fair": generate.FairAllocation(), "fair-preemption": generate.FairPreemption(),
@@ -23,7 +23,7 @@ func TestPluginsHearTheSameWhateverIsSkippedAndReplay(t *testing.T) {
 			t.Run(fmt.Sprint(name, "/", seed), func(t *testing.T) {
 				made, _ := family.Make(seed, "")
 				input := core.Input{Files: []scenario.File{{Name: "s.json", Data: made.JSON()}}, Until: "2m"}
-				whim.Check(t, input, []string{"place", "pick", "place", "pick", ""}[seed%5], []string{"", "", "share", "share", "share"}[seed%5])
+				randomplugin.Check(t, input, []string{"place", "pick", "place", "pick", ""}[seed%5], []string{"", "", "share", "share", "share"}[seed%5])
 			})
 		}
 	}

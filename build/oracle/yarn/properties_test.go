@@ -21,8 +21,8 @@ const firstPropertySeed, propertySeeds = 100_000, 100
 // A suite of at most this size only varies another, and gets a tenth of the seeds.
 const variationSize = 300
 
-// played is a run that can be taken back to any moment.
-type played struct {
+// finishedRun is a run that can be taken back to any moment.
+type finishedRun struct {
 	engine    *core.Engine
 	report    *report.Report
 	decisions []report.Decision
@@ -57,15 +57,15 @@ func eachScenario(t *testing.T, check func(t *testing.T, sc *spec.Scenario, inpu
 }
 
 // play takes small steps, so that checkpoints fall all over a short run.
-func play(t *testing.T, input core.Input) *played {
+func play(t *testing.T, input core.Input) *finishedRun {
 	t.Helper()
-	p := &played{engine: core.NewEngine(core.Host{})}
+	p := &finishedRun{engine: core.NewEngine(core.Host{})}
 	p.send(t, core.Request{Load: &input})
 	p.finish(t)
 	return p
 }
 
-func (p *played) send(t *testing.T, request core.Request) *core.Response {
+func (p *finishedRun) send(t *testing.T, request core.Request) *core.Response {
 	t.Helper()
 	response, err := core.Send(t.Context(), p.engine, request)
 	if err != nil {
@@ -74,7 +74,7 @@ func (p *played) send(t *testing.T, request core.Request) *core.Response {
 	return response
 }
 
-func (p *played) finish(t *testing.T) {
+func (p *finishedRun) finish(t *testing.T) {
 	t.Helper()
 	p.decisions = nil
 	for work, done := 50, false; !done; work += work / 8 {
@@ -105,7 +105,8 @@ func TestARunResumedFromACheckpointGivesTheSameReport(t *testing.T) {
 			input.Checkpoints, input.Until = false, spec.Duration(timeMs).String()
 			want := play(t, input)
 			p.send(t, core.Request{Seek: &core.SeekRequest{TimeMs: timeMs}})
-			if p.finish(t); len(p.decisions) < len(want.decisions) {
+			p.finish(t)
+			if len(p.decisions) < len(want.decisions) {
 				resumed++
 			}
 			if diff := cmp.Diff(want.report, p.report); diff != "" {
@@ -140,8 +141,8 @@ func TestResourcesAreConserved(t *testing.T) {
 		for _, d := range p.decisions {
 			sign := map[report.DecisionKind]int64{report.Allocate: 1, report.Release: -1, report.Preempt: -1}[d.Kind]
 			allocated += max(sign, 0)
-			for _, account := range []string{"app " + d.App, "node " + d.Node, "users"} {
-				left.add(account, d.Resources, sign)
+			for _, owner := range []string{"app " + d.App, "node " + d.Node, "users"} {
+				left.add(owner, d.Resources, sign)
 			}
 		}
 		for _, app := range p.report.Apps {
@@ -158,14 +159,15 @@ func TestResourcesAreConserved(t *testing.T) {
 		}
 		for _, q := range p.report.Queues {
 			for _, partition := range partitionsOf(q) {
-				if left.add("queue "+q.Path, partition.Used, -1); sc.Scheduler != scenario.Fair {
+				left.add("queue "+q.Path, partition.Used, -1)
+				if sc.Scheduler != scenario.Fair {
 					left.add("queue "+q.Path, partition.Reserved, 1)
 				}
 			}
 		}
-		for account, amounts := range left {
+		for owner, amounts := range left {
 			if !sameAmounts(amounts, nil) {
-				t.Errorf("%s is off by %v", account, amounts)
+				t.Errorf("%s is off by %v", owner, amounts)
 			}
 		}
 		if allocated != p.report.Summary.Containers {
@@ -205,7 +207,8 @@ func TestNoMaximumIsExceeded(t *testing.T) {
 				reservation = max(reservation, d.Resources["memory"])
 			}
 			if sign := map[report.DecisionKind]int64{report.Allocate: 1, report.Release: -1, report.Preempt: -1}[d.Kind]; used[d.Node] != nil {
-				if used.add(d.Node, d.Resources, sign); used[d.Node]["memory"] > 0 {
+				used.add(d.Node, d.Resources, sign)
+				if used[d.Node]["memory"] > 0 {
 					t.Fatalf("%s overfills its node by %d MB", describe(d), used[d.Node]["memory"])
 				}
 			}

@@ -29,25 +29,25 @@ func (s suite) recordedSeeds() (seeds []uint64) {
 }
 
 // record writes every one of the suite's first seeds, whether or not Fairground agrees.
-func (j *judge) record(ctx context.Context, s suite) (bool, error) {
+func (r *runner) record(ctx context.Context, s suite) (bool, error) {
 	var recordings []recording
-	var t tally
+	var t totals
 	for _, seed := range s.recordedSeeds() {
 		q, features := s.question(seed, "")
-		o, err := j.examine(ctx, fmt.Sprintf("%s-%d", s.name, seed), q, features, s.byHoldings)
-		if err != nil {
+		o, err := r.compareAndPrint(ctx, fmt.Sprintf("%s-%d", s.name, seed), q, features, s.byHoldings)
+		if o == nil || err != nil {
 			return false, err
 		}
-		t.add(o)
+		t.add(*o)
 		o.want.Notes = nil
 		recordings = append(recordings, recording{seed, o.question, o.want})
 	}
 	t.print(s.name)
 
 	var packed bytes.Buffer
-	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // the level is valid
+	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // The level is valid.
 	if err := errors.Join(json.NewEncoder(packer).Encode(recordings), packer.Close()); err != nil {
 		return false, err
 	}
-	return t.agreed == t.run, os.WriteFile(filepath.Join("build", "oracle", "yarn", s.recordingFile()), packed.Bytes(), 0o644)
+	return true, os.WriteFile(filepath.Join("build", "oracle", "yarn", s.recordingFile()), packed.Bytes(), 0o644)
 }

@@ -10,8 +10,8 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// enough is in how many of a suite's scenarios each feature must change a decision.
-const enough = 20
+// minDecisive is the number of a suite's scenarios in which each feature must change a decision.
+const minDecisive = 20
 
 type suite struct {
 	name   string
@@ -44,14 +44,14 @@ func (s suite) question(seed uint64, off string) (question, []string) {
 	return question{Scenario: scenario, UntilMs: int64(generate.Until)}, features
 }
 
-// tally sums a suite's outcomes.
-type tally struct {
+// totals sums a suite's outcomes.
+type totals struct {
 	run, agreed, exact, byRerun, refused, refreshes, refreshesTaken, crashed int
 	decisions, preempted                                                     int
 	drawn, decisive                                                          map[string]int
 }
 
-func (t *tally) add(o outcome) {
+func (t *totals) add(o outcome) {
 	count := func(counter *int, holds bool) {
 		if holds {
 			*counter++
@@ -73,84 +73,107 @@ func (t *tally) add(o outcome) {
 	}
 }
 
-// runSuite reports whether the suite passed.
-func (j *judge) runSuite(ctx context.Context, s suite) (bool, error) {
+// runSuite reports whether each feature was decisive often enough. The runner counts the differences.
+func (r *runner) runSuite(ctx context.Context, s suite) (bool, error) {
 	first, last := uint64(1), s.size
-	if j.seeds != (seedRange{}) {
-		first, last = j.seeds.first, j.seeds.last
+	if r.seeds != (seedRange{}) {
+		first, last = r.seeds.first, r.seeds.last
 	}
-	measure := j.seeds == seedRange{} && !j.brief && j.feature == ""
-	t := tally{drawn: map[string]int{}, decisive: map[string]int{}}
+	measure := r.seeds == seedRange{} && !r.brief && r.feature == ""
+	t := totals{drawn: map[string]int{}, decisive: map[string]int{}}
 	for seed := first; seed <= last; seed++ {
 		q, features := s.question(seed, "")
-		if j.feature != "" && !slices.Contains(features, j.feature) {
+		if r.feature != "" && !slices.Contains(features, r.feature) {
 			continue
 		}
 		name := fmt.Sprintf("%s-%d", s.name, seed)
-		o, err := j.examine(ctx, name, q, features, s.byHoldings)
+		o, err := r.compareAndPrint(ctx, name, q, features, s.byHoldings)
 		if err != nil {
-			return false, fmt.Errorf("%s: %w", name, err)
+			return false, err
 		}
-		t.add(o)
-		if measure {
+		if o == nil {
+			continue
+		}
+		t.add(*o)
+		if !measure {
+			continue
+		}
+		_, err = r.series.Run(ctx, name+" with a feature off", func(ctx context.Context) error {
 			t.measure(ctx, s, seed, features, o.got)
+			return nil
+		})
+		if err != nil {
+			return false, err
 		}
 	}
 	t.print(s.name)
-	return (!measure || t.printFeatures(s.family.Measured())) && t.agreed == t.run, nil
+	return !measure || t.printFeatures(s.family.Measured()), nil
 }
 
-// examine compares one question, and prints what the options ask for.
-func (j *judge) examine(ctx context.Context, name string, q question, features []string, byHoldings bool) (outcome, error) {
-	o, err := j.try(ctx, q, byHoldings)
-	if err != nil {
-		return o, err
+// compareAndPrint compares one question, and prints what the options ask for. It returns nil if the scenario timed out.
+func (r *runner) compareAndPrint(ctx context.Context, name string, q question, features []string, byHoldings bool) (*outcome, error) {
+	var o outcome
+	finished, err := r.series.Run(ctx, name, func(ctx context.Context) (err error) {
+		o, err = r.compareWithReruns(ctx, q, byHoldings)
+		return err
+	})
+	if !finished {
+		return nil, err
 	}
-	if j.dump {
+	if r.dump {
 		dump(o)
 	}
-	if crash := o.want.Crash; crash != nil {
+	crash := o.want.Crash
+	if crash != nil {
 		fmt.Printf("%s: Hadoop crashes at %v, and is compared up to then: %s\n", name, spec.Duration(crash.TimeMs), crash.Text)
 	}
-	if o.difference != nil {
-		err = j.explain(ctx, name, o, features, byHoldings)
+	if o.difference == nil {
+		r.isExpected(name, "")
+		return &o, nil
 	}
-	return o, err
+	// Someone who names a single seed wants to study it, even if its difference is known.
+	singleSeed := r.seeds.first > 0 && r.seeds.first == r.seeds.last
+	if !r.isExpected(name, o.difference.String()) || singleSeed {
+		err = r.reportDifference(ctx, name, o, features, byHoldings)
+	}
+	return &o, err
 }
 
 // measure runs Fairground again with each feature off. That a refresh was taken does not count as a change.
-func (t *tally) measure(ctx context.Context, s suite, seed uint64, features []string, on *twin) {
+func (t *totals) measure(ctx context.Context, s suite, seed uint64, features []string, on *twin) {
 	effects := func(run *twin) []report.Decision {
 		return slices.DeleteFunc(slices.Clone(run.Decisions), func(d report.Decision) bool { return d.Kind == report.Refresh })
 	}
 	for _, feature := range features {
-		if t.drawn[feature]++; on.atEnd == nil || !slices.Contains(s.family.Measured(), feature) {
+		t.drawn[feature]++
+		if on.atEnd == nil || !slices.Contains(s.family.Measured(), feature) {
 			continue
 		}
 		q, _ := s.question(seed, feature)
-		if off := runTwin(ctx, q, false); off.atEnd != nil && compareDecisions(effects(on), effects(off)) != nil {
+		off := runTwin(ctx, q, false)
+		if off.atEnd != nil && compareDecisions(effects(on), effects(off)) != nil {
 			t.decisive[feature]++
 		}
 	}
 }
 
-func (t *tally) print(name string) {
+func (t *totals) print(name string) {
 	fmt.Printf("\n%s: %d of %d agree, %d of them decision for decision, and %d only with a rerun of Hadoop\n", name, t.agreed, t.run, t.exact, t.byRerun)
 	fmt.Printf("  Hadoop made %d decisions and preempted %d containers; it refused %d starts and %d of %d refreshes, and crashed %d times\n",
 		t.decisions, t.preempted, t.refused, t.refreshes-t.refreshesTaken, t.refreshes, t.crashed)
 }
 
 // printFeatures reports whether each feature changed enough decisions.
-func (t *tally) printFeatures(features []string) bool {
+func (t *totals) printFeatures(features []string) bool {
 	passed := true
 	for i, feature := range features {
 		if i == 0 {
 			fmt.Printf("  %-28s %7s %8s\n", "feature", "used in", "decisive")
 		}
 		fmt.Printf("  %-28s %7d %8d", feature, t.drawn[feature], t.decisive[feature])
-		if t.decisive[feature] < enough {
+		if t.decisive[feature] < minDecisive {
 			passed = false
-			fmt.Printf("  fewer than %d", enough)
+			fmt.Printf("  fewer than %d", minDecisive)
 		}
 		fmt.Println()
 	}

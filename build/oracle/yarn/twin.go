@@ -40,7 +40,7 @@ func runTwin(ctx context.Context, q question, everyHeartbeat bool) *twin {
 	return t
 }
 
-// figuresAt takes the run back to a moment. Each call must be for an earlier one than the last.
+// figuresAt takes the run to a moment. It is quickest in order of time, because the run then only moves forward.
 func (t *twin) figuresAt(ctx context.Context, timeMs int64) (figures, error) {
 	state := t.atEnd
 	if timeMs < state.TimeMs {
@@ -48,7 +48,8 @@ func (t *twin) figuresAt(ctx context.Context, timeMs int64) (figures, error) {
 		if err != nil {
 			return nil, err
 		}
-		if state, err = core.Finish(ctx, t.engine, nil); err != nil {
+		state, err = core.Finish(ctx, t.engine, nil)
+		if err != nil {
 			return nil, err
 		}
 	}

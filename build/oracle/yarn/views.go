@@ -31,48 +31,52 @@ type viewsRecording struct {
 }
 
 // runViews compares the REST views at some moment of each scenario in which both sides decide alike.
-func (j *judge) runViews(ctx context.Context) (bool, error) {
+func (r *runner) runViews(ctx context.Context) (bool, error) {
 	var recordings []viewsRecording
 	var compared, agreed, values int
 	for _, s := range suites {
-		if strings.HasSuffix(s.name, "plans") {
-			continue // YARN hides a plan's queues, and Fairground shows them
-		}
-		if strings.HasSuffix(s.name, "config") {
+		// YARN hides a plan's queues and Fairground shows them. The config suites have no apps.
+		if strings.HasSuffix(s.name, "plans") || strings.HasSuffix(s.name, "config") {
 			continue
 		}
-		for seed := max(j.seeds.first, 1); seed <= viewedSeeds && (j.seeds.last == 0 || seed <= j.seeds.last); seed++ {
+		for seed := max(r.seeds.first, 1); seed <= viewedSeeds && (r.seeds.last == 0 || seed <= r.seeds.last); seed++ {
 			q, _ := s.question(seed, "")
 			q.Views, q.UntilMs = true, q.UntilMs*int64(seed%6+1)/12
-			o, err := j.tryOnce(ctx, q, false)
-			if err != nil {
-				return false, err
-			} else if crash := o.want.Crash; crash != nil {
-				fmt.Printf("%s-%d is left out, as Hadoop crashed with %s\n", s.name, seed, crash.Text)
-				continue
-			} else if !o.exact || o.want.Refusal != "" {
-				continue
-			}
-			r := viewsRecording{fmt.Sprintf("%s-%d", s.name, seed), q, o.want.Views}
-			c, err := r.compare(ctx)
+			recorded := viewsRecording{Name: fmt.Sprintf("%s-%d", s.name, seed), Question: q}
+			name := "views/" + recorded.Name
+			var c *viewsComparison
+			finished, err := r.series.Run(ctx, name, func(ctx context.Context) (err error) {
+				c, err = r.compareViews(ctx, &recorded)
+				return err
+			})
 			if err != nil {
 				return false, err
 			}
-			if compared, values = compared+1, values+c.values; len(c.differences) == 0 {
+			if !finished {
+				continue
+			}
+			if c == nil {
+				r.isExpected(name, "")
+				continue
+			}
+			compared++
+			values += c.values
+			if len(c.differences) == 0 {
 				agreed++
 			}
-			for _, d := range c.differences {
-				fmt.Printf("%s: %s\n", r.Name, d)
+			if !r.isExpected(name, strings.Join(c.differences, "\n")) {
+				for _, d := range c.differences {
+					fmt.Printf("%s: %s\n", name, d)
+				}
 			}
 			if seed <= recordedViews {
-				recordings = append(recordings, r)
+				recordings = append(recordings, recorded)
 			}
 		}
 	}
 	fmt.Printf("views: %d of %d moments agree, in %d values\n", agreed, compared, values)
-	// A few in a thousand differ for the reasons that docs/fidelity.md gives.
-	passed := agreed*100 >= compared*99 && compared > 0
-	if !j.write {
+	passed := compared > 0
+	if !r.write {
 		return passed, nil
 	}
 	var packed bytes.Buffer
@@ -81,7 +85,23 @@ func (j *judge) runViews(ctx context.Context) (bool, error) {
 	return passed, errors.Join(err, os.WriteFile(filepath.Join("build", "oracle", "yarn", viewsFile), packed.Bytes(), 0o644))
 }
 
-// viewsComparison holds each of Fairground's fields to Hadoop's of the same name. Hadoop has more.
+// compareViews puts Hadoop's replies into the recording, and compares them. It returns nil if the runs are not alike.
+func (r *runner) compareViews(ctx context.Context, recorded *viewsRecording) (*viewsComparison, error) {
+	o, err := r.compareOnce(ctx, recorded.Question, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case o.want.Crash != nil:
+		fmt.Printf("%s is left out, as Hadoop crashed with %s\n", recorded.Name, o.want.Crash.Text)
+		return nil, nil
+	case !o.exact || o.want.Refusal != "":
+		return nil, nil
+	}
+	recorded.Replies = o.want.Views
+	return recorded.compare(ctx)
+}
+
+// viewsComparison compares each of Fairground's fields with Hadoop's of the same name. Hadoop has more.
 type viewsComparison struct {
 	values      int
 	differences []string
@@ -97,7 +117,8 @@ func (r *viewsRecording) compare(ctx context.Context) (*viewsComparison, error) 
 	}
 	text, err := json.Marshal(views)
 	var got map[string]any
-	if err = errors.Join(err, json.Unmarshal(text, &got)); err != nil {
+	err = errors.Join(err, json.Unmarshal(text, &got))
+	if err != nil {
 		return nil, err
 	}
 	c := &viewsComparison{names: map[string]bool{}}
@@ -139,9 +160,9 @@ func hasFairOrder(queue map[string]any) bool {
 	return queue["orderingPolicyInfo"] == "fair" || slices.ContainsFunc(children, func(child any) bool { return hasFairOrder(child.(map[string]any)) })
 }
 
-// mayStandAlone says that an entry need be in one side's list only: a rejected app, of which Hadoop
+// mayBeListedByOneSide says that an entry need be in one side's list only: a rejected app, of which Hadoop
 // keeps some, or a label that the queue holds nothing of, which Hadoop lists once it has looked at it.
-func mayStandAlone(entry any) bool {
+func mayBeListedByOneSide(entry any) bool {
 	object, _ := entry.(map[string]any)
 	if label, _ := object["partitionName"].(string); label != "" {
 		isZero := func(name string) bool {
@@ -188,7 +209,7 @@ func (c *viewsComparison) list(path string, got, want map[string]any, byType boo
 	for _, key := range slices.Sorted(maps.Keys(both)) {
 		if got[key] != nil && want[key] != nil {
 			c.value(path+"["+key+"]", got[key], want[key], byType)
-		} else if !mayStandAlone(both[key]) {
+		} else if !mayBeListedByOneSide(both[key]) {
 			c.differ("%s[%s]: only one side lists it; Hadoop does: %t", path, key, want[key] != nil)
 		}
 	}

@@ -15,24 +15,27 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// Program is a project's target/oracle.jar. It is built and started only when
-// a question is not in the cache.
+// Program is a project's target/oracle.jar. It is started only when a question is not in the cache.
 type Program struct {
 	// Flags go to the JVM.
 	Flags []string
-	// Fresh has every question put to the program, whatever the cache holds.
+	// Fresh sends every question to the program, even if the cache has its answer.
 	Fresh bool
 
-	dir, hash, cache string
+	jar, cache string
 
 	process *exec.Cmd
 	in      io.WriteCloser
 	out     *bufio.Reader
 }
 
-// Open prepares the Maven project in dir.
-func Open(dir string, flags ...string) (*Program, error) {
+// Open builds the Maven project in dir if it has changed. It does so now, so that the build does not use up a scenario's time.
+func Open(ctx context.Context, dir string, flags ...string) (*Program, error) {
 	hash, err := sourceHash(dir)
+	if err != nil {
+		return nil, err
+	}
+	jar, err := build(ctx, dir, hash)
 	if err != nil {
 		return nil, err
 	}
@@ -41,10 +44,11 @@ func Open(dir string, flags ...string) (*Program, error) {
 		return nil, err
 	}
 	cache = filepath.Join(cache, "fairground", "oracle", filepath.Base(dir)+"-"+hash)
-	return &Program{Flags: flags, dir: dir, hash: hash, cache: cache}, os.MkdirAll(cache, 0o755)
+	return &Program{Flags: flags, jar: jar, cache: cache}, os.MkdirAll(cache, 0o755)
 }
 
 // Ask encodes the question, and decodes the program's line into answer.
+// If ctx ends first, it kills the JVM. The next question starts a new one.
 func (p *Program) Ask(ctx context.Context, question, answer any) error {
 	line, err := json.Marshal(question)
 	if err != nil {
@@ -54,7 +58,8 @@ func (p *Program) Ask(ctx context.Context, question, answer any) error {
 	file := filepath.Join(p.cache, hex.EncodeToString(sum[:16]))
 	reply, err := os.ReadFile(file)
 	if err != nil || p.Fresh {
-		if reply, err = p.exchange(ctx, line); err != nil {
+		reply, err = p.exchange(ctx, line)
+		if err != nil {
 			return err
 		}
 		if err := store(file, reply); err != nil {
@@ -64,7 +69,7 @@ func (p *Program) Ask(ctx context.Context, question, answer any) error {
 	return json.Unmarshal(reply, answer)
 }
 
-// store writes by renaming, as several runs may share the cache.
+// store renames a finished file into place, because several runs may share the cache.
 func store(file string, data []byte) error {
 	partial := fmt.Sprintf("%s.%d", file, os.Getpid())
 	if err := os.WriteFile(partial, data, 0o644); err != nil {
@@ -75,12 +80,19 @@ func store(file string, data []byte) error {
 
 func (p *Program) exchange(ctx context.Context, line []byte) (reply []byte, err error) {
 	if p.process == nil {
-		if err := p.start(ctx); err != nil {
+		if err := p.start(); err != nil {
 			return nil, err
 		}
 	}
-	if _, err = p.in.Write(append(line, '\n')); err == nil {
+	running := p.process.Process
+	cancelKill := context.AfterFunc(ctx, func() { _ = running.Kill() }) // It fails only if the JVM has ended.
+	_, err = p.in.Write(append(line, '\n'))
+	if err == nil {
 		reply, err = p.out.ReadBytes('\n')
+	}
+	if !cancelKill() {
+		p.Close()
+		return nil, fmt.Errorf("the JVM was stopped before it answered: %w", ctx.Err())
 	}
 	if err != nil {
 		p.Close()
@@ -89,14 +101,11 @@ func (p *Program) exchange(ctx context.Context, line []byte) (reply []byte, err 
 	return reply, nil
 }
 
-func (p *Program) start(ctx context.Context) error {
-	jar, err := build(ctx, p.dir, p.hash)
-	if err != nil {
-		return err
-	}
-	process := exec.CommandContext(ctx, "java", slices.Concat(p.Flags, []string{"-jar", jar})...)
+func (p *Program) start() (err error) {
+	process := exec.Command("java", slices.Concat(p.Flags, []string{"-jar", p.jar})...)
 	process.Stderr = os.Stderr
-	if p.in, err = process.StdinPipe(); err != nil {
+	p.in, err = process.StdinPipe()
+	if err != nil {
 		return err
 	}
 	out, err := process.StdoutPipe()
@@ -114,7 +123,7 @@ func (p *Program) start(ctx context.Context) error {
 func (p *Program) Close() {
 	if p.process != nil {
 		p.in.Close()
-		_ = p.process.Wait() // it has already written any fault to standard error
+		_ = p.process.Wait() // The JVM has already written any fault to standard error.
 		p.process = nil
 	}
 }

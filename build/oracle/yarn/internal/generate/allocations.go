@@ -13,26 +13,26 @@ func withElement(lines []string, name string, value any) []string {
 }
 
 // element gives a queue an element in the allocation file, unless the feature is switched off.
-func (d *draft) element(q *queue, name string, value any) {
-	assign(d, &q.elements, withElement(q.elements, name, value))
+func (b *builder) element(q *queue, name string, value any) {
+	assign(b, &q.elements, withElement(q.elements, name, value))
 }
 
-// global is element for what stands outside any queue.
-func (d *draft) global(name string, value any) {
-	assign(d, &d.topLevel, withElement(d.topLevel, name, value))
+// global sets an element outside any queue, unless the feature is switched off.
+func (b *builder) global(name string, value any) {
+	assign(b, &b.topLevel, withElement(b.topLevel, name, value))
 }
 
 // allocationFile writes a tag on each line, which is what the shrinker cuts by.
-func (d *draft) allocationFile() string {
+func (b *builder) allocationFile() string {
 	var lines []string
-	if len(d.root.elements) > 0 {
-		lines = d.root.lines()
+	if len(b.root.elements) > 0 {
+		lines = b.root.lines()
 	} else {
-		for _, q := range d.root.children {
+		for _, q := range b.root.children {
 			lines = append(lines, q.lines()...)
 		}
 	}
-	return strings.Join(enclose("allocations", "", slices.Concat(lines, d.topLevel)), "\n") + "\n"
+	return strings.Join(enclose("allocations", "", slices.Concat(lines, b.topLevel)), "\n") + "\n"
 }
 
 func (q *queue) lines() []string {
@@ -51,9 +51,9 @@ func enclose(tag, attributes string, inner []string) []string {
 	return append(lines, "</"+tag+">")
 }
 
-// fixAllocations settles the file with which the FairScheduler starts. Later edits reach only reloads.
-func (d *draft) fixAllocations() {
-	if d.Scheduler == "fair" && d.Allocations == "" {
-		d.Allocations = d.allocationFile()
+// fixAllocations writes the file with which the FairScheduler starts. Later edits reach only reloads.
+func (b *builder) fixAllocations() {
+	if b.Scheduler == "fair" && b.Allocations == "" {
+		b.Allocations = b.allocationFile()
 	}
 }

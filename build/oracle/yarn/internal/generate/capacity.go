@@ -18,13 +18,13 @@ func CapacityAllocation() Family {
 	return Family{scheduler: "capacity", base: capacityBase, measured: capacityFeatures()}
 }
 
-func capacityBase(d *draft) {
-	d.addCluster()
-	for _, parent := range d.parents() {
-		d.given(parent.key("queues"), childNames(parent))
+func capacityBase(b *builder) {
+	b.addCluster()
+	for _, parent := range b.parents() {
+		b.setAlways(parent.key("queues"), childNames(parent))
 	}
-	for _, q := range d.queues() {
-		d.given(q.key("capacity"), q.percent)
+	for _, q := range b.queues() {
+		b.setAlways(q.key("capacity"), q.percent)
 	}
 }
 
@@ -98,168 +98,168 @@ func capacityFeatures() []feature {
 	})
 }
 
-func dominantCalculator(d *draft) {
-	d.set(capacity+"resource-calculator", "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator")
+func dominantCalculator(b *builder) {
+	b.set(capacity+"resource-calculator", "org.apache.hadoop.yarn.util.resource.DominantResourceCalculator")
 }
 
-func queueMaximumAllocation(d *draft) {
-	for _, q := range some(d, 35, d.allQueues()) {
-		switch memory, vcores := pick(d, 1024, 1536, 2048), pick(d, 1, 2, 2); d.IntN(3) {
+func queueMaximumAllocation(b *builder) {
+	for _, q := range some(b, 35, b.allQueues()) {
+		switch memory, vcores := pick(b, 1024, 1536, 2048), pick(b, 1, 2, 2); b.IntN(3) {
 		case 0:
-			d.set(q.key("maximum-allocation-mb"), memory)
+			b.set(q.key("maximum-allocation-mb"), memory)
 		case 1:
-			d.set(q.key("maximum-allocation-vcores"), vcores)
+			b.set(q.key("maximum-allocation-vcores"), vcores)
 		default:
-			d.set(q.key("maximum-allocation"), fmt.Sprintf("memory-mb=%d,vcores=%d", memory, vcores))
+			b.set(q.key("maximum-allocation"), fmt.Sprintf("memory-mb=%d,vcores=%d", memory, vcores))
 		}
 	}
 }
 
-func amPercent(d *draft) {
-	d.set(capacity+"maximum-am-resource-percent", pick(d, 0.3, 0.5, 0.8, 1))
-	if d.chance(40) {
-		d.set(pick(d, d.leaves()...).key("maximum-am-resource-percent"), pick(d, 0, 0.2, 0.45, 0.7))
+func amPercent(b *builder) {
+	b.set(capacity+"maximum-am-resource-percent", pick(b, 0.3, 0.5, 0.8, 1))
+	if b.chance(40) {
+		b.set(pick(b, b.leaves()...).key("maximum-am-resource-percent"), pick(b, 0, 0.2, 0.45, 0.7))
 	}
 }
 
 // perLeaf sets a property for most leaves, or once for all of them.
-func (d *draft) perLeaf(property string, values ...any) {
-	if d.chance(20) {
-		d.set(capacity+property, pick(d, values...))
+func (b *builder) perLeaf(property string, values ...any) {
+	if b.chance(20) {
+		b.set(capacity+property, pick(b, values...))
 		return
 	}
-	for _, q := range some(d, 85, d.leaves()) {
-		d.set(q.key(property), pick(d, values...))
+	for _, q := range some(b, 85, b.leaves()) {
+		b.set(q.key(property), pick(b, values...))
 	}
 }
 
-func userLimitFactor(d *draft) { d.perLeaf("user-limit-factor", 0.5, 1.5, 2, 3, 10, 10, 100, -1) }
+func userLimitFactor(b *builder) { b.perLeaf("user-limit-factor", 0.5, 1.5, 2, 3, 10, 10, 100, -1) }
 
-func minimumUserLimit(d *draft) { d.perLeaf("minimum-user-limit-percent", 10, 25, 33, 50) }
+func minimumUserLimit(b *builder) { b.perLeaf("minimum-user-limit-percent", 10, 25, 33, 50) }
 
-func userWeights(d *draft) {
-	for _, q := range some(d, 60, d.allQueues()) {
-		d.set(q.key("user-settings."+pick(d, users[:3]...)+".weight"), pick(d, 0, 0.3, 0.5, 1.5, 2))
+func userWeights(b *builder) {
+	for _, q := range some(b, 60, b.allQueues()) {
+		b.set(q.key("user-settings."+pick(b, users[:3]...)+".weight"), pick(b, 0, 0.3, 0.5, 1.5, 2))
 	}
 }
 
-func fairOrdering(d *draft) {
-	for _, q := range some(d, 80, d.leaves()) {
-		d.set(q.key("ordering-policy"), "fair")
+func fairOrdering(b *builder) {
+	for _, q := range some(b, 80, b.leaves()) {
+		b.set(q.key("ordering-policy"), "fair")
 	}
 }
 
-func sizeBasedOrdering(d *draft) {
-	d.gather()
-	d.addDemand()
-	for _, q := range d.leaves() {
-		d.set(q.key("ordering-policy.fair.enable-size-based-weight"), true)
+func sizeBasedOrdering(b *builder) {
+	b.shareOneQueue()
+	b.addDemand()
+	for _, q := range b.leaves() {
+		b.set(q.key("ordering-policy.fair.enable-size-based-weight"), true)
 	}
 }
 
-func appPriority(d *draft) {
-	d.given("yarn.cluster.max-application-priority", pick(d, 3, 10))
-	for _, app := range some(d, 60, d.apps()) {
-		assign(d, &app.Priority, new(d.between(0, 6)))
+func appPriority(b *builder) {
+	b.setAlways("yarn.cluster.max-application-priority", pick(b, 3, 10))
+	for _, app := range some(b, 60, b.apps()) {
+		assign(b, &app.Priority, new(b.between(0, 6)))
 	}
 }
 
-func defaultAppPriority(d *draft) {
-	d.gather()
-	for _, q := range some(d, 80, d.leaves()) {
-		d.set(q.key("default-application-priority"), d.between(2, 7))
+func defaultAppPriority(b *builder) {
+	b.shareOneQueue()
+	for _, q := range some(b, 80, b.leaves()) {
+		b.set(q.key("default-application-priority"), b.between(2, 7))
 	}
 }
 
-func queuePriority(d *draft) {
-	d.addDemand()
-	d.set(d.root.key("ordering-policy"), "priority-utilization")
-	if d.chance(25) {
-		d.set(pick(d, d.parents()...).key("ordering-policy"), "utilization")
+func queuePriority(b *builder) {
+	b.addDemand()
+	b.set(b.root.key("ordering-policy"), "priority-utilization")
+	if b.chance(25) {
+		b.set(pick(b, b.parents()...).key("ordering-policy"), "utilization")
 	}
-	for _, q := range d.queues() {
-		d.set(q.key("priority"), d.between(0, 3))
+	for _, q := range b.queues() {
+		b.set(q.key("priority"), b.between(0, 3))
 	}
 }
 
-func queueState(d *draft) {
-	q := pick(d, d.queues()...)
-	if d.chance(50) {
-		d.set(q.key("state"), "STOPPED")
+func queueState(b *builder) {
+	q := pick(b, b.queues()...)
+	if b.chance(50) {
+		b.set(q.key("state"), "STOPPED")
 		return
 	}
-	stop := d.moment(1, 8)
-	d.refresh(stop, spec.Config{q.key("state"): "STOPPED"})
-	if d.chance(50) {
-		d.refresh(stop+d.moment(3, 15), spec.Config{q.key("state"): "RUNNING"})
+	stop := b.moment(1, 8)
+	b.refresh(stop, spec.Config{q.key("state"): "STOPPED"})
+	if b.chance(50) {
+		b.refresh(stop+b.moment(3, 15), spec.Config{q.key("state"): "RUNNING"})
 	}
 }
 
-func capacityACLs(d *draft) {
-	d.addGroups()
-	d.set("yarn.acl.enable", d.chance(90))
-	d.given(d.root.key("acl_submit_applications"), pick(d, " ", " ", "ana"))
-	d.given(d.root.key("acl_administer_queue"), pick(d, " ", " ", " ", " ", "cy", "*"))
-	for _, q := range some(d, 80, d.queues()) {
-		d.given(q.key(pick(d, "acl_submit_applications", "acl_submit_applications", "acl_administer_queue")), d.acl())
+func capacityACLs(b *builder) {
+	b.addGroups()
+	b.set("yarn.acl.enable", b.chance(90))
+	b.setAlways(b.root.key("acl_submit_applications"), pick(b, " ", " ", "ana"))
+	b.setAlways(b.root.key("acl_administer_queue"), pick(b, " ", " ", " ", " ", "cy", "*"))
+	for _, q := range some(b, 80, b.queues()) {
+		b.setAlways(q.key(pick(b, "acl_submit_applications", "acl_submit_applications", "acl_administer_queue")), b.acl())
 	}
 }
 
-func maximumApplications(d *draft) {
-	switch d.IntN(3) {
+func maximumApplications(b *builder) {
+	switch b.IntN(3) {
 	case 0:
-		d.set(capacity+"maximum-applications", d.between(3, 10))
+		b.set(capacity+"maximum-applications", b.between(3, 10))
 	case 1:
-		d.set(capacity+"global-queue-max-application", d.between(1, 3))
+		b.set(capacity+"global-queue-max-application", b.between(1, 3))
 	default:
-		for _, q := range some(d, 60, d.leaves()) {
-			d.set(q.key("maximum-applications"), d.between(1, 4))
+		for _, q := range some(b, 60, b.leaves()) {
+			b.set(q.key("maximum-applications"), b.between(1, 4))
 		}
 	}
 }
 
-func queueParallelApps(d *draft) {
-	if d.chance(25) {
-		d.set(capacity+"max-parallel-apps", d.between(2, 4))
+func queueParallelApps(b *builder) {
+	if b.chance(25) {
+		b.set(capacity+"max-parallel-apps", b.between(2, 4))
 	}
-	for _, q := range some(d, 50, d.allQueues()) {
-		d.set(q.key("max-parallel-apps"), d.between(1, 3))
+	for _, q := range some(b, 50, b.allQueues()) {
+		b.set(q.key("max-parallel-apps"), b.between(1, 3))
 	}
 }
 
-func userParallelApps(d *draft) {
-	d.set(capacity+"user."+pick(d, "", "", "ana.", "bo.")+"max-parallel-apps", d.between(1, 2))
+func userParallelApps(b *builder) {
+	b.set(capacity+"user."+pick(b, "", "", "ana.", "bo.")+"max-parallel-apps", b.between(1, 2))
 }
 
-func queueLifetime(d *draft) {
-	for _, q := range some(d, 40, d.allQueues()) {
-		if d.chance(60) {
-			d.set(q.key("maximum-application-lifetime"), pick(d, 25, 40, 60, -1))
+func queueLifetime(b *builder) {
+	for _, q := range some(b, 40, b.allQueues()) {
+		if b.chance(60) {
+			b.set(q.key("maximum-application-lifetime"), pick(b, 25, 40, 60, -1))
 		}
-		if d.chance(60) {
-			d.set(q.key("default-application-lifetime"), d.between(5, 25))
+		if b.chance(60) {
+			b.set(q.key("default-application-lifetime"), b.between(5, 25))
 		}
 	}
 }
 
-func localityDelay(d *draft) { d.set(capacity+"node-locality-delay", pick(d, -1, 0, 1, 1, 2, 3)) }
+func localityDelay(b *builder) { b.set(capacity+"node-locality-delay", pick(b, -1, 0, 1, 1, 2, 3)) }
 
-func rackLocalityDelay(d *draft) {
-	d.set(capacity+"rack-locality-additional-delay", pick(d, 0, 1, 2, 10))
+func rackLocalityDelay(b *builder) {
+	b.set(capacity+"rack-locality-additional-delay", pick(b, 0, 1, 2, 10))
 }
 
-func rackLocalityReset(d *draft) { d.set(capacity+"rack-locality-full-reset", false) }
+func rackLocalityReset(b *builder) { b.set(capacity+"rack-locality-full-reset", false) }
 
 const perHeartbeat = capacity + "per-node-heartbeat."
 
-func offswitchAssignments(d *draft) {
-	d.set(perHeartbeat+"maximum-offswitch-assignments", pick(d, 2, 3, 5, 100))
+func offswitchAssignments(b *builder) {
+	b.set(perHeartbeat+"maximum-offswitch-assignments", pick(b, 2, 3, 5, 100))
 }
 
-func maximumAssignments(d *draft) {
-	d.set(perHeartbeat+"maximum-container-assignments", pick(d, 1, 2, 2, 3, -1))
+func maximumAssignments(b *builder) {
+	b.set(perHeartbeat+"maximum-container-assignments", pick(b, 1, 2, 2, 3, -1))
 }
 
-func singleAssignment(d *draft) { d.set(perHeartbeat+"multiple-assignments-enabled", false) }
+func singleAssignment(b *builder) { b.set(perHeartbeat+"multiple-assignments-enabled", false) }
 
-func keepReservations(d *draft) { d.set(capacity+"reservations-continue-look-all-nodes", false) }
+func keepReservations(b *builder) { b.set(capacity+"reservations-continue-look-all-nodes", false) }

@@ -14,63 +14,64 @@ var tags = []string{"zk", "web", "db"}
 // CapacityConstraints has tasks carry tags, and keep near or away from them.
 func CapacityConstraints() Family {
 	return Family{scheduler: "capacity", base: constraintsBase, background: capacityFeatures(), measured: []feature{
-		{name: "anti-affinity", apply: constrain(func(d *draft) string { return "NOTIN,NODE," + pick(d, tags...) }), boost: 3},
-		{name: "affinity", apply: constrain(func(d *draft) string { return "IN,NODE," + pick(d, "", "all/") + pick(d, tags...) }), boost: 2},
-		{name: "cardinality", apply: constrain(func(d *draft) string { return cardinality(d, "NODE", pick(d, tags...)) }), boost: 2},
-		{name: "rack-scope", apply: constrain(func(d *draft) string { return bound(d, "RACK") }), boost: 2},
-		{name: "namespaces", apply: constrain(func(d *draft) string { return "notin,node," + pick(d, "all/", "not-self/") + pick(d, tags...) }), boost: 2},
-		{name: "and-or", apply: constrain(func(d *draft) string { return join(d, 2) }), boost: 2},
-		{name: "preempting", apply: func(d *draft) { d.addMonitor(preemptionPolicy); d.given(preemption+"max_wait_before_kill", 2000) }, boost: 1.5},
-		{name: "handler-off", apply: func(d *draft) { d.set(constraintHandler, "disabled") }, boost: 0.5},
+		{name: "anti-affinity", apply: constrain(func(b *builder) string { return "NOTIN,NODE," + pick(b, tags...) }), boost: 3},
+		{name: "affinity", apply: constrain(func(b *builder) string { return "IN,NODE," + pick(b, "", "all/") + pick(b, tags...) }), boost: 2},
+		{name: "cardinality", apply: constrain(func(b *builder) string { return cardinality(b, "NODE", pick(b, tags...)) }), boost: 2},
+		{name: "rack-scope", apply: constrain(func(b *builder) string { return singleConstraint(b, "RACK") }), boost: 2},
+		{name: "namespaces", apply: constrain(func(b *builder) string { return "notin,node," + pick(b, "all/", "not-self/") + pick(b, tags...) }), boost: 2},
+		{name: "and-or", apply: constrain(func(b *builder) string { return compositeConstraint(b, 2) }), boost: 2},
+		{name: "preempting", apply: func(b *builder) { b.addMonitor(preemptionPolicy); b.setAlways(preemption+"max_wait_before_kill", 2000) }, boost: 1.5},
+		{name: "handler-off", apply: func(b *builder) { b.set(constraintHandler, "disabled") }, boost: 0.5},
 	}, finish: dropLocality}
 }
 
-func constraintsBase(d *draft) {
-	capacityBase(d)
-	d.given(constraintHandler, "scheduler")
-	for i := range d.Nodes {
-		d.Nodes[i].Rack = pick(d, "/r0", "/r1", "/r2")
+func constraintsBase(b *builder) {
+	capacityBase(b)
+	b.setAlways(constraintHandler, "scheduler")
+	for i := range b.Nodes {
+		b.Nodes[i].Rack = pick(b, "/r0", "/r1", "/r2")
 	}
-	for _, stage := range some(d, 70, d.stages()) {
-		stage.Tags = some(d, 35, tags)
+	for _, stage := range some(b, 70, b.stages()) {
+		stage.Tags = some(b, 35, tags)
 	}
 }
 
-func constrain(expression func(*draft) string) func(*draft) {
-	return func(d *draft) {
-		for _, stage := range some(d, 30, d.stages()) {
-			assign(d, &stage.Constraint, expression(d))
+func constrain(expression func(*builder) string) func(*builder) {
+	return func(b *builder) {
+		for _, stage := range some(b, 30, b.stages()) {
+			assign(b, &stage.Constraint, expression(b))
 		}
 	}
 }
 
-func cardinality(d *draft, scope, targets string) string {
-	least := pick(d, 0, 0, 0, 1)
-	return fmt.Sprintf("CARDINALITY,%s,%s,%d,%d", scope, targets, least, least+d.between(0, 3))
+func cardinality(b *builder, scope, targets string) string {
+	least := pick(b, 0, 0, 0, 1)
+	return fmt.Sprintf("CARDINALITY,%s,%s,%d,%d", scope, targets, least, least+b.between(0, 3))
 }
 
-func bound(d *draft, scope string) string {
+func singleConstraint(b *builder, scope string) string {
 	var targets []string
-	for _, tag := range some(d, 15, tags) {
-		targets = append(targets, pick(d, "", "", "self/", "all/", "not-self/")+tag)
+	for _, tag := range some(b, 15, tags) {
+		targets = append(targets, pick(b, "", "", "self/", "all/", "not-self/")+tag)
 	}
-	list := strings.Join(targets, pick(d, ",", ", "))
-	return pick(d, "IN,"+scope+","+list, "NOTIN,"+scope+","+list, cardinality(d, scope, list), cardinality(d, scope, list))
+	list := strings.Join(targets, pick(b, ",", ", "))
+	return pick(b, "IN,"+scope+","+list, "NOTIN,"+scope+","+list, cardinality(b, scope, list), cardinality(b, scope, list))
 }
 
-func join(d *draft, depth int) string {
-	parts := make([]string, d.between(1, 3))
+func compositeConstraint(b *builder, depth int) string {
+	parts := make([]string, b.between(1, 3))
 	for i := range parts {
-		if parts[i] = bound(d, pick(d, "NODE", "node", "RACK")); depth > 1 && d.chance(25) {
-			parts[i] = join(d, depth-1)
+		parts[i] = singleConstraint(b, pick(b, "NODE", "node", "RACK"))
+		if depth > 1 && b.chance(25) {
+			parts[i] = compositeConstraint(b, depth-1)
 		}
 	}
-	return pick(d, "AND", "OR", "and", "or") + "(" + strings.Join(parts, ":") + ")"
+	return pick(b, "AND", "OR", "and", "or") + "(" + strings.Join(parts, ":") + ")"
 }
 
-// dropLocality takes out what a scheduling request has no way to say.
-func dropLocality(d *draft) {
-	for _, stage := range d.stages() {
+// dropLocality removes what a SchedulingRequest cannot express.
+func dropLocality(b *builder) {
+	for _, stage := range b.stages() {
 		if isRequest(stage) {
 			stage.Hosts, stage.Racks = nil, nil
 		}

@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-func weights(d *draft) {
-	for _, parent := range d.parents() {
-		if parent != d.root && d.chance(20) {
-			continue // percentages may stand under a weight
+func weights(b *builder) {
+	for _, parent := range b.parents() {
+		if parent != b.root && b.chance(20) {
+			continue // A parent with a weight may have children with percentages.
 		}
 		for _, q := range parent.children {
-			d.set(q.key("capacity"), fmt.Sprint(pick(d, 0.5, 1, 1, 2, 3, 7, 20), "w"))
+			b.set(q.key("capacity"), fmt.Sprint(pick(b, 0.5, 1, 1, 2, 3, 7, 20), "w"))
 		}
 	}
 }
@@ -26,49 +26,50 @@ func (q *queue) fraction() float64 {
 }
 
 // amounts writes a part of the cluster in brackets.
-func (d *draft) amounts(fraction float64) string {
+func (b *builder) amounts(fraction float64) string {
 	var parts []string
 	for _, resource := range []string{"memory", "vcores", gpu} {
-		if total := d.total(resource); total > 0 {
+		total := b.total(resource)
+		if total > 0 {
 			parts = append(parts, fmt.Sprintf("%s=%d", resource, int(float64(total)*fraction)))
 		}
 	}
 	return "[" + strings.Join(parts, ",") + "]"
 }
 
-// absolute may promise more than the cluster has, or less.
-func absolute(d *draft) {
-	scales := map[*queue]float64{d.root: pick(d, 0.8, 1, 1.3, 2)}
-	for _, q := range d.queues() {
-		scales[q] = scales[q.parent] * pick(d, 0.5, 0.8, 1, 1)
-		d.set(q.key("capacity"), d.amounts(q.fraction()*scales[q]))
+// absolute sets guarantees that may add up to more or less than the cluster has.
+func absolute(b *builder) {
+	scales := map[*queue]float64{b.root: pick(b, 0.8, 1, 1.3, 2)}
+	for _, q := range b.queues() {
+		scales[q] = scales[q.parent] * pick(b, 0.5, 0.8, 1, 1)
+		b.set(q.key("capacity"), b.amounts(q.fraction()*scales[q]))
 	}
 }
 
-func capacityVectors(d *draft) {
-	d.set(capacity+"legacy-queue-mode.enabled", false)
-	for _, q := range d.queues() {
+func capacityVectors(b *builder) {
+	b.set(capacity+"legacy-queue-mode.enabled", false)
+	for _, q := range b.queues() {
 		amount := func(resource string) string {
-			return pick(d, fmt.Sprint(q.percent, "%"), fmt.Sprint(d.between(1, 5), "w"), fmt.Sprint(int(float64(d.total(resource))*q.fraction())))
+			return pick(b, fmt.Sprint(q.percent, "%"), fmt.Sprint(b.between(1, 5), "w"), fmt.Sprint(int(float64(b.total(resource))*q.fraction())))
 		}
 		vector := "[memory=" + amount("memory") + ",vcores=" + amount("vcores")
-		if d.total(gpu) > 0 {
+		if b.total(gpu) > 0 {
 			vector += "," + gpu + "=" + amount(gpu)
 		}
-		d.set(q.key("capacity"), pick(d, vector+"]", vector+"]", vector+"]", fmt.Sprint(q.percent), "2w", d.amounts(q.fraction())))
+		b.set(q.key("capacity"), pick(b, vector+"]", vector+"]", vector+"]", fmt.Sprint(q.percent), "2w", b.amounts(q.fraction())))
 	}
 }
 
-func maximumCapacity(d *draft) {
-	for _, q := range some(d, 60, d.queues()) {
-		percent := min(100, int(q.percent)+pick(d, 1, 5, 15, 30))
+func maximumCapacity(b *builder) {
+	for _, q := range some(b, 60, b.queues()) {
+		percent := min(100, int(q.percent)+pick(b, 1, 5, 15, 30))
 		switch {
-		case d.has("absolute"):
-			d.set(q.key("maximum-capacity"), d.amounts(q.fraction()*2))
-		case d.has("capacity-vectors") && d.chance(50):
-			d.set(q.key("maximum-capacity"), fmt.Sprintf("[memory=%d%%,vcores=%d]", percent, d.between(4, 20)))
+		case b.has("absolute"):
+			b.set(q.key("maximum-capacity"), b.amounts(q.fraction()*2))
+		case b.has("capacity-vectors") && b.chance(50):
+			b.set(q.key("maximum-capacity"), fmt.Sprintf("[memory=%d%%,vcores=%d]", percent, b.between(4, 20)))
 		default:
-			d.set(q.key("maximum-capacity"), pick(d, percent, percent, percent, percent, -1))
+			b.set(q.key("maximum-capacity"), pick(b, percent, percent, percent, percent, -1))
 		}
 	}
 }
@@ -79,6 +80,6 @@ func (q *queue) labelKey(label, property string) string {
 }
 
 // labelsOf lists the labels in which a queue has been given a part.
-func (d *draft) labelsOf(q *queue) []string {
-	return slices.DeleteFunc([]string{"x", "y"}, func(label string) bool { return d.Config[q.labelKey(label, "capacity")] == nil })
+func (b *builder) labelsOf(q *queue) []string {
+	return slices.DeleteFunc([]string{"x", "y"}, func(label string) bool { return b.Config[q.labelKey(label, "capacity")] == nil })
 }

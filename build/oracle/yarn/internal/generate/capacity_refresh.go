@@ -7,20 +7,20 @@ import (
 	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
 )
 
-func (d *draft) refresh(at spec.Duration, config spec.Config) {
-	d.event(spec.Event{At: at, Refresh: &spec.Refresh{Config: config}})
+func (b *builder) refresh(at spec.Duration, config spec.Config) {
+	b.event(spec.Event{At: at, Refresh: &spec.Refresh{Config: config}})
 }
 
 // changes returns what some edits would do to the configuration, and leaves the scenario as it was.
-func (d *draft) changes(edits ...func(*draft)) spec.Config {
-	before, on := d.Scenario, d.on
+func (b *builder) changes(edits ...func(*builder)) spec.Config {
+	before, on := b.Scenario, b.on
 	trial := *before
 	trial.Config, trial.Apps = maps.Clone(before.Config), before.Clone().Apps
-	d.Scenario, d.on = &trial, true
+	b.Scenario, b.on = &trial, true
 	for _, edit := range edits {
-		edit(d)
+		edit(b)
 	}
-	d.Scenario, d.on = before, on
+	b.Scenario, b.on = before, on
 	changed := spec.Config{}
 	for name := range before.Config {
 		changed[name] = nil
@@ -30,72 +30,72 @@ func (d *draft) changes(edits ...func(*draft)) spec.Config {
 	return changed
 }
 
-// reshare deals the queues' capacities anew, in the form that they have.
-func reshare(d *draft) {
+// redrawCapacities draws new capacities for the queues, in the mode that they have.
+func redrawCapacities(b *builder) {
 	switch {
-	case d.has("weights"):
-		weights(d)
-	case d.has("absolute"):
-		absolute(d)
-	case d.has("capacity-vectors"):
-		capacityVectors(d)
+	case b.has("weights"):
+		weights(b)
+	case b.has("absolute"):
+		absolute(b)
+	case b.has("capacity-vectors"):
+		capacityVectors(b)
 	default:
-		for _, parent := range d.parents() {
-			for i, percent := range d.split(len(parent.children)) {
-				d.set(parent.children[i].key("capacity"), percent)
+		for _, parent := range b.parents() {
+			for i, percent := range b.split(len(parent.children)) {
+				b.set(parent.children[i].key("capacity"), percent)
 			}
 		}
 	}
 }
 
-func (d *draft) settingEdits() []func(*draft) {
-	return some(d, 20, []func(*draft){
-		reshare, reshare, maximumCapacity, amPercent, userLimitFactor, minimumUserLimit, fairOrdering, queuePriority,
+func (b *builder) settingEdits() []func(*builder) {
+	return some(b, 20, []func(*builder){
+		redrawCapacities, redrawCapacities, maximumCapacity, amPercent, userLimitFactor, minimumUserLimit, fairOrdering, queuePriority,
 		queueParallelApps, offswitchAssignments, localityDelay, maximumApplications, userWeights,
 	})
 }
 
-func refreshSettings(d *draft) {
-	for range d.between(1, 2) {
-		d.refresh(d.moment(2, 35), d.changes(d.settingEdits()...))
+func refreshSettings(b *builder) {
+	for range b.between(1, 2) {
+		b.refresh(b.moment(2, 35), b.changes(b.settingEdits()...))
 	}
 }
 
 // refreshQueues replaces a leaf: it is stopped, and later its capacity goes to a new queue or to new children.
-func refreshQueues(d *draft) {
-	old, at := pick(d, d.leaves()...), d.moment(1, 10)
-	d.refresh(at, spec.Config{old.key("state"): "STOPPED"})
+func refreshQueues(b *builder) {
+	old, at := pick(b, b.leaves()...), b.moment(1, 10)
+	b.refresh(at, spec.Config{old.key("state"): "STOPPED"})
 	fresh := old.parent.path + ".fresh"
-	change := d.changes(func(d *draft) {
-		if d.chance(30) {
+	change := b.changes(func(b *builder) {
+		if b.chance(30) {
 			fresh = old.path + ".fresh"
-			d.set(old.key("queues"), "fresh")
-			d.set(old.key("state"), "RUNNING")
-			d.set(capacity+fresh+".capacity", 100)
+			b.set(old.key("queues"), "fresh")
+			b.set(old.key("state"), "RUNNING")
+			b.set(capacity+fresh+".capacity", 100)
 			return
 		}
-		for name, value := range maps.Clone(d.Config) {
+		for name, value := range maps.Clone(b.Config) {
 			if property, ok := strings.CutPrefix(name, old.key("")); ok {
-				d.set(capacity+fresh+"."+property, value)
+				b.set(capacity+fresh+"."+property, value)
 			}
 		}
-		d.set(old.parent.key("queues"), strings.Replace(childNames(old.parent), old.name, "fresh", 1))
+		b.set(old.parent.key("queues"), strings.Replace(childNames(old.parent), old.name, "fresh", 1))
 	})
-	at += d.moment(1, 10)
-	d.refresh(at, change)
-	for _, app := range some(d, 25, d.apps()) {
+	at += b.moment(1, 10)
+	b.refresh(at, change)
+	for _, app := range some(b, 25, b.apps()) {
 		app.Queue, app.Submit = fresh, app.Submit+at
 	}
 }
 
-// refusedRefresh spoils a refresh that would have mattered. Switched off, the refresh is taken.
-func refusedRefresh(d *draft) {
-	change := d.changes(append(d.settingEdits(), reshare, amPercent, userLimitFactor)...)
-	leaf := pick(d, d.leaves()...)
-	fault := pick(d, [2]string{leaf.key("capacity"), "140"}, [2]string{leaf.key("ordering-policy"), "lottery"},
+// refusedRefresh adds a fault to a refresh that would have mattered. With the feature off, the refresh is taken.
+func refusedRefresh(b *builder) {
+	change := b.changes(append(b.settingEdits(), redrawCapacities, amPercent, userLimitFactor)...)
+	leaf := pick(b, b.leaves()...)
+	fault := pick(b, [2]string{leaf.key("capacity"), "140"}, [2]string{leaf.key("ordering-policy"), "lottery"},
 		[2]string{leaf.key("maximum-allocation-mb"), "1000000"}, [2]string{leaf.key("queues"), "sub"}, [2]string{leaf.key("state"), "PAUSED"})
-	if d.on {
+	if b.on {
 		change[fault[0]] = fault[1]
 	}
-	d.Events = append(d.Events, spec.Event{At: d.moment(2, 25), Refresh: &spec.Refresh{Config: change}})
+	b.Events = append(b.Events, spec.Event{At: b.moment(2, 25), Refresh: &spec.Refresh{Config: change}})
 }

@@ -20,11 +20,12 @@ func WithExecutors(f Family) Family {
 }
 
 // executors take the size and the label of an app's first stage.
-func executors(d *draft) {
-	for _, app := range some(d, 70, d.apps()) {
+func executors(b *builder) {
+	for _, app := range some(b, 70, b.apps()) {
 		size := spec.Resources{"memory": 1024, "vcores": 1}
 		maps.Copy(size, app.Tasks[0].Resources)
-		if count := d.between(1, 6); d.on {
+		count := b.between(1, 6)
+		if b.on {
 			app.Executors = &spec.Executors{Resources: size, Label: app.Tasks[0].Label, Count: count}
 			for i, stage := range app.Tasks {
 				app.Tasks[i] = spec.Stage{Name: stage.Name, After: stage.After, Count: stage.Count, Duration: stage.Duration}
@@ -33,8 +34,8 @@ func executors(d *draft) {
 	}
 }
 
-func (d *draft) dynamicExecutors() (all []*spec.Executors) {
-	for _, app := range d.apps() {
+func (b *builder) dynamicExecutors() (all []*spec.Executors) {
+	for _, app := range b.apps() {
 		if app.Executors != nil && app.Executors.Max > 0 {
 			all = append(all, app.Executors)
 		}
@@ -43,25 +44,27 @@ func (d *draft) dynamicExecutors() (all []*spec.Executors) {
 }
 
 // dynamicAllocation adds a last long task, so that the app wants fewer executors while it still runs.
-func dynamicAllocation(d *draft) {
-	for _, app := range d.apps() {
-		if e, last := app.Executors, app.Tasks[len(app.Tasks)-1]; e != nil && d.chance(85) {
-			app.Tasks = append(app.Tasks, spec.Stage{Name: "tail", After: pick(d, last.Name, ""), Count: 1, Duration: d.moment(5, 30)})
-			if first, most, backlog := pick(d, 0, 0, e.Count), e.Count+d.between(0, 30), pick(d, spec.Second, spec.Second, d.moment(1, 4)); d.on {
+func dynamicAllocation(b *builder) {
+	for _, app := range b.apps() {
+		e, last := app.Executors, app.Tasks[len(app.Tasks)-1]
+		if e != nil && b.chance(85) {
+			app.Tasks = append(app.Tasks, spec.Stage{Name: "tail", After: pick(b, last.Name, ""), Count: 1, Duration: b.moment(5, 30)})
+			first, most, backlog := pick(b, 0, 0, e.Count), e.Count+b.between(0, 30), pick(b, spec.Second, spec.Second, b.moment(1, 4))
+			if b.on {
 				e.Count, e.Max, e.BacklogTimeout = first, most, backlog
 			}
 		}
 	}
 }
 
-func idleTimeout(d *draft) {
-	for _, e := range d.dynamicExecutors() {
-		assign(d, &e.IdleTimeout, d.moment(1, 6))
+func idleTimeout(b *builder) {
+	for _, e := range b.dynamicExecutors() {
+		assign(b, &e.IdleTimeout, b.moment(1, 6))
 	}
 }
 
-func minExecutors(d *draft) {
-	for _, e := range d.dynamicExecutors() {
-		assign(d, &e.Min, min(d.between(1, 4), e.Max))
+func minExecutors(b *builder) {
+	for _, e := range b.dynamicExecutors() {
+		assign(b, &e.Min, min(b.between(1, 4), e.Max))
 	}
 }

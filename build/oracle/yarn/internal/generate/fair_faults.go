@@ -7,37 +7,37 @@ import (
 	"github.com/fairground-sim/fairground/build/oracle/yarn/internal/spec"
 )
 
-// FairConfigurations has no apps. It tampers with a sound allocation file, at start or in a reload.
+// FairConfigurations has no apps. It makes random edits to a valid allocation file, at start or in a reload.
 // Only Hadoop can say which of the results are broken.
 func FairConfigurations() Family {
-	return Family{scheduler: "fair", base: (*draft).addCluster, background: fairFeatures(), finish: func(d *draft) {
-		sound := d.allocationFile()
-		for range pick(d, 0, 1, 1, 1, 1, 2) {
-			pick(d, fairTampering...)(d)
+	return Family{scheduler: "fair", base: (*builder).addCluster, background: fairFeatures(), finish: func(b *builder) {
+		sound := b.allocationFile()
+		for range pick(b, 0, 1, 1, 1, 1, 2) {
+			pick(b, fairTampering...)(b)
 		}
-		tampered := d.allocationFile()
-		if d.chance(15) {
-			edit := pick(d, textEdits...)
-			tampered = strings.Replace(tampered, edit[0], edit[1], pick(d, 1, -1))
+		tampered := b.allocationFile()
+		if b.chance(15) {
+			edit := pick(b, textEdits...)
+			tampered = strings.Replace(tampered, edit[0], edit[1], pick(b, 1, -1))
 		}
-		d.Apps, d.Users, d.Profiles, d.Events, d.Allocations = nil, nil, nil, nil, tampered
-		if d.chance(35) {
-			d.Allocations = sound
-			d.reload(spec.Second, tampered)
+		b.Apps, b.Users, b.Profiles, b.Events, b.Allocations = nil, nil, nil, nil, tampered
+		if b.chance(35) {
+			b.Allocations = sound
+			b.reload(spec.Second, tampered)
 		}
 	}}
 }
 
-// tamperElement gives one of the queues one of the values, in one of the elements, which are separated by spaces.
-func tamperElement(names string, values ...string) func(*draft) {
-	return func(d *draft) {
-		d.element(pick(d, d.allQueues()...), pick(d, strings.Fields(names)...), pick(d, values...))
+// setQueueElement gives one of the queues one of the values, in one of the elements, which are separated by spaces.
+func setQueueElement(names string, values ...string) func(*builder) {
+	return func(b *builder) {
+		b.element(pick(b, b.allQueues()...), pick(b, strings.Fields(names)...), pick(b, values...))
 	}
 }
 
-// tamperTopLevel is tamperElement for what stands outside any queue.
-func tamperTopLevel(names string, values ...string) func(*draft) {
-	return func(d *draft) { d.global(pick(d, strings.Fields(names)...), pick(d, values...)) }
+// setTopLevelElement gives one of the values to an element outside any queue.
+func setTopLevelElement(names string, values ...string) func(*builder) {
+	return func(b *builder) { b.global(pick(b, strings.Fields(names)...), pick(b, values...)) }
 }
 
 var (
@@ -51,34 +51,34 @@ var (
 	oddPolicies = []string{"fifo", "fair", "drf", "DRF", "Fair", "lottery", "", " drf ", "java.lang.String"}
 )
 
-var fairTampering = []func(*draft){
-	tamperElement("weight maxRunningApps maxAMShare", oddTexts...),
-	tamperElement("weight maxRunningApps maxAMShare", oddTexts...),
-	tamperElement("minSharePreemptionTimeout fairSharePreemptionTimeout fairSharePreemptionThreshold allowPreemptionFrom", oddTexts...),
-	tamperElement("minResources maxResources", oddResources...),
-	tamperElement("minResources maxResources", oddResources...),
-	tamperElement("maxChildResources maxContainerAllocation", oddResources...),
-	tamperElement("schedulingPolicy schedulingMode", oddPolicies...),
-	tamperElement("aclSubmitApps aclAdministerApps", "", " ", "*", "ana bo cy"),
-	tamperElement("reservation maxAMShare colour userMaxAppsDefault", "0.5", ""),
-	tamperTopLevel("queueMaxAppsDefault userMaxAppsDefault queueMaxAMShareDefault", oddTexts...),
-	tamperTopLevel("defaultFairSharePreemptionTimeout defaultMinSharePreemptionTimeout defaultFairSharePreemptionThreshold fairSharePreemptionTimeout", oddTexts...),
-	tamperTopLevel("queueMaxResourcesDefault", oddResources...),
-	tamperTopLevel("defaultQueueSchedulingPolicy defaultQueueSchedulingMode", oddPolicies...),
-	tamperTopLevel("weight colour queuePlacementPolicy", "1", ""),
-	func(d *draft) {
-		pick(d, d.allQueues()...).add(pick(d, "", " ", "a.b", " padded ", "root", "Root", "etl", "my queue", "default", "\u00e9t\u00e9"))
+var fairTampering = []func(*builder){
+	setQueueElement("weight maxRunningApps maxAMShare", oddTexts...),
+	setQueueElement("weight maxRunningApps maxAMShare", oddTexts...),
+	setQueueElement("minSharePreemptionTimeout fairSharePreemptionTimeout fairSharePreemptionThreshold allowPreemptionFrom", oddTexts...),
+	setQueueElement("minResources maxResources", oddResources...),
+	setQueueElement("minResources maxResources", oddResources...),
+	setQueueElement("maxChildResources maxContainerAllocation", oddResources...),
+	setQueueElement("schedulingPolicy schedulingMode", oddPolicies...),
+	setQueueElement("aclSubmitApps aclAdministerApps", "", " ", "*", "ana bo cy"),
+	setQueueElement("reservation maxAMShare colour userMaxAppsDefault", "0.5", ""),
+	setTopLevelElement("queueMaxAppsDefault userMaxAppsDefault queueMaxAMShareDefault", oddTexts...),
+	setTopLevelElement("defaultFairSharePreemptionTimeout defaultMinSharePreemptionTimeout defaultFairSharePreemptionThreshold fairSharePreemptionTimeout", oddTexts...),
+	setTopLevelElement("queueMaxResourcesDefault", oddResources...),
+	setTopLevelElement("defaultQueueSchedulingPolicy defaultQueueSchedulingMode", oddPolicies...),
+	setTopLevelElement("weight colour queuePlacementPolicy", "1", ""),
+	func(b *builder) {
+		pick(b, b.allQueues()...).add(pick(b, "", " ", "a.b", " padded ", "root", "Root", "etl", "my queue", "default", "\u00e9t\u00e9"))
 	},
-	func(d *draft) {
-		pick(d, d.allQueues()...).attributes = pick(d, ` type="parent"`, ` type="leaf"`, ` type="PARENT"`)
+	func(b *builder) {
+		pick(b, b.allQueues()...).attributes = pick(b, ` type="parent"`, ` type="leaf"`, ` type="PARENT"`)
 	},
-	func(d *draft) {
-		d.topLevel = append(d.topLevel, pick(d, `<queue name="root"/>`, `<queue name="beside"/>`, `<queue/>`, `<pool name="etl"/>`, `<user/>`,
-			fmt.Sprintf(`<user name="ana"><maxRunningApps>%s</maxRunningApps></user>`, pick(d, oddTexts...))))
+	func(b *builder) {
+		b.topLevel = append(b.topLevel, pick(b, `<queue name="root"/>`, `<queue name="beside"/>`, `<queue/>`, `<pool name="etl"/>`, `<user/>`,
+			fmt.Sprintf(`<user name="ana"><maxRunningApps>%s</maxRunningApps></user>`, pick(b, oddTexts...))))
 	},
-	oddRules, oddRules, oddRules,
-	tamperGlobal(fair, "update-interval-ms max.assign locality.threshold.node reservable-nodes", oddNumbers...),
-	tamperGlobal(yarnScheduler, "increment-allocation-mb increment-allocation-vcores reservation-threshold.increment-multiple", oddNumbers...),
+	randomRules, randomRules, randomRules,
+	setGlobalProperty(fair, "update-interval-ms max.assign locality.threshold.node reservable-nodes", oddNumbers...),
+	setGlobalProperty(yarnScheduler, "increment-allocation-mb increment-allocation-vcores reservation-threshold.increment-multiple", oddNumbers...),
 	allocationFault, resourceTypeFault,
 }
 
@@ -89,20 +89,20 @@ var textEdits = [][2]string{
 	{"</queue>", "R&D</queue>"}, {"</allocations>", "</allocations><allocations/>"}, {"\n", "\r\n"}, {`"`, `'`}, {"</queue>", "<!-- a -- b --></queue>"},
 }
 
-// oddRules draws placement rules with no regard to which may follow which.
-func oddRules(d *draft) {
+// randomRules draws placement rules with no regard to which may follow which.
+func randomRules(b *builder) {
 	rule := func() string {
-		name := pick(d, "specified", "user", "primaryGroup", "secondaryGroupExistingQueue", "default", "default", "reject", "nestedUserQueue", "lottery")
-		return fmt.Sprintf(`rule name=%q%s`, name, pick(d, "", "", d.createAttribute(), ` create="false"`, ` create="no"`, ` queue="a..b"`, ` queue="etl"`))
+		name := pick(b, "specified", "user", "primaryGroup", "secondaryGroupExistingQueue", "default", "default", "reject", "nestedUserQueue", "lottery")
+		return fmt.Sprintf(`rule name=%q%s`, name, pick(b, "", "", b.createAttribute(), ` create="false"`, ` create="no"`, ` queue="a..b"`, ` queue="etl"`))
 	}
 	var rules []string
-	for range d.between(1, 3) {
-		if d.chance(25) {
-			outer := pick(d, `rule name="nestedUserQueue"`+d.createAttribute(), rule())
+	for range b.between(1, 3) {
+		if b.chance(25) {
+			outer := pick(b, `rule name="nestedUserQueue"`+b.createAttribute(), rule())
 			rules = append(rules, "<"+outer+">", "  <"+rule()+"/>", "</rule>")
 		} else {
 			rules = append(rules, "<"+rule()+"/>")
 		}
 	}
-	d.setPolicy(rules)
+	b.setPolicy(rules)
 }

@@ -13,67 +13,67 @@ func FairPreemption() Family {
 	}}
 }
 
-func fairPreemptionBase(d *draft) {
-	d.addCluster()
-	d.addHogs()
-	d.given(fair+"preemption", true)
+func fairPreemptionBase(b *builder) {
+	b.addCluster()
+	b.addBorrowers()
+	b.setAlways(fair+"preemption", true)
 }
 
-func fairSharePreemption(d *draft) {
-	if d.chance(60) {
-		d.global(pick(d, "defaultFairSharePreemptionTimeout", "defaultFairSharePreemptionTimeout", "fairSharePreemptionTimeout"), d.between(0, 6))
+func fairSharePreemption(b *builder) {
+	if b.chance(60) {
+		b.global(pick(b, "defaultFairSharePreemptionTimeout", "defaultFairSharePreemptionTimeout", "fairSharePreemptionTimeout"), b.between(0, 6))
 		return
 	}
-	for _, q := range some(d, 70, d.allQueues()) {
-		d.element(q, "fairSharePreemptionTimeout", d.between(0, 10))
+	for _, q := range some(b, 70, b.allQueues()) {
+		b.element(q, "fairSharePreemptionTimeout", b.between(0, 10))
 	}
 }
 
-func minSharePreemption(d *draft) {
-	for _, q := range some(d, 70, d.leaves()) {
-		q.elements = withElement(q.elements, "minResources", d.resources(pick(d, 0.15, 0.3, 0.5), false))
-		if d.chance(30) {
-			d.element(q, "minSharePreemptionTimeout", d.between(0, 10))
+func minSharePreemption(b *builder) {
+	for _, q := range some(b, 70, b.leaves()) {
+		q.elements = withElement(q.elements, "minResources", b.resources(pick(b, 0.15, 0.3, 0.5), false))
+		if b.chance(30) {
+			b.element(q, "minSharePreemptionTimeout", b.between(0, 10))
 		}
 	}
-	d.global("defaultMinSharePreemptionTimeout", d.between(0, 6))
+	b.global("defaultMinSharePreemptionTimeout", b.between(0, 6))
 }
 
-func fairShareThreshold(d *draft) {
-	d.global("defaultFairSharePreemptionThreshold", pick(d, 0.2, 0.8, 1, 1.5))
-	for _, q := range some(d, 20, d.queues()) {
-		d.element(q, "fairSharePreemptionThreshold", pick(d, 0, 0.3, 0.9, 1))
+func fairShareThreshold(b *builder) {
+	b.global("defaultFairSharePreemptionThreshold", pick(b, 0.2, 0.8, 1, 1.5))
+	for _, q := range some(b, 20, b.queues()) {
+		b.element(q, "fairSharePreemptionThreshold", pick(b, 0, 0.3, 0.9, 1))
 	}
 }
 
-func utilizationThreshold(d *draft) {
-	d.set(fair+"preemption.cluster-utilization-threshold", pick(d, 0, 0.3, 0.95, 1))
+func utilizationThreshold(b *builder) {
+	b.set(fair+"preemption.cluster-utilization-threshold", pick(b, 0, 0.3, 0.95, 1))
 }
 
-func killDelays(d *draft) {
-	d.set(fair+"waitTimeBeforeKill", pick(d, 0, 1000, 2300, 5000))
-	d.set(fair+"waitTimeBeforeNextStarvationCheck", pick(d, 0, 1000, 10000))
+func killDelays(b *builder) {
+	b.set(fair+"waitTimeBeforeKill", pick(b, 0, 1000, 2300, 5000))
+	b.set(fair+"waitTimeBeforeNextStarvationCheck", pick(b, 0, 1000, 10000))
 }
 
-func allowPreemptionFrom(d *draft) {
-	for _, q := range some(d, 40, d.queues()) {
-		d.element(q, "allowPreemptionFrom", d.chance(15))
+func allowPreemptionFrom(b *builder) {
+	for _, q := range some(b, 40, b.queues()) {
+		b.element(q, "allowPreemptionFrom", b.chance(15))
 	}
 }
 
 // spareAMs makes the AMs large, so that they are often all that would make room.
-func spareAMs(d *draft) {
-	for _, app := range d.apps() {
+func spareAMs(b *builder) {
+	for _, app := range b.apps() {
 		if app.AM == nil {
-			app.AM = map[string]any{"memory": pick(d, 2048, 3072)}
+			app.AM = map[string]any{"memory": pick(b, 2048, 3072)}
 		}
 	}
-	d.topLevel = withElement(d.topLevel, "queueMaxAMShareDefault", -1)
-	if d.chance(60) {
-		d.set(fair+"am.preemption", false)
+	b.topLevel = withElement(b.topLevel, "queueMaxAMShareDefault", -1)
+	if b.chance(60) {
+		b.set(fair+"am.preemption", false)
 		return
 	}
-	for _, q := range some(d, 70, d.leaves()) {
-		d.set(fair+"am.preemption."+q.path, false)
+	for _, q := range some(b, 70, b.leaves()) {
+		b.set(fair+"am.preemption."+q.path, false)
 	}
 }

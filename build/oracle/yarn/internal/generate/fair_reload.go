@@ -8,60 +8,60 @@ import (
 )
 
 // edited returns the allocation file after some edits, which later reloads keep.
-func (d *draft) edited(edits ...func(*draft)) string {
-	d.fixAllocations()
-	on := d.on
-	d.on = true
+func (b *builder) edited(edits ...func(*builder)) string {
+	b.fixAllocations()
+	on := b.on
+	b.on = true
 	for _, edit := range edits {
-		edit(d)
+		edit(b)
 	}
-	d.on = on
-	return d.allocationFile()
+	b.on = on
+	return b.allocationFile()
 }
 
-func (d *draft) fileEdits() []func(*draft) {
-	return some(d, 25, []func(*draft){fairWeights, minResources, maxResources, maxAMShare, queueMaxApps, userMaxApps, fifo, drf, forgetSettings})
+func (b *builder) fileEdits() []func(*builder) {
+	return some(b, 25, []func(*builder){fairWeights, minResources, maxResources, maxAMShare, queueMaxApps, userMaxApps, fifo, drf, clearQueueSettings})
 }
 
-func forgetSettings(d *draft) {
-	for _, q := range d.queues() {
+func clearQueueSettings(b *builder) {
+	for _, q := range b.queues() {
 		q.elements = nil
 	}
 }
 
-func (d *draft) reload(at spec.Duration, file string) {
-	d.event(spec.Event{At: at, Refresh: &spec.Refresh{Allocations: file}})
+func (b *builder) reload(at spec.Duration, file string) {
+	b.event(spec.Event{At: at, Refresh: &spec.Refresh{Allocations: file}})
 }
 
-func reloadSettings(d *draft) {
-	for range d.between(1, 2) {
-		d.reload(d.moment(2, 35), d.edited(d.fileEdits()...))
+func reloadSettings(b *builder) {
+	for range b.between(1, 2) {
+		b.reload(b.moment(2, 35), b.edited(b.fileEdits()...))
 	}
 }
 
 // reloadQueues takes a queue out of the file, adds one, or turns a leaf into a parent or a parent into a leaf.
-func reloadQueues(d *draft) {
-	d.reload(d.moment(1, 20), d.edited(fairWeights, func(d *draft) {
-		switch q := pick(d, d.queues()...); d.IntN(3) {
+func reloadQueues(b *builder) {
+	b.reload(b.moment(1, 20), b.edited(fairWeights, func(b *builder) {
+		switch q := pick(b, b.queues()...); b.IntN(3) {
 		case 0:
 			q.parent.children = slices.DeleteFunc(q.parent.children, func(other *queue) bool { return other == q })
 		case 1:
 			q.elements, q.children = nil, nil
-			if d.chance(70) {
+			if b.chance(70) {
 				q.add("p")
 			}
 		default:
-			d.element(q.parent.add("p"), "weight", 5)
+			b.element(q.parent.add("p"), "weight", 5)
 		}
 	}))
 }
 
-// refusedReload spoils a file that would have mattered. Switched off, the file is taken.
-func refusedReload(d *draft) {
-	file := d.edited(append(d.fileEdits(), fairWeights, maxResources)...)
-	fault := pick(d, `<queue name="a.b"/>`, `<userMaxAppsDefault>many</userMaxAppsDefault>`, `<queue name="z"><weight></weight></queue>`, `<oops>`)
-	if d.on {
+// refusedReload adds a fault to a file that would have mattered. With the feature off, the file is taken.
+func refusedReload(b *builder) {
+	file := b.edited(append(b.fileEdits(), fairWeights, maxResources)...)
+	fault := pick(b, `<queue name="a.b"/>`, `<userMaxAppsDefault>many</userMaxAppsDefault>`, `<queue name="z"><weight></weight></queue>`, `<oops>`)
+	if b.on {
 		file = strings.Replace(file, "</allocations>", "  "+fault+"\n</allocations>", 1)
 	}
-	d.Events = append(d.Events, spec.Event{At: d.moment(2, 25), Refresh: &spec.Refresh{Allocations: file}})
+	b.Events = append(b.Events, spec.Event{At: b.moment(2, 25), Refresh: &spec.Refresh{Allocations: file}})
 }

@@ -17,19 +17,19 @@ const Until = 2 * 60 * spec.Second
 // Family is one kind of scenario.
 type Family struct {
 	scheduler string
-	base      func(*draft)
+	base      func(*builder)
 	// measured are the features that the family is about. Background ones come
 	// first, and are drawn less often.
 	background, measured []feature
 	// finish, if set, comes after the features.
-	finish func(*draft)
+	finish func(*builder)
 }
 
 type feature struct {
 	name string
 	// apply arranges the scenario so that the feature can matter, and then, if
-	// draft.on, turns it on. It draws the same numbers either way.
-	apply func(*draft)
+	// builder.on, turns it on. It draws the same numbers either way.
+	apply func(*builder)
 	// with names the features that this one brings along.
 	with []string
 	// group names features of which a scenario has at most one.
@@ -51,20 +51,21 @@ func (f Family) Measured() []string {
 
 // Make returns a seed's scenario and its features. The feature named off, if any, is switched off.
 func (f Family) Make(seed uint64, off string) (*spec.Scenario, []string) {
-	d := newDraft(f.scheduler, seed)
-	f.base(d)
+	b := newBuilder(f.scheduler, seed)
+	f.base(b)
 	for _, each := range f.choose(stream(seed, "features")) {
-		d.Rand, d.on = stream(seed, each.name), each.name != off
-		if d.on {
-			d.features = append(d.features, each.name)
+		b.Rand, b.on = stream(seed, each.name), each.name != off
+		if b.on {
+			b.features = append(b.features, each.name)
 		}
-		each.apply(d)
+		each.apply(b)
 	}
-	if d.Rand, d.on = stream(seed, "finish"), true; f.finish != nil {
-		f.finish(d)
+	b.Rand, b.on = stream(seed, "finish"), true
+	if f.finish != nil {
+		f.finish(b)
 	}
-	d.fixAllocations()
-	return d.Scenario, d.features
+	b.fixAllocations()
+	return b.Scenario, b.features
 }
 
 // stream gives each feature numbers of its own, so that switching one off leaves the others as they were.
@@ -76,22 +77,22 @@ func stream(seed uint64, name string) *rand.Rand {
 
 func (f Family) choose(r *rand.Rand) []feature {
 	all := slices.Concat(f.background, f.measured)
-	richness := []float64{1, 2, 4, 6, 9}[r.IntN(5)]
+	meanFeatures := []float64{1, 2, 4, 6, 9}[r.IntN(5)]
 	chosen := map[string]bool{}
-	// add takes a feature with all that it brings along, unless one of them has a rival already.
+	// add takes a feature with all that it brings along, unless one of them is in the same group as a chosen one.
 	var add func(name string) bool
 	add = func(name string) bool {
 		each := all[slices.IndexFunc(all, func(other feature) bool { return other.name == name })]
-		rival := func(other feature) bool { return chosen[other.name] && other.group == each.group }
-		if !chosen[name] && (each.group == "" || !slices.ContainsFunc(all, rival)) {
+		conflicts := func(other feature) bool { return chosen[other.name] && other.group == each.group }
+		if !chosen[name] && (each.group == "" || !slices.ContainsFunc(all, conflicts)) {
 			chosen[name] = !slices.ContainsFunc(each.with, func(other string) bool { return !add(other) })
 		}
 		return chosen[name]
 	}
 	for _, i := range r.Perm(len(all)) {
-		odds := richness / float64(len(all))
+		odds := meanFeatures / float64(len(all))
 		if len(f.background) > 0 && i >= len(f.background) {
-			odds = richness / 2 / float64(len(f.measured))
+			odds = meanFeatures / 2 / float64(len(f.measured))
 		} else if len(f.background) > 0 && len(f.measured) > 0 {
 			odds /= 2
 		}

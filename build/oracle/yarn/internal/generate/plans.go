@@ -18,30 +18,30 @@ const (
 func CapacityPlans() Family {
 	background := slices.DeleteFunc(capacityFeatures(), func(f feature) bool { return strings.Contains(f.name, "refresh") })
 	return Family{scheduler: "capacity", background: background, measured: append(planFeatures(),
-		feature{name: "plan-preemption", apply: func(d *draft) { d.addHog(); betweenQueues(d); preemptionPace(d) }, boost: 3},
-		feature{name: "kill-on-expiry", apply: func(d *draft) { d.setInPlans("reservation-move-on-expiry", false) }},
+		feature{name: "plan-preemption", apply: func(b *builder) { b.addBorrower(); betweenQueues(b); preemptionPace(b) }, boost: 3},
+		feature{name: "kill-on-expiry", apply: func(b *builder) { b.setInPlans("reservation-move-on-expiry", false) }},
 		feature{name: "user-quotas", apply: userQuotas},
-	), base: func(d *draft) {
-		capacityBase(d)
-		d.addPlans(func(q *queue) { d.given(q.key("reservable"), true) })
+	), base: func(b *builder) {
+		capacityBase(b)
+		b.addPlans(func(q *queue) { b.setAlways(q.key("reservable"), true) })
 	}}
 }
 
-// FairPlans is CapacityPlans for the FairScheduler.
+// FairPlans has apps run in reservations under the FairScheduler.
 func FairPlans() Family {
 	return Family{scheduler: "fair", background: fairFeatures(), measured: append(planFeatures(),
-		feature{name: "plan-preemption", boost: 3, apply: func(d *draft) { d.addHog(); d.set(fair+"preemption", true); fairSharePreemption(d) }},
-	), base: func(d *draft) {
-		d.addCluster()
-		d.addPlans(func(q *queue) { d.element(q, "reservation", ""); d.element(q, "weight", d.between(1, 4)) })
+		feature{name: "plan-preemption", boost: 3, apply: func(b *builder) { b.addBorrower(); b.set(fair+"preemption", true); fairSharePreemption(b) }},
+	), base: func(b *builder) {
+		b.addCluster()
+		b.addPlans(func(q *queue) { b.element(q, "reservation", ""); b.element(q, "weight", b.between(1, 4)) })
 	}}
 }
 
 func planFeatures() []feature {
 	return []feature{
-		{name: "as-released", apply: func(d *draft) { d.set("fairground.reservation-system.as-released", true) }},
+		{name: "as-released", apply: func(b *builder) { b.set("fairground.reservation-system.as-released", true) }},
 		{name: "greedy-agent", apply: greedyAgent},
-		{name: "time-step", apply: func(d *draft) { d.set(reservationSystem+"planfollower.time-step", pick(d, "700", "2s", "5000")) }},
+		{name: "time-step", apply: func(b *builder) { b.set(reservationSystem+"planfollower.time-step", pick(b, "700", "2s", "5000")) }},
 		{name: "recurrence", apply: recurrence},
 		{name: "changes", apply: reservationChanges, boost: 1.5},
 		{name: "lost-nodes", apply: lostNodes, boost: 1.5},
@@ -50,113 +50,116 @@ func planFeatures() []feature {
 }
 
 // addPlans makes one or two leaves reservable, and books room in them for some new apps.
-func (d *draft) addPlans(mark func(*queue)) {
-	d.given(reservationSystem+"enable", true)
-	leaves := d.leavesBySize()
-	plans := leaves[len(leaves)-pick(d, 1, 1, 1, 2):]
+func (b *builder) addPlans(mark func(*queue)) {
+	b.setAlways(reservationSystem+"enable", true)
+	leaves := b.leavesBySize()
+	plans := leaves[len(leaves)-pick(b, 1, 1, 1, 2):]
 	for _, q := range plans {
 		mark(q)
 	}
-	for i := range d.between(2, 7) {
-		q, name := pick(d, plans...), fmt.Sprint("r", i)
-		r := spec.Reservation{Definition: d.definition(name), User: pick(d, users[:3]...), Queue: q.path}
-		if r.Submit = pick(d, 0, d.moment(0, 10), r.Arrival); d.chance(10) {
+	for i := range b.between(2, 7) {
+		q, name := pick(b, plans...), fmt.Sprint("r", i)
+		r := spec.Reservation{Definition: b.definition(name), User: pick(b, users[:3]...), Queue: q.path}
+		r.Submit = pick(b, 0, b.moment(0, 10), r.Arrival)
+		if b.chance(10) {
 			r.Queue = q.name
 		}
-		d.Reservations = append(d.Reservations, r)
-		for j := range pick(d, 0, 1, 1, 1, 2, 3) {
-			app := d.newApp(fmt.Sprint(name, "app", j), q)
-			app.Reservation, app.Submit = name, r.Arrival+d.moment(0, pick(d, 2, 12))
-			if app.Tasks[0].Count += d.between(0, 10); d.chance(85) {
+		b.Reservations = append(b.Reservations, r)
+		for j := range pick(b, 0, 1, 1, 1, 2, 3) {
+			app := b.newApp(fmt.Sprint(name, "app", j), q)
+			app.Reservation, app.Submit = name, r.Arrival+b.moment(0, pick(b, 2, 12))
+			app.Tasks[0].Count += b.between(0, 10)
+			if b.chance(85) {
 				app.Queue = q.path
 			}
-			d.Apps = append(d.Apps, app)
+			b.Apps = append(b.Apps, app)
 		}
 	}
 }
 
-func (d *draft) definition(name string) spec.Definition {
-	def := spec.Definition{Name: name, Arrival: d.moment(0, 50), Order: pick(d, "any", "all", "all", "ordered", "ordered-no-gap")}
-	def.Deadline = def.Arrival + d.moment(0, 20)
-	for range pick(d, 1, 1, 2) {
-		gang := pick(d, 1, 1, 2)
+func (b *builder) definition(name string) spec.Definition {
+	def := spec.Definition{Name: name, Arrival: b.moment(0, 50), Order: pick(b, "any", "all", "all", "ordered", "ordered-no-gap")}
+	def.Deadline = def.Arrival + b.moment(0, 20)
+	for range pick(b, 1, 1, 2) {
+		gang := pick(b, 1, 1, 2)
 		stage := spec.ReservedStage{
-			Count: gang * d.between(1, 4), Gang: gang, Duration: d.moment(5, 20),
-			Resources: spec.Resources{"memory": pick(d, 1024, 1024, 1500, 2048), "vcores": 1},
+			Count: gang * b.between(1, 4), Gang: gang, Duration: b.moment(5, 20),
+			Resources: spec.Resources{"memory": pick(b, 1024, 1024, 1500, 2048), "vcores": 1},
 		}
 		def.Stages, def.Deadline = append(def.Stages, stage), def.Deadline+stage.Duration
 	}
 	return def
 }
 
-// addHog fills the cluster from the smallest leaf, which is seldom a plan.
-func (d *draft) addHog() {
-	leaf := d.leavesBySize()[0]
-	if d.Scheduler != "fair" {
-		d.given(leaf.key("user-limit-factor"), 20)
+// addBorrower fills the cluster from the smallest leaf, which is seldom a plan.
+func (b *builder) addBorrower() {
+	leaf := b.leavesBySize()[0]
+	if b.Scheduler != "fair" {
+		b.setAlways(leaf.key("user-limit-factor"), 20)
 	}
-	hog := d.newApp("hog", leaf)
-	hog.Submit, hog.Tasks[0].Count, hog.Tasks[0].Duration = 0, 80, spec.Forever
-	d.Apps = append(d.Apps, hog)
+	borrower := b.newApp("hog", leaf)
+	borrower.Submit, borrower.Tasks[0].Count, borrower.Tasks[0].Duration = 0, 80, spec.Forever
+	b.Apps = append(b.Apps, borrower)
 }
 
 // setInPlans sets a property of each CapacityScheduler queue in which something is booked.
-func (d *draft) setInPlans(property string, value any) {
-	for _, q := range d.queues() {
-		if d.Config[q.key("reservable")] != nil {
-			d.set(q.key(property), value)
+func (b *builder) setInPlans(property string, value any) {
+	for _, q := range b.queues() {
+		if b.Config[q.key("reservable")] != nil {
+			b.set(q.key(property), value)
 		}
 	}
 }
 
-func greedyAgent(d *draft) {
-	if d.Scheduler == "fair" {
-		d.global("reservation-agent", planClasses+"planning.GreedyReservationAgent")
+func greedyAgent(b *builder) {
+	if b.Scheduler == "fair" {
+		b.global("reservation-agent", planClasses+"planning.GreedyReservationAgent")
 	}
-	d.setInPlans("reservation-agent", planClasses+"planning.GreedyReservationAgent")
-	d.set(reservationSystem+"favor-early-allocation", d.chance(50))
+	b.setInPlans("reservation-agent", planClasses+"planning.GreedyReservationAgent")
+	b.set(reservationSystem+"favor-early-allocation", b.chance(50))
 }
 
-func userQuotas(d *draft) {
-	d.setInPlans("instantaneous-max-capacity", pick(d, 30, 50, 80))
-	d.setInPlans("average-capacity", pick(d, 10, 30, 100))
-	d.setInPlans("reservation-window", pick(d, 10_000, 30_000))
+func userQuotas(b *builder) {
+	b.setInPlans("instantaneous-max-capacity", pick(b, 30, 50, 80))
+	b.setInPlans("average-capacity", pick(b, 10, 30, 100))
+	b.setInPlans("reservation-window", pick(b, 10_000, 30_000))
 }
 
-func recurrence(d *draft) {
-	d.given(reservationSystem+"max-periodicity", 240_000)
-	for i := range d.Reservations {
-		if period := pick[spec.Duration](d, 0, 40, 60, 60) * spec.Second; d.chance(70) {
-			assign(d, &d.Reservations[i].Recurrence, period)
+func recurrence(b *builder) {
+	b.setAlways(reservationSystem+"max-periodicity", 240_000)
+	for i := range b.Reservations {
+		period := pick[spec.Duration](b, 0, 40, 60, 60) * spec.Second
+		if b.chance(70) {
+			assign(b, &b.Reservations[i].Recurrence, period)
 		}
 	}
 }
 
-func reservationChanges(d *draft) {
-	for _, r := range some(d, 50, d.Reservations) {
-		event := spec.Event{At: r.Submit + d.moment(0, 40), DeleteReservation: r.Name}
-		if d.chance(60) {
-			event.DeleteReservation, event.UpdateReservation = "", new(d.definition(r.Name))
+func reservationChanges(b *builder) {
+	for _, r := range some(b, 50, b.Reservations) {
+		event := spec.Event{At: r.Submit + b.moment(0, 40), DeleteReservation: r.Name}
+		if b.chance(60) {
+			event.DeleteReservation, event.UpdateReservation = "", new(b.definition(r.Name))
 		}
-		d.event(event)
+		b.event(event)
 	}
 }
 
-func lostNodes(d *draft) {
-	for _, node := range some(d, 50, d.Nodes[1:]) {
-		d.event(spec.Event{At: d.moment(5, 50), RemoveNode: node.Name})
+func lostNodes(b *builder) {
+	for _, node := range some(b, 50, b.Nodes[1:]) {
+		b.event(spec.Event{At: b.moment(5, 50), RemoveNode: node.Name})
 	}
 }
 
-func reservationACLs(d *draft) {
-	d.given("yarn.acl.enable", true)
-	d.set("yarn.acl.reservation-enable", true)
-	d.setInPlans("acl_submit_reservations", d.acl())
-	d.setInPlans("acl_administer_reservations", d.acl())
-	for _, q := range d.queues() {
-		d.element(q, "aclSubmitReservations", d.acl())
-		if d.chance(80) {
-			d.element(q, "aclAdministerReservations", d.acl())
+func reservationACLs(b *builder) {
+	b.setAlways("yarn.acl.enable", true)
+	b.set("yarn.acl.reservation-enable", true)
+	b.setInPlans("acl_submit_reservations", b.acl())
+	b.setInPlans("acl_administer_reservations", b.acl())
+	for _, q := range b.queues() {
+		b.element(q, "aclSubmitReservations", b.acl())
+		if b.chance(80) {
+			b.element(q, "aclAdministerReservations", b.acl())
 		}
 	}
 }
