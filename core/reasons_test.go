@@ -164,6 +164,8 @@ func TestEachReasonOfTheFairScheduler(t *testing.T) {
 			says: "user may run 1 app", cites: "userMaxAppsDefault", fix: "maxRunningApps 2 for user user"},
 		{code: report.QueueMax, config: inA("<maxResources>25%</maxResources>"), apps: subject("tasks: [{count: 7, duration: 1m}]"),
 			says: "the maximum of root.a = 4,096 MB", cites: "25%", fix: "maxResources 50% for root.a"},
+		{code: report.QueueMax, config: inA("<maxResources>0 mb, 0 vcores</maxResources>"), apps: hog + subject(""),
+			says: "the maximum of root.a is 0 MB", cites: "0 mb", fix: "maxResources"},
 		{code: report.ClusterFull, apps: hog + subject(""), says: "root.b holds 16,384 MB, against a fair share of 8,192 MB", fix: "for root.b"},
 		{code: report.LocalityDelay, apps: subject("tasks: [{hosts: gone, racks: /far, duration: 1m}]"), at: "23s",
 			rest: "nodes: [{name: n, count: 2}, {name: gone, rack: /far, resources: {memory: 512}}]\nconfig: {yarn.scheduler.fair.locality.threshold.node: 1, yarn.scheduler.fair.locality.threshold.rack: 1}",

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"cmp"
+	"strings"
 	"testing"
 
 	"github.com/fairground-sim/fairground/build/oracle/internal/proof"
@@ -16,6 +18,10 @@ func TestEachClaimOfAFixIsBorneOutByARun(t *testing.T) {
 		// An explanation takes dozens of runs.
 		if seen++; seen%3 != 0 {
 			return
+		}
+		// Preemption can go on for a simulated day, which is too slow to repeat for each trial.
+		if !strings.Contains(t.Name(), "allocation") {
+			input.Until = cmp.Or(input.Until, "5m")
 		}
 		// In YAML each setting has a line of its own, which a fix must cite.
 		input.Files = []scenario.File{{Name: "scenario.yaml", Data: sc.YAML()}}

@@ -21,7 +21,7 @@ func (l *ledger) competition() {
 // competitionBelow covers the other apps that hold the room of top, which is the app's leaf or a queue above it.
 func (l *ledger) competitionBelow(top *queue) {
 	leaf := l.leaf
-	if top.used == l.App.Used {
+	if !l.App.Live() || top.used == l.App.Used {
 		return
 	}
 	var holder *queue
