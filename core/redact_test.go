@@ -110,7 +110,7 @@ func TestRedactedRealFilesSayTheSame(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				redactFaithfully(t, []scenario.File{{Name: entry.Name(), Data: data}}, false)
+				_, _, _ = redactFaithfully(t, []scenario.File{{Name: entry.Name(), Data: data}}, false)
 			})
 			return nil
 		})

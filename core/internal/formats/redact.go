@@ -73,9 +73,9 @@ func Redact(files []scenario.File, options RedactOptions) (kept []scenario.File,
 }
 
 // keepBy is how a reader says what to keep of a file. It does nothing in a run.
-func (l *loader) keepBy(text []byte, copy func(*redaction) []byte) {
+func (l *loader) keepBy(text []byte, how func(*redaction) []byte) {
 	if r := l.redaction; r != nil {
-		r.text, r.copy = text, copy
+		r.text, r.copy = text, how
 	}
 }
 

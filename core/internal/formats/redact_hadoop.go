@@ -95,9 +95,10 @@ func (r *redaction) hadoopProperty(d *blank.XML, written *blank.Element, e *xmlt
 	}
 	d.SetText(written, "")
 	d.SetAttributes(written, func(name, value string) string {
-		if name == "name" || name == "final" {
+		switch name {
+		case "name", "final":
 			return value
-		} else if name == "value" {
+		case "value":
 			return r.valueOf(p.Name, value)
 		}
 		return known.Mask

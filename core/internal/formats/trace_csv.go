@@ -135,7 +135,7 @@ func (l *loader) readJobs(t *trace, text []byte) {
 		}
 		return err != nil || r.add(job)
 	})
-	l.keepBy(text, func(copy *redaction) []byte { return copy.jobs(r.delimiter, r.header, r.columns) })
+	l.keepBy(text, func(kept *redaction) []byte { return kept.jobs(r.delimiter, r.header, r.columns) })
 	if len(t.jobs) == 0 && !l.findings.Failed() {
 		l.findings.Errorf(t.at, "no-jobs", "no job follows the header")
 	}

@@ -110,10 +110,10 @@ func (d *YAML) measure(n *yaml.Node) {
 	d.passGap(d.offsetOf(n), "")
 	d.passProperties(n)
 	span := edit{start: d.at}
-	switch {
-	case n.Kind == yaml.AliasNode:
+	switch n.Kind {
+	case yaml.AliasNode:
 		d.at += 1 + len(n.Value)
-	case n.Kind == yaml.ScalarNode:
+	case yaml.ScalarNode:
 		d.passScalar(n)
 	default:
 		d.passCollection(n)
