@@ -39,6 +39,9 @@ func (r *runner) runViews(ctx context.Context) (bool, error) {
 		if strings.HasSuffix(s.name, "plans") || strings.HasSuffix(s.name, "config") {
 			continue
 		}
+		if !slices.Contains(strings.Split(r.suites, ","), s.name) {
+			continue
+		}
 		for seed := max(r.seeds.first, 1); seed <= viewedSeeds && (r.seeds.last == 0 || seed <= r.seeds.last); seed++ {
 			q, _ := s.question(seed, "")
 			q.Views, q.UntilMs = true, q.UntilMs*int64(seed%6+1)/12

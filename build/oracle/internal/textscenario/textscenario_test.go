@@ -58,7 +58,7 @@ func TestVerifyWritesAnswersAndThenNoticesOthers(t *testing.T) {
 func TestAFaultyFileIsRefused(t *testing.T) {
 	for _, c := range []struct{ old, spoiled, want string }{
 		{"A comment.\n", "", "must start with a comment"},
-		{"until", "untill", "untill not found"},
+		{"until", "finish", "finish not found"},
 		{"- b:", "- c:", `"c:" once, and has it 0 times`},
 		{"- b:", "- :", `":" once, and has it 2 times`},
 		{"-- change --", "-- other --", `starts with "- "`},
