@@ -102,12 +102,12 @@ linters:
         formats:
           files: ["${config-path}/core/internal/formats/**", "!$test"]
           deny:
-            - {pkg: github.com/fairground-sim/fairground/core/internal/sim, desc: a reader yields a scenario}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/sim, desc: a reader yields a scenario}
             - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: a reader yields a scenario}
             - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: a reader yields a scenario}
         below-the-schedulers:
           files:
-            - ${config-path}/core/internal/sim/**
+            - ${config-path}/core/internal/yarn/sim/**
             - ${config-path}/core/internal/workload/**
             - ${config-path}/core/internal/resource/**
             - "!$test"
@@ -117,7 +117,7 @@ linters:
         resource:
           files: ["${config-path}/core/internal/resource/**"]
           deny:
-            - {pkg: github.com/fairground-sim/fairground/core/internal/sim, desc: "sim imports resource, never the reverse"}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/sim, desc: "sim imports resource, never the reverse"}
         capacity:
           files: ["${config-path}/core/internal/yarn/capacity/**", "${config-path}/core/internal/yarn/*.go"]
           deny:

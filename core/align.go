@@ -5,10 +5,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/compare"
+	"github.com/fairground-sim/fairground/core/internal/answer/compare"
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -233,7 +233,7 @@ func (l *sharedLeaves) choose(findings *finding.List) []string {
 	case shared == nil:
 		findings.Errorf(scenario.Source{}, "no-shared-queues", "a trace's jobs name no queue, and the configurations have no leaf queue in common; "+advice+" for each side")
 	case leftOut != nil:
-		findings.Warnf(scenario.Source{}, "shared-queues", "a trace's jobs name no queue, so they go to the leaf queues that all the configurations have, and none to %s; to choose, "+advice, words.List(leftOut))
+		findings.Warnf(scenario.Source{}, "shared-queues", "a trace's jobs name no queue, so they go to the leaf queues that all the configurations have, and none to %s; to choose, "+advice, textfmt.List(leftOut))
 	}
 	return shared
 }

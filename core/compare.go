@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/compare"
-	"github.com/fairground-sim/fairground/core/internal/expect"
+	"github.com/fairground-sim/fairground/core/internal/answer/compare"
+	"github.com/fairground-sim/fairground/core/internal/answer/expect"
+	"github.com/fairground-sim/fairground/core/internal/answer/metric"
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/metric"
 	"github.com/fairground-sim/fairground/core/report"
 )
 

@@ -1,11 +1,11 @@
 package core
 
 import (
+	"github.com/fairground-sim/fairground/core/internal/configedit"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
-	"github.com/fairground-sim/fairground/core/internal/revise"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/sketch"
+	"github.com/fairground-sim/fairground/core/internal/workloadgen"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -42,11 +42,11 @@ func draft(request *DraftRequest, host Host) (response Response) {
 	if response.Error = s.failed(Unreadable); response.Error != nil {
 		return response
 	}
-	files := revise.Files{List: request.Files, Options: options, Scenario: s.scenario}
+	files := configedit.Files{List: request.Files, Options: options, Scenario: s.scenario}
 	var err error
 	switch {
 	case request.Queue != "":
-		response.Settings = revise.QueueSettings(s.scenario, request.Queue)
+		response.Settings = configedit.QueueSettings(s.scenario, request.Queue)
 	case request.Fix != nil:
 		response.Files = files.WithFix(request.Fix)
 	case len(request.Edits) > 0:
@@ -72,9 +72,9 @@ func sketchWorkload(request *DraftRequest, host Host) ([]scenario.File, *Error) 
 	}
 	var text string
 	if cluster, isYARN := r.head.(*sim.Sim); isYARN {
-		text = sketch.Apps(cluster.Scheduler().(yarnScheduler).UsableLeaves(), r.head.Report(), request.Load)
+		text = workloadgen.Apps(cluster.Scheduler().(yarnScheduler).UsableLeaves(), r.head.Report(), request.Load)
 	} else {
-		text = sketch.Topologies(r.scenario.Config, r.head.Report(), request.Load)
+		text = workloadgen.Topologies(r.scenario.Config, r.head.Report(), request.Load)
 	}
 	return []scenario.File{{Name: "generated-workload.yaml", Data: []byte(text)}}, nil
 }

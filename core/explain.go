@@ -3,8 +3,8 @@ package core
 import (
 	"context"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
-	"github.com/fairground-sim/fairground/core/internal/explain"
+	"github.com/fairground-sim/fairground/core/internal/answer/explain"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/report"
@@ -74,7 +74,7 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 	if r.shelf == nil || !r.headDone {
 		return nil, failure(BadRequest, "explain needs a run that was loaded with checkpoints, and has ended")
 	}
-	question := explain.Question{App: request.App, AtMs: account.Never, NoFixes: request.NoFixes}
+	question := explain.Question{App: request.App, AtMs: diagnosis.Never, NoFixes: request.NoFixes}
 	if request.At != "" {
 		at, err := formats.ParseDuration(request.At)
 		if err != nil {
@@ -85,7 +85,7 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 	}
 	started, err := explain.New(question, explain.World{
 		Scenario: r.scenario, Report: r.headReport(), NodesReplaced: r.input.Nodes > 0, Start: r.setup.startAmended,
-		Restore: func(timeMs int64) account.Simulation { return (*r.shelf.Restore(timeMs)).(account.Simulation) },
+		Restore: func(timeMs int64) diagnosis.Simulation { return (*r.shelf.Restore(timeMs)).(diagnosis.Simulation) },
 	})
 	if err != nil {
 		return nil, badOption("%v", err)
@@ -94,7 +94,7 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 }
 
 // startAmended starts a run with an overlay on top of the scenario. It returns nil if that is refused.
-func (s *setup) startAmended(overlay *scenario.Scenario) account.Simulation {
+func (s *setup) startAmended(overlay *scenario.Scenario) diagnosis.Simulation {
 	trial := *s
 	trial.findings, trial.options.ListDecisions = &finding.List{}, false
 	trial.scenario = formats.Amend(s.scenario, overlay, trial.findings)
@@ -105,7 +105,7 @@ func (s *setup) startAmended(overlay *scenario.Scenario) account.Simulation {
 	if err != nil {
 		return nil
 	}
-	return started.(account.Simulation)
+	return started.(diagnosis.Simulation)
 }
 
 func badOption(format string, args ...any) *Error {

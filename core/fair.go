@@ -2,9 +2,9 @@ package core
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/props"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 

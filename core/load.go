@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/checkpoint"
-	"github.com/fairground-sim/fairground/core/internal/expect"
+	"github.com/fairground-sim/fairground/core/internal/answer/expect"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
-	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
-	"github.com/fairground-sim/fairground/core/internal/plug"
+	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -41,7 +41,7 @@ type pluginOpener struct {
 }
 
 // openPlugins starts fresh instances for one simulation.
-func (s *setup) openPlugins() (set plug.Set, failed *Error) {
+func (s *setup) openPlugins() (set plugin.Set, failed *Error) {
 	o, plugins := pluginOpener{setup: s}, s.scenario.Plugins
 	for i := range plugins.Loose {
 		o.giveRoles(&plugins, &plugins.Loose[i])
@@ -81,9 +81,9 @@ func (o *pluginOpener) giveRoles(plugins *scenario.Plugins, loose *scenario.Plug
 func (s *setup) placementHook(plugin *policy.Plugin) (hook, lacks string) {
 	switch isStorm := s.scenario.Scheduler == scenario.Storm; {
 	case plugin.Pick != nil && !isStorm:
-		return plug.Pick, ""
+		return plugin.Pick, ""
 	case plugin.Placement != nil:
-		return plug.Place, ""
+		return plugin.Place, ""
 	case isStorm:
 		return "", "place, which is the only placement hook under Storm"
 	}
@@ -92,12 +92,12 @@ func (s *setup) placementHook(plugin *policy.Plugin) (hook, lacks string) {
 
 func shareHook(plugin *policy.Plugin) (hook, lacks string) {
 	if plugin.Share == nil {
-		return "", plug.Share
+		return "", plugin.Share
 	}
-	return plug.Share, ""
+	return plugin.Share, ""
 }
 
-func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(*policy.Plugin) (hook, lacks string)) *plug.Caller {
+func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(*policy.Plugin) (hook, lacks string)) *plugin.Caller {
 	if choice.File == "" {
 		o.findings.Warnf(choice.Source, "no-plugin", "no module is given for %s, so the scheduler's own rule holds", role)
 		return nil
@@ -112,7 +112,7 @@ func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(
 		o.findings.Errorf(at, string(PolicyFailed), "plugin %s cannot serve for %s: it does not export %s", plugin.Name, role, lacks)
 		return nil
 	}
-	return plug.NewCaller(plugin, hook, at, o.replayable)
+	return plugin.NewCaller(plugin, hook, at, o.replayable)
 }
 
 // open returns nil after an error.
@@ -142,7 +142,7 @@ func (h Host) open(choice *scenario.Plugin, seed int64, findings *finding.List) 
 // policyFailure reports the error that ended a step, after the plugin's last words.
 func policyFailure(err error) *Error {
 	failed := failure(PolicyFailed, "%v", err)
-	if fault, ok := errors.AsType[*plug.Fault](err); ok {
+	if fault, ok := errors.AsType[*plugin.Fault](err); ok {
 		failed.Findings[0].File = fault.At.File
 		for _, line := range fault.LastLines {
 			failed.Findings = append(failed.Findings, report.Finding{

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/plug"
+	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -28,7 +28,7 @@ func inspect(module *scenario.File, host Host) (*report.Manifest, *Error) {
 	m := &report.Manifest{Name: p.Name, SHA256: p.SHA256, Params: append([]policy.Param{}, p.Takes...), IntervalMs: p.IntervalMs}
 	for i, has := range []bool{p.Placement != nil, p.Pick != nil, p.Share != nil} {
 		if has {
-			m.Hooks = append(m.Hooks, []string{plug.Place, plug.Pick, plug.Share}[i])
+			m.Hooks = append(m.Hooks, []string{plugin.Place, plugin.Pick, plugin.Share}[i])
 		}
 	}
 	return m, nil

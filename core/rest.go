@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/fairground-sim/fairground/core/internal/formats"
-	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
 

@@ -1,8 +1,8 @@
 package core
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/checkpoint"
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
+	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -26,8 +26,8 @@ type simulation interface {
 	Heartbeats() (total, skipped int64)
 	TakeDecisions() []report.Decision
 	Report() *report.Report
-	Remainder() tally.Remainder
-	Series(tally.Query) (*report.Series, error)
+	Remainder() record.Remainder
+	Series(record.Query) (*report.Series, error)
 	Occupancy(node string) *report.Occupancy
 }
 

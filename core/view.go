@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -86,7 +86,7 @@ func (r *run) closeIn(request CloseUpRequest) (*Progress, *Error) {
 }
 
 func (r *run) series(request *SeriesRequest) (*report.Series, *Error) {
-	query := tally.Query{
+	query := record.Query{
 		Paths: request.Queues, Label: request.Label, Resource: cmp.Or(request.Resource, "memory"),
 		Buckets: request.Buckets, FromMs: request.FromMs, ToMs: request.ToMs,
 	}

@@ -3,11 +3,11 @@ package core
 import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // yarnScheduler is either of YARN's.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/formats/yamltree"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -56,7 +56,7 @@ func (l *loader) parseEMR(root *yamltree.Node) *scenario.Scenario {
 		}
 	}
 	if len(clusters) > 1 {
-		l.findings.Errorf(root.Source, "ambiguous", "the template configures the clusters %s; keep one in the copy that you give", words.List(clusters))
+		l.findings.Errorf(root.Source, "ambiguous", "the template configures the clusters %s; keep one in the copy that you give", textfmt.List(clusters))
 	}
 	t := stack{defaults: map[string]string{}}
 	if parameters := entry(root, "Parameters"); parameters != nil {

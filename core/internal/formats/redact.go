@@ -9,7 +9,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/known"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -209,7 +209,7 @@ func (o *omitted) String() string {
 	}
 	var parts []string
 	for _, kind := range o.kinds {
-		part, names := words.Count(o.counts[kind], kind), o.names[kind]
+		part, names := textfmt.Count(o.counts[kind], kind), o.names[kind]
 		if more := o.counts[kind] - len(names); more > 0 && names != nil {
 			names = append(slices.Clone(names), fmt.Sprint(more, " more"))
 		}
@@ -221,5 +221,5 @@ func (o *omitted) String() string {
 	if parts == nil {
 		return ""
 	}
-	return "left out what Fairground does not read: " + words.List(parts)
+	return "left out what Fairground does not read: " + textfmt.List(parts)
 }

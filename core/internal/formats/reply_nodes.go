@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -77,10 +77,10 @@ func (l *loader) nodeSize(node *reply) scenario.Resources {
 func (l *loader) warnOfNodes(list *reply, nodes []*reply, leftOut map[string]int) {
 	var states []string
 	for _, state := range slices.Sorted(maps.Keys(leftOut)) {
-		states = append(states, words.Count(leftOut[state], strings.ToLower(state)+" node"))
+		states = append(states, textfmt.Count(leftOut[state], strings.ToLower(state)+" node"))
 	}
 	if states != nil {
-		l.findings.Warnf(list.Source, "nodes-left-out", "only running nodes take containers, which leaves out %s", words.List(states))
+		l.findings.Warnf(list.Source, "nodes-left-out", "only running nodes take containers, which leaves out %s", textfmt.List(states))
 	}
 	if len(nodes) == 0 {
 		l.findings.Warnf(list.Source, "nodes-left-out", "this answer lists no nodes")

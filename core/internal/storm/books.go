@@ -3,13 +3,13 @@ package storm
 import (
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // books hold the totals over a run.
 type books struct {
-	digest    tally.Digest
+	digest    record.Digest
 	decisions []report.Decision `checkpoint:"drop"`
 	// launched and evicted count workers.
 	launched, evicted int64
@@ -83,7 +83,7 @@ func (r *Run) decideOnLaunches(workers []*worker) {
 	}
 }
 
-func (w *worker) mixInto(d *tally.Digest) {
+func (w *worker) mixInto(d *record.Digest) {
 	d.Mix(int64(w.node.index)<<32 | int64(w.port))
 	for _, id := range slices.Sorted(slices.Values(w.executors)) {
 		d.Mix(int64(w.topology.executors[id].first))

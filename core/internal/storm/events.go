@@ -3,7 +3,7 @@ package storm
 import (
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -42,7 +42,7 @@ func (r *Run) happen() {
 }
 
 func (r *Run) ignore(h *happening, cause string) {
-	r.findings.Warnf(h.source, "event-ignored", "at %s, %s, so the event does nothing", words.Time(h.atMs), cause)
+	r.findings.Warnf(h.source, "event-ignored", "at %s, %s, so the event does nothing", textfmt.Time(h.atMs), cause)
 }
 
 // resize follows a change to the nodes. Storm blacklists a host, with all its supervisors.
@@ -74,7 +74,7 @@ func (r *Run) lose(n *node) {
 		r.assign(t, slices.DeleteFunc(t.workers, func(w *worker) bool { return w.node == n }))
 		// Storm's status stays as it was until the next round.
 		t.verdict = verdict{status: t.verdict.status, reason: report.Reason{
-			Code: report.NextRound, Message: "it lost its workers on " + n.name + ", and waits for the next round, at " + words.Time(r.tickMs),
+			Code: report.NextRound, Message: "it lost its workers on " + n.name + ", and waits for the next round, at " + textfmt.Time(r.tickMs),
 		}}
 	}
 }
@@ -83,7 +83,7 @@ func (r *Run) kill(t *topology) {
 	r.stop(t.workers)
 	t.finishMs = r.nowMs
 	r.assign(t, nil)
-	t.verdict = because(report.KilledByEvent, "an event killed it at %s", words.Time(r.nowMs))
+	t.verdict = because(report.KilledByEvent, "an event killed it at %s", textfmt.Time(r.nowMs))
 	r.decide(report.Decision{Kind: report.End, App: t.name, State: report.Killed})
 }
 

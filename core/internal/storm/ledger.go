@@ -9,8 +9,8 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	inquest "github.com/fairground-sim/fairground/core/internal/account"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	inquest "github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -98,7 +98,7 @@ func (l *ledger) cluster(name string, fallback float64) report.Setting {
 	} else if fallback == 0 {
 		return report.Setting{Name: name}
 	}
-	return l.Cite(report.Setting{Name: name, Value: words.Number(fallback)})
+	return l.Cite(report.Setting{Name: name, Value: textfmt.Number(fallback)})
 }
 
 // own cites a setting of the topology's, or else the cluster's, and returns the topology's to edit.
@@ -187,7 +187,7 @@ func (l *ledger) usableRoom() {
 		barred = append(barred, n.name)
 	}
 	if barred != nil {
-		l.Stepf("Storm starts no worker on a blacklisted supervisor, which leaves out %s", words.List(barred))
+		l.Stepf("Storm starts no worker on a blacklisted supervisor, which leaves out %s", textfmt.List(barred))
 	}
 	inUse := "none of it is in use"
 	if used != (room{}) {

@@ -1,13 +1,13 @@
 package storm
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // Occupancy describes the nodes now. It lists no containers, as a Report has every worker.
 func (r *Run) Occupancy(string) *report.Occupancy {
-	var needs tally.Needs[float64]
+	var needs record.Needs[float64]
 	for _, t := range r.topologies {
 		for _, c := range t.components {
 			if size := c.load.room(); !c.system {

@@ -1,6 +1,6 @@
 package storm
 
-// Plugins implements account.Subject.
+// Plugins implements diagnosis.Subject.
 func (w *subject) Plugins() (lines []string) {
 	r, t := w.run, w.topology()
 	if t == nil {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/plug"
+	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -34,7 +34,7 @@ func (u *turn) attemptSteered() (v verdict, started []*worker, ended outcome) {
 	r, t := u.run, u.topology
 	s := &steeredSearch{
 		search: r.newSearch(t), legal: map[*component]*legalNodes{}, pending: make([]int64, len(t.components)),
-		remaining: t.waiting, ownNodes: map[*node]bool{}, fullness: min(r.fullness(t.user, r.heldBy(t.user)), plug.MaxFullness),
+		remaining: t.waiting, ownNodes: map[*node]bool{}, fullness: min(r.fullness(t.user, r.heldBy(t.user)), plugin.MaxFullness),
 	}
 	for _, id := range s.order {
 		s.pending[t.componentOf(id).index]++
@@ -71,7 +71,7 @@ func (s *steeredSearch) placeAll() (verdict, outcome) {
 				return because(report.PluginDeclined, "for an executor of %s, %s", c.name, r.plugins.Placement.Declined(legal.Len(), answer.Reason)), hopeless
 			}
 			n := r.nodes[answer.Choices[0].Index]
-			t.chosen, changed = plug.Choice{Node: n.name, Among: legal.Len(), Score: answer.Choices[0].Score}, []*node{n}
+			t.chosen, changed = plugin.Choice{Node: n.name, Among: legal.Len(), Score: answer.Choices[0].Score}, []*node{n}
 			if placed = s.placeOn(n, new(int)); placed {
 				s.noteUsed(n)
 			} else {
@@ -144,7 +144,7 @@ func (s *steeredSearch) describe(c *component) *policy.Ask {
 		Pending: s.pending[c.index], DurationMs: -1, Remaining: r.forPlugins(s.remaining), Fullness: s.fullness,
 	}
 	for i := range ask.Remaining {
-		ask.Remaining[i] *= plug.EndlessMs / 1000
+		ask.Remaining[i] *= plugin.EndlessMs / 1000
 	}
 	for _, n := range s.ranking.first {
 		ask.Hosts = append(ask.Hosts, n.index)

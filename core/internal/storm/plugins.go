@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/plug"
+	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -13,7 +13,7 @@ import (
 
 // plugins is the state of a run that has any.
 type plugins struct {
-	plug.Set
+	plugin.Set
 	// cluster is the state as the plugins were last told it.
 	cluster policy.Cluster
 	failure error
@@ -34,14 +34,14 @@ type member struct {
 
 // steering is what a placement plugin has last said of a topology.
 type steering struct {
-	chosen plug.Choice
+	chosen plugin.Choice
 	// retryMs, unless it is zero, is when the plugin wants a topology that it declined offered again.
 	retryMs int64
 }
 
 // Plug puts plugins in place of the scheduler's rules, from the first round on.
-func (r *Run) Plug(set plug.Set) {
-	if set == (plug.Set{}) {
+func (r *Run) Plug(set plugin.Set) {
+	if set == (plugin.Set{}) {
 		return
 	}
 	r.plugins = &plugins{Set: set, shareDueMs: Never, users: map[string]*member{}}
@@ -77,7 +77,7 @@ func (r *Run) forPlugins(amounts room) policy.Resources {
 // dueIn returns the time at which a plugin is to be called though nothing has
 // changed, or Never if that is too long after the last event or submission.
 func (r *Run) dueIn(delayMs int64) int64 {
-	if delayMs > r.plan.timeline[r.happened-1].atMs+plug.PatienceMs-r.nowMs {
+	if delayMs > r.plan.timeline[r.happened-1].atMs+plugin.PatienceMs-r.nowMs {
 		return Never
 	}
 	return r.nowMs + delayMs
@@ -175,7 +175,7 @@ func (r *Run) scoreByShare(user *claimant) float64 {
 // fullness measures against a plugin's share or, without one, the guarantee.
 func (r *Run) fullness(user string, held room) float64 {
 	if !r.sharing() {
-		return plug.Fullness(held[:], r.forPlugins(r.guaranteed(user)))
+		return plugin.Fullness(held[:], r.forPlugins(r.guaranteed(user)))
 	}
 	var share policy.Resources
 	if m := r.plugins.users[user]; m != nil {

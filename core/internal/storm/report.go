@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -15,7 +15,7 @@ func tidy(amount float64) float64 {
 	if addsExactly(amount) {
 		return amount
 	}
-	return tally.Rounded(amount, 1e6)
+	return record.Rounded(amount, 1e6)
 }
 
 // account is a load with its shared memory kept apart.
@@ -79,10 +79,10 @@ func (r *Run) Report() *report.Report {
 	type owner struct {
 		standing
 		used  room
-		times tally.Times
+		times record.Times
 	}
 	owners := map[string]*owner{}
-	var times tally.Times
+	var times record.Times
 	for _, t := range r.topologies {
 		row, whole := r.reportTopology(t)
 		result.Topologies = append(result.Topologies, row)
@@ -113,7 +113,7 @@ func (r *Run) Report() *report.Report {
 	return result
 }
 
-func (r *Run) summary(times *tally.Times) report.Summary {
+func (r *Run) summary(times *record.Times) report.Summary {
 	const parts = 1e6
 	timeMs := r.TimeMs()
 	a := r.areasAt(timeMs)
@@ -122,7 +122,7 @@ func (r *Run) summary(times *tally.Times) report.Summary {
 		WaitMs: times.Waits(), TurnaroundMs: times.Turnarounds(), Fairness: 1, Utilization: map[string]float64{},
 	}
 	if a.contestedMs > 0 {
-		summary.Fairness = tally.Rounded(a.fairness/a.contestedMs, parts)
+		summary.Fairness = record.Rounded(a.fairness/a.contestedMs, parts)
 	}
 	// A run often ends as it starts, and then has only that moment to go by.
 	if timeMs == 0 {
@@ -130,7 +130,7 @@ func (r *Run) summary(times *tally.Times) report.Summary {
 	}
 	for i := range firstGeneric + r.generics {
 		if summary.Utilization[r.plan.kindName(i)] = 0; a.capacity[i] > 0 {
-			summary.Utilization[r.plan.kindName(i)] = tally.Rounded(a.used[i]/a.capacity[i], parts)
+			summary.Utilization[r.plan.kindName(i)] = record.Rounded(a.used[i]/a.capacity[i], parts)
 		}
 	}
 	firstMs, lastMs := timeMs, int64(0)
@@ -147,7 +147,7 @@ func (r *Run) reportTopology(t *topology) (report.Topology, standing) {
 	row := report.Topology{
 		Name: t.name, ID: t.id, User: t.user, Priority: t.priority, Strategy: t.strategy.name,
 		State: t.state(), Scheduled: t.scheduled(), Status: t.verdict.status,
-		SubmitMs: t.atMs, StartMs: tally.IfCome(t.startMs), FinishMs: tally.IfCome(t.finishMs),
+		SubmitMs: t.atMs, StartMs: record.IfCome(t.startMs), FinishMs: record.IfCome(t.finishMs),
 		Executors: len(t.executors), SlotMemory: t.slotMemory,
 		Evictions: t.evictions, EvictedBy: t.evictedBy, Evicted: t.evicted, Components: []report.Component{}, Workers: []report.Worker{},
 	}

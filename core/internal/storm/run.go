@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -60,7 +60,7 @@ type Run struct {
 	// version counts the changes to nodes and assignments. The last round began at roundVersion.
 	version, roundVersion int
 	// seen holds the assignments with which rounds have begun since the timeline ended.
-	seen map[tally.Digest]bool
+	seen map[record.Digest]bool
 	done bool
 
 	effort, pausedAt int
@@ -72,8 +72,8 @@ type Run struct {
 
 // NewRun returns a run at time zero, with the initial nodes in the cluster.
 func NewRun(plan *Plan, findings *finding.List, options Options) *Run {
-	r := &Run{plan: plan, options: options, findings: findings, tickMs: plan.roundMs, seen: map[tally.Digest]bool{}}
-	r.digest = tally.EmptyDigest
+	r := &Run{plan: plan, options: options, findings: findings, tickMs: plan.roundMs, seen: map[record.Digest]bool{}}
+	r.digest = record.EmptyDigest
 	r.happen()
 	return r
 }
@@ -128,7 +128,7 @@ func (r *Run) advance() {
 
 // repeats reports whether an earlier round began with the same assignments.
 func (r *Run) repeats() bool {
-	state := tally.EmptyDigest
+	state := record.EmptyDigest
 	for _, t := range r.topologies {
 		state.MixText(t.id)
 		for _, w := range t.workers {
@@ -166,7 +166,7 @@ func (r *Run) giveTurn() {
 		return
 	}
 	u := turn{run: r, topology: t}
-	circumstances := tally.EmptyDigest
+	circumstances := record.EmptyDigest
 	circumstances.Mix(int64(r.version))
 	for _, other := range r.order {
 		if len(other.workers) > 0 {

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -27,7 +27,7 @@ func remember(history []moment, m moment) []moment {
 }
 
 // Series returns the use of topologies, which stand where YARN has queues.
-func (r *Run) Series(query tally.Query) (*report.Series, error) {
+func (r *Run) Series(query record.Query) (*report.Series, error) {
 	names, label, resource, buckets := query.Paths, query.Label, query.Resource, query.Buckets
 	const firstStepMs, maxBuckets, maxSamples = 125, 2048, 1 << 20
 	kind := slices.Index(slices.Concat([]string{memory: "memory", cpu: "cpu"}, r.plan.generics), resource)
@@ -94,7 +94,7 @@ func (g grid) track(history []moment, kind int) report.QueueSeries {
 		}
 	}
 	for b := range g.count {
-		q.Used[b], q.Pending[b] = tally.Rounded(q.Used[b], 100), tally.Rounded(q.Pending[b], 100)
+		q.Used[b], q.Pending[b] = record.Rounded(q.Used[b], 100), record.Rounded(q.Pending[b], 100)
 	}
 	return q
 }

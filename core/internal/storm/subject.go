@@ -3,11 +3,11 @@ package storm
 import (
 	"slices"
 
-	inquest "github.com/fairground-sim/fairground/core/internal/account"
+	inquest "github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// subject implements account.Subject. It sees losses by looking after each step.
+// subject implements diagnosis.Subject. It sees losses by looking after each step.
 type subject struct {
 	run *Run
 	// index is that of the last submission of the name, or -1.
@@ -17,7 +17,7 @@ type subject struct {
 	workers, evictions int
 }
 
-// Subject implements account.Simulation.
+// Subject implements diagnosis.Simulation.
 func (r *Run) Subject(name string) inquest.Subject {
 	w := &subject{run: r, index: -1}
 	for i, s := range r.plan.submissions {

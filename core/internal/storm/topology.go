@@ -3,7 +3,7 @@ package storm
 import (
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/tally"
+	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -17,7 +17,7 @@ type topology struct {
 	assigned, waiting room
 	verdict           verdict
 	// futile names the circumstances of its last turn, if that changed nothing.
-	futile tally.Digest
+	futile record.Digest
 	steering
 
 	startMs, finishMs  int64

@@ -4,18 +4,18 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // AccountForSize sets an app's largest asks against the cluster's maximum
 // allocation and its nodes. It returns the edits that would raise that maximum.
-func (set *Settings) AccountForSize(c *sim.Case, cluster *sim.Sim, p *props.Set) (edits []account.Edit) {
+func (set *Settings) AccountForSize(c *sim.Case, cluster *sim.Sim, p *props.Set) (edits []diagnosis.Edit) {
 	asked := c.LargestAsk()
 	if e := c.App.Spec.Executors; e != nil {
 		memory, whole := set.Types[resource.Memory], c.App.Spec.Stages[0].Size[resource.Memory]
@@ -27,7 +27,7 @@ func (set *Settings) AccountForSize(c *sim.Case, cluster *sim.Sim, p *props.Set)
 		}
 		if limit := set.MaxAllocation[i]; asked[i] > limit {
 			c.Stepf("%s asked − %s allowed in the cluster = %s too much", t.Format(asked[i]), t.Format(limit), t.Format(asked[i]-limit))
-			edits = append(edits, account.Property.Set(c.Cite(set.maxAllocationSetting(p, i)), strconv.FormatInt(RoundSize(asked)[i], 10)))
+			edits = append(edits, diagnosis.Property.Set(c.Cite(set.maxAllocationSetting(p, i)), strconv.FormatInt(RoundSize(asked)[i], 10)))
 		}
 	}
 	if !asked.FitsIn(&cluster.Largest) {
@@ -76,7 +76,7 @@ func AccountForReservationACLs(c *sim.Case, p *props.Set) {
 }
 
 // AccountForSlots works out a refusal by a limit on running apps, and offers to raise the limit.
-func AccountForSlots(c *sim.Case, cluster *sim.Sim, place account.Place, limit report.Setting) {
+func AccountForSlots(c *sim.Case, cluster *sim.Sim, place diagnosis.Place, limit report.Setting) {
 	why := &c.Why
 	c.Stepf("%d running + this app = %d, which is over the limit of %d", why.Count, why.Count+1, why.CountLimit)
 	c.Offer(place.Dial(limit, float64(why.CountLimit), float64(len(cluster.Apps)), 1, ""))
@@ -91,34 +91,34 @@ func AccountForLifetime(c *sim.Case) {
 	}
 	own := c.Cite(c.AppSetting("lifetime", scenario.Duration(lifetimeMs).String()))
 	minutes := lifetimeMs / minuteMs
-	c.Offer(account.Lever{Steps: int(min(mostTimes*max(minutes, 1), 1<<30)), At: func(step int) account.Change {
+	c.Offer(diagnosis.Lever{Steps: int(min(mostTimes*max(minutes, 1), 1<<30)), At: func(step int) diagnosis.Change {
 		longer := scenario.Duration((minutes + int64(step)) * minuteMs)
-		return account.Change{Edits: []account.Edit{c.Override(own, longer.String(), scenario.Override{Lifetime: &longer})}}
+		return diagnosis.Change{Edits: []diagnosis.Edit{c.Override(own, longer.String(), scenario.Override{Lifetime: &longer})}}
 	}})
 }
 
 // Flip is the lever that gives a switch a value. It has no step if the switch has that value.
-func Flip(p *props.Set, key string, fallback, to bool) account.Lever {
+func Flip(p *props.Set, key string, fallback, to bool) diagnosis.Lever {
 	if p.Bool(key, fallback) == to {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
-	return account.Switch(account.Property.Set(p.Setting(strconv.FormatBool(fallback), key), strconv.FormatBool(to)))
+	return diagnosis.Switch(diagnosis.Property.Set(p.Setting(strconv.FormatBool(fallback), key), strconv.FormatBool(to)))
 }
 
 // Turn is the lever that takes a number from its present value toward another.
-func Turn(p *props.Set, key string, fallback, to, step float64) account.Lever {
-	return account.Property.Dial(p.Setting(words.Number(fallback), key), p.Float64(key, fallback), to, step, "")
+func Turn(p *props.Set, key string, fallback, to, step float64) diagnosis.Lever {
+	return diagnosis.Property.Dial(p.Setting(textfmt.Number(fallback), key), p.Float64(key, fallback), to, step, "")
 }
 
 // ShortenDelay tells of a delay of preemption that is far above its default, and returns the lever
 // that restores the default. What follows "preemption" in a sentence, and has a %s for the delay.
-func ShortenDelay(c *sim.Case, p *props.Set, key string, defaultMs int64, what string) account.Lever {
+func ShortenDelay(c *sim.Case, p *props.Set, key string, defaultMs int64, what string) diagnosis.Lever {
 	delayMs := p.Int64(key, defaultMs)
 	if delayMs <= 2*defaultMs {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
-	c.Stepf("preemption "+what, words.Time(delayMs))
-	return account.Switch(account.Property.Set(c.Cite(p.Setting("", key)), strconv.FormatInt(defaultMs, 10)))
+	c.Stepf("preemption "+what, textfmt.Time(delayMs))
+	return diagnosis.Switch(diagnosis.Property.Set(c.Cite(p.Setting("", key)), strconv.FormatInt(defaultMs, 10)))
 }
 
 // State is a setting's value as it is written, to follow "is" in a sentence.

@@ -6,13 +6,13 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -141,7 +141,7 @@ func (l *ledger) partOfWhole(fraction float32, amount resource.Vector) string {
 			return l.Format(amount)
 		}
 	}
-	return words.Percent(fraction) + " of " + l.Format(whole) + " = " + l.Format(amount)
+	return textfmt.Percent(fraction) + " of " + l.Format(whole) + " = " + l.Format(amount)
 }
 
 const roundedUp = "rounded up to the minimum allocation"
@@ -149,8 +149,8 @@ const roundedUp = "rounded up to the minimum allocation"
 func (l *ledger) amLimit(leaf *queue) {
 	const name = "maximum-am-resource-percent"
 	quota, own := l.quota(l.conf), &leaf.lanes[l.Why.Partition]
-	fraction, keys := words.Number(quota.AMFraction), []string{l.s.tree.Key(l.conf, l.label, name), l.s.tree.Key(l.conf, "", name), hierarchy.Prefix + name}
-	l.Offer(account.Property.RaiseFraction(l.own(l.Cite(l.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0))))
+	fraction, keys := textfmt.Number(quota.AMFraction), []string{l.s.tree.Key(l.conf, l.label, name), l.s.tree.Key(l.conf, "", name), hierarchy.Prefix + name}
+	l.Offer(diagnosis.Property.RaiseFraction(l.own(l.Cite(l.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0))))
 	l.guarantee()
 	base := "its guarantee"
 	if own.amBase != quota.Min {
@@ -169,9 +169,9 @@ func (l *ledger) amLimit(leaf *queue) {
 		l.Stepf("one user's AM limit = %s × %s, %s = %s", fraction, l.Format(quota.Min), roundedUp, l.Format(l.Why.Limit))
 	} else {
 		l.offerFactor()
-		l.setting(l.conf, "minimum-user-limit-percent", words.Number(l.conf.UserLimitPercent), true)
+		l.setting(l.conf, "minimum-user-limit-percent", textfmt.Number(l.conf.UserLimitPercent), true)
 		l.Stepf("one user's AM limit = %s × %s × %s (the user's part of the queue) × user-limit-factor %s, %s and at most the queue's = %s",
-			fraction, l.Format(quota.Min), words.Number(own.amUserShare), words.Number(factor), roundedUp, l.Format(l.Why.Limit))
+			fraction, l.Format(quota.Min), textfmt.Number(own.amUserShare), textfmt.Number(factor), roundedUp, l.Format(l.Why.Limit))
 	}
 	l.Overflows("the user's AM limit")
 }
@@ -179,9 +179,9 @@ func (l *ledger) amLimit(leaf *queue) {
 // offerFactor goes as far as the factor that lets one user reach the queue's maximum.
 func (l *ledger) offerFactor() {
 	quota, factor := l.quota(l.conf), float64(l.conf.UserLimitFactor)
-	setting := l.setting(l.conf, "user-limit-factor", words.Number(factor), true)
+	setting := l.setting(l.conf, "user-limit-factor", textfmt.Number(factor), true)
 	if factor != -1 && quota.Min[0] > 0 {
-		l.Offer(account.Property.Dial(setting, factor, float64(quota.Max[0])/float64(quota.Min[0]), account.FactorStep, ""))
+		l.Offer(diagnosis.Property.Dial(setting, factor, float64(quota.Max[0])/float64(quota.Min[0]), diagnosis.FactorStep, ""))
 	}
 }
 
@@ -189,25 +189,25 @@ func (l *ledger) userLimit(leaf *queue) {
 	why, conf := &l.Why, l.conf
 	equalPart, floor, ceiling := l.s.userLimitTerms(leaf, why.Partition, false, false)
 	l.guarantee()
-	l.Stepf("an equal part = (what the active users hold + one minimum allocation) ÷ their weight of %s = %s", words.Number(leaf.sharingWeight), l.Format(equalPart))
-	l.Stepf("the floor = minimum-user-limit-percent %s%% of the queue's present size = %s", words.Number(conf.UserLimitPercent), l.Format(floor))
+	l.Stepf("an equal part = (what the active users hold + one minimum allocation) ÷ their weight of %s = %s", textfmt.Number(leaf.sharingWeight), l.Format(equalPart))
+	l.Stepf("the floor = minimum-user-limit-percent %s%% of the queue's present size = %s", textfmt.Number(conf.UserLimitPercent), l.Format(floor))
 	if conf.UserLimitFactor == -1 || l.quota(conf).Min.IsZero() {
 		l.Stepf("the ceiling = the queue's maximum = %s", l.Format(ceiling))
 	} else {
-		l.Stepf("the ceiling = user-limit-factor %s × the guarantee = %s", words.Number(conf.UserLimitFactor), l.Format(ceiling))
+		l.Stepf("the ceiling = user-limit-factor %s × the guarantee = %s", textfmt.Number(conf.UserLimitFactor), l.Format(ceiling))
 	}
 	weighted := ""
 	if weight, ok := conf.UserWeights[why.User]; ok {
-		weighted = ", times the user's weight of " + words.Number(weight)
+		weighted = ", times the user's weight of " + textfmt.Number(weight)
 		name := "user-settings." + why.User + ".weight"
 		l.citePath(conf, "", name)
-		l.Offer(account.Property.Dial(l.p.Setting(words.Number(weight), l.s.tree.Key(conf, "", name)), float64(weight), 1, 0.1, ""))
+		l.Offer(diagnosis.Property.Dial(l.p.Setting(textfmt.Number(weight), l.s.tree.Key(conf, "", name)), float64(weight), 1, 0.1, ""))
 	}
 	l.Stepf("the user limit = the larger of the equal part and the floor, at most the ceiling, %s%s = %s", roundedUp, weighted, l.Format(why.Limit))
 	l.Stepf("%s holds %s, and gets no more while that is over the limit", why.User, l.Format(why.Held))
 	l.offerFactor()
-	percent := l.setting(conf, "minimum-user-limit-percent", words.Number(conf.UserLimitPercent), true)
-	l.Offer(account.Property.Dial(percent, float64(conf.UserLimitPercent), 100, account.PercentStep, ""))
+	percent := l.setting(conf, "minimum-user-limit-percent", textfmt.Number(conf.UserLimitPercent), true)
+	l.Offer(diagnosis.Property.Dial(percent, float64(conf.UserLimitPercent), 100, diagnosis.PercentStep, ""))
 	l.offerCapacity()
 }
 
@@ -219,15 +219,15 @@ func (l *ledger) parallelApps() {
 	case l.Why.Text != "":
 		l.citePath(l.conf, "", name)
 		l.citeWritten(hierarchy.Prefix+name, own, hierarchy.Prefix+"user."+name)
-		var levers []account.Lever
+		var levers []diagnosis.Lever
 		for _, cited := range l.Settings {
 			levers = append(levers, yarn.Turn(l.p, cited.Name, 0, float64(len(l.s.sim.Apps)), 1))
 		}
 		l.Offer(levers...)
 	case l.Why.Queue == "":
-		yarn.AccountForSlots(l.Case, l.s.sim, account.Property, l.own(l.Cite(l.p.Setting(limit, own, hierarchy.Prefix+"user."+name)), own))
+		yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Property, l.own(l.Cite(l.p.Setting(limit, own, hierarchy.Prefix+"user."+name)), own))
 	default:
-		yarn.AccountForSlots(l.Case, l.s.sim, account.Property, l.setting(l.s.tree.Find(l.Why.Queue), name, limit, true))
+		yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Property, l.setting(l.s.tree.Find(l.Why.Queue), name, limit, true))
 	}
 }
 
@@ -236,9 +236,9 @@ func (l *ledger) locality() {
 	node := l.Cite(l.p.Setting(strconv.Itoa(options.NodeLocalityDelay), hierarchy.Prefix+"node-locality-delay"))
 	rack := l.Cite(l.p.Setting(strconv.Itoa(options.RackLocalityDelay), hierarchy.Prefix+"rack-locality-additional-delay"))
 	l.Stepf("%d offers passed up, against %d before it takes a node on the same rack and %d before it takes any", l.Why.Count, options.NodeLocalityDelay, l.Why.CountLimit)
-	lever := account.Property.Dial(node, float64(options.NodeLocalityDelay), 0, -1, "")
+	lever := diagnosis.Property.Dial(node, float64(options.NodeLocalityDelay), 0, -1, "")
 	if options.RackLocalityDelay != 0 {
-		lever = lever.With(account.Property.Set(rack, "0"))
+		lever = lever.With(diagnosis.Property.Set(rack, "0"))
 	}
 	l.Offer(lever)
 }

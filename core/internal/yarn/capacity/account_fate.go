@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/report"
@@ -18,13 +18,13 @@ import (
 func (l *ledger) fate() {
 	switch l.Why.Code {
 	case report.QueueStopped:
-		var edits []account.Edit
+		var edits []diagnosis.Edit
 		for q := l.conf; q != nil; q = q.Parent {
 			if state := l.p.Setting("", l.s.tree.Key(q, "", "state")); strings.EqualFold(state.Value, "STOPPED") {
-				edits = append(edits, account.Property.Set(l.Cite(state), "RUNNING"))
+				edits = append(edits, diagnosis.Property.Set(l.Cite(state), "RUNNING"))
 			}
 		}
-		l.Offer(account.Switch(edits...))
+		l.Offer(diagnosis.Switch(edits...))
 	case report.ACL:
 		l.access()
 	case report.MaxApplications:
@@ -48,7 +48,7 @@ func (l *ledger) access() {
 	l.citePath(l.conf, "", "acl_administer_queue")
 	key := l.s.tree.Key(l.conf, "", submit)
 	untrimmed, _ := l.p.Lookup(key)
-	l.Offer(account.Switch(account.Property.Set(l.p.Setting("", key), yarn.WithUser(untrimmed, l.User.Name))))
+	l.Offer(diagnosis.Switch(diagnosis.Property.Set(l.p.Setting("", key), yarn.WithUser(untrimmed, l.User.Name))))
 }
 
 func (l *ledger) maxApps() {
@@ -65,13 +65,13 @@ func (l *ledger) maxApps() {
 		l.Stepf("the apps of %s = its part of the cluster × %d, rounded down = %d", conf.Path, most, conf.MaxApps)
 	}
 	if conf.MaxUserApps < conf.MaxApps {
-		l.setting(conf, "minimum-user-limit-percent", words.Number(conf.UserLimitPercent), true)
-		l.setting(conf, "user-limit-factor", words.Number(conf.UserLimitFactor), true)
+		l.setting(conf, "minimum-user-limit-percent", textfmt.Number(conf.UserLimitPercent), true)
+		l.setting(conf, "user-limit-factor", textfmt.Number(conf.UserLimitFactor), true)
 		l.Stepf("one user's apps = %d × minimum-user-limit-percent %s%% × user-limit-factor %s, rounded down = %d",
-			conf.MaxApps, words.Number(conf.UserLimitPercent), words.Number(conf.UserLimitFactor), conf.MaxUserApps)
+			conf.MaxApps, textfmt.Number(conf.UserLimitPercent), textfmt.Number(conf.UserLimitFactor), conf.MaxUserApps)
 	}
-	l.Offer(account.Property.Dial(own, float64(conf.MaxApps), plenty, 1, ""))
-	l.Offer(account.Property.Dial(whole, float64(most), plenty, 1, ""))
+	l.Offer(diagnosis.Property.Dial(own, float64(conf.MaxApps), plenty, 1, ""))
+	l.Offer(diagnosis.Property.Dial(whole, float64(most), plenty, 1, ""))
 }
 
 func (l *ledger) lifetime() {
@@ -84,14 +84,14 @@ func (l *ledger) lifetime() {
 	var settings []report.Setting
 	for _, name := range names {
 		l.citePath(l.conf, "", name)
-		settings = append(settings, l.p.Setting(words.Number(livedS), l.s.tree.Key(l.conf, "", name)))
+		settings = append(settings, l.p.Setting(textfmt.Number(livedS), l.s.tree.Key(l.conf, "", name)))
 	}
 	// The default may not pass the maximum, so the two go up together, by minutes.
-	longest := account.Property.Dial(settings[0], livedS, 100*max(livedS, 60), 60, "")
-	l.Offer(account.Lever{Steps: longest.Steps, At: func(step int) account.Change {
+	longest := diagnosis.Property.Dial(settings[0], livedS, 100*max(livedS, 60), 60, "")
+	l.Offer(diagnosis.Lever{Steps: longest.Steps, At: func(step int) diagnosis.Change {
 		change := longest.At(step)
 		for _, setting := range settings[1:] {
-			change.Edits = append(change.Edits, account.Property.Set(setting, change.Edits[0].To))
+			change.Edits = append(change.Edits, diagnosis.Property.Set(setting, change.Edits[0].To))
 		}
 		return change
 	}})
@@ -102,7 +102,7 @@ func (l *ledger) maxAllocation() {
 	edits := settings.AccountForSize(l.Case, l.s.sim, l.p)
 	l.OfferWithin(l.s.maxAllocation(l.conf))
 	if l.conf == nil {
-		l.Offer(account.Switch(edits...))
+		l.Offer(diagnosis.Switch(edits...))
 		return
 	}
 	allowed, together := resource.Max(l.conf.MaxAllocation, yarn.RoundSize(asked)), l.s.tree.Key(l.conf, "", "maximum-allocation")
@@ -120,15 +120,15 @@ func (l *ledger) maxAllocation() {
 			continue // the queue only inherits the cluster's
 		}
 		l.Stepf("%s asked − %s allowed in %s = %s too much", t.Format(asked[i]), t.Format(limit), l.conf.Path, t.Format(asked[i]-limit))
-		edit := account.Property.Set(l.p.Setting(strconv.FormatInt(limit, 10), l.s.tree.Key(l.conf, "", "maximum-allocation"+suffix)), strconv.FormatInt(allowed[i], 10))
+		edit := diagnosis.Property.Set(l.p.Setting(strconv.FormatInt(limit, 10), l.s.tree.Key(l.conf, "", "maximum-allocation"+suffix)), strconv.FormatInt(allowed[i], 10))
 		if l.p.Has(together) {
-			edit = account.Property.Set(l.p.Setting("", together), strings.Join(pairs, ","))
+			edit = diagnosis.Property.Set(l.p.Setting("", together), strings.Join(pairs, ","))
 		}
-		if !slices.ContainsFunc(edits, func(other account.Edit) bool { return other.Edit == edit.Edit }) {
+		if !slices.ContainsFunc(edits, func(other diagnosis.Edit) bool { return other.Edit == edit.Edit }) {
 			edits = append(edits, edit)
 		}
 	}
-	l.Offer(account.Switch(edits...))
+	l.Offer(diagnosis.Switch(edits...))
 }
 
 func (l *ledger) placement() {

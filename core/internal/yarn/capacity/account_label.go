@@ -4,10 +4,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/report"
@@ -39,7 +39,7 @@ func (l *ledger) labelAccess() {
 
 // openLabel gives the app's queue, and each above it, access to the label and a capacity there. A queue
 // gets all of its parent's if no sibling has any. Otherwise it gets a tenth of it more at each step.
-func (l *ledger) openLabel(partition int) account.Lever {
+func (l *ledger) openLabel(partition int) diagnosis.Lever {
 	const mostTenths = 5
 	steps := 1
 	for q := l.conf; q.Parent != nil; q = q.Parent {
@@ -48,24 +48,24 @@ func (l *ledger) openLabel(partition int) account.Lever {
 		}
 	}
 	// The run moves on after this account, so the changes are worked out now.
-	changes := make([]account.Change, steps)
+	changes := make([]diagnosis.Change, steps)
 	for i := range changes {
 		changes[i].Edits = l.labelEdits(l.conf, partition, i+1)
 	}
 	if len(changes[0].Edits) == 0 {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
-	return account.Lever{Steps: steps, At: func(step int) account.Change { return changes[step-1] }}
+	return diagnosis.Lever{Steps: steps, At: func(step int) diagnosis.Change { return changes[step-1] }}
 }
 
 // labelEdits lists the edits from the root down to q.
-func (l *ledger) labelEdits(q *hierarchy.Queue, partition, tenths int) (edits []account.Edit) {
+func (l *ledger) labelEdits(q *hierarchy.Queue, partition, tenths int) (edits []diagnosis.Edit) {
 	capacity := l.p.Setting("", l.s.tree.Key(q, l.label, "capacity"))
 	quota := &q.Quotas[partition]
 	if q.Parent == nil {
 		// Hadoop 3.4 gives the root all of every label. Earlier releases need it written.
 		if capacity.Value == "" && largestChild(q, nil, partition) == nil {
-			edits = append(edits, account.Property.Set(capacity, "100"))
+			edits = append(edits, diagnosis.Property.Set(capacity, "100"))
 		}
 		return edits
 	}
@@ -77,23 +77,23 @@ func (l *ledger) labelEdits(q *hierarchy.Queue, partition, tenths int) (edits []
 		edits = append(edits, l.capacityEdits(q, capacity, partition, tenths)...)
 	}
 	if maximum := l.p.Setting("", l.s.tree.Key(q, l.label, "maximum-capacity")); maximum.Value == "0" {
-		edits = append(edits, account.Property.Set(maximum, "100"))
+		edits = append(edits, diagnosis.Property.Set(maximum, "100"))
 	}
 	return edits
 }
 
 // accessEdit is empty for a queue that inherits its parent's labels.
-func (l *ledger) accessEdit(q *hierarchy.Queue) []account.Edit {
+func (l *ledger) accessEdit(q *hierarchy.Queue) []diagnosis.Edit {
 	key := l.s.tree.Key(q, "", "accessible-node-labels")
 	if !l.p.Has(key) {
 		return nil
 	}
 	labels := l.p.Setting("", key)
-	return []account.Edit{account.Property.Set(labels, strings.TrimPrefix(labels.Value+","+l.label, ","))}
+	return []diagnosis.Edit{diagnosis.Property.Set(labels, strings.TrimPrefix(labels.Value+","+l.label, ","))}
 }
 
 // capacityEdits write the capacity in the form that the queue's siblings use on the label, or else that it uses elsewhere.
-func (l *ledger) capacityEdits(q *hierarchy.Queue, capacity report.Setting, partition, tenths int) []account.Edit {
+func (l *ledger) capacityEdits(q *hierarchy.Queue, capacity report.Setting, partition, tenths int) []diagnosis.Edit {
 	donor := largestSibling(q, partition)
 	model := l.p.Setting("", l.s.tree.Key(q, "", "capacity"))
 	if donor != nil {
@@ -101,24 +101,24 @@ func (l *ledger) capacityEdits(q *hierarchy.Queue, capacity report.Setting, part
 	}
 	switch {
 	case strings.HasSuffix(model.Value, "w"):
-		return []account.Edit{account.Property.Set(capacity, strconv.Itoa(tenths)+"w")}
+		return []diagnosis.Edit{diagnosis.Property.Set(capacity, strconv.Itoa(tenths)+"w")}
 	case strings.HasPrefix(model.Value, "[") && donor == nil:
-		return []account.Edit{account.Property.Set(capacity, l.inBrackets(l.s.sim.Partitions[partition]))}
+		return []diagnosis.Edit{diagnosis.Property.Set(capacity, l.inBrackets(l.s.sim.Partitions[partition]))}
 	case strings.HasPrefix(model.Value, "["):
 		whole := donor.Quotas[partition].ConfiguredMin
 		var part resource.Vector
 		for i := range part {
 			part[i] = whole[i] * int64(tenths) / 10
 		}
-		return []account.Edit{
-			account.Property.Set(capacity, l.inBrackets(part)), account.Property.Set(model, l.inBrackets(resource.Diff(whole, part))),
+		return []diagnosis.Edit{
+			diagnosis.Property.Set(capacity, l.inBrackets(part)), diagnosis.Property.Set(model, l.inBrackets(resource.Diff(whole, part))),
 		}
 	case donor == nil:
-		return []account.Edit{account.Property.Set(capacity, "100")}
+		return []diagnosis.Edit{diagnosis.Property.Set(capacity, "100")}
 	}
 	percent, _ := props.ParseFloat(model.Value, 64)
 	points := min(float64(10*tenths), percent/2)
-	return []account.Edit{account.Property.Set(capacity, words.Number(points)), account.Property.Set(model, words.Number(percent-points))}
+	return []diagnosis.Edit{diagnosis.Property.Set(capacity, textfmt.Number(points)), diagnosis.Property.Set(model, textfmt.Number(percent-points))}
 }
 
 func largestSibling(q *hierarchy.Queue, partition int) *hierarchy.Queue {

@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 )
@@ -36,11 +36,11 @@ func (l *ledger) preemptBetweenQueues(leaf, borrower *queue) {
 	obstacles := l.preemptionObstacles(borrower)
 
 	ignored := l.p.Float64(ignoredOverKey, defaultIgnoredOver)
-	noDeadZone := yarn.Turn(l.p, ignoredOverKey, defaultIgnoredOver, 0, -account.FractionStep)
+	noDeadZone := yarn.Turn(l.p, ignoredOverKey, defaultIgnoredOver, 0, -diagnosis.FractionStep)
 	deadZone := yarn.Scale(&l.quota(borrower.conf).Min, 1+ignored)
 	if l.s.compare(&borrower.books.Books[partition].Used, &deadZone) <= 0 {
-		l.Cite(l.p.Setting(words.Number(ignored), ignoredOverKey))
-		l.Stepf("preemption leaves %s alone up to its guarantee × (1 + max_ignored_over_capacity %s) = %s", borrower.conf.Path, words.Number(ignored), l.Format(deadZone))
+		l.Cite(l.p.Setting(textfmt.Number(ignored), ignoredOverKey))
+		l.Stepf("preemption leaves %s alone up to its guarantee × (1 + max_ignored_over_capacity %s) = %s", borrower.conf.Path, textfmt.Number(ignored), l.Format(deadZone))
 		obstacles = append(obstacles, noDeadZone)
 	}
 	balance := l.balanceLever()
@@ -74,11 +74,11 @@ func (l *ledger) preemptWithinQueue(leaf *queue) {
 		obstacles = append(obstacles, yarn.Flip(l.p, key, false, true))
 	}
 	obstacles = append(obstacles, l.unprotect(leaf.conf, "intra-queue-preemption.disable_preemption"))
-	percent := l.p.Setting(words.Number(leaf.conf.UserLimitPercent), l.s.tree.Key(leaf.conf, "", "minimum-user-limit-percent"))
+	percent := l.p.Setting(textfmt.Number(leaf.conf.UserLimitPercent), l.s.tree.Key(leaf.conf, "", "minimum-user-limit-percent"))
 	order := l.p.Setting("userlimit_first", intraPrefix+"preemption-order-policy")
 	l.offerPreemption(obstacles,
-		account.Property.LowerPercent(percent, float64(leaf.conf.UserLimitPercent), 0, ""),
-		account.Switch(account.Property.Set(order, "priority_first")),
+		diagnosis.Property.LowerPercent(percent, float64(leaf.conf.UserLimitPercent), 0, ""),
+		diagnosis.Switch(diagnosis.Property.Set(order, "priority_first")),
 		yarn.Turn(l.p, intraPrefix+"max-allowable-limit", 0.2, 1, 0.1),
 		yarn.Turn(l.p, intraPrefix+"minimum-threshold", 0.5, 0, -0.1),
 		yarn.Flip(l.p, intraPrefix+"conservative-drf", true, false),
@@ -86,7 +86,7 @@ func (l *ledger) preemptWithinQueue(leaf *queue) {
 }
 
 // offerPreemption offers to remove the known obstacles and, if that is not enough, to tune preemption as well.
-func (l *ledger) offerPreemption(obstacles []account.Lever, tuning ...account.Lever) {
+func (l *ledger) offerPreemption(obstacles []diagnosis.Lever, tuning ...account.Lever) {
 	tuning = append(tuning,
 		yarn.Turn(l.p, perRoundKey, defaultPerRound, 1, 0.1),
 		yarn.Flip(l.p, hierarchy.Prefix+"lazy-preemption-enabled", false, false),
@@ -96,14 +96,14 @@ func (l *ledger) offerPreemption(obstacles []account.Lever, tuning ...account.Le
 }
 
 // preemptionObstacles says why nothing is ever taken from the holder, and returns the levers that would change that.
-func (l *ledger) preemptionObstacles(holder *queue) (levers []account.Lever) {
+func (l *ledger) preemptionObstacles(holder *queue) (levers []diagnosis.Lever) {
 	if monitor := l.Cite(l.p.Setting("false", monitorKey)); !l.p.Bool(monitorKey, false) {
 		l.Stepf("preemption is off, as %s is %s", monitorKey, yarn.State(monitor))
 		levers = append(levers, yarn.Flip(l.p, monitorKey, false, true))
 	}
 	if policies := l.p.Setting("", policiesKey); l.p.Has(policiesKey) && !strings.Contains(policies.Value, preemptionPolicy) {
 		l.Stepf("preemption is off, as %s leaves out ProportionalCapacityPreemptionPolicy", l.Cite(policies).Name)
-		levers = append(levers, account.Switch(account.Property.Set(policies, strings.TrimPrefix(policies.Value+","+preemptionPolicy, ","))))
+		levers = append(levers, diagnosis.Switch(diagnosis.Property.Set(policies, strings.TrimPrefix(policies.Value+","+preemptionPolicy, ","))))
 	}
 	if key := preemptionPrefix + "observe_only"; l.p.Bool(key, false) {
 		l.citeWritten(key)
@@ -119,9 +119,9 @@ func (l *ledger) preemptionObstacles(holder *queue) (levers []account.Lever) {
 	perRound := l.p.Float64(perRoundKey, defaultPerRound)
 	budget := yarn.Scale(&l.s.sim.Cluster, perRound)
 	if holdsTasks, fits := l.holdsTaskWithin(holder, &budget); holdsTasks && !fits {
-		l.Cite(l.p.Setting(words.Number(perRound), perRoundKey))
+		l.Cite(l.p.Setting(textfmt.Number(perRound), perRoundKey))
 		l.Stepf("one round of preemption may take total_preemption_per_round %s × the cluster = %s, which is less than any task of %s",
-			words.Number(perRound), l.Format(budget), holder.conf.Path)
+			textfmt.Number(perRound), l.Format(budget), holder.conf.Path)
 		levers = append(levers, yarn.Turn(l.p, perRoundKey, defaultPerRound, 1, 0.1))
 	}
 	return levers
@@ -144,7 +144,7 @@ func (l *ledger) holdsTaskWithin(leaf *queue, budget *resource.Vector) (holdsTas
 }
 
 // unprotect has a step only if the leaf has, or inherits, a switch that protects it from preemption.
-func (l *ledger) unprotect(leaf *hierarchy.Queue, name string) account.Lever {
+func (l *ledger) unprotect(leaf *hierarchy.Queue, name string) diagnosis.Lever {
 	for q := leaf; q != nil; q = q.Parent {
 		key := l.s.tree.Key(q, "", name)
 		if !l.p.Has(key) {
@@ -154,34 +154,34 @@ func (l *ledger) unprotect(leaf *hierarchy.Queue, name string) account.Lever {
 			break
 		}
 		l.Stepf("preemption spares %s, as %s is true for %s", leaf.Path, name, q.Path)
-		return account.Switch(account.Property.Set(l.own(l.Cite(l.p.Setting("", key)), l.s.tree.Key(leaf, "", name)), "false"))
+		return diagnosis.Switch(diagnosis.Property.Set(l.own(l.Cite(l.p.Setting("", key)), l.s.tree.Key(leaf, "", name)), "false"))
 	}
-	return account.Lever{}
+	return diagnosis.Lever{}
 }
 
 // balanceLever switches on preemption beyond guarantees. Its wait comes down too, because
 // YARN forgets a victim after twice max_wait_before_kill, which is sooner than the default.
-func (l *ledger) balanceLever() account.Lever {
+func (l *ledger) balanceLever() diagnosis.Lever {
 	const enabledKey, waitKey, defaultWaitMs = balancePrefix + "enabled", balancePrefix + "max-wait-before-kill", 300_000
-	var edits []account.Edit
+	var edits []diagnosis.Edit
 	if !l.p.Bool(enabledKey, false) {
-		edits = append(edits, account.Property.Set(l.p.Setting("false", enabledKey), "true"))
+		edits = append(edits, diagnosis.Property.Set(l.p.Setting("false", enabledKey), "true"))
 	}
 	killWaitMs := l.p.Int64(killWaitKey, defaultKillWaitMs)
 	if l.p.Int64(waitKey, defaultWaitMs) > 2*killWaitMs+l.p.Int64(intervalKey, defaultIntervalMs) {
-		edits = append(edits, account.Property.Set(l.p.Setting(strconv.Itoa(defaultWaitMs), waitKey), strconv.FormatInt(min(killWaitMs, 10_000), 10)))
+		edits = append(edits, diagnosis.Property.Set(l.p.Setting(strconv.Itoa(defaultWaitMs), waitKey), strconv.FormatInt(min(killWaitMs, 10_000), 10)))
 	}
-	return account.Switch(edits...)
+	return diagnosis.Switch(edits...)
 }
 
 // priorityLever has a step only if the leaf, or a queue above it, is ranked by priority.
-func (l *ledger) priorityLever() account.Lever {
+func (l *ledger) priorityLever() diagnosis.Lever {
 	for q := l.conf.Parent; q != nil; q = q.Parent {
 		if q.ByPriority {
 			return yarn.Flip(l.p, hierarchy.Prefix+"ordering-policy.priority-utilization.underutilized-preemption.enabled", false, true)
 		}
 	}
-	return account.Lever{}
+	return diagnosis.Lever{}
 }
 
 // victim covers an app that has lost containers to preemption.
@@ -193,11 +193,11 @@ func (l *ledger) victim() {
 	l.guarantee()
 	if !l.conf.NoIntraPreemption {
 		l.citeWritten(intraPrefix + "enabled")
-		l.Offer(account.Switch(account.Property.Set(l.setting(l.conf, "intra-queue-preemption.disable_preemption", "false", false), "true")))
+		l.Offer(diagnosis.Switch(diagnosis.Property.Set(l.setting(l.conf, "intra-queue-preemption.disable_preemption", "false", false), "true")))
 	}
-	l.Offer(account.Switch(account.Property.Set(l.setting(l.conf, "disable_preemption", "false", false), "true")))
+	l.Offer(diagnosis.Switch(diagnosis.Property.Set(l.setting(l.conf, "disable_preemption", "false", false), "true")))
 	l.offerCapacity()
-	l.Offer(yarn.Turn(l.p, ignoredOverKey, defaultIgnoredOver, 1, account.FractionStep))
+	l.Offer(yarn.Turn(l.p, ignoredOverKey, defaultIgnoredOver, 1, diagnosis.FractionStep))
 	// A victim that ends during the wait is not killed.
 	l.Offer(yarn.Turn(l.p, killWaitKey, defaultKillWaitMs, 300_000, 30_000))
 	l.OfferNodes(l.label)

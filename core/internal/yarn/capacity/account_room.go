@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/report"
@@ -27,7 +27,7 @@ func (l *ledger) maximum(q *hierarchy.Queue) {
 	for ; q.Parent != nil; q = q.Parent {
 		setting := l.p.Setting("100", l.s.tree.Key(q, l.label, name))
 		if percent, ok := props.ParseFloat(setting.Value, 64); ok && percent >= 0 {
-			l.Offer(account.Property.Dial(setting, percent, 100, account.PercentStep, ""))
+			l.Offer(diagnosis.Property.Dial(setting, percent, 100, diagnosis.PercentStep, ""))
 		} else if strings.HasPrefix(setting.Value, "[") {
 			l.Offer(l.amountsLever(setting, l.quota(q).Max, l.quota(q.Parent).Max))
 		}
@@ -38,20 +38,20 @@ func (l *ledger) maximum(q *hierarchy.Queue) {
 }
 
 // amountsLever raises a setting in brackets by minimum allocations of memory, and the other resources in step.
-func (l *ledger) amountsLever(setting report.Setting, from, to resource.Vector) account.Lever {
+func (l *ledger) amountsLever(setting report.Setting, from, to resource.Vector) diagnosis.Lever {
 	step := l.s.minAllocation()[resource.Memory]
 	steps := int((to[resource.Memory] - from[resource.Memory] + step - 1) / step)
 	if to == from {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
 	steps = max(steps, 1)
-	return account.Lever{Steps: steps, At: func(n int) account.Change {
+	return diagnosis.Lever{Steps: steps, At: func(n int) diagnosis.Change {
 		var amount resource.Vector
 		for i := range amount {
 			amount[i] = from[i] + (max(to[i]-from[i], 0)*int64(n)+int64(steps)-1)/int64(steps)
 		}
 		amount[resource.Memory] = min((from[resource.Memory]/step+int64(n))*step, to[resource.Memory])
-		return account.Change{Edits: []account.Edit{account.Property.Set(setting, l.inBrackets(amount))}}
+		return diagnosis.Change{Edits: []diagnosis.Edit{diagnosis.Property.Set(setting, l.inBrackets(amount))}}
 	}}
 }
 
@@ -103,11 +103,11 @@ func (l *ledger) competitionBelow(top, leaf *queue) {
 		l.Stepf("the other apps of %s hold %s", l.conf.Path, l.Format(others))
 	}
 	if !l.conf.FairOrder {
-		l.Offer(account.Switch(account.Property.Set(l.setting(l.conf, "ordering-policy", "fifo", false), "fair")))
+		l.Offer(diagnosis.Switch(diagnosis.Property.Set(l.setting(l.conf, "ordering-policy", "fifo", false), "fair")))
 	}
 	if leaf.present.Len() > 1 {
-		percent := l.setting(l.conf, "minimum-user-limit-percent", words.Number(l.conf.UserLimitPercent), true)
-		l.Offer(account.Property.LowerPercent(percent, float64(l.conf.UserLimitPercent), 0, ""))
+		percent := l.setting(l.conf, "minimum-user-limit-percent", textfmt.Number(l.conf.UserLimitPercent), true)
+		l.Offer(diagnosis.Property.LowerPercent(percent, float64(l.conf.UserLimitPercent), 0, ""))
 	}
 	l.preemptWithinQueue(leaf)
 }
@@ -143,7 +143,7 @@ func (l *ledger) offerCap(borrower *hierarchy.Queue) {
 	if percent < 0 {
 		percent = 100
 	}
-	l.Offer(account.Property.LowerPercent(setting, percent, 100*float64(l.quota(borrower).Capacity), ""))
+	l.Offer(diagnosis.Property.LowerPercent(setting, percent, 100*float64(l.quota(borrower).Capacity), ""))
 }
 
 // offerCapacity raises the leaf's weight, or moves percentage points to it from its largest sibling.
@@ -152,7 +152,7 @@ func (l *ledger) offerCapacity() {
 	own := capacity(l.conf)
 	if text, isWeight := strings.CutSuffix(own.Value, "w"); isWeight {
 		weight, _ := props.ParseFloat(text, 64)
-		l.Offer(account.Property.Dial(own, weight, 10*max(weight, 1), 1, "w"))
+		l.Offer(diagnosis.Property.Dial(own, weight, 10*max(weight, 1), 1, "w"))
 		return
 	}
 	percent, isPercent := props.ParseFloat(own.Value, 64)
@@ -164,10 +164,10 @@ func (l *ledger) offerCapacity() {
 		}
 	}
 	if isPercent && !l.conf.AutoCreated() {
-		l.Offer(account.Lever{Steps: int(most-1) / account.PercentStep, At: func(step int) account.Change {
-			points := step * account.PercentStep
-			return account.Change{Edits: []account.Edit{
-				account.Property.Set(own, words.Number(percent+float64(points))), account.Property.Set(donor, words.Number(most-float64(points))),
+		l.Offer(diagnosis.Lever{Steps: int(most-1) / diagnosis.PercentStep, At: func(step int) diagnosis.Change {
+			points := step * diagnosis.PercentStep
+			return diagnosis.Change{Edits: []diagnosis.Edit{
+				diagnosis.Property.Set(own, textfmt.Number(percent+float64(points))), diagnosis.Property.Set(donor, textfmt.Number(most-float64(points))),
 			}}
 		}})
 	}
@@ -176,10 +176,10 @@ func (l *ledger) offerCapacity() {
 // constraint covers an app that a placement constraint holds back, or that YARN refuses for having one.
 func (l *ledger) constraint() {
 	if !l.App.Live() {
-		l.Offer(account.Switch(account.Property.Set(l.Cite(l.p.Setting("disabled", yarn.ConstraintHandlerKey)), "scheduler")))
+		l.Offer(diagnosis.Switch(diagnosis.Property.Set(l.Cite(l.p.Setting("disabled", yarn.ConstraintHandlerKey)), "scheduler")))
 		return
 	}
-	l.Stepf("%s could hold %s, and its constraint allows none of them", words.Count(l.Why.Count, "node"), l.Format(l.Why.Need))
+	l.Stepf("%s could hold %s, and its constraint allows none of them", textfmt.Count(l.Why.Count, "node"), l.Format(l.Why.Need))
 	l.OfferNodes(l.label)
 	l.Offer(l.WithoutConstraint())
 }

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/mapping"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -35,7 +35,7 @@ func (s *Scheduler) Submit(app *sim.App) (sim.Admission, *sim.Refusal) {
 		return sim.Admission{}, refusal
 	}
 	if s.liveApps >= s.tree.Options.MaxApps {
-		return sim.Admission{}, sim.Refuse(report.MaxApplications, "the cluster has %s, and its maximum-applications is %d", words.Count(s.liveApps, "app"), s.tree.Options.MaxApps)
+		return sim.Admission{}, sim.Refuse(report.MaxApplications, "the cluster has %s, and its maximum-applications is %d", textfmt.Count(s.liveApps, "app"), s.tree.Options.MaxApps)
 	}
 	if refusal := s.enterPlan(sub); refusal != nil {
 		return sim.Admission{}, refusal
@@ -152,10 +152,10 @@ func (s *Scheduler) admits(leaf *queue, user int) *sim.Refusal {
 		return sim.Refuse(report.QueueStopped, "%s is stopped", conf.Path)
 	}
 	if count := leaf.appCount(); count >= conf.MaxApps && !conf.Managed() {
-		return sim.Refuse(report.MaxApplications, "%s has %s, and may have %d", conf.Path, words.Count(count, "app"), conf.MaxApps)
+		return sim.Refuse(report.MaxApplications, "%s has %s, and may have %d", conf.Path, textfmt.Count(count, "app"), conf.MaxApps)
 	}
 	if u := s.joinUser(leaf, user); u.appCount() >= conf.MaxUserApps && !conf.Managed() {
-		return sim.Refuse(report.MaxApplications, "%s has %s in %s, where one user may have %d", u.name, words.Count(u.appCount(), "app"), conf.Path, conf.MaxUserApps)
+		return sim.Refuse(report.MaxApplications, "%s has %s in %s, where one user may have %d", u.name, textfmt.Count(u.appCount(), "app"), conf.Path, conf.MaxUserApps)
 	}
 	for above := conf.Parent; above != nil; above = above.Parent {
 		if above.Stopped {

@@ -6,10 +6,10 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -87,7 +87,7 @@ func (a *adviser) reviewUserLimit(q *hierarchy.Queue, label string, quota *hiera
 	const name = "user-limit-factor"
 	at := a.p.Source(a.tree.Key(q, "", name), a.tree.Key(q, label, "maximum-capacity"), hierarchy.Prefix+name)
 	guarantee, maximum := float64(quota.AbsoluteCapacity), float64(quota.AbsoluteMax)
-	reach, most := words.Percent(guarantee*float64(q.UserLimitFactor))+" of the nodes", words.Percent(maximum)
+	reach, most := textfmt.Percent(guarantee*float64(q.UserLimitFactor))+" of the nodes", textfmt.Percent(maximum)
 	if memory := a.sim.Plan.Types[resource.Memory]; a.sim.NodeCount > 0 {
 		guarantee, maximum = float64(quota.Min[resource.Memory]), float64(quota.Max[resource.Memory])
 		reach, most = memory.Format(oneUser[resource.Memory]), memory.Format(quota.Max[resource.Memory])
@@ -95,7 +95,7 @@ func (a *adviser) reviewUserLimit(q *hierarchy.Queue, label string, quota *hiera
 	const slack = 0.99
 	if enough := maximum / guarantee; at.File != "" && q.UserLimitFactor != -1 && guarantee > 0 && float64(q.UserLimitFactor) < slack*enough {
 		a.Warnf(at, "user-limit-factor", "a lone user of %s%s gets %s, though its maximum is %s, as user-limit-factor is %s; %s or -1 would let them reach it",
-			q.Path, onLabel(label), reach, most, words.Number(q.UserLimitFactor), words.Number(math.Ceil(float64(10*enough)-0.01)/10))
+			q.Path, onLabel(label), reach, most, textfmt.Number(q.UserLimitFactor), textfmt.Number(math.Ceil(float64(10*enough)-0.01)/10))
 	}
 }
 

@@ -2,7 +2,7 @@ package capacity
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // commit books a proposal, unless a second look at the limits refuses it.

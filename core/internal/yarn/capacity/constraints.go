@@ -4,10 +4,10 @@ import (
 	"cmp"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -94,7 +94,7 @@ func (s *Scheduler) isStalled(c *sim.Container) bool {
 // forbidden words the refusal of an ask that fits only on nodes that its constraint rules out.
 func (s *Scheduler) forbidden(ask *sim.Ask, first *sim.Node, nodes int64) sim.Refusal {
 	whole, part := ask.Spec.Request.Constraint, s.sim.Forbids(ask, first)
-	why := *sim.Refuse(report.Constraint, "its constraint %s rules out the %s with room", whole.Text, words.Count(nodes, "node"))
+	why := *sim.Refuse(report.Constraint, "its constraint %s rules out the %s with room", whole.Text, textfmt.Count(nodes, "node"))
 	if why.Need, why.Count = *ask.Size, nodes; part != whole {
 		why.Text += "; " + first.Spec.Name + " fails " + part.Text
 	}

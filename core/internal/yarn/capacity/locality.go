@@ -1,8 +1,8 @@
 package capacity
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // count raises one of an ask's tallies. No threshold exceeds the number of

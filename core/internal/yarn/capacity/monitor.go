@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // setPreemption follows a start or a refresh. A monitor that is already running

@@ -3,7 +3,7 @@ package capacity
 import (
 	"fmt"
 
-	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // Move implements sim.Scheduler. The app keeps its containers whatever the new

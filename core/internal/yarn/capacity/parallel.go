@@ -3,8 +3,8 @@ package capacity
 import (
 	"math"
 
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // These five implement yarn.SlotQueue.

@@ -8,10 +8,10 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // Scheduler implements sim.Scheduler.

@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -115,15 +115,15 @@ func (l *ledger) fairShare() {
 	}
 	counted := l.s.settings.Types[:l.s.calculator(leaf.parent).Counted()]
 	l.Stepf("the fair share of %s = %s. That is its part of the %s of %s, by its weight of %s in the active queues' %s, and within each queue's minimum and maximum",
-		leaf.path, counted.Format(leaf.share), counted.Format(leaf.parent.share), leaf.parent.path, words.Number(leaf.conf.Weight), words.Number(weights))
+		leaf.path, counted.Format(leaf.share), counted.Format(leaf.parent.share), leaf.parent.path, textfmt.Number(leaf.conf.Weight), textfmt.Number(weights))
 }
 
 // offerWeight raises the weight of the leaf or, if it is not declared, of the nearest queue above it that is.
 func (l *ledger) offerWeight() {
 	for q := l.leaf; q.parent != nil; q = q.parent {
 		if weight := float64(q.conf.Weight); q.conf.Declared && len(q.parent.children) > 1 {
-			setting, _ := l.file.Setting(q.path, "weight", words.Number(weight))
-			l.Offer(account.Element.Dial(setting, weight, 20*max(weight, 1), 1, ""))
+			setting, _ := l.file.Setting(q.path, "weight", textfmt.Number(weight))
+			l.Offer(diagnosis.Element.Dial(setting, weight, 20*max(weight, 1), 1, ""))
 			return
 		}
 	}
@@ -131,12 +131,12 @@ func (l *ledger) offerWeight() {
 
 func (l *ledger) amShare() {
 	share := float64(l.leaf.conf.MaxAMShare)
-	setting := l.setting(l.leaf, "maxAMShare", "queueMaxAMShareDefault", words.Number(share))
-	l.Offer(account.Element.RaiseFraction(setting, max(share, 0)))
+	setting := l.setting(l.leaf, "maxAMShare", "queueMaxAMShareDefault", textfmt.Number(share))
+	l.Offer(diagnosis.Element.RaiseFraction(setting, max(share, 0)))
 	// Even all of a small fair share may be too little. This lifts the limit.
-	l.Offer(account.Switch(account.Element.Set(setting, "-1")))
+	l.Offer(diagnosis.Switch(diagnosis.Element.Set(setting, "-1")))
 	l.fairShare()
-	l.Stepf("the AM limit = %s × the fair share or, in a resource of which it has no share, × what is free up to its maximum = %s", words.Number(share), l.Format(l.Why.Limit))
+	l.Stepf("the AM limit = %s × the fair share or, in a resource of which it has no share, × what is free up to its maximum = %s", textfmt.Number(share), l.Format(l.Why.Limit))
 	l.Overflows("the AM limit")
 	if l.leaf.max != resource.Max(l.leaf.max, l.s.sim.Cluster) {
 		l.offerMaximum(l.leaf)
@@ -153,7 +153,7 @@ func (l *ledger) runningApps() {
 		l.offerAllSlots()
 		return
 	} else if q := l.s.queues[l.Why.Queue]; q != nil {
-		yarn.AccountForSlots(l.Case, l.s.sim, account.Element, l.setting(q, name, "queueMaxAppsDefault", limit))
+		yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Element, l.setting(q, name, "queueMaxAppsDefault", limit))
 		return
 	}
 	own, isOwn := l.file.Setting(allocation.UserOwner(l.User.Name), name, limit)
@@ -162,7 +162,7 @@ func (l *ledger) runningApps() {
 	} else {
 		l.Cite(general)
 	}
-	yarn.AccountForSlots(l.Case, l.s.sim, account.Element, own)
+	yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Element, own)
 }
 
 // offerAllSlots raises every limit on running apps that could have held the app back.
@@ -172,10 +172,10 @@ func (l *ledger) offerAllSlots() {
 			l.Cite(setting)
 		}
 	}
-	var levers []account.Lever
+	var levers []diagnosis.Lever
 	for _, setting := range l.Settings {
 		limit, _ := props.ParseFloat(setting.Value, 64)
-		levers = append(levers, account.Element.Dial(setting, limit, float64(len(l.s.sim.Apps)), 1, ""))
+		levers = append(levers, diagnosis.Element.Dial(setting, limit, float64(len(l.s.sim.Apps)), 1, ""))
 	}
 	l.Offer(levers...)
 }
@@ -207,17 +207,17 @@ func (l *ledger) offerMaximum(q *queue) {
 		}
 	}
 	if strings.Count(setting.Value, "%") == 1 && !strings.Contains(setting.Value, "=") {
-		l.Offer(account.Element.Dial(setting, float64(percent), 100, account.PercentStep, "%"))
+		l.Offer(diagnosis.Element.Dial(setting, float64(percent), 100, diagnosis.PercentStep, "%"))
 		return
 	}
-	percent -= percent % account.PercentStep
-	l.Offer(account.Lever{Steps: int(100-percent) / account.PercentStep, At: func(step int) account.Change {
+	percent -= percent % diagnosis.PercentStep
+	l.Offer(diagnosis.Lever{Steps: int(100-percent) / diagnosis.PercentStep, At: func(step int) diagnosis.Change {
 		var to resource.Vector
 		for i := range types {
-			to[i] = (cluster[i]*(percent+int64(step)*account.PercentStep) + 99) / 100
+			to[i] = (cluster[i]*(percent+int64(step)*diagnosis.PercentStep) + 99) / 100
 		}
 		to = yarn.Calculator{Dominant: true, Types: l.s.types}.RoundUp(&to, new(resource.Max(l.s.options.increment, resource.Vector{1, 1, 1, 1, 1, 1, 1, 1})))
-		return account.Change{Edits: []account.Edit{account.Element.Set(setting, l.spell(resource.Max(to, from)))}}
+		return diagnosis.Change{Edits: []diagnosis.Edit{diagnosis.Element.Set(setting, l.spell(resource.Max(to, from)))}}
 	}})
 }
 

@@ -3,11 +3,11 @@ package fair
 import (
 	"strconv"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -40,7 +40,7 @@ func (l *ledger) preempt(holder *queue) {
 		}
 		return
 	}
-	var obstacles []account.Lever
+	var obstacles []diagnosis.Lever
 	if preemption := l.Cite(l.p.Setting("false", preemptionKey)); !l.s.options.preempts {
 		l.Stepf("preemption is off, as %s is %s", preemptionKey, yarn.State(preemption))
 		obstacles = append(obstacles, yarn.Flip(l.p, preemptionKey, false, true))
@@ -49,7 +49,7 @@ func (l *ledger) preempt(holder *queue) {
 		yarn.ShortenDelay(l.Case, l.p, killWaitKey, defaultKillWaitMs, "waits %s before it kills"),
 		yarn.ShortenDelay(l.Case, l.p, prefix+"waitTimeBeforeNextStarvationCheck", 10_000, "looks at a starved app only every %s"),
 	)
-	l.OfferWithFallback(obstacles, []account.Lever{
+	l.OfferWithFallback(obstacles, []diagnosis.Lever{
 		l.raiseThreshold(),
 		l.minShareTimeout(),
 		yarn.Turn(l.p, utilizationKey, defaultUtilization, 0, -0.1),
@@ -63,84 +63,84 @@ func (l *ledger) formatShare(amount resource.Vector) string {
 	return l.s.settings.Types[:l.s.calculator(l.leaf).Counted()].Format(amount)
 }
 
-func (l *ledger) utilizationObstacle() account.Lever {
+func (l *ledger) utilizationObstacle() diagnosis.Lever {
 	threshold, used := l.p.Float32(utilizationKey, defaultUtilization), l.s.utilization()
 	if threshold < used {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
-	l.Cite(l.p.Setting(words.Number(threshold), utilizationKey))
-	l.Stepf("%s of the cluster is in use, and preemption acts only above its cluster-utilization-threshold of %s", words.Percent(used), words.Percent(threshold))
+	l.Cite(l.p.Setting(textfmt.Number(threshold), utilizationKey))
+	l.Stepf("%s of the cluster is in use, and preemption acts only above its cluster-utilization-threshold of %s", textfmt.Percent(used), textfmt.Percent(threshold))
 	return yarn.Turn(l.p, utilizationKey, defaultUtilization, 0, -0.1)
 }
 
-func (l *ledger) timeoutObstacle() account.Lever {
+func (l *ledger) timeoutObstacle() diagnosis.Lever {
 	const name = "fairSharePreemptionTimeout"
 	timeoutMs := l.leaf.fairShareTimeoutMs
 	if timeoutMs <= patientS*1000 {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
 	inForce := ""
 	if timeoutMs < longestWaitMs {
 		inForce = strconv.FormatInt(timeoutMs/1000, 10)
-		l.Stepf("preemption acts for %s only after its %s of %s", l.leaf.path, name, words.Time(timeoutMs))
+		l.Stepf("preemption acts for %s only after its %s of %s", l.leaf.path, name, textfmt.Time(timeoutMs))
 	} else {
 		l.Stepf("%s never preempts for its fair share, as its %s is unset", l.leaf.path, name)
 	}
 	setting := l.inherited(name, "defaultFairSharePreemptionTimeout", inForce)
-	return account.Switch(account.Element.Set(setting, strconv.Itoa(patientS)))
+	return diagnosis.Switch(diagnosis.Element.Set(setting, strconv.Itoa(patientS)))
 }
 
 // thresholdObstacle covers an app that is starved of less than one container.
-func (l *ledger) thresholdObstacle(a *app) account.Lever {
+func (l *ledger) thresholdObstacle(a *app) diagnosis.Lever {
 	due := yarn.Scale(&a.share, float64(l.leaf.fairShareThreshold))
 	if due[resource.Memory]-a.Used[resource.Memory] >= l.Why.Need[resource.Memory] {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
 	memory := l.s.settings.Types[resource.Memory]
 	l.Cite(l.thresholdSetting())
 	l.Stepf("preemption brings this app up to fairSharePreemptionThreshold %s × its own fair share of %s = %s; it holds %s, so that leaves no room for its next container",
-		words.Number(l.leaf.fairShareThreshold), memory.Format(a.share[resource.Memory]), memory.Format(due[resource.Memory]), memory.Format(a.Used[resource.Memory]))
+		textfmt.Number(l.leaf.fairShareThreshold), memory.Format(a.share[resource.Memory]), memory.Format(due[resource.Memory]), memory.Format(a.Used[resource.Memory]))
 	return l.raiseThreshold()
 }
 
 // thresholdSetting is the threshold where it is written for the leaf or above it, or else the default.
 func (l *ledger) thresholdSetting() report.Setting {
-	return l.nearest("fairSharePreemptionThreshold", "defaultFairSharePreemptionThreshold", words.Number(l.leaf.fairShareThreshold))
+	return l.nearest("fairSharePreemptionThreshold", "defaultFairSharePreemptionThreshold", textfmt.Number(l.leaf.fairShareThreshold))
 }
 
-func (l *ledger) raiseThreshold() account.Lever {
-	setting := l.editable("fairSharePreemptionThreshold", "defaultFairSharePreemptionThreshold", words.Number(l.leaf.fairShareThreshold))
-	return account.Element.Dial(setting, float64(l.leaf.fairShareThreshold), 1, 0.1, "")
+func (l *ledger) raiseThreshold() diagnosis.Lever {
+	setting := l.editable("fairSharePreemptionThreshold", "defaultFairSharePreemptionThreshold", textfmt.Number(l.leaf.fairShareThreshold))
+	return diagnosis.Element.Dial(setting, float64(l.leaf.fairShareThreshold), 1, 0.1, "")
 }
 
 // minShareTimeout has a step only for a leaf that is below its minResources, and is slow to preempt for them.
-func (l *ledger) minShareTimeout() account.Lever {
+func (l *ledger) minShareTimeout() diagnosis.Lever {
 	leaf := l.leaf
 	if !l.s.isBelow(leaf, &leaf.used, &leaf.conf.Min) || leaf.minShareTimeoutMs <= patientS*1000 {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
 	inForce := ""
 	if leaf.minShareTimeoutMs < longestWaitMs {
 		inForce = strconv.FormatInt(leaf.minShareTimeoutMs/1000, 10)
 	}
 	setting := l.editable("minSharePreemptionTimeout", "defaultMinSharePreemptionTimeout", inForce)
-	return account.Switch(account.Element.Set(setting, strconv.Itoa(patientS)))
+	return diagnosis.Switch(diagnosis.Element.Set(setting, strconv.Itoa(patientS)))
 }
 
 // protectionObstacle covers a holder that is protected. A queue is if it, or any queue above it, says so.
-func (l *ledger) protectionObstacle(holder *queue) account.Lever {
+func (l *ledger) protectionObstacle(holder *queue) diagnosis.Lever {
 	if holder == nil || !holder.protected {
-		return account.Lever{}
+		return diagnosis.Lever{}
 	}
-	var edits []account.Edit
+	var edits []diagnosis.Edit
 	for q := holder; q != nil; q = q.parent {
 		setting, found := l.file.Setting(q.path, "allowPreemptionFrom", "")
 		if found && setting.Value != "true" {
 			l.Stepf("preemption spares %s, as allowPreemptionFrom is %s for %s", holder.path, setting.Value, q.path)
-			edits = append(edits, account.Element.Set(l.Cite(setting), "true"))
+			edits = append(edits, diagnosis.Element.Set(l.Cite(setting), "true"))
 		}
 	}
-	return account.Switch(edits...)
+	return diagnosis.Switch(edits...)
 }
 
 // nearest finds an element that queues inherit: the leaf's, the nearest above it, or the file's default.
@@ -180,9 +180,9 @@ func (l *ledger) victim() {
 	preemption := l.Cite(l.p.Setting("false", preemptionKey))
 	l.fairShare()
 	if q := l.declared(); q.parent != nil {
-		l.Offer(account.Switch(account.Element.Set(l.setting(q, "allowPreemptionFrom", "", "true"), "false")))
+		l.Offer(diagnosis.Switch(diagnosis.Element.Set(l.setting(q, "allowPreemptionFrom", "", "true"), "false")))
 	} else {
-		l.OfferLastResort(account.Switch(account.Property.Set(preemption, "false")))
+		l.OfferLastResort(diagnosis.Switch(diagnosis.Property.Set(preemption, "false")))
 	}
 	if l.Why.Code == report.AMLost || l.App.State == report.Accepted {
 		l.Offer(yarn.Flip(l.p, amPreemptionKey, true, false))

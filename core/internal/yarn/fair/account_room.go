@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
@@ -40,7 +40,7 @@ func (l *ledger) competitionBelow(top *queue) {
 		l.offerCap(l.furthestOverShare(top, func(q *queue) bool { return q.conf.Declared }))
 	}
 	if leaf.policy == allocation.FIFO && leaf.conf.Declared && len(leaf.runnable) > 1 {
-		l.Offer(account.Switch(account.Element.Set(l.setting(leaf, "schedulingPolicy", "", "fifo"), "fair")))
+		l.Offer(diagnosis.Switch(diagnosis.Element.Set(l.setting(leaf, "schedulingPolicy", "", "fifo"), "fair")))
 	}
 }
 
@@ -64,7 +64,7 @@ func (l *ledger) offerCap(q *queue) {
 	cluster := float64(l.s.sim.Cluster[resource.Memory])
 	percent := func(v resource.Vector) float64 { return min(100, 100*float64(v[resource.Memory])/cluster) }
 	setting, _ := l.file.Setting(q.path, "maxResources", "")
-	l.Offer(account.Element.LowerPercent(setting, percent(q.max), percent(q.share), "%"))
+	l.Offer(diagnosis.Element.LowerPercent(setting, percent(q.max), percent(q.share), "%"))
 }
 
 func (l *ledger) locality() {
@@ -73,11 +73,11 @@ func (l *ledger) locality() {
 		keys = []string{"locality.threshold.node", "locality.threshold.rack"}
 		l.Stepf("%d offers passed up, against %d: the threshold × %d nodes", l.Why.Count, l.Why.CountLimit, l.s.sim.NodeCount)
 	}
-	var edits []account.Edit
+	var edits []diagnosis.Edit
 	for _, key := range keys {
-		edits = append(edits, account.Property.Set(l.Cite(l.p.Setting("-1", prefix+key)), "-1"))
+		edits = append(edits, diagnosis.Property.Set(l.Cite(l.p.Setting("-1", prefix+key)), "-1"))
 	}
-	l.Offer(account.Switch(edits...))
+	l.Offer(diagnosis.Switch(edits...))
 }
 
 func (l *ledger) maxAllocation() {
@@ -90,9 +90,9 @@ func (l *ledger) maxAllocation() {
 	if q != nil && !asked.FitsIn(q.conf.MaxContainer) {
 		allowed = resource.Min(*q.conf.MaxContainer, allowed)
 		l.Stepf("%s asked, against %s allowed in %s", l.s.settings.Types.Format(asked), l.s.settings.Types.Format(allowed), q.path)
-		edits = append(edits, account.Element.Set(l.setting(q, "maxContainerAllocation", "", ""), l.spell(resource.Max(yarn.RoundSize(asked), *q.conf.MaxContainer))))
+		edits = append(edits, diagnosis.Element.Set(l.setting(q, "maxContainerAllocation", "", ""), l.spell(resource.Max(yarn.RoundSize(asked), *q.conf.MaxContainer))))
 	}
-	l.Offer(account.Switch(edits...))
+	l.Offer(diagnosis.Switch(edits...))
 	l.OfferWithin(allowed)
 }
 
@@ -103,7 +103,7 @@ func (l *ledger) access() {
 	l.citePath(l.leaf, "aclAdministerApps")
 	q := l.declared()
 	setting, _ := l.file.Setting(q.path, submit, "")
-	l.Offer(account.Switch(account.Element.Set(setting, yarn.WithUser(l.file.Text(q.path, submit), l.User.Name))))
+	l.Offer(diagnosis.Switch(diagnosis.Element.Set(setting, yarn.WithUser(l.file.Text(q.path, submit), l.User.Name))))
 }
 
 func (l *ledger) placement() {

@@ -8,10 +8,10 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -132,7 +132,7 @@ func (a *adviser) reviewPreemption() {
 	}
 	p := props.New(a.config, &finding.List{})
 	if key := prefix + "preemption.cluster-utilization-threshold"; a.options.busyThreshold >= 1 {
-		a.Warnf(p.Source(key), "idle-preemption", "nothing is ever preempted, as %s is a fraction, and use cannot be above %s", key, words.Number(a.options.busyThreshold))
+		a.Warnf(p.Source(key), "idle-preemption", "nothing is ever preempted, as %s is a fraction, and use cannot be above %s", key, textfmt.Number(a.options.busyThreshold))
 	}
 	if a.root.protected {
 		at, _, _ := a.written(a.root, "allowPreemptionFrom", "")

@@ -4,8 +4,8 @@ import (
 	"fmt"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // app is the scheduler's own state for one attempt of an app.

@@ -1,6 +1,6 @@
 package fair
 
-import "github.com/fairground-sim/fairground/core/internal/sim"
+import "github.com/fairground-sim/fairground/core/internal/yarn/sim"
 
 // HasRoom implements sim.Scheduler.
 func (s *Scheduler) HasRoom(node *sim.Node) bool {

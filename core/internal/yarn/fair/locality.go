@@ -1,8 +1,8 @@
 package fair
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // wish is the state of a stage that names hosts or racks.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // Move implements sim.Scheduler. As in YARN, the app's AM is taken off the old

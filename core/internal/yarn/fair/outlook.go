@@ -2,7 +2,7 @@ package fair
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // outlook sums up the asks of the listed apps under a queue, so that an offer

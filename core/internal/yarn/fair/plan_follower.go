@@ -8,9 +8,9 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // PlanPaths implements reservation.Scheduler.

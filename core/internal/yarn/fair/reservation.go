@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/java"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // keepsReservation is the whole beat of a reserved node, unless it gives the reservation up.

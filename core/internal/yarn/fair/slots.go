@@ -3,8 +3,8 @@ package fair
 import (
 	"math"
 
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // mayRun checks maxRunningApps for the app's user, and from that leaf up.

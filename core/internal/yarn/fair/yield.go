@@ -2,7 +2,7 @@ package fair
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // yields keeps, from one search for victims to the next, a bound on the room that preemption could make on each node.

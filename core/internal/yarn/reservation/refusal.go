@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -125,7 +125,7 @@ func (a *attempt) tightest(stage *workload.ReservedStage, within span, before cu
 	}
 	durationMs := a.roundUp(stage.DurationMs)
 	need := fmt.Sprintf("stage %d needs %s of %s for %s each, in gangs of %d, %v%s",
-		stage.Number, words.Count(stage.Count, "container"), a.types.Format(stage.Size), exact(durationMs), stage.Gang, within, manner)
+		stage.Number, textfmt.Count(stage.Count, "container"), a.types.Format(stage.Size), exact(durationMs), stage.Gang, within, manner)
 	if within.endMs-within.startMs < durationMs {
 		if len(before) == 0 || !a.request.IsOrdered() {
 			return invalid("%s, which is too short", need)

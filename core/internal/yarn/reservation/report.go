@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/account"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -112,7 +112,7 @@ func (s *System) Standing(spec *workload.Reservation) string {
 func (s *System) Account(c *sim.Case) {
 	spec := c.App.Spec.Reservation
 	if !s.enabled {
-		c.Offer(account.Switch(account.Property.Set(c.Cite(s.enabledAt), "true")))
+		c.Offer(diagnosis.Switch(diagnosis.Property.Set(c.Cite(s.enabledAt), "true")))
 	}
 	if s.records == nil || s.records[spec.Index].booking == nil {
 		return
@@ -145,6 +145,6 @@ func (s *System) offerLater(c *sim.Case, r *record) {
 	if opensMs := s.roundUp(r.terms.ArrivalMs) + s.stepMs; app.SubmitMs < opensMs {
 		setting, later := c.Cite(c.AppSetting("submit", exact(app.SubmitMs))), scenario.Duration(opensMs)
 		edit := c.Override(setting, exact(opensMs), scenario.Override{Submit: &later})
-		c.Offer(account.Only(account.Change{Edits: []account.Edit{edit}, Phrase: exact(opensMs) + " as its time of submission"}))
+		c.Offer(diagnosis.Only(diagnosis.Change{Edits: []diagnosis.Edit{edit}, Phrase: exact(opensMs) + " as its time of submission"}))
 	}
 }

@@ -7,10 +7,10 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
-	"github.com/fairground-sim/fairground/core/internal/words"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -195,7 +195,7 @@ func (s *System) noSuchPlan(name string) *refusal {
 	if len(paths) == 0 {
 		return refuse(report.UnknownQueue, span{}, "%s is not a reservable queue, nor is any other", name)
 	}
-	return refuse(report.UnknownQueue, span{}, "%s is not a reservable queue; use %s", name, words.List(paths))
+	return refuse(report.UnknownQueue, span{}, "%s is not a reservable queue; use %s", name, textfmt.List(paths))
 }
 
 // update books a reservation anew, even one that has left the plan.

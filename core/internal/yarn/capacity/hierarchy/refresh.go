@@ -3,9 +3,9 @@ package hierarchy
 import (
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/checkpoint"
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/scenario"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/fairground-sim/fairground/core/internal/checkpoint"
 	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
 	"github.com/fairground-sim/fairground/core/report"
 )
 

@@ -2,7 +2,7 @@ package preemption
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // bill is what one leaf still has to give up, by partition. A settled partition is removed.

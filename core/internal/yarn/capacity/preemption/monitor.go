@@ -9,8 +9,8 @@ import (
 	"maps"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/sim"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // Scheduler is what the monitor needs to know of the scheduler, and to have it do.

@@ -1,0 +1,181 @@
+package expect
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// NoBaseline is the code of the warning for a limit on a change, in a run that is compared with nothing.
+const NoBaseline = "no-baseline"
+
+// mostResults bounds those of one limit, whose pattern may match every app of a trace.
+const mostResults = 100
+
+// Judge holds a run to the limits. Without a baseline, those on a change become warnings.
+func Judge(limits []Limit, baseline, run *metric.Run, findings *finding.List) (results []report.Expectation, passed bool) {
+	results = []report.Expectation{}
+	for i := range limits {
+		l := &limits[i]
+		if l.needsBaseline() && baseline == nil {
+			findings.Warnf(l.Source, NoBaseline, "%s is checked only when this scenario is the second of a comparison", l.bound)
+			continue
+		}
+		results = append(results, l.judgeAll(baseline, run)...)
+	}
+	return results, !slices.ContainsFunc(results, isMissed)
+}
+
+func isMissed(e report.Expectation) bool { return !e.Passed }
+
+func (l *Limit) judgeAll(baseline, run *metric.Run) (results []report.Expectation) {
+	scopes := l.scopes(run)
+	if l.needsBaseline() {
+		scopes = l.scopes(run, baseline)
+	}
+	for _, s := range scopes {
+		result, applies := l.judge(baseline, run, s)
+		if applies {
+			results = append(results, result)
+		}
+	}
+	whole := l.result(scope{l.Queue, l.User, l.App})
+	switch {
+	case len(scopes) == 0:
+		whole.Message += " matches nothing: no app fits the pattern"
+		return []report.Expectation{whole}
+	case len(results) == 0:
+		whole.Message += " matches nothing: what fits the pattern has no such figure"
+		return []report.Expectation{whole}
+	case len(results) <= mostResults:
+		return results
+	}
+	all := len(results)
+	missed := slices.DeleteFunc(results, func(e report.Expectation) bool { return e.Passed })
+	whole.Passed = len(missed) == 0
+	whole.Message += fmt.Sprintf(" is within its %s of %s for %d of %d matches", l.bound, l.text, all-len(missed), all)
+	return append(missed[:min(len(missed), mostResults)], whole)
+}
+
+// result is a miss whose message has only its subject so far.
+func (l *Limit) result(s scope) report.Expectation {
+	subject := l.Metric
+	for _, part := range [][2]string{{" of ", l.Resource}, {" of app ", s.app}, {" of user ", s.user}, {" in ", s.queue}} {
+		if part[1] != "" {
+			subject += part[0] + part[1]
+		}
+	}
+	return report.Expectation{
+		Queue: s.queue, User: s.user, App: s.app, Metric: l.Metric, Resource: l.Resource, Bound: l.bound, Limit: l.value,
+		Message: subject, File: l.Source.File, Line: l.Source.Line,
+	}
+}
+
+// judge holds one scope to the limit. A pattern's match that has nothing to measure does not apply.
+func (l *Limit) judge(baseline, run *metric.Run, s scope) (result report.Expectation, applies bool) {
+	result = l.result(s)
+	group, exists := l.group(run, s)
+	var before metric.Group
+	existed := false
+	if baseline != nil {
+		before, existed = l.group(baseline, s)
+	}
+	if l.patterns.any() && l.needsBaseline() && l.metric.Unit != metric.Fraction && l.Metric != "apps" {
+		// Where a change moves all the apps of a queue, they are followed to their other queue.
+		if group.IsEmpty() {
+			group, exists = run.Namesakes(before), true
+		} else if before.IsEmpty() {
+			before, existed = baseline.Namesakes(group), true
+		}
+	}
+	actual, lack := l.measure(group, exists)
+	var was float64
+	if lack == "" && l.needsBaseline() {
+		was, lack = l.measure(before, existed)
+		if lack != "" {
+			lack += " in the baseline"
+		}
+	}
+	doubt := l.doubt(baseline, run, before, group)
+	switch {
+	case lack != "" && doubt != "":
+		result.Message += " is unknown, as " + doubt
+		return result, true
+	case lack != "":
+		result.Message += " matches nothing: " + lack
+		return result, !l.patterns.any()
+	}
+
+	verdict := l.weigh(&result, run.Report.Start, group, was, actual)
+	switch {
+	case doubt == "" || result.Passed && l.bound == atLeast && l.metric.OnlyGrows:
+		result.Message += verdict
+	case result.Passed:
+		result.Passed = false
+		result.Message += " is unknown, as " + doubt
+	default:
+		result.Message += verdict + "; also, " + doubt
+	}
+	return result, true
+}
+
+// measure returns the figure, or else what is lacking.
+func (l *Limit) measure(group metric.Group, exists bool) (value float64, lack string) {
+	value, known := l.metric.Of(group)
+	isIdleLeaf := l.queues != nil && l.metric.Unit == metric.Fraction
+	switch {
+	case !exists:
+		return 0, "no one queue has that name"
+	case group.IsEmpty() && l.Metric != "apps" && !isIdleLeaf:
+		return 0, "no such app was submitted"
+	case !known && !slices.ContainsFunc(group.Jobs(), (*metric.Job).WasAccepted):
+		return 0, "no such app was accepted"
+	case !known:
+		return 0, "there is no such figure"
+	}
+	return value, ""
+}
+
+// weigh sets the result's figures and its verdict, and returns them in words.
+func (l *Limit) weigh(result *report.Expectation, start report.Start, group metric.Group, was, actual float64) string {
+	format := l.metric.Unit.Format
+	// dated adds the clock time to a figure that is a moment.
+	dated := func(text string, ms float64) string {
+		if l.Metric != "finish" || start == "" {
+			return text
+		}
+		return fmt.Sprintf("%s (%s)", text, start.Date(int64(ms)))
+	}
+	switch l.bound {
+	case by:
+		job := l.deadline.tightest(group)
+		endMs, dueMs := job.EndMs(), l.deadline.after(job.SubmitMs)
+		result.Actual, result.Limit, result.Passed = float64(endMs), float64(dueMs), endMs <= dueMs
+		whose := ""
+		if len(group.Jobs()) > 1 {
+			whose = " for " + job.Name
+		}
+		return fmt.Sprintf(" is %s%s; it is due by %s", start.Date(endMs), whose, start.Date(dueMs))
+	case atLeast, atMost:
+		result.Actual = actual
+		result.Passed = l.bound == atLeast && actual >= l.value || l.bound == atMost && actual <= l.value
+		return fmt.Sprintf(" is %s; the %simum is %s", dated(format(actual), actual), l.bound, dated(l.text, l.value))
+	}
+	direction, change := "rise", actual-was
+	if l.bound == maxDecrease {
+		direction, change = "fall", was-actual
+	}
+	if l.relative {
+		result.Limit = metric.Rounded(float64(l.value * was))
+	}
+	result.Actual, result.Limit = metric.Rounded(change), max(result.Limit, l.slack)
+	result.Passed = result.Actual <= result.Limit
+	allowed := l.text
+	if l.Slack != "" {
+		allowed += " or " + l.Slack
+	}
+	return fmt.Sprintf(" goes from %s to %s; it may %s by %s", dated(format(was), was), dated(format(actual), actual), direction, allowed)
+}

@@ -1,0 +1,91 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+)
+
+// changes are all that a trial or a fix does.
+type changes []diagnosis.Change
+
+func (cs changes) edits() (all []diagnosis.Edit) {
+	for _, change := range cs {
+		all = append(all, change.Edits...)
+	}
+	return all
+}
+
+// key is the same for the same changes, in any order.
+func (cs changes) key() string {
+	var parts []string
+	for _, change := range cs {
+		if change.Nodes != nil {
+			parts = append(parts, change.Phrase)
+		}
+		for _, edit := range change.Edits {
+			parts = append(parts, fmt.Sprintf("%q %q %q", edit.Name, edit.Of, edit.To))
+		}
+	}
+	slices.Sort(parts)
+	return strings.Join(parts, "\n")
+}
+
+// overlap reports whether other edits a setting that cs edits, or adds nodes of the same label.
+func (cs changes) overlap(other diagnosis.Change) bool {
+	sameLabel := func(own diagnosis.Change) bool { return own.Nodes != nil && own.Nodes.Label == other.Nodes.Label }
+	return other.Nodes != nil && slices.ContainsFunc(cs, sameLabel) || slices.ContainsFunc(other.Edits, cs.touch)
+}
+
+// touch reports whether cs edits the same setting.
+func (cs changes) touch(edit diagnosis.Edit) bool {
+	return slices.ContainsFunc(cs.edits(), func(own diagnosis.Edit) bool { return own.Name == edit.Name && own.Of == edit.Of })
+}
+
+// effort is the most that some changes ask of an operator.
+type effort int
+
+const (
+	changesSettings effort = iota
+	changesApp
+	addsNodes
+)
+
+func effortOf(cs changes) effort {
+	switch {
+	case slices.ContainsFunc(cs, func(c diagnosis.Change) bool { return c.Nodes != nil }):
+		return addsNodes
+	case slices.ContainsFunc(cs.edits(), func(e diagnosis.Edit) bool { return e.Place == diagnosis.AppKey }):
+		return changesApp
+	}
+	return changesSettings
+}
+
+// describe lists every change, in words that can follow "with".
+func (cs changes) describe() string {
+	var phrases []string
+	for _, change := range cs {
+		if change.Phrase != "" {
+			phrases = append(phrases, change.Phrase)
+			continue
+		}
+		for _, edit := range change.Edits {
+			phrases = append(phrases, phrase(edit))
+		}
+	}
+	if last := len(phrases) - 1; last > 0 {
+		return strings.Join(phrases[:last], ", ") + " and " + phrases[last]
+	}
+	return strings.Join(phrases, "")
+}
+
+func phrase(edit diagnosis.Edit) string {
+	name := strings.TrimPrefix(edit.Name, "yarn.scheduler.capacity.")
+	text := strings.TrimPrefix(name, "yarn.resourcemanager.monitor.capacity.") + " " + edit.To
+	if edit.Of != "" {
+		text += " for " + edit.Of
+	}
+	return text
+}

@@ -1,0 +1,69 @@
+package explain
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/answer/compare"
+	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// cost is what the other apps pay for a fix.
+type cost struct {
+	// payers fare worse, the worst first.
+	payers []report.AppChange
+	// undone counts those that end in a worse state, and delayMs sums the delays of the rest.
+	undone, delayMs int64
+	// hasSlightDelays says that some app is later, but by too little to count as a payer.
+	hasSlightDelays bool
+}
+
+// costOf compares the run without a fix for the named app, and the run with it.
+func costOf(before []metric.Job, after report.Report, app string) (c cost) {
+	was := make(map[string]*metric.Job, len(before))
+	for i := range before {
+		was[before[i].Name] = &before[i]
+	}
+	// An app that follows another is submitted at another time in the two runs. It pays
+	// only if it is later by the clock, so both of its runs are timed from one moment.
+	shiftMs := map[string]int64{}
+	after.Apps = slices.Clone(after.Apps)
+	for i := range after.Apps {
+		other := &after.Apps[i]
+		old := was[other.Name]
+		if old == nil || other.Name == app {
+			continue
+		}
+		shiftMs[other.Name] = other.SubmitMs - old.SubmitMs
+		other.SubmitMs, other.WaitMs = old.SubmitMs, other.WaitMs+shiftMs[other.Name]
+		if old.State == report.Finished && other.State == report.Finished && *other.FinishMs > *old.FinishMs {
+			c.hasSlightDelays = true
+		}
+	}
+	_, losers, _ := compare.Jobs(withWaitersStuck(before), withWaitersStuck(metric.Jobs(&after)))
+	c.payers = slices.DeleteFunc(losers, func(loser report.AppChange) bool {
+		return loser.Name == app || reflect.DeepEqual(loser.A, loser.B)
+	})
+	for i := range c.payers {
+		payer := &c.payers[i]
+		shift := shiftMs[payer.Name]
+		payer.B.WaitMs -= shift
+		payer.TurnaroundMs.B -= float64(shift)
+		payer.TurnaroundMs.Delta -= float64(shift)
+		c.undone += one(payer.A.State != payer.B.State)
+		c.delayMs += payer.DelayMs
+	}
+	return c
+}
+
+// withWaitersStuck counts each app as stuck that still waits for its first task. Whether a limit
+// binds at the very end of a run is chance, and must not make such an app a payer.
+func withWaitersStuck(jobs []metric.Job) []metric.Job {
+	jobs = slices.Clone(jobs)
+	for i := range jobs {
+		job := &jobs[i]
+		job.Stuck = job.Stuck || job.Live() && job.Unstarted && job.Pending > 0
+	}
+	return jobs
+}

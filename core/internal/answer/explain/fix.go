@@ -1,0 +1,122 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/answer/compare"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const payersShown = 5
+
+// tell writes a fix out for the answer.
+func (s *search) tell(f *fix) report.Fix {
+	overlay := s.world.overlay(f.changes)
+	told := report.Fix{
+		Scenario: asYAML(overlay), Config: lastingConfig(overlay), Outcome: f.job.Outcome,
+		Delayed: len(f.payers), Payers: f.payers[:min(len(f.payers), payersShown)],
+	}
+	sentences := []string{fmt.Sprintf("With %s, %s.", f.changes.describe(), s.effect(f)), s.price(f.cost)}
+	for _, change := range f.changes {
+		if change.Nodes != nil {
+			told.AddNodes += *change.Nodes.Count
+		}
+		if change.Assumption != "" && !slices.Contains(sentences, change.Assumption) {
+			sentences = append(sentences, change.Assumption)
+		}
+	}
+	for _, edit := range f.changes.edits() {
+		edit.Setting = s.world.inUsersFile(edit.Setting, s.momentMs)
+		edit.Unset = edit.Unset || edit.File == ""
+		told.Edits = append(told.Edits, edit.Edit)
+	}
+	told.Message = strings.Join(sentences, " ")
+	return told
+}
+
+// lastingConfig returns the overlay's properties, or nil if they would hold only until a refresh sets them again.
+func lastingConfig(overlay *scenario.Scenario) map[string]any {
+	if len(overlay.Config) == 0 || slices.ContainsFunc(overlay.Events, func(e scenario.Event) bool { return e.Refresh != nil }) {
+		return nil
+	}
+	config := map[string]any{}
+	for _, p := range overlay.Config {
+		config[p.Name] = p.Value
+	}
+	return config
+}
+
+// effect tells how the app fares with a fix, against how it fared without.
+func (s *search) effect(f *fix) string {
+	was, is := s.end, f.end
+	var parts []string
+	switch {
+	case f.aim.goal == toKeep && is.Preempted == was.Preempted:
+	case f.aim.goal == toKeep && is.Preempted == 0:
+		parts = append(parts, "it is not preempted")
+	case f.aim.goal == toKeep:
+		parts = append(parts, fmt.Sprintf("it has %s instead of %d", textfmt.Count(is.Preempted, "preemption"), was.Preempted))
+	case is.BeganMs+compare.NoiseMs >= was.BeganMs:
+	case f.job.StartMs != nil && *f.job.StartMs == is.BeganMs:
+		parts = append(parts, "it starts "+when(is.BeganMs, was.BeganMs))
+	default:
+		parts = append(parts, "its first task starts "+when(is.BeganMs, was.BeganMs))
+	}
+	return strings.Join(append(parts, s.ending(f)), ", and ")
+}
+
+// ending tells where the app stands when the run with a fix ends.
+func (s *search) ending(f *fix) string {
+	was, is := s.end, f.end
+	switch {
+	case is.State == report.Finished && was.State == report.Finished:
+		return "it finishes " + when(is.EndMs, was.EndMs)
+	case is.State == report.Finished:
+		return "it finishes " + when(is.EndMs, diagnosis.Never)
+	case is.State == report.Killed:
+		return "the scenario kills it " + when(is.EndMs, diagnosis.Never)
+	case is.Pending == 0:
+		return "it has all that it asks for when the run ends"
+	}
+	noun := "container"
+	if s.isStorm() {
+		noun = "executor"
+	}
+	return "it still waits for " + textfmt.Count(is.Pending, noun) + " when the run ends"
+}
+
+// when gives a time, and the one that it replaces unless that is Never.
+func when(timeMs, wasMs int64) string {
+	at := "at " + textfmt.Time(timeMs)
+	switch {
+	case wasMs == diagnosis.Never:
+		return at
+	case wasMs == timeMs:
+		return at + " as before"
+	case textfmt.Time(wasMs) != textfmt.Time(timeMs):
+		return at + " instead of " + textfmt.Time(wasMs)
+	case timeMs < wasMs:
+		return at + ", " + textfmt.Time(wasMs-timeMs) + " sooner"
+	}
+	return at + ", " + textfmt.Time(timeMs-wasMs) + " later"
+}
+
+// price tells who pays.
+func (s *search) price(c cost) string {
+	switch {
+	case len(c.payers) == 1:
+		return fmt.Sprintf("But %s %s.", c.payers[0].Name, c.payers[0].Message)
+	case len(c.payers) > 1:
+		return fmt.Sprintf("But %d others fare worse; the worst, %s, %s.", len(c.payers), c.payers[0].Name, c.payers[0].Message)
+	case s.isStorm():
+		return "No other topology is delayed."
+	case c.hasSlightDelays:
+		return "No other app is delayed by more than " + textfmt.Time(compare.NoiseMs) + "."
+	}
+	return "No other app is delayed."
+}

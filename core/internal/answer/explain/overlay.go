@@ -1,0 +1,179 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	json "github.com/goccy/go-json"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// editedFile stands for the name of an allocation file that a trial has edited. No user's file can have it.
+const editedFile = "\x00edited"
+
+// overlay returns the scenario that makes the changes when it is laid over the user's own.
+// It returns nil if there are none, or if one of them has no place.
+func (w *World) overlay(cs changes) *scenario.Scenario {
+	if len(cs) == 0 {
+		return nil
+	}
+	file := &scenario.Scenario{Version: scenario.Version}
+	var added []scenario.NodeGroup
+	for _, change := range cs {
+		if change.Nodes != nil {
+			added = append(added, w.named(*change.Nodes, added))
+		}
+	}
+	if w.NodesReplaced && added != nil {
+		file.Events = []scenario.Event{{AddNodes: added}}
+	} else {
+		file.Nodes = added
+	}
+	for _, edit := range cs.edits() {
+		if !w.addEdit(file, edit) {
+			return nil
+		}
+	}
+	for _, event := range w.Scenario.Events {
+		if again := redo(event, cs); again != nil {
+			file.Events = append(file.Events, scenario.Event{At: event.At, Refresh: again})
+		}
+	}
+	return file
+}
+
+// named gives a group a name that no other node has.
+func (w *World) named(group scenario.NodeGroup, added []scenario.NodeGroup) scenario.NodeGroup {
+	known := slices.Concat(w.Scenario.Nodes, added)
+	for _, event := range w.Scenario.Events {
+		known = append(known, event.AddNodes...)
+	}
+	group.Name = "extra"
+	for slices.ContainsFunc(known, func(other scenario.NodeGroup) bool { return metric.IsCopy(other.Name, group.Name) }) {
+		group.Name = "more-" + group.Name
+	}
+	return group
+}
+
+func (w *World) addEdit(file *scenario.Scenario, edit diagnosis.Edit) bool {
+	switch edit.Place {
+	case diagnosis.Property:
+		file.Config = append(file.Config, propertyOf(edit))
+	case diagnosis.Element:
+		file.Allocations = withElement(cmp.Or(file.Allocations, w.Scenario.Allocations), edit)
+		return file.Allocations != nil
+	case diagnosis.TopologyKey:
+		if len(file.Topologies) == 0 {
+			file.Topologies = []scenario.Topology{{Name: edit.Of}}
+		}
+		file.Topologies[0].Config = append(file.Topologies[0].Config, propertyOf(edit))
+	case diagnosis.AppKey:
+		file.Overrides = append(file.Overrides, edit.Override)
+	}
+	return true
+}
+
+// redo returns nil unless the event is a refresh that undoes some of the changes. Then it returns one that makes those again.
+func redo(event scenario.Event, cs changes) *scenario.Refresh {
+	if event.Refresh == nil {
+		return nil
+	}
+	var again scenario.Refresh
+	for _, edit := range cs.edits() {
+		isSet := func(p scenario.Property) bool { return p.Name == edit.Name }
+		switch {
+		case edit.Place == diagnosis.Property && slices.ContainsFunc(event.Refresh.Config, isSet):
+			again.Config = append(again.Config, propertyOf(edit))
+		case edit.Place == diagnosis.Element && event.Refresh.Allocations != nil:
+			edited := withElement(cmp.Or(again.Allocations, event.Refresh.Allocations), edit)
+			again.Allocations = cmp.Or(edited, again.Allocations)
+		}
+	}
+	if again.Config == nil && again.Allocations == nil {
+		return nil
+	}
+	return &again
+}
+
+// withElement returns nil if the file has no place for the edit.
+func withElement(file *scenario.Allocations, edit diagnosis.Edit) *scenario.Allocations {
+	edited, ok := allocation.Open(file).With(edit.Of, edit.Name, edit.To)
+	if !ok {
+		return nil
+	}
+	return &scenario.Allocations{XML: edited, Source: scenario.Source{File: editedFile}}
+}
+
+// inUsersFile gives the user's own file and line to an element that was found in a trial's copy.
+// It prefers the allocation file that is in force at timeMs.
+func (w *World) inUsersFile(setting report.Setting, timeMs int64) report.Setting {
+	if setting.File != editedFile {
+		return setting
+	}
+	own, found := allocation.Open(w.Scenario.Allocations).Setting(setting.Of, setting.Name, setting.Value)
+	for _, event := range w.Scenario.Events {
+		if event.Refresh == nil || event.Refresh.Allocations == nil || found && int64(event.At) > timeMs {
+			continue
+		}
+		if later, has := allocation.Open(event.Refresh.Allocations).Setting(setting.Of, setting.Name, ""); has {
+			own, found = later, true
+		}
+	}
+	return own
+}
+
+// propertyOf has an edit's text as its value or, if that spells one, a map.
+func propertyOf(edit diagnosis.Edit) scenario.Property {
+	var fields map[string]any
+	decoder := json.NewDecoder(strings.NewReader(edit.To))
+	decoder.UseNumber()
+	if decoder.Decode(&fields) == nil && fields != nil {
+		return scenario.Property{Name: edit.Name, Value: asTyped(fields)}
+	}
+	return scenario.Property{Name: edit.Name, Value: edit.To}
+}
+
+// asTyped turns numbers into text, as a property's values are kept.
+func asTyped(value any) any {
+	switch value := value.(type) {
+	case json.Number:
+		return value.String()
+	case map[string]any:
+		for key, field := range value {
+			value[key] = asTyped(field)
+		}
+	}
+	return value
+}
+
+// asYAML goes by way of JSON, for which the scenario's types have their spellings.
+func asYAML(file *scenario.Scenario) string {
+	var tree yaml.Node
+	encoded, err := json.Marshal(file)
+	if err != nil || yaml.Unmarshal(encoded, &tree) != nil {
+		return ""
+	}
+	plain(&tree)
+	var text strings.Builder
+	encoder := yaml.NewEncoder(&text)
+	encoder.SetIndent(2)
+	if encoder.Encode(&tree) != nil || encoder.Close() != nil {
+		return ""
+	}
+	return text.String()
+}
+
+// plain drops JSON's brackets and quotes. The encoder puts back those that are needed.
+func plain(n *yaml.Node) {
+	n.Style = 0
+	for _, child := range n.Content {
+		plain(child)
+	}
+}

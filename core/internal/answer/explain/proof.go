@@ -1,0 +1,115 @@
+package explain
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/answer/compare"
+	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// proof runs a candidate to the end, to see that the gain lasts and who pays for it.
+type proof struct {
+	run     diagnosis.Simulation
+	subject diagnosis.Subject
+}
+
+// fix is some changes, with what their proof showed.
+type fix struct {
+	changes changes
+	effort  effort
+	aim     aim
+	score
+	solves bool
+	// end and job are how the app fares.
+	end diagnosis.Standing
+	job metric.Job
+	cost
+	// told is the fix as the answer gives it.
+	told report.Fix
+}
+
+func (s *search) startProof() {
+	run := s.start(s.current.changes())
+	if run == nil {
+		s.current = nil
+		return
+	}
+	s.proof = &proof{run: run, subject: run.Subject(s.App)}
+}
+
+func (s *search) stepProof(work int) error {
+	over, err := s.proof.run.Step(work)
+	if over && err == nil {
+		s.judge(s.current, s.proof)
+		s.current, s.proof = nil, nil
+	}
+	return err
+}
+
+// judge keeps a candidate as a fix if it holds to the end of the run.
+func (s *search) judge(c *candidate, p *proof) {
+	after := p.run.Report()
+	job := lastNamed(metric.Jobs(after), s.App)
+	if job == nil {
+		return
+	}
+	f := fix{changes: c.changes(), aim: c.aim, end: p.subject.Standing(), job: *job}
+	f.effort, f.score = effortOf(f.changes), c.goal.score(f.end)
+	f.solves = c.solves(f.score)
+	// The app has begun, which was the goal, but has met another limit later.
+	if c.goal == toBegin && (job.Stuck || job.Failed() || job.State == report.Accepted) {
+		further := *c
+		further.aim, f.solves = s.aimAt(toFinish), false
+		s.extend(&further, p.subject.Account())
+	}
+	if !c.improves(f.score) || job.State == report.Accepted || c.goal == toBegin && s.endsWorse(job) {
+		return
+	}
+	f.cost = costOf(s.jobs, *after, s.App)
+	s.keep(f)
+}
+
+// endsWorse reports whether the app, which starts sooner, no longer finishes or does so later.
+func (s *search) endsWorse(job *metric.Job) bool {
+	if s.job.State != report.Finished {
+		return false
+	}
+	return job.State != report.Finished || *job.FinishMs > *s.job.FinishMs+compare.NoiseMs
+}
+
+// keep adds a fix to the answer, unless another makes it pointless.
+func (s *search) keep(f fix) {
+	if slices.ContainsFunc(s.fixes, f.addsNothingTo) {
+		return
+	}
+	f.told = s.tell(&f)
+	s.fixes = slices.DeleteFunc(s.fixes, func(other fix) bool { return other.addsNothingTo(f) })
+	s.fixes = append(s.fixes, f)
+	slices.SortStableFunc(s.fixes, compareFixes)
+	s.answer.Fixes, s.grown = s.answer.Fixes[:0], true
+	for _, f := range s.fixes {
+		s.answer.Fixes = append(s.answer.Fixes, f.told)
+	}
+}
+
+// addsNothingTo reports whether f changes all that other does, and solves the problem no better.
+func (f fix) addsNothingTo(other fix) bool {
+	isApart := func(edit diagnosis.Edit) bool { return !f.changes.touch(edit) }
+	includes := !slices.ContainsFunc(other.changes.edits(), isApart) && f.effort >= other.effort
+	return includes && (other.solves || !f.solves)
+}
+
+// compareFixes puts nodes last. Of the rest, those come first that solve the problem,
+// and then those that leave the app alone, change least and harm least.
+func compareFixes(a, b fix) int {
+	weigh := func(f fix) []int64 {
+		return []int64{
+			one(f.effort == addsNodes), one(!f.solves), int64(f.effort), int64(len(f.changes)),
+			int64(f.rank), f.undone, f.delayMs, int64(len(f.payers)),
+		}
+	}
+	return cmp.Or(slices.Compare(weigh(a), weigh(b)), a.compare(b.score))
+}

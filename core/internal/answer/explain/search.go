@@ -1,0 +1,202 @@
+package explain
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+const (
+	// maxLimits is the most limits that one fix may lift, where each that is lifted shows another.
+	maxLimits = 5
+	maxTrials = 200
+	// workBudget bounds the trials, beside a few times the work of the run itself. It is seconds of native time.
+	workBudget = 10_000_000
+	// costPerEntry is the work of setting up a run, for each of its apps and nodes.
+	costPerEntry = 4
+)
+
+// search takes candidates one after another. It runs the trials that each asks for
+// (candidate.go), and then one more to the end, which proves the fix (proof.go).
+type search struct {
+	*Inquiry
+	// momentMs is when the limit was seen to bind, and end where the app stands after the run without a fix.
+	momentMs int64
+	end      diagnosis.Standing
+
+	// pending are the candidates still to try, and queued has the key of each that was ever among them.
+	pending []*candidate
+	queued  map[string]bool
+	tried   int
+	// current is the candidate in hand. At most one of trial and proof is under way for it.
+	current *candidate
+	trial   *trial
+	proof   *proof
+	// results has that of each trial so far, by its key.
+	results  map[string]result
+	workLeft int64
+
+	fixes []fix
+	// deadEnd tells of the candidate that lifted most limits, only for the app to meet another.
+	deadEnd       string
+	deadEndLimits int
+}
+
+func newSearch(q *Inquiry, cause *diagnosis.Account, then, end diagnosis.Standing) *search {
+	s := &search{
+		Inquiry: q, momentMs: min(q.answer.TimeMs, q.world.Report.TimeMs), end: end,
+		queued: map[string]bool{}, results: map[string]result{}, workLeft: workBudget + 10*q.world.Report.Summary.Containers,
+	}
+	goal := toFinish
+	switch code := cause.Reason.Code; {
+	case code == report.Preempted || code == report.AMLost && end.Preempted > 0 || then.State == report.Accepted && then.Preempted > 0:
+		goal = toKeep
+	// A topology that starts may yet be evicted, so its runs go on to the end.
+	case then.BeganMs == diagnosis.Never && !end.CutShort && !q.isStorm():
+		goal = toBegin
+	}
+	s.enqueue(&candidate{aim: s.aimAt(goal)}, cause)
+	return s
+}
+
+func (s *search) aimAt(g goal) aim { return aim{goal: g, base: g.score(s.end)} }
+
+func (s *search) isSpent() bool { return s.workLeft < 0 || s.answer.Trials >= maxTrials }
+
+func (s *search) step(work int) (phase, error) {
+	for s.trial == nil && s.proof == nil {
+		if s.current == nil && !s.takeCandidate() {
+			s.conclude()
+			return nil, nil
+		}
+		s.advanceCandidate()
+	}
+	s.workLeft -= int64(work)
+	if s.proof != nil {
+		return s, s.stepProof(work)
+	}
+	return s, s.stepTrial(work)
+}
+
+// takeCandidate returns false if the search is over.
+func (s *search) takeCandidate() bool {
+	s.pending = slices.DeleteFunc(s.pending, s.isNeedless)
+	if len(s.pending) == 0 || s.isSpent() {
+		return false
+	}
+	s.fraction = max(s.fraction, float64(s.tried)/float64(s.tried+len(s.pending)))
+	s.current, s.pending = s.pending[0], s.pending[1:]
+	s.tried++
+	return true
+}
+
+// isNeedless reports whether c is a last resort, and something simpler has solved the problem.
+func (s *search) isNeedless(c *candidate) bool {
+	if !c.isLastResort {
+		return false
+	}
+	effort := effortOf(c.changes())
+	return slices.ContainsFunc(s.fixes, func(f fix) bool {
+		return f.solves && (f.effort < effort || f.effort == effort && len(f.changes) < len(c.levers))
+	})
+}
+
+// advanceCandidate starts the run that the current candidate needs next, or gives it a result that needs no run.
+func (s *search) advanceCandidate() {
+	c := s.current
+	switch {
+	case c.stage == givenUp:
+		s.current = nil
+	case c.stage == settled || c.helps() && s.isSpent():
+		s.startProof()
+	default:
+		s.startTrial(c.toTry().changes())
+	}
+}
+
+func (s *search) startTrial(changes changes) {
+	key := fmt.Sprint(s.current.goal, changes.key())
+	if known, ok := s.results[key]; ok {
+		s.record(known)
+		return
+	}
+	run := s.start(changes)
+	if run == nil {
+		s.record(result{score: score{rank: cutShort}})
+		return
+	}
+	s.trial = &trial{aim: s.current.aim, key: key, afterMs: s.momentMs, run: run, subject: run.Subject(s.App)}
+}
+
+func (s *search) stepTrial(work int) error {
+	t := s.trial
+	over, err := watch(t.run, t, work)
+	if over {
+		s.trial, s.results[t.key] = nil, t.result()
+		s.record(s.results[t.key])
+	}
+	return err
+}
+
+func (s *search) record(r result) {
+	c := s.current
+	if c.stage == furthest && !c.solves(r.score) {
+		s.extend(c, r.blocked)
+	}
+	c.record(r.score)
+}
+
+// start begins a run with some changes. It returns nil if there is no place for them, or if they are refused.
+func (s *search) start(changes changes) diagnosis.Simulation {
+	overlay := s.world.overlay(changes)
+	if overlay == nil {
+		return nil
+	}
+	s.answer.Trials++
+	s.workLeft -= costPerEntry * int64(len(s.jobs)+len(s.world.Report.Nodes)+len(s.world.Scenario.Config))
+	return s.world.Start(overlay)
+}
+
+// extend queues c together with each remedy for the limit that showed once c's levers were pulled.
+func (s *search) extend(c *candidate, blocked *diagnosis.Account) {
+	if !binds(blocked) || blocked.Reason.Message == c.against.Message {
+		return
+	}
+	if c.limits > s.deadEndLimits {
+		s.deadEndLimits = c.limits
+		s.deadEnd = fmt.Sprintf(" Even with %s, %s.", c.changes().describe(), blocked.Reason.Message)
+	}
+	if c.limits < maxLimits {
+		s.enqueue(c, blocked)
+	}
+}
+
+// enqueue adds a candidate for each of a limit's remedies, on top of the levers of base.
+func (s *search) enqueue(base *candidate, limit *diagnosis.Account) {
+	for _, remedy := range limit.Remedies {
+		c := base.with(remedy, limit.Reason)
+		if c == nil {
+			continue
+		}
+		key := fmt.Sprint(c.goal, c.changes().key())
+		if !s.queued[key] {
+			s.queued[key], s.pending = true, append(s.pending, c)
+		}
+	}
+	slices.SortStableFunc(s.pending, compareCandidates)
+}
+
+func (s *search) conclude() {
+	trials := textfmt.Count(s.answer.Trials, "trial")
+	switch {
+	case s.isSpent() && len(s.fixes) == 0:
+		s.answer.Note = "The search reached its limit after " + trials + ", and found no fix." + s.deadEnd
+	case s.isSpent():
+		s.answer.Note = "The search reached its limit after " + trials + ", so there may be smaller fixes or others."
+	case len(s.fixes) == 0:
+		s.answer.Note = "No fix was found in " + trials + "." + s.deadEnd
+	}
+}

@@ -1,0 +1,41 @@
+package explain
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+)
+
+// trial is a run with some changes. It goes only as far as is needed to score them.
+type trial struct {
+	aim
+	key     string
+	run     diagnosis.Simulation
+	subject diagnosis.Subject
+	// blocked is the first limit that holds the app back later than afterMs.
+	blocked *diagnosis.Account
+	afterMs int64
+}
+
+// result is what a trial showed. Blocked, unless nil, is the limit that held the app back in it.
+type result struct {
+	score
+	blocked *diagnosis.Account
+}
+
+func (t *trial) look() bool {
+	if t.blocked == nil && t.goal != toKeep && t.run.Now() > t.afterMs && metric.Binds(t.subject.Cause()) {
+		t.blocked = t.subject.Account()
+	}
+	return t.isSettled(t.subject.Standing(), t.run.Now())
+}
+
+func (t *trial) result() result {
+	r := result{t.goal.score(t.subject.Standing()), t.blocked}
+	// What ended the app, or holds it for good, matters more than a limit that it met on the way.
+	if r.rank == cutShort || r.rank != achieved && t.base.rank != achieved || r.blocked == nil && t.goal != toKeep {
+		if last := t.subject.Account(); binds(last) {
+			r.blocked = last
+		}
+	}
+	return r
+}

@@ -1,0 +1,59 @@
+package configedit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// QueueSettings lists the settings that most decide a queue's lot, whether or not
+// they are set, as they were typed. The CapacityScheduler's others follow, if set.
+func QueueSettings(sc *scenario.Scenario, path string) (settings []report.Setting) {
+	if sc.Scheduler == scenario.Fair {
+		document := allocation.Open(sc.Allocations)
+		for _, name := range strings.Fields(`weight minResources maxResources maxChildResources maxRunningApps maxAMShare schedulingPolicy
+			minSharePreemptionTimeout fairSharePreemptionTimeout fairSharePreemptionThreshold allowPreemptionFrom`) {
+			setting, _ := document.Setting(path, name, "")
+			settings = append(settings, setting)
+		}
+		return settings
+	}
+	names := strings.Fields(`capacity maximum-capacity user-limit-factor minimum-user-limit-percent
+		maximum-am-resource-percent max-parallel-apps ordering-policy disable_preemption state`)
+	prefix, set := hierarchy.Prefix+path+".", formats.InForce(sc.Config)
+	for _, p := range sc.Config {
+		name, isOwn := strings.CutPrefix(p.Name, prefix)
+		first, _, isDotted := strings.Cut(name, ".")
+		if isOwn && !slices.Contains(names, name) && (!isDotted || !slices.Contains(children(set[prefix+"queues"]), first)) {
+			names = append(names, name)
+		}
+	}
+	for _, name := range names {
+		p := set[prefix+name]
+		settings = append(settings, report.Setting{Name: prefix + name, Value: textOf(p), File: p.Source.File, Line: p.Source.Line})
+	}
+	return settings
+}
+
+func children(queues scenario.Property) []string {
+	return strings.FieldsFunc(textOf(queues), func(r rune) bool { return r == ',' || r <= ' ' })
+}
+
+// textOf spells a list with commas, as Hadoop does.
+func textOf(p scenario.Property) string {
+	list, isList := p.Value.([]any)
+	if !isList {
+		list = []any{p.Value}
+	}
+	items := make([]string, len(list))
+	for i, item := range list {
+		items[i], _ = item.(string)
+	}
+	return props.Trim(strings.Join(items, ","))
+}

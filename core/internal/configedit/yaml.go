@@ -1,0 +1,86 @@
+package configedit
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+var (
+	quotedScalar  = regexp.MustCompile(`^(?:"(?:[^"\\]|\\.)*"|'(?:[^']|'')*')`)
+	needsNoQuotes = regexp.MustCompile(`^-?[\w./][\w./%-]*$`)
+)
+
+// setInYAML edits the entry near or, if the edit is of another, adds that one after it. It serves JSON too.
+func setInYAML(text string, near scenario.Property, edit report.Edit) string {
+	var root yaml.Node
+	if yaml.Unmarshal([]byte(text), &root) != nil {
+		return text
+	}
+	parent, key, value := findEntry(&root, near)
+	if parent == nil || value.Kind != yaml.ScalarNode {
+		return text
+	}
+	keyAt, valueAt := scalarSpan(text, key), scalarSpan(text, value)
+	rest, _, _ := strings.Cut(text[valueAt.to:], "\n")
+	endOfLine := valueAt.to + len(rest)
+	entry := spell(edit.Name, key) + ": " + spell(edit.To, key)
+	switch isFlow := parent.Style&yaml.FlowStyle != 0; {
+	case edit.To == "" && isFlow:
+		return valueAt.replace(text, "null")
+	case edit.To == "":
+		lines, _ := span{keyAt.from, endOfLine}.lines(text)
+		return lines.replace(text, "")
+	case near.Name == edit.Name:
+		return valueAt.replace(text, spell(edit.To, key, value))
+	case isFlow:
+		return span{valueAt.to, valueAt.to}.replace(text, ","+spaceBefore(text, keyAt.from)+entry)
+	default:
+		return span{endOfLine, endOfLine}.replace(text, "\n"+strings.Repeat(" ", key.Column-1)+entry)
+	}
+}
+
+func findEntry(n *yaml.Node, p scenario.Property) (parent, key, value *yaml.Node) {
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 && child.Value == p.Name && child.Line == p.Source.Line {
+			return n, child, n.Content[i+1]
+		}
+		if parent, key, value = findEntry(child, p); parent != nil {
+			break
+		}
+	}
+	return parent, key, value
+}
+
+// scalarSpan is right for a scalar that is quoted, or plain and on one line.
+func scalarSpan(text string, n *yaml.Node) span {
+	from := 0
+	for range n.Line - 1 {
+		from += strings.IndexByte(text[from:], '\n') + 1
+	}
+	line, _, _ := strings.Cut(text[from:], "\n")
+	columns := []rune(line)
+	from = min(from+len(string(columns[:min(n.Column-1, len(columns))])), len(text))
+	if quoted := quotedScalar.FindString(text[from:]); quoted != "" {
+		return span{from, from + len(quoted)}
+	}
+	return span{from, min(from+len(n.Value), len(text))}
+}
+
+// spell quotes a text if it must be, or if its neighbours are.
+func spell(text string, neighbours ...*yaml.Node) string {
+	for _, n := range neighbours {
+		if n.Style&yaml.DoubleQuotedStyle != 0 {
+			return strconv.Quote(text)
+		}
+	}
+	if needsNoQuotes.MatchString(text) {
+		return text
+	}
+	return strconv.Quote(text)
+}

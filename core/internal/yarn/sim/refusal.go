@@ -1,0 +1,131 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Refusal is a check's answer, with the numbers that it compared. Apps are asked
+// why they wait far more often than anyone reads the answer, so it is put into
+// words only for a report.
+type Refusal struct {
+	Code report.ReasonCode
+	// Text is the whole message, for a refusal that has no numbers below.
+	Text string
+
+	// Queue and User are whose limit binds. A limit on a user alone has no Queue.
+	Queue, User string
+	Partition   int
+	// Need does not fit, because Held is taken out of Limit.
+	Need, Held, Limit resource.Vector
+	// Withheld is the part of the rest that is kept for other queues' blocked asks.
+	Withheld resource.Vector
+	// Counted is how many resource types the check looked at.
+	Counted int
+	// Count is measured against CountLimit, where apps, offers or nodes are counted.
+	Count, CountLimit int64
+	// Behind names the app whose ask is the one refused, if it stands ahead in the queue.
+	Behind string
+}
+
+// Refuse returns a Refusal that is already in words.
+func Refuse(code report.ReasonCode, format string, args ...any) *Refusal {
+	return &Refusal{Code: code, Text: fmt.Sprintf(format, args...)}
+}
+
+// NoNodes is the refusal of a cluster in which no node is running.
+func (s *Sim) NoNodes() Refusal {
+	var states []string
+	for _, node := range s.Plan.Unusable {
+		states = append(states, node.Name+" is "+node.State)
+	}
+	if states == nil {
+		return *Refuse(report.NoNodeFits, "the cluster has no nodes")
+	}
+	return *Refuse(report.NoNodeFits, "the cluster has no running node: %s", textfmt.List(states))
+}
+
+// Full is the refusal of a container that is larger than all the room on its partition. The partition
+// counts as full only if over three quarters of a resource that is short are held. Otherwise the
+// cause is the container's size.
+func Full(why Refusal, counted int) Refusal {
+	isShort := false
+	for i := range counted {
+		if why.Held[i]+why.Need[i] <= why.Limit[i] {
+			continue
+		}
+		if why.Held[i] > why.Limit[i]-why.Limit[i]/4 {
+			return why
+		}
+		isShort = true
+	}
+	if isShort && why.Behind == "" {
+		why.Code = report.NoNodeFits
+	}
+	return why
+}
+
+// Error lets a Refusal answer a move.
+func (r *Refusal) Error() string { return r.Text }
+
+func (s *Sim) describe(r *Refusal) *report.Reason {
+	if r == nil {
+		return nil
+	}
+	message := r.Text
+	if message == "" {
+		message = s.phrase(r)
+	}
+	return &report.Reason{Code: r.Code, Message: message}
+}
+
+func (s *Sim) phrase(r *Refusal) string {
+	types := s.Plan.Types[:max(r.Counted, 1)]
+	need, held, limit := types.Format(r.Need), types.Format(r.Held), types.Format(r.Limit)
+	label, on, pool := s.Plan.Partitions[r.Partition].Label, "", "the cluster"
+	if label != "" {
+		on, pool = " on label "+label, "label "+label
+	}
+	needs := "this app needs " + need
+	if r.Behind != "" {
+		needs = r.Behind + ", which is ahead of this app, needs " + need
+	}
+	if r.Withheld[resource.Memory] > 0 {
+		needs = types.Format(r.Withheld) + " is kept for a larger ask in another queue; " + needs
+	}
+	switch r.Code {
+	case report.QueueAMLimit:
+		return fmt.Sprintf("AMs in %s%s hold %s of their limit of %s; this one needs %s", r.Queue, on, held, limit, need)
+	case report.UserAMLimit:
+		return fmt.Sprintf("the AMs of %s in %s%s hold %s of that user's limit of %s; this one needs %s", r.User, r.Queue, on, held, limit, need)
+	case report.MaxRunningApps:
+		return fmt.Sprintf("%s may run %s at once, and runs %d", cmp.Or(r.Queue, r.User), textfmt.Count(r.CountLimit, "app"), r.Count)
+	case report.UserLimit:
+		return fmt.Sprintf("%s holds %s in %s%s, which is over the user limit of %s", r.User, held, r.Queue, on, limit)
+	case report.QueueMax:
+		if r.Held.IsZero() && r.Limit.IsZero() {
+			return fmt.Sprintf("%s%s can run nothing, as its maximum is 0", r.Queue, on)
+		}
+		return fmt.Sprintf("%s%s holds %s of its maximum of %s; %s", r.Queue, on, held, limit, needs)
+	case report.ClusterFull:
+		if r.Behind != "" || r.Withheld[resource.Memory] > 0 {
+			return fmt.Sprintf("%s has too little room: %s of %s is held; %s", pool, held, limit, needs)
+		}
+		return fmt.Sprintf("%s is full: %s of %s is held; %s", pool, held, limit, needs)
+	case report.NoNodeFits:
+		if r.Count > 0 {
+			return fmt.Sprintf("no node%s has %s free; nodes reserved for this app: %d", on, need, r.Count)
+		}
+		return fmt.Sprintf("no node%s has %s free for this app", on, need)
+	case report.LocalityDelay:
+		return fmt.Sprintf("it waits for a node near its data: it has passed up %d offers, and takes a farther node after %d", r.Count, r.CountLimit)
+	case report.Label:
+		return fmt.Sprintf("it asks for label %s, which no node in the cluster has", label)
+	default:
+		return "no limit holds it back; it waits for its turn at a node's heartbeat"
+	}
+}
