@@ -8,7 +8,6 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/answer/compare"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -117,7 +116,7 @@ func align(request *AlignRequest, host Host) (*Alignment, *Error) {
 				continue
 			}
 			names.note(trial, side.scenario)
-			if cluster, isYARN := started.(*sim.Sim); isYARN && dealsJobs && !trial.hasStandIns() {
+			if cluster, isYARN := started.(yarnRun); isYARN && dealsJobs && !trial.hasStandIns() {
 				leaves.add(cluster)
 			}
 		}
@@ -192,7 +191,7 @@ type sharedLeaves struct {
 	present, usable map[string]int
 }
 
-func (l *sharedLeaves) add(cluster *sim.Sim) {
+func (l *sharedLeaves) add(cluster yarnRun) {
 	if l.configurations++; l.present == nil {
 		l.present, l.usable = map[string]int{}, map[string]int{}
 	}

@@ -11,7 +11,6 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/storm"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -70,7 +69,7 @@ func review(request *CheckRequest, host Host) (_ []report.Finding, queues []repo
 	}
 	warnOfDuplicates(s.scenario.Config, s.findings)
 	switch started := started.(type) {
-	case *sim.Sim:
+	case yarnRun:
 		queues = started.Advise()
 	case *storm.Run:
 		started.Advise()
@@ -153,7 +152,7 @@ func (s *setup) checkRefresh(request *CheckRequest) *Error {
 	}
 	// Only what the refresh itself finds is of interest.
 	*old.findings = finding.List{}
-	refusal := running.(*sim.Sim).Scheduler().Refresh(replacement(old.scenario.Config, s.scenario))
+	refusal := running.(yarnRun).Scheduler().Refresh(replacement(old.scenario.Config, s.scenario))
 	faults := old.findings.All()
 	if detailed, ok := errors.AsType[*capacity.RefreshError](refusal); ok {
 		faults = append(faults, detailed.Faults...)

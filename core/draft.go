@@ -5,7 +5,6 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/workloadgen"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -71,7 +70,7 @@ func sketchWorkload(request *DraftRequest, host Host) ([]scenario.File, *Error) 
 		return nil, nil
 	}
 	var text string
-	if cluster, isYARN := r.head.(*sim.Sim); isYARN {
+	if cluster, isYARN := r.head.(yarnRun); isYARN {
 		text = workloadgen.Apps(cluster.Scheduler().(yarnScheduler).UsableLeaves(), r.head.Report(), request.Load)
 	} else {
 		text = workloadgen.Topologies(r.scenario.Config, r.head.Report(), request.Load)

@@ -17,8 +17,8 @@ func (s *setup) startFair() (simulation, *Error) {
 	return s.startYARN(newFair)
 }
 
-func newFair(s *setup, cluster *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
-	return fair.New(cluster, p, settings, s.scenario)
+func newFair(s *setup, run *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
+	return fair.New(run, p, settings, s.scenario)
 }
 
 func (s *setup) dropLabels(groups []scenario.NodeGroup) {

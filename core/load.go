@@ -8,6 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -107,7 +108,7 @@ func (s *setup) start() (simulation, *Error) {
 }
 
 func (s *setup) applyOptions(input *Input) {
-	s.options = sim.Options{UntilMs: sim.Never, EveryHeartbeat: input.EveryHeartbeat, ListDecisions: input.Decisions}
+	s.options = sim.Options{UntilMs: cluster.Never, EveryHeartbeat: input.EveryHeartbeat, ListDecisions: input.Decisions}
 	if input.Until != "" {
 		until, err := formats.ParseDuration(input.Until)
 		if s.options.UntilMs = int64(until); err != nil {

@@ -65,24 +65,24 @@ func (s *setup) chosenPlugins(ofFiles scenario.Plugins) scenario.Plugins {
 
 // giveRoles puts a loose module in each role that it can fill.
 func (o *pluginOpener) giveRoles(plugins *scenario.Plugins, loose *scenario.Plugin) {
-	plugin := o.open(loose)
-	if plugin == nil {
+	opened := o.open(loose)
+	if opened == nil {
 		return
 	}
-	if plugin.Placement != nil || plugin.Pick != nil {
+	if opened.Placement != nil || opened.Pick != nil {
 		plugins.Placement = formats.OverlayPlugin(plugins.Placement, loose)
 	}
-	if plugin.Share != nil {
+	if opened.Share != nil {
 		plugins.Share = formats.OverlayPlugin(plugins.Share, loose)
 	}
 }
 
 // placementHook returns the hook to call or, if there is none, what is lacking.
-func (s *setup) placementHook(plugin *policy.Plugin) (hook, lacks string) {
+func (s *setup) placementHook(opened *policy.Plugin) (hook, lacks string) {
 	switch isStorm := s.scenario.Scheduler == scenario.Storm; {
-	case plugin.Pick != nil && !isStorm:
+	case opened.Pick != nil && !isStorm:
 		return plugin.Pick, ""
-	case plugin.Placement != nil:
+	case opened.Placement != nil:
 		return plugin.Place, ""
 	case isStorm:
 		return "", "place, which is the only placement hook under Storm"
@@ -90,8 +90,8 @@ func (s *setup) placementHook(plugin *policy.Plugin) (hook, lacks string) {
 	return "", "place or pick"
 }
 
-func shareHook(plugin *policy.Plugin) (hook, lacks string) {
-	if plugin.Share == nil {
+func shareHook(opened *policy.Plugin) (hook, lacks string) {
+	if opened.Share == nil {
 		return "", plugin.Share
 	}
 	return plugin.Share, ""
@@ -102,17 +102,17 @@ func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(
 		o.findings.Warnf(choice.Source, "no-plugin", "no module is given for %s, so the scheduler's own rule holds", role)
 		return nil
 	}
-	plugin := o.open(choice)
-	if plugin == nil {
+	opened := o.open(choice)
+	if opened == nil {
 		return nil
 	}
 	at := scenario.Source{File: choice.File}
-	hook, lacks := hookOf(plugin)
+	hook, lacks := hookOf(opened)
 	if hook == "" {
-		o.findings.Errorf(at, string(PolicyFailed), "plugin %s cannot serve for %s: it does not export %s", plugin.Name, role, lacks)
+		o.findings.Errorf(at, string(PolicyFailed), "plugin %s cannot serve for %s: it does not export %s", opened.Name, role, lacks)
 		return nil
 	}
-	return plugin.NewCaller(plugin, hook, at, o.replayable)
+	return plugin.NewCaller(opened, hook, at, o.replayable)
 }
 
 // open returns nil after an error.
@@ -122,21 +122,21 @@ func (o *pluginOpener) open(choice *scenario.Plugin) *policy.Plugin {
 	}); i >= 0 {
 		return o.opened[i]
 	}
-	plugin := o.host.open(choice, o.scenario.Seed, o.findings)
-	o.asked, o.opened = append(o.asked, choice), append(o.opened, plugin)
-	return plugin
+	opened := o.host.open(choice, o.scenario.Seed, o.findings)
+	o.asked, o.opened = append(o.asked, choice), append(o.opened, opened)
+	return opened
 }
 
 func (h Host) open(choice *scenario.Plugin, seed int64, findings *finding.List) *policy.Plugin {
-	plugin, err := (*policy.Plugin)(nil), errors.New("cannot be loaded: this host runs no plugins")
+	opened, err := (*policy.Plugin)(nil), errors.New("cannot be loaded: this host runs no plugins")
 	if h.Plugins != nil {
-		plugin, err = h.Plugins(choice.Module, choice.Params, seed)
+		opened, err = h.Plugins(choice.Module, choice.Params, seed)
 	}
 	if err != nil {
 		findings.Errorf(scenario.Source{File: choice.File}, string(PolicyFailed), "plugin %s %v", path.Base(choice.File), err)
 		return nil
 	}
-	return plugin
+	return opened
 }
 
 // policyFailure reports the error that ended a step, after the plugin's last words.

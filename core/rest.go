@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/fairground-sim/fairground/core/internal/formats"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
 
@@ -36,7 +36,7 @@ type restTrip struct {
 }
 
 func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) {
-	if _, isYARN := r.head.(*sim.Sim); !isYARN {
+	if _, isYARN := r.head.(yarnRun); !isYARN {
 		return nil, nil, failure(BadRequest, "only a run under one of YARN's schedulers has these views")
 	}
 	if r.restTrip.replay != r.current || r.restTrip.request != *request {
@@ -48,7 +48,7 @@ func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) 
 		case timeMs > r.setup.options.UntilMs:
 			return nil, nil, badOption("the moment to view, %v, is after the end of the run", at)
 		case request.At == "":
-			timeMs = sim.Never
+			timeMs = cluster.Never
 		}
 		if _, failed := r.seek(timeMs); failed != nil {
 			return nil, nil, failed
@@ -60,5 +60,5 @@ func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) 
 			return nil, progress, failed
 		}
 	}
-	return r.current.(*sim.Sim).Views(), r.progress(), nil
+	return r.current.(yarnRun).Views(), r.progress(), nil
 }

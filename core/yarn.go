@@ -6,6 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
+	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
@@ -13,7 +14,7 @@ import (
 // yarnScheduler is either of YARN's.
 type yarnScheduler interface {
 	sim.Scheduler
-	sim.Pluggable
+	hooks.Scheduler
 	reservation.Scheduler
 	// UsableLeaves lists the queues to which a trace's jobs may be dealt.
 	UsableLeaves() []string
@@ -22,11 +23,11 @@ type yarnScheduler interface {
 // newYARNScheduler builds a scheduler. The result is unused if it adds an error to the findings.
 type newYARNScheduler func(*setup, *sim.Sim, *props.Set, yarn.Settings) yarnScheduler
 
-func newCapacity(s *setup, cluster *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
+func newCapacity(s *setup, run *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
 	if allocations := s.scenario.Allocations; allocations != nil {
 		s.findings.Warnf(allocations.Source, "unused-file", "this allocation file is not read, as the CapacityScheduler is in use; set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
 	}
-	return capacity.New(cluster, p, settings)
+	return capacity.New(run, p, settings)
 }
 
 // startYARN takes turns between the configuration, which YARN may refuse, and
@@ -45,16 +46,16 @@ func (s *setup) startYARN(newScheduler newYARNScheduler) (simulation, *Error) {
 	if err := s.failed(Unreadable); err != nil {
 		return nil, err
 	}
-	cluster := sim.New(builder.Plan, s.findings, s.options)
-	scheduler := newScheduler(s, cluster, p, settings)
+	run := sim.New(builder.Plan, s.findings, s.options)
+	scheduler := newScheduler(s, run, p, settings)
 	if err := s.failed(Refused); err != nil {
 		return nil, err
 	}
-	plans := reservation.New(cluster, scheduler, p, settings)
+	plans := reservation.New(run, scheduler, p, settings)
 	if err := s.failed(Refused); err != nil {
 		return nil, err
 	}
-	cluster.Attach(scheduler)
+	run.Attach(scheduler)
 	plans.Start()
 	builder.Finish(scheduler.UsableLeaves(), settings.MinAllocation, settings.MaxAllocation)
 	if err := s.failed(Unreadable); err != nil {
@@ -68,9 +69,9 @@ func (s *setup) startYARN(newScheduler newYARNScheduler) (simulation, *Error) {
 	if err != nil {
 		return nil, err
 	}
-	cluster.Start()
-	cluster.Plug(plugins, s.scenario.Scheduler)
-	return cluster, nil
+	run.Start()
+	run.UsePlugins(plugins, s.scenario.Scheduler)
+	return yarnRun{run}, nil
 }
 
 func (s *setup) warnOfProfiles() {

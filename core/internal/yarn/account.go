@@ -8,6 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -15,22 +16,22 @@ import (
 
 // AccountForSize sets an app's largest asks against the cluster's maximum
 // allocation and its nodes. It returns the edits that would raise that maximum.
-func (set *Settings) AccountForSize(c *sim.Case, cluster *sim.Sim, p *props.Set) (edits []diagnosis.Edit) {
+func (set *Settings) AccountForSize(c *diagnose.Case, run *sim.Sim, p *props.Set) (edits []diagnosis.Edit) {
 	asked := c.LargestAsk()
 	if e := c.App.Spec.Executors; e != nil {
 		memory, whole := set.Types[resource.Memory], c.App.Spec.Stages[0].Size[resource.Memory]
 		c.Stepf("an executor = %s of memory + %s of overhead = %s", memory.Format(e.MemoryMiB), memory.Format(whole-e.MemoryMiB), memory.Format(whole))
 	}
 	for i, t := range set.Types {
-		if asked[i] > cluster.Largest[i] && cluster.NodeCount > 0 {
-			c.Stepf("%s asked − %s on the largest node = %s too much", t.Format(asked[i]), t.Format(cluster.Largest[i]), t.Format(asked[i]-cluster.Largest[i]))
+		if asked[i] > run.Largest[i] && run.NodeCount > 0 {
+			c.Stepf("%s asked − %s on the largest node = %s too much", t.Format(asked[i]), t.Format(run.Largest[i]), t.Format(asked[i]-run.Largest[i]))
 		}
 		if limit := set.MaxAllocation[i]; asked[i] > limit {
 			c.Stepf("%s asked − %s allowed in the cluster = %s too much", t.Format(asked[i]), t.Format(limit), t.Format(asked[i]-limit))
 			edits = append(edits, diagnosis.Property.Set(c.Cite(set.maxAllocationSetting(p, i)), strconv.FormatInt(RoundSize(asked)[i], 10)))
 		}
 	}
-	if !asked.FitsIn(&cluster.Largest) {
+	if !asked.FitsIn(&run.Largest) {
 		c.OfferNodes(c.Label())
 	}
 	return edits
@@ -67,7 +68,7 @@ func WithUser(acl, user string) string {
 }
 
 // AccountForReservationACLs covers the switch with which YARN refuses every app outside a plan.
-func AccountForReservationACLs(c *sim.Case, p *props.Set) {
+func AccountForReservationACLs(c *diagnose.Case, p *props.Set) {
 	const key = "yarn.acl.reservation-enable"
 	if p.Bool(key, false) {
 		c.Cite(p.Setting("false", key))
@@ -76,14 +77,14 @@ func AccountForReservationACLs(c *sim.Case, p *props.Set) {
 }
 
 // AccountForSlots works out a refusal by a limit on running apps, and offers to raise the limit.
-func AccountForSlots(c *sim.Case, cluster *sim.Sim, place diagnosis.Place, limit report.Setting) {
+func AccountForSlots(c *diagnose.Case, run *sim.Sim, place diagnosis.Place, limit report.Setting) {
 	why := &c.Why
 	c.Stepf("%d running + this app = %d, which is over the limit of %d", why.Count, why.Count+1, why.CountLimit)
-	c.Offer(place.Dial(limit, float64(why.CountLimit), float64(len(cluster.Apps)), 1, ""))
+	c.Offer(place.Dial(limit, float64(why.CountLimit), float64(len(run.Apps)), 1, ""))
 }
 
 // AccountForLifetime covers the lifetime that an app asked for itself. It offers whole minutes.
-func AccountForLifetime(c *sim.Case) {
+func AccountForLifetime(c *diagnose.Case) {
 	const minuteMs, mostTimes = 60_000, 100
 	lifetimeMs := c.App.Spec.LifetimeMs
 	if lifetimeMs <= 0 {
@@ -112,7 +113,7 @@ func Turn(p *props.Set, key string, fallback, to, step float64) diagnosis.Lever 
 
 // ShortenDelay tells of a delay of preemption that is far above its default, and returns the lever
 // that restores the default. What follows "preemption" in a sentence, and has a %s for the delay.
-func ShortenDelay(c *sim.Case, p *props.Set, key string, defaultMs int64, what string) diagnosis.Lever {
+func ShortenDelay(c *diagnose.Case, p *props.Set, key string, defaultMs int64, what string) diagnosis.Lever {
 	delayMs := p.Int64(key, defaultMs)
 	if delayMs <= 2*defaultMs {
 		return diagnosis.Lever{}

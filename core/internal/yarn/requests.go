@@ -3,6 +3,7 @@ package yarn
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -51,7 +52,7 @@ const (
 )
 
 // ClosenessOf is OffRack for an ask that may run anywhere.
-func ClosenessOf(ask *sim.Ask, node *sim.Node) Closeness {
+func ClosenessOf(ask *cluster.Ask, node *cluster.Node) Closeness {
 	switch wanted := ask.Spec.Locality; {
 	case wanted == nil:
 		return OffRack

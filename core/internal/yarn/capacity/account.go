@@ -12,14 +12,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // ledger works out one refusal. The figures are the Refusal's, or those that the
 // check left behind; the ledger adds where they come from.
 type ledger struct {
-	*sim.Case
+	*diagnose.Case
 	s *Scheduler
 	p *props.Set
 	// conf is the app's queue. It is nil if there is no such queue.
@@ -27,8 +27,8 @@ type ledger struct {
 	label string
 }
 
-// Account implements sim.Accountant.
-func (s *Scheduler) Account(c *sim.Case) {
+// Account implements diagnose.Accountant.
+func (s *Scheduler) Account(c *diagnose.Case) {
 	l := &ledger{Case: c, s: s, p: s.tree.Properties(), conf: s.tree.Find(c.Queue), label: c.Label()}
 	c.MinAllocation = *s.minAllocation()
 	if c.App.State == report.Rejected {

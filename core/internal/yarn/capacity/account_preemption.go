@@ -38,13 +38,13 @@ func (l *ledger) preemptBetweenQueues(leaf, borrower *queue) {
 	ignored := l.p.Float64(ignoredOverKey, defaultIgnoredOver)
 	noDeadZone := yarn.Turn(l.p, ignoredOverKey, defaultIgnoredOver, 0, -diagnosis.FractionStep)
 	deadZone := yarn.Scale(&l.quota(borrower.conf).Min, 1+ignored)
-	if l.s.compare(&borrower.books.Books[partition].Used, &deadZone) <= 0 {
+	if l.s.compare(&borrower.books.Usage[partition].Used, &deadZone) <= 0 {
 		l.Cite(l.p.Setting(textfmt.Number(ignored), ignoredOverKey))
 		l.Stepf("preemption leaves %s alone up to its guarantee × (1 + max_ignored_over_capacity %s) = %s", borrower.conf.Path, textfmt.Number(ignored), l.Format(deadZone))
 		obstacles = append(obstacles, noDeadZone)
 	}
 	balance := l.balanceLever()
-	if l.s.compare(&leaf.books.Books[partition].Used, &l.quota(leaf.conf).Min) >= 0 && balance.Steps > 0 {
+	if l.s.compare(&leaf.books.Usage[partition].Used, &l.quota(leaf.conf).Min) >= 0 && balance.Steps > 0 {
 		l.Stepf("%s is not under its guarantee, so preemption takes nothing for it from other queues", leaf.conf.Path)
 		obstacles = append(obstacles, balance)
 	}
@@ -117,7 +117,7 @@ func (l *ledger) preemptionObstacles(holder *queue) (levers []diagnosis.Lever) {
 	)
 
 	perRound := l.p.Float64(perRoundKey, defaultPerRound)
-	budget := yarn.Scale(&l.s.sim.Cluster, perRound)
+	budget := yarn.Scale(&l.s.sim.Total, perRound)
 	if holdsTasks, fits := l.holdsTaskWithin(holder, &budget); holdsTasks && !fits {
 		l.Cite(l.p.Setting(textfmt.Number(perRound), perRoundKey))
 		l.Stepf("one round of preemption may take total_preemption_per_round %s × the cluster = %s, which is less than any task of %s",

@@ -89,8 +89,8 @@ func (l *ledger) competitionBelow(top, leaf *queue) {
 	})
 	if borrower != nil {
 		l.guarantee()
-		l.Stepf("%s holds %s", l.conf.Path, l.Format(leaf.books.Books[partition].Used))
-		l.Stepf("%s holds %s, against a guarantee of %s", borrower.conf.Path, l.Format(borrower.books.Books[partition].Used), l.Format(l.quota(borrower.conf).Min))
+		l.Stepf("%s holds %s", l.conf.Path, l.Format(leaf.books.Usage[partition].Used))
+		l.Stepf("%s holds %s, against a guarantee of %s", borrower.conf.Path, l.Format(borrower.books.Usage[partition].Used), l.Format(l.quota(borrower.conf).Min))
 		l.preemptBetweenQueues(leaf, borrower)
 		l.offerCap(borrower.conf)
 		l.offerCapacity()
@@ -98,7 +98,7 @@ func (l *ledger) competitionBelow(top, leaf *queue) {
 	if len(leaf.active) <= 1 {
 		return
 	}
-	others := resource.Diff(leaf.books.Books[partition].Used, l.heldOn(partition))
+	others := resource.Diff(leaf.books.Usage[partition].Used, l.heldOn(partition))
 	if others[resource.Memory] > 0 {
 		l.Stepf("the other apps of %s hold %s", l.conf.Path, l.Format(others))
 	}
@@ -127,7 +127,7 @@ func (l *ledger) excess(q *queue) (most float32) {
 	partition := l.Why.Partition
 	for i, total := range l.s.sim.Partitions[partition][:l.Why.Counted] {
 		if total > 0 {
-			most = max(most, float32(q.books.Books[partition].Used[i]-l.quota(q.conf).Min[i])/float32(total))
+			most = max(most, float32(q.books.Usage[partition].Used[i]-l.quota(q.conf).Min[i])/float32(total))
 		}
 	}
 	return most

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -19,7 +19,7 @@ func (s *Scheduler) addToLeaf(a *app) {
 	q.slots.Running++
 	q.countApps(a.user, 1, 0)
 	q.pending = with(q.pending, a, compareByPriority)
-	if s.isPositive(&s.sim.Cluster) {
+	if s.isPositive(&s.sim.Total) {
 		s.activate(q)
 	}
 }
@@ -58,7 +58,7 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 func (q *queue) haunt(a *app) {
 	if i := slices.Index(q.pending, a); i >= 0 {
 		q.pending[i] = &app{
-			App:  &sim.App{Index: a.Index, Spec: a.Spec, ID: a.ID, AttemptMs: a.AttemptMs},
+			App:  &cluster.App{Index: a.Index, Spec: a.Spec, ID: a.ID, AttemptMs: a.AttemptMs},
 			leaf: q, user: a.user, terms: a.terms, attempt: attempt{runnable: true, reserved: make([]resource.Vector, len(q.lanes))},
 		}
 	}
@@ -148,6 +148,6 @@ func (s *Scheduler) userAMLimit(q *queue, u *user, partition int) *resource.Vect
 func (s *Scheduler) noteCurrentLimit(q *queue, limit *resource.Vector) {
 	ceiling := s.calc.RoundDown(&q.conf.Quotas[0].Max, s.minAllocation())
 	if current := s.lesser(&ceiling, limit); !current.Equal(&q.currentLimit) {
-		q.currentLimit, s.outcome.Stirred = *current, true
+		q.currentLimit, s.outcome.CounterMoved = *current, true
 	}
 }

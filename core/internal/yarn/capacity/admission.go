@@ -8,13 +8,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/mapping"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // submission is an app on its way in.
 type submission struct {
-	*sim.App
+	*cluster.App
 	user *workload.User
 	// name is the queue that it asked for or, if mapped, the path that a rule chose.
 	name   string
@@ -29,7 +30,7 @@ type submission struct {
 // Submit implements sim.Scheduler. The ResourceManager vets an app before the
 // scheduler creates its queue, so the app that causes a queue to be created
 // escapes that queue's maximum allocation, default priority and lifetimes.
-func (s *Scheduler) Submit(app *sim.App) (sim.Admission, *sim.Refusal) {
+func (s *Scheduler) Submit(app *cluster.App) (sim.Admission, *sim.Refusal) {
 	sub := &submission{App: app, user: &s.sim.Plan.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, mapping.DefaultQueue)}
 	if refusal := s.vet(sub); refusal != nil {
 		return sim.Admission{}, refusal

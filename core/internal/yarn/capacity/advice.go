@@ -9,20 +9,20 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // adviser looks for settings that YARN accepts, and that do not do what they seem to.
 type adviser struct {
 	*Scheduler
-	*sim.Advice
+	*diagnose.Advice
 	p  *props.Set
 	am resource.Vector
 }
 
-// Advise implements sim.Adviser.
-func (s *Scheduler) Advise(am *resource.Vector, advice *sim.Advice) (allowances []report.Allowance) {
+// Advise implements diagnose.Adviser.
+func (s *Scheduler) Advise(am *resource.Vector, advice *diagnose.Advice) (allowances []report.Allowance) {
 	a := &adviser{s, advice, s.tree.Properties(), s.normalize(am, s.maxAllocation(nil))}
 	s.root.walk(func(q *queue) {
 		for partition, total := range s.sim.Partitions {
@@ -70,7 +70,7 @@ func (a *adviser) allowance(q *queue, partition int) report.Allowance {
 // countAMs lets the first in whatever the limit, as YARN does.
 func (a *adviser) countAMs(most int, limit, maximum *resource.Vector) int64 {
 	charged := &app{terms: terms{amCharge: a.am}}
-	return sim.HowMany(&a.am, most, func(held resource.Vector) bool {
+	return diagnose.HowMany(&a.am, most, func(held resource.Vector) bool {
 		return a.fitsAM(charged, &held, maximum) && (held.IsZero() || a.fitsAM(charged, &held, limit))
 	})
 }
@@ -148,7 +148,7 @@ func (a *adviser) reviewCalculator() {
 			return
 		}
 	}
-	cluster := &a.sim.Cluster
+	cluster := &a.sim.Total
 	for i := range a.sim.Plan.Apps {
 		spec := &a.sim.Plan.Apps[i]
 		for _, stage := range spec.Stages {

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // app is the scheduler's own state for a live app.
 type app struct {
-	*sim.App
+	*cluster.App
 	leaf *queue
 	user *user
 	terms
@@ -48,7 +48,7 @@ type attempt struct {
 }
 
 // enroll starts to track an app that has been accepted into a leaf.
-func (s *Scheduler) enroll(simApp *sim.App, leaf *queue, admitted terms) {
+func (s *Scheduler) enroll(simApp *cluster.App, leaf *queue, admitted terms) {
 	if s.apps == nil {
 		s.apps = make([]*app, len(s.sim.Apps))
 	}
@@ -57,7 +57,7 @@ func (s *Scheduler) enroll(simApp *sim.App, leaf *queue, admitted terms) {
 }
 
 // AttemptStarted implements sim.Scheduler.
-func (s *Scheduler) AttemptStarted(simApp *sim.App) {
+func (s *Scheduler) AttemptStarted(simApp *cluster.App) {
 	a := s.apps[simApp.Index]
 	a.attempt = attempt{reserved: make([]resource.Vector, len(a.leaf.lanes))}
 	if a.Attempt > 1 {
@@ -69,7 +69,7 @@ func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 }
 
 // AttemptEnded implements sim.Scheduler.
-func (s *Scheduler) AttemptEnded(simApp *sim.App) {
+func (s *Scheduler) AttemptEnded(simApp *cluster.App) {
 	a := s.apps[simApp.Index]
 	s.markAppStale(a)
 	s.removeFromLeaf(a)
@@ -77,14 +77,14 @@ func (s *Scheduler) AttemptEnded(simApp *sim.App) {
 }
 
 // Ended implements sim.Scheduler.
-func (s *Scheduler) Ended(simApp *sim.App) {
+func (s *Scheduler) Ended(simApp *cluster.App) {
 	s.stopsAsking(s.apps[simApp.Index], s.apps[simApp.Index].user)
 	s.apps[simApp.Index] = nil
 	s.liveApps--
 }
 
 // Asked implements sim.Scheduler.
-func (s *Scheduler) Asked(simApp *sim.App, opened bool) {
+func (s *Scheduler) Asked(simApp *cluster.App, opened bool) {
 	a := s.apps[simApp.Index]
 	for _, ask := range a.Asks {
 		if !slices.Contains(a.partitions, ask.Partition) {
@@ -123,7 +123,7 @@ func (s *Scheduler) markAppStale(a *app) {
 }
 
 // Released implements sim.Scheduler.
-func (s *Scheduler) Released(c *sim.Container) {
+func (s *Scheduler) Released(c *cluster.Container) {
 	a := s.apps[c.App.Index]
 	if c.Reserved {
 		a.dropReservation(c)
@@ -133,7 +133,7 @@ func (s *Scheduler) Released(c *sim.Container) {
 	s.forgetKillable(a, c)
 }
 
-func (a *app) dropReservation(c *sim.Container) {
+func (a *app) dropReservation(c *cluster.Container) {
 	a.reserved[c.Node.Partition].Sub(c.Size)
-	c.Ask.Tally.ReReservations = 0
+	c.Ask.Counters.ReReservations = 0
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // tendAutoQueues runs queueExpiryTask or queueManagementTask.
-func (s *Scheduler) tendAutoQueues(task int) (restless bool) {
+func (s *Scheduler) tendAutoQueues(task int) (waitsOnTime bool) {
 	if task == queueExpiryTask {
 		return s.tree.Expire(s.sim.Now(), load{s}, s.follow)
 	}
@@ -21,15 +21,15 @@ func (s *Scheduler) tendAutoQueues(task int) (restless bool) {
 }
 
 func (s *Scheduler) setAutoQueueMonitors() {
-	s.sim.Every(queueExpiryTask, s.tree.Options.ExpiryMs)
-	s.sim.Every(queueManagementTask, s.tree.Options.ManagementMs)
+	s.sim.Timers.Every(queueExpiryTask, s.tree.Options.ExpiryMs)
+	s.sim.Timers.Every(queueManagementTask, s.tree.Options.ManagementMs)
 }
 
 // follow catches up with a queue that has been created or removed somewhere under top.
 func (s *Scheduler) follow(top *hierarchy.Queue) {
 	q := s.queues[top.Path]
 	s.mirror(top, q.parent)
-	s.applyQuotas(q, s.sim.Cluster)
+	s.applyQuotas(q, s.sim.Total)
 }
 
 // load implements hierarchy.Load.
@@ -44,7 +44,7 @@ func (l load) Apps(path string) int {
 
 func (l load) Touched(path string, partition int) bool {
 	q := l.s.queues[path]
-	return q != nil && q.books.Books[partition].Touched
+	return q != nil && q.books.Usage[partition].Touched
 }
 
 func (l load) Oldest(path string) (id int) {

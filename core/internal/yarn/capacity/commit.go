@@ -2,7 +2,7 @@ package capacity
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // commit books a proposal, unless a second look at the limits refuses it.
@@ -18,11 +18,11 @@ func (s *Scheduler) commit(o *offer) bool {
 		return false
 	}
 	a := o.app
-	var c *sim.Container
+	var c *cluster.Container
 	if o.reserve {
 		c = s.sim.Reserve(o.ask, o.node)
 		a.reserved[o.partition].Add(c.Size)
-		o.ask.Tally.ReReservations = 0
+		o.ask.Counters.ReReservations = 0
 	} else {
 		c = s.sim.Allocate(o.ask, o.node)
 	}
@@ -55,7 +55,7 @@ func (s *Scheduler) withinUserLimit(o *offer, freed *resource.Vector) bool {
 // would take over its maximum in any counted resource.
 func (s *Scheduler) exceededMaximum(o *offer, freed *resource.Vector) *queue {
 	for q := o.app.leaf; q != nil; q = q.parent {
-		maximum, used := &q.conf.Quotas[o.partition].Max, &q.books.Books[o.partition].Used
+		maximum, used := &q.conf.Quotas[o.partition].Max, &q.books.Usage[o.partition].Used
 		if o.borrowing {
 			maximum = &s.sim.Partitions[o.partition]
 		}
@@ -69,7 +69,7 @@ func (s *Scheduler) exceededMaximum(o *offer, freed *resource.Vector) *queue {
 }
 
 // granted follows a container's start.
-func (s *Scheduler) granted(a *app, c *sim.Container) {
+func (s *Scheduler) granted(a *app, c *cluster.Container) {
 	s.markPathStale(a.leaf, c.Ask.Partition)
 	if c.Ask.Spec.Request != nil {
 		a.leakDemand(c.Ask)

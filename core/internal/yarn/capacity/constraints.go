@@ -7,6 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -14,7 +15,7 @@ import (
 // standingRequest is a scheduling request that an attempt has made. YARN keeps it even once it is met.
 type standingRequest struct {
 	stage   *workload.Stage `checkpoint:"share"`
-	shape   sim.Shape
+	shape   cluster.Shape
 	granted int64
 }
 
@@ -23,20 +24,20 @@ func (a *app) isAsking() bool { return len(a.Asks)+len(a.requests) > 0 }
 
 // shapeRequest checks neither size nor label, as YARN does not for a scheduling
 // request: one that is too large is cut down, and one for a closed label waits.
-func (s *Scheduler) shapeRequest(a *app, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+func (s *Scheduler) shapeRequest(a *app, stage *workload.Stage) (cluster.Shape, *sim.Refusal) {
 	if !s.tree.Settings.TakesConstraints {
-		return sim.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which YARN refuses unless %s is scheduler", yarn.ConstraintHandlerKey)
+		return cluster.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which YARN refuses unless %s is scheduler", yarn.ConstraintHandlerKey)
 	}
 	size := s.normalize(&stage.Size, s.maxAllocation(nil))
 	for _, standing := range a.requests {
 		if standing.stage == stage && *standing.shape.Size != size {
-			return sim.Shape{}, sim.Refuse(report.AboveMaxAllocation, "a change to the maximum allocation has resized its scheduling request, which YARN refuses")
+			return cluster.Shape{}, sim.Refuse(report.AboveMaxAllocation, "a change to the maximum allocation has resized its scheduling request, which YARN refuses")
 		} else if standing.stage == stage {
 			return standing.shape, nil
 		}
 	}
 	label := cmp.Or(stage.Label, a.leaf.conf.DefaultLabel)
-	shape := sim.Shape{Size: &size, Partition: s.sim.Plan.AbsentPartition(label)}
+	shape := cluster.Shape{Size: &size, Partition: s.sim.Plan.AbsentPartition(label)}
 	var refusal *sim.Refusal
 	if shape.Partition < 0 {
 		shape.Partition, refusal = s.partition(nil, label)
@@ -47,7 +48,7 @@ func (s *Scheduler) shapeRequest(a *app, stage *workload.Stage) (sim.Shape, *sim
 
 // leakDemand follows a scheduling request's container, which YARN does not take off what is
 // pending. The app seems to want it again for the rest of the attempt, and its queues for good.
-func (a *app) leakDemand(ask *sim.Ask) {
+func (a *app) leakDemand(ask *cluster.Ask) {
 	for i := range a.requests {
 		if a.requests[i].stage == ask.Spec {
 			a.requests[i].granted++
@@ -75,7 +76,7 @@ func (a *app) demand(partition int) (sum resource.Vector) {
 
 // isForbidden checks the node on offer. Either answer depends on the node: an ask
 // that is allowed here can block its leaf, and let the next app by elsewhere.
-func (s *Scheduler) isForbidden(ask *sim.Ask, node *sim.Node) bool {
+func (s *Scheduler) isForbidden(ask *cluster.Ask, node *cluster.Node) bool {
 	if ask.Spec.Request == nil {
 		return false
 	}
@@ -86,13 +87,13 @@ func (s *Scheduler) isForbidden(ask *sim.Ask, node *sim.Node) bool {
 
 // isStalled reports whether a reservation has its room, but a constraint has turned against
 // the node since. YARN then neither meets it nor gives it up.
-func (s *Scheduler) isStalled(c *sim.Container) bool {
+func (s *Scheduler) isStalled(c *cluster.Container) bool {
 	return s.sim.Forbids(c.Ask, c.Node) != nil &&
 		(s.calc.Fits(c.Size, &c.Node.Free) || s.victimsFor(s.apps[c.App.Index].leaf, c.Ask, c.Node) != nil)
 }
 
 // forbidden words the refusal of an ask that fits only on nodes that its constraint rules out.
-func (s *Scheduler) forbidden(ask *sim.Ask, first *sim.Node, nodes int64) sim.Refusal {
+func (s *Scheduler) forbidden(ask *cluster.Ask, first *cluster.Node, nodes int64) sim.Refusal {
 	whole, part := ask.Spec.Request.Constraint, s.sim.Forbids(ask, first)
 	why := *sim.Refuse(report.Constraint, "its constraint %s rules out the %s with room", whole.Text, textfmt.Count(nodes, "node"))
 	if why.Need, why.Count = *ask.Size, nodes; part != whole {

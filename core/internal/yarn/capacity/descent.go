@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // offer is one node on its way down the tree, and the proposal that it meets.
 type offer struct {
-	node      *sim.Node
+	node      *cluster.Node
 	partition int
 	// borrowing is the second pass over a non-exclusive partition, for unlabelled asks.
 	borrowing bool
@@ -42,7 +42,7 @@ const (
 
 // offerTree reports whether some app made a proposal.
 func (s *Scheduler) offerTree(o *offer) bool {
-	if s.sim.Picks() {
+	if s.sim.Hooks.HasPick() {
 		return s.offerByPick(o)
 	}
 	return s.offerRoot(o)
@@ -60,7 +60,7 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 		return declined
 	}
 	if own := &q.lanes[o.partition]; !o.borrowing && !own.withheld.Equal(&o.withheld) {
-		own.withheld, s.outcome.Stirred = o.withheld, true
+		own.withheld, s.outcome.CounterMoved = o.withheld, true
 	}
 	if q.conf.Leaf {
 		return s.offerLeaf(q, o, limit, keep)
@@ -68,7 +68,7 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 	ceiling := s.ceiling(q, o.partition, o.borrowing, limit)
 	if !s.belowCeiling(q, o.partition, ceiling, nil) {
 		// A parent counts on the default partition's reservations, in memory and vcores only.
-		reserved := &q.books.Books[0].Reserved
+		reserved := &q.books.Usage[0].Reserved
 		if !s.belowCeiling(q, o.partition, ceiling, &resource.Vector{reserved[resource.Memory], reserved[resource.VCores]}) {
 			return declined
 		}
@@ -98,7 +98,7 @@ func (s *Scheduler) offerQueue(q *queue, o *offer, limit, keep *resource.Vector)
 
 // findSpare sets spare to what is left to a parent that may hold up to limit.
 func (s *Scheduler) findSpare(spare *resource.Vector, q *queue, partition int, limit *resource.Vector) {
-	most, used, killable := s.lesser(limit, &q.conf.Quotas[partition].Max), &q.books.Books[partition].Used, &q.lanes[partition].killable.sum
+	most, used, killable := s.lesser(limit, &q.conf.Quotas[partition].Max), &q.books.Usage[partition].Used, &q.lanes[partition].killable.sum
 	for i := range s.calc.Counted() {
 		spare[i] = most[i] - used[i] + killable[i]
 	}
@@ -106,7 +106,7 @@ func (s *Scheduler) findSpare(spare *resource.Vector, q *queue, partition int, l
 
 // findLimit sets limit to what a child could hold if it took all that its parent has spare.
 func (s *Scheduler) findLimit(limit *resource.Vector, child *queue, partition int, spare *resource.Vector) {
-	s.calc.RoundSumDown(limit, spare, &child.books.Books[partition].Used, s.minAllocation())
+	s.calc.RoundSumDown(limit, spare, &child.books.Usage[partition].Used, s.minAllocation())
 }
 
 // ceiling is the lesser of a queue's maximum and its limit. Borrowers ignore both.
@@ -121,7 +121,7 @@ func (s *Scheduler) ceiling(q *queue, partition int, borrowing bool, limit *reso
 // reserved is not nil, whether it would after giving up those reservations. A
 // parent does not count what is killable.
 func (s *Scheduler) belowCeiling(q *queue, partition int, ceiling, reserved *resource.Vector) bool {
-	used := &q.books.Books[partition].Used
+	used := &q.books.Usage[partition].Used
 	if killable := &q.lanes[partition].killable.sum; !q.conf.Leaf && !killable.IsZero() {
 		used = new(resource.Diff(*used, *killable))
 	}
@@ -141,7 +141,7 @@ func (s *Scheduler) offerLeaf(q *queue, o *offer, limit, headroom *resource.Vect
 	q.reorder()
 	ceiling := s.ceiling(q, o.partition, o.borrowing, limit)
 	*headroom = *ceiling
-	headroom.Sub(&q.books.Books[o.partition].Used)
+	headroom.Sub(&q.books.Usage[o.partition].Used)
 
 	// In a full leaf only apps with reservations to trade may go on, and the first
 	// app without any, asking or not, ends the turn.
@@ -149,7 +149,7 @@ func (s *Scheduler) offerLeaf(q *queue, o *offer, limit, headroom *resource.Vect
 	if isFull || len(apps) == 0 {
 		apps = q.active
 	}
-	if s.sim.Sharing() {
+	if s.sim.Hooks.HasShare() {
 		apps = s.byUserShare(apps, o.partition)
 	}
 	var shared *resource.Vector

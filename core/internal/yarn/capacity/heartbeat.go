@@ -3,11 +3,12 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
 )
 
 // HasRoom implements sim.Scheduler.
-func (s *Scheduler) HasRoom(node *sim.Node) bool {
+func (s *Scheduler) HasRoom(node *cluster.Node) bool {
 	if s.killableByNode == nil {
 		return s.calc.Fits(s.minAllocation(), &node.Free)
 	}
@@ -16,8 +17,8 @@ func (s *Scheduler) HasRoom(node *sim.Node) bool {
 }
 
 // Beat implements sim.Scheduler.
-func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
-	s.outcome = sim.Outcome{}
+func (s *Scheduler) Beat(node *cluster.Node) heartbeat.Outcome {
+	s.outcome = heartbeat.Outcome{}
 	if node.Reservation != nil {
 		s.retryReservation(node)
 	} else if s.HasRoom(node) {
@@ -29,7 +30,7 @@ func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
 
 // fill offers a node again and again, until no one takes it or a cap is reached.
 // A proposal counts toward the caps even if its commit fails.
-func (s *Scheduler) fill(node *sim.Node) {
+func (s *Scheduler) fill(node *cluster.Node) {
 	options := &s.tree.Options
 	proposals, offSwitch, failures := 0, 0, 0
 	for s.HasRoom(node) {
@@ -58,7 +59,7 @@ const maxFailedCommits = 1000
 
 // retryReservation is the whole beat of a reserved node. A reservation was
 // charged when it was made, so no limit is checked again.
-func (s *Scheduler) retryReservation(node *sim.Node) {
+func (s *Scheduler) retryReservation(node *cluster.Node) {
 	c := node.Reservation
 	if c.Ask.Pending == 0 {
 		s.sim.Unreserve(node)
@@ -66,7 +67,7 @@ func (s *Scheduler) retryReservation(node *sim.Node) {
 	}
 	s.countMissed(c.Ask)
 	a, fits := s.apps[c.App.Index], s.calc.Fits(c.Size, &node.Free)
-	var victims []*sim.Container
+	var victims []*cluster.Container
 	if !fits {
 		victims = s.victimsFor(a.leaf, c.Ask, node)
 	}
@@ -81,8 +82,8 @@ func (s *Scheduler) retryReservation(node *sim.Node) {
 }
 
 // Repeat implements sim.Scheduler.
-func (s *Scheduler) Repeat(node *sim.Node, times int64) {
+func (s *Scheduler) Repeat(node *cluster.Node, times int64) {
 	if !node.Draining && !s.isStalled(node.Reservation) {
-		node.Reservation.Ask.Tally.ReReservations += times
+		node.Reservation.Ask.Counters.ReReservations += times
 	}
 }

@@ -5,22 +5,22 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // killable is the containers that lazy preemption has condemned in one queue or
 // on one node. They run on until a queue under its guarantee needs their room.
 type killable struct {
-	containers java.HashSet[*sim.Container]
+	containers java.HashSet[*cluster.Container]
 	sum        resource.Vector
 }
 
-func (k *killable) add(c *sim.Container) {
+func (k *killable) add(c *cluster.Container) {
 	k.containers.Add(c.Hash(), c)
 	k.sum.Add(c.Size)
 }
 
-func (k *killable) remove(c *sim.Container) {
+func (k *killable) remove(c *cluster.Container) {
 	before := k.containers.Len()
 	if k.containers.Remove(c); k.containers.Len() < before {
 		k.sum.Sub(c.Size)
@@ -28,7 +28,7 @@ func (k *killable) remove(c *sim.Container) {
 }
 
 // KillableOn implements preemption.Scheduler.
-func (s *Scheduler) KillableOn(node *sim.Node) resource.Vector {
+func (s *Scheduler) KillableOn(node *cluster.Node) resource.Vector {
 	if k := s.killableByNode[node.Index]; k != nil {
 		return k.sum
 	}
@@ -36,18 +36,18 @@ func (s *Scheduler) KillableOn(node *sim.Node) resource.Vector {
 }
 
 // IsCondemned implements preemption.Scheduler.
-func (s *Scheduler) IsCondemned(c *sim.Container) bool { return s.counted[c] }
+func (s *Scheduler) IsCondemned(c *cluster.Container) bool { return s.counted[c] }
 
 // Condemn implements preemption.Scheduler. YARN counts a container against its
 // queues again each time that it is condemned, and takes it off only once.
-func (s *Scheduler) Condemn(c *sim.Container) {
-	if !c.Doomed {
+func (s *Scheduler) Condemn(c *cluster.Container) {
+	if !c.MarkedForPreemption {
 		s.sim.Changed()
 	} else {
-		s.sim.Stir()
+		s.sim.Hints.OfferAgain()
 	}
 	if s.killableByNode == nil {
-		s.killableByNode, s.counted = map[int]*killable{}, map[*sim.Container]bool{}
+		s.killableByNode, s.counted = map[int]*killable{}, map[*cluster.Container]bool{}
 	}
 	for q := s.apps[c.App.Index].leaf; q != nil && q.countsKillable; q = q.parent {
 		s.counted[c] = true
@@ -55,20 +55,20 @@ func (s *Scheduler) Condemn(c *sim.Container) {
 		k.containers.Remove(c)
 		k.add(c)
 	}
-	if c.Doomed || c.Reserved {
+	if c.MarkedForPreemption || c.Reserved {
 		return
 	}
 	if s.killableByNode[c.Node.Index] == nil {
 		s.killableByNode[c.Node.Index] = &killable{}
 	}
-	c.Doomed = true
+	c.MarkedForPreemption = true
 	s.killableByNode[c.Node.Index].add(c)
-	s.sim.Review(c.Node)
+	s.sim.Hints.NodeChanged(c.Node)
 }
 
 // forgetKillable follows a container's end. As in YARN, a queue from which the
 // app has moved goes on counting it.
-func (s *Scheduler) forgetKillable(a *app, c *sim.Container) {
+func (s *Scheduler) forgetKillable(a *app, c *cluster.Container) {
 	if s.killableByNode == nil {
 		return
 	}
@@ -76,14 +76,14 @@ func (s *Scheduler) forgetKillable(a *app, c *sim.Container) {
 		q.lanes[c.Node.Partition].killable.remove(c)
 	}
 	delete(s.counted, c)
-	if c.Doomed {
+	if c.MarkedForPreemption {
 		s.killableByNode[c.Node.Index].remove(c)
 	}
 }
 
 // victimsFor returns the killable containers whose end would let an ask run on a
 // node where it does not fit, or nothing if that is not allowed or not enough.
-func (s *Scheduler) victimsFor(leaf *queue, ask *sim.Ask, node *sim.Node) (victims []*sim.Container) {
+func (s *Scheduler) victimsFor(leaf *queue, ask *cluster.Ask, node *cluster.Node) (victims []*cluster.Container) {
 	k := s.killableByNode[node.Index]
 	if k == nil || !s.isUnderGuarantee(leaf, node.Partition) {
 		return nil
@@ -104,9 +104,9 @@ func (s *Scheduler) victimsFor(leaf *queue, ask *sim.Ask, node *sim.Node) (victi
 }
 
 func (s *Scheduler) isUnderGuarantee(leaf *queue, partition int) bool {
-	quota, used, total := &leaf.conf.Quotas[partition], &leaf.books.Books[partition].Used, &s.sim.Partitions[partition]
-	if s.sim.Sharing() {
-		return s.sim.Fullness(leaf.books, partition) < 1
+	quota, used, total := &leaf.conf.Quotas[partition], &leaf.books.Usage[partition].Used, &s.sim.Partitions[partition]
+	if s.sim.Hooks.HasShare() {
+		return s.sim.Hooks.Fullness(leaf.books, partition) < 1
 	}
 	if quota.Min.IsZero() {
 		return s.calc.Divide(total, used, total) < quota.AbsoluteCapacity
@@ -116,7 +116,7 @@ func (s *Scheduler) isUnderGuarantee(leaf *queue, partition int) bool {
 
 // evict kills the victims of a leaf's proposal. YARN counts on the room of those
 // in the same leaf but does not kill them, and so overfills the node.
-func (s *Scheduler) evict(victims []*sim.Container, leaf *queue) {
+func (s *Scheduler) evict(victims []*cluster.Container, leaf *queue) {
 	for _, c := range victims {
 		if c.App.Queue != leaf.books {
 			s.sim.Preempt(c)
@@ -128,11 +128,11 @@ func (s *Scheduler) evict(victims []*sim.Container, leaf *queue) {
 // that an allocation has taken over its maximum.
 func (s *Scheduler) enforceMaximums(leaf *queue, partition int) {
 	for q := leaf.parent; q != nil; q = q.parent {
-		k, used, maximum := &q.lanes[partition].killable, &q.books.Books[partition].Used, &q.conf.Quotas[partition].Max
+		k, used, maximum := &q.lanes[partition].killable, &q.books.Usage[partition].Used, &q.conf.Quotas[partition].Max
 		if k.containers.Len() == 0 || s.compare(used, maximum) <= 0 {
 			continue
 		}
-		for _, c := range slices.SortedFunc(k.containers.All(), sim.CompareContainers) {
+		for _, c := range slices.SortedFunc(k.containers.All(), cluster.CompareContainers) {
 			switch {
 			case c.Ended || s.calc.Compare(&s.sim.Partitions[partition], used, maximum) <= 0:
 			case c.Reserved:

@@ -2,7 +2,7 @@ package capacity
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // count raises one of an ask's tallies. No threshold exceeds the number of
@@ -10,57 +10,57 @@ import (
 func (s *Scheduler) count(tally *int64) {
 	if *tally <= int64(len(s.sim.Nodes)) {
 		*tally++
-		s.outcome.Stirred = true
+		s.outcome.CounterMoved = true
 		s.bePatient(int64(len(s.sim.Nodes)) + 1)
 	}
 }
 
-func (s *Scheduler) countMissed(ask *sim.Ask) {
+func (s *Scheduler) countMissed(ask *cluster.Ask) {
 	if ask.Spec.Locality != nil {
 		s.particulars++
-		s.count(&ask.Tally.Missed)
+		s.count(&ask.Counters.Missed)
 	}
 }
 
 // resetMissed acts on a proposal, whether or not its commit will succeed.
 func (s *Scheduler) resetMissed(o *offer) {
-	tally := o.ask.Tally
+	tally := o.ask.Counters
 	if o.closeness == yarn.OnHost || o.closeness == yarn.OnRack && s.tree.Options.RackLocalityReset {
 		tally.Missed = 0
 	}
 	if o.partition == 0 {
 		tally.MissedAtHome = 0
 	}
-	if tally != o.ask.Tally {
-		o.ask.Tally, s.outcome.Stirred = tally, true
+	if tally != o.ask.Counters {
+		o.ask.Counters, s.outcome.CounterMoved = tally, true
 	}
 }
 
 // hasWaitedToBorrow counts an offer to an unlabelled ask, which may borrow once
 // it has had as many as there are nodes.
-func (s *Scheduler) hasWaitedToBorrow(ask *sim.Ask, borrowing bool) bool {
+func (s *Scheduler) hasWaitedToBorrow(ask *cluster.Ask, borrowing bool) bool {
 	if ask.Partition == 0 && len(s.lenders) > 0 {
-		s.count(&ask.Tally.MissedAtHome)
+		s.count(&ask.Counters.MissedAtHome)
 	}
-	return !borrowing || ask.Tally.MissedAtHome >= int64(s.sim.NodeCount)
+	return !borrowing || ask.Counters.MissedAtHome >= int64(s.sim.NodeCount)
 }
 
 // acceptsCloseness reports whether the ask has missed enough offers to settle
 // for this one. The wait for any node can be the shorter of the two, and a node
 // in a wanted rack is then taken as if it were in none.
-func (s *Scheduler) acceptsCloseness(ask *sim.Ask, c *yarn.Closeness) bool {
-	if ask.Spec.Locality == nil || *c == yarn.OnHost || *c == yarn.OnRack && ask.Tally.Missed > s.rackDelay() {
+func (s *Scheduler) acceptsCloseness(ask *cluster.Ask, c *yarn.Closeness) bool {
+	if ask.Spec.Locality == nil || *c == yarn.OnHost || *c == yarn.OnRack && ask.Counters.Missed > s.rackDelay() {
 		return true
 	}
 	*c = yarn.OffRack
-	return ask.Tally.Missed > s.offRackDelay(ask)
+	return ask.Counters.Missed > s.offRackDelay(ask)
 }
 
 func (s *Scheduler) rackDelay() int64 {
 	return int64(min(s.sim.NodeCount, s.tree.Options.NodeLocalityDelay))
 }
 
-func (s *Scheduler) offRackDelay(ask *sim.Ask) int64 {
+func (s *Scheduler) offRackDelay(ask *cluster.Ask) int64 {
 	options, nodes := &s.tree.Options, s.sim.NodeCount
 	if options.RackLocalityDelay > -1 {
 		return int64(min(nodes, options.NodeLocalityDelay+options.RackLocalityDelay))

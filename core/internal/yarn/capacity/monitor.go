@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // setPreemption follows a start or a refresh. A monitor that is already running
@@ -14,11 +14,11 @@ import (
 func (s *Scheduler) setPreemption(options preemption.Options) {
 	if options.Enabled != s.monitor.Options.Enabled {
 		s.monitor = preemption.Monitor{}
-		s.sim.Every(preemptionTask, options.IntervalMs)
+		s.sim.Timers.Every(preemptionTask, options.IntervalMs)
 	}
 	s.monitor.Options = options
 	s.root.walk(func(q *queue) { q.countsKillable = true })
-	s.sim.GiveUpAfter(preemptionTask, options.PatienceMs())
+	s.sim.Timers.GiveUpAfter(preemptionTask, options.PatienceMs())
 }
 
 // Queue implements preemption.Scheduler.
@@ -32,7 +32,7 @@ type monitored struct {
 	q *queue
 }
 
-func (m monitored) Books() *sim.Queue                      { return m.q.books }
+func (m monitored) Usage() *cluster.Queue                  { return m.q.books }
 func (m monitored) Killable(partition int) resource.Vector { return m.q.lanes[partition].killable.sum }
 
 func (m monitored) Reorder() (activated bool) {
@@ -55,7 +55,7 @@ func (m monitored) Demand(partition int) (all, unreserved resource.Vector) {
 	for _, a := range m.q.active {
 		if !a.user.isPresent {
 			m.q.readmit(a.user)
-			m.s.sim.Stir()
+			m.s.sim.Hints.OfferAgain()
 		}
 	}
 	shared := m.s.sharedUserLimit(m.q, partition, false)
@@ -90,7 +90,7 @@ func (m monitored) Apps() []preemption.App {
 	return apps
 }
 
-func (m monitored) User(app *sim.App, partition int) (used, limit resource.Vector) {
+func (m monitored) User(app *cluster.App, partition int) (used, limit resource.Vector) {
 	q, u := m.q, m.s.joinUser(m.q, app.Spec.User)
 	cached := &q.lanes[partition].amongAll
 	if cached.version != q.version {

@@ -3,13 +3,13 @@ package capacity
 import (
 	"fmt"
 
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // Move implements sim.Scheduler. The app keeps its containers whatever the new
 // queue's limits, but gets no more until it fits under that queue's AM limits.
 // The move is made in the name of the app's user, and creates no queue.
-func (s *Scheduler) Move(simApp *sim.App, name string) error {
+func (s *Scheduler) Move(simApp *cluster.App, name string) error {
 	a, conf := s.apps[simApp.Index], s.tree.Find(s.insidePlan(name))
 	to, refusal := s.asLeaf(conf, name)
 	if refusal == nil {

@@ -6,19 +6,19 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // proposal is what an app would do with the node on offer.
 type proposal struct {
 	app *app
-	ask *sim.Ask
+	ask *cluster.Ask
 	// reserve says that the ask does not fit yet, and would hold the node.
 	reserve bool
 	// trade is a node whose reservation the app gives up for this one.
-	trade *sim.Node
+	trade *cluster.Node
 	// victims are the killable containers whose room the proposal needs.
-	victims   []*sim.Container
+	victims   []*cluster.Container
 	closeness yarn.Closeness
 }
 
@@ -39,7 +39,7 @@ func (s *Scheduler) offerApp(a *app, o *offer, headroom, excess *resource.Vector
 		if !s.hasWaitedToBorrow(ask, o.borrowing) {
 			return declined
 		}
-		if s.sim.Steered() {
+		if s.sim.Hooks.HasPlacement() {
 			if result, decisive := s.steer(a, ask, o, headroom, excess); decisive {
 				return result
 			}
@@ -57,7 +57,7 @@ func (s *Scheduler) offerApp(a *app, o *offer, headroom, excess *resource.Vector
 }
 
 // fitsHeadroom lets an app count its own reservations as room.
-func (s *Scheduler) fitsHeadroom(a *app, ask *sim.Ask, partition int, headroom *resource.Vector) bool {
+func (s *Scheduler) fitsHeadroom(a *app, ask *cluster.Ask, partition int, headroom *resource.Vector) bool {
 	room := *headroom
 	if s.tree.Options.ContinueLooking {
 		room.Add(&a.reserved[partition])
@@ -72,7 +72,7 @@ func (s *Scheduler) fitOnNode(o *offer, headroom, excess *resource.Vector) bool 
 		return false
 	}
 	overdraft := resource.Diff(*ask.Size, *headroom)
-	mustFree := s.calc.Greater(&s.sim.Cluster, &overdraft, excess)
+	mustFree := s.calc.Greater(&s.sim.Total, &overdraft, excess)
 	isOver := continueLooking && s.calc.AnyPositive(mustFree)
 	if !s.calc.Fits(ask.Size, &node.Free) {
 		if o.victims = s.victimsFor(o.app.leaf, ask, node); o.victims == nil {
@@ -97,7 +97,7 @@ func (s *Scheduler) fitOnNode(o *offer, headroom, excess *resource.Vector) bool 
 
 // mayTakeAnotherNode lets an ask hold more nodes than it has containers pending
 // once its reservations have starved, and the smaller the ask, the sooner.
-func (s *Scheduler) mayTakeAnotherNode(a *app, ask *sim.Ask) bool {
+func (s *Scheduler) mayTakeAnotherNode(a *app, ask *cluster.Ask) bool {
 	reserved := int64(ask.Reserved.Len())
 	if ask.Pending > reserved {
 		return true
@@ -105,7 +105,7 @@ func (s *Scheduler) mayTakeAnotherNode(a *app, ask *sim.Ask) bool {
 	largest := &a.leaf.conf.MaxAllocation
 	aboveMinimum := resource.Diff(*largest, *s.minAllocation())
 	smallness := 1 - min(s.calc.Ratio(ask.Size, largest), s.calc.Ratio(&aboveMinimum, largest))
-	starvation := java.Int(float64(float32(float32(ask.Tally.ReReservations) / float32(reserved) * smallness)))
+	starvation := java.Int(float64(float32(float32(ask.Counters.ReReservations) / float32(reserved) * smallness)))
 	if int64(starvation)+ask.Pending > reserved {
 		return true
 	}
@@ -119,5 +119,5 @@ func (s *Scheduler) mayTakeAnotherNode(a *app, ask *sim.Ask) bool {
 func (s *Scheduler) bePatient(seconds int64) {
 	const longest = 1 << 24
 	s.particulars++
-	s.outcome.AnyNode, s.outcome.PatienceS = false, max(s.outcome.PatienceS, min(seconds, longest))
+	s.outcome.AnyNode, s.outcome.WaitS = false, max(s.outcome.WaitS, min(seconds, longest))
 }

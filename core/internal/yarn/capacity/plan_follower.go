@@ -8,6 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
@@ -113,7 +114,7 @@ func (p planQueue) Entitle(c reservation.Child) {
 }
 
 // Apps leaves out those that max-parallel-apps holds back, so their queue outlives its reservation until they run.
-func (p planQueue) Apps(name string) (apps []*sim.App) {
+func (p planQueue) Apps(name string) (apps []*cluster.App) {
 	q := p.child(name)
 	for _, a := range slices.Concat(q.pending, q.active) {
 		apps = append(apps, a.App)
@@ -121,7 +122,7 @@ func (p planQueue) Apps(name string) (apps []*sim.App) {
 	return apps
 }
 
-func (p planQueue) Shift(app *sim.App) error {
+func (p planQueue) Shift(app *cluster.App) error {
 	return p.s.transfer(p.s.apps[app.Index], p.child(p.DefaultChild()))
 }
 
@@ -129,7 +130,7 @@ func (p planQueue) Shift(app *sim.App) error {
 func (p planQueue) Settle(isNew bool) {
 	if isNew && !p.asReleased {
 		p.s.tree.ResizePlan(p.conf)
-		p.s.applyQuotas(p.s.root, p.s.sim.Cluster)
+		p.s.applyQuotas(p.s.root, p.s.sim.Total)
 	} else {
 		p.walk(p.s.publishQuotas)
 	}

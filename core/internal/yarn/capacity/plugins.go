@@ -3,14 +3,15 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
 )
 
-// Counted implements sim.Pluggable.
+// Counted implements hooks.Scheduler.
 func (s *Scheduler) Counted() int { return s.calc.Counted() }
 
-// Claim implements sim.Pluggable. A queue weighs its percentage of its parent.
-func (s *Scheduler) Claim(books *sim.Queue, partition int) (weight float64, priority int) {
+// Claim implements hooks.Scheduler. A queue weighs its percentage of its parent.
+func (s *Scheduler) Claim(books *cluster.Queue, partition int) (weight float64, priority int) {
 	q := s.queues[books.Path]
 	if q == nil {
 		return 0, 0
@@ -18,32 +19,32 @@ func (s *Scheduler) Claim(books *sim.Queue, partition int) (weight float64, prio
 	return float64(float32(100 * q.conf.Quotas[partition].Capacity)), q.conf.Priority
 }
 
-// UserWeight implements sim.Pluggable.
-func (s *Scheduler) UserWeight(leaf *sim.Queue, name string) float64 {
+// UserWeight implements hooks.Scheduler.
+func (s *Scheduler) UserWeight(leaf *cluster.Queue, name string) float64 {
 	if q := s.queues[leaf.Path]; q != nil {
 		return float64(q.weightOf(&user{name: name}))
 	}
 	return 1
 }
 
-// Reshared implements sim.Pluggable.
+// Reshared implements hooks.Scheduler.
 func (s *Scheduler) Reshared() { s.root.walk((*queue).resetRankings) }
 
 func (s *Scheduler) byUserShare(apps []*app, partition int) []*app {
-	return sim.ByUserShare(s.sim, apps, partition, func(a *app) *sim.App { return a.App })
+	return hooks.ByUserShare(s.sim.Hooks, apps, partition, func(a *app) *cluster.App { return a.App })
 }
 
 // steer is the end of offerApp under a placement plugin, for an ask that the
 // limits allow. Where the plugin has nothing to choose from, it is not decisive,
 // and the scheduler goes on to reserve the node as it would.
-func (s *Scheduler) steer(a *app, ask *sim.Ask, o *offer, headroom, excess *resource.Vector) (result answer, decisive bool) {
-	if s.sim.Picks() {
+func (s *Scheduler) steer(a *app, ask *cluster.Ask, o *offer, headroom, excess *resource.Vector) (result answer, decisive bool) {
+	if s.sim.Hooks.HasPick() {
 		if o.candidates != nil {
 			s.nominate(a, ask, o, headroom, excess)
 		}
 		return declined, o.candidates != nil
 	}
-	anywhere := s.sim.SomeLegalNode(ask, o.partition)
+	anywhere := s.sim.Hooks.SomeLegalNode(ask, o.partition)
 	if anywhere == nil {
 		return declined, false
 	}
@@ -54,7 +55,7 @@ func (s *Scheduler) steer(a *app, ask *sim.Ask, o *offer, headroom, excess *reso
 		return declined, true
 	}
 	if s.wouldCommit(&trial) {
-		if trial.node = s.sim.Place(ask, o.partition, &s.outcome); trial.node == nil {
+		if trial.node = s.sim.Hooks.Place(ask, o.partition, &s.outcome); trial.node == nil {
 			return declined, true
 		}
 		trial.closeness = yarn.ClosenessOf(ask, trial.node)
@@ -72,8 +73,8 @@ func (s *Scheduler) wouldCommit(o *offer) bool {
 }
 
 // nominate lists an ask for the plugin to pick, if it could start on the node now.
-func (s *Scheduler) nominate(a *app, ask *sim.Ask, o *offer, headroom, excess *resource.Vector) {
-	if len(*o.candidates) == sim.MaxCandidates || !s.sim.MayRun(ask.Size, o.node) {
+func (s *Scheduler) nominate(a *app, ask *cluster.Ask, o *offer, headroom, excess *resource.Vector) {
+	if len(*o.candidates) == hooks.MaxCandidates || !s.sim.Hooks.MayRun(ask.Size, o.node) {
 		return
 	}
 	trial := *o
@@ -92,11 +93,11 @@ func (s *Scheduler) offerByPick(o *offer) bool {
 	if s.offerRoot(&survey); len(candidates) == 0 {
 		return s.offerRoot(o)
 	}
-	asks := make([]*sim.Ask, len(candidates))
+	asks := make([]*cluster.Ask, len(candidates))
 	for i := range candidates {
 		asks[i] = candidates[i].ask
 	}
-	picked := s.sim.Pick(o.node, asks, &s.outcome)
+	picked := s.sim.Hooks.Pick(o.node, asks, &s.outcome)
 	if picked >= 0 {
 		o.proposal = candidates[picked]
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // queue joins a queue's settings and books to the scheduler's own state for it.
@@ -14,7 +14,7 @@ type queue struct {
 	rebuff rebuff
 
 	conf     *hierarchy.Queue
-	books    *sim.Queue
+	books    *cluster.Queue
 	parent   *queue
 	children []*queue
 	// position is the queue's place among its siblings, which breaks ties.
@@ -63,7 +63,7 @@ func (s *Scheduler) mirror(conf *hierarchy.Queue, parent *queue) *queue {
 		q = &queue{parent: parent, lanes: make([]lane, len(conf.Quotas)), leafUsers: newLeafUsers()}
 		s.queues[conf.Path] = q
 	}
-	var parentBooks *sim.Queue
+	var parentBooks *cluster.Queue
 	if parent != nil {
 		parentBooks = parent.books
 	}

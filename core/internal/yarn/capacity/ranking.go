@@ -92,7 +92,7 @@ func (s *Scheduler) rerank(r *ranking, partition int) {
 		}
 		quota := &child.conf.Quotas[partition]
 		own := standing{
-			child: child, byPlugin: s.sim.Fullness(child.books, partition), fullness: s.fullness(child, partition),
+			child: child, byPlugin: s.sim.Hooks.Fullness(child.books, partition), fullness: s.fullness(child, partition),
 			accessible: quota.Accessible, guaranteed: quota.AbsoluteCapacity != 0,
 		}
 		if child.parent.conf.ByPriority {
@@ -109,11 +109,11 @@ func (s *Scheduler) rerank(r *ranking, partition int) {
 }
 
 func (q *queue) wants(partition int) bool {
-	return q.books.Books[partition].Pending[resource.Memory] > 0 || q.lanes[partition].leaked[resource.Memory] > 0
+	return q.books.Usage[partition].Pending[resource.Memory] > 0 || q.lanes[partition].leaked[resource.Memory] > 0
 }
 
 func (s *Scheduler) fullness(q *queue, partition int) float32 {
-	total, quota, used := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.books.Books[partition].Used
+	total, quota, used := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.books.Usage[partition].Used
 	switch {
 	case !s.calc.AnyPositive(total):
 		return 0
@@ -126,7 +126,7 @@ func (s *Scheduler) fullness(q *queue, partition int) float32 {
 // usedCapacity is YARN's figure of that name: use over the guarantee, or over one smallest container if that is more.
 func (s *Scheduler) usedCapacity(q *queue, partition int) float32 {
 	total, yardstick := &s.sim.Partitions[partition], &q.conf.Quotas[partition].Yardstick
-	return s.calc.Divide(total, &q.books.Books[partition].Used, s.calc.Greater(total, yardstick, s.minAllocation()))
+	return s.calc.Divide(total, &q.books.Usage[partition].Used, s.calc.Greater(total, yardstick, s.minAllocation()))
 }
 
 // compareSiblings prefers access to the partition, then having a guarantee, then

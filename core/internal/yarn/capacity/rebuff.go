@@ -21,7 +21,7 @@ type rebuff struct {
 // offerChild offers the node to a child of a queue with that much spare.
 // A blocked child leaves in its rebuff the room that it wants withheld.
 func (s *Scheduler) offerChild(child *queue, o *offer, spare *resource.Vector) answer {
-	last, shocks, node := &child.rebuff, s.sim.Shocks(), o.node
+	last, shocks, node := &child.rebuff, s.sim.Hints.CacheEpoch(), o.node
 	if shocks != 0 && last.shocks == shocks && last.partition == o.partition && last.borrowing == o.borrowing &&
 		s.calc.Same(&last.spare, spare) && s.calc.Same(&last.withheld, &o.withheld) &&
 		(last.anyNode || s.calc.Same(&last.free, &node.Free) && s.calc.Same(&last.capacity, &node.Capacity)) {
@@ -29,15 +29,15 @@ func (s *Scheduler) offerChild(child *queue, o *offer, spare *resource.Vector) a
 		return last.answer
 	}
 	before, particulars := s.outcome, s.particulars
-	s.outcome.AnyNode, s.outcome.Stirred = true, false
+	s.outcome.AnyNode, s.outcome.CounterMoved = true, false
 	last.shocks, last.kept = 0, resource.Vector{}
 	s.findLimit(&last.limit, child, o.partition, spare)
 	last.answer = s.offerQueue(child, o, &last.limit, &last.kept)
 	// What is killable changes a queue's room without a change to its books.
-	if last.answer != proposed && !s.outcome.Stirred && s.particulars == particulars && s.killableByNode == nil {
+	if last.answer != proposed && !s.outcome.CounterMoved && s.particulars == particulars && s.killableByNode == nil {
 		last.shocks, last.partition, last.borrowing, last.spare, last.withheld = shocks, o.partition, o.borrowing, *spare, o.withheld
 		last.anyNode, last.capacity, last.free = s.outcome.AnyNode, node.Capacity, node.Free
 	}
-	s.outcome.AnyNode, s.outcome.Stirred = s.outcome.AnyNode && before.AnyNode, s.outcome.Stirred || before.Stirred
+	s.outcome.AnyNode, s.outcome.CounterMoved = s.outcome.AnyNode && before.AnyNode, s.outcome.CounterMoved || before.CounterMoved
 	return last.answer
 }

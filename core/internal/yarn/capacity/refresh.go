@@ -98,7 +98,7 @@ func (s *Scheduler) switchTo(tree *hierarchy.Tree, reach hierarchy.Reach) {
 	if s.mirrorTree(); reach == hierarchy.SomeQueues {
 		s.root.walk(s.publishQuotas)
 	} else {
-		s.applyQuotas(s.root, s.sim.Cluster)
+		s.applyQuotas(s.root, s.sim.Total)
 	}
 }
 
@@ -108,8 +108,8 @@ func (s *Scheduler) switchTo(tree *hierarchy.Tree, reach hierarchy.Reach) {
 func (s *Scheduler) strand(gone *queue) (hasApps bool) {
 	gone.walk(func(q *queue) { hasApps = hasApps || q.appCount() > 0 })
 	// The books also cover queues below that were stranded earlier.
-	for i := range gone.books.Books {
-		book := &gone.books.Books[i]
+	for i := range gone.books.Usage {
+		book := &gone.books.Usage[i]
 		hasApps = hasApps || !book.Used.IsZero() || !book.Pending.IsZero()
 	}
 	if !hasApps {

@@ -11,6 +11,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
@@ -36,10 +38,10 @@ type Scheduler struct {
 	// killableByNode is nil until lazy preemption first condemns a container.
 	killableByNode map[int]*killable
 	// counted holds the killable containers that their queues count.
-	counted map[*sim.Container]bool
+	counted map[*cluster.Container]bool
 
 	// outcome is that of the beat in progress.
-	outcome sim.Outcome
+	outcome heartbeat.Outcome
 	// particulars counts the checks whose answer depended on time, or on more of a node than its room.
 	particulars int64
 }
@@ -65,7 +67,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 		}
 	}
 	for _, task := range []int{preemptionTask, queueExpiryTask, queueManagementTask} {
-		s.Every(task, 0)
+		s.Timers.Every(task, 0)
 	}
 	cs.mirrorTree()
 	cs.setPreemption(preemption.ReadOptions(p, tree.Options.Preempts))
@@ -76,12 +78,12 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 
 // Resized implements sim.Scheduler.
 func (s *Scheduler) Resized() {
-	s.tree.Resize(s.sim.Cluster, s.sim.Partitions)
-	s.applyQuotas(s.root, s.sim.Cluster)
+	s.tree.Resize(s.sim.Total, s.sim.Partitions)
+	s.applyQuotas(s.root, s.sim.Total)
 }
 
 // Relabel implements sim.Relabeller. The node's containers are booked again, and its reservation is lost.
-func (s *Scheduler) Relabel(node *sim.Node) {
+func (s *Scheduler) Relabel(node *cluster.Node) {
 	for _, c := range node.HashedContainers() {
 		u := s.apps[c.App.Index].user
 		s.charge(u, c, -1)
@@ -94,7 +96,7 @@ func (s *Scheduler) Relabel(node *sim.Node) {
 }
 
 // Tick implements sim.Scheduler.
-func (s *Scheduler) Tick(task int) (restless bool) {
+func (s *Scheduler) Tick(task int) (waitsOnTime bool) {
 	switch task {
 	case queueExpiryTask, queueManagementTask:
 		return s.tendAutoQueues(task)
@@ -104,17 +106,17 @@ func (s *Scheduler) Tick(task int) (restless bool) {
 }
 
 // AMLimit implements sim.Scheduler.
-func (s *Scheduler) AMLimit(q *sim.Queue, partition int) resource.Vector {
+func (s *Scheduler) AMLimit(q *cluster.Queue, partition int) resource.Vector {
 	return s.queues[q.Path].lanes[partition].amLimit
 }
 
 func (s *Scheduler) minAllocation() *resource.Vector { return &s.tree.Settings.MinAllocation }
 
 // compare measures against the whole cluster, as most of YARN's checks do even on a partition.
-func (s *Scheduler) compare(a, b *resource.Vector) int { return s.calc.Compare(&s.sim.Cluster, a, b) }
+func (s *Scheduler) compare(a, b *resource.Vector) int { return s.calc.Compare(&s.sim.Total, a, b) }
 
 func (s *Scheduler) lesser(a, b *resource.Vector) *resource.Vector {
-	return s.calc.Lesser(&s.sim.Cluster, a, b)
+	return s.calc.Lesser(&s.sim.Total, a, b)
 }
 
 func (s *Scheduler) isPositive(v *resource.Vector) bool {

@@ -7,12 +7,13 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // Shape implements sim.Scheduler.
-func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+func (s *Scheduler) Shape(simApp *cluster.App, stage *workload.Stage) (cluster.Shape, *sim.Refusal) {
 	if stage.Request != nil {
 		return s.shapeRequest(s.apps[simApp.Index], stage)
 	}
@@ -22,17 +23,17 @@ func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *s
 // shape checks an ask against a queue, or against the cluster alone if that is
 // nil. Rounding is capped by the cluster's maximum allocation and not the
 // queue's, so a container can come out a little above the queue's.
-func (s *Scheduler) shape(q *hierarchy.Queue, stage *workload.Stage, label string) (sim.Shape, *sim.Refusal) {
+func (s *Scheduler) shape(q *hierarchy.Queue, stage *workload.Stage, label string) (cluster.Shape, *sim.Refusal) {
 	maximum := s.maxAllocation(q)
 	if refusal := yarn.CheckSize(s.sim, stage, &maximum); refusal != nil {
-		return sim.Shape{}, refusal
+		return cluster.Shape{}, refusal
 	}
 	partition, refusal := s.partition(q, label)
 	if refusal != nil {
-		return sim.Shape{}, refusal
+		return cluster.Shape{}, refusal
 	}
 	size := s.normalize(&stage.Size, s.maxAllocation(nil))
-	return sim.Shape{Size: &size, Partition: partition}, nil
+	return cluster.Shape{Size: &size, Partition: partition}, nil
 }
 
 // partition finds that of an ask's label or, if it names none, of the queue's default.

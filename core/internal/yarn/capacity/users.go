@@ -3,7 +3,7 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // leafUsers holds a leaf's users.
@@ -169,7 +169,7 @@ func (q *queue) setSharing(u *user, sharing bool) {
 }
 
 // charge adds a container or a reservation to a user's holdings, or takes it off.
-func (s *Scheduler) charge(u *user, c *sim.Container, sign int64) {
+func (s *Scheduler) charge(u *user, c *cluster.Container, sign int64) {
 	q, partition := u.leaf, c.Node.Partition
 	q.readmit(u)
 	own, mine := &q.lanes[partition], &u.lanes[partition]

@@ -6,12 +6,12 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/rest"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
 
-// View implements sim.Viewer.
-func (s *Scheduler) View(census sim.Census) yarnview.SchedulerInfo {
+// View implements rest.Viewer.
+func (s *Scheduler) View(census rest.Census) yarnview.SchedulerInfo {
 	root := s.viewQueue(s.root, census)
 	return yarnview.SchedulerInfo{
 		Type: "capacityScheduler", QueueName: root.QueueName, QueuePath: root.QueuePath,
@@ -20,24 +20,24 @@ func (s *Scheduler) View(census sim.Census) yarnview.SchedulerInfo {
 	}
 }
 
-// Available implements sim.Viewer. It is nothing at all once the calculator finds the root full.
+// Available implements rest.Viewer. It is nothing at all once the calculator finds the root full.
 func (s *Scheduler) Available() resource.Vector {
-	book := &s.root.books.Books[0]
-	if s.calc.Compare(&s.sim.Cluster, &book.Guaranteed, &book.Used) <= 0 {
+	book := &s.root.books.Usage[0]
+	if s.calc.Compare(&s.sim.Total, &book.Guaranteed, &book.Used) <= 0 {
 		return resource.Vector{}
 	}
 	return resource.Max(resource.Diff(book.Guaranteed, book.Used), resource.Vector{})
 }
 
-func (s *Scheduler) viewQueue(q *queue, census sim.Census) yarnview.CapacitySchedulerQueueInfo {
-	info, count, view := q.conf.View(), census[q.books], s.sim.ViewOf
+func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.CapacitySchedulerQueueInfo {
+	info, count, view := q.conf.View(), census[q.books], s.viewOf
 	for partition := range q.lanes {
 		s.viewPartition(&info, q, partition)
 	}
 	own := &info.Capacities.ByPartition[0]
 	info.UsedCapacity, info.AbsoluteUsedCapacity = own.UsedCapacity, own.AbsoluteUsedCapacity
 	info.MinEffectiveCapacity, info.MaxEffectiveCapacity = own.EffectiveMinResource, own.EffectiveMaxResource
-	info.ResourcesUsed, info.MaximumAllocation = view(q.books.Books[0].Used), view(q.conf.MaxAllocation)
+	info.ResourcesUsed, info.MaximumAllocation = view(q.books.Usage[0].Used), view(q.conf.MaxAllocation)
 	info.AllocatedContainers, info.ReservedContainers, info.PendingContainers = count.Allocated, count.Reserved, count.Pending
 	if info.NumApplications = count.Started + count.Unstarted; q.conf.Stopped && info.NumApplications > 0 {
 		info.State = "DRAINING"
@@ -59,7 +59,7 @@ func (s *Scheduler) viewQueue(q *queue, census sim.Census) yarnview.CapacitySche
 }
 
 func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *queue, partition int) {
-	quota, book, lane, view := &q.conf.Quotas[partition], &q.books.Books[partition], &q.lanes[partition], s.sim.ViewOf
+	quota, book, lane, view := &q.conf.Quotas[partition], &q.books.Usage[partition], &q.lanes[partition], s.viewOf
 	label, total := s.sim.Plan.Partitions[partition].Label, &s.sim.Partitions[partition]
 	if s.sim.Plan.Partitions[partition].Absent || !quota.Accessible && !book.Touched {
 		return
@@ -92,7 +92,7 @@ func (s *Scheduler) viewUsers(q *queue) *yarnview.UsersInfo {
 			used.Add(&held.used)
 		}
 		users = append(users, yarnview.UserInfo{
-			Username: u.name, ResourcesUsed: s.sim.ViewOf(used), AMResourceUsed: s.sim.ViewOf(u.lanes[0].amUsed),
+			Username: u.name, ResourcesUsed: s.viewOf(used), AMResourceUsed: s.viewOf(u.lanes[0].amUsed),
 			NumPendingApplications: u.pendingApps, NumActiveApplications: u.activeApps, UserWeight: hierarchy.Decimal(u.weight),
 		})
 	}
@@ -101,4 +101,8 @@ func (s *Scheduler) viewUsers(q *queue) *yarnview.UsersInfo {
 	}
 	slices.SortFunc(users, func(a, b yarnview.UserInfo) int { return cmp.Compare(a.Username, b.Username) })
 	return &yarnview.UsersInfo{User: users}
+}
+
+func (s *Scheduler) viewOf(amount resource.Vector) yarnview.ResourceInfo {
+	return rest.ViewOf(s.sim.State, amount)
 }

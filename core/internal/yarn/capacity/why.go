@@ -6,13 +6,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // Why implements sim.Scheduler. It puts one app through the checks of a beat, in
 // a beat's order, and returns the first that refuses.
-func (s *Scheduler) Why(simApp *sim.App) sim.Refusal {
+func (s *Scheduler) Why(simApp *cluster.App) sim.Refusal {
 	a := s.apps[simApp.Index]
 	why := sim.Refusal{Code: report.NextHeartbeat}
 	partition := a.Asks[0].Partition
@@ -23,7 +24,7 @@ func (s *Scheduler) Why(simApp *sim.App) sim.Refusal {
 		if s.mayRun(a, &why) {
 			why = *sim.Refuse(report.MaxRunningApps, "max-parallel-apps held it back, and is looked at again only when an app ends")
 		}
-	case !s.isPositive(&s.sim.Cluster):
+	case !s.isPositive(&s.sim.Total):
 		why = s.sim.NoNodes()
 		why.Need = *a.Asks[0].Size
 	case partition > 0 && !s.isPositive(&s.sim.Partitions[partition]):
@@ -84,7 +85,7 @@ func (s *Scheduler) clearsQueues(a *app, why *sim.Refusal) bool {
 	if !s.underUserLimit(a, partition, &shared, &excess, why) {
 		return false
 	}
-	headroom := resource.Diff(*ceiling, q.books.Books[partition].Used)
+	headroom := resource.Diff(*ceiling, q.books.Usage[partition].Used)
 	if !s.fitsHeadroom(a, ask, partition, &headroom) {
 		*why = s.atMaximum(binding, a, ask)
 		return false
@@ -103,7 +104,7 @@ func (s *Scheduler) clearsQueues(a *app, why *sim.Refusal) bool {
 }
 
 // clearsCommit applies the commit's checks, as if the app traded a reservation if it has one.
-func (s *Scheduler) clearsCommit(a *app, ask *sim.Ask, why *sim.Refusal) bool {
+func (s *Scheduler) clearsCommit(a *app, ask *cluster.Ask, why *sim.Refusal) bool {
 	if ask.Reserved.Len() > 0 {
 		return true
 	}
@@ -134,7 +135,7 @@ func (s *Scheduler) limitOf(q *queue, partition int) (resource.Vector, *queue) {
 	return limit, binding
 }
 
-func (s *Scheduler) atMaximum(q *queue, a *app, ask *sim.Ask) sim.Refusal {
+func (s *Scheduler) atMaximum(q *queue, a *app, ask *cluster.Ask) sim.Refusal {
 	// No room would help a container that is larger than a maximum on its own.
 	for below := a.leaf; below != nil && below != q; below = below.parent {
 		if s.compare(ask.Size, &below.conf.Quotas[ask.Partition].Max) > 0 {
@@ -144,7 +145,7 @@ func (s *Scheduler) atMaximum(q *queue, a *app, ask *sim.Ask) sim.Refusal {
 	}
 	why := sim.Refusal{
 		Code: report.QueueMax, Queue: q.conf.Path, Need: *ask.Size,
-		Held: q.books.Books[ask.Partition].Used, Limit: q.conf.Quotas[ask.Partition].Max,
+		Held: q.books.Usage[ask.Partition].Used, Limit: q.conf.Quotas[ask.Partition].Max,
 		Withheld: a.leaf.lanes[ask.Partition].withheld,
 	}
 	if ask.App != a.App {
@@ -161,7 +162,7 @@ func (s *Scheduler) atMaximum(q *queue, a *app, ask *sim.Ask) sim.Refusal {
 func (s *Scheduler) findsNode(a *app, why *sim.Refusal) {
 	ask := a.Asks[0]
 	*why = sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size, Count: int64(ask.Reserved.Len())}
-	var firstForbidden *sim.Node
+	var firstForbidden *cluster.Node
 	var forbidden int64
 	for node := range s.sim.NodesWithRoom(ask.Partition) {
 		if node.Draining || node.Reservation != nil && node.Reservation.Ask != ask || !s.calc.Fits(ask.Size, &node.Free) {
@@ -175,13 +176,13 @@ func (s *Scheduler) findsNode(a *app, why *sim.Refusal) {
 			*why = sim.Refusal{Code: report.NextHeartbeat}
 			return
 		}
-		*why = sim.Refusal{Code: report.LocalityDelay, Count: ask.Tally.Missed, CountLimit: s.offRackDelay(ask)}
+		*why = sim.Refusal{Code: report.LocalityDelay, Count: ask.Counters.Missed, CountLimit: s.offRackDelay(ask)}
 	}
 	if forbidden > 0 {
 		*why = s.forbidden(ask, firstForbidden, forbidden)
 	} else if why.Code == report.NoNodeFits {
 		// Nodes reserved to the brim make a full cluster, not a fragmented one.
-		total, held := &s.sim.Partitions[ask.Partition], &s.root.books.Books[ask.Partition]
+		total, held := &s.sim.Partitions[ask.Partition], &s.root.books.Usage[ask.Partition]
 		if free := resource.Sum(resource.Diff(*total, held.Used), held.Reserved); !s.calc.Fits(ask.Size, &free) {
 			*why = s.atMaximum(s.root, a, ask)
 		}

@@ -12,15 +12,15 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // ledger works out one refusal. The figures are the Refusal's and the queues'
 // own; the ledger adds where they come from.
 type ledger struct {
-	*sim.Case
+	*diagnose.Case
 	s    *Scheduler
 	p    *props.Set
 	file *allocation.Document
@@ -28,8 +28,8 @@ type ledger struct {
 	leaf *queue
 }
 
-// Account implements sim.Accountant.
-func (s *Scheduler) Account(c *sim.Case) {
+// Account implements diagnose.Accountant.
+func (s *Scheduler) Account(c *diagnose.Case) {
 	l := &ledger{Case: c, s: s, p: props.New(s.config, &finding.List{}), file: allocation.Open(s.text)}
 	c.MinAllocation = s.settings.MinAllocation
 	path := c.Queue
@@ -138,7 +138,7 @@ func (l *ledger) amShare() {
 	l.fairShare()
 	l.Stepf("the AM limit = %s × the fair share or, in a resource of which it has no share, × what is free up to its maximum = %s", textfmt.Number(share), l.Format(l.Why.Limit))
 	l.Overflows("the AM limit")
-	if l.leaf.max != resource.Max(l.leaf.max, l.s.sim.Cluster) {
+	if l.leaf.max != resource.Max(l.leaf.max, l.s.sim.Total) {
 		l.offerMaximum(l.leaf)
 	}
 	l.offerWeight()
@@ -181,11 +181,11 @@ func (l *ledger) offerAllSlots() {
 }
 
 func (l *ledger) maximum(q *queue) {
-	l.Stepf("the maximum of %s = %s", q.path, l.s.settings.Types.Format(resource.Min(q.max, l.s.sim.Cluster)))
+	l.Stepf("the maximum of %s = %s", q.path, l.s.settings.Types.Format(resource.Min(q.max, l.s.sim.Total)))
 	l.Overflows("the maximum")
 	l.offerMaximum(q)
 	l.competitionBelow(q)
-	if cluster := l.s.sim.Cluster; q.cap.On(&cluster) != q.cap.On(new(resource.Sum(cluster, cluster))) {
+	if cluster := l.s.sim.Total; q.cap.On(&cluster) != q.cap.On(new(resource.Sum(cluster, cluster))) {
 		l.OfferNodes("")
 	}
 }
@@ -198,7 +198,7 @@ func (l *ledger) offerMaximum(q *queue) {
 	} else {
 		setting = l.setting(q, "maxResources", "queueMaxResourcesDefault", "")
 	}
-	types, cluster := l.s.settings.Types, l.s.sim.Cluster
+	types, cluster := l.s.settings.Types, l.s.sim.Total
 	from := resource.Min(q.max, cluster)
 	percent := int64(100)
 	for i := range types {

@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -21,8 +21,8 @@ const (
 	patientS = 30
 )
 
-// StarvedApp implements sim.Preempter.
-func (s *Scheduler) StarvedApp(victim *sim.Container) *sim.App {
+// StarvedApp implements diagnose.Preempter.
+func (s *Scheduler) StarvedApp(victim *cluster.Container) *cluster.App {
 	kills := s.preemption.kills
 	if len(kills) == 0 || kills[0].victim != victim || !kills[0].starved.Live() {
 		return nil

@@ -61,7 +61,7 @@ func (l *ledger) offerCap(q *queue) {
 	if q == nil {
 		return
 	}
-	cluster := float64(l.s.sim.Cluster[resource.Memory])
+	cluster := float64(l.s.sim.Total[resource.Memory])
 	percent := func(v resource.Vector) float64 { return min(100, 100*float64(v[resource.Memory])/cluster) }
 	setting, _ := l.file.Setting(q.path, "maxResources", "")
 	l.Offer(diagnosis.Element.LowerPercent(setting, percent(q.max), percent(q.share), "%"))

@@ -7,13 +7,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // Submit implements sim.Scheduler.
-func (s *Scheduler) Submit(simApp *sim.App) (admission sim.Admission, refusal *sim.Refusal) {
+func (s *Scheduler) Submit(simApp *cluster.App) (admission sim.Admission, refusal *sim.Refusal) {
 	spec, user := simApp.Spec, &s.sim.Plan.Users[simApp.Spec.User]
 	asked := cmp.Or(spec.Queue, allocation.DefaultQueue)
 	path, refusal := s.place(asked, user)
@@ -47,7 +48,7 @@ func (s *Scheduler) Submit(simApp *sim.App) (admission sim.Admission, refusal *s
 
 // enter finds or makes the leaf of that path. ACLs hold even without yarn.acl.enable,
 // but are then checked only once the queue has been made.
-func (s *Scheduler) enter(path string, simApp *sim.App, user *workload.User) (*queue, *sim.Refusal) {
+func (s *Scheduler) enter(path string, simApp *cluster.App, user *workload.User) (*queue, *sim.Refusal) {
 	existing := path
 	for s.queues[existing] == nil {
 		existing = allocation.ParentOf(existing)
@@ -100,9 +101,9 @@ func (s *Scheduler) maySubmit(user *workload.User, path string) bool {
 }
 
 // Shape implements sim.Scheduler.
-func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+func (s *Scheduler) Shape(simApp *cluster.App, stage *workload.Stage) (cluster.Shape, *sim.Refusal) {
 	if stage.Request != nil {
-		return sim.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which the FairScheduler refuses")
+		return cluster.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which the FairScheduler refuses")
 	}
 	a := s.apps[simApp.Index]
 	checkedIn := a.leaf
@@ -117,14 +118,14 @@ func (s *Scheduler) Shape(simApp *sim.App, stage *workload.Stage) (sim.Shape, *s
 }
 
 // shape checks an ask against one queue's maximum, and rounds it to another's. Either may be nil.
-func (s *Scheduler) shape(checkedIn, roundedIn *queue, spec *workload.App, stage *workload.Stage) (sim.Shape, *sim.Refusal) {
+func (s *Scheduler) shape(checkedIn, roundedIn *queue, spec *workload.App, stage *workload.Stage) (cluster.Shape, *sim.Refusal) {
 	if refusal := yarn.CheckSize(s.sim, stage, new(s.maxAllocation(checkedIn))); refusal != nil {
-		return sim.Shape{}, refusal
+		return cluster.Shape{}, refusal
 	}
 	if label := cmp.Or(stage.Label, spec.Label); label != "" {
-		return sim.Shape{}, sim.Refuse(report.Label, "it asks for label %s, and the FairScheduler knows no labels", label)
+		return cluster.Shape{}, sim.Refuse(report.Label, "it asks for label %s, and the FairScheduler knows no labels", label)
 	}
-	return sim.Shape{Size: s.normalize(&stage.Size, s.maxAllocation(roundedIn))}, nil
+	return cluster.Shape{Size: s.normalize(&stage.Size, s.maxAllocation(roundedIn))}, nil
 }
 
 func (s *Scheduler) normalize(ask *resource.Vector, maximum resource.Vector) *resource.Vector {

@@ -10,8 +10,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -19,13 +19,13 @@ import (
 // adviser looks for settings that YARN accepts, and that do not do what they seem to.
 type adviser struct {
 	*Scheduler
-	*sim.Advice
+	*diagnose.Advice
 	doc *allocation.Document
 	am  resource.Vector
 }
 
-// Advise implements sim.Adviser.
-func (s *Scheduler) Advise(am *resource.Vector, advice *sim.Advice) (allowances []report.Allowance) {
+// Advise implements diagnose.Adviser.
+func (s *Scheduler) Advise(am *resource.Vector, advice *diagnose.Advice) (allowances []report.Allowance) {
 	size := yarn.Calculator{Dominant: true, Types: s.types}.Normalize(am, &s.settings.MinAllocation, &s.settings.MaxAllocation, &s.options.increment)
 	a := &adviser{s, advice, allocation.Open(s.text), size}
 	var visit func(q *queue, reach resource.Vector, slots int)
@@ -40,7 +40,7 @@ func (s *Scheduler) Advise(am *resource.Vector, advice *sim.Advice) (allowances 
 			visit(child, reach, slots)
 		}
 	}
-	visit(s.root, s.sim.Cluster, math.MaxInt32)
+	visit(s.root, s.sim.Total, math.MaxInt32)
 	a.reviewRootSlots()
 	a.reviewPreemption()
 	return allowances
@@ -69,16 +69,16 @@ func (a *adviser) allowance(q *queue, reach resource.Vector, slots int) report.A
 	copy(alone.share[:a.calculator(q.parent).Counted()], reach[:])
 	row.OneUser, row.AMLimit, row.AMSize = row.Max, row.Max, types.Named(a.am)
 	if q.limitsAMs() {
-		row.AMLimit = types.Named(a.amLimit(&alone, &a.sim.Cluster))
+		row.AMLimit = types.Named(a.amLimit(&alone, &a.sim.Total))
 	}
-	row.AMs = sim.HowMany(&a.am, slots, func(held resource.Vector) bool {
+	row.AMs = diagnose.HowMany(&a.am, slots, func(held resource.Vector) bool {
 		alone.amUsed = held
-		return a.fits(new(resource.Sum(held, a.am)), &reach) && a.admitsAM(&alone, &a.am, new(resource.Diff(a.sim.Cluster, held)), nil)
+		return a.fits(new(resource.Sum(held, a.am)), &reach) && a.admitsAM(&alone, &a.am, new(resource.Diff(a.sim.Total, held)), nil)
 	})
 	row.OneUserAMs = min(row.AMs, int64(a.file.UserLimit("")))
 
 	at, _, _ := a.written(q, "maxResources", "queueMaxResourcesDefault")
-	switch vcores := a.sim.Cluster[resource.VCores]; {
+	switch vcores := a.sim.Total[resource.VCores]; {
 	case reach[resource.Memory] > 0 && reach[resource.VCores] <= 0:
 		a.Warnf(at, "zero-vcores", "the maximum of %s comes to 0 of the %d vcores, so it can run nothing", q.path, vcores)
 	case row.AMs < min(2, int64(slots)) && reach[resource.Memory] > 0:

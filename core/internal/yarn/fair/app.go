@@ -5,12 +5,12 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // app is the scheduler's own state for one attempt of an app.
 type app struct {
-	*sim.App
+	*cluster.App
 	leaf *queue
 	// shiftedFrom is the leaf from which the plan follower took the app. YARN goes on checking its asks against that one.
 	shiftedFrom string
@@ -32,7 +32,7 @@ type app struct {
 	appetite
 
 	// reserved lists the nodes that the attempt has reserved.
-	reserved []*sim.Node
+	reserved []*cluster.Node
 	// wishes has one for each stage that has named hosts or racks.
 	wishes map[int]*wish
 
@@ -42,7 +42,7 @@ type app struct {
 func (a *app) isAsking() bool { return a.runnable && len(a.Asks) > 0 }
 
 // AttemptStarted implements sim.Scheduler.
-func (s *Scheduler) AttemptStarted(simApp *sim.App) {
+func (s *Scheduler) AttemptStarted(simApp *cluster.App) {
 	a := &app{App: simApp, leaf: s.apps[simApp.Index].leaf, name: fmt.Sprintf("%04d", simApp.ID), hasAM: simApp.Spec.AM == nil}
 	a.shiftedFrom, s.apps[a.Index] = s.apps[a.Index].shiftedFrom, a
 	if !a.hasAM {
@@ -63,7 +63,7 @@ func (s *Scheduler) AttemptStarted(simApp *sim.App) {
 }
 
 // AttemptEnded implements sim.Scheduler.
-func (s *Scheduler) AttemptEnded(simApp *sim.App) {
+func (s *Scheduler) AttemptEnded(simApp *cluster.App) {
 	a := s.apps[simApp.Index]
 	a.stopped = true
 	wasRunnable := a.runnable
@@ -76,7 +76,7 @@ func (s *Scheduler) AttemptEnded(simApp *sim.App) {
 }
 
 // Ended implements sim.Scheduler.
-func (s *Scheduler) Ended(simApp *sim.App) { s.apps[simApp.Index] = nil }
+func (s *Scheduler) Ended(simApp *cluster.App) { s.apps[simApp.Index] = nil }
 
 // leaveLeaf takes an app's demand, AM and slots out of its leaf.
 func (s *Scheduler) leaveLeaf(a *app) {
@@ -94,7 +94,7 @@ func (s *Scheduler) leaveLeaf(a *app) {
 }
 
 // Asked implements sim.Scheduler.
-func (s *Scheduler) Asked(simApp *sim.App, _ bool) {
+func (s *Scheduler) Asked(simApp *cluster.App, _ bool) {
 	a := s.apps[simApp.Index]
 	for _, ask := range a.Asks {
 		s.noteSize(ask.Size)
@@ -117,12 +117,12 @@ func (s *Scheduler) noteSize(size *resource.Vector) {
 	}
 	s.smallest = resource.Min(s.smallest, *size)
 	for _, node := range s.sim.Nodes {
-		s.sim.Review(node)
+		s.sim.Hints.NodeChanged(node)
 	}
 }
 
 // Released implements sim.Scheduler.
-func (s *Scheduler) Released(c *sim.Container) {
+func (s *Scheduler) Released(c *cluster.Container) {
 	a := s.apps[c.App.Index]
 	s.yields.forgetNode(c.Node)
 	if c.Reserved || c.Node.Reservation != nil {
@@ -133,7 +133,7 @@ func (s *Scheduler) Released(c *sim.Container) {
 		s.noteEagerness(a)
 		return
 	}
-	if c.Doomed {
+	if c.MarkedForPreemption {
 		a.doomed.Sub(c.Size)
 	}
 	s.charge(a.leaf, c.Size, -1)

@@ -1,35 +1,38 @@
 package fair
 
-import "github.com/fairground-sim/fairground/core/internal/yarn/sim"
+import (
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
+)
 
 // HasRoom implements sim.Scheduler.
-func (s *Scheduler) HasRoom(node *sim.Node) bool {
+func (s *Scheduler) HasRoom(node *cluster.Node) bool {
 	return node.Reservation == nil && s.fits(&s.smallest, &node.Free)
 }
 
 // Repeat implements sim.Scheduler. A reserved node's idle beats count for nothing.
-func (s *Scheduler) Repeat(*sim.Node, int64) {}
+func (s *Scheduler) Repeat(*cluster.Node, int64) {}
 
 // Beat implements sim.Scheduler.
-func (s *Scheduler) Beat(node *sim.Node) sim.Outcome {
-	s.outcome, s.available = sim.Outcome{}, s.free()
+func (s *Scheduler) Beat(node *cluster.Node) heartbeat.Outcome {
+	s.outcome, s.available = heartbeat.Outcome{}, s.free()
 	s.honourPromises(node)
 	if node.Reservation == nil || !s.keepsReservation(node) {
 		s.outcome.AnyNode, s.outcome.AnyFullNode = true, true
-		if s.sim.Steered() {
+		if s.sim.Hooks.HasPlacement() {
 			s.fillSteered(node)
 		} else {
 			s.fill(node)
 		}
 	}
-	if s.outcome.PatienceS > 0 {
+	if s.outcome.WaitS > 0 {
 		s.wakePasses()
 	}
 	return s.outcome
 }
 
 // fill offers a node again and again, until no one takes it or a cap is reached.
-func (s *Scheduler) fill(node *sim.Node) {
+func (s *Scheduler) fill(node *cluster.Node) {
 	free := node.Free
 	for count := 1; s.offerQueue(s.root, node) != nil && node.Reservation == nil && s.options.assignMultiple; count++ {
 		if !s.options.dynamicMaxAssign {
@@ -47,7 +50,7 @@ func (s *Scheduler) fill(node *sim.Node) {
 }
 
 // offerQueue returns the container or the reservation that the offer came to, if any.
-func (s *Scheduler) offerQueue(q *queue, node *sim.Node) *sim.Container {
+func (s *Scheduler) offerQueue(q *queue, node *cluster.Node) *cluster.Container {
 	if s.passesBy(q, node) {
 		return nil
 	}
@@ -65,12 +68,12 @@ func (s *Scheduler) offerQueue(q *queue, node *sim.Node) *sim.Container {
 	return nil
 }
 
-func (s *Scheduler) offerLeaf(q *queue, node *sim.Node) *sim.Container {
+func (s *Scheduler) offerLeaf(q *queue, node *cluster.Node) *cluster.Container {
 	starting := q.starting
 	if len(starting) > 0 && !s.admitsAM(q, &q.smallestAM, &s.available, nil) {
 		starting = nil
 	}
-	if s.sim.Sharing() {
+	if s.sim.Hooks.HasShare() {
 		return s.offerByUser(starting, q.asking, node)
 	}
 	for a := range merged(starting, q.asking) {
@@ -86,7 +89,7 @@ func (s *Scheduler) offerLeaf(q *queue, node *sim.Node) *sim.Container {
 
 // offerApp finds the app's most urgent ask that would accept the node. If that
 // one can neither run nor reserve there, the later ones are not tried.
-func (s *Scheduler) offerApp(a *app, node *sim.Node) *sim.Container {
+func (s *Scheduler) offerApp(a *app, node *cluster.Node) *cluster.Container {
 	if !s.isWithinAMLimit(a) {
 		return nil
 	}
@@ -95,7 +98,7 @@ func (s *Scheduler) offerApp(a *app, node *sim.Node) *sim.Container {
 		if s.exceededMaximum(a.leaf, ask.Size) != nil {
 			continue
 		}
-		if !tried && s.sim.Steered() {
+		if !tried && s.sim.Hooks.HasPlacement() {
 			if c, decisive := s.steer(a, ask, node); decisive {
 				return c
 			}
@@ -120,7 +123,7 @@ func (s *Scheduler) isWithinAMLimit(a *app) bool {
 }
 
 // grant follows a container's start.
-func (s *Scheduler) grant(a *app, c *sim.Container) *sim.Container {
+func (s *Scheduler) grant(a *app, c *cluster.Container) *cluster.Container {
 	s.charge(a.leaf, c.Size, 1)
 	s.relist(a, c.Ask.Pending == 0)
 	if !a.hasAM {

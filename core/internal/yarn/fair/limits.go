@@ -5,12 +5,13 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-func (s *Scheduler) free() resource.Vector { return resource.Diff(s.sim.Cluster, s.root.used) }
+func (s *Scheduler) free() resource.Vector { return resource.Diff(s.sim.Total, s.root.used) }
 
 func (q *queue) limitsAMs() bool { return allocation.LimitsAMs(q.conf.MaxAMShare) }
 
@@ -27,11 +28,11 @@ func (s *Scheduler) amLimit(leaf *queue, free *resource.Vector) (limit resource.
 }
 
 // AMLimit implements sim.Scheduler.
-func (s *Scheduler) AMLimit(books *sim.Queue, _ int) resource.Vector {
+func (s *Scheduler) AMLimit(books *cluster.Queue, _ int) resource.Vector {
 	if leaf := s.queues[books.Path]; leaf.limitsAMs() {
 		return s.amLimit(leaf, new(s.free()))
 	}
-	return books.Books[0].Max
+	return books.Usage[0].Max
 }
 
 // admitsAM checks one more AM against the leaf's limit. Not even the first is exempt. Why may be nil.
@@ -73,7 +74,7 @@ func (s *Scheduler) isBelow(leaf *queue, used, share *resource.Vector) bool {
 		return used[resource.Memory] < share[resource.Memory]
 	}
 	var mostUsed, mostShared float64
-	for i, total := range s.sim.Cluster[:s.types] {
+	for i, total := range s.sim.Total[:s.types] {
 		if total != 0 {
 			mostUsed, mostShared = max(mostUsed, float64(used[i])/float64(total)), max(mostShared, float64(share[i])/float64(total))
 		}

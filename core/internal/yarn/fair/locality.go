@@ -2,12 +2,12 @@ package fair
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // wish is the state of a stage that names hosts or racks.
 type wish struct {
-	ask *sim.Ask
+	ask *cluster.Ask
 	// settles is the farthest that the ask will go for now. It counts offers once offered is set.
 	settles yarn.Closeness
 	offered bool
@@ -25,12 +25,12 @@ type wish struct {
 type place struct {
 	name string
 	// host is nil for a rack.
-	host *sim.Node
+	host *cluster.Node
 	left int64
 }
 
 // noteWish follows an AM's asks, each of which names all its tasks at each place.
-func (s *Scheduler) noteWish(a *app, ask *sim.Ask) {
+func (s *Scheduler) noteWish(a *app, ask *cluster.Ask) {
 	w := a.wishes[ask.Stage]
 	if w == nil {
 		if a.wishes == nil {
@@ -46,7 +46,7 @@ func (s *Scheduler) noteWish(a *app, ask *sim.Ask) {
 }
 
 // acceptsPlace counts an offer, and reports whether the node is near enough.
-func (s *Scheduler) acceptsPlace(a *app, ask *sim.Ask, node *sim.Node) bool {
+func (s *Scheduler) acceptsPlace(a *app, ask *cluster.Ask, node *cluster.Node) bool {
 	if ask.Spec.Locality == nil || !s.options.waitsForPlaces {
 		return true
 	}
@@ -55,7 +55,7 @@ func (s *Scheduler) acceptsPlace(a *app, ask *sim.Ask, node *sim.Node) bool {
 		s.timeOffer(w)
 	} else if s.countsOffers(a, ask) {
 		// Two levels and the last count each take at most an offer from every node.
-		s.outcome.Stirred, s.outcome.PatienceS = true, 3*int64(len(s.sim.Nodes)+2)
+		s.outcome.CounterMoved, s.outcome.WaitS = true, 3*int64(len(s.sim.Nodes)+2)
 		if w.offers++; w.offered && w.settles < yarn.OffRack && float64(w.offers) > s.offersToPass(w) {
 			w.settles, w.offers = w.settles+1, 0
 		}
@@ -69,7 +69,7 @@ func (s *Scheduler) timeOffer(w *wish) {
 	if w.settles == yarn.OffRack {
 		return
 	}
-	s.outcome.Stirred, s.outcome.PatienceS = true, int64(min(s.options.delays[0]+s.options.delays[1], patienceMs))/1000+4
+	s.outcome.CounterMoved, s.outcome.WaitS = true, int64(min(s.options.delays[0]+s.options.delays[1], patienceMs))/1000+4
 	if nowMs := s.sim.Now(); !w.offered {
 		w.offered, w.sinceMs = true, nowMs
 	} else if float64(nowMs-w.sinceMs) > s.options.delays[w.settles] {
@@ -84,7 +84,7 @@ func (s *Scheduler) offersToPass(w *wish) float64 {
 // countsOffers reports whether one more offer would change anything. The count goes
 // on at the last level, and is still there if a near container tightens the level
 // again; but no threshold is above the number of nodes.
-func (s *Scheduler) countsOffers(a *app, ask *sim.Ask) bool {
+func (s *Scheduler) countsOffers(a *app, ask *cluster.Ask) bool {
 	w := a.wishes[ask.Stage]
 	if s.options.waitsForPlaces && s.options.passIntervalMs > 0 {
 		return w.settles < yarn.OffRack
@@ -93,7 +93,7 @@ func (s *Scheduler) countsOffers(a *app, ask *sim.Ask) bool {
 }
 
 // notePlaced follows a container's start.
-func (s *Scheduler) notePlaced(a *app, c *sim.Container) {
+func (s *Scheduler) notePlaced(a *app, c *cluster.Container) {
 	if c.Ask.Spec.Locality == nil {
 		return
 	}

@@ -18,7 +18,7 @@ func (s *Scheduler) rerank(q *queue) {
 		parent.tangled--
 	}
 	s.setRank(&q.rank, parent.policy, standing{&q.used, &q.conf.Min, &q.demand, q.conf.Weight})
-	q.rank.byPlugin = s.sim.Fullness(q.books, 0)
+	q.rank.byPlugin = s.sim.Hooks.Fullness(q.books, 0)
 	if q.rank.hasNaN {
 		parent.tangled++
 	}

@@ -2,7 +2,7 @@ package fair
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // outlook sums up the asks of the listed apps under a queue, so that an offer
@@ -28,12 +28,12 @@ func noAsk() resource.Vector {
 }
 
 // passesBy reports whether an offer of the node to the queue is sure to come to nothing.
-func (s *Scheduler) passesBy(q *queue, node *sim.Node) bool {
+func (s *Scheduler) passesBy(q *queue, node *cluster.Node) bool {
 	return !q.isAsking() || s.wouldExceed(q, &q.smallest) || s.hasNoUseFor(node, &q.smallest, q.eager > 0)
 }
 
-func (s *Scheduler) hasNoUseFor(node *sim.Node, smallest *resource.Vector, eager bool) bool {
-	if eager || s.fits(smallest, &node.Free) || s.sim.Steered() {
+func (s *Scheduler) hasNoUseFor(node *cluster.Node, smallest *resource.Vector, eager bool) bool {
+	if eager || s.fits(smallest, &node.Free) || s.sim.Hooks.HasPlacement() {
 		return false
 	}
 	s.outcome.AnyNode = false

@@ -9,6 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
@@ -72,7 +73,7 @@ func (p planQueue) child(name string) *queue {
 func (p planQueue) Size() resource.Vector {
 	size := p.q.steady
 	if p.Mended() != "" {
-		size = p.s.sim.Cluster
+		size = p.s.sim.Total
 		size[resource.Memory] = p.q.steady[resource.Memory]
 	}
 	return size
@@ -128,7 +129,7 @@ func (p planQueue) Entitle(c reservation.Child) {
 	}
 }
 
-func (p planQueue) Apps(name string) (apps []*sim.App) {
+func (p planQueue) Apps(name string) (apps []*cluster.App) {
 	if q := p.child(name); q != nil {
 		for _, a := range slices.Concat(q.runnable, q.slots.Parked) {
 			apps = append(apps, a.App)
@@ -137,7 +138,7 @@ func (p planQueue) Apps(name string) (apps []*sim.App) {
 	return apps
 }
 
-func (p planQueue) Shift(app *sim.App) error {
+func (p planQueue) Shift(app *cluster.App) error {
 	to := p.child(p.DefaultChild())
 	if to == nil {
 		return fmt.Errorf("%s has no leaf %s", p.q.path, p.DefaultChild())
@@ -159,7 +160,7 @@ func (p planQueue) Settle(bool) {
 }
 
 // enterPlan turns a reservable queue's path into that of the app's leaf in it.
-func (s *Scheduler) enterPlan(path string, app *sim.App) (string, *sim.Refusal) {
+func (s *Scheduler) enterPlan(path string, app *cluster.App) (string, *sim.Refusal) {
 	inside := s.insideReservable(path)
 	if booked := app.Spec.Reservation; booked != nil && inside != path {
 		if inside = path + "." + booked.ID; s.queues[inside] == nil {

@@ -4,24 +4,25 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
 )
 
-// Counted implements sim.Pluggable.
+// Counted implements hooks.Scheduler.
 func (s *Scheduler) Counted() int { return s.types }
 
-// Claim implements sim.Pluggable.
-func (s *Scheduler) Claim(books *sim.Queue, _ int) (weight float64, priority int) {
+// Claim implements hooks.Scheduler.
+func (s *Scheduler) Claim(books *cluster.Queue, _ int) (weight float64, priority int) {
 	if q := s.queues[books.Path]; q != nil {
 		weight = float64(q.conf.Weight)
 	}
 	return weight, 0
 }
 
-// UserWeight implements sim.Pluggable.
-func (s *Scheduler) UserWeight(*sim.Queue, string) float64 { return 1 }
+// UserWeight implements hooks.Scheduler.
+func (s *Scheduler) UserWeight(*cluster.Queue, string) float64 { return 1 }
 
-// Reshared implements sim.Pluggable.
+// Reshared implements hooks.Scheduler.
 func (s *Scheduler) Reshared() {
 	s.root.walk(func(q *queue) {
 		q.shuffled = true
@@ -38,7 +39,7 @@ func (s *Scheduler) divideByUser(q *queue) {
 		apps[a.Spec.User]++
 	}
 	for _, a := range q.runnable {
-		share := s.sim.UserShare(a.App, 0)
+		share := s.sim.Hooks.UserShare(a.App, 0)
 		for i := range s.calculator(q).Counted() {
 			s.setAppShare(a, i, share[i]/apps[a.Spec.User])
 		}
@@ -46,8 +47,8 @@ func (s *Scheduler) divideByUser(q *queue) {
 }
 
 // offerByUser is the end of offerLeaf under a share plugin.
-func (s *Scheduler) offerByUser(starting, asking []*app, node *sim.Node) *sim.Container {
-	for _, a := range sim.ByUserShare(s.sim, slices.Collect(merged(starting, asking)), 0, func(a *app) *sim.App { return a.App }) {
+func (s *Scheduler) offerByUser(starting, asking []*app, node *cluster.Node) *cluster.Container {
+	for _, a := range hooks.ByUserShare(s.sim.Hooks, slices.Collect(merged(starting, asking)), 0, func(a *app) *cluster.App { return a.App }) {
 		if c := s.offerApp(a, node); c != nil {
 			return c
 		}
@@ -57,7 +58,7 @@ func (s *Scheduler) offerByUser(starting, asking []*app, node *sim.Node) *sim.Co
 
 // fillSteered is fill under a placement plugin. The caps count what the beat has
 // started anywhere against what its own node had free.
-func (s *Scheduler) fillSteered(node *sim.Node) {
+func (s *Scheduler) fillSteered(node *cluster.Node) {
 	free := node.Free
 	var started resource.Vector
 	for count := 1; ; count++ {
@@ -76,18 +77,18 @@ func (s *Scheduler) fillSteered(node *sim.Node) {
 
 // offerSteered finds, for a plugin that picks, the candidates in a first descent
 // that no app ends. With none, the scheduler's own may reserve the node.
-func (s *Scheduler) offerSteered(node *sim.Node) *sim.Container {
-	if !s.sim.Picks() {
+func (s *Scheduler) offerSteered(node *cluster.Node) *cluster.Container {
+	if !s.sim.Hooks.HasPick() {
 		return s.offerQueue(s.root, node)
 	}
-	var asks []*sim.Ask
+	var asks []*cluster.Ask
 	s.candidates = &asks
 	s.offerQueue(s.root, node)
 	if s.candidates = nil; len(asks) == 0 {
 		return s.offerQueue(s.root, node)
 	}
 	s.outcome.AnyFullNode = false
-	if picked := s.sim.Pick(node, asks, &s.outcome); picked >= 0 {
+	if picked := s.sim.Hooks.Pick(node, asks, &s.outcome); picked >= 0 {
 		return s.grant(s.apps[asks[picked].App.Index], s.sim.AllocateBeside(asks[picked], node))
 	}
 	return nil
@@ -95,17 +96,17 @@ func (s *Scheduler) offerSteered(node *sim.Node) *sim.Container {
 
 // steer is the end of offerApp under a placement plugin, for an ask that the
 // limits allow. Where the plugin has nothing to choose from, it is not decisive.
-func (s *Scheduler) steer(a *app, ask *sim.Ask, node *sim.Node) (c *sim.Container, decisive bool) {
+func (s *Scheduler) steer(a *app, ask *cluster.Ask, node *cluster.Node) (c *cluster.Container, decisive bool) {
 	if s.candidates != nil {
-		if len(*s.candidates) < sim.MaxCandidates && s.sim.MayRun(ask.Size, node) {
+		if len(*s.candidates) < hooks.MaxCandidates && s.sim.Hooks.MayRun(ask.Size, node) {
 			*s.candidates = append(*s.candidates, ask)
 		}
 		return nil, s.fits(ask.Size, &node.Spec.Capacity)
 	}
-	if s.sim.Picks() || s.sim.SomeLegalNode(ask, 0) == nil {
+	if s.sim.Hooks.HasPick() || s.sim.Hooks.SomeLegalNode(ask, 0) == nil {
 		return nil, false
 	}
-	if chosen := s.sim.Place(ask, 0, &s.outcome); chosen != nil {
+	if chosen := s.sim.Hooks.Place(ask, 0, &s.outcome); chosen != nil {
 		c = s.grant(a, s.sim.AllocateBeside(ask, chosen))
 	}
 	return c, true

@@ -5,8 +5,8 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // queue is a parent or a leaf.
@@ -19,7 +19,7 @@ type queue struct {
 	// A dynamic queue is one that the file does not declare. It goes when it is empty.
 	dynamic bool
 	// books is nil until the queue is published.
-	books *sim.Queue
+	books *cluster.Queue
 
 	conf *allocation.Queue `checkpoint:"share"`
 	// policy is the conf's, unless the tree could not take that.
@@ -134,17 +134,17 @@ func (s *Scheduler) capAsChild(q *queue) {
 
 // sizeMax raises a maximum that is below the minimum.
 func (s *Scheduler) sizeMax(q *queue) {
-	q.max = resource.Max(q.cap.On(&s.sim.Cluster), q.conf.Min)
+	q.max = resource.Max(q.cap.On(&s.sim.Total), q.conf.Min)
 }
 
 // publish brings the Sim's view of a queue up to date.
 func (s *Scheduler) publish(q *queue) {
 	s.openBooks(q)
-	s.sim.SetQuota(q.books, 0, &q.conf.Min, new(resource.Min(q.max, s.sim.Cluster)))
+	s.sim.SetQuota(q.books, 0, &q.conf.Min, new(resource.Min(q.max, s.sim.Total)))
 	s.sim.SetShares(q.books, &q.share, &q.steady)
 }
 
-func (s *Scheduler) openBooks(q *queue) *sim.Queue {
+func (s *Scheduler) openBooks(q *queue) *cluster.Queue {
 	if q == nil {
 		return nil
 	}

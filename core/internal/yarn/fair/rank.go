@@ -44,7 +44,7 @@ func (s *Scheduler) setRank(r *rank, policy allocation.Policy, of standing) {
 	case allocation.Fair:
 		r.byMemory(of)
 	case allocation.DRF:
-		r.byDominantResource(of, s.sim.Cluster[:s.types])
+		r.byDominantResource(of, s.sim.Total[:s.types])
 	case allocation.FIFO:
 		r.count = 0
 	}

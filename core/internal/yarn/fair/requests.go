@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // anywhere is the name of the place that every ask has.
@@ -16,11 +16,11 @@ const anywhere = "*"
 
 // request is a number of an ask's containers at one place.
 type request struct {
-	ask *sim.Ask
+	ask *cluster.Ask
 	place
 }
 
-func (s *Scheduler) placesOf(ask *sim.Ask) (places []place) {
+func (s *Scheduler) placesOf(ask *cluster.Ask) (places []place) {
 	for _, i := range slices.Sorted(maps.Keys(ask.Spec.Locality.Hosts)) {
 		places = append(places, place{name: s.sim.Nodes[i].Spec.Name, host: s.sim.Nodes[i], left: ask.Pending})
 	}
@@ -31,14 +31,14 @@ func (s *Scheduler) placesOf(ask *sim.Ask) (places []place) {
 }
 
 // nodesAt lists the nodes of a place that are in the cluster.
-func (s *Scheduler) nodesAt(p *place) []*sim.Node {
+func (s *Scheduler) nodesAt(p *place) []*cluster.Node {
 	switch {
 	case p.name == anywhere:
 		return s.cluster.inHashOrder()
 	case p.host == nil:
 		return s.cluster.racks[p.name]
 	case p.host.Present:
-		return []*sim.Node{p.host}
+		return []*cluster.Node{p.host}
 	}
 	return nil
 }
@@ -51,8 +51,8 @@ func (a *app) requests() (requests []request) {
 			asks = append(asks, ask)
 		}
 	}
-	slices.SortFunc(asks, func(x, y *sim.Ask) int { return x.Stage - y.Stage })
-	java.SortByHash(asks, len(asks)+1, (*sim.Ask).Hash)
+	slices.SortFunc(asks, func(x, y *cluster.Ask) int { return x.Stage - y.Stage })
+	java.SortByHash(asks, len(asks)+1, (*cluster.Ask).Hash)
 	for _, ask := range asks {
 		var places []place
 		if w := a.wishes[ask.Stage]; w != nil {

@@ -6,11 +6,11 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // keepsReservation is the whole beat of a reserved node, unless it gives the reservation up.
-func (s *Scheduler) keepsReservation(node *sim.Node) bool {
+func (s *Scheduler) keepsReservation(node *cluster.Node) bool {
 	ask := node.Reservation.Ask
 	a := s.apps[ask.App.Index]
 	if ask.Pending == 0 || !s.fits(ask.Size, &node.Capacity) || s.exceededMaximum(a.leaf, ask.Size) != nil || !s.isWithinAMLimit(a) {
@@ -26,8 +26,8 @@ func (s *Scheduler) keepsReservation(node *sim.Node) bool {
 }
 
 // watch has a node beat each second while it holds a promise, or a reservation that a beat might meet or give up.
-func (s *Scheduler) watch(node *sim.Node) {
-	s.sim.Watch(node, len(s.preemption.promises[node.Index]) > 0 || node.Reservation != nil && !s.canOnlyWait(node))
+func (s *Scheduler) watch(node *cluster.Node) {
+	s.sim.Hints.Watch(node, len(s.preemption.promises[node.Index]) > 0 || node.Reservation != nil && !s.canOnlyWait(node))
 }
 
 // watchReserved follows a change to an app's asks or to its queue.
@@ -37,7 +37,7 @@ func (s *Scheduler) watchReserved(a *app) {
 	}
 }
 
-func (s *Scheduler) canOnlyWait(node *sim.Node) bool {
+func (s *Scheduler) canOnlyWait(node *cluster.Node) bool {
 	ask := node.Reservation.Ask
 	if ask.Pending == 0 || ask.IsAM() || s.fits(ask.Size, &node.Free) || !s.fits(ask.Size, &node.Capacity) {
 		return false
@@ -50,7 +50,7 @@ func (s *Scheduler) canOnlyWait(node *sim.Node) bool {
 	return true
 }
 
-func (s *Scheduler) reserve(a *app, ask *sim.Ask, node *sim.Node) *sim.Container {
+func (s *Scheduler) reserve(a *app, ask *cluster.Ask, node *cluster.Node) *cluster.Container {
 	c := s.sim.Reserve(ask, node)
 	a.reserved = append(a.reserved, node)
 	s.noteEagerness(a)
@@ -59,7 +59,7 @@ func (s *Scheduler) reserve(a *app, ask *sim.Ask, node *sim.Node) *sim.Container
 }
 
 // mayReserve lets a starved app hold a node for a large ask.
-func (s *Scheduler) mayReserve(a *app, ask *sim.Ask, node *sim.Node) bool {
+func (s *Scheduler) mayReserve(a *app, ask *cluster.Ask, node *cluster.Node) bool {
 	if node.Reservation != nil || !s.deservesReservation(a, ask) || s.promiseTo(a, node) != nil {
 		return false
 	}
@@ -68,19 +68,19 @@ func (s *Scheduler) mayReserve(a *app, ask *sim.Ask, node *sim.Node) bool {
 		return true
 	case yarn.OnRack:
 		rack := s.cluster.racks[node.Spec.Rack]
-		elsewhere := func(other *sim.Node) bool { return other.Spec.Rack != node.Spec.Rack }
+		elsewhere := func(other *cluster.Node) bool { return other.Spec.Rack != node.Spec.Rack }
 		return s.isUnderReservationCap(len(slices.DeleteFunc(slices.Clone(a.reserved), elsewhere)), len(rack))
 	default:
 		return s.isUnderReservationCap(len(a.reserved), s.sim.NodeCount)
 	}
 }
 
-func (s *Scheduler) deservesReservation(a *app, ask *sim.Ask) bool {
+func (s *Scheduler) deservesReservation(a *app, ask *cluster.Ask) bool {
 	return s.isStarved(a) && s.isLarge(a, ask)
 }
 
-func (s *Scheduler) isLarge(a *app, ask *sim.Ask) bool {
-	return s.calculator(a.leaf).Compare(&s.sim.Cluster, ask.Size, &s.options.smallestReservation) >= 0
+func (s *Scheduler) isLarge(a *app, ask *cluster.Ask) bool {
+	return s.calculator(a.leaf).Compare(&s.sim.Total, ask.Size, &s.options.smallestReservation) >= 0
 }
 
 func (s *Scheduler) isStarved(a *app) bool {
@@ -92,7 +92,7 @@ func (s *Scheduler) isUnderReservationCap(reserved, nodes int) bool {
 }
 
 // wantsFullNodes reports whether the beat of some node with no room could matter to the ask.
-func (s *Scheduler) wantsFullNodes(a *app, ask *sim.Ask) bool {
+func (s *Scheduler) wantsFullNodes(a *app, ask *cluster.Ask) bool {
 	if ask.Spec.Locality != nil {
 		return s.countsOffers(a, ask) || s.deservesReservation(a, ask)
 	}

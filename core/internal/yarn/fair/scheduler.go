@@ -12,7 +12,9 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -46,17 +48,17 @@ type Scheduler struct {
 	// staleApps are those whose demand the next update must work out.
 	staleApps []*app
 
-	cluster    cluster
+	cluster    nodeState
 	preemption preemption
 	yields     yields
 	// smallest is the least of each resource in any ask so far.
 	smallest resource.Vector
 
 	// outcome is that of the beat in progress, and available what was free at its start.
-	outcome   sim.Outcome
+	outcome   heartbeat.Outcome
 	available resource.Vector
 	// candidates, unless it is nil, gathers asks for a plugin to pick from.
-	candidates *[]*sim.Ask
+	candidates *[]*cluster.Ask
 	// claims is scratch space for dividing a share.
 	claims []claim `checkpoint:"drop"`
 }
@@ -79,9 +81,9 @@ const (
 
 // New builds the queues. It returns nil if the real scheduler would refuse the
 // configuration, and p's findings then say why.
-func New(cluster *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Scenario) *Scheduler {
+func New(run *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Scenario) *Scheduler {
 	s := &Scheduler{
-		sim: cluster, settings: settings, options: readOptions(p, settings.Types), types: len(settings.Types),
+		sim: run, settings: settings, options: readOptions(p, settings.Types), types: len(settings.Types),
 		config: sc.Config, text: sc.Allocations,
 		acls: map[string]declaration{}, queues: map[string]*queue{}, users: map[int]*yarn.Slots[*app]{},
 	}
@@ -93,9 +95,9 @@ func New(cluster *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Sc
 		s.rules = s.options.impliedRules
 	}
 	s.smallest[resource.Memory] = unbounded
-	cluster.Traits = sim.Traits{OffersFullNodes: true, FreeReservations: true, WatchesReservations: true, Shares: true}
-	cluster.Every(updateTask, s.options.updateIntervalMs)
-	cluster.Every(sweepTask, sweepIntervalMs)
+	run.Traits = cluster.Traits{OffersFullNodes: true, FreeReservations: true, WatchesReservations: true, Shares: true}
+	run.Timers.Every(updateTask, s.options.updateIntervalMs)
+	run.Timers.Every(sweepTask, sweepIntervalMs)
 	s.wakePasses()
 
 	s.root = s.newQueue(nil, allocation.Root, false)
@@ -122,7 +124,7 @@ func (s *Scheduler) UsableLeaves() (paths []string) {
 }
 
 // Tick implements sim.Scheduler.
-func (s *Scheduler) Tick(task int) (restless bool) {
+func (s *Scheduler) Tick(task int) (waitsOnTime bool) {
 	switch task {
 	case sim.AlarmTask:
 		s.killDue()

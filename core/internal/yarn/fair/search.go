@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // victims are the containers of one node whose death would make room for one other.
 type victims struct {
-	node       *sim.Node
-	containers []*sim.Container
+	node       *cluster.Node
+	containers []*cluster.Container
 	ams        int
 }
 
@@ -20,20 +20,20 @@ type victims struct {
 type search struct {
 	*Scheduler
 	// lineups has each node's containers in the order in which they are tried.
-	lineups    map[*sim.Node][]*sim.Container
+	lineups    map[*cluster.Node][]*cluster.Container
 	shortlists map[resource.Vector]*shortlist
 }
 
 // shortlist is the cluster in YARN's order, less the nodes known to have no hope for one size.
 type shortlist struct {
-	seen, unseen []*sim.Node
+	seen, unseen []*cluster.Node
 	// failedAt is how many kills were due when all of it last gave no victims, or -1.
 	failedAt int
 }
 
 func (s *Scheduler) newSearch() search {
 	s.refreshYields()
-	return search{s, map[*sim.Node][]*sim.Container{}, map[resource.Vector]*shortlist{}}
+	return search{s, map[*cluster.Node][]*cluster.Container{}, map[resource.Vector]*shortlist{}}
 }
 
 // markVictims looks for room for each container that a starved app is owed.
@@ -71,7 +71,7 @@ func (h search) forRequest(r *request) *victims {
 }
 
 // inCluster picks the first node, but for those excepted, that costs the fewest AMs.
-func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *victims) {
+func (h search) inCluster(size *resource.Vector, except []*cluster.Node) (best *victims) {
 	list := h.shortlists[*size]
 	if list == nil {
 		list = &shortlist{unseen: h.cluster.inHashOrder(), failedAt: -1}
@@ -79,7 +79,7 @@ func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *vict
 	} else if list.failedAt == len(h.preemption.kills) && except == nil {
 		return nil
 	}
-	keeps := func(node *sim.Node) bool {
+	keeps := func(node *cluster.Node) bool {
 		if best.isCheapest() {
 			return true
 		}
@@ -89,7 +89,7 @@ func (h search) inCluster(size *resource.Vector, except []*sim.Node) (best *vict
 		}
 		return hope
 	}
-	list.seen = slices.DeleteFunc(list.seen, func(node *sim.Node) bool { return !keeps(node) })
+	list.seen = slices.DeleteFunc(list.seen, func(node *cluster.Node) bool { return !keeps(node) })
 	for ; len(list.unseen) > 0 && !best.isCheapest(); list.unseen = list.unseen[1:] {
 		if node := list.unseen[0]; keeps(node) {
 			list.seen = append(list.seen, node)
@@ -105,7 +105,7 @@ func (v *victims) isCheapest() bool { return v != nil && v.ams == 0 }
 
 // betterOn takes a node's containers until the size fits. It returns best unless they cost fewer
 // AMs. Like YARN, it looks at the room only after each container, so it takes one even if there was enough.
-func (h search) betterOn(node *sim.Node, size *resource.Vector, best *victims) *victims {
+func (h search) betterOn(node *cluster.Node, size *resource.Vector, best *victims) *victims {
 	tooManyAMs := math.MaxInt
 	if best != nil {
 		tooManyAMs = best.ams
@@ -115,7 +115,7 @@ func (h search) betterOn(node *sim.Node, size *resource.Vector, best *victims) *
 	}
 	room, found := h.room(node), victims{node: node}
 	for _, c := range h.lineup(node) {
-		if c.Doomed {
+		if c.MarkedForPreemption {
 			continue
 		}
 		if h.canSpare(c, found.containers) {
@@ -137,7 +137,7 @@ func (h search) betterOn(node *sim.Node, size *resource.Vector, best *victims) *
 }
 
 // lineup has a node's tasks in the reverse of YARN's table, and then its AMs.
-func (h search) lineup(node *sim.Node) []*sim.Container {
+func (h search) lineup(node *cluster.Node) []*cluster.Container {
 	lineup, known := h.lineups[node]
 	if !known {
 		tasks, ams := tasksAndAMs(node)

@@ -5,8 +5,8 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // claim is that of a number of equal parties on one resource. Each gets the share.
@@ -120,7 +120,7 @@ func (s *Scheduler) divideLeaf(q *queue) {
 	if len(q.runnable) == 0 {
 		return
 	}
-	if s.sim.Sharing() {
+	if s.sim.Hooks.HasShare() {
 		s.divideByUser(q)
 		return
 	}
@@ -157,8 +157,8 @@ func (s *Scheduler) divideLeaf(q *queue) {
 	}
 }
 
-// FairShare implements sim.Divider.
-func (s *Scheduler) FairShare(simApp *sim.App) resource.Vector { return s.apps[simApp.Index].share }
+// FairShare implements simreport.Divider.
+func (s *Scheduler) FairShare(simApp *cluster.App) resource.Vector { return s.apps[simApp.Index].share }
 
 func (s *Scheduler) setAppShare(a *app, i int, amount int64) {
 	if a.share[i] == amount {

@@ -4,7 +4,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 const (
@@ -54,11 +54,11 @@ func (h *hunger) starvation() resource.Vector { return resource.Sum(h.belowFairS
 // checkStarvation ends an update. It runs only on a busy cluster, and until then no clock is reset.
 func (s *Scheduler) checkStarvation() {
 	p, nowMs := &s.preemption, s.sim.Now()
-	skippedMs := s.sim.LastTurn(updateTask)
+	skippedMs := s.sim.Timers.LastTurn(updateTask)
 	for _, c := range p.content {
 		c.sinceMs = max(c.sinceMs, skippedMs)
 	}
-	p.content, p.nextMs = p.content[:0], sim.Never
+	p.content, p.nextMs = p.content[:0], cluster.Never
 	if s.isBusy() {
 		for _, leaf := range s.leaves {
 			s.findStarved(leaf)
@@ -77,19 +77,19 @@ func (s *Scheduler) checkStarvation() {
 	// A starved app that finds no victim is checked again for ever. Two rounds
 	// after the last change or timeout, the checks are only repeating themselves.
 	holdMs := int64(0)
-	if p.nextMs != sim.Never || len(p.kills) > 0 {
+	if p.nextMs != cluster.Never || len(p.kills) > 0 {
 		roundMs := max(s.options.restMs, s.options.killWaitMs) + 2*s.options.updateIntervalMs
 		holdMs = max(s.sim.TimeMs(), p.lastTimeoutMs) + 2*roundMs
 	}
-	s.sim.HoldUntil(holdMs)
-	s.sim.SetAlarm(p.nextMs)
+	s.sim.Timers.HoldUntil(holdMs)
+	s.sim.Timers.SetAlarm(p.nextMs)
 }
 
 func (s *Scheduler) isBusy() bool { return s.options.busyThreshold < s.utilization() }
 
 // utilization is the part of the cluster's memory, or of its vcores if that is more, that is in use.
 func (s *Scheduler) utilization() float32 {
-	used, total := &s.root.used, &s.sim.Cluster
+	used, total := &s.root.used, &s.sim.Total
 	memory := float32(used[resource.Memory]) / float32(total[resource.Memory])
 	return max(memory, float32(used[resource.VCores])/float32(total[resource.VCores]))
 }
@@ -182,7 +182,7 @@ func (s *Scheduler) dealLack(leaf *queue, lack resource.Vector) {
 // more than all of it the excess, and not the lack.
 func (s *Scheduler) partOf(a *app, lack resource.Vector) (part, rest resource.Vector) {
 	part = less(resource.Diff(a.demand, a.Used), a.belowFairShare)
-	if s.calculator(a.leaf).Compare(&s.sim.Cluster, &part, &lack) > 0 {
+	if s.calculator(a.leaf).Compare(&s.sim.Total, &part, &lack) > 0 {
 		return less(part, lack), rest
 	}
 	return part, less(lack, part)
@@ -200,7 +200,7 @@ func (s *Scheduler) belowFairShare(a *app) resource.Vector {
 // decides whether it may reserve and whether it keeps what it was promised.
 func (s *Scheduler) setHunger(amount *resource.Vector, to resource.Vector) {
 	if amount.IsZero() != to.IsZero() {
-		s.sim.Stir()
+		s.sim.Hints.OfferAgain()
 		s.wakePasses()
 	}
 	*amount = to

@@ -16,7 +16,7 @@ func (s *Scheduler) update() {
 
 	if s.root.stale {
 		s.updateDemand(s.root)
-		s.root.share = s.sim.Cluster
+		s.root.share = s.sim.Total
 		s.updateShares(s.root)
 	}
 	if s.options.preempts {

@@ -5,15 +5,15 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // kill is a marked container, and when it dies.
 type kill struct {
-	victim *sim.Container
+	victim *cluster.Container
 	atMs   int64
 	// starved is the app for which it dies.
-	starved *sim.App
+	starved *cluster.App
 }
 
 // promise is the room on a node that preemption is freeing for an app.
@@ -29,16 +29,16 @@ func (s *Scheduler) doom(v *victims, heir *app) {
 	if s.promiseTo(heir, v.node) == nil {
 		s.setPromises(v.node, append(p.promises[v.node.Index], promise{app: heir}))
 	}
-	var owners []*sim.App
+	var owners []*cluster.App
 	for _, c := range v.containers {
 		if !slices.Contains(owners, c.App) {
 			owners = append(owners, c.App)
 		}
 	}
-	java.SortByHash(owners, len(owners), (*sim.App).Hash)
-	slices.SortStableFunc(v.containers, func(a, b *sim.Container) int { return slices.Index(owners, a.App) - slices.Index(owners, b.App) })
+	java.SortByHash(owners, len(owners), (*cluster.App).Hash)
+	slices.SortStableFunc(v.containers, func(a, b *cluster.Container) int { return slices.Index(owners, a.App) - slices.Index(owners, b.App) })
 	for _, c := range v.containers {
-		c.Doomed, p.kills = true, append(p.kills, kill{c, s.sim.Now() + s.options.killWaitMs, heir.App})
+		c.MarkedForPreemption, p.kills = true, append(p.kills, kill{c, s.sim.Now() + s.options.killWaitMs, heir.App})
 		s.apps[c.App.Index].doomed.Add(c.Size)
 		s.promiseTo(heir, v.node).amount.Add(c.Size)
 	}
@@ -49,8 +49,8 @@ func (s *Scheduler) killDue() {
 	p := &s.preemption
 	for ; len(p.kills) > 0; p.kills = p.kills[1:] {
 		// An event's update leaves the timer's kills to the alarm.
-		if next := p.kills[0]; next.atMs > s.sim.Now() || s.options.killWaitMs > 0 && s.sim.BeforeTicks() {
-			s.sim.SetAlarm(next.atMs)
+		if next := p.kills[0]; next.atMs > s.sim.Now() || s.options.killWaitMs > 0 && s.sim.Timers.BeforeTicks() {
+			s.sim.Timers.SetAlarm(next.atMs)
 			return
 		} else if !next.victim.Ended {
 			s.sim.Preempt(next.victim)
@@ -58,7 +58,7 @@ func (s *Scheduler) killDue() {
 	}
 }
 
-func (s *Scheduler) promiseTo(a *app, node *sim.Node) *promise {
+func (s *Scheduler) promiseTo(a *app, node *cluster.Node) *promise {
 	promises := s.preemption.promises[node.Index]
 	if i := slices.IndexFunc(promises, func(p promise) bool { return p.app == a }); i >= 0 {
 		return &promises[i]
@@ -66,7 +66,7 @@ func (s *Scheduler) promiseTo(a *app, node *sim.Node) *promise {
 	return nil
 }
 
-func (s *Scheduler) setPromises(node *sim.Node, promises []promise) {
+func (s *Scheduler) setPromises(node *cluster.Node, promises []promise) {
 	p := &s.preemption
 	if p.promises == nil {
 		p.promises = map[int][]promise{}
@@ -80,7 +80,7 @@ func (s *Scheduler) setPromises(node *sim.Node, promises []promise) {
 
 // honourPromises opens a beat. It forgets the apps that are no longer starved, and
 // serves the others ahead of any reservation and of the queues' order.
-func (s *Scheduler) honourPromises(node *sim.Node) {
+func (s *Scheduler) honourPromises(node *cluster.Node) {
 	promises := s.preemption.promises[node.Index]
 	if len(promises) == 0 {
 		return
@@ -101,7 +101,7 @@ func (s *Scheduler) honourPromises(node *sim.Node) {
 }
 
 // redeem takes a new container off what its app was promised on the node.
-func (s *Scheduler) redeem(a *app, c *sim.Container) {
+func (s *Scheduler) redeem(a *app, c *cluster.Container) {
 	if p := s.promiseTo(a, c.Node); p != nil {
 		if p.amount.Sub(new(resource.Min(p.amount, *c.Size))); p.amount.IsZero() {
 			s.setPromises(c.Node, remove(s.preemption.promises[c.Node.Index], *p))

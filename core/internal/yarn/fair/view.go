@@ -3,16 +3,16 @@ package fair
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/rest"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
 
-// View implements sim.Viewer.
-func (s *Scheduler) View(census sim.Census) yarnview.SchedulerInfo {
+// View implements rest.Viewer.
+func (s *Scheduler) View(census rest.Census) yarnview.SchedulerInfo {
 	return yarnview.SchedulerInfo{Type: "fairScheduler", RootQueue: new(s.viewQueue(s.root, census))}
 }
 
-// Available implements sim.Viewer.
+// Available implements rest.Viewer.
 func (s *Scheduler) Available() resource.Vector { return s.free() }
 
 // standardPart drops the custom resources, as YARN does from a parent's demand and from what is reserved.
@@ -20,12 +20,12 @@ func standardPart(v resource.Vector) resource.Vector {
 	return resource.Vector{resource.Memory: v[resource.Memory], resource.VCores: v[resource.VCores]}
 }
 
-func (s *Scheduler) viewQueue(q *queue, census sim.Census) yarnview.FairSchedulerQueueInfo {
-	book, count, view := &q.books.Books[0], census[q.books], s.sim.ViewOf
+func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.FairSchedulerQueueInfo {
+	book, count, view := &q.books.Usage[0], census[q.books], s.viewOf
 	info := yarnview.FairSchedulerQueueInfo{
 		QueueName: q.path, Preemptable: !q.protected, MaxApps: q.slots.Limit,
 		SchedulingPolicy: [...]string{allocation.Fair: "fair", allocation.DRF: "DRF", allocation.FIFO: "FIFO"}[q.policy],
-		MinResources:     view(book.Guaranteed), MaxResources: view(resource.Min(q.max, s.sim.Cluster)), ClusterResources: view(s.sim.Cluster),
+		MinResources:     view(book.Guaranteed), MaxResources: view(resource.Min(q.max, s.sim.Total)), ClusterResources: view(s.sim.Total),
 		UsedResources: view(q.used), ReservedResources: view(standardPart(book.Reserved)), DemandResources: view(standardPart(q.demand)),
 		FairResources: view(q.share), SteadyFairResources: view(q.steady),
 		AMUsedResources: view(q.amUsed), AMMaxResources: view(resource.Vector{}),
@@ -47,4 +47,8 @@ func (s *Scheduler) viewQueue(q *queue, census sim.Census) yarnview.FairSchedule
 		info.ChildQueues = &yarnview.FairSchedulerQueueInfoList{Queue: children}
 	}
 	return info
+}
+
+func (s *Scheduler) viewOf(amount resource.Vector) yarnview.ResourceInfo {
+	return rest.ViewOf(s.sim.State, amount)
 }

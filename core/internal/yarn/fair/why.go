@@ -6,13 +6,14 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // Why implements sim.Scheduler. It puts one app through the checks of a beat, in
 // a beat's order, and returns the first that refuses.
-func (s *Scheduler) Why(simApp *sim.App) (why sim.Refusal) {
+func (s *Scheduler) Why(simApp *cluster.App) (why sim.Refusal) {
 	a := s.apps[simApp.Index]
 	switch {
 	case !a.runnable:
@@ -26,7 +27,7 @@ func (s *Scheduler) Why(simApp *sim.App) (why sim.Refusal) {
 		why = sim.Refusal{Code: report.NextHeartbeat, Text: "the scheduler sees what it asks for only at its next update"}
 	case a.hasAM || s.admitsAM(a.leaf, a.AM.Size, new(s.free()), &why):
 		why = s.whyNotPlaced(a)
-	case why.Code == report.QueueAMLimit && !s.fits(a.AM.Size, new(s.free())) && s.admitsAM(a.leaf, a.AM.Size, &s.sim.Cluster, nil):
+	case why.Code == report.QueueAMLimit && !s.fits(a.AM.Size, new(s.free())) && s.admitsAM(a.leaf, a.AM.Size, &s.sim.Total, nil):
 		// The limit binds only because it shrinks with what is free.
 		why = s.clusterFull(a.AM.Size)
 	}
@@ -37,25 +38,25 @@ func (s *Scheduler) Why(simApp *sim.App) (why sim.Refusal) {
 // whyNotPlaced explains the most urgent ask that a beat would try or, if there is none, the most urgent of all.
 func (s *Scheduler) whyNotPlaced(a *app) sim.Refusal {
 	for _, ask := range a.Asks {
-		fitsSomeNode := func(node *sim.Node) bool { return s.fits(ask.Size, &node.Capacity) }
+		fitsSomeNode := func(node *cluster.Node) bool { return s.fits(ask.Size, &node.Capacity) }
 		if s.exceededMaximum(a.leaf, ask.Size) == nil && slices.ContainsFunc(s.cluster.nodes, fitsSomeNode) {
 			return s.whyNoNode(a, ask)
 		}
 	}
 	ask := a.Asks[0]
 	if q := s.exceededMaximum(a.leaf, ask.Size); q != nil {
-		return sim.Refusal{Code: report.QueueMax, Queue: q.path, Need: *ask.Size, Held: q.used, Limit: resource.Min(q.max, s.sim.Cluster)}
+		return sim.Refusal{Code: report.QueueMax, Queue: q.path, Need: *ask.Size, Held: q.used, Limit: resource.Min(q.max, s.sim.Total)}
 	}
 	return sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size}
 }
 
 // whyNoNode looks for a node that would take the ask at its next beat.
-func (s *Scheduler) whyNoNode(a *app, ask *sim.Ask) sim.Refusal {
+func (s *Scheduler) whyNoNode(a *app, ask *cluster.Ask) sim.Refusal {
 	if !s.fits(ask.Size, new(s.free())) {
 		return s.clusterFull(ask.Size)
 	}
 	why := sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size, Count: int64(ask.Reserved.Len())}
-	for _, nodes := range [...]iter.Seq[*sim.Node]{ask.Reserved.All(), s.sim.NodesWithRoom(0)} {
+	for _, nodes := range [...]iter.Seq[*cluster.Node]{ask.Reserved.All(), s.sim.NodesWithRoom(0)} {
 		for node := range nodes {
 			if node.Draining || !s.fits(ask.Size, &node.Free) {
 				continue
@@ -78,5 +79,5 @@ func (s *Scheduler) delayOf(w *wish) sim.Refusal {
 }
 
 func (s *Scheduler) clusterFull(need *resource.Vector) sim.Refusal {
-	return sim.Full(sim.Refusal{Code: report.ClusterFull, Need: *need, Held: s.root.used, Limit: s.sim.Cluster}, s.types)
+	return sim.Full(sim.Refusal{Code: report.ClusterFull, Need: *need, Held: s.root.used, Limit: s.sim.Total}, s.types)
 }

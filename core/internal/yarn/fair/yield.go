@@ -2,7 +2,7 @@ package fair
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // yields keeps, from one search for victims to the next, a bound on the room that preemption could make on each node.
@@ -20,7 +20,7 @@ type yield struct {
 }
 
 // forgetNode follows a change to a node's containers, reservation or promises.
-func (y *yields) forgetNode(node *sim.Node) {
+func (y *yields) forgetNode(node *cluster.Node) {
 	if y.ofNodes != nil {
 		y.ofNodes[node.Index].isKnown = false
 	}
@@ -54,7 +54,7 @@ func (s *Scheduler) refreshYields() {
 }
 
 // mayYield reports whether preemption could make room for the size, by what was last known of the node.
-func (s *Scheduler) mayYield(node *sim.Node, size *resource.Vector, sparingAMs bool) bool {
+func (s *Scheduler) mayYield(node *cluster.Node, size *resource.Vector, sparingAMs bool) bool {
 	y := &s.yields.ofNodes[node.Index]
 	if !y.isKnown {
 		s.measureYield(node)
@@ -65,11 +65,11 @@ func (s *Scheduler) mayYield(node *sim.Node, size *resource.Vector, sparingAMs b
 	return s.fits(size, &y.most)
 }
 
-func (s *Scheduler) measureYield(node *sim.Node) {
+func (s *Scheduler) measureYield(node *cluster.Node) {
 	room := s.room(node)
 	y := yield{true, room, room}
 	for _, c := range node.Containers {
-		if !c.Doomed && s.canSpare(c, nil) {
+		if !c.MarkedForPreemption && s.canSpare(c, nil) {
 			if y.most.Add(c.Size); !c.Ask.IsAM() {
 				y.sparingAMs.Add(c.Size)
 			}
@@ -79,7 +79,7 @@ func (s *Scheduler) measureYield(node *sim.Node) {
 }
 
 // room is what is free on a node, and neither reserved nor promised.
-func (s *Scheduler) room(node *sim.Node) resource.Vector {
+func (s *Scheduler) room(node *cluster.Node) resource.Vector {
 	var spoken resource.Vector
 	if node.Reservation != nil {
 		spoken = *node.Reservation.Size
@@ -91,7 +91,7 @@ func (s *Scheduler) room(node *sim.Node) resource.Vector {
 }
 
 // canSpare reports whether a container may die along with those already chosen.
-func (s *Scheduler) canSpare(c *sim.Container, chosen []*sim.Container) bool {
+func (s *Scheduler) canSpare(c *cluster.Container, chosen []*cluster.Container) bool {
 	a := s.apps[c.App.Index]
 	if !a.amMayDie && c.Ask.IsAM() {
 		return false

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -27,7 +28,7 @@ func (s *System) checkACL(user int, queue string, submits bool) *refusal {
 }
 
 // Vet implements sim.Planner. YARN puts every app to the reservation ACLs, unless it runs in its user's own reservation.
-func (s *System) Vet(app *sim.App) *sim.Refusal {
+func (s *System) Vet(app *cluster.App) *sim.Refusal {
 	spec := app.Spec
 	refused := s.checkACL(spec.User, cmp.Or(spec.Queue, "default"), true)
 	if refused == nil {

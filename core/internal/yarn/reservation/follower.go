@@ -7,6 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -28,9 +29,9 @@ type Queue interface {
 	// Entitle sets a child's fractions of the queue, unless the scheduler refuses them.
 	Entitle(child Child)
 	// Apps lists those in a child that the scheduler would move or kill, in its order.
-	Apps(name string) []*sim.App
+	Apps(name string) []*cluster.App
 	// Shift moves an app to the default child, or says why not.
-	Shift(app *sim.App) error
+	Shift(app *cluster.App) error
 	// Settle ends a pass that changed the children. IsNew says that the last one left them otherwise.
 	Settle(isNew bool)
 }
@@ -50,12 +51,12 @@ type followed struct {
 }
 
 // Follow implements sim.Planner.
-func (s *System) Follow() (restless bool) {
+func (s *System) Follow() (waitsOnTime bool) {
 	for _, p := range s.plans {
-		restless = s.follow(p) || restless
+		waitsOnTime = s.follow(p) || waitsOnTime
 	}
 	s.killExpired()
-	return restless
+	return waitsOnTime
 }
 
 // follow makes one pass over a plan, and reports whether that changed anything.
@@ -76,7 +77,7 @@ func (s *System) follow(p *followed) (changed bool) {
 		reserved = resource.Sum(reserved, b.due(nowMs))
 	}
 	q.Open(q.DefaultChild())
-	if p.calc.Compare(&s.sim.Cluster, &reserved, &size) > 0 {
+	if p.calc.Compare(&s.sim.Total, &reserved, &size) > 0 {
 		// Time alone can bring another overbooked moment into the replanner's view.
 		changed = s.replan(p) || len(p.once) > 0 && s.nowMs() < p.once[len(p.once)-1].atMs
 	}
@@ -143,7 +144,7 @@ func (s *System) closeExpired(p *followed, q Queue, current []*booking) {
 	java.SortByHash(expired, len(expired), java.StringHash)
 	for _, name := range expired {
 		q.Entitle(Child{Name: name})
-		stuck := map[*sim.App]string{}
+		stuck := map[*cluster.App]string{}
 		for _, app := range q.Apps(name) {
 			if !p.rules.MoveOnExpiry {
 				stuck[app] = "reservation-move-on-expiry is false"
@@ -187,7 +188,7 @@ func (s *System) entitle(p *followed, q Queue, size resource.Vector, current []*
 	for _, g := range grants {
 		child := Child{Name: g.name, Max: 1}
 		if size[resource.Memory] > 0 && size[resource.VCores] > 0 {
-			child.Capacity = p.calc.Divide(&s.sim.Cluster, &g.due, &size)
+			child.Capacity = p.calc.Divide(&s.sim.Total, &g.due, &size)
 		}
 		q.Open(g.name)
 		q.Entitle(child)

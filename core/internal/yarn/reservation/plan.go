@@ -12,11 +12,11 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 const (
-	never = sim.Never
+	never = cluster.Never
 	// epochMs is what a plan's clock reads at the start of a run. YARN aligns steps
 	// and recurrences to Unix time, in which this is the start of a day and of a week.
 	epochMs = 1_700_092_800_000

@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -109,7 +109,7 @@ func (s *System) Standing(spec *workload.Reservation) string {
 }
 
 // Account implements sim.Planner.
-func (s *System) Account(c *sim.Case) {
+func (s *System) Account(c *diagnose.Case) {
 	spec := c.App.Spec.Reservation
 	if !s.enabled {
 		c.Offer(diagnosis.Switch(diagnosis.Property.Set(c.Cite(s.enabledAt), "true")))
@@ -140,7 +140,7 @@ func (s *System) Account(c *sim.Case) {
 }
 
 // offerLater offers to submit an app that came too early once its reservation has a queue.
-func (s *System) offerLater(c *sim.Case, r *record) {
+func (s *System) offerLater(c *diagnose.Case, r *record) {
 	app := c.App.Spec
 	if opensMs := s.roundUp(r.terms.ArrivalMs) + s.stepMs; app.SubmitMs < opensMs {
 		setting, later := c.Cite(c.AppSetting("submit", exact(app.SubmitMs))), scenario.Duration(opensMs)

@@ -10,6 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -47,7 +48,7 @@ type System struct {
 	// records parallels the workload's reservations, as far as any has been submitted.
 	records []record
 	// doomed lists the apps that the pass in progress has found in an expired queue, and dooms says why.
-	doomed []*sim.App
+	doomed []*cluster.App
 	dooms  []*sim.Refusal
 	// warned holds the codes of the warnings that are given once.
 	warned map[string]bool
@@ -67,10 +68,10 @@ type record struct {
 }
 
 // New reads the settings and makes the plans, before any node has joined. Faults go to p's findings.
-func New(cluster *sim.Sim, scheduler Scheduler, p *props.Set, settings yarn.Settings) *System {
+func New(run *sim.Sim, scheduler Scheduler, p *props.Set, settings yarn.Settings) *System {
 	at := p.Source(enableKey)
 	s := &System{
-		sim: cluster, scheduler: scheduler, warned: map[string]bool{},
+		sim: run, scheduler: scheduler, warned: map[string]bool{},
 		enabled: p.Bool(enableKey, false), asReleased: p.Bool(AsReleasedKey, false),
 		checksACLs: settings.ACLsEnabled && p.Bool(aclKey, false),
 	}
@@ -86,7 +87,7 @@ func New(cluster *sim.Sim, scheduler Scheduler, p *props.Set, settings yarn.Sett
 
 // Start attaches the system to the run, once the first nodes have joined. The follower has seen them by then.
 func (s *System) Start() {
-	s.sim.Plans(s, s.stepMs)
+	s.sim.UsePlanner(s, s.stepMs)
 	s.Follow()
 }
 

@@ -1,5 +1,7 @@
 package sim
 
+import "github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+
 // phase orders what happens within one millisecond.
 type phase int64
 
@@ -47,7 +49,7 @@ type agenda []moment
 
 func (a agenda) peek() moment {
 	if len(a) == 0 {
-		return moment{timeMs: Never}
+		return moment{timeMs: cluster.Never}
 	}
 	return a[0]
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 
 	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -11,7 +12,7 @@ import (
 func (s *Sim) apply(event *workload.Event) {
 	s.Changed()
 	s.unfinished--
-	s.advancedMs = s.now.timeMs
+	s.advancedMs = s.NowMs
 	switch event.Kind {
 	case workload.AddNodes:
 		for _, node := range s.Nodes[event.Target:][:event.Count] {
@@ -31,7 +32,7 @@ func (s *Sim) apply(event *workload.Event) {
 		} else if err != nil {
 			s.warn(event, "refresh-refused", "the refresh is refused, and the old configuration stays: "+err.Error())
 		} else {
-			s.decide(report.Decision{Kind: report.Refresh})
+			s.log.add(report.Decision{Kind: report.Refresh})
 			if s.plans.Planner != nil {
 				s.plans.Refreshed()
 			}
@@ -39,7 +40,7 @@ func (s *Sim) apply(event *workload.Event) {
 	}
 }
 
-func (s *Sim) applyToNode(event *workload.Event, node *Node) {
+func (s *Sim) applyToNode(event *workload.Event, node *cluster.Node) {
 	switch {
 	case !node.Present:
 		s.warn(event, "event-ignored", node.Spec.Name+" is not in the cluster, so the event does nothing")
@@ -47,11 +48,11 @@ func (s *Sim) applyToNode(event *workload.Event, node *Node) {
 		s.leave(node)
 	default:
 		node.Draining = true
-		s.Review(node)
+		s.beats.NodeChanged(node)
 	}
 }
 
-func (s *Sim) applyToApp(event *workload.Event, app *App) {
+func (s *Sim) applyToApp(event *workload.Event, app *cluster.App) {
 	name := s.Plan.Apps[event.Target].Name
 	switch {
 	case app == nil:

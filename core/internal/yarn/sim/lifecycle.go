@@ -3,7 +3,8 @@ package sim
 import (
 	"fmt"
 
-	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/yarn/am"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -15,7 +16,7 @@ const maxAttempts = 2
 func (s *Sim) expectArrival() {
 	if s.arrived < len(s.Plan.Arrivals) {
 		i := s.Plan.Arrivals[s.arrived]
-		s.agenda.push(at(s.Plan.Apps[i].SubmitMs, submitPhase, i))
+		s.Timers.agenda.push(at(s.Plan.Apps[i].SubmitMs, submitPhase, i))
 	}
 }
 
@@ -24,98 +25,85 @@ func (s *Sim) submit(index int) {
 		s.arrived++
 		s.expectArrival()
 	}
-	s.Changed()
-	s.submitted++
-	s.advancedMs = s.now.timeMs
-	spec := &s.Plan.Apps[index]
-	app := &App{Index: index, Spec: spec, ID: s.submitted, State: report.Accepted, history: history{
-		queuePath: spec.Queue, submitMs: s.now.timeMs, startMs: Never, firstTaskMs: Never, finishMs: Never,
-	}}
-	s.Apps[index] = app
-
+	app := s.AddApp(index)
+	s.advancedMs = s.NowMs
 	admission, refusal := s.admit(app)
 	if refusal != nil {
-		app.State, app.fate, app.finishMs = report.Rejected, s.describe(refusal), s.now.timeMs
-		app.destination = s.destination(spec)
+		s.CloseApp(app, report.Rejected, s.Describe(refusal))
+		app.Destination = s.destination(app.Spec)
 		s.unfinished--
-		s.decideOnApp(report.Reject, app)
+		s.log.onApp(report.Reject, app)
 		return
 	}
-	app.Queue, app.queuePath, app.AM = admission.Queue, admission.Queue.Path, admission.AM
-	app.master = newMaster(spec)
-	s.decideOnApp(report.Admit, app)
+	app.Queue, app.QueuePath, app.AM = admission.Queue, admission.Queue.Path, admission.AM
+	s.masters[index] = &master{Master: am.New(app.Spec)}
+	s.log.onApp(report.Admit, app)
 	if admission.LifetimeMs > 0 {
-		s.agenda.push(at(s.now.timeMs+min(admission.LifetimeMs, Never/2), lifetimePhase, index))
+		s.Timers.agenda.push(at(s.NowMs+min(admission.LifetimeMs, cluster.Never/2), lifetimePhase, index))
 	}
 	s.startAttempt(app)
-	s.probeAt(app, s.now.timeMs)
+	s.probeAt(app, s.NowMs)
 }
 
-func (s *Sim) startAttempt(app *App) {
-	app.Attempt++
-	app.State, app.AttemptMs = report.Accepted, s.now.timeMs
-	app.stageAsks = make([]*Ask, len(app.Spec.Stages)+1)
-	app.firstBeatMs, app.nextBeatMs, app.lastContainerID, app.mostContainers = Never, Never, 0, 0
-	app.master.Restart()
+func (s *Sim) startAttempt(app *cluster.App) {
+	s.BeginAttempt(app)
+	s.masters[app.Index].stop()
+	s.masters[app.Index].Restart()
 	s.scheduler.AttemptStarted(app)
 	if app.Spec.AM == nil {
-		s.startMaster(app, s.now.timeMs)
+		s.startMaster(app, s.NowMs)
 	} else {
-		s.scheduler.Asked(app, s.ask(app, -1, app.AM, 1))
+		s.scheduler.Asked(app, s.SetAsk(app, -1, app.AM, 1))
 	}
 }
 
-func (s *Sim) endAttempt(app *App) {
+func (s *Sim) endAttempt(app *cluster.App) {
 	s.Changed()
-	app.firstBeatMs, app.nextBeatMs = Never, Never
+	s.masters[app.Index].stop()
 	for _, c := range app.HashedContainers() {
 		s.release(c, report.Release, false)
 	}
 	for _, c := range app.Reservations() {
 		s.Unreserve(c.Node)
 	}
-	app.reserving = java.HashSet[*Ask]{}
-	for len(app.Asks) > 0 {
-		s.addPending(app.Asks[0], -app.Asks[0].Pending)
-	}
+	s.DropAsks(app)
 	s.scheduler.AttemptEnded(app)
 }
 
 // end takes a live app out of the cluster.
-func (s *Sim) end(app *App, state report.AppState, why *Refusal) {
+func (s *Sim) end(app *cluster.App, state report.AppState, why *Refusal) {
 	s.endAttempt(app)
 	s.retire(app, state, why)
 }
 
-func (s *Sim) retire(app *App, state report.AppState, why *Refusal) {
+func (s *Sim) retire(app *cluster.App, state report.AppState, why *Refusal) {
 	s.scheduler.Ended(app)
 	s.unfinished--
-	app.State, app.finishMs, app.fate = state, s.now.timeMs, s.describe(why)
-	// Checkpoints share an ended app, so it must lead to nothing that still changes.
-	app.Queue, app.master, app.stageAsks, app.Asks, app.Containers = nil, nil, nil, nil, nil
-	s.decideOnApp(report.End, app)
+	s.CloseApp(app, state, s.Describe(why))
+	s.masters[app.Index] = nil
+	s.log.onApp(report.End, app)
 	if state != report.Finished {
 		return
 	}
 	for _, i := range app.Spec.Followers {
 		s.unfinished++
-		s.agenda.push(at(max(s.Plan.Apps[i].SubmitMs, s.now.timeMs+1), submitPhase, i))
+		s.Timers.agenda.push(at(max(s.Plan.Apps[i].SubmitMs, s.NowMs+1), submitPhase, i))
 	}
 }
 
-// restartOrphans deals with lost AMs. YARN hears of a loss only after the step
+// restartLostAMs deals with lost AMs. YARN hears of a loss only after the step
 // that caused it, and ends every such attempt before it starts the next ones.
-func (s *Sim) restartOrphans() {
-	if len(s.orphans) == 0 {
+func (s *Sim) restartLostAMs() {
+	if len(s.lostAMs) == 0 {
 		return
 	}
-	s.shocks++
-	orphans := s.orphans
-	s.orphans = nil
-	for _, app := range orphans {
+	s.beats.NextCacheEpoch()
+	lost := s.lostAMs
+	s.lostAMs = nil
+	for _, app := range lost {
 		s.endAttempt(app)
 	}
-	for _, app := range orphans {
+	for _, app := range lost {
 		if app.Attempt < maxAttempts {
 			s.startAttempt(app)
 		} else {
@@ -124,14 +112,14 @@ func (s *Sim) restartOrphans() {
 	}
 }
 
-func (s *Sim) expire(app *App) {
+func (s *Sim) expire(app *cluster.App) {
 	if app.Live() {
-		s.end(app, report.Killed, Refuse(report.Lifetime, "it outlived its lifetime of %v", scenario.Duration(s.now.timeMs-app.submitMs)))
+		s.end(app, report.Killed, Refuse(report.Lifetime, "it outlived its lifetime of %v", scenario.Duration(s.NowMs-app.SubmitMs)))
 	}
 }
 
-// warnOfStranded names the apps that were never submitted, as the report omits them.
-func (s *Sim) warnOfStranded() {
+// warnOfUnsubmitted names the apps that were never submitted, as the report omits them.
+func (s *Sim) warnOfUnsubmitted() {
 	for _, app := range s.Apps {
 		if app == nil || app.State == report.Finished || len(app.Spec.Followers) == 0 {
 			continue

@@ -4,85 +4,68 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/am"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Master is an ApplicationMaster's behaviour. It beats each second, but a beat is
-// run only after a start, after news, or when its last Turn has asked for one.
-type Master interface {
-	// Restart begins an attempt, which holds no container and has asked for none.
-	Restart()
-	Beat(app *App, nowMs int64) Turn
-	// Granted returns how long a new container will run.
-	Granted(c *Container, nowMs int64) (durationMs int64, news bool)
-	// Ended follows a container that completed or was killed.
-	Ended(c *Container, completed bool, nowMs int64) (news bool)
+// master is a live app's AM, and the times of its beats.
+type master struct {
+	am.Master
+	// firstBeatMs is Never while the attempt has no AM, and nextBeatMs while no beat is due.
+	firstBeatMs, nextBeatMs int64
 }
 
-// Turn is what an AM does at a beat.
-type Turn struct {
-	Requests []Request
-	Releases []*Container
-	// Done says that no task is left, and Advanced that one has ended unseen by YARN.
-	Done, Advanced bool
-	// NextMs is when time alone gives the AM more to do, or Never.
-	NextMs int64
-}
+func (m *master) isRunning() bool { return m.firstBeatMs != cluster.Never }
 
-// Request sets the number of containers wanted for a stage.
-type Request struct {
-	Stage int
-	Count int64
-}
+func (m *master) stop() { m.firstBeatMs, m.nextBeatMs = cluster.Never, cluster.Never }
 
-func newMaster(spec *workload.App) Master {
-	if spec.Executors != nil {
-		return &executorMaster{pipeline: newPipeline(spec.Executors.Tasks), spec: spec.Executors, readyMs: Never}
-	}
-	return &stagedMaster{newPipeline(spec.Stages)}
-}
-
-func (s *Sim) startMaster(app *App, firstBeatMs int64) {
-	app.State, app.startMs, app.firstBeatMs = report.Running, min(app.startMs, s.now.timeMs), firstBeatMs
+func (s *Sim) startMaster(app *cluster.App, firstBeatMs int64) {
+	app.State, app.StartMs = report.Running, min(app.StartMs, s.NowMs)
+	s.masters[app.Index].firstBeatMs = firstBeatMs
 	if !slices.ContainsFunc(app.Spec.Stages, func(stage workload.Stage) bool { return stage.Count > 0 }) {
 		// The AM is all that this app will ever ask for, so its wait is over.
-		app.firstTaskMs = app.startMs
+		app.FirstTaskMs = app.StartMs
 	}
 	s.wakeMaster(app, 0)
-	s.probeAt(app, s.now.timeMs)
+	s.probeAt(app, s.NowMs)
 }
 
 // wakeMaster has the AM's first beat from timeMs on run, if the app has an AM.
-func (s *Sim) wakeMaster(app *App, timeMs int64) {
-	if app.firstBeatMs == Never || timeMs >= app.nextBeatMs {
+func (s *Sim) wakeMaster(app *cluster.App, timeMs int64) {
+	m := s.masters[app.Index]
+	if !m.isRunning() || timeMs >= m.nextBeatMs {
 		return
 	}
-	if beat := at(app.firstBeatMs, masterPhase, app.Index).recur(beatMs, timeMs, s.now); beat.timeMs < app.nextBeatMs {
-		app.nextBeatMs = beat.timeMs
-		s.agenda.push(beat)
+	beat := at(m.firstBeatMs, masterPhase, app.Index).recur(heartbeat.IntervalMs, timeMs, s.Timers.now)
+	if beat.timeMs < m.nextBeatMs {
+		m.nextBeatMs = beat.timeMs
+		s.Timers.agenda.push(beat)
 	}
 }
 
-func (s *Sim) masterBeat(app *App) {
-	if app.nextBeatMs != s.now.timeMs {
+func (s *Sim) masterBeat(app *cluster.App) {
+	m := s.masters[app.Index]
+	if m == nil || m.nextBeatMs != s.NowMs {
 		return // the timer is that of an attempt that has ended, or was brought forward
 	}
-	app.nextBeatMs = Never
-	turn := app.master.Beat(app, s.now.timeMs)
+	m.nextBeatMs = cluster.Never
+	turn := m.Beat(app, s.NowMs)
 	if turn.Done && !app.Spec.Session {
 		s.end(app, report.Finished, nil)
 		return
 	}
 	if turn.Advanced {
-		s.advancedMs = s.now.timeMs
+		s.advancedMs = s.NowMs
 	}
-	if turn.Advanced && turn.NextMs == Never {
+	if turn.Advanced && turn.NextMs == cluster.Never {
 		s.Changed() // so that a run does not end before these tasks did
 	}
 	s.wakeMaster(app, turn.NextMs)
 	// The CapacityScheduler would drop scheduling requests that came in one call with plain asks.
-	var constrained []Request
-	plain := slices.DeleteFunc(turn.Requests, func(r Request) bool {
+	var constrained []am.Request
+	plain := slices.DeleteFunc(turn.Requests, func(r am.Request) bool {
 		isConstrained := app.Spec.Stages[r.Stage].Request != nil
 		if isConstrained {
 			constrained = append(constrained, r)
@@ -94,12 +77,12 @@ func (s *Sim) masterBeat(app *App) {
 }
 
 // call is an AM's call to the scheduler.
-func (s *Sim) call(app *App, requests []Request, releases []*Container) {
+func (s *Sim) call(app *cluster.App, requests []am.Request, releases []*cluster.Container) {
 	if len(requests)+len(releases) == 0 || !app.Live() {
 		return
 	}
 	// YARN checks all the asks of a call before it takes any.
-	shapes := make([]Shape, len(requests))
+	shapes := make([]cluster.Shape, len(requests))
 	for i, request := range requests {
 		var refusal *Refusal
 		if shapes[i], refusal = s.scheduler.Shape(app, &app.Spec.Stages[request.Stage]); refusal != nil {
@@ -112,8 +95,8 @@ func (s *Sim) call(app *App, requests []Request, releases []*Container) {
 	}
 	opened := false
 	for i, request := range requests {
-		opened = s.ask(app, request.Stage, shapes[i], request.Count) || opened
+		opened = s.SetAsk(app, request.Stage, shapes[i], request.Count) || opened
 	}
 	s.scheduler.Asked(app, opened)
-	s.probeAt(app, s.now.timeMs)
+	s.probeAt(app, s.NowMs)
 }

@@ -72,7 +72,8 @@ func Full(why Refusal, counted int) Refusal {
 // Error lets a Refusal answer a move.
 func (r *Refusal) Error() string { return r.Text }
 
-func (s *Sim) describe(r *Refusal) *report.Reason {
+// Describe puts a refusal, which may be nil, into words.
+func (s *Sim) Describe(r *Refusal) *report.Reason {
 	if r == nil {
 		return nil
 	}

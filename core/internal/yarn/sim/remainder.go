@@ -5,6 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -30,22 +31,24 @@ func (s *Sim) Remainder() (rest record.Remainder) {
 			rest.Unsubmitted = append(rest.Unsubmitted, due)
 		}
 	}
-	wasStopped := !s.done || s.options.UntilMs != Never || s.onTreadmill()
-	rest.CanChange = wasStopped && (s.awaitsArrivals() || s.awaitsLifetime() || slices.ContainsFunc(s.Apps, hasWorkLeft))
+	wasStopped := !s.done || s.options.UntilMs != cluster.Never || s.isLivelocked()
+	rest.CanChange = wasStopped && (s.Timers.awaitsArrivals() || s.awaitsLifetime() || slices.ContainsFunc(s.Apps, s.hasWorkLeft))
 	return rest
 }
 
 func (s *Sim) awaitsLifetime() bool {
-	return slices.ContainsFunc(s.agenda, func(timer moment) bool {
+	return slices.ContainsFunc(s.Timers.agenda, func(timer moment) bool {
 		return timer.phase() == lifetimePhase && s.Apps[timer.index()].Live()
 	})
 }
 
 // hasWorkLeft is false for a service that holds all that it wants, for ever.
-func hasWorkLeft(app *App) bool {
+func (s *Sim) hasWorkLeft(app *cluster.App) bool {
 	if app == nil || !app.Live() {
 		return false
 	}
-	ends := func(c *Container) bool { return !c.Ask.IsAM() && c.Ask.Spec.DurationMs != int64(scenario.Forever) }
-	return len(app.Asks) > 0 || app.nextBeatMs != Never || slices.ContainsFunc(app.Containers, ends)
+	ends := func(c *cluster.Container) bool {
+		return !c.Ask.IsAM() && c.Ask.Spec.DurationMs != int64(scenario.Forever)
+	}
+	return len(app.Asks) > 0 || s.masters[app.Index].nextBeatMs != cluster.Never || slices.ContainsFunc(app.Containers, ends)
 }

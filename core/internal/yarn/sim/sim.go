@@ -1,25 +1,18 @@
-// Package sim plays a YARN cluster around a scheduler, in virtual time: nodes
-// that beat, apps that arrive, AMs that ask, and containers that end. It keeps
-// the books from which the report is made. docs/time-model.md gives the rules.
+// Package sim is the event loop of a YARN cluster in virtual time. Nodes beat, apps arrive, AMs ask and
+// containers end. It changes the cluster's state, and tells the scheduler. docs/time-model.md gives the rules.
 package sim
 
 import (
-	"math"
-
 	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/internal/record"
-	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/autoscale"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
+	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
 	"github.com/fairground-sim/fairground/core/report"
-	"github.com/fairground-sim/fairground/core/scenario"
 )
-
-// Never is a time that is not reached.
-const Never = math.MaxInt64
-
-// treadmillMs is how long decisions may go on, beyond the longest task, while no
-// task ends and nothing arrives. Preemption can churn like that for ever.
-const treadmillMs = 24 * 3600 * 1000
 
 // Options say how to run.
 type Options struct {
@@ -31,81 +24,55 @@ type Options struct {
 
 // Sim is the whole state of a run, which package checkpoint can copy.
 type Sim struct {
-	Plan     *workload.Plan `checkpoint:"share"`
+	*cluster.State
 	Findings *finding.List
-	Root     *Queue
-	// Nodes and Apps parallel the Plan's. An app is nil until it is submitted.
-	Nodes []*Node
-	Apps  []*App
-	// Cluster sums the capacity of the nodes present, and Partitions those of each label.
-	Cluster    resource.Vector
-	Partitions []resource.Vector
-	// Largest is the most of each resource on any one node present.
-	Largest   resource.Vector
-	NodeCount int
-	// mostNodes is what sizes YARN's hash table of them.
-	mostNodes int
+	Timers   Timers
+	// Hints takes what the scheduler has to tell the skipping of heartbeats.
+	Hints heartbeat.Hints
+	// Hooks is nil in a run without plugins.
+	Hooks *hooks.Hooks
+	// OnLoss, unless it is nil, is called just before a container is cut short. AMLost stands for any end of an attempt.
+	OnLoss func(*cluster.Container, report.ReasonCode) `checkpoint:"drop"`
 
-	Traits Traits
-	// plugins is nil in a run without any.
-	plugins *plugins
-	pools   []*pool
-	plans   planning
-
-	options   Options
-	scheduler Scheduler
-	queues    map[string]*Queue
-	tags      map[tagged]int
-
-	now     moment
-	agenda  agenda
+	options    Options
+	scheduler  Scheduler
+	beats      *heartbeat.Skipper
+	autoscaler *autoscale.Autoscaler
+	plans      planning
+	// masters parallels Apps, and has an entry for each that is live.
+	masters []*master
 	probes  agenda
-	beats   heartbeats
-	tickers []ticker
-	alarm   alarm
+	log     decisionLog
+
 	done    bool
 	failure error
-
-	// changedMs is the time of the last decision, ask or event; advancedMs, that
-	// of the last arrival, event or completed task.
-	changedMs, advancedMs int64
-	changes, shocks       int64
-	// arrived counts the Plan's Arrivals that have come, and submitted all apps.
-	arrived, submitted int
+	// advancedMs is the time of the last arrival, event or completed task.
+	advancedMs int64
+	// arrived counts the Plan's Arrivals that have come.
+	arrived int
 	// unfinished counts the apps that are live or due, and the events to come.
 	unfinished int
-	// orphans are the apps that lost their AM during the current step.
-	orphans []*App
-
-	digest    record.Digest
-	decisions []report.Decision `checkpoint:"drop"`
-	totals    totals
-	spent     []spending
-	onLoss    func(*Container, report.ReasonCode) `checkpoint:"drop"`
-	recorder  *recorder                           `checkpoint:"drop"`
+	// lostAMs are the apps that lost their AM during the current step.
+	lostAMs []*cluster.App
 }
 
 // New returns a Sim with no queues and no nodes. Attach and Start complete it.
 func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
+	state := cluster.New(plan)
 	s := &Sim{
-		Plan: plan, Findings: findings, options: options,
-		Partitions: make([]resource.Vector, len(plan.Partitions)),
-		queues:     map[string]*Queue{},
-		tags:       map[tagged]int{},
-		now:        moment{timeMs: 0, order: -1},
-		digest:     record.EmptyDigest,
-		recorder:   newRecorder(),
+		State: state, Findings: findings, options: options,
+		Timers: Timers{now: moment{timeMs: 0, order: -1}},
+		beats:  heartbeat.NewSkipper(state, options.EveryHeartbeat),
+		log:    decisionLog{state: state, digest: record.EmptyDigest, lists: options.ListDecisions},
 	}
-	for i := range plan.Nodes {
-		s.Nodes = append(s.Nodes, newNode(i, &plan.Nodes[i]))
-	}
-	s.beats = newHeartbeats(s.Nodes, len(plan.Partitions))
+	s.Hints, s.Watchers.Change = s.beats, s
 	return s
 }
 
 // Attach registers the initial nodes with the scheduler.
 func (s *Sim) Attach(scheduler Scheduler) {
-	s.scheduler, s.beats.offersFull = scheduler, s.Traits.OffersFullNodes
+	s.scheduler = scheduler
+	s.beats.Attach(scheduler)
 	for _, node := range s.Nodes[:s.Plan.InitialNodes] {
 		s.join(node)
 	}
@@ -114,33 +81,48 @@ func (s *Sim) Attach(scheduler Scheduler) {
 
 // Start sets the run going. The Plan must have its apps and events by now.
 func (s *Sim) Start() {
-	s.Apps, s.spent = make([]*App, len(s.Plan.Apps)), make([]spending, len(s.Plan.Users))
+	s.ExpectApps()
+	s.masters = make([]*master, len(s.Apps))
 	s.unfinished = len(s.Plan.Arrivals) + len(s.Plan.Events)
 	for i, event := range s.Plan.Events {
-		s.agenda.push(at(event.AtMs, eventPhase, i))
+		s.Timers.agenda.push(at(event.AtMs, eventPhase, i))
 	}
 	s.expectArrival()
-	s.startPools()
-}
-
-// Now is the current virtual time.
-func (s *Sim) Now() int64 { return s.now.timeMs }
-
-// Fail ends the run with an error, which Step returns.
-func (s *Sim) Fail(err error) {
-	if s.failure == nil {
-		s.failure, s.done = err, true
+	if len(s.Plan.Pools) > 0 {
+		s.autoscaler = autoscale.New(s.State, host{s})
+		s.Watchers.Asks = s.autoscaler
+		s.Timers.Every(autoscaleTask, heartbeat.IntervalMs)
 	}
 }
+
+// UsePlugins puts plugins in place of the rules of the scheduler of that name. It follows Start.
+func (s *Sim) UsePlugins(set plugin.Set, name string) {
+	if set == (plugin.Set{}) {
+		return
+	}
+	s.Hooks = hooks.New(set, s.State, host{s}, s.scheduler.(hooks.Scheduler), name)
+	s.Watchers.Usage, s.beats.OnNode = s.Hooks, s.Hooks
+	s.beats.CacheNothing()
+	if set.Share != nil {
+		s.Timers.Every(shareTask, set.Share.IntervalMs)
+		s.Hooks.Reshare()
+	}
+}
+
+// Scheduler is the one that is attached.
+func (s *Sim) Scheduler() Scheduler { return s.scheduler }
+
+// Now is the current virtual time.
+func (s *Sim) Now() int64 { return s.NowMs }
 
 // Step does about that much work, and reports whether the run has ended.
 func (s *Sim) Step(work int) (done bool, err error) {
 	for ; work > 0 && !s.done; work-- {
-		allocated := s.totals.containers
+		allocated := s.ContainersAllocated()
 		s.advance()
-		work -= int(s.totals.containers - allocated)
-		if s.plugins != nil {
-			work -= s.plugins.Work()
+		work -= int(s.ContainersAllocated() - allocated)
+		if s.Hooks != nil {
+			work -= s.Hooks.Work()
 		}
 	}
 	return s.done, s.failure
@@ -148,7 +130,7 @@ func (s *Sim) Step(work int) (done bool, err error) {
 
 // advance does the next thing that is due.
 func (s *Sim) advance() {
-	next, isTimer := s.agenda.peek(), true
+	next, isTimer := s.Timers.agenda.peek(), true
 	if beat, ok := s.nextBeat(next); ok {
 		next, isTimer = beat, false
 	}
@@ -164,19 +146,20 @@ func (s *Sim) advance() {
 		s.finish()
 	default:
 		if isTimer {
-			s.agenda.pop()
+			s.Timers.agenda.pop()
 		}
 		s.handle(next)
-		s.restartOrphans()
+		s.restartLostAMs()
 	}
 }
 
 func (s *Sim) handle(next moment) {
-	if next == s.now {
+	if next == s.Timers.now {
 		return // the same timer was set twice
 	}
-	if s.now = next; next.phase() != nodePhase {
-		s.shocks++
+	s.Timers.now, s.NowMs = next, next.timeMs
+	if next.phase() != nodePhase {
+		s.beats.NextCacheEpoch()
 	}
 	switch i := next.index(); next.phase() {
 	case eventPhase:
@@ -186,61 +169,14 @@ func (s *Sim) handle(next moment) {
 	case lifetimePhase:
 		s.expire(s.Apps[i])
 	case planPhase:
-		s.wakeFollower()
+		s.plans.wake(&s.Timers)
 	case tickPhase:
 		s.tick(i)
 	case masterPhase:
 		s.masterBeat(s.Apps[i])
 	case nodePhase:
-		s.nodeBeat(s.beats.ring[i])
+		s.nodeBeat(s.beats.NodeAt(i))
 	}
-}
-
-// isOver reports whether the run ends before next.
-func (s *Sim) isOver(next moment) bool {
-	switch {
-	case next.timeMs > s.options.UntilMs || next.timeMs == Never:
-		return true
-	case s.options.UntilMs != Never:
-		return false
-	case s.unfinished == 0 || s.onTreadmill() || s.plans.treads:
-		return next.timeMs > s.changedMs
-	}
-	// With no timer left, only beats remain, and they have all had their chance.
-	return next.timeMs > max(s.changedMs+1000*(s.beats.patienceS+2), s.alarm.holdMs) && len(s.agenda) == s.idleTimers()
-}
-
-func (s *Sim) onTreadmill() bool {
-	return s.changedMs > s.advancedMs+s.Plan.LongestTaskMs+treadmillMs && !s.awaitsArrivals()
-}
-
-// awaitsArrivals reports whether a submission or an event is still to come.
-func (s *Sim) awaitsArrivals() bool {
-	for _, timer := range s.agenda {
-		if timer.phase() <= submitPhase {
-			return true
-		}
-	}
-	return false
-}
-
-// endMs is when the run ends, once it is over.
-func (s *Sim) endMs() int64 {
-	if s.options.UntilMs == Never {
-		return s.changedMs
-	}
-	return s.options.UntilMs
-}
-
-func (s *Sim) finish() {
-	s.done = true
-	if s.options.UntilMs != Never {
-		return
-	}
-	if s.onTreadmill() {
-		s.Findings.Warnf(scenario.Source{}, "never-settles", "the run was stopped after a day in which containers came and went but no task ended; set an end time to see more")
-	}
-	s.warnOfStranded()
 }
 
 // TimeMs is how far the run has come.
@@ -248,13 +184,13 @@ func (s *Sim) TimeMs() int64 {
 	if s.done {
 		return s.endMs()
 	}
-	return s.changedMs
+	return s.ChangedMs
 }
 
 // Fraction estimates how much of the run is behind.
 func (s *Sim) Fraction() float64 {
-	fraction := float64(s.totals.containers) / float64(max(s.Plan.Containers, 1))
-	if s.options.UntilMs != Never {
+	fraction := float64(s.ContainersAllocated()) / float64(max(s.Plan.Containers, 1))
+	if s.options.UntilMs != cluster.Never {
 		fraction = max(fraction, float64(s.TimeMs())/float64(s.options.UntilMs+1))
 	}
 	return min(fraction, 1)
@@ -263,22 +199,14 @@ func (s *Sim) Fraction() float64 {
 // StopAt sets the end of a run that was restored from a checkpoint. One that has stopped goes on.
 func (s *Sim) StopAt(timeMs int64) { s.options.UntilMs, s.done = timeMs, s.failure != nil }
 
-// Shocks counts the steps that can have changed more than the holdings of single apps: all but
-// nodes' ordinary beats. It is zero in a run in which no earlier answer may stand for a new one.
-func (s *Sim) Shocks() int64 {
-	if s.options.EveryHeartbeat || s.plugins != nil {
-		return 0
-	}
-	return s.shocks
-}
+// Done reports whether the run has ended.
+func (s *Sim) Done() bool { return s.done }
 
-// Changed must come before each change to what a scheduler can see. The Sim's
-// own methods call it; a scheduler does so for state that only it keeps.
-func (s *Sim) Changed() {
-	s.changedMs = s.now.timeMs
-	s.changes++
-	s.recorder.catchUp(s, s.now.timeMs)
-	s.beats.unsettle(s.now.timeMs)
-	s.beats.patienceS = 0
-	s.wakeTickers()
+// Heartbeats counts the node beats so far, and those of them that were skipped.
+func (s *Sim) Heartbeats() (total, skipped int64) { return s.beats.Count(s.TimeMs()) }
+
+// Changing is called by the State before each change.
+func (s *Sim) Changing() {
+	s.beats.Changing()
+	s.Timers.wakeIdle()
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // pickBetweenQueues collects from each leaf that is over its share: borrowers
@@ -30,10 +30,10 @@ func (r *round) pickBetweenQueues(d division) {
 				return
 			}
 		}
-		if r.restless = leaf.Reorder() || r.restless; len(owed) == 0 {
+		if r.waitsOnTime = leaf.Reorder() || r.waitsOnTime; len(owed) == 0 {
 			continue
 		}
-		var masters []*sim.Container
+		var masters []*cluster.Container
 		for _, app := range slices.Backward(leaf.Apps()) {
 			if app.Active && len(owed) > 0 {
 				masters = append(masters, r.collectFromApp(app.App, owed)...)
@@ -49,7 +49,7 @@ func (r *round) collectBorrowers(leaf *branch, owed bill) {
 		if !r.sim.Plan.Partitions[partition].Lends {
 			continue
 		}
-		var borrowers []*sim.Container
+		var borrowers []*cluster.Container
 		for _, app := range leaf.Apps() {
 			for _, c := range append(app.Reservations(), app.Containers...) {
 				if c.Borrowed && c.Node.Partition == partition {
@@ -57,7 +57,7 @@ func (r *round) collectBorrowers(leaf *branch, owed bill) {
 				}
 			}
 		}
-		slices.SortFunc(borrowers, sim.CompareContainers)
+		slices.SortFunc(borrowers, cluster.CompareContainers)
 		for _, c := range slices.Backward(borrowers) {
 			if r.collect(owed, c, r.options.conservative) && c.WasReserved {
 				r.pickedAsReservation[c] = true
@@ -73,7 +73,7 @@ func (r *round) collectBorrowers(leaf *branch, owed bill) {
 
 // collectFromApp ends the app's reservations, on any partition, and then picks its
 // tasks. It returns the AM, if it got that far.
-func (r *round) collectFromApp(app *sim.App, owed bill) (masters []*sim.Container) {
+func (r *round) collectFromApp(app *cluster.App, owed bill) (masters []*cluster.Container) {
 	for _, c := range app.Reservations() {
 		if !r.picked[c] && len(owed) > 0 {
 			r.collect(owed, c, r.options.conservative)
@@ -94,12 +94,12 @@ func (r *round) collectFromApp(app *sim.App, owed bill) (masters []*sim.Containe
 	return masters
 }
 
-func (r *round) isCondemned(c *sim.Container) bool {
+func (r *round) isCondemned(c *cluster.Container) bool {
 	return r.options.Lazy && r.scheduler.IsCondemned(c)
 }
 
 // collectMasters spares as many AMs as fit in the leaf's AM fraction of its guarantee.
-func (r *round) collectMasters(leaf *branch, masters []*sim.Container, owed bill) {
+func (r *round) collectMasters(leaf *branch, masters []*cluster.Container, owed bill) {
 	quota := &leaf.conf.Quotas[0]
 	var held resource.Vector
 	for _, c := range masters {

@@ -2,7 +2,7 @@ package preemption
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // bill is what one leaf still has to give up, by partition. A settled partition is removed.
@@ -20,7 +20,7 @@ func (r *round) billOf(leaf *branch) bill {
 }
 
 // collect picks a container if the budget allows, and if that lowers the bill.
-func (r *round) collect(owed bill, c *sim.Container, conservative bool) bool {
+func (r *round) collect(owed bill, c *cluster.Container, conservative bool) bool {
 	g, partition := &r.cluster, c.Node.Partition
 	debt, owes := owed[partition]
 	if !owes || r.picked[c] {
@@ -52,7 +52,7 @@ func (r *round) collect(owed bill, c *sim.Container, conservative bool) bool {
 // creditVictims takes the victims picked so far off their leaves' debts, and off
 // that of every app there. YARN leaves a debt alone unless it is larger than the victim.
 func (r *round) creditVictims() {
-	var victims []*sim.Container
+	var victims []*cluster.Container
 	for _, list := range r.lists {
 		victims = append(victims, list.victims...)
 	}
@@ -74,7 +74,7 @@ func (r *round) creditVictims() {
 }
 
 // stallsOnName is for the places where YARN looks up a container's leaf by its short name, which fails if that is ambiguous.
-func (r *round) stallsOnName(c *sim.Container) bool {
+func (r *round) stallsOnName(c *cluster.Container) bool {
 	if leaf := r.byBooks[c.App.Queue].conf; r.tree.HasNamesake(leaf) {
 		r.broken = true
 		r.sim.Findings.Warnf(r.options.source, "preemption-stalls",

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
@@ -17,15 +18,15 @@ import (
 type Scheduler interface {
 	Queue(q *hierarchy.Queue) Queue
 	// KillableOn sums the node's containers that lazy preemption has condemned.
-	KillableOn(node *sim.Node) resource.Vector
+	KillableOn(node *cluster.Node) resource.Vector
 	// Condemn makes a container killable. IsCondemned reports whether its queues know that.
-	Condemn(c *sim.Container)
-	IsCondemned(c *sim.Container) bool
+	Condemn(c *cluster.Container)
+	IsCondemned(c *cluster.Container) bool
 }
 
-// Queue is one of the scheduler's queues. All but Books and Killable concern leaves.
+// Queue is one of the scheduler's queues. All but Usage and Killable concern leaves.
 type Queue interface {
-	Books() *sim.Queue
+	Usage() *cluster.Queue
 	Killable(partition int) resource.Vector
 	// Demand is what is pending within the users' limits, with and without the asks that hold a node.
 	Demand(partition int) (all, unreserved resource.Vector)
@@ -36,12 +37,12 @@ type Queue interface {
 	// Apps lists the runnable apps, first served first.
 	Apps() []App
 	// User returns what an app's user holds, and may hold were the leaf split between all its users.
-	User(app *sim.App, partition int) (used, limit resource.Vector)
+	User(app *cluster.App, partition int) (used, limit resource.Vector)
 }
 
 // App is an app in its leaf.
 type App struct {
-	*sim.App
+	*cluster.App
 	Priority int
 	// Active is false while an AM limit holds the app back.
 	Active   bool
@@ -52,15 +53,15 @@ type App struct {
 type Monitor struct {
 	Options Options
 	// markedMs is when each victim was first picked.
-	markedMs map[*sim.Container]int64
+	markedMs map[*cluster.Container]int64
 }
 
 // Round runs the monitor once. It reports whether time alone could make a later round act.
-func (m *Monitor) Round(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler) (restless bool) {
+func (m *Monitor) Round(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler) (waitsOnTime bool) {
 	r := newRound(s, tree, scheduler, &m.Options)
 	r.pickVictims()
 	if m.Options.observeOnly {
-		return r.restless
+		return r.waitsOnTime
 	}
 	for _, c := range r.unreserve {
 		if !c.Ended {
@@ -68,10 +69,10 @@ func (m *Monitor) Round(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler) (
 		}
 	}
 	if r.broken {
-		return r.restless
+		return r.waitsOnTime
 	}
 	if m.markedMs == nil {
-		m.markedMs = map[*sim.Container]int64{}
+		m.markedMs = map[*cluster.Container]int64{}
 	}
 	for _, list := range r.lists {
 		for _, c := range inHashOrder(list.victims) {
@@ -83,13 +84,13 @@ func (m *Monitor) Round(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler) (
 			}
 		}
 	}
-	maps.DeleteFunc(m.markedMs, func(c *sim.Container, markedMs int64) bool {
+	maps.DeleteFunc(m.markedMs, func(c *cluster.Container, markedMs int64) bool {
 		return c.Ended || markedMs+2*m.Options.waitMs < s.Now()
 	})
-	return r.restless || len(m.markedMs)+len(r.picked) > 0
+	return r.waitsOnTime || len(m.markedMs)+len(r.picked) > 0
 }
 
-func (r *round) kill(c *sim.Container) {
+func (r *round) kill(c *cluster.Container) {
 	switch {
 	case c.Ended:
 	case r.options.Lazy:

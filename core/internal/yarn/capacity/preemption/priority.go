@@ -6,14 +6,14 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // pickForPriority clears room for the old reservations of queues under their
 // guarantee, at the cost of queues of lower priority, whatever those hold.
 func (r *round) pickForPriority() {
 	nodes := r.sim.HashedNodes()
-	var reservations []*sim.Container
+	var reservations []*cluster.Container
 	for _, node := range nodes {
 		if c := node.Reservation; c != nil && !c.ShortNamed && slices.ContainsFunc(r.leaves, r.byBooks[c.App.Queue].outranks) {
 			reservations = append(reservations, c)
@@ -21,15 +21,15 @@ func (r *round) pickForPriority() {
 	}
 	java.Sort(reservations, r.compareByRank)
 
-	spoken := map[*sim.Node]bool{}
+	spoken := map[*cluster.Node]bool{}
 	promised := map[*stake]resource.Vector{}
 	for _, c := range reservations {
 		if r.sim.Now()-c.StartMs < r.options.reservationAgeMs {
-			r.restless = true
+			r.waitsOnTime = true
 			continue
 		}
 		s := r.stakeOf(c)
-		running := resource.Diff(s.used, s.queue.Books().Books[s.partition].Reserved)
+		running := resource.Diff(s.used, s.queue.Usage().Usage[s.partition].Reserved)
 		if !r.cluster.above(s.guaranteed, resource.Sum(running, promised[s])) {
 			continue
 		}
@@ -47,7 +47,7 @@ func (r *round) pickForPriority() {
 
 // moveReservation looks for a node on which enough can be preempted. YARN goes on
 // looking for a moved reservation on its first node, so it moves each only once.
-func (r *round) moveReservation(c *sim.Container, nodes []*sim.Node, spoken map[*sim.Node]bool) {
+func (r *round) moveReservation(c *cluster.Container, nodes []*cluster.Node, spoken map[*cluster.Node]bool) {
 	for _, node := range nodes {
 		if c.Moved || c.Borrowed || node.Partition != c.Node.Partition || node.Reservation != nil || spoken[node] {
 			continue
@@ -60,7 +60,7 @@ func (r *round) moveReservation(c *sim.Container, nodes []*sim.Node, spoken map[
 }
 
 // outrankOn lists the new victims that would let a reservation run on a node.
-func (r *round) outrankOn(node *sim.Node, reservation *sim.Container) (victims []*sim.Container, enough bool) {
+func (r *round) outrankOn(node *cluster.Node, reservation *cluster.Container) (victims []*cluster.Container, enough bool) {
 	g, queue := &r.cluster, r.byBooks[reservation.App.Queue]
 	room, budget, running := node.Free, r.budget, node.HashedContainers()
 	java.Sort(running, r.compareByRank)
@@ -83,7 +83,7 @@ func (r *round) outrankOn(node *sim.Node, reservation *sim.Container) (victims [
 }
 
 // compareByRank puts the higher queue's container first, and otherwise the older.
-func (r *round) compareByRank(a, b *sim.Container) int {
+func (r *round) compareByRank(a, b *cluster.Container) int {
 	switch queueA, queueB := r.byBooks[a.App.Queue], r.byBooks[b.App.Queue]; {
 	case a.ShortNamed || b.ShortNamed:
 	case queueA.outranks(queueB):

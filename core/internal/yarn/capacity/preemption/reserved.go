@@ -5,7 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // pickForReservations clears room on reserved nodes, the cheapest first, at the
@@ -13,12 +13,12 @@ import (
 // would never let a large container start.
 func (r *round) pickForReservations() {
 	r.assess(division{countReserved: true})
-	bills := map[*sim.Queue]bill{}
+	bills := map[*cluster.Queue]bill{}
 	for _, leaf := range r.leaves {
-		bills[leaf.Books()] = r.billOf(leaf)
+		bills[leaf.Usage()] = r.billOf(leaf)
 	}
 	type priced struct {
-		node *sim.Node
+		node *cluster.Node
 		cost float32
 	}
 	var nodes []priced
@@ -51,16 +51,16 @@ func (r *round) pickForReservations() {
 
 // clearNode lists the new victims, newest app first, that would let a node's
 // reservation run. With charge, it takes them off the bills and the budget.
-func (r *round) clearNode(node *sim.Node, bills map[*sim.Queue]bill, charge bool) (victims []*sim.Container, enough bool) {
+func (r *round) clearNode(node *cluster.Node, bills map[*cluster.Queue]bill, charge bool) (victims []*cluster.Container, enough bool) {
 	g, needed := &r.cluster, *node.Reservation.Size
 	room := resource.Sum(node.Free, r.scheduler.KillableOn(node))
 	if g.fits(needed, room) {
 		return nil, false
 	}
-	for _, c := range slices.Backward(slices.SortedFunc(slices.Values(node.Containers), sim.CompareContainers)) {
+	for _, c := range slices.Backward(slices.SortedFunc(slices.Values(node.Containers), cluster.CompareContainers)) {
 		owed := bills[c.App.Queue]
 		debt, owes := owed[node.Partition]
-		if !owes || c.ShortNamed || c.Ask.IsAM() || c.Doomed || !g.fits(*c.Size, debt) || !g.fits(*c.Size, r.budget) {
+		if !owes || c.ShortNamed || c.Ask.IsAM() || c.MarkedForPreemption || !g.fits(*c.Size, debt) || !g.fits(*c.Size, r.budget) {
 			continue
 		}
 		if charge {

@@ -7,6 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
@@ -23,7 +24,7 @@ type round struct {
 	root *branch
 	// leaves are in the order of YARN's table of them, which decides who pays first.
 	leaves  []*branch
-	byBooks map[*sim.Queue]*branch
+	byBooks map[*cluster.Queue]*branch
 	// needy lists, for each partition, the queues that wanted more than they were first assigned.
 	needy [][]*stake
 
@@ -31,19 +32,19 @@ type round struct {
 	budget resource.Vector
 	// lists has each selector's victims, and picked all of them.
 	lists  []victimList
-	picked map[*sim.Container]bool
+	picked map[*cluster.Container]bool
 	// pickedAsReservation marks the victims that YARN still takes for reservations.
-	pickedAsReservation map[*sim.Container]bool
+	pickedAsReservation map[*cluster.Container]bool
 	// unreserve lists the reservations to end at once, with no wait.
-	unreserve []*sim.Container
+	unreserve []*cluster.Container
 
-	restless bool
+	waitsOnTime bool
 	// broken says that YARN's round would have ended in an exception.
 	broken bool
 }
 
 type victimList struct {
-	victims []*sim.Container
+	victims []*cluster.Container
 	waitMs  int64
 }
 
@@ -81,10 +82,10 @@ type stake struct {
 func newRound(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler, options *Options) *round {
 	r := &round{
 		sim: s, tree: tree, scheduler: scheduler, options: options,
-		cluster: gauge{tree.Options.Calculator, s.Cluster}, minAllocation: tree.Settings.MinAllocation,
-		byBooks: map[*sim.Queue]*branch{}, needy: make([][]*stake, len(s.Partitions)),
-		budget: yarn.Scale(&s.Cluster, float64(options.perRound)),
-		picked: map[*sim.Container]bool{}, pickedAsReservation: map[*sim.Container]bool{},
+		cluster: gauge{tree.Options.Calculator, s.Total}, minAllocation: tree.Settings.MinAllocation,
+		byBooks: map[*cluster.Queue]*branch{}, needy: make([][]*stake, len(s.Partitions)),
+		budget: yarn.Scale(&s.Total, float64(options.perRound)),
+		picked: map[*cluster.Container]bool{}, pickedAsReservation: map[*cluster.Container]bool{},
 	}
 	r.root, r.leaves = r.survey(tree.Root, nil)
 	return r
@@ -92,7 +93,7 @@ func newRound(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler, options *Op
 
 func (r *round) survey(conf *hierarchy.Queue, parent *branch) (q *branch, leaves []*branch) {
 	q = &branch{Queue: r.scheduler.Queue(conf), conf: conf, parent: parent, stakes: make([]stake, len(conf.Quotas))}
-	r.byBooks[q.Books()] = q
+	r.byBooks[q.Usage()] = q
 	if parent != nil && parent.conf.ByPriority {
 		q.priority = conf.Priority
 	}
@@ -114,12 +115,12 @@ func (r *round) survey(conf *hierarchy.Queue, parent *branch) (q *branch, leaves
 func (r *round) surveyStake(q *branch, partition int) {
 	quota, whole := &q.conf.Quotas[partition], gauge{r.cluster.calc, r.sim.Partitions[partition]}
 	s := &q.stakes[partition]
-	*s = stake{queue: q, partition: partition, guaranteed: quota.Min, max: quota.Max, used: q.Books().Books[partition].Used}
+	*s = stake{queue: q, partition: partition, guaranteed: quota.Min, max: quota.Max, used: q.Usage().Usage[partition].Used}
 	if s.guaranteed.IsZero() {
 		s.guaranteed = yarn.Scale(&whole.total, float64(quota.AbsoluteCapacity))
 	}
-	if r.sim.Sharing() {
-		s.guaranteed = r.sim.ShareOf(q.Books(), partition)
+	if r.sim.Hooks.HasShare() {
+		s.guaranteed = r.sim.Hooks.ShareOf(q.Usage(), partition)
 	}
 	if s.max.IsZero() {
 		if s.max = whole.total; !r.sim.Plan.Partitions[partition].Lends {
@@ -169,13 +170,13 @@ func (r *round) pickVictims() {
 	run(o.withinQueues, o.waitMs, r.pickWithinQueues)
 }
 
-func (r *round) pick(c *sim.Container) {
+func (r *round) pick(c *cluster.Container) {
 	list := &r.lists[len(r.lists)-1]
 	list.victims, r.picked[c] = append(list.victims, c), true
 }
 
 // stakeOf is the stake against which a container counts.
-func (r *round) stakeOf(c *sim.Container) *stake {
+func (r *round) stakeOf(c *cluster.Container) *stake {
 	return &r.byBooks[c.App.Queue].stakes[c.Node.Partition]
 }
 
@@ -191,29 +192,29 @@ func (r *round) inLabelOrder(keep func(partition int) bool) (partitions []int) {
 }
 
 // inHashOrder arranges victims as YARN's table of attempts, and each one's table of containers, would.
-func inHashOrder(victims []*sim.Container) (ordered []*sim.Container) {
-	var apps []*sim.App
-	byApp := map[*sim.App][]*sim.Container{}
+func inHashOrder(victims []*cluster.Container) (ordered []*cluster.Container) {
+	var apps []*cluster.App
+	byApp := map[*cluster.App][]*cluster.Container{}
 	for _, c := range victims {
 		if byApp[c.App] == nil {
 			apps = append(apps, c.App)
 		}
 		byApp[c.App] = append(byApp[c.App], c)
 	}
-	java.SortByHash(apps, len(apps), (*sim.App).AttemptHash)
+	java.SortByHash(apps, len(apps), (*cluster.App).AttemptHash)
 	for _, app := range apps {
-		java.SortByHash(byApp[app], len(byApp[app]), (*sim.Container).Hash)
+		java.SortByHash(byApp[app], len(byApp[app]), (*cluster.Container).Hash)
 		ordered = append(ordered, byApp[app]...)
 	}
 	return ordered
 }
 
 // leastUrgentFirst lists an app's containers by their stage's priority, and then newest first.
-func leastUrgentFirst(app *sim.App) []*sim.Container {
-	return slices.SortedFunc(slices.Values(app.Containers), func(a, b *sim.Container) int {
+func leastUrgentFirst(app *cluster.App) []*cluster.Container {
+	return slices.SortedFunc(slices.Values(app.Containers), func(a, b *cluster.Container) int {
 		if a.Ask != b.Ask {
-			return sim.CompareAsks(b.Ask, a.Ask)
+			return cluster.CompareAsks(b.Ask, a.Ask)
 		}
-		return sim.CompareContainers(b, a)
+		return cluster.CompareContainers(b, a)
 	})
 }

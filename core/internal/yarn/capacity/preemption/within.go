@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
 // pickWithinQueues takes from a leaf's apps for others of higher priority, or of
@@ -61,7 +61,7 @@ func (r *round) collectClaims(s *stake) {
 }
 
 // isWithinUserLimit reports whether holding that much would bring a container's user down to their limit.
-func (r *round) isWithinUserLimit(c *sim.Container, held resource.Vector) bool {
+func (r *round) isWithinUserLimit(c *cluster.Container, held resource.Vector) bool {
 	user := r.stakeOf(c).users[c.App.Spec.User]
 	return user != nil && !r.cluster.above(held, resource.Sum(user.limit, user.masters))
 }

@@ -1,0 +1,27 @@
+package record
+
+import "github.com/fairground-sim/fairground/core/internal/resource"
+
+// Integral is the area under an amount of resources, in resource-milliseconds.
+// It is a float because a large cluster's year would overflow an int64.
+type Integral struct {
+	area [resource.MaxTypes]float64
+	// SinceMs is how far the area has been summed.
+	SinceMs int64
+}
+
+// Accrue must be called before the amount changes.
+func (g *Integral) Accrue(amount *resource.Vector, nowMs int64, types int) {
+	if nowMs == g.SinceMs {
+		return
+	}
+	for i := range types {
+		g.area[i] = g.At(amount, i, nowMs)
+	}
+	g.SinceMs = nowMs
+}
+
+// At is the area of one resource up to timeMs, if the amount holds until then.
+func (g *Integral) At(amount *resource.Vector, i int, timeMs int64) float64 {
+	return g.area[i] + float64(float64(amount[i])*float64(timeMs-g.SinceMs))
+}

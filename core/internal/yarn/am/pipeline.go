@@ -1,0 +1,141 @@
+package am
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+)
+
+// pipeline is an AM's knowledge of its app's tasks: which may start, and which are done.
+type pipeline struct {
+	stages   []workload.Stage `checkpoint:"share"`
+	progress []stageProgress
+	// due lists the stages whose tasks can be asked for or started, now or after their delay.
+	due []int
+	// open counts the stages that are not complete, and doneMs is when the last of the others was.
+	open   int
+	doneMs int64
+	begun  bool
+}
+
+type stageProgress struct {
+	completed, running int64
+	// awaited counts the stages that must still end first. ReadyMs is final once there is none.
+	awaited int
+	readyMs int64
+	// lost lists the tasks that were killed, where each has a duration of its own.
+	lost  []int64
+	isDue bool
+}
+
+func newPipeline(stages []workload.Stage) pipeline {
+	p := pipeline{stages: stages, progress: make([]stageProgress, len(stages)), open: len(stages)}
+	for i := range stages {
+		p.progress[i].awaited = stages[i].Leaders
+	}
+	return p
+}
+
+// begin follows each beat, and acts at the app's first.
+func (p *pipeline) begin(nowMs int64) {
+	if p.begun {
+		return
+	}
+	p.begun = true
+	for i := range p.stages {
+		if p.stages[i].Leaders == 0 {
+			p.progress[i].readyMs = nowMs
+			p.release(i)
+		}
+	}
+}
+
+// release follows the end of a stage's last leader. A stage with no task is only a pause.
+func (p *pipeline) release(stage int) {
+	if p.progress[stage].readyMs += p.stages[stage].DelayMs; p.stages[stage].Count == 0 {
+		p.close(stage, p.progress[stage].readyMs)
+	} else {
+		p.markDue(stage)
+	}
+}
+
+func (p *pipeline) close(stage int, timeMs int64) {
+	p.open--
+	p.doneMs = max(p.doneMs, timeMs)
+	for _, i := range p.stages[stage].Followers {
+		follower := &p.progress[i]
+		follower.readyMs = max(follower.readyMs, timeMs)
+		if follower.awaited--; follower.awaited == 0 {
+			p.release(i)
+		}
+	}
+}
+
+// markDue keeps the list in the stages' order.
+func (p *pipeline) markDue(stage int) {
+	if !p.progress[stage].isDue {
+		p.progress[stage].isDue = true
+		i, _ := slices.BinarySearch(p.due, stage)
+		p.due = slices.Insert(p.due, i, stage)
+	}
+}
+
+// serve visits the due stages that are ready, and drops those with which visit is done.
+// It returns when the next of the others, or the app's end, comes.
+func (p *pipeline) serve(nowMs int64, visit func(stage int) (done bool)) (nextMs int64) {
+	nextMs = cluster.Never
+	p.due = slices.DeleteFunc(p.due, func(stage int) bool {
+		progress := &p.progress[stage]
+		if progress.readyMs > nowMs {
+			nextMs = min(nextMs, progress.readyMs)
+		} else {
+			progress.isDue = !visit(stage)
+		}
+		return !progress.isDue
+	})
+	if p.open == 0 && p.doneMs > nowMs {
+		return p.doneMs
+	}
+	return nextMs
+}
+
+func (p *pipeline) isDone(nowMs int64) bool { return p.open == 0 && p.doneMs <= nowMs }
+
+// waiting counts a stage's tasks that are neither running nor done.
+func (p *pipeline) waiting(stage int) int64 {
+	return p.stages[stage].Count - p.progress[stage].completed - p.progress[stage].running
+}
+
+// start takes a stage's next task, a lost one first.
+func (p *pipeline) start(stage int) (task, durationMs int64) {
+	spec, progress := &p.stages[stage], &p.progress[stage]
+	task = progress.completed + progress.running
+	if n := len(progress.lost); n > 0 {
+		task, progress.lost = progress.lost[n-1], progress.lost[:n-1]
+	}
+	// YARN can grant a container more than was asked for, which then repeats the last task.
+	if progress.running++; spec.Durations != nil {
+		return task, spec.Durations[min(task, spec.Count-1)]
+	}
+	return task, spec.DurationMs
+}
+
+// complete reports whether the task was its stage's last.
+func (p *pipeline) complete(stage int, nowMs int64) bool {
+	progress := &p.progress[stage]
+	progress.running--
+	if progress.completed++; progress.completed != p.stages[stage].Count {
+		return false
+	}
+	p.close(stage, nowMs)
+	return true
+}
+
+func (p *pipeline) lose(stage int, task int64) {
+	progress := &p.progress[stage]
+	if progress.running--; p.stages[stage].Durations != nil {
+		progress.lost = append(progress.lost, task)
+	}
+	p.markDue(stage)
+}

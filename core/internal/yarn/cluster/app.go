@@ -1,0 +1,125 @@
+package cluster
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/plugin"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// App is one submitted application. Schedulers only read it.
+type App struct {
+	Index int
+	Spec  *workload.App `checkpoint:"share"`
+	// ID is the order of submission, from 1, as in YARN's application id.
+	ID    int
+	State report.AppState
+	// Queue is nil once the app has ended.
+	Queue *Queue
+	// AM is the scheduler's to change when an attempt starts.
+	AM Shape
+
+	// Attempt counts from 1, and began at AttemptMs.
+	Attempt   int
+	AttemptMs int64
+	// Asks are those with something pending, most urgent first.
+	Asks []*Ask
+	// Containers are in no order. Used sums them, and leaves out reservations.
+	Containers []*Container
+	Used       resource.Vector
+
+	// stageAsks has the attempt's ask for each stage, after the AM's own.
+	stageAsks []*Ask
+	// reserving holds those that have a node reserved.
+	reserving       java.HashSet[*Ask]
+	lastContainerID int64
+	mostContainers  int
+
+	History
+}
+
+// History is what the report tells of an app. A time is Never until it comes.
+type History struct {
+	// QueuePath outlives the app. Destination is where a rejected app would have gone.
+	QueuePath, Destination                   string
+	SubmitMs, StartMs, FirstTaskMs, FinishMs int64
+	Preempted                                int64
+	// EndReason says why an app was rejected, failed or was killed.
+	EndReason *report.Reason
+	// Waits has the causes of its wait, and ProbeMs is when the cause is next looked at.
+	Waits   []WaitSpan
+	ProbeMs int64
+	// Chosen is a plugin's latest choice for the app.
+	Chosen plugin.Choice
+}
+
+// Frozen implements checkpoint.Freezer.
+func (a *App) Frozen() bool { return !a.Live() }
+
+// Live reports whether the app has been accepted, and has not ended.
+func (a *App) Live() bool { return a.State == report.Accepted || a.State == report.Running }
+
+// AwaitsAM reports whether the current attempt's AM has yet to get its container.
+func (a *App) AwaitsAM() bool { return len(a.Asks) > 0 && a.Asks[0].IsAM() }
+
+// HashedContainers lists the app's containers in the order of YARN's table of them.
+func (a *App) HashedContainers() []*Container {
+	containers := slices.Clone(a.Containers)
+	slices.SortFunc(containers, func(x, y *Container) int { return int(x.ID - y.ID) })
+	// That table is a ConcurrentHashMap, which grows one key sooner than a HashMap.
+	java.SortByHash(containers, a.mostContainers+1, (*Container).Hash)
+	return containers
+}
+
+// HasReservations reports whether some node is reserved for the app.
+func (a *App) HasReservations() bool { return a.reserving.Len() > 0 }
+
+// Reservations lists the containers that are reserved for the app, in the order of YARN's tables of them.
+func (a *App) Reservations() (reserved []*Container) {
+	for ask := range a.reserving.All() {
+		for node := range ask.Reserved.All() {
+			reserved = append(reserved, node.Reservation)
+		}
+	}
+	return reserved
+}
+
+// HasHadContainers reports whether the current attempt has been given any.
+func (a *App) HasHadContainers() bool { return a.mostContainers > 0 }
+
+// AddApp enters one of the Plan's apps as submitted now.
+func (s *State) AddApp(index int) *App {
+	s.Changed()
+	s.Submitted++
+	spec := &s.Plan.Apps[index]
+	s.Apps[index] = &App{Index: index, Spec: spec, ID: s.Submitted, State: report.Accepted, History: History{
+		QueuePath: spec.Queue, SubmitMs: s.NowMs, StartMs: Never, FirstTaskMs: Never, FinishMs: Never,
+	}}
+	return s.Apps[index]
+}
+
+// BeginAttempt gives an app a new attempt, which has asked for nothing.
+func (s *State) BeginAttempt(app *App) {
+	app.Attempt++
+	app.State, app.AttemptMs = report.Accepted, s.NowMs
+	app.stageAsks = make([]*Ask, len(app.Spec.Stages)+1)
+	app.lastContainerID, app.mostContainers = 0, 0
+}
+
+// DropAsks takes back all that an attempt asks for. Its reservations must be gone.
+func (s *State) DropAsks(app *App) {
+	app.reserving = java.HashSet[*Ask]{}
+	for len(app.Asks) > 0 {
+		s.AddPending(app.Asks[0], -app.Asks[0].Pending)
+	}
+}
+
+// CloseApp ends an app that holds nothing.
+func (s *State) CloseApp(app *App, state report.AppState, why *report.Reason) {
+	app.State, app.FinishMs, app.EndReason = state, s.NowMs, why
+	// Checkpoints share an ended app, so it must lead to nothing that still changes.
+	app.Queue, app.stageAsks, app.Asks, app.Containers = nil, nil, nil, nil
+}

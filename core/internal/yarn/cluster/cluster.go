@@ -1,0 +1,93 @@
+// Package cluster holds the state of a YARN cluster: its nodes, queues, apps and containers, and their
+// usage over time. It keeps these consistent, and decides nothing. Package sim makes every change.
+package cluster
+
+import (
+	"math"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+)
+
+// Never is a time that is not reached.
+const Never = math.MaxInt64
+
+// State is a cluster at one moment. Package checkpoint can copy it.
+type State struct {
+	Plan *workload.Plan `checkpoint:"share"`
+	Root *Queue
+	// Nodes and Apps parallel the Plan's. An app is nil until it is submitted.
+	Nodes []*Node
+	Apps  []*App
+	// Total sums the capacity of the nodes present, and Partitions those of each label.
+	Total      resource.Vector
+	Partitions []resource.Vector
+	// Largest is the most of each resource on any one node present.
+	Largest   resource.Vector
+	NodeCount int
+	Traits    Traits
+
+	// NowMs is the virtual time. ChangedMs is that of the last change, and Changes counts them.
+	NowMs, ChangedMs, Changes int64
+	// Submitted counts the apps so far.
+	Submitted int
+	Watchers  Watchers
+
+	// mostNodes is what sizes YARN's hash table of them.
+	mostNodes int
+	queues    map[string]*Queue
+	tags      map[tagged]int
+	totals    totals
+	spent     []spending
+	recorder  *recorder `checkpoint:"drop"`
+}
+
+// Traits are where a scheduler departs from the CapacityScheduler's ways. They are set before a run starts.
+type Traits struct {
+	// OffersFullNodes says that the scheduler is offered a node even if it has no room.
+	OffersFullNodes bool
+	// FreeReservations says that a reservation is no part of a queue's Used.
+	FreeReservations bool
+	// WatchesReservations says that the scheduler tells which reserved nodes must keep beating.
+	WatchesReservations bool
+	// Shares says that queues have fair shares, which stand for their guarantees in the fairness index.
+	Shares bool
+}
+
+// Watchers hear of changes to the State. Only Change must be set.
+type Watchers struct {
+	// Change hears of each change before it is made.
+	Change interface{ Changing() }
+	// Usage hears of each entry in the queues' usage.
+	Usage interface {
+		UsageChanged(app *App, partition int, size *resource.Vector, by Delta)
+	}
+	// Asks hears of each change to what an ask has pending.
+	Asks interface{ PendingChanged(ask *Ask, by int64) }
+}
+
+// New returns a State with no queues, and with none of the Plan's nodes present.
+func New(plan *workload.Plan) *State {
+	s := &State{
+		Plan: plan, Partitions: make([]resource.Vector, len(plan.Partitions)),
+		queues: map[string]*Queue{}, tags: map[tagged]int{}, recorder: newRecorder(),
+	}
+	for i := range plan.Nodes {
+		s.Nodes = append(s.Nodes, newNode(i, &plan.Nodes[i]))
+	}
+	return s
+}
+
+// ExpectApps makes room for the Plan's apps and users, which are known only once the queues are.
+func (s *State) ExpectApps() {
+	s.Apps, s.spent = make([]*App, len(s.Plan.Apps)), make([]spending, len(s.Plan.Users))
+}
+
+// Changed must come before each change to what a scheduler can see. The State's
+// own methods call it. A scheduler calls it for state that only it keeps.
+func (s *State) Changed() {
+	s.ChangedMs = s.NowMs
+	s.Changes++
+	s.recorder.catchUp(s, s.NowMs)
+	s.Watchers.Change.Changing()
+}

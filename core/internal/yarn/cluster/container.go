@@ -1,0 +1,165 @@
+package cluster
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+)
+
+// Container is a running container, or a node's reservation for one.
+type Container struct {
+	App  *App
+	Ask  *Ask
+	Node *Node
+	Size *resource.Vector `checkpoint:"share"`
+	// ID counts an attempt's containers from 1. A reservation takes one, and keeps it when it is met.
+	ID      int64
+	StartMs int64
+	// Reserved is true until the container runs, and Ended once it is gone.
+	Reserved, Ended bool
+	// Borrowed marks an unlabelled ask's container on a labelled node.
+	Borrowed bool
+	// WasReserved marks a container that began as a reservation, and Moved one whose reservation changed nodes.
+	WasReserved, Moved bool
+	// MarkedForPreemption is set by the scheduler.
+	MarkedForPreemption bool
+	// ShortNamed is the scheduler's to set, on a container that knows its queue only by a short name.
+	ShortNamed bool
+
+	// slot is the container's place in its app's list.
+	slot int
+	// Task is the number that the AM gave its task.
+	Task int64
+}
+
+func (s *State) newContainer(ask *Ask, node *Node) *Container {
+	ask.App.lastContainerID++
+	return &Container{
+		App: ask.App, Ask: ask, Node: node, Size: ask.Size, ID: ask.App.lastContainerID,
+		StartMs: s.NowMs, Borrowed: ask.Partition != node.Partition,
+	}
+}
+
+// StartContainer runs one of the ask's containers on a node, with no end in sight. If reservation is for the ask, this meets it.
+func (s *State) StartContainer(ask *Ask, node *Node, reservation *Container) *Container {
+	s.Changed()
+	app, c := ask.App, reservation
+	if c != nil && c.Ask == ask {
+		node.vacate()
+		c.Reserved, c.StartMs = false, s.NowMs
+		s.post(app, node.Partition, c.Size, Delta{Reserved: -1, Allocated: 1})
+	} else {
+		c = s.newContainer(ask, node)
+		s.post(app, node.Partition, c.Size, Delta{Used: 1, Allocated: 1})
+	}
+	s.AddPending(ask, -1)
+	s.totals.containers++
+	s.totals.addRunning(c.Size, 1, s.NowMs, len(s.Plan.Types))
+
+	c.slot = len(app.Containers)
+	app.Containers = append(app.Containers, c)
+	app.mostContainers = max(app.mostContainers, len(app.Containers))
+	app.Used.Add(c.Size)
+	node.Containers, node.EndsMs = append(node.Containers, c), append(node.EndsMs, Never)
+	node.mostContainers = max(node.mostContainers, len(node.Containers))
+	node.Free.Sub(c.Size)
+	s.postTags(c, 1)
+	return c
+}
+
+// EndContainer frees the room of a running container.
+func (s *State) EndContainer(c *Container) {
+	s.Changed()
+	app, node := c.App, c.Node
+	s.spent[app.Spec.User].charge(c, s.NowMs, len(s.Plan.Types))
+	c.Ended = true
+	s.post(app, node.Partition, c.Size, Delta{Used: -1})
+	s.totals.addRunning(c.Size, -1, s.NowMs, len(s.Plan.Types))
+
+	last := len(app.Containers) - 1
+	app.Containers[c.slot], app.Containers[last].slot = app.Containers[last], c.slot
+	app.Containers[last], app.Containers = nil, app.Containers[:last]
+	app.Used.Sub(c.Size)
+	i := slices.Index(node.Containers, c)
+	node.Containers, node.EndsMs = slices.Delete(node.Containers, i, i+1), slices.Delete(node.EndsMs, i, i+1)
+	node.Free.Add(c.Size)
+	s.postTags(c, -1)
+	node.LastUsedMs = s.NowMs
+}
+
+// CountPreemption counts one against an app and its queues.
+func (s *State) CountPreemption(app *App) {
+	s.recorder.catchUp(s, s.NowMs)
+	app.Preempted++
+	for q := app.Queue; q != nil; q = q.Parent {
+		q.Preempted++
+	}
+}
+
+// StartReservation holds an unreserved node for one of the ask's containers.
+func (s *State) StartReservation(ask *Ask, node *Node) *Container {
+	s.Changed()
+	c := s.newContainer(ask, node)
+	c.Reserved, c.WasReserved = true, true
+	node.occupy(c)
+	s.post(ask.App, node.Partition, c.Size, Delta{Used: 1, Reserved: 1})
+	return c
+}
+
+// EndReservation gives up a node's reservation, and returns it.
+func (s *State) EndReservation(node *Node) *Container {
+	s.Changed()
+	c := node.Reservation
+	c.Ended = true
+	node.vacate()
+	s.post(c.App, node.Partition, c.Size, Delta{Used: -1, Reserved: -1})
+	return c
+}
+
+// ShiftReservation takes a reservation to an unreserved node of the same partition.
+func (s *State) ShiftReservation(c *Container, to *Node) {
+	s.Changed()
+	c.Node.vacate()
+	to.occupy(c)
+	c.Moved = true
+}
+
+func (n *Node) occupy(c *Container) {
+	c.Node, n.Reservation = n, c
+	c.Ask.Reserved.Add(n.Hash(), n)
+	if c.Ask.Reserved.Len() == 1 {
+		c.App.reserving.Add(c.Ask.Hash(), c.Ask)
+	}
+}
+
+func (n *Node) vacate() {
+	ask := n.Reservation.Ask
+	n.Reservation = nil
+	ask.Reserved.Remove(n)
+	if ask.Reserved.Len() == 0 {
+		// YARN drops an empty table, and the next one starts small.
+		ask.Reserved = java.HashSet[*Node]{}
+		ask.App.reserving.Remove(ask)
+	}
+}
+
+// SetQueue takes an app to another queue, with all that it holds and asks for.
+func (s *State) SetQueue(app *App, to *Queue) {
+	s.Changed()
+	s.postHoldings(app, -1)
+	app.Queue, app.QueuePath = to, to.Path
+	s.postHoldings(app, 1)
+}
+
+func (s *State) postHoldings(app *App, sign int64) {
+	for _, c := range app.Containers {
+		s.post(app, c.Node.Partition, c.Size, Delta{Used: sign})
+	}
+	for _, c := range app.Reservations() {
+		s.post(app, c.Node.Partition, c.Size, Delta{Used: sign, Reserved: sign})
+	}
+	for _, ask := range app.Asks {
+		s.post(app, ask.Partition, ask.Size, Delta{Pending: sign * ask.Pending})
+	}
+}

@@ -1,0 +1,60 @@
+package cluster
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+)
+
+// YARN keeps nodes and containers in hash tables, whose order picks among equals.
+// The hashes cover two figures that differ between real clusters; these are ours.
+const (
+	Timestamp       = 1_700_000_000_000
+	NodeManagerPort = 8041
+)
+
+// Hash is the hashCode of the node's id.
+func (n *Node) Hash() int32 {
+	const prime = 493217
+	hash := int32(8501)
+	hash = prime*hash + java.StringHash(n.Spec.Name)
+	return prime*hash + NodeManagerPort
+}
+
+// Hash is the hashCode of the app's id.
+func (a *App) Hash() int32 {
+	const prime = 371237
+	hash, timestamp := int32(6521), int64(Timestamp)
+	hash = prime*hash + int32(timestamp^timestamp>>32)
+	return prime*hash + int32(a.ID)
+}
+
+// AttemptHash is the hashCode of the current attempt's id.
+func (a *App) AttemptHash() int32 {
+	const prime = 347671
+	hash := int32(5501)
+	hash = prime*hash + a.Hash()
+	return prime*hash + int32(a.Attempt)
+}
+
+// CompareContainers orders containers by their ids: by app, and then by age.
+func CompareContainers(a, b *Container) int { return cmp.Or(a.App.ID-b.App.ID, int(a.ID-b.ID)) }
+
+// HashedNodes lists the nodes present in the order of YARN's table of them.
+func (s *State) HashedNodes() []*Node {
+	nodes := slices.DeleteFunc(slices.Clone(s.Nodes), func(node *Node) bool { return !node.Present })
+	java.SortByHash(nodes, s.mostNodes, (*Node).Hash)
+	return nodes
+}
+
+// Hash is the hashCode of the container's id.
+func (c *Container) Hash() int32 { return 31*int32(c.ID^c.ID>>32) + c.App.AttemptHash() }
+
+// Hash is the hashCode of the ask's key: its priority, and its stage, counted from 1, as the request's id.
+func (a *Ask) Hash() int32 {
+	const prime = 517861
+	priority := int32(9511)
+	priority = prime*priority + int32(a.Spec.Priority)
+	return 31 * (31*priority + int32(a.Stage+1))
+}

@@ -1,0 +1,90 @@
+package cluster
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+)
+
+// Node is one machine. Schedulers only read it.
+type Node struct {
+	Index     int
+	Spec      *workload.Node `checkpoint:"share"`
+	Partition int
+	// Capacity is the Spec's until the node drains. Free may be negative in a
+	// resource that the scheduler does not count.
+	Capacity, Free resource.Vector
+	// Containers are in order of allocation.
+	Containers  []*Container
+	Reservation *Container
+	// EndsMs parallels Containers, so that a beat need not fetch those that run on.
+	EndsMs []int64
+
+	Present, Draining bool
+	// Left tells a node that has gone from one that has yet to join. Lost is set from the moment that it starts to go.
+	Left, Lost bool
+
+	// Place is the node's position in the order of heartbeats.
+	Place int
+	// Watched says that the scheduler keeps the node for some app, and so needs each of its beats.
+	Watched bool
+	// WakeMs is the beat at which a container is next released.
+	WakeMs int64
+	// LastUsedMs is when it joined or last released a container. DueMs is when it will join, if autoscaling has ordered it.
+	LastUsedMs, DueMs int64
+	// mostContainers is what sizes YARN's hash table of them.
+	mostContainers int
+}
+
+func newNode(index int, spec *workload.Node) *Node {
+	return &Node{Index: index, Spec: spec, Partition: spec.Partition, WakeMs: Never, DueMs: Never}
+}
+
+// Used is what the node's containers hold.
+func (n *Node) Used() resource.Vector { return resource.Diff(n.Capacity, n.Free) }
+
+// HashedContainers lists the node's containers in the order of YARN's table of them.
+func (n *Node) HashedContainers() []*Container {
+	containers := slices.Clone(n.Containers)
+	java.SortByHash(containers, n.mostContainers, (*Container).Hash)
+	return containers
+}
+
+// AddNode makes one of the Plan's nodes present.
+func (s *State) AddNode(node *Node) {
+	node.Present, node.Draining, node.Lost, node.LastUsedMs, node.mostContainers = true, false, false, s.NowMs, 0
+	s.totals.nodeMs -= s.NowMs
+	s.NodeCount++
+	s.mostNodes = max(s.mostNodes, s.NodeCount)
+	s.ResizeNode(node, node.Spec.Capacity)
+}
+
+// RemoveNode takes an empty node out of the cluster.
+func (s *State) RemoveNode(node *Node) {
+	node.Present, node.Left = false, true
+	s.totals.nodeMs += s.NowMs
+	s.NodeCount--
+	s.ResizeNode(node, resource.Vector{})
+}
+
+// ResizeNode sets a node's capacity.
+func (s *State) ResizeNode(node *Node, capacity resource.Vector) {
+	s.Changed()
+	s.totals.capacity.Accrue(&s.Total, s.NowMs, len(s.Plan.Types))
+	growth := resource.Diff(capacity, node.Capacity)
+	node.Capacity = capacity
+	node.Free.Add(&growth)
+	s.Total.Add(&growth)
+	s.Partitions[node.Partition].Add(&growth)
+
+	if growth == capacity {
+		s.Largest = resource.Max(s.Largest, capacity)
+		return
+	}
+	s.Largest = resource.Vector{}
+	for _, other := range s.Nodes {
+		s.Largest = resource.Max(s.Largest, other.Capacity)
+	}
+}

@@ -1,0 +1,217 @@
+// Package diagnose has what both YARN schedulers need to explain a refusal and to review their settings.
+package diagnose
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Accountant is a Scheduler that can work out one of its own refusals. It changes nothing.
+type Accountant interface{ Account(c *Case) }
+
+// Case is a refusal to be worked out. One that ended an app has only its Code and Text.
+type Case struct {
+	diagnosis.Account
+	App *cluster.App
+	Why sim.Refusal
+	// Queue is the app's path or, if it was rejected, what it asked for.
+	Queue string
+	User  *workload.User
+	// MinAllocation is the Accountant's to set.
+	MinAllocation resource.Vector
+	sim           *sim.Sim
+}
+
+func diagnose(s *sim.Sim, app *cluster.App, why sim.Refusal) *diagnosis.Account {
+	c := &Case{App: app, Why: why, Queue: app.QueuePath, User: &s.Plan.Users[app.Spec.User], sim: s}
+	c.Reason = *s.Describe(&why)
+	if accountant, ok := s.Scheduler().(Accountant); ok {
+		accountant.Account(c)
+	}
+	if app.Spec.Reservation != nil {
+		s.Planner().(Accountant).Account(c)
+	}
+	return &c.Account
+}
+
+// Format writes the resources that the refusing check counted.
+func (c *Case) Format(v resource.Vector) string {
+	return c.sim.Plan.Types[:max(c.Why.Counted, 1)].Format(v)
+}
+
+// Overflows adds the comparison that a check made of Held, Need and Limit, in the first
+// resource that is over. It offers a smaller container too.
+func (c *Case) Overflows(limit string) {
+	why := &c.Why
+	c.Size()
+	for i, t := range c.sim.Plan.Types[:why.Counted] {
+		total := why.Held[i] + why.Need[i]
+		if total > why.Limit[i] {
+			c.Stepf("%s held + %s needed = %s, which is %s over %s of %s",
+				t.Format(why.Held[i]), t.Format(why.Need[i]), t.Format(total), t.Format(total-why.Limit[i]), limit, t.Format(why.Limit[i]))
+			c.OfferSmaller(resource.Diff(why.Limit, why.Held), why.Limit)
+			return
+		}
+	}
+	if why.Counted > 0 {
+		c.Stepf("%s of %s − %s held leaves %s, but that is reserved or kept for other asks",
+			limit, c.Format(why.Limit), c.Format(why.Held), c.Format(resource.Diff(why.Limit, why.Held)))
+	}
+}
+
+// Fragments adds how the room on the partition's nodes is spread, and offers a smaller container.
+func (c *Case) Fragments() {
+	c.Size()
+	var free resource.Vector
+	var nearest *cluster.Node
+	nodes, reserved, draining := 0, 0, 0
+	for _, node := range c.sim.Nodes {
+		if !node.Present || node.Partition != c.Why.Partition {
+			continue
+		}
+		nodes++
+		switch {
+		case node.Draining:
+			draining++
+		case node.Reservation != nil && node.Reservation.App != c.App:
+			reserved++
+		case nearest == nil || c.isNearer(node, nearest):
+			nearest = node
+		}
+		free.Add(new(resource.Max(node.Free, resource.Vector{})))
+	}
+	if nodes > 1 {
+		c.Stepf("the %d nodes have %s free between them", nodes, c.Format(free))
+	}
+	if reserved > 0 {
+		c.Stepf("nodes reserved for other apps: %d of %d", reserved, nodes)
+	}
+	if draining > 0 {
+		c.Stepf("nodes that are draining, and take no containers: %d of %d", draining, nodes)
+	}
+	if nearest != nil {
+		c.nearestFit(nearest)
+		c.OfferSmaller(nearest.Free, nearest.Capacity)
+	}
+}
+
+// isNearer prefers a node that could hold the container once it is empty, and then the one with more room.
+func (c *Case) isNearer(node, other *cluster.Node) bool {
+	return cmp.Or(
+		cmp.Compare(min(c.fraction(&node.Capacity), 1), min(c.fraction(&other.Capacity), 1)),
+		cmp.Compare(c.fraction(&node.Free), c.fraction(&other.Free)),
+	) > 0
+}
+
+// fraction is how much of the refused container fits in some room, by its scarcest resource.
+func (c *Case) fraction(room *resource.Vector) float64 {
+	least := math.Inf(1)
+	for i, need := range c.Why.Need[:c.Why.Counted] {
+		if need > 0 {
+			least = min(least, float64(room[i])/float64(need))
+		}
+	}
+	return least
+}
+
+// nearestFit adds what fills a node, in the first resource of which it has too little.
+func (c *Case) nearestFit(node *cluster.Node) {
+	for i, t := range c.sim.Plan.Types[:c.Why.Counted] {
+		if node.Free[i] >= c.Why.Need[i] {
+			continue
+		}
+		holders := [...]string{"this app's AM", "its other containers", "other apps"}
+		var held [len(holders)]int64
+		for _, container := range node.Containers {
+			switch {
+			case container.App != c.App:
+				held[2] += container.Size[i]
+			case container.Ask.IsAM():
+				held[0] += container.Size[i]
+			default:
+				held[1] += container.Size[i]
+			}
+		}
+		sum := t.Format(node.Capacity[i])
+		if node.Capacity[i] < c.Why.Need[i] {
+			c.Stepf("the nearest fit is %s, which has only %s even when it is empty", node.Spec.Name, sum)
+			return
+		}
+		for j, amount := range held {
+			if amount > 0 {
+				sum += " − " + t.Format(amount) + " for " + holders[j]
+			}
+		}
+		c.Stepf("the nearest fit is %s, which has %s = %s free; that is %s too little",
+			node.Spec.Name, sum, t.Format(node.Free[i]), t.Format(c.Why.Need[i]-node.Free[i]))
+		return
+	}
+}
+
+// LargestAsk is the most of each resource in any of the app's containers.
+func (c *Case) LargestAsk() (largest resource.Vector) {
+	if am := c.App.Spec.AM; am != nil {
+		largest = am.Size
+	}
+	for i := range c.App.Spec.Stages {
+		largest = resource.Max(largest, c.App.Spec.Stages[i].Size)
+	}
+	return largest
+}
+
+// Label is that of the refused ask or, for an app that has ended, the first that it names.
+func (c *Case) Label() string {
+	if c.App.Live() {
+		return c.sim.Plan.Partitions[c.Why.Partition].Label
+	}
+	return c.namedLabel()
+}
+
+func (c *Case) namedLabel() (label string) {
+	spec := c.App.Spec
+	if spec.AM != nil {
+		label = spec.AM.Label
+	}
+	for i := range spec.Stages {
+		label = cmp.Or(label, spec.Stages[i].Label)
+	}
+	return cmp.Or(label, spec.Label)
+}
+
+// OfferNodes offers more nodes like the label's largest, or larger if the app needs that.
+func (c *Case) OfferNodes(label string) {
+	s, count := c.sim, 0
+	model := workload.Node{Capacity: s.Largest}
+	if s.Largest.IsZero() {
+		model.Capacity = workload.DefaultNode()
+	}
+	for _, node := range s.Plan.Nodes {
+		if s.Plan.Partitions[node.Partition].Label != label {
+			continue
+		}
+		if count++; count == 1 || node.Capacity[resource.Memory] > model.Capacity[resource.Memory] {
+			model = node
+		}
+	}
+	size := resource.Max(model.Capacity, resource.Max(c.LargestAsk(), c.Why.Need))
+	group := scenario.NodeGroup{Rack: model.Rack, Label: label, Resources: scenario.Resources{}}
+	for name, amount := range s.Plan.Types.Named(size) {
+		group.Resources[name] = scenario.Quantity{Value: amount}
+	}
+	// An app that runs tasks could use any number of nodes, so it is offered no more than there are.
+	most, described := max(count, 4), s.Plan.Types.Format(size)
+	if tasks(c.App) == 0 {
+		most *= 4
+	}
+	if label != "" {
+		described += " with label " + label
+	}
+	c.Offer(diagnosis.MoreNodes(group, min(most, workload.MaxNodes-len(s.Plan.Nodes)), described))
+}

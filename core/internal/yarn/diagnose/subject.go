@@ -1,0 +1,127 @@
+package diagnose
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// subject implements diagnosis.Subject.
+type subject struct {
+	sim *sim.Sim
+	// index is -1 for a name that the Plan lacks.
+	index  int
+	losses []report.Loss
+	// orphanedMs is when the app last lost its AM.
+	orphanedMs int64
+	// cause was last worked out at causeMs.
+	cause   report.ReasonCode
+	causeMs int64
+	kills   killWatch
+}
+
+// Watch follows the app of that name. A copy of the Sim is not watched.
+func Watch(s *sim.Sim, name string) diagnosis.Subject {
+	w := &subject{sim: s, orphanedMs: cluster.Never, index: slices.IndexFunc(s.Plan.Apps, func(a workload.App) bool { return a.Name == name })}
+	s.OnLoss = w.lose
+	return w
+}
+
+func (w *subject) app() *cluster.App {
+	if w.index < 0 {
+		return nil
+	}
+	return w.sim.Apps[w.index]
+}
+
+func (w *subject) Standing() diagnosis.Standing {
+	app := w.app()
+	if app == nil {
+		return diagnosis.Standing{BeganMs: cluster.Never, EndMs: cluster.Never}
+	}
+	standing := diagnosis.Standing{
+		State: app.State, SubmitMs: app.SubmitMs, BeganMs: app.FirstTaskMs, EndMs: app.FinishMs, Preempted: app.Preempted, Tasks: tasks(app),
+		CutShort: app.EndReason != nil && app.EndReason.Code != report.KilledByEvent,
+	}
+	if app.State == report.Finished {
+		standing.BeganMs = min(app.FirstTaskMs, app.FinishMs)
+	}
+	for _, ask := range app.Asks {
+		standing.Pending += ask.Pending
+	}
+	return standing
+}
+
+// tasks counts the app's running containers, but for its AM.
+func tasks(a *cluster.App) int64 {
+	count := int64(len(a.Containers))
+	if a.Spec.AM != nil {
+		count--
+	}
+	return max(count, 0)
+}
+
+func (w *subject) Cause() report.ReasonCode {
+	s, app := w.sim, w.app()
+	switch {
+	case app == nil || len(app.Asks) == 0:
+		if w.cause = ""; app != nil && app.IsWaiting() {
+			return report.AMStarting
+		}
+	// A limit goes on binding until something changes. The other causes pass with time alone.
+	case s.ChangedMs >= w.causeMs && s.ChangedMs == s.NowMs,
+		w.cause == "" || w.cause == report.NextHeartbeat || w.cause == report.LocalityDelay:
+		w.cause, w.causeMs = s.Why(app).Code, s.NowMs
+	}
+	return w.cause
+}
+
+func (w *subject) Losses() []report.Loss { return w.losses }
+
+func (w *subject) lose(c *cluster.Container, code report.ReasonCode) {
+	s := w.sim
+	if code == report.Preempted && w.kills.isOn {
+		w.noteKill(c)
+	}
+	if c.App.Index != w.index || code == report.AMLost && w.orphanedMs != s.NowMs {
+		return
+	}
+	if c.Ask.IsAM() {
+		w.orphanedMs = s.NowMs
+	}
+	w.losses = diagnosis.AddLoss(w.losses, code, 1, s.NowMs, func() string {
+		switch code {
+		case report.Preempted:
+			return describePreemption(s, c)
+		case report.NodeLost:
+			return c.Node.Spec.Name + " left the cluster"
+		default:
+			return "its AM was lost, and its tasks end with it"
+		}
+	})
+}
+
+func (w *subject) Account() *diagnosis.Account {
+	switch app := w.app(); {
+	case app == nil:
+		return nil
+	case app.EndReason != nil:
+		return w.AccountOf(*app.EndReason)
+	case len(app.Asks) > 0:
+		return diagnose(w.sim, app, w.sim.Why(app))
+	case app.IsWaiting():
+		return &diagnosis.Account{Reason: report.Reason{Code: report.AMStarting, Message: "its AM runs, and has not yet asked for anything"}}
+	}
+	return nil
+}
+
+func (w *subject) AccountOf(reason report.Reason) *diagnosis.Account {
+	return diagnose(w.sim, w.app(), sim.Refusal{Code: reason.Code, Text: cmp.Or(reason.Message, string(reason.Code))})
+}
+
+func (w *subject) Plugins() []string { return w.sim.Hooks.Describe(w.app()) }

@@ -1,0 +1,31 @@
+package hooks
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+)
+
+// Describe tells of the plugins' latest answers for an app, which may be nil.
+func (h *Hooks) Describe(app *cluster.App) (lines []string) {
+	if app == nil || app.Queue == nil {
+		return nil
+	}
+	if h.HasPlacement() {
+		lines = append(lines, h.Placement.DescribeLatest(app.Chosen, "container"))
+	}
+	if !h.HasShare() {
+		return lines
+	}
+	partition := 0
+	if len(app.Asks) > 0 {
+		partition = app.Asks[0].Partition
+	}
+	describe := func(who string, m *member, used *resource.Vector) {
+		lines = append(lines, h.Share.DescribeShare(who, &h.told, m.share, h.amounts(used)))
+	}
+	describe(app.Queue.Path, h.members.find(app.Queue, partition), &app.Queue.Usage[partition].Used)
+	if user := h.userMember(app, partition); user.share != nil {
+		describe(h.state.Plan.Users[app.Spec.User].Name+" in that queue", user, &user.used)
+	}
+	return lines
+}

@@ -1,0 +1,169 @@
+package hooks
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/plugin"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/am"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
+	"github.com/fairground-sim/fairground/core/policy"
+)
+
+const (
+	// MaxCandidates is the most asks that a plugin is offered for one node.
+	MaxCandidates = 256
+	// maxBatch is the most containers that one call places.
+	maxBatch = 64
+)
+
+// stands also tells the beat in progress if later ones must look again.
+func (h *Hooks) stands(r *plugin.Refusal, partition int, outcome *heartbeat.Outcome) bool {
+	if r.Among == 0 || r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs || !slices.Contains(r.Partitions, partition) {
+		return false
+	}
+	if r.RetryMs != cluster.Never {
+		outcome.AnyNode, outcome.AnyFullNode = false, false
+		outcome.WaitS = max(outcome.WaitS, (r.RetryMs-h.state.ChangedMs)/heartbeat.IntervalMs+1)
+	}
+	return true
+}
+
+func (h *Hooks) refuse(r *plugin.Refusal, answer *policy.Answer, among, partition int, outcome *heartbeat.Outcome) {
+	if r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs {
+		*r = plugin.Refusal{Changes: h.state.Changes, RetryMs: cluster.Never}
+	}
+	r.Among, r.Reason, r.Partitions = among, answer.Reason, append(r.Partitions, partition)
+	if answer.RetryMs > 0 && answer.RetryMs <= h.state.ChangedMs+plugin.PatienceMs-h.state.NowMs {
+		r.RetryMs = min(r.RetryMs, h.state.NowMs+answer.RetryMs)
+	}
+	h.stands(r, partition, outcome)
+}
+
+// batch is the rest of an answer that placed several containers.
+type batch struct {
+	ask       *cluster.Ask
+	partition int
+	choices   []policy.Choice
+	madeMs    int64
+	// moves and total are what they will be if only the last choice takes effect.
+	moves int64
+	total resource.Vector
+	// streak counts the containers that the ask has had in a row, which is the guess at how many more it will.
+	streak int
+}
+
+// Place has the plugin choose among the legal nodes of a partition, of which
+// there must be some. It returns nil if the plugin declines. Otherwise the ask's
+// container must be started there.
+func (h *Hooks) Place(ask *cluster.Ask, partition int, outcome *heartbeat.Outcome) *cluster.Node {
+	if h.failed || h.stands(&ask.Declined, partition, outcome) {
+		return nil
+	}
+	b, legal := &h.batch, h.legalNodes(ask, partition)
+	if b.ask != ask || b.partition != partition || b.moves != h.moves || b.total != h.state.Total {
+		*b = batch{ask: ask, partition: partition, total: h.state.Total}
+	}
+	if len(b.choices) == 0 || !legal.Has(b.choices[0].Index) || h.state.NowMs >= b.madeMs+heartbeat.IntervalMs {
+		count := int(min(int64(b.streak), maxBatch, ask.Pending))
+		answer, err := h.Placement.Place(h.snapshotWithNodes(), new(h.describeAsk(ask)), legal, max(count, 1))
+		if err != nil {
+			h.fail(err)
+			return nil
+		}
+		if b.choices, b.madeMs = answer.Choices, h.state.NowMs; len(b.choices) == 0 {
+			h.refuse(&ask.Declined, &answer, legal.Len(), partition, outcome)
+			return nil
+		}
+	}
+	choice := b.choices[0]
+	b.choices, b.moves, b.streak = b.choices[1:], h.moves+1, b.streak+1
+	node := h.state.Nodes[choice.Index]
+	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Among: legal.Len(), Score: choice.Score}
+	return node
+}
+
+// Pick has the plugin choose among asks that may all start on a node. It returns
+// an index, or -1 if the plugin declines.
+func (h *Hooks) Pick(node *cluster.Node, asks []*cluster.Ask, outcome *heartbeat.Outcome) int {
+	outcome.AnyNode = false
+	if h.failed || h.stands(&h.idled[node.Index], node.Partition, outcome) {
+		return -1
+	}
+	described := make([]policy.Ask, len(asks))
+	for i, ask := range asks {
+		described[i] = h.describeAsk(ask)
+	}
+	answer, err := h.Placement.Pick(h.snapshotWithNodes(), node.Index, described)
+	if err != nil {
+		h.fail(err)
+		return -1
+	}
+	if len(answer.Choices) == 0 {
+		h.refuse(&h.idled[node.Index], &answer, len(asks), node.Partition, outcome)
+		for _, ask := range asks {
+			ask.Declined = plugin.Refusal{Among: 1, Reason: answer.Reason}
+		}
+		return -1
+	}
+	choice := answer.Choices[0]
+	ask := asks[choice.Index]
+	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Among: len(asks), Score: choice.Score}
+	return choice.Index
+}
+
+func (h *Hooks) describeAsk(ask *cluster.Ask) policy.Ask {
+	app := ask.App
+	described := policy.Ask{
+		Request: policy.Request{Size: h.amounts(ask.Size), AM: ask.IsAM()},
+		AppID:   app.ID, App: app.Spec.Name, Stage: ask.Spec.Name, User: h.state.Plan.Users[app.Spec.User].Name, Queue: app.Queue.Path,
+		SubmitMs: app.SubmitMs, Pending: ask.Pending, DurationMs: ask.Spec.DurationMs, Remaining: h.remainingWork(app),
+		Fullness: min(h.fullnessOfDue(app.Queue, ask.Partition), plugin.MaxFullness),
+	}
+	if described.DurationMs == cluster.Never {
+		described.DurationMs = -1
+	}
+	if wanted := ask.Spec.Locality; wanted != nil {
+		described.Hosts, described.Racks = slices.Sorted(maps.Keys(wanted.Hosts)), slices.Sorted(maps.Keys(wanted.Racks))
+	}
+	return described
+}
+
+func (h *Hooks) remainingWork(app *cluster.App) policy.Resources {
+	work := make(policy.Resources, len(h.state.Plan.Types))
+	add := func(size *resource.Vector, count, durationMs int64) {
+		if durationMs == cluster.Never {
+			durationMs = plugin.EndlessMs
+		}
+		for i := range work {
+			work[i] += float64(float64(float64(size[i])*float64(count))*float64(durationMs)) / 1000
+		}
+	}
+	// Only a master that runs each task in a container of its own tells of the stages to come.
+	if master, ok := h.host.Master(app).(am.Foreseer); ok {
+		for i := range app.Spec.Stages {
+			stage := &app.Spec.Stages[i]
+			add(&stage.Size, master.ToCome(i), stage.DurationMs)
+		}
+		return work
+	}
+	for _, ask := range app.Asks {
+		add(ask.Size, ask.Pending, ask.Spec.DurationMs)
+	}
+	return work
+}
+
+// fullnessOfDue measures a queue against a plugin's share or, without one, the scheduler's own.
+func (h *Hooks) fullnessOfDue(q *cluster.Queue, partition int) float64 {
+	if h.HasShare() {
+		return h.Fullness(q, partition)
+	}
+	usage := &q.Usage[partition]
+	due := &usage.Guaranteed
+	if h.state.Traits.Shares {
+		due = &usage.FairShare
+	}
+	return plugin.Fullness(h.amounts(&usage.Used), h.amounts(due)[:h.told.Counted])
+}

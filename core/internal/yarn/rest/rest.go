@@ -1,0 +1,250 @@
+// Package rest shows one moment of a run as a ResourceManager's REST API would.
+package rest
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/internal/yarn/simreport"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/report/yarnview"
+)
+
+const hadoopVersion = "3.4.2"
+
+// Viewer is a Scheduler that can show itself as YARN's REST API does. It changes nothing.
+type Viewer interface {
+	View(census Census) yarnview.SchedulerInfo
+	// Available is what the metrics call free on the default partition.
+	Available() resource.Vector
+}
+
+// Census counts what the queues' usage holds only as amounts, for each queue with its descendants.
+type Census map[*cluster.Queue]Headcount
+
+// Headcount is one queue's entry in a Census.
+type Headcount struct {
+	// Allocated, Reserved and Pending count the default partition's containers, as
+	// YARN's metrics do. Anywhere counts the running and the reserved on all partitions.
+	Allocated, Reserved, Pending, Anywhere int64
+	// Unstarted and Started count the live apps, by whether the current attempt has been given a container.
+	Unstarted, Started int
+}
+
+func (c Census) add(leaf *cluster.Queue, change func(*Headcount)) {
+	for q := leaf; q != nil; q = q.Parent {
+		count := c[q]
+		change(&count)
+		c[q] = count
+	}
+}
+
+func (c Census) addContainer(container *cluster.Container) {
+	c.add(container.App.Queue, func(h *Headcount) {
+		switch h.Anywhere++; {
+		case container.Node.Partition != 0:
+		case container.Reserved:
+			h.Reserved++
+		default:
+			h.Allocated++
+		}
+	})
+}
+
+func (s Writer) census() Census {
+	c := Census{}
+	for _, node := range s.Nodes {
+		for _, container := range node.Containers {
+			c.addContainer(container)
+		}
+		if node.Reservation != nil {
+			c.addContainer(node.Reservation)
+		}
+	}
+	for _, app := range s.Apps {
+		if app == nil || !app.Live() {
+			continue
+		}
+		c.add(app.Queue, func(h *Headcount) {
+			for _, ask := range app.Asks {
+				if ask.Partition == 0 {
+					h.Pending += ask.Pending
+				}
+			}
+			if app.HasHadContainers() {
+				h.Started++
+			} else {
+				h.Unstarted++
+			}
+		})
+	}
+	return c
+}
+
+// Writer reads a run, and changes nothing in it.
+type Writer struct{ *sim.Sim }
+
+// Views describes the present moment as a ResourceManager would.
+func (s Writer) Views() *yarnview.Cluster {
+	census := s.census()
+	views := &yarnview.Cluster{
+		Info: yarnview.ClusterInfo{
+			ID: cluster.Timestamp, StartedOn: cluster.Timestamp, State: "STARTED", HAState: "ACTIVE",
+			ResourceManagerVersion: hadoopVersion, HadoopVersion: hadoopVersion,
+		},
+		Scheduler: s.Scheduler().(Viewer).View(census), Metrics: s.viewMetrics(census[s.Root]),
+	}
+	s.viewNodes(views)
+	s.viewApps(views)
+	return views
+}
+
+// ViewOf writes an amount in YARN's form.
+func ViewOf(s *cluster.State, amount resource.Vector) yarnview.ResourceInfo {
+	info := yarnview.ResourceInfo{Memory: amount[resource.Memory], VCores: amount[resource.VCores]}
+	for i, t := range s.Plan.Types {
+		if i == resource.Memory {
+			t.Name = "memory-mb"
+		}
+		info.All.List = append(info.All.List, yarnview.ResourceInformation{Name: t.Name, ResourceType: "COUNTABLE", Units: t.Unit, Value: amount[i]})
+	}
+	return info
+}
+
+func (s Writer) viewMetrics(count Headcount) yarnview.ClusterMetricsInfo {
+	const memory, vcores = resource.Memory, resource.VCores
+	usage, available := &s.Root.Usage[0], s.Scheduler().(Viewer).Available()
+	allocated, total := usage.Used, resource.Sum(available, usage.Used)
+	if !s.Traits.FreeReservations {
+		allocated.Sub(&usage.Reserved)
+	}
+	m := yarnview.ClusterMetricsInfo{
+		AppsPending: count.Unstarted, AppsRunning: count.Started,
+		ContainersAllocated: count.Allocated, ContainersReserved: count.Reserved, ContainersPending: count.Pending,
+		TotalMB: total[memory], AllocatedMB: allocated[memory], AvailableMB: available[memory],
+		ReservedMB: usage.Reserved[memory], PendingMB: usage.Pending[memory],
+		TotalVirtualCores: total[vcores], AllocatedVirtualCores: allocated[vcores], AvailableVirtualCores: available[vcores],
+		ReservedVirtualCores: usage.Reserved[vcores], PendingVirtualCores: usage.Pending[vcores],
+	}
+	if m.CrossPartition = !s.Traits.Shares; m.CrossPartition {
+		var used, reserved resource.Vector
+		for i := range s.Root.Usage {
+			used.Add(&s.Root.Usage[i].Used)
+			reserved.Add(&s.Root.Usage[i].Reserved)
+		}
+		m.AllUsed, m.AllReserved, m.AllCapacity = new(ViewOf(s.State, used)), new(ViewOf(s.State, reserved)), new(ViewOf(s.State, s.Total))
+	}
+	return m
+}
+
+func (s Writer) viewNodes(views *yarnview.Cluster) {
+	m := &views.Metrics
+	for _, node := range s.Nodes {
+		info := yarnview.NodeInfo{
+			Rack: node.Spec.Rack, ID: fmt.Sprintf("%s:%d", node.Spec.Name, cluster.NodeManagerPort), NodeHostName: node.Spec.Name,
+			TotalResource: ViewOf(s.State, node.Capacity),
+		}
+		switch {
+		case !node.Present && !node.Left:
+			continue
+		case !node.Present && node.Draining:
+			info.State, m.DecommissionedNodes = "DECOMMISSIONED", m.DecommissionedNodes+1
+		case !node.Present:
+			info.State, m.LostNodes, info.TotalResource = "LOST", m.LostNodes+1, ViewOf(s.State, node.Spec.Capacity)
+		case node.Draining:
+			info.State, m.DecommissioningNodes = "DECOMMISSIONING", m.DecommissioningNodes+1
+		default:
+			info.State, m.ActiveNodes = "RUNNING", m.ActiveNodes+1
+		}
+		if node.Present {
+			used, free := ViewOf(s.State, node.Used()), ViewOf(s.State, node.Free)
+			info.NumContainers, info.UsedResource, info.AvailableResource = len(node.Containers), &used, &free
+			info.UsedMemoryMB, info.UsedVirtualCores, info.AvailMemoryMB, info.AvailableVirtualCores = used.Memory, used.VCores, free.Memory, free.VCores
+		}
+		if label := s.Plan.Partitions[node.Partition].Label; label != "" {
+			info.NodeLabels = []string{label}
+		}
+		views.Nodes = append(views.Nodes, info)
+	}
+	m.TotalNodes = len(views.Nodes)
+}
+
+func (s Writer) viewApps(views *yarnview.Cluster) {
+	reserved := map[*cluster.App]resource.Vector{}
+	for _, node := range s.Nodes {
+		if c := node.Reservation; c != nil {
+			reserved[c.App] = resource.Sum(reserved[c.App], *c.Size)
+		}
+	}
+	apps := slices.DeleteFunc(slices.Clone(s.Apps), func(app *cluster.App) bool { return app == nil })
+	slices.SortFunc(apps, func(a, b *cluster.App) int { return cmp.Compare(a.ID, b.ID) })
+	m := &views.Metrics
+	for _, app := range apps {
+		info := s.viewApp(app, reserved[app])
+		if views.Apps = append(views.Apps, info); app.State == report.Rejected {
+			continue
+		}
+		switch m.AppsSubmitted++; info.State {
+		case "FINISHED":
+			m.AppsCompleted++
+		case "FAILED":
+			m.AppsFailed++
+		case "KILLED":
+			m.AppsKilled++
+		}
+	}
+}
+
+func (s Writer) viewApp(app *cluster.App, reserved resource.Vector) yarnview.AppInfo {
+	epochMs := func(timeMs int64) int64 {
+		if timeMs == cluster.Never {
+			return 0
+		}
+		return cluster.Timestamp + timeMs
+	}
+	row := simreport.Writer(s).App(app)
+	info := yarnview.AppInfo{
+		ID: fmt.Sprintf("application_%d_%04d", int64(cluster.Timestamp), app.ID), User: row.User, Name: row.Name, Queue: cmp.Or(row.Queue, "default"),
+		ClusterID: cluster.Timestamp, ApplicationType: "YARN", UnmanagedApplication: app.Spec.AM == nil, AppNodeLabelExpression: app.Spec.Label,
+		StartedTime: epochMs(app.SubmitMs), LaunchTime: epochMs(app.StartMs), FinishedTime: epochMs(app.FinishMs),
+		ElapsedTime: min(app.FinishMs, s.TimeMs()) - app.SubmitMs,
+	}
+	info.State, info.FinalStatus = viewOfState(app)
+	if row.Reason != nil {
+		info.Diagnostics = row.Reason.Message
+	}
+	if app.Live() {
+		info.RunningContainers = row.Running
+		info.AllocatedMB, info.AllocatedVCores = app.Used[resource.Memory], app.Used[resource.VCores]
+		info.ReservedMB, info.ReservedVCores = reserved[resource.Memory], reserved[resource.VCores]
+	} else if app.State != report.Rejected {
+		info.AllocatedMB, info.AllocatedVCores, info.ReservedMB, info.ReservedVCores, info.RunningContainers = -1, -1, -1, -1, -1
+		if app.StartMs != cluster.Never || app.State != report.Killed {
+			info.Progress = 100
+		}
+	}
+	return info
+}
+
+func viewOfState(app *cluster.App) (state, finalStatus string) {
+	switch app.State {
+	case report.Accepted:
+		return "ACCEPTED", "UNDEFINED"
+	case report.Running:
+		return "RUNNING", "UNDEFINED"
+	case report.Finished:
+		return "FINISHED", "SUCCEEDED"
+	case report.Killed:
+		return "KILLED", "KILLED"
+	case report.Failed:
+		if app.EndReason.Code != report.AMLost {
+			// An AM whose ask is refused gives up in good order.
+			return "FINISHED", "FAILED"
+		}
+	}
+	return "FAILED", "FAILED"
+}

@@ -1,0 +1,57 @@
+package sim
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// livelockMs is how long decisions may go on, beyond the longest task, while no task
+// ends and nothing arrives. Preemption can kill and restart containers like that for ever.
+const livelockMs = 24 * 3600 * 1000
+
+// isOver reports whether the run ends before next.
+func (s *Sim) isOver(next moment) bool {
+	switch {
+	case next.timeMs > s.options.UntilMs || next.timeMs == cluster.Never:
+		return true
+	case s.options.UntilMs != cluster.Never:
+		return false
+	case s.unfinished == 0 || s.isLivelocked() || s.plans.isLivelocked:
+		return next.timeMs > s.ChangedMs
+	}
+	// With no timer left, only beats remain, and they have all had their chance.
+	return next.timeMs > max(s.ChangedMs+1000*(s.beats.WaitS()+2), s.Timers.holdMs) && s.Timers.areAllIdle(s.ChangedMs)
+}
+
+func (s *Sim) isLivelocked() bool {
+	return s.ChangedMs > s.advancedMs+s.Plan.LongestTaskMs+livelockMs && !s.Timers.awaitsArrivals()
+}
+
+// awaitsArrivals reports whether a submission or an event is still to come.
+func (t *Timers) awaitsArrivals() bool {
+	for _, timer := range t.agenda {
+		if timer.phase() <= submitPhase {
+			return true
+		}
+	}
+	return false
+}
+
+// endMs is when the run ends, once it is over.
+func (s *Sim) endMs() int64 {
+	if s.options.UntilMs == cluster.Never {
+		return s.ChangedMs
+	}
+	return s.options.UntilMs
+}
+
+func (s *Sim) finish() {
+	s.done = true
+	if s.options.UntilMs != cluster.Never {
+		return
+	}
+	if s.isLivelocked() {
+		s.Findings.Warnf(scenario.Source{}, "never-settles", "the run was stopped after a day in which containers came and went but no task ended; set an end time to see more")
+	}
+	s.warnOfUnsubmitted()
+}

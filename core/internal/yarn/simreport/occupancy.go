@@ -1,0 +1,76 @@
+package simreport
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/record"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// Occupancy describes the nodes now, and lists the containers of the one that is named.
+func (s Writer) Occupancy(name string) *report.Occupancy {
+	types, needs := len(s.Plan.Types), s.needs()
+	counted := s.Scheduler().Counted()
+	o := &report.Occupancy{Stranded: map[string]report.Resources{}, Containers: []report.Container{}}
+	for _, node := range s.Nodes {
+		if amounts := needs.Stranded(node.Free[:types], counted); amounts != nil && node.Present {
+			var stranded resource.Vector
+			copy(stranded[:], amounts)
+			o.Stranded[node.Spec.Name] = s.Plan.Types.Named(stranded)
+		}
+		if node.Spec.Name != name {
+			continue
+		}
+		for _, c := range node.Containers {
+			o.Containers = append(o.Containers, s.reportContainer(c))
+		}
+		if node.Reservation != nil {
+			o.Containers = append(o.Containers, s.reportContainer(node.Reservation))
+		}
+	}
+	return o
+}
+
+func (s Writer) needs() (needs record.Needs[int64]) {
+	types := len(s.Plan.Types)
+	for i := range s.Plan.Apps {
+		app := &s.Plan.Apps[i]
+		// An AM is left out: that one more could start does not make the room of use.
+		for j := range app.Stages {
+			needs.Add(app.Stages[j].Size[:types])
+		}
+	}
+	return needs
+}
+
+func (s Writer) reportContainer(c *cluster.Container) report.Container {
+	row := report.Container{
+		App: c.App.Spec.Name, Queue: c.App.QueuePath, AM: c.Ask.IsAM(), Reserved: c.Reserved,
+		StartMs: c.StartMs, Resources: s.Plan.Types.Named(*c.Size),
+	}
+	if !row.AM {
+		row.Stage = c.Ask.Spec.Name
+	}
+	return row
+}
+
+// Waits lists the stretches of each app's wait, in the order of the Report's apps.
+func (s Writer) Waits() (all [][]report.Wait) {
+	for _, app := range s.Apps {
+		if app == nil {
+			continue
+		}
+		waits, endMs := []report.Wait{}, app.WaitEndMs(s.TimeMs())
+		for i, span := range app.Waits {
+			toMs := endMs
+			if i+1 < len(app.Waits) {
+				toMs = min(toMs, app.Waits[i+1].StartMs)
+			}
+			if span.StartMs < toMs {
+				waits = append(waits, report.Wait{FromMs: span.StartMs, ToMs: toMs, Cause: span.Cause})
+			}
+		}
+		all = append(all, waits)
+	}
+	return all
+}
