@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -75,17 +76,17 @@ func TestFilesReplaceTheirKindAndCombineInHadoopsOrder(t *testing.T) {
 	} {
 		input := namedTexts(c.files...)
 		input.Common = c.common
-		s, err := read(&input, Host{})
+		s, err := NewEngine(Host{}).prepare(&input)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		got, _ := formats.InForce(s.scenario.Config)[c.property].Value.(string)
+		got, _ := formats.InForce(s.Scenario.Config)[c.property].Value.(string)
 		var codes []string
-		for _, f := range s.findings.All() {
+		for _, f := range s.Findings.All() {
 			codes = append(codes, f.Code)
 		}
 		if got != c.want || strings.Join(codes, " ") != c.warning {
-			t.Errorf("%s: got %q with %v, want %q with %q", name, got, s.findings.All(), c.want, c.warning)
+			t.Errorf("%s: got %q with %v, want %q with %q", name, got, s.Findings.All(), c.want, c.warning)
 		}
 	}
 }
@@ -323,11 +324,41 @@ func TestASweptNameThatNothingReadsIsRefused(t *testing.T) {
 		request := AlignRequest{Input: textInput(c.text)}
 		for _, setting := range strings.Fields(c.settings) {
 			name, values, _ := strings.Cut(setting, "=")
-			request.Settings = append(request.Settings, SettingValues{name, strings.Split(values, ",")})
+			request.Settings = append(request.Settings, report.SettingValues{Name: name, Values: strings.Split(values, ",")})
 		}
 		_, err := Align(t.Context(), NewEngine(Host{}), request)
 		if (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %q", c.settings, err, c.want)
+		}
+	}
+}
+
+func TestChangesGiveTheRunOfTheSameValuesInAFile(t *testing.T) {
+	synth, err := os.ReadFile("internal/formats/testdata/synth.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, trace := range []string{jobsWithoutQueues, string(synth)} {
+		input, engine := namedTexts("jobs", trace, "s", "nodes: {name: n, count: 4}"), NewEngine(Host{})
+		digests := map[string]bool{}
+		for _, changes := range []*Changes{
+			{Config: map[string]string{"yarn.scheduler.minimum-allocation-mb": "4096"}}, {Seed: 2, Config: map[string]string{}},
+			{Seed: 3, Config: map[string]string{"yarn.resourcemanager.scheduler.class": "a.FairScheduler"}}, {Seed: 4, Config: map[string]string{}},
+		} {
+			want := mustRun(t, Input{Files: append(slices.Clone(input.Files), changes.File())})
+			input.Changes = changes
+			before := engine.parsed
+			got, err := Run(t.Context(), engine, input, nil)
+			if diff := cmp.Diff(want, got); err != nil || diff != "" {
+				t.Fatalf("%+v: %v\n%s", changes, err, diff)
+			}
+			if trace == jobsWithoutQueues && before != nil && engine.parsed != before {
+				t.Errorf("%+v: the files were parsed again", changes)
+			}
+			digests[got.Digest] = true
+		}
+		if len(digests) < 3 {
+			t.Errorf("the changes gave only %d different runs", len(digests))
 		}
 	}
 }

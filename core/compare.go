@@ -5,9 +5,6 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/answer/compare"
-	"github.com/fairground-sim/fairground/core/internal/answer/expect"
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
-	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -16,7 +13,7 @@ import (
 type CompareRequest struct {
 	Baseline *report.Report `json:"baseline"`
 	// Alignment is that of the two inputs. Without it the answer cannot list the settings that differ.
-	Alignment *Alignment `json:"alignment,omitempty"`
+	Alignment *report.Alignment `json:"alignment,omitempty"`
 }
 
 // Compare runs input as Run does, and gives its change from the baseline.
@@ -40,37 +37,5 @@ func (r *run) compare(request *CompareRequest) (*report.Comparison, *Error) {
 	case slices.ContainsFunc(baseline.Apps, func(a report.App) bool { return a.State == report.Finished && a.FinishMs == nil }):
 		return nil, failure(BadRequest, "the baseline has a finished app with no finishMs")
 	}
-	result := r.headReport()
-	a, b := metric.Index(request.Baseline), metric.Index(result)
-	comparison := compare.Runs(a, b)
-	comparison.Expectations, comparison.Passed = expect.Judge(r.setup.limits, a, metric.IndexWith(result, r.head.Remainder()), nil)
-	// Limits that the two runs share have now been checked.
-	comparison.A.Findings = slices.DeleteFunc(slices.Clone(comparison.A.Findings), func(f report.Finding) bool {
-		return f.Code == expect.NoBaseline && slices.ContainsFunc(comparison.Expectations, func(e report.Expectation) bool {
-			return e.Bound == "maxIncrease" || e.Bound == "maxDecrease"
-		})
-	})
-	if aligned := request.Alignment; aligned != nil {
-		comparison.Changes = aligned.Changes
-		comparison.B.Findings = slices.Concat(comparison.B.Findings, aligned.Findings)
-	}
-	return comparison, nil
-}
-
-// headReport is the report at the run's end, wherever a seek has left it, without the expectations.
-func (r *run) headReport() *report.Report {
-	atEnd, unjudged := *r, *r.setup
-	unjudged.limits = nil
-	atEnd.current, atEnd.setup = r.head, &unjudged
-	return atEnd.report()
-}
-
-// judge completes a report with the outcome of the scenario's expectations.
-func (r *run) judge(result *report.Report) {
-	if len(r.setup.limits) > 0 {
-		var warnings finding.List
-		whole := metric.IndexWith(result, r.current.Remainder())
-		result.Expectations, result.Passed = expect.Judge(r.setup.limits, nil, whole, &warnings)
-		result.Findings = append(result.Findings, warnings.All()...)
-	}
+	return compare.WithBaseline(request.Baseline, r.experiment, r.head, request.Alignment), nil
 }

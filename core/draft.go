@@ -2,7 +2,7 @@ package core
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/configedit"
-	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/workloadgen"
 	"github.com/fairground-sim/fairground/core/report"
@@ -27,25 +27,26 @@ type DraftRequest struct {
 
 const maxLoad = 10
 
-func draft(request *DraftRequest, host Host) (response Response) {
+func (e *Engine) draft(request *DraftRequest) (response Response) {
 	if request.Load != 0 {
-		response.Files, response.Error = sketchWorkload(request, host)
+		response.Files, response.Error = e.generateWorkload(request)
 		return response
 	}
 	// The scheduler is not started: a configuration that it refuses is the one most in need of an edit.
-	s, options := &setup{host: host, findings: &finding.List{}}, formats.Options{Flat: request.Flat, Pause: host.Pause, Unmasked: true}
-	s.scenario, _ = formats.Load(request.Files, options, s.findings)
-	if s.scenario.Scheduler == "" {
-		s.scenario.Scheduler = s.impliedScheduler()
+	options := formats.Options{Flat: request.Flat, Pause: e.host.Pause}
+	read, failed := experiment.Parse(request.Files, options).Experiment(nil, experiment.Options{}, experiment.Host{})
+	if failed == nil {
+		read.Scenario.Scheduler = read.Scheduler()
+		failed = read.Failure(experiment.Unreadable)
 	}
-	if response.Error = s.failed(Unreadable); response.Error != nil {
-		return response
+	if failed != nil {
+		return Response{Error: asError(failed)}
 	}
-	files := configedit.Files{List: request.Files, Options: options, Scenario: s.scenario}
+	files := configedit.Files{List: request.Files, Options: options, Scenario: read.Scenario}
 	var err error
 	switch {
 	case request.Queue != "":
-		response.Settings = configedit.QueueSettings(s.scenario, request.Queue)
+		response.Settings = configedit.QueueSettings(files.Scenario, request.Queue)
 	case request.Fix != nil:
 		response.Files = files.WithFix(request.Fix)
 	case len(request.Edits) > 0:
@@ -58,22 +59,22 @@ func draft(request *DraftRequest, host Host) (response Response) {
 	return response
 }
 
-func sketchWorkload(request *DraftRequest, host Host) ([]scenario.File, *Error) {
+func (e *Engine) generateWorkload(request *DraftRequest) ([]scenario.File, *Error) {
 	if request.Load < 0 || request.Load > maxLoad {
 		return nil, badOption("the load must be above 0, and at most %d", maxLoad)
 	}
-	r, err := load(&request.Input, host)
+	r, err := e.load(&request.Input)
 	if err != nil {
 		return nil, err
 	}
-	if sc := r.scenario; len(sc.Apps)+len(sc.Traces)+len(sc.Topologies) > 0 {
+	if sc := r.experiment.Scenario; len(sc.Apps)+len(sc.Traces)+len(sc.Topologies) > 0 {
 		return nil, nil
 	}
 	var text string
-	if cluster, isYARN := r.head.(yarnRun); isYARN {
-		text = workloadgen.Apps(cluster.Scheduler().(yarnScheduler).UsableLeaves(), r.head.Report(), request.Load)
+	if cluster, isYARN := r.head.(experiment.YARNRun); isYARN {
+		text = workloadgen.Apps(cluster.UsableLeaves(), r.head.Report(), request.Load)
 	} else {
-		text = workloadgen.Topologies(r.scenario.Config, r.head.Report(), request.Load)
+		text = workloadgen.Topologies(r.experiment.Scenario.Config, r.head.Report(), request.Load)
 	}
 	return []scenario.File{{Name: "generated-workload.yaml", Data: []byte(text)}}, nil
 }

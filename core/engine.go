@@ -6,10 +6,10 @@ package core
 import (
 	"bytes"
 	"context"
-	"fmt"
 
 	json "github.com/goccy/go-json"
 
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -20,6 +20,8 @@ const Build = "0.1.0"
 type Engine struct {
 	host Host
 	run  *run
+	// parsed is the files of the last input that had Changes.
+	parsed *experiment.Files
 }
 
 // NewEngine returns an Engine with no run loaded.
@@ -61,15 +63,18 @@ func encode(response Response) []byte {
 func (e *Engine) answer(request Request) (response Response) {
 	switch {
 	case request.Load != nil:
-		if e.run, response.Error = load(request.Load, e.host); e.run != nil {
+		if e.run, response.Error = e.load(request.Load); e.run != nil {
 			response.Findings, response.Progress = e.run.warnings, e.run.progress()
 		}
 	case request.Check != nil:
-		response.Findings, response.Queues, response.Error = check(request.Check, e.host)
+		var verdict *report.Verdict
+		if verdict, response.Error = e.check(request.Check); verdict != nil {
+			response.Findings, response.Queues = verdict.Findings, verdict.Queues
+		}
 	case request.Align != nil:
-		response.Alignment, response.Error = align(request.Align, e.host)
+		response.Alignment, response.Error = e.align(request.Align)
 	case request.Draft != nil:
-		response = draft(request.Draft, e.host)
+		response = e.draft(request.Draft)
 	case request.Examples != nil:
 		response.Examples, response.Error = bundledExamples()
 	case request.Inspect != nil:
@@ -100,9 +105,4 @@ func (e *Engine) answer(request Request) (response Response) {
 		response.Series, response.Error = e.run.series(request.Series)
 	}
 	return response
-}
-
-// failure is an Error that no file is to blame for.
-func failure(kind ErrorKind, format string, args ...any) *Error {
-	return &Error{Kind: kind, Findings: []report.Finding{{Severity: report.Error, Code: string(kind), Message: fmt.Sprintf(format, args...)}}}
 }

@@ -5,10 +5,8 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/answer/explain"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
-	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/report"
-	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // ExplainRequest asks about one app of a run that was loaded with checkpoints,
@@ -79,37 +77,16 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 		at, err := formats.ParseDuration(request.At)
 		if err != nil {
 			return nil, badOption("the moment to explain: %v", err)
-		} else if question.AtMs = int64(at); question.AtMs > r.setup.options.UntilMs {
+		} else if question.AtMs = int64(at); question.AtMs > r.experiment.UntilMs() {
 			return nil, badOption("the moment to explain, %v, is after the end of the run", at)
 		}
 	}
 	started, err := explain.New(question, explain.World{
-		Scenario: r.scenario, Report: r.headReport(), NodesReplaced: r.input.Nodes > 0, Start: r.setup.startAmended,
-		Restore: func(timeMs int64) diagnosis.Simulation { return (*r.shelf.Restore(timeMs)).(diagnosis.Simulation) },
+		Experiment: r.experiment, Report: r.experiment.Figures(r.head),
+		Restore: func(timeMs int64) diagnosis.Simulation { return *r.shelf.Restore(timeMs) },
 	})
 	if err != nil {
 		return nil, badOption("%v", err)
 	}
 	return started, nil
-}
-
-// startAmended starts a run with an overlay on top of the scenario. It returns nil if that is refused.
-func (s *setup) startAmended(overlay *scenario.Scenario) diagnosis.Simulation {
-	trial := *s
-	trial.findings, trial.options.ListDecisions = &finding.List{}, false
-	trial.scenario = formats.Amend(s.scenario, overlay, trial.findings)
-	if trial.findings.Failed() {
-		return nil
-	}
-	started, err := trial.start()
-	if err != nil {
-		return nil
-	}
-	return started.(diagnosis.Simulation)
-}
-
-func badOption(format string, args ...any) *Error {
-	err := failure(Unreadable, format, args...)
-	err.Findings[0].Code = "bad-option"
-	return err
 }

@@ -1,7 +1,7 @@
 package core
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/report"
 )
 

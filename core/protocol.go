@@ -54,7 +54,7 @@ type Response struct {
 	// Explanation answers Explain whenever a step has added to it, and at the last step.
 	Explanation *report.Explanation `json:"explanation,omitempty"`
 	Comparison  *report.Comparison  `json:"comparison,omitempty"`
-	Alignment   *Alignment          `json:"alignment,omitempty"`
+	Alignment   *report.Alignment   `json:"alignment,omitempty"`
 	Manifest    *report.Manifest    `json:"manifest,omitempty"`
 
 	// Timeline and Occupancy answer View; Settings and Files answer Draft.
@@ -77,6 +77,8 @@ type Input struct {
 	// Flat says that the files' folders are unknown, as after a drop in a
 	// browser, so that a scenario finds them by base name.
 	Flat bool `json:"flat,omitempty"`
+	// Changes lie on top of the files. An Engine parses the files only once for a row of inputs that differ in these and in the options.
+	Changes *Changes `json:"changes,omitempty"`
 	// Until ends the run at a time such as "10m". Without it the run ends when
 	// nothing more can change.
 	Until string `json:"until,omitempty"`

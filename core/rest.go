@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
@@ -32,11 +33,11 @@ func Rest(ctx context.Context, on Carrier, request RestRequest) (*yarnview.Clust
 // restTrip is a replay on its way to the moment that a request names.
 type restTrip struct {
 	request RestRequest
-	replay  simulation
+	replay  experiment.Simulation
 }
 
 func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) {
-	if _, isYARN := r.head.(yarnRun); !isYARN {
+	if _, isYARN := r.head.(experiment.YARNRun); !isYARN {
 		return nil, nil, failure(BadRequest, "only a run under one of YARN's schedulers has these views")
 	}
 	if r.restTrip.replay != r.current || r.restTrip.request != *request {
@@ -45,7 +46,7 @@ func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) 
 		switch {
 		case err != nil:
 			return nil, nil, badOption("the moment to view: %v", err)
-		case timeMs > r.setup.options.UntilMs:
+		case timeMs > r.experiment.UntilMs():
 			return nil, nil, badOption("the moment to view, %v, is after the end of the run", at)
 		case request.At == "":
 			timeMs = cluster.Never
@@ -60,5 +61,5 @@ func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) 
 			return nil, progress, failed
 		}
 	}
-	return r.current.(yarnRun).Views(), r.progress(), nil
+	return r.current.(experiment.YARNRun).Views(), r.progress(), nil
 }

@@ -1,48 +1,24 @@
 package core
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/record"
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
 	"github.com/fairground-sim/fairground/core/report"
-	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // defaultWork is about 10 ms under wazero.
 const defaultWork = 2000
 
-// simulation is a cluster under one of the schedulers, in virtual time. Package
-// checkpoint must be able to copy it.
-type simulation interface {
-	// Step does about that much work. Its only error is a policy's.
-	Step(work int) (done bool, err error)
-	// Now is the latest moment at which anything has happened. TimeMs is the time to report.
-	Now() int64
-	TimeMs() int64
-	// StopAt sets the end of a copy that is to be replayed.
-	StopAt(timeMs int64)
-
-	Fraction() float64
-	Containers() int64
-	Heartbeats() (total, skipped int64)
-	TakeDecisions() []report.Decision
-	Report() *report.Report
-	Remainder() record.Remainder
-	Series(record.Query) (*report.Series, error)
-	Occupancy(node string) *report.Occupancy
-}
-
 // run is a simulation, and the way back to any moment of it.
 type run struct {
-	setup    *setup
-	input    *Input
-	scenario *scenario.Scenario
-	warnings []report.Finding
+	experiment *experiment.Experiment
+	warnings   []report.Finding
 
 	// head has come furthest. Current is head or, after a seek, a replay.
-	head, current  simulation
+	head, current  experiment.Simulation
 	headDone, done bool
 	// shelf is nil unless the input asked for checkpoints.
-	shelf    *checkpoint.Shelf[simulation]
+	shelf    *checkpoint.Shelf[experiment.Simulation]
 	inquiry  *inquiry
 	closeUp  *closeUp
 	restTrip restTrip
@@ -96,9 +72,7 @@ func (r *run) progress() *Progress {
 }
 
 func (r *run) report() *report.Report {
-	result := r.current.Report()
-	result.Build, result.Seed, result.Scheduler = Build, r.scenario.Seed, r.scenario.Scheduler
-	result.Start = report.Start(r.scenario.Start)
-	r.judge(result)
+	result := r.experiment.Report(r.current)
+	result.Build = Build
 	return result
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -35,7 +36,7 @@ type CloseUpRequest struct {
 // closeUp is a replay that records a stretch.
 type closeUp struct {
 	CloseUpRequest
-	replay yarnRun
+	replay experiment.YARNRun
 	done   bool
 }
 
@@ -43,7 +44,7 @@ func (r *run) view(request *ViewRequest) (response Response) {
 	switch {
 	case request.Timeline != nil:
 		response.Timeline = &report.Timeline{BusiestMs: busiest(r.head.Report()), Waits: [][]report.Wait{}}
-		if cluster, isYARN := r.head.(yarnRun); isYARN {
+		if cluster, isYARN := r.head.(experiment.YARNRun); isYARN {
 			response.Timeline.Waits = append(response.Timeline.Waits, cluster.Waits()...)
 			response.Timeline.Departed = cluster.Departed()
 		}
@@ -65,11 +66,11 @@ func (r *run) closeIn(request CloseUpRequest) (*Progress, *Error) {
 		return nil, failure(BadRequest, "a close-up needs a stretch of the run")
 	}
 	// Storm keeps every change, so its series are as fine as they are asked to be.
-	if _, isYARN := r.head.(yarnRun); !isYARN {
+	if _, isYARN := r.head.(experiment.YARNRun); !isYARN {
 		return &Progress{Done: true, Fraction: 1, TimeMs: request.ToMs}, nil
 	}
 	if r.closeUp == nil || r.closeUp.CloseUpRequest != request {
-		replay := (*r.shelf.Restore(request.FromMs)).(yarnRun)
+		replay := (*r.shelf.Restore(request.FromMs)).(experiment.YARNRun)
 		replay.StopAt(request.ToMs)
 		replay.RecordFrom(request.FromMs)
 		r.closeUp = &closeUp{CloseUpRequest: request, replay: replay}

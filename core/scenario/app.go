@@ -127,6 +127,8 @@ type Trace struct {
 	Users  int      `json:"users,omitempty"`
 	// Jobs is what the file holds, once it has been read.
 	Jobs []App `json:"-"`
+	// Seeded says that the Jobs were drawn from the scenario's seed.
+	Seeded bool `json:"-"`
 	// Turns, if set, gives each job its turn among the queues. A negative one is the job's position.
 	Turns  []int  `json:"-"`
 	Source Source `json:"-"`

@@ -51,3 +51,6 @@ func (l *List) Full() bool { return l.errors > limit }
 
 // All returns the findings in the order in which they were added.
 func (l *List) All() []report.Finding { return append([]report.Finding{}, l.kept...) }
+
+// Clone returns a List that starts with the same findings.
+func (l *List) Clone() *List { return &List{slices.Clone(l.kept), l.errors, l.warnings} }

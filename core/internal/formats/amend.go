@@ -17,6 +17,7 @@ func Amend(base, later *scenario.Scenario, findings *finding.List) *scenario.Sce
 	whole.Traces, whole.Expect = slices.Clone(base.Traces), slices.Clone(base.Expect)
 	whole.Overrides = slices.Clone(base.Overrides)
 	whole.Labels, whole.Users, whole.Profiles = maps.Clone(base.Labels), maps.Clone(base.Users), maps.Clone(base.Profiles)
+	whole.Reservations, whole.Plugins.Loose = slices.Clone(base.Reservations), slices.Clone(base.Plugins.Loose)
 	l := &loader{findings: findings}
 	l.overlay(&whole, later)
 	return &whole

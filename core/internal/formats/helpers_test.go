@@ -18,6 +18,7 @@ func loadTexts(pairs ...string) (*scenario.Scenario, string) {
 	}
 	var findings finding.List
 	sc, _ := Load(files, Options{Unmasked: true}, &findings)
+	RefusePlaceholders(sc.Config, &findings)
 	var lines []string
 	for _, f := range findings.All() {
 		lines = append(lines, f.String())

@@ -136,7 +136,7 @@ func (l *loader) warnOfHiddenValues(layers []layer) {
 			value, _ := above.Value.(string)
 			if each.kind == overrides {
 				onTop[p.Name] = p
-			} else if isSet && each.namedBy == nil && p.Value != value && bearsOnScheduling(p.Name) {
+			} else if isSet && each.namedBy == nil && p.Value != value && known.Reads(p.Name) {
 				l.findings.Warnf(p.Source, "overridden", "%s has no effect here, because %s:%d overrides it", p.Name, above.Source.File, above.Source.Line)
 			}
 		}

@@ -29,6 +29,8 @@ type Options struct {
 	Flat bool
 	// Common counts the first files, which both sides of a comparison have. The others are this side's own.
 	Common int
+	// Seed, unless it is zero, replaces the files' own in the traces that draw their jobs.
+	Seed int64
 	// Pause, unless nil, is called every few milliseconds.
 	Pause func()
 	// Unmasked leaves in the values of the properties that nothing reads, secrets among them.
@@ -101,7 +103,6 @@ func Load(files []scenario.File, options Options, findings *finding.List) (whole
 	givenStart := whole.Start
 	l.settleTraces(whole)
 	l.settleDates(whole, givenStart)
-	l.refusePlaceholders(whole.Config)
 	l.warnOfLoneOverlay(whole)
 	return whole, l.missing
 }

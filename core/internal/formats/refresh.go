@@ -36,7 +36,6 @@ func (l *loader) settleRefreshes(whole *scenario.Scenario, layers []layer) {
 		return
 	}
 	slices.SortStableFunc(events, func(a, b scenario.Event) int { return cmp.Compare(a.At, b.At) })
-	holding := InForce(whole.Config)
 	for _, event := range events {
 		files := l.refreshed[event.Refresh]
 		delete(l.refreshed, event.Refresh)
@@ -45,16 +44,11 @@ func (l *loader) settleRefreshes(whole *scenario.Scenario, layers []layer) {
 			var gone scenario.Config
 			layers, gone = without(layers, file.kind)
 			for _, p := range gone {
-				if holding[p.Name].Source == p.Source {
-					unset = append(unset, scenario.Property{Name: p.Name, Value: valueBelow(layers, p.Name), Source: event.Source})
-				}
+				unset = append(unset, scenario.Property{Name: p.Name, Value: valueBelow(layers, p.Name), Source: event.Source})
 			}
 		}
 		layers = append(layers, files...)
 		event.Refresh.Config = append(unset, event.Refresh.Config...)
-		for _, p := range event.Refresh.Config {
-			holding[p.Name] = p
-		}
 	}
 }
 
@@ -70,10 +64,10 @@ func without(layers []layer, k kind) (rest []layer, gone scenario.Config) {
 	return rest, gone
 }
 
-// valueBelow is the value that the other files give a property, or nil.
+// valueBelow is the value that the other whole files give a property, or nil.
 func valueBelow(layers []layer, name string) any {
 	for _, each := range slices.Backward(layers) {
-		if p, isSet := each.properties()[name]; isSet {
+		if p, isSet := each.properties()[name]; isSet && each.kind != overrides {
 			return p.Value
 		}
 	}

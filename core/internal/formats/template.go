@@ -58,8 +58,8 @@ func bearsOnScheduling(name string) bool {
 	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) }) && !strings.HasSuffix(name, ".allocation.file")
 }
 
-// refusePlaceholders reports those that are in force, and that the scheduler would read. A host name's does no harm.
-func (l *loader) refusePlaceholders(config scenario.Config) {
+// RefusePlaceholders reports those that are in force, and that the scheduler would read. A host name's does no harm.
+func RefusePlaceholders(config scenario.Config, findings *finding.List) {
 	last := make(map[string]int, len(config))
 	for i, p := range config {
 		last[p.Name] = i
@@ -71,14 +71,9 @@ func (l *loader) refusePlaceholders(config scenario.Config) {
 		}
 		for _, mark := range placeholder.FindAllString(p.Name+" "+value, maxParameters) {
 			if _, isProperty := last[strings.TrimSuffix(strings.TrimPrefix(mark, "${"), "}")]; !isProperty {
-				l.findings.Errorf(p.Source, "template", "this is an unrendered template, as %s has %s; %s, or set that property in a later file", p.Name, quoted(mark), renderIt)
+				findings.Errorf(p.Source, "template", "this is an unrendered template, as %s has %s; %s, or set that property in a later file", p.Name, quoted(mark), renderIt)
 				break
 			}
 		}
 	}
-}
-
-// BearsOnScheduling reports whether a scheduler may read a property.
-func BearsOnScheduling(name string) bool {
-	return bearsOnScheduling(name) || strings.HasPrefix(name, "nimbus.monitor.")
 }

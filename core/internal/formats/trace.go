@@ -2,6 +2,7 @@ package formats
 
 import (
 	"bytes"
+	"cmp"
 	"regexp"
 	"slices"
 
@@ -26,6 +27,8 @@ type trace struct {
 	seenUntil []int64
 	// nodes is the cluster that the file itself tells of.
 	nodes []scenario.NodeGroup
+	// seeded says that the jobs depend on the seed.
+	seeded bool
 	// complete, unless nil, makes the jobs once all files are read and the seed is known.
 	complete func(seed int64)
 }
@@ -113,7 +116,7 @@ func (l *loader) settleTraces(whole *scenario.Scenario) {
 			t = alike[uses[name]%len(alike)]
 		}
 		if uses[name]++; t.complete != nil {
-			t.complete(whole.Seed)
+			t.complete(cmp.Or(l.Seed, whole.Seed))
 			t.complete = nil
 		}
 		own := *t
@@ -126,7 +129,7 @@ func (l *loader) settleTraces(whole *scenario.Scenario) {
 	mergeByID(used)
 	l.settleStart(whole, used)
 	for i, t := range used {
-		whole.Traces[i].Jobs = t.jobs
+		whole.Traces[i].Jobs, whole.Traces[i].Seeded = t.jobs, t.seeded
 	}
 	borrowNodes(whole, used)
 }

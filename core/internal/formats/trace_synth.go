@@ -73,6 +73,7 @@ func (l *loader) readSynth(t *trace, text []byte) {
 		if err != nil {
 			l.findings.Errorf(root.get("rand_seed").Source, "bad-value", "rand_seed must be a whole number, not %s", quoted(root.text("rand_seed")))
 		}
+		t.seeded = true
 		t.complete = func(seed int64) {
 			s.random = draw.New(own, seed)
 			t.jobs = s.generate(jobs, workloads)

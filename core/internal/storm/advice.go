@@ -3,7 +3,7 @@ package storm
 import (
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 

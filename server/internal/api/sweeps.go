@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/export"
 	"github.com/fairground-sim/fairground/server/internal/store"
@@ -72,13 +73,13 @@ func (s *server) createSweep(c call, in *gridQuery) (*created[*store.Sweep], err
 		return nil, err
 	}
 	base := core.Input{Files: sent[filesPart.name], Flat: in.Flat, Until: in.Until}
-	layout, inputs, err := grid.Expand(base, in.ranking(), func(request core.AlignRequest) (*core.Alignment, error) {
-		return inTurn(c.ctx, s.runs, func(ctx context.Context) (*core.Alignment, error) { return s.local.Align(ctx, request) })
+	layout, inputs, err := grid.Expand(base, in.ranking(), func(request core.AlignRequest) (*report.Alignment, error) {
+		return inTurn(c.ctx, s.runs, func(ctx context.Context) (*report.Alignment, error) { return s.local.Align(ctx, request) })
 	})
 	if err != nil {
 		return nil, err
 	}
-	id, err := s.submit(c.ctx, store.Submission{Name: in.Name, Inputs: inputs, Layout: layout})
+	id, err := s.submit(c.ctx, store.Submission{Name: in.Name, Inputs: sweep.AsFiles(inputs), Layout: layout})
 	if err != nil {
 		return nil, err
 	}

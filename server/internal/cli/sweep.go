@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/display"
 	"github.com/fairground-sim/fairground/server/internal/export"
@@ -112,7 +113,7 @@ func (o *sweepOptions) run(cmd *cobra.Command) (*sweep.Table, error) {
 		return remote.Sweep(cmd.Context(), o.base, &o.grid, o.ranking, onRun)
 	}
 	local := simulate.Local{Engine: o.kind.OpenWith(o.limits)}
-	layout, inputs, err := o.grid.Expand(o.base, o.ranking, func(request core.AlignRequest) (*core.Alignment, error) {
+	layout, inputs, err := o.grid.Expand(o.base, o.ranking, func(request core.AlignRequest) (*report.Alignment, error) {
 		return local.Align(cmd.Context(), request)
 	})
 	if err != nil {

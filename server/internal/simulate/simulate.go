@@ -47,13 +47,13 @@ func (l Local) Explain(ctx context.Context, input core.Input, request core.Expla
 	})
 }
 
-func (l Local) Align(ctx context.Context, request core.AlignRequest) (*core.Alignment, error) {
-	return engine.Ask(ctx, l.Engine, func(on core.Carrier) (*core.Alignment, error) { return core.Align(ctx, on, request) })
+func (l Local) Align(ctx context.Context, request core.AlignRequest) (*report.Alignment, error) {
+	return engine.Ask(ctx, l.Engine, func(on core.Carrier) (*report.Alignment, error) { return core.Align(ctx, on, request) })
 }
 
 // Compare takes two inputs that differ in their files alone.
 func (l Local) Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error) {
-	alignment, err := engine.Ask(ctx, l.Engine, func(on core.Carrier) (*core.Alignment, error) { return core.AlignPair(ctx, on, &a, &b) })
+	alignment, err := engine.Ask(ctx, l.Engine, func(on core.Carrier) (*report.Alignment, error) { return core.AlignPair(ctx, on, &a, &b) })
 	if err != nil {
 		return nil, err
 	}

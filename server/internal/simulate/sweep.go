@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/http"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -16,34 +17,58 @@ import (
 // Sweep makes a sweep's runs in this process, some at once. It calls onRun, never concurrently, as each ends.
 // If ctx ends first, it returns the results so far together with the error.
 func (l Local) Sweep(ctx context.Context, inputs []core.Input, atOnce int, onRun func(ended, total int)) ([]sweep.Result, error) {
-	var (
-		results = make([]sweep.Result, len(inputs))
-		mutex   sync.Mutex
-		ended   int
-	)
+	s := &sweepRuns{inputs: inputs, results: make([]sweep.Result, len(inputs)), onRun: onRun}
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(atOnce)
-	for i, input := range inputs {
-		if running.Err() != nil {
-			break
-		}
-		group.Go(func() error {
-			outcome, err := l.Run(running, input, "")
-			if err == nil {
-				results[i] = sweep.Result{Digest: outcome.Report.Digest, Passed: outcome.Report.Passed, Summary: sweep.Summarize(outcome.Report)}
-			} else if running.Err() != nil {
-				// A plugin that is stopped reports that as its own failure.
-				return running.Err()
-			} else if results[i].Failure = problem.Of(err); results[i].Failure.Status >= http.StatusInternalServerError {
-				return err
+	for range min(atOnce, len(inputs)) {
+		group.Go(func() (err error) {
+			for err == nil && s.taken.Load() < int64(len(inputs)) {
+				err = l.Engine(running, func(on core.Carrier) error { return s.runSome(running, on) })
 			}
-			mutex.Lock()
-			defer mutex.Unlock()
-			ended++
-			onRun(ended, len(inputs))
-			return nil
+			return err
 		})
 	}
 	err := group.Wait()
-	return results, cmp.Or(ctx.Err(), err)
+	return s.results, cmp.Or(ctx.Err(), err)
+}
+
+// sweepRuns is the work that a sweep's goroutines share.
+type sweepRuns struct {
+	inputs  []core.Input
+	results []sweep.Result
+	taken   atomic.Int64
+
+	// mutex guards ended and the calls of onRun.
+	mutex sync.Mutex
+	ended int
+	onRun func(ended, total int)
+}
+
+// runSome makes runs on one core, which parses the files once. It returns after a run that failed or
+// had plugins, because their instances are freed only with the core.
+func (s *sweepRuns) runSome(ctx context.Context, on core.Carrier) error {
+	for {
+		i := int(s.taken.Add(1)) - 1
+		if i >= len(s.inputs) {
+			return nil
+		}
+		result, err := core.Run(ctx, on, s.inputs[i], nil)
+		switch {
+		case err == nil:
+			s.results[i] = sweep.Result{Digest: result.Digest, Passed: result.Passed, Summary: sweep.Summarize(result)}
+		case ctx.Err() != nil:
+			// A plugin that is stopped reports that as its own failure.
+			return ctx.Err()
+		case problem.Of(err).Status >= http.StatusInternalServerError:
+			return err
+		default:
+			s.results[i].Failure = problem.Of(err)
+		}
+		s.mutex.Lock()
+		s.ended++
+		s.onRun(s.ended, len(s.inputs))
+		s.mutex.Unlock()
+		if result == nil || len(result.Plugins) > 0 {
+			return nil
+		}
+	}
 }

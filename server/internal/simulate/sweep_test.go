@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/engine"
 	"github.com/fairground-sim/fairground/server/internal/sweep"
@@ -20,7 +21,7 @@ func sweepPolicies(ctx context.Context, t *testing.T, onRun func(ended, total in
 	t.Helper()
 	grid := sweep.Grid{Settings: []string{"yarn.scheduler.capacity.root.q.ordering-policy=fair,fifo"}}
 	local := Local{Engine: engine.NativeKind.OpenWith(engine.Limits{})}
-	layout, inputs, err := grid.Expand(core.Input{Files: []scenario.File{{Name: "s.yaml", Data: []byte(tenAlike)}}}, sweep.Ranking{}, func(request core.AlignRequest) (*core.Alignment, error) {
+	layout, inputs, err := grid.Expand(core.Input{Files: []scenario.File{{Name: "s.yaml", Data: []byte(tenAlike)}}}, sweep.Ranking{}, func(request core.AlignRequest) (*report.Alignment, error) {
 		return local.Align(ctx, request)
 	})
 	if err != nil {

@@ -9,8 +9,6 @@ import (
 	"strconv"
 	"strings"
 
-	json "github.com/goccy/go-json"
-
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -23,8 +21,6 @@ const (
 	mostFiles = 200_000
 	// NoPlugin, among the plugins of a grid, stands for whatever the files say.
 	NoPlugin = "none"
-	// overlayName is that of the last file of each run, which holds its settings and its seed.
-	overlayName = "sweep.json"
 )
 
 // Grid lists the values to try. Every combination is run with every seed.
@@ -140,7 +136,7 @@ func readSeeds(list string) (seeds []int64, err error) {
 }
 
 // Aligner answers a core.AlignRequest.
-type Aligner func(core.AlignRequest) (*core.Alignment, error)
+type Aligner func(core.AlignRequest) (*report.Alignment, error)
 
 // Expand gives the inputs of the grid's runs, each of which is base with some changes.
 func (g *Grid) Expand(base core.Input, ranking Ranking, align Aligner) (*Layout, []core.Input, error) {
@@ -201,7 +197,7 @@ func (g *Grid) alignRequest(base core.Input) core.AlignRequest {
 	}
 	names, values, _ := readSettings(g.Settings) // axes has read them
 	for _, name := range names {
-		request.Settings = append(request.Settings, core.SettingValues{Name: name, Values: values[name]})
+		request.Settings = append(request.Settings, report.SettingValues{Name: name, Values: values[name]})
 	}
 	for _, module := range slices.Concat(g.Placements, g.Shares) {
 		if module != nil {
@@ -211,35 +207,34 @@ func (g *Grid) alignRequest(base core.Input) core.AlignRequest {
 	return request
 }
 
-// overlay is the scenario that each run gets as its last file.
-type overlay struct {
-	Version     int                        `json:"version"`
-	Seed        int64                      `json:"seed"`
-	Config      map[string]string          `json:"config"`
-	Plugins     map[string]scenario.Plugin `json:"plugins,omitempty"`
-	TraceQueues []string                   `json:"traceQueues,omitempty"`
-}
-
-func (d *draft) with(seed int64, alignment *core.Alignment) core.Input {
+func (d *draft) with(seed int64, alignment *report.Alignment) core.Input {
 	input := d.Input
 	input.Files = slices.Concat(d.Files, d.variant)
-	if seed == 0 && len(d.settings) == 0 && alignment.TraceQueues == nil {
-		return input
-	}
-	last := overlay{scenario.Version, seed, map[string]string{}, map[string]scenario.Plugin{}, alignment.TraceQueues}
+	changes := &core.Changes{Seed: seed, Config: map[string]string{}, Plugins: map[string]scenario.Plugin{}, TraceQueues: alignment.TraceQueues}
 	for _, name := range slices.Sorted(maps.Keys(d.settings)) {
 		param, isParam := alignment.Params[name]
 		if !isParam {
-			last.Config[name] = d.settings[name]
+			changes.Config[name] = d.settings[name]
 		}
 		for _, role := range param.Roles {
-			if last.Plugins[role].Params == nil {
-				last.Plugins[role] = scenario.Plugin{Params: map[string]string{}}
+			if changes.Plugins[role].Params == nil {
+				changes.Plugins[role] = scenario.Plugin{Params: map[string]string{}}
 			}
-			last.Plugins[role].Params[param.Name] = d.settings[name]
+			changes.Plugins[role].Params[param.Name] = d.settings[name]
 		}
 	}
-	text, _ := json.Marshal(last) // it holds only strings and numbers
-	input.Files = append(input.Files, scenario.File{Name: overlayName, Data: text})
+	input.Changes = changes
 	return input
+}
+
+// AsFiles writes each run's changes into a last file, as a stored evaluation is made of files.
+func AsFiles(inputs []core.Input) []core.Input {
+	for i := range inputs {
+		input := &inputs[i]
+		if c := input.Changes; c.Seed != 0 || len(c.Config)+len(c.Plugins)+len(c.TraceQueues) > 0 {
+			input.Files = append(input.Files, c.File())
+		}
+		input.Changes = nil
+	}
+	return inputs
 }

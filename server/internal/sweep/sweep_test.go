@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/sweep"
 )
 
@@ -28,7 +29,7 @@ func TestEveryCombinationRunsWithEverySeed(t *testing.T) {
 	if got := fmt.Sprint(layout.Axes, layout.Rows, layout.Seeds); got != "[k nodes] [[1 5] [1 6] [[a=1,b=2] 5] [[a=1,b=2] 6] [x 5] [x 6]] [1 2 3]" {
 		t.Errorf("the layout is %s", got)
 	}
-	if in := inputs[10]; len(inputs) != 18 || in.Nodes != 6 || string(in.Files[0].Data) != `{"version":1,"seed":2,"config":{"k":"[a=1,b=2]"}}` {
+	if in := sweep.AsFiles(inputs)[10]; len(inputs) != 18 || in.Nodes != 6 || string(in.Files[0].Data) != `{"version":1,"seed":2,"config":{"k":"[a=1,b=2]"}}` {
 		t.Errorf("of %d inputs, one has %d nodes and %s", len(inputs), in.Nodes, in.Files[0].Data)
 	}
 }
@@ -72,7 +73,7 @@ func TestARowCannotWinByRefusingAppsOrMissingExpectations(t *testing.T) {
 	}
 }
 
-func aligned(core.AlignRequest) (*core.Alignment, error) { return &core.Alignment{}, nil }
+func aligned(core.AlignRequest) (*report.Alignment, error) { return &report.Alignment{}, nil }
 
 func TestARowCannotWinByLeavingAppsUnfinished(t *testing.T) {
 	timed := func(turnaroundMs, unfinished float64, unsubmitted int) sweep.Result {

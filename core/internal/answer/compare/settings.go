@@ -11,23 +11,33 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
+	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Settings lists what differs between two scenarios: the configuration first, and then the cluster and the workload.
+// Settings lists what differs between two sides: the configuration first, and then the cluster and the workload.
 // Values are compared as text. Properties that Fairground does not read are left out, as they may be secret.
-func Settings(a, b *scenario.Scenario) []report.SettingChange {
+func Settings(sideA, sideB *experiment.Experiment) []report.SettingChange {
+	a, b := asRun(sideA), asRun(sideB)
 	changes := []report.SettingChange{}
 	for _, part := range []func(*scenario.Scenario) map[string]any{choices, properties, allocations, cluster, workload} {
 		changes = differences(changes, "", part(a), part(b))
 	}
 	return changes
+}
+
+// asRun is the scenario with the scheduler and the plugins that a run would choose.
+func asRun(e *experiment.Experiment) *scenario.Scenario {
+	sc := *e.Scenario
+	sc.Scheduler, sc.Plugins = e.Of(e.Scenario).Scheduler(), e.ChosenPlugins(sc.Plugins)
+	return &sc
 }
 
 // differences descends into the entries that both sides have, so that it names the value that changed.
@@ -117,7 +127,7 @@ func trimmed(name, value string) string {
 }
 
 func readOnly(config scenario.Config) scenario.Config {
-	return slices.DeleteFunc(slices.Clone(config), func(p scenario.Property) bool { return !formats.BearsOnScheduling(p.Name) })
+	return slices.DeleteFunc(slices.Clone(config), func(p scenario.Property) bool { return !known.Reads(p.Name) })
 }
 
 func allocations(sc *scenario.Scenario) map[string]any {

@@ -1,8 +1,8 @@
 package explain
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/report"
 )
 

@@ -11,8 +11,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/experiment"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/report"
@@ -28,14 +29,10 @@ type Question struct {
 
 // World is a run that has ended, and the ways to run it again.
 type World struct {
-	Scenario *scenario.Scenario
-	Report   *report.Report
+	*experiment.Experiment
+	Report *report.Report
 	// Restore returns the run as it was at or before a moment.
 	Restore func(timeMs int64) diagnosis.Simulation
-	// Start begins a run with an overlay on top of the scenario. It returns nil if that is refused.
-	Start func(overlay *scenario.Scenario) diagnosis.Simulation
-	// NodesReplaced says that an option has replaced the files' nodes, and would replace any more.
-	NodesReplaced bool
 }
 
 // Inquiry is an explanation in the making.

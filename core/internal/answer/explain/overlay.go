@@ -8,8 +8,8 @@ import (
 	json "github.com/goccy/go-json"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -31,7 +31,7 @@ func (w *World) overlay(cs changes) *scenario.Scenario {
 			added = append(added, w.named(*change.Nodes, added))
 		}
 	}
-	if w.NodesReplaced && added != nil {
+	if w.NodesReplaced() && added != nil {
 		file.Events = []scenario.Event{{AddNodes: added}}
 	} else {
 		file.Nodes = added
@@ -46,6 +46,7 @@ func (w *World) overlay(cs changes) *scenario.Scenario {
 			file.Events = append(file.Events, scenario.Event{At: event.At, Refresh: again})
 		}
 	}
+	w.KeepQueues(file)
 	return file
 }
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/answer/compare"
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/report"
 )
 

@@ -157,7 +157,11 @@ func (s *search) start(changes changes) diagnosis.Simulation {
 	}
 	s.answer.Trials++
 	s.workLeft -= costPerEntry * int64(len(s.jobs)+len(s.world.Report.Nodes)+len(s.world.Scenario.Config))
-	return s.world.Start(overlay)
+	started, failure := s.world.With(overlay).Start()
+	if failure != nil {
+		return nil
+	}
+	return started
 }
 
 // extend queues c together with each remedy for the limit that showed once c's levers were pulled.

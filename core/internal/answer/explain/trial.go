@@ -1,8 +1,8 @@
 package explain
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 )
 
 // trial is a run with some changes. It goes only as far as is needed to score them.

@@ -86,7 +86,7 @@ func (l *ledger) preemptWithinQueue(leaf *queue) {
 }
 
 // offerPreemption offers to remove the known obstacles and, if that is not enough, to tune preemption as well.
-func (l *ledger) offerPreemption(obstacles []diagnosis.Lever, tuning ...account.Lever) {
+func (l *ledger) offerPreemption(obstacles []diagnosis.Lever, tuning ...diagnosis.Lever) {
 	tuning = append(tuning,
 		yarn.Turn(l.p, perRoundKey, defaultPerRound, 1, 0.1),
 		yarn.Flip(l.p, hierarchy.Prefix+"lazy-preemption-enabled", false, false),

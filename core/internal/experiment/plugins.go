@@ -1,4 +1,4 @@
-package core
+package experiment
 
 import (
 	"bytes"
@@ -12,21 +12,11 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/formats"
 	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/policy"
-	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// pluginOptions are the Input's, which override the files.
-type pluginOptions struct {
-	placement, share *scenario.Plugin
-	replayable       bool
-}
-
-func (s *setup) choosePlugins(input *Input) {
-	s.pluginOptions = pluginOptions{asPlugin(input.Placement), asPlugin(input.Share), input.Checkpoints}
-}
-
-func asPlugin(file *scenario.File) *scenario.Plugin {
+// AsPlugin is the choice of a module, or nil for none.
+func AsPlugin(file *scenario.File) *scenario.Plugin {
 	if file == nil {
 		return nil
 	}
@@ -35,31 +25,31 @@ func asPlugin(file *scenario.File) *scenario.Plugin {
 
 // pluginOpener starts each module once, however many roles it has.
 type pluginOpener struct {
-	*setup
+	*Experiment
 	asked  []*scenario.Plugin
 	opened []*policy.Plugin
 }
 
 // openPlugins starts fresh instances for one simulation.
-func (s *setup) openPlugins() (set plugin.Set, failed *Error) {
-	o, plugins := pluginOpener{setup: s}, s.scenario.Plugins
+func (e *Experiment) openPlugins() (set plugin.Set, failed *Failure) {
+	o, plugins := pluginOpener{Experiment: e}, e.Scenario.Plugins
 	for i := range plugins.Loose {
 		o.giveRoles(&plugins, &plugins.Loose[i])
 	}
-	plugins = s.chosenPlugins(plugins)
+	plugins = e.ChosenPlugins(plugins)
 	if plugins.Placement != nil {
-		set.Placement = o.caller(plugins.Placement, "placement", s.placementHook)
+		set.Placement = o.caller(plugins.Placement, "placement", e.placementHook)
 	}
 	if plugins.Share != nil {
 		set.Share = o.caller(plugins.Share, "share", shareHook)
 	}
-	return set, s.failed(PolicyFailed)
+	return set, e.Failure(PolicyFailed)
 }
 
-// chosenPlugins lays the Input's plugins over those of the files.
-func (s *setup) chosenPlugins(ofFiles scenario.Plugins) scenario.Plugins {
-	ofFiles.Placement = formats.OverlayPlugin(ofFiles.Placement, s.placement)
-	ofFiles.Share = formats.OverlayPlugin(ofFiles.Share, s.share)
+// ChosenPlugins lays the options' plugins over those of the files.
+func (e *Experiment) ChosenPlugins(ofFiles scenario.Plugins) scenario.Plugins {
+	ofFiles.Placement = formats.OverlayPlugin(ofFiles.Placement, AsPlugin(e.options.Placement))
+	ofFiles.Share = formats.OverlayPlugin(ofFiles.Share, AsPlugin(e.options.Share))
 	return ofFiles
 }
 
@@ -78,8 +68,8 @@ func (o *pluginOpener) giveRoles(plugins *scenario.Plugins, loose *scenario.Plug
 }
 
 // placementHook returns the hook to call or, if there is none, what is lacking.
-func (s *setup) placementHook(opened *policy.Plugin) (hook, lacks string) {
-	switch isStorm := s.scenario.Scheduler == scenario.Storm; {
+func (e *Experiment) placementHook(opened *policy.Plugin) (hook, lacks string) {
+	switch isStorm := e.Scenario.Scheduler == scenario.Storm; {
 	case opened.Pick != nil && !isStorm:
 		return plugin.Pick, ""
 	case opened.Placement != nil:
@@ -99,7 +89,7 @@ func shareHook(opened *policy.Plugin) (hook, lacks string) {
 
 func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(*policy.Plugin) (hook, lacks string)) *plugin.Caller {
 	if choice.File == "" {
-		o.findings.Warnf(choice.Source, "no-plugin", "no module is given for %s, so the scheduler's own rule holds", role)
+		o.Findings.Warnf(choice.Source, "no-plugin", "no module is given for %s, so the scheduler's own rule holds", role)
 		return nil
 	}
 	opened := o.open(choice)
@@ -109,10 +99,10 @@ func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(
 	at := scenario.Source{File: choice.File}
 	hook, lacks := hookOf(opened)
 	if hook == "" {
-		o.findings.Errorf(at, string(PolicyFailed), "plugin %s cannot serve for %s: it does not export %s", opened.Name, role, lacks)
+		o.Findings.Errorf(at, string(PolicyFailed), "plugin %s cannot serve for %s: it does not export %s", opened.Name, role, lacks)
 		return nil
 	}
-	return plugin.NewCaller(opened, hook, at, o.replayable)
+	return plugin.NewCaller(opened, hook, at, o.options.Replayable)
 }
 
 // open returns nil after an error.
@@ -122,12 +112,13 @@ func (o *pluginOpener) open(choice *scenario.Plugin) *policy.Plugin {
 	}); i >= 0 {
 		return o.opened[i]
 	}
-	opened := o.host.open(choice, o.scenario.Seed, o.findings)
+	opened := o.host.Open(choice, o.Scenario.Seed, o.Findings)
 	o.asked, o.opened = append(o.asked, choice), append(o.opened, opened)
 	return opened
 }
 
-func (h Host) open(choice *scenario.Plugin, seed int64, findings *finding.List) *policy.Plugin {
+// Open starts a plugin. It returns nil after adding an error to findings.
+func (h Host) Open(choice *scenario.Plugin, seed int64, findings *finding.List) *policy.Plugin {
 	opened, err := (*policy.Plugin)(nil), errors.New("cannot be loaded: this host runs no plugins")
 	if h.Plugins != nil {
 		opened, err = h.Plugins(choice.Module, choice.Params, seed)
@@ -137,19 +128,4 @@ func (h Host) open(choice *scenario.Plugin, seed int64, findings *finding.List) 
 		return nil
 	}
 	return opened
-}
-
-// policyFailure reports the error that ended a step, after the plugin's last words.
-func policyFailure(err error) *Error {
-	failed := failure(PolicyFailed, "%v", err)
-	if fault, ok := errors.AsType[*plugin.Fault](err); ok {
-		failed.Findings[0].File = fault.At.File
-		for _, line := range fault.LastLines {
-			failed.Findings = append(failed.Findings, report.Finding{
-				Severity: report.Warning, Code: "plugin-log", File: fault.At.File,
-				Message: "it logged at " + scenario.Duration(line.TimeMs).String() + ": " + line.Text,
-			})
-		}
-	}
-	return failed
 }

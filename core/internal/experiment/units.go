@@ -1,4 +1,4 @@
-package core
+package experiment
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
@@ -7,27 +7,27 @@ import (
 
 // warnOfMiB names the amounts of memory that have no unit, and that were almost surely meant as GiB.
 // Smallest is the size of the smallest container or executor, in MiB.
-func (s *setup) warnOfMiB(smallest int64) {
+func (e *Experiment) warnOfMiB(smallest int64) {
 	// No JVM runs in so little, and YARN rounds it up without a word.
 	const tooSmallForATask = 64
 	checkNodes := func(groups []scenario.NodeGroup) {
 		for _, group := range groups {
-			warnIfBelow(max(smallest, tooSmallForATask), group.Resources, group.Source, "no work fits on "+group.Name, s.findings)
+			warnIfBelow(max(smallest, tooSmallForATask), group.Resources, group.Source, "no work fits on "+group.Name, e.Findings)
 		}
 	}
-	checkNodes(s.scenario.Nodes)
-	for _, event := range s.scenario.Events {
+	checkNodes(e.Scenario.Nodes)
+	for _, event := range e.Scenario.Events {
 		checkNodes(event.AddNodes)
 	}
-	for _, app := range s.scenario.Apps {
+	for _, app := range e.Scenario.Apps {
 		if app.AM != nil {
-			warnIfBelow(tooSmallForATask, app.AM.Resources, app.Source, "the AM of "+app.Name+" is very small", s.findings)
+			warnIfBelow(tooSmallForATask, app.AM.Resources, app.Source, "the AM of "+app.Name+" is very small", e.Findings)
 		}
 		if app.Executors != nil {
-			warnIfBelow(tooSmallForATask, app.Executors.Resources, app.Executors.Source, "the executors of "+app.Name+" are very small", s.findings)
+			warnIfBelow(tooSmallForATask, app.Executors.Resources, app.Executors.Source, "the executors of "+app.Name+" are very small", e.Findings)
 		}
 		for _, stage := range app.Tasks {
-			warnIfBelow(tooSmallForATask, stage.Resources, stage.Source, "the tasks of "+app.Name+" are very small", s.findings)
+			warnIfBelow(tooSmallForATask, stage.Resources, stage.Source, "the tasks of "+app.Name+" are very small", e.Findings)
 		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/answer/metric"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 )
 
 // scope is what one result is about: an expectation's queue, user and app, with each pattern replaced by a match.

@@ -3,6 +3,7 @@ package core
 import (
 	"context"
 
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/policy"
@@ -21,7 +22,7 @@ func Inspect(ctx context.Context, on Carrier, module scenario.File) (*report.Man
 
 func inspect(module *scenario.File, host Host) (*report.Manifest, *Error) {
 	var findings finding.List
-	p := host.open(asPlugin(module), 0, &findings)
+	p := experiment.Host(host).Open(experiment.AsPlugin(module), 0, &findings)
 	if p == nil {
 		return nil, &Error{Kind: PolicyFailed, Findings: findings.All()}
 	}

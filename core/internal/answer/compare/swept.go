@@ -1,4 +1,4 @@
-package core
+package compare
 
 import (
 	"iter"
@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -17,26 +19,26 @@ const sweptFile = "(swept)"
 
 // sweptNames sorts the names that a sweep sets into properties and plugins' parameters, and finds those that nothing reads.
 type sweptNames struct {
-	properties []SettingValues
-	params     map[string]PluginParam
-	// known lists the names that a mistyped one may have been meant as.
-	known []string
+	properties []report.SettingValues
+	params     map[string]report.PluginParam
+	// readNames lists the names that a mistyped one may have been meant as.
+	readNames []string
 	// unread has the properties that no scheduler has read so far, each with the scheduler's own words, if any.
 	unread     map[string]string
 	anyStarted bool
 }
 
-func newSweptNames(request *AlignRequest, sides []*setup, host Host) (*sweptNames, *Error) {
-	n := &sweptNames{params: map[string]PluginParam{}, unread: map[string]string{}}
-	if len(request.Settings) == 0 {
+func newSweptNames(settings []report.SettingValues, modules []scenario.File, sides []*experiment.Experiment, host experiment.Host) (*sweptNames, *experiment.Failure) {
+	n := &sweptNames{params: map[string]report.PluginParam{}, unread: map[string]string{}}
+	if len(settings) == 0 {
 		return n, nil
 	}
-	params, err := pluginParams(request, sides, host)
+	params, err := pluginParams(modules, sides, host)
 	if err != nil {
 		return nil, err
 	}
-	n.known = slices.Sorted(maps.Keys(params))
-	for _, setting := range request.Settings {
+	n.readNames = slices.Sorted(maps.Keys(params))
+	for _, setting := range settings {
 		if param, isParam := params[setting.Name]; isParam {
 			n.params[setting.Name] = param
 		} else {
@@ -48,38 +50,45 @@ func newSweptNames(request *AlignRequest, sides []*setup, host Host) (*sweptName
 }
 
 // pluginParams finds the parameters of all the plugins, under each name that a sweep may give them.
-func pluginParams(request *AlignRequest, sides []*setup, host Host) (map[string]PluginParam, *Error) {
+func pluginParams(files []scenario.File, sides []*experiment.Experiment, host experiment.Host) (map[string]report.PluginParam, *experiment.Failure) {
 	type module struct {
 		*scenario.Plugin
 		roles []string
 	}
 	var modules []module
 	both := []string{"placement", "share"}
-	for i := range request.Plugins {
-		modules = append(modules, module{asPlugin(&request.Plugins[i]), both})
+	for i := range files {
+		modules = append(modules, module{experiment.AsPlugin(&files[i]), both})
 	}
 	for _, side := range sides {
-		plugins := side.chosenPlugins(side.scenario.Plugins)
+		plugins := side.ChosenPlugins(side.Scenario.Plugins)
 		modules = append(modules, module{plugins.Placement, both[:1]}, module{plugins.Share, both[1:]})
 		for i := range plugins.Loose {
 			modules = append(modules, module{&plugins.Loose[i], both})
 		}
 	}
-	params, opener := map[string]PluginParam{}, pluginOpener{setup: &setup{host: host, scenario: &scenario.Scenario{}, findings: &finding.List{}}}
+	params, seen := map[string]report.PluginParam{}, map[string]bool{}
 	for _, m := range modules {
 		if m.Plugin == nil || m.Module == nil {
 			continue
 		}
-		plugin := opener.open(m.Plugin)
+		// The variants of a sweep all have the same plugins, and each start of one is slow.
+		key := m.File + strings.Join(m.roles, " ")
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		var findings finding.List
+		plugin := host.Open(m.Plugin, 0, &findings)
 		if plugin == nil {
-			return nil, opener.failed(PolicyFailed)
+			return nil, &experiment.Failure{Kind: experiment.PolicyFailed, Findings: findings.All()}
 		}
 		serves := map[string]bool{"placement": plugin.Placement != nil || plugin.Pick != nil, "share": plugin.Share != nil}
 		for _, role := range m.roles {
 			for _, p := range plugin.Takes {
 				for _, name := range []string{p.Name, role + "." + p.Name, "plugins." + role + ".params." + p.Name} {
 					if serves[role] && !slices.Contains(params[name].Roles, role) {
-						params[name] = PluginParam{Name: p.Name, Roles: append(params[name].Roles, role)}
+						params[name] = report.PluginParam{Name: p.Name, Roles: append(params[name].Roles, role)}
 					}
 				}
 			}
@@ -89,7 +98,7 @@ func pluginParams(request *AlignRequest, sides []*setup, host Host) (map[string]
 }
 
 // combinations yields each way to give every setting one of its values.
-func combinations(settings []SettingValues) iter.Seq[scenario.Config] {
+func combinations(settings []report.SettingValues) iter.Seq[scenario.Config] {
 	return func(yield func(scenario.Config) bool) {
 		count := 1
 		for _, setting := range settings {
@@ -113,13 +122,13 @@ func sweptSource(i int) scenario.Source { return scenario.Source{File: sweptFile
 func (n *sweptNames) areAllRead() bool { return len(n.unread) == 0 }
 
 // note takes account of a scheduler that has started with the swept properties.
-func (n *sweptNames) note(trial *setup, whole *scenario.Scenario) {
+func (n *sweptNames) note(trial *experiment.Experiment, whole *scenario.Scenario) {
 	if !n.anyStarted {
 		n.anyStarted = true
-		n.known = append(n.known, slices.DeleteFunc(slices.Sorted(maps.Keys(formats.InForce(whole.Config))), func(name string) bool { return !trial.isRead(name) })...)
+		n.readNames = append(n.readNames, slices.DeleteFunc(slices.Sorted(maps.Keys(formats.InForce(whole.Config))), func(name string) bool { return !trial.IsRead(name) })...)
 	}
 	refreshes := slices.ContainsFunc(whole.Events, func(e scenario.Event) bool { return e.Refresh != nil })
-	findings := trial.findings.All()
+	findings := trial.Findings.All()
 	for i, setting := range n.properties {
 		if _, isOpen := n.unread[setting.Name]; !isOpen {
 			continue
@@ -128,13 +137,13 @@ func (n *sweptNames) note(trial *setup, whole *scenario.Scenario) {
 			return f.File == sweptFile && f.Line == sweptSource(i).Line && slices.Contains([]string{"unknown-setting", "unknown-queue", "unknown-property", "ignored-setting", "not-modelled"}, f.Code)
 		})
 		// The CapacityScheduler reads a template only when it makes a queue, and warns of all that it will never read.
-		isReadLater := trial.scenario.Scheduler == scenario.Capacity && strings.HasPrefix(setting.Name, "yarn.scheduler.capacity.")
+		isReadLater := trial.Scenario.Scheduler == scenario.Capacity && strings.HasPrefix(setting.Name, "yarn.scheduler.capacity.")
 		switch {
-		case refreshes && formats.BearsOnScheduling(setting.Name) && (idle < 0 || findings[idle].Code == "unknown-queue"):
+		case refreshes && known.Reads(setting.Name) && (idle < 0 || findings[idle].Code == "unknown-queue"):
 			delete(n.unread, setting.Name)
 		case idle >= 0:
 			n.unread[setting.Name] = findings[idle].Message
-		case trial.isRead(setting.Name) || isReadLater:
+		case trial.IsRead(setting.Name) || isReadLater:
 			delete(n.unread, setting.Name)
 		}
 	}
@@ -148,7 +157,7 @@ func (n *sweptNames) refuseUnread(findings *finding.List) {
 		}
 		if why == "" {
 			why = "neither the scheduler nor a plugin reads it with these files"
-			if nearest := finding.Nearest(setting.Name, n.known); nearest != "" && nearest != setting.Name {
+			if nearest := finding.Nearest(setting.Name, n.readNames); nearest != "" && nearest != setting.Name {
 				why += "; did you mean " + nearest + "?"
 			}
 		}

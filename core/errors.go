@@ -1,0 +1,45 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/fairground-sim/fairground/core/internal/experiment"
+	"github.com/fairground-sim/fairground/core/internal/plugin"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// failure is an Error that no file is to blame for.
+func failure(kind ErrorKind, format string, args ...any) *Error {
+	return &Error{Kind: kind, Findings: []report.Finding{{Severity: report.Error, Code: string(kind), Message: fmt.Sprintf(format, args...)}}}
+}
+
+func badOption(format string, args ...any) *Error {
+	err := failure(Unreadable, format, args...)
+	err.Findings[0].Code = "bad-option"
+	return err
+}
+
+// asError gives nil for nil.
+func asError(f *experiment.Failure) *Error {
+	if f == nil {
+		return nil
+	}
+	return &Error{Kind: ErrorKind(f.Kind), Findings: f.Findings, Missing: f.Missing}
+}
+
+// policyFailure reports the error that ended a step, after the plugin's last words.
+func policyFailure(err error) *Error {
+	failed := failure(PolicyFailed, "%v", err)
+	if fault, ok := errors.AsType[*plugin.Fault](err); ok {
+		failed.Findings[0].File = fault.At.File
+		for _, line := range fault.LastLines {
+			failed.Findings = append(failed.Findings, report.Finding{
+				Severity: report.Warning, Code: "plugin-log", File: fault.At.File,
+				Message: "it logged at " + scenario.Duration(line.TimeMs).String() + ": " + line.Text,
+			})
+		}
+	}
+	return failed
+}

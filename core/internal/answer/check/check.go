@@ -1,0 +1,112 @@
+// Package check says whether the real scheduler would start with a configuration, or take it in a refresh.
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/experiment"
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/storm"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Review starts an experiment's scheduler, and returns its warnings and what each queue gets.
+// If running is not nil, it also tries a refresh from that configuration.
+func Review(e *experiment.Experiment, running *experiment.Files) (*report.Verdict, *experiment.Failure) {
+	verdict, failure := review(e, running)
+	if failure != nil {
+		sortByPlace(failure.Findings)
+		return nil, failure
+	}
+	sortByPlace(verdict.Findings)
+	return verdict, nil
+}
+
+// sortByPlace puts errors first, and each file's findings in the order of its lines.
+func sortByPlace(findings []report.Finding) {
+	order := map[string]int{"": len(findings)}
+	for i, f := range findings {
+		if _, seen := order[f.File]; !seen {
+			order[f.File] = i
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b report.Finding) int {
+		return cmp.Or(cmp.Compare(a.Severity, b.Severity), cmp.Compare(order[a.File], order[b.File]), cmp.Compare(a.Line, b.Line))
+	})
+}
+
+func review(e *experiment.Experiment, running *experiment.Files) (*report.Verdict, *experiment.Failure) {
+	started, err := e.Start()
+	if err != nil {
+		if err.Kind == experiment.Refused {
+			var duplicates finding.List
+			warnOfDuplicates(e.Scenario.Config, &duplicates)
+			err.Findings = slices.Concat(err.Findings, errorsBehind(e, err.Findings), duplicates.All())
+		}
+		return nil, err
+	}
+	var queues []report.Allowance
+	warnOfDuplicates(e.Scenario.Config, e.Findings)
+	switch started := started.(type) {
+	case experiment.YARNRun:
+		queues = started.Advise()
+	case *storm.Run:
+		started.Advise()
+	}
+	if running != nil {
+		if err := checkRefresh(e, running); err != nil {
+			return nil, err
+		}
+	}
+	findings := e.Findings.All()
+	if len(e.Scenario.Nodes) == 0 && len(e.Scenario.Labels) == 0 {
+		// With no cluster given, no label can be said to be absent from it.
+		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Code == "absent-label" })
+	}
+	return &report.Verdict{Findings: findings, Queues: queues}, nil
+}
+
+// errorsBehind finds the queues' errors where one of the ResourceManager's own
+// settings stopped the start before them. It starts again without those to blame.
+func errorsBehind(e *experiment.Experiment, known []report.Finding) []report.Finding {
+	rest := *e.Scenario
+	rest.Config = slices.DeleteFunc(slices.Clone(rest.Config), func(p scenario.Property) bool {
+		return strings.HasPrefix(p.Name, "yarn.") && !isOfQueues(p) && slices.ContainsFunc(known, func(f report.Finding) bool {
+			return f.Severity == report.Error && f.File == p.Source.File && f.Line == p.Source.Line
+		})
+	})
+	if len(rest.Config) == len(e.Scenario.Config) {
+		return nil
+	}
+	if _, err := e.Of(&rest).Start(); err != nil && err.Kind == experiment.Refused {
+		return slices.DeleteFunc(err.Findings, func(f report.Finding) bool { return f.File == "" || slices.Contains(known, f) })
+	}
+	return nil
+}
+
+func isOfQueues(p scenario.Property) bool {
+	return strings.HasPrefix(p.Name, "yarn.scheduler.capacity.")
+}
+
+// warnOfDuplicates covers one file at a time. To override another file is the point of a later one.
+func warnOfDuplicates(config scenario.Config, findings *finding.List) {
+	last := map[[2]string]scenario.Property{}
+	for _, p := range config {
+		last[[2]string{p.Source.File, p.Name}] = p
+	}
+	for _, p := range config {
+		later := last[[2]string{p.Source.File, p.Name}]
+		was, _ := p.Value.(string)
+		holds, _ := later.Value.(string)
+		switch was, holds = strings.TrimSpace(was), strings.TrimSpace(holds); {
+		case !strings.HasPrefix(p.Name, "yarn.") || was == holds && later.Source == p.Source:
+		case was == holds:
+			findings.Warnf(p.Source, "duplicate-property", "%s is set again on line %d, so a change here would have no effect", p.Name, later.Source.Line)
+		default:
+			findings.Warnf(p.Source, "duplicate-property", "%s is %.80q here, but the %.80q on line %d is what holds", p.Name, was, holds, later.Source.Line)
+		}
+	}
+}

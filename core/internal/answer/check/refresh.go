@@ -1,0 +1,86 @@
+package check
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/experiment"
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// checkRefresh starts an idle scheduler with the old files, and has it reload with the new ones.
+func checkRefresh(e *experiment.Experiment, files *experiment.Files) *experiment.Failure {
+	old, err := before(e, files)
+	if err != nil {
+		return err
+	}
+	if was, is := old.Scenario.Scheduler, e.Scenario.Scheduler; was != is {
+		e.Findings.Errorf(scenario.Source{}, "needs-restart", "a refresh cannot change the scheduler from %s to %s; that takes a restart", was, is)
+	} else if is == scenario.Storm {
+		e.Findings.Errorf(scenario.Source{}, "needs-restart", "Storm has no refresh: Nimbus reads its configuration when it starts")
+	}
+	if err := e.Failure(experiment.Refused); err != nil {
+		return err
+	}
+	running, err := old.Start()
+	if err != nil {
+		err.Kind, err.Findings = experiment.Unreadable, append(err.Findings, report.Finding{
+			Severity: report.Error, Code: "bad-option", Message: "the scheduler would not have started with the configuration to refresh from",
+		})
+		return err
+	}
+	// Only what the refresh itself finds is of interest.
+	*old.Findings = finding.List{}
+	refusal := running.(experiment.YARNRun).Scheduler().Refresh(replacement(old.Scenario.Config, e.Scenario))
+	faults := old.Findings.All()
+	if detailed, ok := errors.AsType[*capacity.RefreshError](refusal); ok {
+		faults = append(faults, detailed.Faults...)
+	} else if refusal != nil {
+		e.Findings.Errorf(scenario.Source{}, "refresh-refused", "%v", refusal)
+	}
+	for _, f := range faults {
+		add := e.Findings.Warnf
+		if f.Severity == report.Error {
+			add = e.Findings.Errorf
+		}
+		add(scenario.Source{File: cmp.Or(f.File, e.FirstFile()), Line: f.Line}, f.Code, "%s", f.Message)
+	}
+	return e.Failure(experiment.Refused)
+}
+
+// before reads the old configuration, and puts it on the new files' nodes if it has none.
+func before(e *experiment.Experiment, files *experiment.Files) (*experiment.Experiment, *experiment.Failure) {
+	old, err := files.Experiment(nil, experiment.Options{}, experiment.Host{})
+	if err != nil {
+		return nil, err
+	}
+	read := old.Scenario
+	old.Scenario = &scenario.Scenario{Scheduler: read.Scheduler, Config: read.Config, Allocations: read.Allocations, Nodes: read.Nodes, Labels: read.Labels}
+	if len(read.Nodes) == 0 || e.NodesReplaced() {
+		old.Scenario.Nodes, old.Scenario.Labels = slices.Clone(e.Scenario.Nodes), e.Scenario.Labels
+	}
+	if !slices.ContainsFunc(read.Config, func(p scenario.Property) bool { return !isOfQueues(p) }) {
+		old.Scenario.Config = append(slices.DeleteFunc(slices.Clone(e.Scenario.Config), isOfQueues), read.Config...)
+	}
+	old.Scenario.Scheduler = old.Scheduler()
+	return old, old.Failure(experiment.Unreadable)
+}
+
+// replacement is the refresh that leaves exactly the configuration of to.
+func replacement(from scenario.Config, to *scenario.Scenario) *scenario.Refresh {
+	change, kept := &scenario.Refresh{Allocations: to.Allocations}, map[string]bool{}
+	for _, p := range to.Config {
+		kept[p.Name] = true
+	}
+	for _, p := range from {
+		if !kept[p.Name] {
+			change.Config = append(change.Config, scenario.Property{Name: p.Name, Source: p.Source})
+		}
+	}
+	change.Config = append(change.Config, to.Config...)
+	return change
+}

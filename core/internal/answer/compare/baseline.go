@@ -1,0 +1,30 @@
+package compare
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/experiment"
+	"github.com/fairground-sim/fairground/core/internal/experiment/expect"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+// WithBaseline compares a run that has ended with the report of an earlier one, and judges the run's expectations.
+// Aligned may be nil.
+func WithBaseline(baseline *report.Report, e *experiment.Experiment, run experiment.Simulation, aligned *report.Alignment) *report.Comparison {
+	result := e.Figures(run)
+	a, b := metric.Index(baseline), metric.Index(result)
+	comparison := Runs(a, b)
+	comparison.Expectations, comparison.Passed = expect.Judge(e.Limits, a, metric.IndexWith(result, run.Remainder()), nil)
+	// Limits that the two runs share have now been checked.
+	comparison.A.Findings = slices.DeleteFunc(slices.Clone(comparison.A.Findings), func(f report.Finding) bool {
+		return f.Code == expect.NoBaseline && slices.ContainsFunc(comparison.Expectations, func(e report.Expectation) bool {
+			return e.Bound == "maxIncrease" || e.Bound == "maxDecrease"
+		})
+	})
+	if aligned != nil {
+		comparison.Changes = aligned.Changes
+		comparison.B.Findings = slices.Concat(comparison.B.Findings, aligned.Findings)
+	}
+	return comparison
+}

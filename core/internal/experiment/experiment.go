@@ -1,0 +1,142 @@
+// Package experiment runs the user's files, with or without changes. The files are parsed once.
+// A trial then changes typed values, and never goes back to text. All the answers stand on it.
+package experiment
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/experiment/expect"
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/policy"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Host is what a run may ask of the program around it. See core.Host.
+type Host struct {
+	Pause   func()
+	Plugins policy.Opener
+}
+
+// Options say how to run the files. See core.Input.
+type Options struct {
+	Until       string
+	Nodes       int
+	NodeSize    string
+	TraceQueues []string
+	// Placement and Share replace the files' plugins.
+	Placement, Share *scenario.File
+	// Replayable logs plugins' answers, so that the run can be replayed from a checkpoint.
+	Replayable, Decisions, EveryHeartbeat bool
+}
+
+// Experiment is a scenario, and all else that is needed to start a run of it.
+type Experiment struct {
+	Scenario *scenario.Scenario
+	// Findings has what is wrong with the files, and gains what a start or a run finds.
+	Findings *finding.List
+	// Limits are the scenario's expectations.
+	Limits []expect.Limit
+
+	files   []scenario.File
+	host    Host
+	options Options
+	untilMs int64
+	// isRead says whether the scheduler that was started has looked a property up.
+	isRead func(name string) bool
+}
+
+// Files are the user's files, parsed.
+type Files struct {
+	list     []scenario.File
+	options  formats.Options
+	scenario *scenario.Scenario
+	findings finding.List
+	missing  []string
+}
+
+// Parse reads the files. Any fault in them is reported by Experiment.
+func Parse(list []scenario.File, options formats.Options) *Files {
+	f := &Files{list: list, options: options}
+	f.scenario, f.missing = formats.Load(list, options, &f.findings)
+	return f
+}
+
+// Are reports whether Parse would give the same again. F may be nil.
+func (f *Files) Are(list []scenario.File, options formats.Options) bool {
+	if f == nil || f.options.Flat != options.Flat || f.options.Common != options.Common {
+		return false
+	}
+	isDrawn := slices.ContainsFunc(f.scenario.Traces, func(t scenario.Trace) bool { return t.Seeded })
+	isSame := func(a, b scenario.File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) }
+	return (!isDrawn || f.options.Seed == options.Seed) && slices.EqualFunc(f.list, list, isSame)
+}
+
+// Experiment lays changes, which may be nil, and then the options over the files. It leaves f as it is.
+func (f *Files) Experiment(changes *scenario.Scenario, options Options, host Host) (*Experiment, *Failure) {
+	e := &Experiment{Findings: f.findings.Clone(), files: f.list, host: host, options: options}
+	e.Scenario = formats.Amend(f.scenario, cmp.Or(changes, &scenario.Scenario{}), e.Findings)
+	e.applyOptions()
+	e.Limits = expect.Read(e.Scenario.Expect, report.Start(e.Scenario.Start), e.Findings)
+	if failure := e.Failure(Unreadable); failure != nil {
+		failure.Missing = f.missing
+		return nil, failure
+	}
+	return e, nil
+}
+
+func (e *Experiment) applyOptions() {
+	options := &e.options
+	e.untilMs = cluster.Never
+	if options.Until != "" {
+		until, err := formats.ParseDuration(options.Until)
+		if err != nil {
+			e.Findings.Errorf(scenario.Source{}, "bad-option", "the end time: %v", err)
+		}
+		e.untilMs = int64(until)
+	}
+	if options.TraceQueues != nil {
+		e.Scenario.TraceQueues = options.TraceQueues
+	}
+	if options.Nodes == 0 && options.NodeSize == "" {
+		return
+	}
+	if options.Nodes <= 0 {
+		e.Findings.Errorf(scenario.Source{}, "bad-option", "the number of nodes must be given, and be at least 1")
+	}
+	group := scenario.NodeGroup{Name: "node", Count: new(options.Nodes)}
+	if options.NodeSize != "" {
+		var err error
+		if group.Resources, err = formats.ParseNodeSize(options.NodeSize); err != nil {
+			e.Findings.Errorf(scenario.Source{}, "bad-option", "the node size: %v", err)
+		}
+	}
+	e.Scenario.Nodes = []scenario.NodeGroup{group}
+}
+
+// UntilMs is when a run is stopped. It is never reached if no end was asked for.
+func (e *Experiment) UntilMs() int64 { return e.untilMs }
+
+// NodesReplaced reports whether an option has replaced the files' nodes.
+func (e *Experiment) NodesReplaced() bool { return e.options.Nodes > 0 }
+
+// With returns a trial: the same experiment with changes laid over its scenario, and no findings yet.
+func (e *Experiment) With(changes *scenario.Scenario) *Experiment {
+	trial := e.Of(nil)
+	trial.Scenario = formats.Amend(e.Scenario, changes, trial.Findings)
+	return trial
+}
+
+// Of returns a trial of another scenario, with the same options.
+func (e *Experiment) Of(sc *scenario.Scenario) *Experiment {
+	trial := *e
+	trial.Scenario, trial.Findings, trial.options.Decisions = sc, &finding.List{}, false
+	return &trial
+}
+
+// FirstFile names the file to blame for a fault that has no place of its own.
+func (e *Experiment) FirstFile() string { return e.files[0].Name }

@@ -1,0 +1,43 @@
+package experiment
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// StartIdle is Start for a trial that only looks at the scheduler. It leaves out the apps and the plugins.
+func (e *Experiment) StartIdle() (Simulation, *Failure) {
+	e.complete()
+	sc := e.Scenario
+	sc.Apps, sc.Traces, sc.Overrides, sc.Reservations, sc.Plugins = nil, nil, nil, nil, scenario.Plugins{}
+	sc.Events = slices.DeleteFunc(sc.Events, func(event scenario.Event) bool { return event.AddNodes == nil })
+	e.options.Placement, e.options.Share = nil, nil
+	return e.start()
+}
+
+// ChoosesQueues reports whether a trace has jobs for which Fairground has to choose a queue.
+func (e *Experiment) ChoosesQueues() bool {
+	return e.Scenario.TraceQueues == nil && slices.ContainsFunc(e.Scenario.Traces, func(t scenario.Trace) bool {
+		return t.Queues == nil && slices.ContainsFunc(t.Jobs, func(job scenario.App) bool { return job.Queue == "" })
+	})
+}
+
+// KeepQueues completes changes that would make other queues usable, so that a trace's jobs stay in theirs.
+func (e *Experiment) KeepQueues(changes *scenario.Scenario) {
+	if !e.ChoosesQueues() {
+		return
+	}
+	before, after := e.With(&scenario.Scenario{}).usableLeaves(), e.With(changes).usableLeaves()
+	if after != nil && !slices.Equal(before, after) {
+		changes.TraceQueues = before
+	}
+}
+
+func (e *Experiment) usableLeaves() []string {
+	started, _ := e.StartIdle()
+	if run, isYARN := started.(YARNRun); isYARN {
+		return slices.Sorted(slices.Values(run.UsableLeaves()))
+	}
+	return nil
+}

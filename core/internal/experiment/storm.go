@@ -1,0 +1,92 @@
+package experiment
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/storm"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// stormExecutorMiB is the heap that an executor asks for by default.
+const stormExecutorMiB = 128
+
+func (e *Experiment) startStorm() (Simulation, *Failure) {
+	sc := e.Scenario
+	if len(sc.Apps) > 0 {
+		e.Findings.Errorf(sc.Apps[0].Source, "wrong-scheduler", "apps run on YARN, and the scheduler is Storm's; describe the work as topologies")
+	}
+	if len(sc.Traces) > 0 {
+		e.Findings.Errorf(sc.Traces[0].Source, "wrong-scheduler", "a trace's jobs run on YARN, and the scheduler is Storm's")
+	}
+	if len(sc.Overrides) > 0 {
+		e.Findings.Errorf(sc.Overrides[0].Source, "wrong-scheduler", "overrides change YARN's apps, and the scheduler is Storm's")
+	}
+	e.refuseReservations()
+	for _, group := range sc.Nodes {
+		if group.Autoscale != nil {
+			e.Findings.Errorf(group.Source, "wrong-scheduler", "autoscaling follows YARN's pending containers, and the scheduler is Storm's; use addNodes events")
+		}
+	}
+	if sc.Allocations != nil {
+		e.Findings.Warnf(sc.Allocations.Source, "unused-file", "this allocation file is not read, as Storm's scheduler is in use")
+	}
+	if err := e.Failure(Unreadable); err != nil {
+		return nil, err
+	}
+	pause := e.host.Pause
+	if pause == nil {
+		pause = func() {}
+	}
+	plan, refused := storm.NewPlan(sc, e.Findings, pause)
+	if refused {
+		return nil, e.Failure(Refused)
+	}
+	if err := e.Failure(Unreadable); err != nil {
+		return nil, err
+	}
+	e.isRead = plan.IsRead
+	e.warnOfMiB(stormExecutorMiB)
+	plugins, err := e.openPlugins()
+	if err != nil {
+		return nil, err
+	}
+	run := storm.NewRun(plan, e.Findings, storm.Options{
+		UntilMs: e.untilMs, EveryRound: e.options.EveryHeartbeat, ListDecisions: e.options.Decisions, Pause: pause,
+	})
+	run.Plug(plugins)
+	return run, nil
+}
+
+// refuseStormParts reports what only Storm's scheduler could act on.
+func (e *Experiment) refuseStormParts() {
+	refuse := func(at scenario.Source, what string) {
+		e.Findings.Errorf(at, "wrong-scheduler", "%s to Storm, and the scheduler is %s", what, e.Scenario.Scheduler)
+	}
+	refuseSlots := func(groups []scenario.NodeGroup) {
+		for _, group := range groups {
+			if group.Host != "" || group.Slots != nil || group.Ports != nil {
+				refuse(group.Source, "a node's host, slots and ports belong")
+			}
+		}
+	}
+	if len(e.Scenario.Topologies) > 0 {
+		refuse(e.Scenario.Topologies[0].Source, "topologies belong")
+	}
+	refuseSlots(e.Scenario.Nodes)
+	for _, event := range e.Scenario.Events {
+		if refuseSlots(event.AddNodes); event.KillTopology != "" {
+			refuse(event.Source, "killTopology belongs")
+		}
+	}
+}
+
+// refuseReservations is for Storm, which books nothing ahead.
+func (e *Experiment) refuseReservations() {
+	const why = "reservations belong to YARN, and the scheduler is Storm's"
+	if all := e.Scenario.Reservations; len(all) > 0 {
+		e.Findings.Errorf(all[0].Source, "wrong-scheduler", why)
+	}
+	for _, event := range e.Scenario.Events {
+		if event.UpdateReservation != nil || event.DeleteReservation != "" {
+			e.Findings.Errorf(event.Source, "wrong-scheduler", why)
+		}
+	}
+}

@@ -1,0 +1,86 @@
+package experiment
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
+	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
+	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+)
+
+// yarnScheduler is either of YARN'e.
+type yarnScheduler interface {
+	sim.Scheduler
+	hooks.Scheduler
+	reservation.Scheduler
+	// UsableLeaves lists the queues to which a trace's jobs may be dealt.
+	UsableLeaves() []string
+}
+
+// newYARNScheduler builds a scheduler. The result is unused if it adds an error to the findings.
+type newYARNScheduler func(*Experiment, *sim.Sim, *props.Set, yarn.Settings) yarnScheduler
+
+func newCapacity(e *Experiment, run *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
+	if allocations := e.Scenario.Allocations; allocations != nil {
+		e.Findings.Warnf(allocations.Source, "unused-file", "this allocation file is not read, as the CapacityScheduler is in use; set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
+	}
+	return capacity.New(run, p, settings)
+}
+
+// startYARN takes turns between the configuration, which YARN may refuse, and
+// the cluster and workload, which are Fairground's own and may be unreadable.
+func (e *Experiment) startYARN(newScheduler newYARNScheduler) (Simulation, *Failure) {
+	p := props.New(e.Scenario.Config, e.Findings)
+	e.isRead = p.IsRead
+	if err := e.Failure(Unreadable); err != nil {
+		return nil, err
+	}
+	settings := yarn.ReadSettings(p, workload.CustomResources(e.Scenario))
+	if err := e.Failure(Refused); err != nil {
+		return nil, err
+	}
+	builder := workload.NewBuilder(e.Scenario, settings.Types, e.Findings)
+	if err := e.Failure(Unreadable); err != nil {
+		return nil, err
+	}
+	run := sim.New(builder.Plan, e.Findings, sim.Options{UntilMs: e.untilMs, EveryHeartbeat: e.options.EveryHeartbeat, ListDecisions: e.options.Decisions})
+	scheduler := newScheduler(e, run, p, settings)
+	if err := e.Failure(Refused); err != nil {
+		return nil, err
+	}
+	plans := reservation.New(run, scheduler, p, settings)
+	if err := e.Failure(Refused); err != nil {
+		return nil, err
+	}
+	run.Attach(scheduler)
+	plans.Start()
+	builder.Finish(scheduler.UsableLeaves(), settings.MinAllocation, settings.MaxAllocation)
+	if err := e.Failure(Unreadable); err != nil {
+		return nil, err
+	}
+	e.warnOfMiB(settings.MinAllocation[resource.Memory])
+	if !settings.ProfilesEnabled {
+		e.warnOfProfiles()
+	}
+	plugins, err := e.openPlugins()
+	if err != nil {
+		return nil, err
+	}
+	run.Start()
+	run.UsePlugins(plugins, e.Scenario.Scheduler)
+	return YARNRun{run}, nil
+}
+
+func (e *Experiment) warnOfProfiles() {
+	for _, app := range e.Scenario.Apps {
+		for _, stage := range app.Tasks {
+			if stage.Profile != "" {
+				e.Findings.Warnf(stage.Source, "profiles-off", "a real client could not look up the profile %q, as yarn.resourcemanager.resource-profiles.enabled is not true", stage.Profile)
+				return
+			}
+		}
+	}
+}
