@@ -32,6 +32,7 @@ func Check(ctx context.Context, on Carrier, request CheckRequest) (*report.Verdi
 func (e *Engine) check(request *CheckRequest) (*report.Verdict, *Error) {
 	checked, err := e.prepare(&request.Input)
 	if err != nil {
+		check.SortByPlace(err.Findings)
 		return nil, err
 	}
 	var running *experiment.Files

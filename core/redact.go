@@ -2,6 +2,7 @@ package core
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -25,3 +26,6 @@ func Redact(files []scenario.File) (kept []scenario.File, leftOut []report.Findi
 func redact(files []scenario.File, host Host) (kept []scenario.File, leftOut []report.Finding) {
 	return formats.Redact(files, formats.RedactOptions{Pause: host.Pause, InAllocations: allocation.Reads})
 }
+
+// ReadsProperty reports whether a scheduler may read a property. Any other may hold a secret.
+func ReadsProperty(name string) bool { return known.Reads(name) }

@@ -18,9 +18,10 @@ func loadTexts(pairs ...string) (*scenario.Scenario, string) {
 	}
 	var findings finding.List
 	sc, _ := Load(files, Options{Unmasked: true}, &findings)
-	RefusePlaceholders(sc.Config, &findings)
+	var placeholders finding.List
+	RefusePlaceholders(sc.Config, &placeholders)
 	var lines []string
-	for _, f := range findings.All() {
+	for _, f := range append(placeholders.All(), findings.All()...) {
 		lines = append(lines, f.String())
 	}
 	return sc, strings.Join(lines, "\n")

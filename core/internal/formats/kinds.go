@@ -10,9 +10,8 @@ import (
 type form int
 
 const (
-	otherForm form = iota
 	// hadoopFile is Hadoop's XML, or a ResourceManager's reply that stands for such a file.
-	hadoopFile
+	hadoopFile form = iota + 1
 	// properties is key=value text, or a map of YARN's properties.
 	properties
 	stormYAML
@@ -70,7 +69,7 @@ func kindOf(in *input) kind {
 		return resourceProfiles
 	case in.form == stormYAML && nameHas(in, stormDefaults):
 		return stormDefaults
-	case in.form == stormYAML && !(hasPools && len(set) == 1):
+	case in.form == stormYAML && (!hasPools || len(set) > 1):
 		return stormConfig
 	case in.form == properties && listsQueues && givesEachQueueCapacity(in):
 		return capacityScheduler

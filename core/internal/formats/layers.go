@@ -88,10 +88,11 @@ func replacement(old layer, alike []layer) *layer {
 func replaces(other, old layer) bool {
 	isLater := other.position > old.position
 	bothGiven := other.namedBy == nil && old.namedBy == nil
+	bothNamedSo := isNamedAsKind(other) && isNamedAsKind(old)
 	switch {
 	case other.input == old.input:
 		return isLater
-	case bothGiven && old.kind.comesInParts() && !(isNamedAsKind(other) && isNamedAsKind(old)) && !isEditOf(other, old):
+	case bothGiven && old.kind.comesInParts() && !bothNamedSo && !isEditOf(other, old):
 		return false
 	case other.isOwn != old.isOwn:
 		return other.isOwn

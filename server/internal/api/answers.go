@@ -116,6 +116,12 @@ func (s *server) explain(c call, in *struct {
 		return nil, err
 	}
 	return replyWith(inTurn(c.ctx, s.runs, func(ctx context.Context) (*report.Explanation, error) {
+		// A fix can hold the whole allocation file, with its comments.
+		kept, err := s.local.Redact(ctx, input.Files)
+		if err != nil {
+			return nil, err
+		}
+		input.Files = kept
 		return s.local.Explain(ctx, input, core.ExplainRequest{App: in.App, At: in.At, NoFixes: in.NoFixes})
 	}))
 }

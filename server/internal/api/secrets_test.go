@@ -79,7 +79,7 @@ func TestNoSecretIsStoredServedOrLogged(t *testing.T) {
 		files := parts("files", sample)
 		direct := do(server, upload("/api/v1/evaluate", files...))
 		do(server, upload("/api/v1/check", files...))
-		do(server, upload("/api/v1/explain?app=etl&noFixes=true", files...))
+		do(server, upload("/api/v1/explain?app=etl", files...))
 		do(server, upload("/api/v1/compare", slices.Concat(parts("a", sample), parts("b", sample))...))
 
 		accepted := decode[store.Evaluation](t, do(server, upload("/api/v1/evaluations", files...)), http.StatusAccepted)
@@ -176,5 +176,14 @@ func TestFilesThatCannotBeRedactedWithinTheLimitsAreNotStored(t *testing.T) {
 		if started != 2 {
 			t.Errorf("%s: %d cores were started, want one that failed and one that is reused", code, started)
 		}
+	}
+}
+
+func TestAFixQuotesNoCommentOfTheAllocationFile(t *testing.T) {
+	const work = "nodes: {name: n}\napps: {name: x, count: 2, queue: a, tasks: {duration: 5m}}"
+	allocations := "<allocations><!-- " + secrettest.Mark + " --><queue name='a'><maxRunningApps>1</maxRunningApps></queue></allocations>"
+	response := do(watchedServer(t), upload("/api/v1/explain?app=x-1", "files:fair.xml", allocations, "files:s.yaml", work))
+	if body := response.Body.String(); !strings.Contains(body, "allocations:") || strings.Contains(body, secrettest.Mark) {
+		t.Errorf("got %s", body)
 	}
 }

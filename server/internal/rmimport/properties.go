@@ -2,9 +2,10 @@ package rmimport
 
 import (
 	"encoding/xml"
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/fairground-sim/fairground/core"
 )
 
 const (
@@ -20,23 +21,12 @@ type property struct {
 	Value string `json:"value" xml:"value"`
 }
 
-var (
-	// scheduling lists what is kept. The rest of /conf can hold passwords and keys.
-	scheduling = regexp.MustCompile(`^yarn\.(scheduler\.(capacity\.|fair\.|(minimum|maximum|increment)-allocation-|queue-placement-rules$|` +
-		`include-port-in-node-name$|reservation-threshold\.)|resource-types|acl\.enable$|admin\.acl$|cluster\.max-application-priority$|` +
-		`node-labels\.(enabled|exclusive-enforced-partitions)$|(federation|nodemanager\.distributed-scheduling)\.enabled$|` +
-		`resourcemanager\.(scheduler\.(class$|monitor\.)|monitor\.capacity\.|am\.(global\.)?max-attempts$|node-labels\.am\.|` +
-		`nodemanagers\.heartbeat-interval-|reservation-system\.|placement-constraints\.handler$|` +
-		`(application-tag-based-placement|opportunistic-container-allocation|resource-profiles|submission-preprocessor)\.enabled?$))`)
-	// secret looks at a name's last part only, as a queue may be called anything.
-	secret = regexp.MustCompile(`(?i)(passw|secret|token|credential|keytab|key$)[^.]*$`)
-)
-
-// keepScheduling also sorts by name. It drops the path of the allocation file, which is on another machine.
+// keepScheduling keeps what Fairground reads, sorted by name. The rest of /conf can hold passwords and keys.
+// It also drops the path of the allocation file, which is on another machine.
 func keepScheduling(all []property) (kept []property) {
 	for _, p := range all {
 		p.Name += p.Key
-		if scheduling.MatchString(p.Name) && !secret.MatchString(p.Name) && p.Name != "yarn.scheduler.fair.allocation.file" {
+		if strings.HasPrefix(p.Name, "yarn.") && core.ReadsProperty(p.Name) && p.Name != "yarn.scheduler.fair.allocation.file" {
 			kept = append(kept, p)
 		}
 	}

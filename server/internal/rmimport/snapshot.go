@@ -76,9 +76,15 @@ func (s *Snapshot) checkVersion(ctx context.Context, c *Client) error {
 	return nil
 }
 
+// indented keeps what Fairground reads of a reply, and lays that out for people to read.
 func indented(name string, text []byte) scenario.File {
+	kept, _ := core.Redact([]scenario.File{{Name: name, Data: text}})
+	if !json.Valid(kept[0].Data) {
+		// The reply cannot be read, and this copy says why.
+		return kept[0]
+	}
 	var out bytes.Buffer
-	_ = json.Indent(&out, bytes.TrimSpace(text), "", " ") // get has checked the text
+	_ = json.Indent(&out, bytes.TrimSpace(kept[0].Data), "", " ") // the text is valid
 	return scenario.File{Name: name, Data: append(out.Bytes(), '\n')}
 }
 

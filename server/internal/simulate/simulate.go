@@ -10,6 +10,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core"
 	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/server/internal/engine"
 	"github.com/fairground-sim/fairground/server/internal/export"
 	"github.com/fairground-sim/fairground/server/internal/problem"
@@ -44,6 +45,17 @@ func (l Local) Check(ctx context.Context, request core.CheckRequest) (*report.Ve
 func (l Local) Explain(ctx context.Context, input core.Input, request core.ExplainRequest) (*report.Explanation, error) {
 	return engine.Ask(ctx, l.Engine, func(on core.Carrier) (*report.Explanation, error) {
 		return core.Explain(ctx, on, input, request, l.OnStep)
+	})
+}
+
+// Redact returns the files with only what Fairground reads.
+func (l Local) Redact(ctx context.Context, files []scenario.File) ([]scenario.File, error) {
+	return engine.Ask(ctx, l.Engine, func(on core.Carrier) ([]scenario.File, error) {
+		response, err := core.Send(ctx, on, core.Request{Redact: &core.RedactRequest{Files: files}})
+		if err != nil {
+			return nil, err
+		}
+		return response.Files, nil
 	})
 }
 

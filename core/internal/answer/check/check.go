@@ -18,15 +18,15 @@ import (
 func Review(e *experiment.Experiment, running *experiment.Files) (*report.Verdict, *experiment.Failure) {
 	verdict, failure := review(e, running)
 	if failure != nil {
-		sortByPlace(failure.Findings)
+		SortByPlace(failure.Findings)
 		return nil, failure
 	}
-	sortByPlace(verdict.Findings)
+	SortByPlace(verdict.Findings)
 	return verdict, nil
 }
 
-// sortByPlace puts errors first, and each file's findings in the order of its lines.
-func sortByPlace(findings []report.Finding) {
+// SortByPlace puts errors first, and each file's findings in the order of its lines.
+func SortByPlace(findings []report.Finding) {
 	order := map[string]int{"": len(findings)}
 	for i, f := range findings {
 		if _, seen := order[f.File]; !seen {
