@@ -99,36 +99,111 @@ linters:
           deny:
             - {pkg: github.com/fairground-sim/fairground/server, desc: imports run downward}
             - {pkg: github.com/fairground-sim/fairground/build, desc: a host is handed its module}
-        formats:
-          files: ["${config-path}/core/internal/formats/**", "!$test"]
-          deny:
-            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/sim, desc: a reader yields a scenario}
-            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: a reader yields a scenario}
-            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: a reader yields a scenario}
-        below-the-schedulers:
+        shared-by-all:
           files:
-            - ${config-path}/core/internal/yarn/sim/**
-            - ${config-path}/core/internal/workload/**
+            - ${config-path}/core/internal/affinity/**
+            - ${config-path}/core/internal/diagnosis/**
+            - ${config-path}/core/internal/finding/**
+            - ${config-path}/core/internal/java/**
+            - ${config-path}/core/internal/known/**
+            - ${config-path}/core/internal/plugin/**
+            - ${config-path}/core/internal/props/**
+            - ${config-path}/core/internal/record/**
             - ${config-path}/core/internal/resource/**
+            - ${config-path}/core/internal/textfmt/**
+            - ${config-path}/core/internal/workload/**
+            - ${config-path}/core/internal/workloadgen/**
             - "!$test"
           deny:
-            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: "a scheduler imports sim, never the reverse"}
-            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: "a scheduler imports sim, never the reverse"}
-        resource:
-          files: ["${config-path}/core/internal/resource/**"]
+            - {pkg: github.com/fairground-sim/fairground/core/internal/input, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/configedit, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/experiment, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/answer, desc: imports run downward}
+        input:
+          files:
+            - ${config-path}/core/internal/input/**
+            - "!$test"
           deny:
-            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/sim, desc: "sim imports resource, never the reverse"}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: a reader yields a scenario}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: a reader yields a scenario}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/configedit, desc: a reader yields a scenario}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/experiment, desc: a reader yields a scenario}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/answer, desc: a reader yields a scenario}
+        schedulers:
+          files:
+            - ${config-path}/core/internal/yarn/**
+            - ${config-path}/core/internal/storm/**
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/fairground-sim/fairground/core/internal/input/xmltree
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/input, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/configedit, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/experiment, desc: imports run downward}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/answer, desc: imports run downward}
+        yarn-cluster:
+          files:
+            - ${config-path}/core/internal/yarn/cluster/**
+            - "!$test"
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: the state imports no behaviour}
+        parts-of-sim:
+          files:
+            - ${config-path}/core/internal/yarn/am/**
+            - ${config-path}/core/internal/yarn/autoscale/**
+            - ${config-path}/core/internal/yarn/heartbeat/**
+            - ${config-path}/core/internal/yarn/hooks/**
+            - "!$test"
+          list-mode: lax
+          allow:
+            - github.com/fairground-sim/fairground/core/internal/yarn/cluster
+            - github.com/fairground-sim/fairground/core/internal/yarn/am
+            - github.com/fairground-sim/fairground/core/internal/yarn/heartbeat
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: sim imports these}
+        below-the-yarn-schedulers:
+          files:
+            - ${config-path}/core/internal/yarn/sim/**
+            - ${config-path}/core/internal/yarn/simreport/**
+            - ${config-path}/core/internal/yarn/rest/**
+            - ${config-path}/core/internal/yarn/diagnose/**
+            - ${config-path}/core/internal/yarn/reservation/**
+            - ${config-path}/core/internal/yarn/*.go
+            - "!$test"
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/capacity, desc: a scheduler imports these}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/fair, desc: a scheduler imports these}
+        yarn:
+          files:
+            - ${config-path}/core/internal/yarn/**
+            - "!$test"
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: no scheduler imports another}
         capacity:
-          files: ["${config-path}/core/internal/yarn/capacity/**", "${config-path}/core/internal/yarn/*.go"]
+          files:
+            - ${config-path}/core/internal/yarn/capacity/**
+            - "!$test"
           deny:
-            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/fair, desc: what both use belongs in yarn}
-            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: no scheduler imports another}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/fair, desc: no scheduler imports another}
         fair:
-          files: ["${config-path}/core/internal/yarn/fair/**"]
+          files:
+            - ${config-path}/core/internal/yarn/fair/**
+            - "!$test"
           deny:
-            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/capacity, desc: what both use belongs in yarn}
-            - {pkg: github.com/fairground-sim/fairground/core/internal/storm, desc: no scheduler imports another}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/capacity, desc: no scheduler imports another}
         storm:
-          files: ["${config-path}/core/internal/storm/**"]
+          files:
+            - ${config-path}/core/internal/storm/**
+            - "!$test"
           deny:
             - {pkg: github.com/fairground-sim/fairground/core/internal/yarn, desc: no scheduler imports another}
+        below-the-answers:
+          files:
+            - ${config-path}/core/internal/experiment/**
+            - ${config-path}/core/internal/configedit/**
+            - "!$test"
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/answer, desc: imports run downward}

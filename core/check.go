@@ -5,7 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/answer/check"
 	"github.com/fairground-sim/fairground/core/internal/experiment"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -37,7 +37,7 @@ func (e *Engine) check(request *CheckRequest) (*report.Verdict, *Error) {
 	}
 	var running *experiment.Files
 	if len(request.From) > 0 {
-		running = experiment.Parse(request.From, formats.Options{Flat: request.Flat, Pause: e.host.Pause})
+		running = experiment.Parse(request.From, input.Options{Flat: request.Flat, Pause: e.host.Pause})
 	}
 	verdict, failure := check.Review(checked, running)
 	return verdict, asError(failure)

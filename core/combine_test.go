@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -74,13 +74,13 @@ func TestFilesReplaceTheirKindAndCombineInHadoopsOrder(t *testing.T) {
 		"storm.yaml is replaced":    {files: []string{"s", "files: storm.yaml", "storm.yaml", heap + ": 900", "new-storm.yaml", "nimbus.monitor.freq.secs: 5"}, property: heap},
 		"defaults.yaml comes first": {files: []string{"storm.yaml", heap + ": 900", "defaults.yaml", heap + ": 768"}, property: heap, want: "900"},
 	} {
-		input := namedTexts(c.files...)
-		input.Common = c.common
-		s, err := NewEngine(Host{}).prepare(&input)
+		given := namedTexts(c.files...)
+		given.Common = c.common
+		s, err := NewEngine(Host{}).prepare(&given)
 		if err != nil {
 			t.Fatalf("%s: %v", name, err)
 		}
-		got, _ := formats.InForce(s.Scenario.Config)[c.property].Value.(string)
+		got, _ := input.InForce(s.Scenario.Config)[c.property].Value.(string)
 		var codes []string
 		for _, f := range s.Findings.All() {
 			codes = append(codes, f.Code)
@@ -334,7 +334,7 @@ func TestASweptNameThatNothingReadsIsRefused(t *testing.T) {
 }
 
 func TestChangesGiveTheRunOfTheSameValuesInAFile(t *testing.T) {
-	synth, err := os.ReadFile("internal/formats/testdata/synth.json")
+	synth, err := os.ReadFile("internal/input/testdata/synth.json")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,7 +3,7 @@ package core
 import (
 	"github.com/fairground-sim/fairground/core/internal/configedit"
 	"github.com/fairground-sim/fairground/core/internal/experiment"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/workloadgen"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -33,7 +33,7 @@ func (e *Engine) draft(request *DraftRequest) (response Response) {
 		return response
 	}
 	// The scheduler is not started: a configuration that it refuses is the one most in need of an edit.
-	options := formats.Options{Flat: request.Flat, Pause: e.host.Pause}
+	options := input.Options{Flat: request.Flat, Pause: e.host.Pause}
 	read, failed := experiment.Parse(request.Files, options).Experiment(nil, experiment.Options{}, experiment.Host{})
 	if failed == nil {
 		read.Scenario.Scheduler = read.Scheduler()

@@ -4,36 +4,36 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/experiment"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // prepare reads an input. It does not parse the files again if they are those of the last input with Changes.
-func (e *Engine) prepare(input *Input) (*experiment.Experiment, *Error) {
-	options := formats.Options{Flat: input.Flat, Common: input.Common, Pause: e.host.Pause}
+func (e *Engine) prepare(given *Input) (*experiment.Experiment, *Error) {
+	options := input.Options{Flat: given.Flat, Common: given.Common, Pause: e.host.Pause}
 	var changes *scenario.Scenario
-	if input.Changes != nil {
-		changes, options.Seed = input.Changes.scenario(), input.Changes.Seed
+	if given.Changes != nil {
+		changes, options.Seed = given.Changes.scenario(), given.Changes.Seed
 	}
 	files := e.parsed
-	if !files.Are(input.Files, options) {
+	if !files.Are(given.Files, options) {
 		e.parsed = nil
-		files = experiment.Parse(input.Files, options)
+		files = experiment.Parse(given.Files, options)
 	}
-	if input.Changes != nil {
+	if given.Changes != nil {
 		e.parsed = files
 	}
 	prepared, failure := files.Experiment(changes, experiment.Options{
-		Until: input.Until, Nodes: input.Nodes, NodeSize: input.NodeSize, TraceQueues: input.TraceQueues,
-		Placement: input.Placement, Share: input.Share,
-		Replayable: input.Checkpoints, Decisions: input.Decisions, EveryHeartbeat: input.EveryHeartbeat,
+		Until: given.Until, Nodes: given.Nodes, NodeSize: given.NodeSize, TraceQueues: given.TraceQueues,
+		Placement: given.Placement, Share: given.Share,
+		Replayable: given.Checkpoints, Decisions: given.Decisions, EveryHeartbeat: given.EveryHeartbeat,
 	}, experiment.Host(e.host))
 	return prepared, asError(failure)
 }
 
-func (e *Engine) load(input *Input) (*run, *Error) {
-	prepared, err := e.prepare(input)
+func (e *Engine) load(given *Input) (*run, *Error) {
+	prepared, err := e.prepare(given)
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func (e *Engine) load(input *Input) (*run, *Error) {
 		return nil, asError(prepared.Failure(experiment.Unreadable))
 	}
 	r := &run{experiment: prepared, warnings: prepared.Findings.All(), head: started, current: started}
-	if input.Checkpoints {
+	if given.Checkpoints {
 		r.shelf = checkpoint.NewShelf(&r.head, e.host.Pause)
 	}
 	return r, nil

@@ -1,9 +1,9 @@
 package core
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/known"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -24,7 +24,7 @@ func Redact(files []scenario.File) (kept []scenario.File, leftOut []report.Findi
 }
 
 func redact(files []scenario.File, host Host) (kept []scenario.File, leftOut []report.Finding) {
-	return formats.Redact(files, formats.RedactOptions{Pause: host.Pause, InAllocations: allocation.Reads})
+	return input.Redact(files, input.RedactOptions{Pause: host.Pause, InAllocations: config.Reads})
 }
 
 // ReadsProperty reports whether a scheduler may read a property. Any other may hold a secret.

@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 	"github.com/fairground-sim/fairground/core/secrettest"
@@ -22,7 +22,7 @@ import (
 func allSaid(t *testing.T, files []scenario.File, runs bool) (said string, failure error) {
 	t.Helper()
 	var findings finding.List
-	read, _ := formats.Load(files, formats.Options{}, &findings)
+	read, _ := input.Load(files, input.Options{}, &findings)
 	if findings.Failed() {
 		read = &scenario.Scenario{}
 	}
@@ -99,7 +99,7 @@ func TestRedactedExamplesGiveTheSameReport(t *testing.T) {
 }
 
 func TestRedactedRealFilesSayTheSame(t *testing.T) {
-	roots := []string{"internal/formats/testdata", corpus}
+	roots := []string{"internal/input/testdata", corpus}
 	for _, root := range append(roots, filepath.SplitList(os.Getenv("FAIRGROUND_MORE_FILES"))...) {
 		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, _ error) error {
 			if entry == nil || entry.IsDir() {

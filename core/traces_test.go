@@ -14,7 +14,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-const traceSamples = "internal/formats/testdata/"
+const traceSamples = "internal/input/testdata/"
 
 func traceInput(t *testing.T, path, scenarioText string) Input {
 	t.Helper()

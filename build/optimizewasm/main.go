@@ -15,7 +15,7 @@ const (
 	headerBytes                               = 8
 )
 
-var simulator = regexp.MustCompile(`core_internal_(sim|yarn|resource|storm)`)
+var simulator = regexp.MustCompile(`core_internal_(yarn|resource|storm|record)`)
 
 func main() {
 	log.SetFlags(0)

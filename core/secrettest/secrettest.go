@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/fairground-sim/fairground/core/internal/formats/unpack"
+	"github.com/fairground-sim/fairground/core/internal/input/unpack"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 

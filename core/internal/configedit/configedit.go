@@ -20,8 +20,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/formats"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -29,7 +29,7 @@ import (
 // Files are the user's, with what they were read as.
 type Files struct {
 	List     []scenario.File
-	Options  formats.Options
+	Options  input.Options
 	Scenario *scenario.Scenario
 }
 
@@ -62,9 +62,9 @@ func isProperty(edit report.Edit) bool { return edit.Of == "" && strings.Contain
 
 func setElement(file *scenario.Allocations, edit report.Edit) (string, bool) {
 	if edit.To == "" {
-		return allocation.Open(file).Without(edit.Of, edit.Name), true
+		return config.Open(file).Without(edit.Of, edit.Name), true
 	}
-	return allocation.Open(file).With(edit.Of, edit.Name, edit.To)
+	return config.Open(file).With(edit.Of, edit.Name, edit.To)
 }
 
 // inPlaceOr makes the edits in the files' text, if that comes to the same as giving overlay after them.
@@ -104,7 +104,7 @@ func (f Files) unused(name string) string {
 func (f Files) reread(list []scenario.File) Files {
 	var findings finding.List
 	f.List = list
-	if f.Scenario, _ = formats.Load(list, f.Options, &findings); findings.Failed() {
+	if f.Scenario, _ = input.Load(list, f.Options, &findings); findings.Failed() {
 		f.Scenario = nil
 	}
 	return f
@@ -116,7 +116,7 @@ func areAlike(a, b *scenario.Scenario) bool {
 		encoded, _ := json.Marshal(&sc) // its types all have their spellings
 		return encoded
 	}
-	return bytes.Equal(rest(*a), rest(*b)) && maps.EqualFunc(formats.InForce(a.Config), formats.InForce(b.Config), func(p, q scenario.Property) bool {
+	return bytes.Equal(rest(*a), rest(*b)) && maps.EqualFunc(input.InForce(a.Config), input.InForce(b.Config), func(p, q scenario.Property) bool {
 		return reflect.DeepEqual(p.Value, q.Value) || textOf(p) != "" && textOf(p) == textOf(q)
 	})
 }
@@ -144,7 +144,7 @@ func (f Files) apply(edit report.Edit) []scenario.File {
 
 // nearest is the property of that name or else the last of its closest kin, after which a new one belongs.
 func nearest(config scenario.Config, name string) (near scenario.Property) {
-	if p, isSet := formats.InForce(config)[name]; isSet {
+	if p, isSet := input.InForce(config)[name]; isSet {
 		return p
 	}
 	parts, most := strings.Split(name, "."), 0

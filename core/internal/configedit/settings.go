@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/props"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	capacityconfig "github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
+	fairconfig "github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -16,7 +16,7 @@ import (
 // they are set, as they were typed. The CapacityScheduler's others follow, if set.
 func QueueSettings(sc *scenario.Scenario, path string) (settings []report.Setting) {
 	if sc.Scheduler == scenario.Fair {
-		document := allocation.Open(sc.Allocations)
+		document := fairconfig.Open(sc.Allocations)
 		for _, name := range strings.Fields(`weight minResources maxResources maxChildResources maxRunningApps maxAMShare schedulingPolicy
 			minSharePreemptionTimeout fairSharePreemptionTimeout fairSharePreemptionThreshold allowPreemptionFrom`) {
 			setting, _ := document.Setting(path, name, "")
@@ -26,7 +26,7 @@ func QueueSettings(sc *scenario.Scenario, path string) (settings []report.Settin
 	}
 	names := strings.Fields(`capacity maximum-capacity user-limit-factor minimum-user-limit-percent
 		maximum-am-resource-percent max-parallel-apps ordering-policy disable_preemption state`)
-	prefix, set := hierarchy.Prefix+path+".", formats.InForce(sc.Config)
+	prefix, set := capacityconfig.Prefix+path+".", input.InForce(sc.Config)
 	for _, p := range sc.Config {
 		name, isOwn := strings.CutPrefix(p.Name, prefix)
 		first, _, isDotted := strings.Cut(name, ".")

@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
+	"github.com/fairground-sim/fairground/core/internal/input/xmltree"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )

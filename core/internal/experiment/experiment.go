@@ -9,7 +9,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/experiment/expect"
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
@@ -53,21 +53,21 @@ type Experiment struct {
 // Files are the user's files, parsed.
 type Files struct {
 	list     []scenario.File
-	options  formats.Options
+	options  input.Options
 	scenario *scenario.Scenario
 	findings finding.List
 	missing  []string
 }
 
 // Parse reads the files. Any fault in them is reported by Experiment.
-func Parse(list []scenario.File, options formats.Options) *Files {
+func Parse(list []scenario.File, options input.Options) *Files {
 	f := &Files{list: list, options: options}
-	f.scenario, f.missing = formats.Load(list, options, &f.findings)
+	f.scenario, f.missing = input.Load(list, options, &f.findings)
 	return f
 }
 
 // Are reports whether Parse would give the same again. F may be nil.
-func (f *Files) Are(list []scenario.File, options formats.Options) bool {
+func (f *Files) Are(list []scenario.File, options input.Options) bool {
 	if f == nil || f.options.Flat != options.Flat || f.options.Common != options.Common {
 		return false
 	}
@@ -79,7 +79,7 @@ func (f *Files) Are(list []scenario.File, options formats.Options) bool {
 // Experiment lays changes, which may be nil, and then the options over the files. It leaves f as it is.
 func (f *Files) Experiment(changes *scenario.Scenario, options Options, host Host) (*Experiment, *Failure) {
 	e := &Experiment{Findings: f.findings.Clone(), files: f.list, host: host, options: options}
-	e.Scenario = formats.Amend(f.scenario, cmp.Or(changes, &scenario.Scenario{}), e.Findings)
+	e.Scenario = input.Amend(f.scenario, cmp.Or(changes, &scenario.Scenario{}), e.Findings)
 	e.applyOptions()
 	e.Limits = expect.Read(e.Scenario.Expect, report.Start(e.Scenario.Start), e.Findings)
 	if failure := e.Failure(Unreadable); failure != nil {
@@ -93,7 +93,7 @@ func (e *Experiment) applyOptions() {
 	options := &e.options
 	e.untilMs = cluster.Never
 	if options.Until != "" {
-		until, err := formats.ParseDuration(options.Until)
+		until, err := input.ParseDuration(options.Until)
 		if err != nil {
 			e.Findings.Errorf(scenario.Source{}, "bad-option", "the end time: %v", err)
 		}
@@ -111,7 +111,7 @@ func (e *Experiment) applyOptions() {
 	group := scenario.NodeGroup{Name: "node", Count: new(options.Nodes)}
 	if options.NodeSize != "" {
 		var err error
-		if group.Resources, err = formats.ParseNodeSize(options.NodeSize); err != nil {
+		if group.Resources, err = input.ParseNodeSize(options.NodeSize); err != nil {
 			e.Findings.Errorf(scenario.Source{}, "bad-option", "the node size: %v", err)
 		}
 	}
@@ -127,7 +127,7 @@ func (e *Experiment) NodesReplaced() bool { return e.options.Nodes > 0 }
 // With returns a trial: the same experiment with changes laid over its scenario, and no findings yet.
 func (e *Experiment) With(changes *scenario.Scenario) *Experiment {
 	trial := e.Of(nil)
-	trial.Scenario = formats.Amend(e.Scenario, changes, trial.Findings)
+	trial.Scenario = input.Amend(e.Scenario, changes, trial.Findings)
 	return trial
 }
 

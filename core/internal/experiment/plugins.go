@@ -9,7 +9,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/plugin"
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -48,8 +48,8 @@ func (e *Experiment) openPlugins() (set plugin.Set, failed *Failure) {
 
 // ChosenPlugins lays the options' plugins over those of the files.
 func (e *Experiment) ChosenPlugins(ofFiles scenario.Plugins) scenario.Plugins {
-	ofFiles.Placement = formats.OverlayPlugin(ofFiles.Placement, AsPlugin(e.options.Placement))
-	ofFiles.Share = formats.OverlayPlugin(ofFiles.Share, AsPlugin(e.options.Share))
+	ofFiles.Placement = input.OverlayPlugin(ofFiles.Placement, AsPlugin(e.options.Placement))
+	ofFiles.Share = input.OverlayPlugin(ofFiles.Share, AsPlugin(e.options.Share))
 	return ofFiles
 }
 
@@ -60,10 +60,10 @@ func (o *pluginOpener) giveRoles(plugins *scenario.Plugins, loose *scenario.Plug
 		return
 	}
 	if opened.Placement != nil || opened.Pick != nil {
-		plugins.Placement = formats.OverlayPlugin(plugins.Placement, loose)
+		plugins.Placement = input.OverlayPlugin(plugins.Placement, loose)
 	}
 	if opened.Share != nil {
-		plugins.Share = formats.OverlayPlugin(plugins.Share, loose)
+		plugins.Share = input.OverlayPlugin(plugins.Share, loose)
 	}
 }
 

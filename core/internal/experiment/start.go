@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -35,8 +35,8 @@ func (e *Experiment) Start() (Simulation, *Failure) {
 }
 
 func (e *Experiment) complete() {
-	formats.RefusePlaceholders(e.Scenario.Config, e.Findings)
-	formats.StandInQueues(e.Scenario, e.Findings)
+	input.RefusePlaceholders(e.Scenario.Config, e.Findings)
+	input.StandInQueues(e.Scenario, e.Findings)
 	e.Scenario.Scheduler = e.Scheduler()
 }
 

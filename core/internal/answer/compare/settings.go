@@ -13,11 +13,11 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/formats"
-	"github.com/fairground-sim/fairground/core/internal/formats/xmltree"
+	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/xmltree"
 	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/internal/props"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -109,7 +109,7 @@ func choices(sc *scenario.Scenario) map[string]any {
 
 func properties(sc *scenario.Scenario) map[string]any {
 	values, set := map[string]any{}, props.New(sc.Config, &finding.List{})
-	for name, p := range formats.InForce(readOnly(sc.Config)) {
+	for name, p := range input.InForce(readOnly(sc.Config)) {
 		values[name] = p.Value
 		if value, isText := set.Lookup(name); isText {
 			values[name] = trimmed(name, value)
@@ -148,7 +148,7 @@ func addElements(values map[string]any, owner string, parent *xmltree.Element) {
 		switch e.Name {
 		case "queue", "pool":
 			if parent.Name == "allocations" {
-				name = allocation.Rooted(name)
+				name = config.Rooted(name)
 			}
 			values[owner+"."+name] = strings.TrimSpace(e.Attributes["type"] + " queue")
 			addElements(values, owner+"."+name, e)

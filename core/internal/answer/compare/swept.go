@@ -8,7 +8,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/formats"
+	"github.com/fairground-sim/fairground/core/internal/input"
 	"github.com/fairground-sim/fairground/core/internal/known"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -125,7 +125,7 @@ func (n *sweptNames) areAllRead() bool { return len(n.unread) == 0 }
 func (n *sweptNames) note(trial *experiment.Experiment, whole *scenario.Scenario) {
 	if !n.anyStarted {
 		n.anyStarted = true
-		n.readNames = append(n.readNames, slices.DeleteFunc(slices.Sorted(maps.Keys(formats.InForce(whole.Config))), func(name string) bool { return !trial.IsRead(name) })...)
+		n.readNames = append(n.readNames, slices.DeleteFunc(slices.Sorted(maps.Keys(input.InForce(whole.Config))), func(name string) bool { return !trial.IsRead(name) })...)
 	}
 	refreshes := slices.ContainsFunc(whole.Events, func(e scenario.Event) bool { return e.Refresh != nil })
 	findings := trial.Findings.All()

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -105,7 +105,7 @@ func redo(event scenario.Event, cs changes) *scenario.Refresh {
 
 // withElement returns nil if the file has no place for the edit.
 func withElement(file *scenario.Allocations, edit diagnosis.Edit) *scenario.Allocations {
-	edited, ok := allocation.Open(file).With(edit.Of, edit.Name, edit.To)
+	edited, ok := config.Open(file).With(edit.Of, edit.Name, edit.To)
 	if !ok {
 		return nil
 	}
@@ -118,12 +118,12 @@ func (w *World) inUsersFile(setting report.Setting, timeMs int64) report.Setting
 	if setting.File != editedFile {
 		return setting
 	}
-	own, found := allocation.Open(w.Scenario.Allocations).Setting(setting.Of, setting.Name, setting.Value)
+	own, found := config.Open(w.Scenario.Allocations).Setting(setting.Of, setting.Name, setting.Value)
 	for _, event := range w.Scenario.Events {
 		if event.Refresh == nil || event.Refresh.Allocations == nil || found && int64(event.At) > timeMs {
 			continue
 		}
-		if later, has := allocation.Open(event.Refresh.Allocations).Setting(setting.Of, setting.Name, ""); has {
+		if later, has := config.Open(event.Refresh.Allocations).Setting(setting.Of, setting.Name, ""); has {
 			own, found = later, true
 		}
 	}

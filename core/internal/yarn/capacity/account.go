@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -23,7 +23,7 @@ type ledger struct {
 	s *Scheduler
 	p *props.Set
 	// conf is the app's queue. It is nil if there is no such queue.
-	conf  *hierarchy.Queue
+	conf  *config.Queue
 	label string
 }
 
@@ -90,10 +90,10 @@ func (l *ledger) wait(leaf *queue) {
 }
 
 // setting cites one of a queue's, which falls back on the scheduler's of that name if it is shared.
-func (l *ledger) setting(q *hierarchy.Queue, name, fallback string, shared bool) report.Setting {
+func (l *ledger) setting(q *config.Queue, name, fallback string, shared bool) report.Setting {
 	keys := []string{l.s.tree.Key(q, "", name)}
 	if shared {
-		keys = append(keys, hierarchy.Prefix+name)
+		keys = append(keys, config.Prefix+name)
 	}
 	return l.own(l.Cite(l.p.Setting(fallback, keys...)), keys[0])
 }
@@ -116,14 +116,14 @@ func (l *ledger) citeWritten(keys ...string) {
 }
 
 // citePath cites a setting wherever it is written, from the root down to q.
-func (l *ledger) citePath(q *hierarchy.Queue, label, name string) {
+func (l *ledger) citePath(q *config.Queue, label, name string) {
 	if q != nil {
 		l.citePath(q.Parent, label, name)
 		l.citeWritten(l.s.tree.Key(q, label, name))
 	}
 }
 
-func (l *ledger) quota(q *hierarchy.Queue) *hierarchy.Quota { return &q.Quotas[l.Why.Partition] }
+func (l *ledger) quota(q *config.Queue) *config.Quota { return &q.Quotas[l.Why.Partition] }
 
 func (l *ledger) guarantee() {
 	quota := l.quota(l.conf)
@@ -149,7 +149,7 @@ const roundedUp = "rounded up to the minimum allocation"
 func (l *ledger) amLimit(leaf *queue) {
 	const name = "maximum-am-resource-percent"
 	quota, own := l.quota(l.conf), &leaf.lanes[l.Why.Partition]
-	fraction, keys := textfmt.Number(quota.AMFraction), []string{l.s.tree.Key(l.conf, l.label, name), l.s.tree.Key(l.conf, "", name), hierarchy.Prefix + name}
+	fraction, keys := textfmt.Number(quota.AMFraction), []string{l.s.tree.Key(l.conf, l.label, name), l.s.tree.Key(l.conf, "", name), config.Prefix + name}
 	l.Offer(diagnosis.Property.RaiseFraction(l.own(l.Cite(l.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0))))
 	l.guarantee()
 	base := "its guarantee"
@@ -214,18 +214,18 @@ func (l *ledger) userLimit(leaf *queue) {
 func (l *ledger) parallelApps() {
 	const name = "max-parallel-apps"
 	limit := strconv.FormatInt(l.Why.CountLimit, 10)
-	own := hierarchy.Prefix + "user." + l.User.Name + "." + name
+	own := config.Prefix + "user." + l.User.Name + "." + name
 	switch {
 	case l.Why.Text != "":
 		l.citePath(l.conf, "", name)
-		l.citeWritten(hierarchy.Prefix+name, own, hierarchy.Prefix+"user."+name)
+		l.citeWritten(config.Prefix+name, own, config.Prefix+"user."+name)
 		var levers []diagnosis.Lever
 		for _, cited := range l.Settings {
 			levers = append(levers, yarn.Turn(l.p, cited.Name, 0, float64(len(l.s.sim.Apps)), 1))
 		}
 		l.Offer(levers...)
 	case l.Why.Queue == "":
-		yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Property, l.own(l.Cite(l.p.Setting(limit, own, hierarchy.Prefix+"user."+name)), own))
+		yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Property, l.own(l.Cite(l.p.Setting(limit, own, config.Prefix+"user."+name)), own))
 	default:
 		yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Property, l.setting(l.s.tree.Find(l.Why.Queue), name, limit, true))
 	}
@@ -233,8 +233,8 @@ func (l *ledger) parallelApps() {
 
 func (l *ledger) locality() {
 	options := &l.s.tree.Options
-	node := l.Cite(l.p.Setting(strconv.Itoa(options.NodeLocalityDelay), hierarchy.Prefix+"node-locality-delay"))
-	rack := l.Cite(l.p.Setting(strconv.Itoa(options.RackLocalityDelay), hierarchy.Prefix+"rack-locality-additional-delay"))
+	node := l.Cite(l.p.Setting(strconv.Itoa(options.NodeLocalityDelay), config.Prefix+"node-locality-delay"))
+	rack := l.Cite(l.p.Setting(strconv.Itoa(options.RackLocalityDelay), config.Prefix+"rack-locality-additional-delay"))
 	l.Stepf("%d offers passed up, against %d before it takes a node on the same rack and %d before it takes any", l.Why.Count, options.NodeLocalityDelay, l.Why.CountLimit)
 	lever := diagnosis.Property.Dial(node, float64(options.NodeLocalityDelay), 0, -1, "")
 	if options.RackLocalityDelay != 0 {

@@ -10,7 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -56,11 +56,11 @@ func (l *ledger) maxApps() {
 	conf, most := l.conf, l.s.tree.Options.MaxApps
 	// One user's part of a queue's apps can be a hundredth of them.
 	plenty := float64(100 * len(l.s.sim.Apps))
-	whole := l.Cite(l.p.Setting(strconv.Itoa(most), hierarchy.Prefix+name))
+	whole := l.Cite(l.p.Setting(strconv.Itoa(most), config.Prefix+name))
 	own := l.p.Setting(strconv.Itoa(conf.MaxApps), l.s.tree.Key(conf, "", name))
 	if l.p.Has(own.Name) {
 		l.Cite(own)
-	} else if l.citeWritten(hierarchy.Prefix + "global-queue-max-application"); !l.p.Has(hierarchy.Prefix + "global-queue-max-application") {
+	} else if l.citeWritten(config.Prefix + "global-queue-max-application"); !l.p.Has(config.Prefix + "global-queue-max-application") {
 		l.citePath(conf, "", "capacity")
 		l.Stepf("the apps of %s = its part of the cluster × %d, rounded down = %d", conf.Path, most, conf.MaxApps)
 	}
@@ -133,11 +133,11 @@ func (l *ledger) maxAllocation() {
 
 func (l *ledger) placement() {
 	for _, name := range []string{"queue-mappings", "queue-mappings-override.enable", "mapping-rule-format", "mapping-rule-json"} {
-		if key := hierarchy.Prefix + name; l.p.String(key, "") != "" {
+		if key := config.Prefix + name; l.p.String(key, "") != "" {
 			l.citeWritten(key)
 		}
 	}
-	l.citeWritten(hierarchy.Prefix + "root.queues")
+	l.citeWritten(config.Prefix + "root.queues")
 	l.OfferQueue(l.openLeaves())
 }
 

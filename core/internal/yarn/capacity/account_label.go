@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -59,7 +59,7 @@ func (l *ledger) openLabel(partition int) diagnosis.Lever {
 }
 
 // labelEdits lists the edits from the root down to q.
-func (l *ledger) labelEdits(q *hierarchy.Queue, partition, tenths int) (edits []diagnosis.Edit) {
+func (l *ledger) labelEdits(q *config.Queue, partition, tenths int) (edits []diagnosis.Edit) {
 	capacity := l.p.Setting("", l.s.tree.Key(q, l.label, "capacity"))
 	quota := &q.Quotas[partition]
 	if q.Parent == nil {
@@ -83,7 +83,7 @@ func (l *ledger) labelEdits(q *hierarchy.Queue, partition, tenths int) (edits []
 }
 
 // accessEdit is empty for a queue that inherits its parent's labels.
-func (l *ledger) accessEdit(q *hierarchy.Queue) []diagnosis.Edit {
+func (l *ledger) accessEdit(q *config.Queue) []diagnosis.Edit {
 	key := l.s.tree.Key(q, "", "accessible-node-labels")
 	if !l.p.Has(key) {
 		return nil
@@ -93,7 +93,7 @@ func (l *ledger) accessEdit(q *hierarchy.Queue) []diagnosis.Edit {
 }
 
 // capacityEdits write the capacity in the form that the queue's siblings use on the label, or else that it uses elsewhere.
-func (l *ledger) capacityEdits(q *hierarchy.Queue, capacity report.Setting, partition, tenths int) []diagnosis.Edit {
+func (l *ledger) capacityEdits(q *config.Queue, capacity report.Setting, partition, tenths int) []diagnosis.Edit {
 	donor := largestSibling(q, partition)
 	model := l.p.Setting("", l.s.tree.Key(q, "", "capacity"))
 	if donor != nil {
@@ -121,12 +121,12 @@ func (l *ledger) capacityEdits(q *hierarchy.Queue, capacity report.Setting, part
 	return []diagnosis.Edit{diagnosis.Property.Set(capacity, textfmt.Number(points)), diagnosis.Property.Set(model, textfmt.Number(percent-points))}
 }
 
-func largestSibling(q *hierarchy.Queue, partition int) *hierarchy.Queue {
+func largestSibling(q *config.Queue, partition int) *config.Queue {
 	return largestChild(q.Parent, q, partition)
 }
 
 // largestChild returns nil if no child but the excepted one has a capacity on the partition.
-func largestChild(parent, except *hierarchy.Queue, partition int) (largest *hierarchy.Queue) {
+func largestChild(parent, except *config.Queue, partition int) (largest *config.Queue) {
 	var most float32
 	for _, child := range parent.Children {
 		if capacity := child.Quotas[partition].Capacity; child != except && capacity > most {

@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 )
 
 // The settings of ProportionalCapacityPreemptionPolicy.
@@ -89,7 +89,7 @@ func (l *ledger) preemptWithinQueue(leaf *queue) {
 func (l *ledger) offerPreemption(obstacles []diagnosis.Lever, tuning ...diagnosis.Lever) {
 	tuning = append(tuning,
 		yarn.Turn(l.p, perRoundKey, defaultPerRound, 1, 0.1),
-		yarn.Flip(l.p, hierarchy.Prefix+"lazy-preemption-enabled", false, false),
+		yarn.Flip(l.p, config.Prefix+"lazy-preemption-enabled", false, false),
 		yarn.Turn(l.p, killWaitKey, defaultKillWaitMs, 5000, -5000),
 	)
 	l.OfferWithFallback(obstacles, tuning)
@@ -144,7 +144,7 @@ func (l *ledger) holdsTaskWithin(leaf *queue, budget *resource.Vector) (holdsTas
 }
 
 // unprotect has a step only if the leaf has, or inherits, a switch that protects it from preemption.
-func (l *ledger) unprotect(leaf *hierarchy.Queue, name string) diagnosis.Lever {
+func (l *ledger) unprotect(leaf *config.Queue, name string) diagnosis.Lever {
 	for q := leaf; q != nil; q = q.Parent {
 		key := l.s.tree.Key(q, "", name)
 		if !l.p.Has(key) {
@@ -178,7 +178,7 @@ func (l *ledger) balanceLever() diagnosis.Lever {
 func (l *ledger) priorityLever() diagnosis.Lever {
 	for q := l.conf.Parent; q != nil; q = q.Parent {
 		if q.ByPriority {
-			return yarn.Flip(l.p, hierarchy.Prefix+"ordering-policy.priority-utilization.underutilized-preemption.enabled", false, true)
+			return yarn.Flip(l.p, config.Prefix+"ordering-policy.priority-utilization.underutilized-preemption.enabled", false, true)
 		}
 	}
 	return diagnosis.Lever{}

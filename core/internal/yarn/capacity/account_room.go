@@ -9,12 +9,12 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 // maximum works out the maximum of q, which is the app's leaf or an ancestor.
-func (l *ledger) maximum(q *hierarchy.Queue) {
+func (l *ledger) maximum(q *config.Queue) {
 	if q == nil {
 		return
 	}
@@ -134,7 +134,7 @@ func (l *ledger) excess(q *queue) (most float32) {
 }
 
 // offerCap lowers the maximum of a queue that has borrowed, so that it leaves room.
-func (l *ledger) offerCap(borrower *hierarchy.Queue) {
+func (l *ledger) offerCap(borrower *config.Queue) {
 	setting := l.p.Setting("100", l.s.tree.Key(borrower, l.label, "maximum-capacity"))
 	percent, isPercent := props.ParseFloat(setting.Value, 64)
 	if !isPercent {
@@ -148,7 +148,7 @@ func (l *ledger) offerCap(borrower *hierarchy.Queue) {
 
 // offerCapacity raises the leaf's weight, or moves percentage points to it from its largest sibling.
 func (l *ledger) offerCapacity() {
-	capacity := func(q *hierarchy.Queue) report.Setting { return l.p.Setting("", l.s.tree.Key(q, l.label, "capacity")) }
+	capacity := func(q *config.Queue) report.Setting { return l.p.Setting("", l.s.tree.Key(q, l.label, "capacity")) }
 	own := capacity(l.conf)
 	if text, isWeight := strings.CutSuffix(own.Value, "w"); isWeight {
 		weight, _ := props.ParseFloat(text, 64)

@@ -6,8 +6,8 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/workload"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/mapping"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/placement"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
@@ -31,7 +31,7 @@ type submission struct {
 // scheduler creates its queue, so the app that causes a queue to be created
 // escapes that queue's maximum allocation, default priority and lifetimes.
 func (s *Scheduler) Submit(app *cluster.App) (sim.Admission, *sim.Refusal) {
-	sub := &submission{App: app, user: &s.sim.Plan.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, mapping.DefaultQueue)}
+	sub := &submission{App: app, user: &s.sim.Plan.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, placement.DefaultQueue)}
 	if refusal := s.vet(sub); refusal != nil {
 		return sim.Admission{}, refusal
 	}
@@ -89,7 +89,7 @@ func (s *Scheduler) vet(sub *submission) *sim.Refusal {
 	return nil
 }
 
-func (s *Scheduler) vetAM(sub *submission, conf *hierarchy.Queue) (refusal *sim.Refusal) {
+func (s *Scheduler) vetAM(sub *submission, conf *config.Queue) (refusal *sim.Refusal) {
 	am := sub.Spec.AM
 	if am == nil {
 		// An unmanaged AM is charged the minimum allocation under the AM limits.
@@ -119,7 +119,7 @@ func (s *Scheduler) checkACL(user *workload.User, queue string) *sim.Refusal {
 // leafFor finds or creates an app's leaf.
 func (s *Scheduler) leafFor(sub *submission) (*queue, *sim.Refusal) {
 	conf := s.tree.Find(sub.name)
-	if path, complete := mapping.Tidy(sub.name); conf == nil && complete && strings.Contains(path, ".") {
+	if path, complete := placement.Tidy(sub.name); conf == nil && complete && strings.Contains(path, ".") {
 		var err error
 		if conf, err = s.tree.Create(path, s.sim.Now(), s.follow); err != nil {
 			return nil, sim.Refuse(report.UnknownQueue, "%v", err)
@@ -133,10 +133,10 @@ func (s *Scheduler) leafFor(sub *submission) (*queue, *sim.Refusal) {
 }
 
 // asLeaf checks what a name was found to stand for.
-func (s *Scheduler) asLeaf(conf *hierarchy.Queue, name string) (*queue, *sim.Refusal) {
+func (s *Scheduler) asLeaf(conf *config.Queue, name string) (*queue, *sim.Refusal) {
 	switch {
 	case conf == nil:
-		return nil, sim.Refuse(report.UnknownQueue, "%v", mapping.Missing(s.tree, name))
+		return nil, sim.Refuse(report.UnknownQueue, "%v", placement.Missing(s.tree, name))
 	case !conf.Leaf:
 		return nil, sim.Refuse(report.UnknownQueue, "%s is a parent, and apps run only in leaves", conf.Path)
 	case s.queues[conf.Path] == nil:

@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -83,9 +83,9 @@ func onLabel(label string) string {
 }
 
 // reviewUserLimit keeps quiet where neither setting is written, as nothing was then meant.
-func (a *adviser) reviewUserLimit(q *hierarchy.Queue, label string, quota *hierarchy.Quota, oneUser resource.Vector) {
+func (a *adviser) reviewUserLimit(q *config.Queue, label string, quota *config.Quota, oneUser resource.Vector) {
 	const name = "user-limit-factor"
-	at := a.p.Source(a.tree.Key(q, "", name), a.tree.Key(q, label, "maximum-capacity"), hierarchy.Prefix+name)
+	at := a.p.Source(a.tree.Key(q, "", name), a.tree.Key(q, label, "maximum-capacity"), config.Prefix+name)
 	guarantee, maximum := float64(quota.AbsoluteCapacity), float64(quota.AbsoluteMax)
 	reach, most := textfmt.Percent(guarantee*float64(q.UserLimitFactor))+" of the nodes", textfmt.Percent(maximum)
 	if memory := a.sim.Plan.Types[resource.Memory]; a.sim.NodeCount > 0 {
@@ -99,7 +99,7 @@ func (a *adviser) reviewUserLimit(q *hierarchy.Queue, label string, quota *hiera
 	}
 }
 
-func (a *adviser) reviewVCores(q *hierarchy.Queue, label string, partition int) {
+func (a *adviser) reviewVCores(q *config.Queue, label string, partition int) {
 	quota, total := &q.Quotas[partition], a.sim.Partitions[partition][resource.VCores]
 	if !a.calc.Dominant || total == 0 {
 		return
@@ -113,13 +113,13 @@ func (a *adviser) reviewVCores(q *hierarchy.Queue, label string, partition int) 
 	}
 }
 
-func (a *adviser) warnOfLoneAM(q *hierarchy.Queue, row *report.Allowance) {
+func (a *adviser) warnOfLoneAM(q *config.Queue, row *report.Allowance) {
 	const name = "maximum-am-resource-percent"
 	who := row.Path + onLabel(row.Label)
 	if row.AMs > 1 {
 		who = "each user of " + who
 	}
-	a.Warnf(a.p.Source(a.tree.Key(q, row.Label, name), a.tree.Key(q, "", name), hierarchy.Prefix+name, a.tree.Key(q, row.Label, "capacity")), "one-am",
+	a.Warnf(a.p.Source(a.tree.Key(q, row.Label, name), a.tree.Key(q, "", name), config.Prefix+name, a.tree.Key(q, row.Label, "capacity")), "one-am",
 		"%s can run only one app at a time with AMs of %s, and the others stay ACCEPTED; raise %s", who, a.sim.Plan.Types[:a.calc.Counted()].Format(a.am), name)
 }
 
@@ -130,7 +130,7 @@ func (a *adviser) reviewLabels() {
 			continue
 		}
 		label := a.sim.Plan.Partitions[partition].Label
-		a.Warnf(a.p.Source(hierarchy.Prefix+"root.queues"), "label-no-capacity",
+		a.Warnf(a.p.Source(config.Prefix+"root.queues"), "label-no-capacity",
 			"no queue has capacity on label %s, so an app that asks for it never runs; set accessible-node-labels.%[1]s.capacity for root and for the queues below it", label)
 	}
 }
@@ -140,9 +140,9 @@ func (a *adviser) reviewCalculator() {
 	if a.calc.Dominant {
 		return
 	}
-	const key, cure = hierarchy.Prefix + "resource-calculator", "the default calculator counts only memory; set %s to org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
+	const key, cure = config.Prefix + "resource-calculator", "the default calculator counts only memory; set %s to org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
 	for _, name := range a.p.Names() {
-		if strings.HasPrefix(name, hierarchy.Prefix) && strings.HasSuffix(name, "capacity") && strings.Contains(a.p.String(name, ""), "vcores") ||
+		if strings.HasPrefix(name, config.Prefix) && strings.HasSuffix(name, "capacity") && strings.Contains(a.p.String(name, ""), "vcores") ||
 			name == yarn.MinVCoresKey && a.p.Int(name, 1) > 1 {
 			a.Warnf(a.p.Source(name), "cpu-ignored", "the vcores in %s limit nothing, as "+cure, name, key)
 			return

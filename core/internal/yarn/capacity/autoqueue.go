@@ -3,7 +3,7 @@ package capacity
 import (
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 )
 
 // tendAutoQueues runs queueExpiryTask or queueManagementTask.
@@ -26,13 +26,13 @@ func (s *Scheduler) setAutoQueueMonitors() {
 }
 
 // follow catches up with a queue that has been created or removed somewhere under top.
-func (s *Scheduler) follow(top *hierarchy.Queue) {
+func (s *Scheduler) follow(top *config.Queue) {
 	q := s.queues[top.Path]
 	s.mirror(top, q.parent)
 	s.applyQuotas(q, s.sim.Total)
 }
 
-// load implements hierarchy.Load.
+// load implements config.Load.
 type load struct{ s *Scheduler }
 
 func (l load) Apps(path string) int {

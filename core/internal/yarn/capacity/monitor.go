@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
@@ -22,7 +22,7 @@ func (s *Scheduler) setPreemption(options preemption.Options) {
 }
 
 // Queue implements preemption.Scheduler.
-func (s *Scheduler) Queue(conf *hierarchy.Queue) preemption.Queue {
+func (s *Scheduler) Queue(conf *config.Queue) preemption.Queue {
 	return monitored{s, s.queues[conf.Path]}
 }
 

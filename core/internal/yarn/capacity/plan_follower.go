@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
@@ -29,7 +29,7 @@ func (s *Scheduler) PlanPath(name string) string { return s.tree.Describe(name).
 
 // PlanTerms implements reservation.Scheduler.
 func (s *Scheduler) PlanTerms(path string, findings *finding.List) reservation.Terms {
-	p, own := s.accepted.Reporting(findings), hierarchy.Prefix+path+"."
+	p, own := s.accepted.Reporting(findings), config.Prefix+path+"."
 	class := func(setting string) reservation.Class {
 		name, _ := p.Lookup(own + setting)
 		return reservation.Class{Name: name, Source: p.Source(own + setting)}
@@ -77,7 +77,7 @@ func (p planQueue) Mended() string {
 }
 
 // DefaultChild is named after the whole path, so the follower's first pass replaces the one that the queue was made with.
-func (p planQueue) DefaultChild() string { return p.conf.Path + hierarchy.DefaultSuffix }
+func (p planQueue) DefaultChild() string { return p.conf.Path + config.DefaultSuffix }
 
 func (p planQueue) Children() []reservation.Child {
 	children := make([]reservation.Child, len(p.conf.Children))
@@ -145,10 +145,10 @@ func (s *Scheduler) enterPlan(sub *submission) *sim.Refusal {
 	if booked == nil {
 		asked := sub.name
 		if sub.name = s.insidePlan(asked); s.tree.Find(sub.name) == nil && !plan.Parent.CreatesFlexibly() && !plan.Parent.ManagesLeaves() {
-			i := slices.IndexFunc(plan.Children, func(q *hierarchy.Queue) bool { return strings.HasSuffix(q.Name(), hierarchy.DefaultSuffix) })
+			i := slices.IndexFunc(plan.Children, func(q *config.Queue) bool { return strings.HasSuffix(q.Name(), config.DefaultSuffix) })
 			if i >= 0 {
 				return sim.Refuse(report.UnknownQueue, "YARN sends an app with no reservation from %s to %s, which is no queue; name the queue %s",
-					asked, sub.name, strings.TrimSuffix(plan.Children[i].Name(), hierarchy.DefaultSuffix))
+					asked, sub.name, strings.TrimSuffix(plan.Children[i].Name(), config.DefaultSuffix))
 			}
 		}
 		return nil
@@ -167,7 +167,7 @@ func (s *Scheduler) enterPlan(sub *submission) *sim.Refusal {
 // insidePlan names a reservable queue's leaf for apps with no reservation. YARN adds the suffix to the name as it is spelt.
 func (s *Scheduler) insidePlan(name string) string {
 	if plan := s.tree.Find(name); plan != nil && plan.Reservable {
-		return name + hierarchy.DefaultSuffix
+		return name + config.DefaultSuffix
 	}
 	return name
 }

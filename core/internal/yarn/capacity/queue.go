@@ -5,7 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
@@ -13,7 +13,7 @@ import (
 type queue struct {
 	rebuff rebuff
 
-	conf     *hierarchy.Queue
+	conf     *config.Queue
 	books    *cluster.Queue
 	parent   *queue
 	children []*queue
@@ -57,7 +57,7 @@ func (q *queue) walk(visit func(*queue)) {
 // The quotas follow in applyQuotas.
 func (s *Scheduler) mirrorTree() { s.root = s.mirror(s.tree.Root, nil) }
 
-func (s *Scheduler) mirror(conf *hierarchy.Queue, parent *queue) *queue {
+func (s *Scheduler) mirror(conf *config.Queue, parent *queue) *queue {
 	q := s.queues[conf.Path]
 	if q == nil {
 		q = &queue{parent: parent, lanes: make([]lane, len(conf.Quotas)), leafUsers: newLeafUsers()}

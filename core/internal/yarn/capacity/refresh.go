@@ -5,7 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
@@ -33,8 +33,8 @@ func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 	before, p := s.tree, s.accepted.Overlay(change.Config, &findings)
 	next, reach := before.Reload(p, load{s})
 	s.switchTo(next, reach)
-	if reach != hierarchy.Complete {
-		if reach != hierarchy.NotStarted {
+	if reach != config.Complete {
+		if reach != config.NotStarted {
 			s.switchTo(s.tree.Undo(load{s}))
 		}
 		return s.refusal(before, &findings)
@@ -51,7 +51,7 @@ func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 		// A monitor that is already running finds the fault only at its rounds, each of which then fails.
 		monitor = preemption.Options{Lazy: monitor.Lazy}
 	}
-	hierarchy.WarnOfRestart(s.accepted.Reporting(&finding.List{}), p)
+	config.WarnOfRestart(s.accepted.Reporting(&finding.List{}), p)
 	s.tree.Review(p)
 	for _, f := range findings.All() {
 		if f.Severity == report.Error {
@@ -66,7 +66,7 @@ func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 	return nil
 }
 
-func (s *Scheduler) refusal(before *hierarchy.Tree, findings *finding.List) error {
+func (s *Scheduler) refusal(before *config.Tree, findings *finding.List) error {
 	refusal := &RefreshError{}
 	for _, f := range findings.All() {
 		if f.Severity == report.Error {
@@ -80,8 +80,8 @@ func (s *Scheduler) refusal(before *hierarchy.Tree, findings *finding.List) erro
 }
 
 // switchTo follows a refresh as far as it got.
-func (s *Scheduler) switchTo(tree *hierarchy.Tree, reach hierarchy.Reach) {
-	if reach < hierarchy.SomeQueues {
+func (s *Scheduler) switchTo(tree *config.Tree, reach config.Reach) {
+	if reach < config.SomeQueues {
 		return
 	}
 	// Each leaf that it reached has a new ordering policy, which does not know whose places were out of date.
@@ -95,7 +95,7 @@ func (s *Scheduler) switchTo(tree *hierarchy.Tree, reach hierarchy.Reach) {
 		q.resized = nil
 	})
 	s.tree = tree
-	if s.mirrorTree(); reach == hierarchy.SomeQueues {
+	if s.mirrorTree(); reach == config.SomeQueues {
 		s.root.walk(s.publishQuotas)
 	} else {
 		s.applyQuotas(s.root, s.sim.Total)

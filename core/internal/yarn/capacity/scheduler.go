@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
@@ -19,7 +19,7 @@ import (
 // Scheduler implements sim.Scheduler.
 type Scheduler struct {
 	sim  *sim.Sim
-	tree *hierarchy.Tree
+	tree *config.Tree
 	calc yarn.Calculator
 	// accepted is the last configuration that was not refused.
 	accepted *props.Set `checkpoint:"share"`
@@ -56,7 +56,7 @@ const (
 // New builds the queues. It returns nil if the real scheduler would refuse the
 // configuration, and p's findings then say why.
 func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
-	tree := hierarchy.New(p, settings, s.Plan.Labels())
+	tree := config.New(p, settings, s.Plan.Labels())
 	if tree == nil {
 		return nil
 	}

@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
@@ -23,7 +23,7 @@ func (s *Scheduler) Shape(simApp *cluster.App, stage *workload.Stage) (cluster.S
 // shape checks an ask against a queue, or against the cluster alone if that is
 // nil. Rounding is capped by the cluster's maximum allocation and not the
 // queue's, so a container can come out a little above the queue's.
-func (s *Scheduler) shape(q *hierarchy.Queue, stage *workload.Stage, label string) (cluster.Shape, *sim.Refusal) {
+func (s *Scheduler) shape(q *config.Queue, stage *workload.Stage, label string) (cluster.Shape, *sim.Refusal) {
 	maximum := s.maxAllocation(q)
 	if refusal := yarn.CheckSize(s.sim, stage, &maximum); refusal != nil {
 		return cluster.Shape{}, refusal
@@ -37,7 +37,7 @@ func (s *Scheduler) shape(q *hierarchy.Queue, stage *workload.Stage, label strin
 }
 
 // partition finds that of an ask's label or, if it names none, of the queue's default.
-func (s *Scheduler) partition(q *hierarchy.Queue, label string) (int, *sim.Refusal) {
+func (s *Scheduler) partition(q *config.Queue, label string) (int, *sim.Refusal) {
 	asks := "it asks for label"
 	if q != nil && label == "" {
 		label, asks = q.DefaultLabel, "its queue's default label is"
@@ -57,7 +57,7 @@ func (s *Scheduler) normalize(ask *resource.Vector, maximum resource.Vector) res
 }
 
 // maxAllocation is the cluster's, cut down to the queue's if that is a leaf.
-func (s *Scheduler) maxAllocation(q *hierarchy.Queue) resource.Vector {
+func (s *Scheduler) maxAllocation(q *config.Queue) resource.Vector {
 	maximum := s.tree.Settings.ClusterMaxAllocation(s.sim)
 	if q != nil && q.Leaf {
 		return resource.Min(maximum, q.MaxAllocation)

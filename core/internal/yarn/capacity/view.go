@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/rest"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
@@ -67,11 +67,11 @@ func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *
 	due := q.conf.ViewOn(label)
 	due.EffectiveMinResource, due.EffectiveMaxResource = view(quota.Min), view(quota.Max)
 	if q.conf.Leaf {
-		due.MaxAMLimitPercentage = hierarchy.Percent(quota.AMFraction)
+		due.MaxAMLimitPercentage = config.Percent(quota.AMFraction)
 	}
 	if !total.IsZero() {
-		due.UsedCapacity = hierarchy.Percent(s.usedCapacity(q, partition))
-		due.AbsoluteUsedCapacity = hierarchy.Percent(min(s.calc.Divide(total, &book.Used, total), 1))
+		due.UsedCapacity = config.Percent(s.usedCapacity(q, partition))
+		due.AbsoluteUsedCapacity = config.Percent(min(s.calc.Divide(total, &book.Used, total), 1))
 	}
 	info.Capacities.ByPartition = append(info.Capacities.ByPartition, due)
 	held := yarnview.PartitionResourcesInfo{PartitionName: label, Used: view(book.Used), Reserved: view(book.Reserved), Pending: view(resource.Sum(book.Pending, lane.leaked))}
@@ -93,7 +93,7 @@ func (s *Scheduler) viewUsers(q *queue) *yarnview.UsersInfo {
 		}
 		users = append(users, yarnview.UserInfo{
 			Username: u.name, ResourcesUsed: s.viewOf(used), AMResourceUsed: s.viewOf(u.lanes[0].amUsed),
-			NumPendingApplications: u.pendingApps, NumActiveApplications: u.activeApps, UserWeight: hierarchy.Decimal(u.weight),
+			NumPendingApplications: u.pendingApps, NumActiveApplications: u.activeApps, UserWeight: config.Decimal(u.weight),
 		})
 	}
 	if users == nil {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
@@ -41,7 +41,7 @@ func (s *Scheduler) Why(simApp *cluster.App) sim.Refusal {
 }
 
 // lacksCapacity holds for a label that a queue may use, and on which it has been given nothing.
-func lacksCapacity(quota *hierarchy.Quota) bool {
+func lacksCapacity(quota *config.Quota) bool {
 	return quota.Accessible && quota.Capacity == 0 && quota.Max.IsZero()
 }
 

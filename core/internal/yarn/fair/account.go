@@ -13,7 +13,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -23,21 +23,21 @@ type ledger struct {
 	*diagnose.Case
 	s    *Scheduler
 	p    *props.Set
-	file *allocation.Document
+	file *config.Document
 	// leaf is the app's queue or, if that does not exist, the nearest above it.
 	leaf *queue
 }
 
 // Account implements diagnose.Accountant.
 func (s *Scheduler) Account(c *diagnose.Case) {
-	l := &ledger{Case: c, s: s, p: props.New(s.config, &finding.List{}), file: allocation.Open(s.text)}
+	l := &ledger{Case: c, s: s, p: props.New(s.config, &finding.List{}), file: config.Open(s.text)}
 	c.MinAllocation = s.settings.MinAllocation
 	path := c.Queue
 	if c.App.State == report.Rejected {
-		path, _ = s.place(cmp.Or(path, allocation.DefaultQueue), c.User)
+		path, _ = s.place(cmp.Or(path, config.DefaultQueue), c.User)
 	}
 	for path != "" && s.queues[path] == nil {
-		path = allocation.ParentOf(path)
+		path = config.ParentOf(path)
 	}
 	l.leaf = cmp.Or(s.queues[path], s.root)
 
@@ -156,7 +156,7 @@ func (l *ledger) runningApps() {
 		yarn.AccountForSlots(l.Case, l.s.sim, diagnosis.Element, l.setting(q, name, "queueMaxAppsDefault", limit))
 		return
 	}
-	own, isOwn := l.file.Setting(allocation.UserOwner(l.User.Name), name, limit)
+	own, isOwn := l.file.Setting(config.UserOwner(l.User.Name), name, limit)
 	if general, _ := l.file.Setting("", "userMaxAppsDefault", limit); isOwn {
 		l.Cite(own)
 	} else {
@@ -167,7 +167,7 @@ func (l *ledger) runningApps() {
 
 // offerAllSlots raises every limit on running apps that could have held the app back.
 func (l *ledger) offerAllSlots() {
-	for _, key := range [][2]string{{allocation.UserOwner(l.User.Name), "maxRunningApps"}, {"", "userMaxAppsDefault"}, {"", "queueMaxAppsDefault"}} {
+	for _, key := range [][2]string{{config.UserOwner(l.User.Name), "maxRunningApps"}, {"", "userMaxAppsDefault"}, {"", "queueMaxAppsDefault"}} {
 		if setting, found := l.file.Setting(key[0], key[1], ""); found {
 			l.Cite(setting)
 		}

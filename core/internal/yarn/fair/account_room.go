@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 )
 
 // competition covers an app that no limit stops, and for which others leave no room.
@@ -39,7 +39,7 @@ func (l *ledger) competitionBelow(top *queue) {
 		l.offerWeight()
 		l.offerCap(l.furthestOverShare(top, func(q *queue) bool { return q.conf.Declared }))
 	}
-	if leaf.policy == allocation.FIFO && leaf.conf.Declared && len(leaf.runnable) > 1 {
+	if leaf.policy == config.FIFO && leaf.conf.Declared && len(leaf.runnable) > 1 {
 		l.Offer(diagnosis.Switch(diagnosis.Element.Set(l.setting(leaf, "schedulingPolicy", "", "fifo"), "fair")))
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -16,14 +16,14 @@ import (
 // Submit implements sim.Scheduler.
 func (s *Scheduler) Submit(simApp *cluster.App) (admission sim.Admission, refusal *sim.Refusal) {
 	spec, user := simApp.Spec, &s.sim.Plan.Users[simApp.Spec.User]
-	asked := cmp.Or(spec.Queue, allocation.DefaultQueue)
+	asked := cmp.Or(spec.Queue, config.DefaultQueue)
 	path, refusal := s.place(asked, user)
 	if refusal != nil {
 		return admission, refusal
 	}
 	// YARN keeps the app's own spelling if it differs from the rule's only in case.
 	if strings.EqualFold(asked, path) {
-		path = allocation.Rooted(asked)
+		path = config.Rooted(asked)
 	}
 	if spec.AM != nil {
 		// A queue that is yet to be made refuses no AM for its size, but later cuts it down.
@@ -51,7 +51,7 @@ func (s *Scheduler) Submit(simApp *cluster.App) (admission sim.Admission, refusa
 func (s *Scheduler) enter(path string, simApp *cluster.App, user *workload.User) (*queue, *sim.Refusal) {
 	existing := path
 	for s.queues[existing] == nil {
-		existing = allocation.ParentOf(existing)
+		existing = config.ParentOf(existing)
 	}
 	if s.settings.ACLsEnabled && !s.maySubmit(user, existing) {
 		return nil, denial(user, path)
@@ -92,7 +92,7 @@ func denial(user *workload.User, path string) *sim.Refusal {
 }
 
 func (s *Scheduler) maySubmit(user *workload.User, path string) bool {
-	for ; path != ""; path = allocation.ParentOf(path) {
+	for ; path != ""; path = config.ParentOf(path) {
 		if conf := s.acls[path].Queue; conf != nil && (conf.Submit.Allows(user) || conf.Administer.Allows(user)) {
 			return true
 		}

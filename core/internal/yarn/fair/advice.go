@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/diagnose"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -20,14 +20,14 @@ import (
 type adviser struct {
 	*Scheduler
 	*diagnose.Advice
-	doc *allocation.Document
+	doc *config.Document
 	am  resource.Vector
 }
 
 // Advise implements diagnose.Adviser.
 func (s *Scheduler) Advise(am *resource.Vector, advice *diagnose.Advice) (allowances []report.Allowance) {
 	size := yarn.Calculator{Dominant: true, Types: s.types}.Normalize(am, &s.settings.MinAllocation, &s.settings.MaxAllocation, &s.options.increment)
-	a := &adviser{s, advice, allocation.Open(s.text), size}
+	a := &adviser{s, advice, config.Open(s.text), size}
 	var visit func(q *queue, reach resource.Vector, slots int)
 	visit = func(q *queue, reach resource.Vector, slots int) {
 		reach, slots = resource.Min(reach, q.max), min(slots, q.slots.Limit)
@@ -85,7 +85,7 @@ func (a *adviser) allowance(q *queue, reach resource.Vector, slots int) report.A
 		at, _, _ = a.written(q, "maxAMShare", "queueMaxAMShareDefault")
 		a.Warnf(at, "one-am", "%s can run %s with AMs of %s, even on an idle cluster, and the others stay ACCEPTED; raise maxAMShare or its maximum",
 			q.path, [...]string{"no app", "only one app at a time"}[row.AMs], types.Format(a.am))
-	case q.parent.policy == allocation.DRF && q.steady[resource.Memory] > 0 && q.steady[resource.VCores] == 0:
+	case q.parent.policy == config.DRF && q.steady[resource.Memory] > 0 && q.steady[resource.VCores] == 0:
 		at, _, _ = a.written(q, "weight", "")
 		a.Warnf(at, "zero-vcores", "the steady share of %s comes to 0 of the %d vcores, so it is due none on a busy cluster", q.path, vcores)
 	}
@@ -94,7 +94,7 @@ func (a *adviser) allowance(q *queue, reach resource.Vector, slots int) report.A
 
 // reviewRootSlots covers the default that the root, being a queue, takes too.
 func (a *adviser) reviewRootSlots() {
-	if _, isOwn := a.doc.Setting(allocation.Root, "maxRunningApps", ""); isOwn || a.root.slots.Limit == math.MaxInt32 {
+	if _, isOwn := a.doc.Setting(config.Root, "maxRunningApps", ""); isOwn || a.root.slots.Limit == math.MaxInt32 {
 		return
 	}
 	at, limit, _ := a.written(a.root, "maxRunningApps", "queueMaxAppsDefault")

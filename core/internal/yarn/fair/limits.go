@@ -6,14 +6,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
 func (s *Scheduler) free() resource.Vector { return resource.Diff(s.sim.Total, s.root.used) }
 
-func (q *queue) limitsAMs() bool { return allocation.LimitsAMs(q.conf.MaxAMShare) }
+func (q *queue) limitsAMs() bool { return config.LimitsAMs(q.conf.MaxAMShare) }
 
 // amLimit is a part of the leaf's share or, in a resource of which it has no share,
 // of what is free. So under the fair policy, the limit on vcores falls as the cluster fills.

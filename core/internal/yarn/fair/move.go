@@ -6,18 +6,18 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // Move implements sim.Scheduler. As in YARN, the app's AM is taken off the old
 // leaf's AM usage and not added to the new one's, from which it is taken again at the end.
 func (s *Scheduler) Move(simApp *cluster.App, name string) error {
-	a, to := s.apps[simApp.Index], s.queues[s.insideReservable(allocation.Rooted(name))]
+	a, to := s.apps[simApp.Index], s.queues[s.insideReservable(config.Rooted(name))]
 	if to == nil || !to.isLeaf {
 		return fmt.Errorf("%q names no leaf queue", name)
 	}
-	if user := &s.sim.Plan.Users[a.Spec.User]; s.settings.ACLsEnabled && !s.maySubmit(user, allocation.Rooted(name)) {
+	if user := &s.sim.Plan.Users[a.Spec.User]; s.settings.ACLsEnabled && !s.maySubmit(user, config.Rooted(name)) {
 		return denial(user, to.path)
 	}
 	err := s.transfer(a, to)

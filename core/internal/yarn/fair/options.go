@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -23,7 +23,7 @@ type options struct {
 	// updateIntervalMs is zero if there are no updates.
 	updateIntervalMs int64
 	increment        resource.Vector
-	impliedRules     []allocation.Rule
+	impliedRules     []config.Rule
 	sizeBasedWeight  bool
 
 	assignMultiple, dynamicMaxAssign bool
@@ -52,7 +52,7 @@ func readOptions(p *props.Set, types resource.Types) *options {
 	o := &options{
 		updateIntervalMs: readUpdateInterval(p),
 		increment:        readIncrement(p, types),
-		impliedRules:     allocation.ImpliedRules(p.Bool(prefix+"user-as-default-queue", true), p.Bool(prefix+"allow-undeclared-pools", true)),
+		impliedRules:     config.ImpliedRules(p.Bool(prefix+"user-as-default-queue", true), p.Bool(prefix+"allow-undeclared-pools", true)),
 		sizeBasedWeight:  p.Bool(prefix+"sizebasedweight", false),
 		assignMultiple:   p.Bool(prefix+"assignmultiple", false),
 		dynamicMaxAssign: p.Bool(prefix+"dynamic.max.assign", true),

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/workload"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
@@ -20,30 +20,30 @@ func (s *Scheduler) place(asked string, user *workload.User) (string, *sim.Refus
 }
 
 // follow returns the path that one rule names, or nothing if it passes.
-func (s *Scheduler) follow(rule *allocation.Rule, asked string, user *workload.User) (string, *sim.Refusal) {
+func (s *Scheduler) follow(rule *config.Rule, asked string, user *workload.User) (string, *sim.Refusal) {
 	var names []string
 	switch rule.Kind {
-	case allocation.Specified:
-		if !allocation.IsWellFormed(asked) {
+	case config.Specified:
+		if !config.IsWellFormed(asked) {
 			return "", sim.Refuse(report.PlacementRule, "the queue name %q starts or ends with a dot or a space", asked)
-		} else if asked != allocation.DefaultQueue {
+		} else if asked != config.DefaultQueue {
 			names = []string{asked}
 		}
-	case allocation.Default:
+	case config.Default:
 		names = []string{rule.Queue}
-	case allocation.User:
+	case config.User:
 		names = []string{queueName(user.Name)}
-	case allocation.PrimaryGroup, allocation.SecondaryGroup:
+	case config.PrimaryGroup, config.SecondaryGroup:
 		if len(user.Groups) == 0 {
 			return "", sim.Refuse(report.PlacementRule, "the %s rule fails, as %s is in no group", rule.Kind, user.Name)
 		}
 		// Despite its name, the rule for secondary groups starts with the primary one.
 		for _, group := range user.Groups {
-			if names = append(names, queueName(group)); rule.Kind == allocation.PrimaryGroup {
+			if names = append(names, queueName(group)); rule.Kind == config.PrimaryGroup {
 				break
 			}
 		}
-	case allocation.Reject:
+	case config.Reject:
 	}
 
 	under := ""
@@ -55,8 +55,8 @@ func (s *Scheduler) follow(rule *allocation.Rule, asked string, user *workload.U
 		under = parent + "."
 	}
 	for _, name := range names {
-		path := allocation.Rooted(under + name)
-		if q := s.queues[path]; q != nil && !q.dynamic || rule.Create && rule.Kind != allocation.SecondaryGroup {
+		path := config.Rooted(under + name)
+		if q := s.queues[path]; q != nil && !q.dynamic || rule.Create && rule.Kind != config.SecondaryGroup {
 			return path, nil
 		}
 	}

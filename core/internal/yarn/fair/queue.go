@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 )
 
 // queue is a parent or a leaf.
@@ -21,11 +21,11 @@ type queue struct {
 	// books is nil until the queue is published.
 	books *cluster.Queue
 
-	conf *allocation.Queue `checkpoint:"share"`
+	conf *config.Queue `checkpoint:"share"`
 	// policy is the conf's, unless the tree could not take that.
-	policy allocation.Policy
+	policy config.Policy
 	// cap is the conf's maximum or the parent's for its children, and max what it comes to.
-	cap *allocation.Amount `checkpoint:"share"`
+	cap *config.Amount `checkpoint:"share"`
 	max resource.Vector
 	tolerance
 
@@ -110,13 +110,13 @@ func (s *Scheduler) configure(q *queue) {
 	q.conf, q.cap, q.slots.Limit = conf, &conf.Max, conf.MaxRunningApps
 	q.tolerance = tolerance{conf.MinShareTimeoutMs, conf.FairShareTimeoutMs, conf.FairShareThreshold, conf.Protected}
 	if parent := q.parent; parent != nil {
-		if q.minShareTimeoutMs == allocation.Inherit {
+		if q.minShareTimeoutMs == config.Inherit {
 			q.minShareTimeoutMs = parent.minShareTimeoutMs
 		}
-		if q.fairShareTimeoutMs == allocation.Inherit {
+		if q.fairShareTimeoutMs == config.Inherit {
 			q.fairShareTimeoutMs = parent.fairShareTimeoutMs
 		}
-		if q.fairShareThreshold == allocation.Inherit {
+		if q.fairShareThreshold == config.Inherit {
 			q.fairShareThreshold = parent.fairShareThreshold
 		}
 		q.protected = q.protected || parent.protected

@@ -6,7 +6,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 )
 
 // rank is a queue's or an app's place among its siblings: the first key that
@@ -39,13 +39,13 @@ type standing struct {
 	weight                float32
 }
 
-func (s *Scheduler) setRank(r *rank, policy allocation.Policy, of standing) {
+func (s *Scheduler) setRank(r *rank, policy config.Policy, of standing) {
 	switch policy {
-	case allocation.Fair:
+	case config.Fair:
 		r.byMemory(of)
-	case allocation.DRF:
+	case config.DRF:
 		r.byDominantResource(of, s.sim.Total[:s.types])
-	case allocation.FIFO:
+	case config.FIFO:
 		r.count = 0
 	}
 	r.hasNaN = false

@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -24,7 +24,7 @@ func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 
 	var findings finding.List
 	text := cmp.Or(change.Allocations, s.text)
-	file, rules := allocation.Read(text, s.settings.Types, s.options.impliedRules, &findings)
+	file, rules := config.Read(text, s.settings.Types, s.options.impliedRules, &findings)
 	if rules != nil {
 		s.rules = rules
 	}
@@ -65,10 +65,10 @@ func (s *Scheduler) refreshProperties(change scenario.Config) {
 }
 
 // adopt reshapes the tree after a file. Like YARN, it does what it can and carries on.
-func (s *Scheduler) adopt(file *allocation.File) error {
+func (s *Scheduler) adopt(file *config.File) error {
 	old := s.file
 	s.file = file
-	s.acls[allocation.Root] = declaration{file.Queue(allocation.Root)}
+	s.acls[config.Root] = declaration{file.Queue(config.Root)}
 	for _, path := range file.Paths {
 		s.acls[path] = declaration{file.Queue(path)}
 	}
@@ -121,7 +121,7 @@ func (s *Scheduler) adoptPolicies(q *queue) bool {
 }
 
 func (s *Scheduler) declare(name string, isLeaf bool) {
-	path, source := allocation.Rooted(name), s.file.Queue(name).Source
+	path, source := config.Rooted(name), s.file.Queue(name).Source
 	if obstacle := s.obstacle(path, isLeaf); obstacle != nil {
 		if !obstacle.isEmpty() {
 			s.sim.Findings.Warnf(source, "queue-delayed", "%s is not made until the apps in %s have ended", path, obstacle.path)
@@ -139,7 +139,7 @@ func (s *Scheduler) declare(name string, isLeaf bool) {
 
 // retire turns the queues that are no longer declared into dynamic ones. At one
 // that does not exist, YARN fails and leaves the rest of the reload undone.
-func (s *Scheduler) retire(old *allocation.File) error {
+func (s *Scheduler) retire(old *config.File) error {
 	names := slices.Concat(hashOrder(old.Leaves), hashOrder(old.Parents))
 	for _, name := range hashOrder(names) {
 		if s.file.Queue(name).Declared {

@@ -13,7 +13,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -30,8 +30,8 @@ type Scheduler struct {
 	// config and text are what a refresh is laid over.
 	config scenario.Config       `checkpoint:"share"`
 	text   *scenario.Allocations `checkpoint:"share"`
-	file   *allocation.File      `checkpoint:"share"`
-	rules  []allocation.Rule     `checkpoint:"share"`
+	file   *config.File          `checkpoint:"share"`
+	rules  []config.Rule         `checkpoint:"share"`
 	// acls holds each path's last declaration, whose ACLs outlive it.
 	acls map[string]declaration
 
@@ -64,7 +64,7 @@ type Scheduler struct {
 }
 
 type declaration struct {
-	*allocation.Queue `checkpoint:"share"`
+	*config.Queue `checkpoint:"share"`
 }
 
 // The periodic tasks, in the order in which they run when they fall due together.
@@ -87,7 +87,7 @@ func New(run *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Scenar
 		config: sc.Config, text: sc.Allocations,
 		acls: map[string]declaration{}, queues: map[string]*queue{}, users: map[int]*yarn.Slots[*app]{},
 	}
-	s.file, s.rules = allocation.Read(s.text, settings.Types, s.options.impliedRules, p.Findings)
+	s.file, s.rules = config.Read(s.text, settings.Types, s.options.impliedRules, p.Findings)
 	if p.Findings.Failed() {
 		return nil
 	}
@@ -100,7 +100,7 @@ func New(run *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Scenar
 	run.Timers.Every(sweepTask, sweepIntervalMs)
 	s.wakePasses()
 
-	s.root = s.newQueue(nil, allocation.Root, false)
+	s.root = s.newQueue(nil, config.Root, false)
 	s.root.dynamic = false
 	_ = s.adopt(s.file) // only dropping a queue can fail
 	s.warnOfIdlePreemption(p)
@@ -118,7 +118,7 @@ func (s *Scheduler) UsableLeaves() (paths []string) {
 		}
 	}
 	if paths == nil {
-		return []string{allocation.DefaultQueue}
+		return []string{config.DefaultQueue}
 	}
 	return paths
 }
@@ -145,5 +145,5 @@ func (s *Scheduler) fits(small, big *resource.Vector) bool {
 
 // calculator is how a queue's policy compares resources.
 func (s *Scheduler) calculator(q *queue) yarn.Calculator {
-	return yarn.Calculator{Dominant: q.policy == allocation.DRF, Types: s.types}
+	return yarn.Calculator{Dominant: q.policy == config.DRF, Types: s.types}
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 )
 
 // claim is that of a number of equal parties on one resource. Each gets the share.
@@ -124,7 +124,7 @@ func (s *Scheduler) divideLeaf(q *queue) {
 		s.divideByUser(q)
 		return
 	}
-	if q.policy == allocation.FIFO {
+	if q.policy == config.FIFO {
 		oldest := q.runnable[0]
 		for _, a := range q.runnable {
 			if a.AttemptMs < oldest.AttemptMs {

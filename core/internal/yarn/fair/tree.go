@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 )
 
-func (s *Scheduler) find(name string) *queue { return s.queues[allocation.Rooted(name)] }
+func (s *Scheduler) find(name string) *queue { return s.queues[config.Rooted(name)] }
 
 func (s *Scheduler) newQueue(parent *queue, path string, isLeaf bool) *queue {
 	q := &queue{path: path, parent: parent, isLeaf: isLeaf, dynamic: true, policy: s.file.Queue(path).Policy}
@@ -36,12 +36,12 @@ func (s *Scheduler) ensure(path string, isLeaf bool) (*queue, error) {
 		return q, nil
 	}
 	names := strings.Split(path, ".")
-	if slices.ContainsFunc(names, func(name string) bool { return name == "" || !allocation.IsWellFormed(name) }) {
+	if slices.ContainsFunc(names, func(name string) bool { return name == "" || !config.IsWellFormed(name) }) {
 		return nil, fmt.Errorf("a part of %q is empty, or starts or ends with a space", path)
 	} else if len(names) > maxDepth {
 		return nil, fmt.Errorf("it would be more than %d queues deep", maxDepth)
 	}
-	parent, err := s.ensure(allocation.ParentOf(path), false)
+	parent, err := s.ensure(config.ParentOf(path), false)
 	switch policy := s.file.Queue(path).Policy; {
 	case err != nil:
 		return nil, err
@@ -49,7 +49,7 @@ func (s *Scheduler) ensure(path string, isLeaf bool) (*queue, error) {
 		return nil, fmt.Errorf("%s is a leaf", parent.path)
 	case !parent.policy.Allows(policy):
 		return nil, fmt.Errorf("the policy of %s is %v, which cannot stand under the %v of %s", path, policy, parent.policy, parent.path)
-	case !isLeaf && policy == allocation.FIFO:
+	case !isLeaf && policy == config.FIFO:
 		return nil, fmt.Errorf("the policy of %s is fifo, which is for leaves only", path)
 	}
 	return s.newQueue(parent, path, isLeaf), nil
@@ -81,13 +81,13 @@ type blockedQueue struct {
 // obstacle returns the queue that must go before one of that path and kind can be made.
 func (s *Scheduler) obstacle(path string, isLeaf bool) *queue {
 	// YARN makes no room under root.default, which once could not be removed.
-	if path == allocation.Root || strings.HasPrefix(path, "root.default.") {
+	if path == config.Root || strings.HasPrefix(path, "root.default.") {
 		return nil
 	}
 	if q := s.queues[path]; q != nil && q.isLeaf != isLeaf {
 		return q
 	}
-	for path = allocation.ParentOf(path); path != ""; path = allocation.ParentOf(path) {
+	for path = config.ParentOf(path); path != ""; path = config.ParentOf(path) {
 		if q := s.queues[path]; q != nil && q.isLeaf {
 			return q
 		}
@@ -99,7 +99,7 @@ func (s *Scheduler) obstacle(path string, isLeaf bool) *queue {
 func (s *Scheduler) sweep() {
 	s.prune(s.root)
 	s.blocked = slices.DeleteFunc(s.blocked, func(b blockedQueue) (settled bool) {
-		path := allocation.Rooted(b.name)
+		path := config.Rooted(b.name)
 		obstacle := s.obstacle(path, b.isLeaf)
 		if obstacle == nil || !obstacle.isEmpty() {
 			return obstacle == nil

@@ -2,7 +2,7 @@ package fair
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/allocation"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/rest"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
@@ -24,7 +24,7 @@ func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.FairSchedul
 	book, count, view := &q.books.Usage[0], census[q.books], s.viewOf
 	info := yarnview.FairSchedulerQueueInfo{
 		QueueName: q.path, Preemptable: !q.protected, MaxApps: q.slots.Limit,
-		SchedulingPolicy: [...]string{allocation.Fair: "fair", allocation.DRF: "DRF", allocation.FIFO: "FIFO"}[q.policy],
+		SchedulingPolicy: [...]string{config.Fair: "fair", config.DRF: "DRF", config.FIFO: "FIFO"}[q.policy],
 		MinResources:     view(book.Guaranteed), MaxResources: view(resource.Min(q.max, s.sim.Total)), ClusterResources: view(s.sim.Total),
 		UsedResources: view(q.used), ReservedResources: view(standardPart(book.Reserved)), DemandResources: view(standardPart(q.demand)),
 		FairResources: view(q.share), SteadyFairResources: view(q.steady),

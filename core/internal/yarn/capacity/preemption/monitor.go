@@ -9,14 +9,14 @@ import (
 	"maps"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // Scheduler is what the monitor needs to know of the scheduler, and to have it do.
 type Scheduler interface {
-	Queue(q *hierarchy.Queue) Queue
+	Queue(q *config.Queue) Queue
 	// KillableOn sums the node's containers that lazy preemption has condemned.
 	KillableOn(node *cluster.Node) resource.Vector
 	// Condemn makes a container killable. IsCondemned reports whether its queues know that.
@@ -57,7 +57,7 @@ type Monitor struct {
 }
 
 // Round runs the monitor once. It reports whether time alone could make a later round act.
-func (m *Monitor) Round(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler) (waitsOnTime bool) {
+func (m *Monitor) Round(s *sim.Sim, tree *config.Tree, scheduler Scheduler) (waitsOnTime bool) {
 	r := newRound(s, tree, scheduler, &m.Options)
 	r.pickVictims()
 	if m.Options.observeOnly {

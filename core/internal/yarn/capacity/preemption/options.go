@@ -14,7 +14,7 @@ const (
 	priorityPrefix = "yarn.scheduler.capacity.ordering-policy.priority-utilization.underutilized-preemption."
 )
 
-// Options are the cluster-wide settings. Each queue's switches are in its hierarchy.Queue.
+// Options are the cluster-wide settings. Each queue's switches are in its config.Queue.
 type Options struct {
 	Enabled    bool
 	IntervalMs int64

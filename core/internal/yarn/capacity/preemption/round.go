@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
-	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/hierarchy"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
@@ -14,7 +14,7 @@ import (
 // round is one look at the cluster.
 type round struct {
 	sim       *sim.Sim
-	tree      *hierarchy.Tree
+	tree      *config.Tree
 	scheduler Scheduler
 	options   *Options
 	// cluster compares amounts as shares of the whole cluster.
@@ -51,7 +51,7 @@ type victimList struct {
 // branch is a queue, as it stood when the round began.
 type branch struct {
 	Queue
-	conf     *hierarchy.Queue
+	conf     *config.Queue
 	parent   *branch
 	children []*branch
 	// priority counts only under a parent that orders by it.
@@ -79,7 +79,7 @@ type stake struct {
 	users  map[int]*claimant
 }
 
-func newRound(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler, options *Options) *round {
+func newRound(s *sim.Sim, tree *config.Tree, scheduler Scheduler, options *Options) *round {
 	r := &round{
 		sim: s, tree: tree, scheduler: scheduler, options: options,
 		cluster: gauge{tree.Options.Calculator, s.Total}, minAllocation: tree.Settings.MinAllocation,
@@ -91,7 +91,7 @@ func newRound(s *sim.Sim, tree *hierarchy.Tree, scheduler Scheduler, options *Op
 	return r
 }
 
-func (r *round) survey(conf *hierarchy.Queue, parent *branch) (q *branch, leaves []*branch) {
+func (r *round) survey(conf *config.Queue, parent *branch) (q *branch, leaves []*branch) {
 	q = &branch{Queue: r.scheduler.Queue(conf), conf: conf, parent: parent, stakes: make([]stake, len(conf.Quotas))}
 	r.byBooks[q.Usage()] = q
 	if parent != nil && parent.conf.ByPriority {

@@ -1,0 +1,208 @@
+package config
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+)
+
+const (
+	capacitySetting = "capacity"
+	maximumSetting  = "maximum-capacity"
+	maxWeight       = 10_000
+)
+
+// amountsForm is a capacity in resources, such as [memory=10Gi,vcores=4].
+var amountsForm = regexp.MustCompile(`^\[([\w.,\-= /]+)\]\n?$`)
+
+// readCapacities reads each capacity and maximum in all the ways that YARN does,
+// whichever mode is on: as a fraction or a weight, as amounts, and as a vector.
+func (t *Tree) readCapacities(in scope, q *Queue) {
+	t.readFractions(in, q)
+	t.compound(q)
+	for _, s := range q.shares {
+		if s.configured {
+			t.readAmounts(in, q, s)
+			t.readVectors(in, q, s)
+		}
+	}
+	t.readForm(in, q)
+}
+
+func (t *Tree) readFractions(in scope, q *Queue) {
+	for _, s := range q.shares {
+		s.configured, s.capacity, s.maximum, s.absolute, s.absoluteMax, s.weight = false, 0, 0, 0, 0, noWeight
+	}
+	q.unreadable = false
+	amFraction := in.orPreset(q, amPercent, in.Float32(prefix+amPercent, 0.1), 1)
+	for _, label := range append([]string{""}, t.configuredLabels(q)...) {
+		s := t.claim(q, label)
+		s.configured, s.amFraction = true, amFraction
+		if label != "" {
+			s.amFraction = in.Float32(in.key(labelSetting(label, amPercent)), amFraction)
+		}
+		capacityKey, maximumKey := in.key(labelSetting(label, capacitySetting)), in.key(labelSetting(label, maximumSetting))
+		s.weight = readWeight(in, q, capacityKey)
+		s.capacity, s.maximum = readPercent(in, q, capacityKey, 0)/100, 1
+		if label != "" {
+			s.maximum = readPercent(in, q, maximumKey, 100) / 100
+		} else if text, ok := in.Lookup(maximumKey); ok && !isBracketed(text) {
+			// On the default partition alone, -1 means 100 and the range is not checked.
+			if maximum := in.Float32(maximumKey, 100); maximum != -1 {
+				s.maximum = maximum / 100
+			}
+		}
+	}
+}
+
+func isBracketed(text string) bool { return amountsForm.MatchString(text) || isVector(text) }
+
+func readPercent(in scope, q *Queue, key string, fallback float32) float32 {
+	text, ok := in.Lookup(key)
+	if q.Parent == nil {
+		return 100
+	}
+	if !ok || strings.HasSuffix(text, "w") || isBracketed(text) {
+		return fallback
+	}
+	value, ok := props.ParseFloat(text, 32)
+	if !ok {
+		in.Findings.Errorf(in.Source(key), "bad-value", "%s is %q; write a percentage such as 25, a weight such as 2w, or amounts such as [memory=8Gi,vcores=4]", key, text)
+	} else if value < 0 || value > 100 {
+		in.Findings.Errorf(in.Source(key), "capacity-range", "%s is %s, and must be from 0 to 100", key, props.Trim(text))
+	} else {
+		return float32(value)
+	}
+	q.unreadable = true
+	return fallback
+}
+
+func readWeight(in scope, q *Queue, key string) float32 {
+	text, _ := in.Lookup(key)
+	if !strings.HasSuffix(text, "w") {
+		return noWeight
+	}
+	number, _, _ := strings.Cut(text, "w")
+	weight, ok := props.ParseFloat(number, 32)
+	if !ok {
+		in.Findings.Errorf(in.Source(key), "bad-value", "%s is %q, and a weight is a number and a w, such as 2w", key, text)
+	} else if weight < -1e-6 && math.Abs(weight-noWeight) > 1e-6 || weight > maxWeight {
+		in.Findings.Errorf(in.Source(key), "capacity-range", "%s is %s, and a weight must be from 0 to %d", key, props.Trim(text), maxWeight)
+	} else {
+		return float32(weight)
+	}
+	q.unreadable = true
+	return noWeight
+}
+
+func (t *Tree) readAmounts(in scope, q *Queue, s *share) {
+	capacityKey, maximumKey := in.key(labelSetting(s.label, capacitySetting)), in.key(labelSetting(s.label, maximumSetting))
+	s.writtenMin, s.writtenMax = t.amounts(in, q, capacityKey), t.amounts(in, q, maximumKey)
+	exceeds := func(v, limit *resource.Vector) bool {
+		return !limit.IsZero() && t.Options.Calculator.Compare(&t.cluster, v, limit) > 0
+	}
+	format := t.Settings.Types.Format
+	if q.Parent != nil {
+		above := q.Parent.on(s.label).writtenMax
+		if exceeds(&s.writtenMax, &above) {
+			in.Findings.Errorf(in.Source(maximumKey), "maximum-above-parent", "the maximum of %s%s is %s, which is more than its parent's of %s",
+				q.Path, onLabel(s.label), format(s.writtenMax), format(above))
+		}
+		if s.writtenMax.IsZero() && !s.writtenMin.IsZero() {
+			s.writtenMax = above
+		}
+	}
+	if exceeds(&s.writtenMin, &s.writtenMax) {
+		in.Findings.Errorf(in.Source(capacityKey), "capacity-above-maximum", "the capacity of %s%s is %s, which is more than its maximum of %s",
+			q.Path, onLabel(s.label), format(s.writtenMin), format(s.writtenMax))
+	}
+}
+
+// amounts is zero unless the property is in brackets, and gives some memory.
+func (t *Tree) amounts(in scope, q *Queue, key string) (v resource.Vector) {
+	text, _ := in.Lookup(key)
+	match := amountsForm.FindStringSubmatch(text)
+	if match == nil {
+		if t.Options.legacy && isVector(text) {
+			in.Findings.Warnf(in.Source(key), "ignored-value", "%s counts as unset: legacy queue mode takes only amounts in brackets, with no %% and no space outside them; see %s", key, legacyModeKey)
+		}
+		return v
+	}
+	for pair := range strings.SplitSeq(props.Trim(match[1]), ",") {
+		parts := split(pair, "=")
+		if len(parts) < 2 {
+			continue
+		}
+		name := props.Trim(parts[0])
+		number := strings.TrimRightFunc(parts[1], unicode.IsLetter)
+		i, unit := t.Settings.Types.Index(name), parts[1][len(number):]
+		if i < 0 || !resource.IsUnit(unit) {
+			t.warnOfDropped(in, key, name, unit)
+			continue
+		}
+		amount, err := strconv.ParseInt(number, 10, 64)
+		if err == nil && unit != "" {
+			// YARN takes any resource that has a unit to mebi-units, as if it were memory.
+			amount, err = resource.Convert(amount, unit, "Mi")
+		}
+		if v[i] = amount; err != nil {
+			in.Findings.Errorf(in.Source(key), "bad-value", "%s gives %s as %q, and an amount must be a whole number with no space around it", key, name, parts[1])
+			q.unreadable = true
+		}
+	}
+	if v[resource.Memory] == 0 {
+		if t.Options.legacy && !v.IsZero() {
+			in.Findings.Warnf(in.Source(key), "ignored-value", "%s counts as unset, as it gives no memory", key)
+		}
+		return resource.Vector{}
+	}
+	return v
+}
+
+func (t *Tree) warnOfDropped(in scope, key, name, unit string) {
+	if t.Settings.Types.Index(name) < 0 {
+		in.Findings.Warnf(in.Source(key), "ignored-value", "%s names the resource %s, which Hadoop drops; the cluster has %s", key, name, t.typeNames())
+	} else if t.Options.legacy {
+		in.Findings.Warnf(in.Source(key), "ignored-value", "%s gives %s in %q, which is no unit, so Hadoop drops it; write Mi or Gi, for example", key, name, unit)
+	}
+}
+
+func (t *Tree) typeNames() string {
+	names := make([]string, len(t.Settings.Types))
+	for i, kind := range t.Settings.Types {
+		names[i] = kind.Name
+	}
+	return strings.Join(names, ", ")
+}
+
+// readForm settles whether the queue's capacity is absolute. In legacy queue mode its labels must agree.
+func (t *Tree) readForm(in scope, q *Queue) {
+	if !t.Options.legacy {
+		q.absolute = q.on("").minRule.only(byAmount)
+		return
+	}
+	inAmounts := func(label string) bool {
+		text, _ := in.Lookup(in.key(labelSetting(label, capacitySetting)))
+		return amountsForm.MatchString(text)
+	}
+	q.absolute = inAmounts("")
+	if q.Parent == nil {
+		return
+	}
+	for _, s := range q.shares {
+		at := in.at(labelSetting(s.label, capacitySetting), capacitySetting)
+		switch {
+		case !s.configured:
+		case inAmounts(s.label) != q.absolute:
+			in.Findings.Errorf(at, "capacity-mixed", "%s has a capacity in amounts on only one of the default partition and label %s; write both the same way", q.Path, s.label)
+			q.unreadable = true
+		case q.absolute && q.Parent.find(s.label) == nil:
+			in.Findings.Errorf(at, "label-capacity", "%s has a capacity in amounts on label %s, where its parent %s has none", q.Path, s.label, q.Parent.Path)
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/props"
+)
+
+// Prefix starts the names of the scheduler's properties.
+const Prefix = prefix
+
+// Properties returns those in force. Faults in reading them go nowhere.
+func (t *Tree) Properties() *props.Set { return t.quiet() }
+
+// Key names the property that gives a queue's setting on a label or, if none does,
+// the one that would. For an auto-created queue that is its template's.
+func (t *Tree) Key(q *Queue, label, setting string) string {
+	if q.origin == reserved && slices.Contains([]string{capacitySetting, maximumSetting, userLimitFactor, "minimum-user-limit-percent", "maximum-applications"}, setting) {
+		q = q.Parent
+	}
+	in := t.scopeOf(t.quiet(), q)
+	setting = labelSetting(label, setting)
+	key := in.key(setting)
+	if q.origin == flexible && !in.Has(key) {
+		return in.sources[1] + setting
+	}
+	return key
+}
+
+// isAmbarisOwn knows the two dead settings that Ambari ships, while they say what Hadoop does anyway.
+func isAmbarisOwn(p *props.Set, name string) bool {
+	switch name {
+	case "default.minimum-user-limit-percent":
+		return p.String(prefix+name, "") == "100"
+	case "root.default.acl_administer_jobs":
+		return p.String(prefix+name, "") == "*"
+	}
+	return false
+}

@@ -1,0 +1,289 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/record/checkpoint"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Reach is how far a refresh gets. YARN changes its live queues one by one, so a
+// fault that it finds late leaves changes behind.
+type Reach int
+
+// The reaches, in order.
+const (
+	// NotStarted: the bounds on a container's size are refused, and YARN has nothing to undo.
+	NotStarted Reach = iota
+	// NoQueue: the new configuration is unsound, or cannot follow the old.
+	NoQueue
+	// SomeQueues have their new settings, and none its new quotas.
+	SomeQueues
+	// AllQueues have both, and the mappings are refused.
+	AllQueues
+	// Complete: the queues and the mappings are in force.
+	Complete
+)
+
+// Reload returns the tree that a refresh to the properties p leaves, and how far
+// it got. The faults are in p's findings. It never changes t.
+func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Reach) {
+	next, _ := checkpoint.Copy(t, nil)
+	if next.readMaxAllocations(p); p.Findings.Failed() {
+		return t, NotStarted
+	}
+	next.config = newConfig(p)
+	next.Options.read(p)
+	fresh := &Tree{Options: next.Options, Settings: next.Settings, config: next.config, labels: t.labels, partitions: t.partitions, cluster: t.cluster}
+	fresh.Root = fresh.parse(p, t.byPath)
+	if fresh.index(); !p.Findings.Failed() {
+		t.walkKnown(func(q *Queue) { checkSuccessor(p, q, fresh.byPath[q.Path], load) })
+	}
+	if p.Findings.Failed() {
+		return t, NoQueue
+	}
+	next.renew(p, next.Root, fresh.Root, load)
+	reach := SomeQueues
+	if next.index(); !p.Findings.Failed() {
+		reach = AllQueues
+		next.finish(p)
+	}
+	if !p.Findings.Failed() {
+		return next, Complete
+	}
+	next.Root.walk(next.publish)
+	next.config, next.Options, next.Rules = t.config, t.Options, t.Rules
+	fresh.Root.walk(func(q *Queue) { next.cannotUndo = next.cannotUndo || t.byPath[q.Path] == nil && !q.Stopped })
+	return next, reach
+}
+
+// Undo is how YARN backs out of a refresh: by refreshing to the configuration before it.
+// That cannot remove a running queue which the first has added.
+func (t *Tree) Undo(load Load) (*Tree, Reach) {
+	next, reach := t, NoQueue
+	if !t.cannotUndo {
+		next, reach = t.Reload(t.quiet(), load)
+	}
+	next.cannotUndo = false
+	return next, reach
+}
+
+// FinishReload reads the options that come after the queues. If it finds a
+// fault they stay as they were, and nothing is undone.
+func (t *Tree) FinishReload(p *props.Set) {
+	options := t.Options
+	if options.readLast(p, ""); !p.Findings.Failed() {
+		t.Options = options
+	}
+}
+
+// Differs names a listed queue that is in only one of the trees, or whose state or bounds differ.
+func (t *Tree) Differs(other *Tree) (path string) {
+	compare := func(q, twin *Queue) {
+		same := twin != nil && q.Stopped == twin.Stopped && q.MaxAllocation == twin.MaxAllocation &&
+			slices.EqualFunc(q.Quotas, twin.Quotas, func(a, b Quota) bool { return a.Min == b.Min && a.Max == b.Max })
+		if path == "" && q.origin == listed && !same {
+			path = q.Path
+		}
+	}
+	t.Root.walk(func(q *Queue) { compare(q, other.byPath[q.Path]) })
+	other.Root.walk(func(q *Queue) { compare(q, t.byPath[q.Path]) })
+	return path
+}
+
+// readMaxAllocations takes from the new settings the one thing that a refresh changes.
+func (t *Tree) readMaxAllocations(p *props.Set) {
+	var custom []string
+	for _, kind := range t.Settings.Types[len(resource.Standard()):] {
+		custom = append(custom, kind.Name)
+	}
+	settings := yarn.ReadSettings(p, custom)
+	checkMinimums(p)
+	for i, kind := range settings.Types {
+		if known := t.Settings.Types.Index(kind.Name); known >= 0 {
+			t.Settings.MaxAllocation[known] = settings.MaxAllocation[i]
+		} else {
+			p.Findings.Errorf(p.Source(yarn.TypesKey), "resource-type", "a refresh cannot add the resource %s; that takes a restart", kind.Name)
+		}
+	}
+}
+
+// checkSuccessor checks what becomes of a queue in force. Its successor is nil if the new configuration has none.
+func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
+	in := pathScope(p, q.Path)
+	// A stopped queue that still has apps is only draining.
+	isStopped := q.Stopped && apps(q, load) == 0
+	switch {
+	case successor != nil && successor.name != q.name:
+		in.Findings.Errorf(pathScope(p, successor.Parent.Path).at("queues"), "duplicate-queue", "%s would move from %s to %s, as a name has a dot in it", q.Path, q.Parent.Path, successor.Parent.Path)
+	case q.origin == managed || q.origin == reserved:
+	case successor == nil:
+		// Unlike everywhere else, the state must be in capitals here.
+		if state, _ := in.Lookup(in.key("state")); !isStopped && state != "STOPPED" && q.origin == listed {
+			in.Findings.Errorf(pathScope(p, q.Parent.Path).at("queues"), "queue-removed", "%s cannot be removed until it is stopped and empty; set its state to STOPPED first", q.Path)
+		}
+	case !q.Leaf && (q.template == nil) != (successor.template == nil):
+		in.Findings.Errorf(in.at(managedSwitch), "queue-converted", "%s of %s cannot be turned on or off by a refresh", managedSwitch, q.Path)
+	case !q.Leaf || successor.Leaf:
+	case !isStopped && !successor.Stopped:
+		in.Findings.Errorf(in.at("queues", managedSwitch, flexibleSwitch), "queue-converted", "the leaf %s cannot become a parent until it is stopped and empty; set its state to STOPPED first", q.Path)
+	case apps(q, load) > 0:
+		in.Findings.Errorf(in.at("queues", managedSwitch, flexibleSwitch), "not-modelled",
+			"the leaf %s becomes a parent while it has apps; YARN allows that and strands them, which Fairground does not model", q.Path)
+	}
+}
+
+// renew sets up a queue in force again, and gives it the children of fresh, which
+// is the same queue as newly read. An auto-created queue is its own fresh one.
+func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
+	if p.Findings.Failed() {
+		return
+	}
+	if fresh != q {
+		q.origin = listed
+	}
+	// YARN keeps figures for any label that a queue has used, and a refresh goes through those too.
+	for partition, label := range t.labels {
+		if !q.Leaf && load.Touched(q.Path, partition) {
+			t.claim(q, label)
+		}
+	}
+	if q.Reservable || fresh.Reservable {
+		t.renewPlan(p, q, fresh)
+		return
+	}
+	if q.template != nil {
+		q.adoptOrphans(fresh)
+		t.renewManager(p, q, load)
+		return
+	}
+	if q.Leaf {
+		if t.checkMaxAllocationKept(p, q, fresh); !p.Findings.Failed() {
+			t.setUp(p, q)
+		}
+		return
+	}
+	t.setUp(p, q)
+	children, ghosts := q.Children, q.ghosts
+	if t.renewChildren(p, q, fresh, load); !p.Findings.Failed() {
+		t.checkFamily(p, q)
+	}
+	if p.Findings.Failed() {
+		q.Children, q.ghosts = children, ghosts
+	}
+}
+
+func (t *Tree) checkMaxAllocationKept(p *props.Set, q, fresh *Queue) {
+	for i, kind := range t.Settings.Types {
+		if fresh.MaxAllocation[i] >= q.MaxAllocation[i] {
+			continue
+		}
+		suffix, clusterKey := "-mb", yarn.MaxMemoryKey
+		if i != resource.Memory {
+			suffix, clusterKey = "-vcores", yarn.MaxVCoresKey
+		}
+		var keys []string
+		for from := q; from != nil; from = from.Parent {
+			keys = append(keys, prefix+from.Path+"."+maxAllocationSetting, prefix+from.Path+"."+maxAllocationSetting+suffix)
+		}
+		p.Findings.Errorf(p.Source(append(keys, clusterKey)...), "maximum-allocation", "a refresh cannot lower the maximum allocation of %s from %s to %s",
+			q.Path, kind.Format(q.MaxAllocation[i]), kind.Format(fresh.MaxAllocation[i]))
+	}
+}
+
+// renewChildren leaves the children in the order of a hash table of their paths,
+// which from then on breaks the ties between them.
+func (t *Tree) renewChildren(p *props.Set, q, fresh *Queue, load Load) {
+	var order, freshOrder java.HashSet[string]
+	current, successors := map[string]*Queue{}, map[string]*Queue{}
+	for _, child := range fresh.Children {
+		successors[child.Path] = child
+		freshOrder.Add(java.StringHash(child.Path), child.Path)
+	}
+	for _, child := range q.Children {
+		current[child.Path] = child
+		order.Add(java.StringHash(child.Path), child.Path)
+		if successors[child.Path] == nil && child.origin == flexible {
+			successors[child.Path] = child
+			t.renew(p, child, child, load)
+		}
+	}
+	for path := range freshOrder.All() {
+		child, successor := current[path], successors[path]
+		if child == nil {
+			order.Add(java.StringHash(path), path)
+		}
+		if child != nil && child.Leaf == successor.Leaf {
+			successors[path] = child
+			t.renew(p, child, successor, load)
+		}
+	}
+	q.Children, q.ghosts = nil, nil
+	for path := range order.All() {
+		if child := successors[path]; child != nil {
+			child.Parent, q.Children = q, append(q.Children, child)
+		}
+	}
+}
+
+func (q *Queue) adoptOrphans(fresh *Queue) {
+	q.orphans = nil
+	for _, child := range fresh.Children {
+		if !slices.ContainsFunc(q.Children, func(own *Queue) bool { return own.Path == child.Path }) {
+			child.Parent, q.orphans = q, append(q.orphans, child)
+		}
+	}
+}
+
+// renewManager starts a managed parent's bookkeeping afresh, so only the leaves with apps get capacity back.
+func (t *Tree) renewManager(p *props.Set, q *Queue, load Load) {
+	in := pathScope(p, q.Path)
+	if child := listedChild(q); child != nil {
+		p.Findings.Errorf(in.at("queues"), "queue-converted", "%s both creates its leaves and lists %s; YARN starts with that, but fails at any refresh", q.Path, child.name)
+		return
+	}
+	var held float32
+	for _, leaf := range q.Children {
+		held += leaf.on("").capacity
+	}
+	// YARN compares the leaves' part of the parent with the parent's part of its own parent.
+	if own := q.on("").capacity; own < held && in.Bool(in.key(strictSwitch), false) {
+		p.Findings.Errorf(in.at(strictSwitch), "capacity-sum",
+			"the leaves of %s have capacities that sum to %s, which is more than its own %s, and its fail-on-exceeding-parent-capacity is true", q.Path, percent(held), percent(own))
+		return
+	}
+	t.readTemplate(p, q)
+	t.setUp(p, q)
+	refuse := func(err error) {
+		if err != nil {
+			p.Findings.Errorf(templateSource(p, q), "capacity-range", "%v", err)
+		}
+	}
+	for _, leaf := range q.Children {
+		for _, s := range leaf.shares {
+			s.granted = false
+		}
+		t.setUp(p, leaf)
+		refuse(t.withhold(leaf))
+	}
+	t.checkTemplateLabels(p, q)
+	_, err := t.rebalance(q, load)
+	refuse(err)
+}
+
+func templateSource(p *props.Set, q *Queue) scenario.Source {
+	return pathScope(p, q.template.Path).at(maximumSetting, capacitySetting)
+}
+
+// WarnOfRestart names the properties in a change that YARN reads only when it starts.
+func WarnOfRestart(before, p *props.Set) {
+	for _, key := range []string{calculatorKey, maxPriorityKey, amLabelKey, amsBorrowKey, yarn.MinMemoryKey, yarn.MinVCoresKey, "yarn.acl.enable"} {
+		if p.String(key, "") != before.String(key, "") {
+			p.Findings.Warnf(p.Source(key), "needs-restart", "a refresh of the queues does not change %s, so its old value holds", key)
+		}
+	}
+}

@@ -1,0 +1,112 @@
+package config
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/workload"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+)
+
+// Review warns of what YARN accepts but is unlikely to be meant, and of what
+// Fairground does not model. Call it when all else has been read from p.
+func (t *Tree) Review(p *props.Set) {
+	t.warnOfUnmodelled(p)
+	t.warnOfOpenDoors(p)
+	t.Root.walk(func(q *Queue) {
+		switch in := pathScope(p, q.Path); {
+		case q.AutoCreated():
+		case q.Leaf:
+			t.reviewLeaf(in, q)
+		default:
+			t.reviewParent(in, q)
+		}
+	})
+	t.warnOfUnread(p)
+}
+
+func (t *Tree) warnOfUnmodelled(p *props.Set) {
+	yarn.WarnUnmodelled(p)
+	for _, setting := range []struct{ key, instead string }{
+		{prefix + "schedule-asynchronously.enable", "containers are allocated at heartbeats, which is slower to fill an idle cluster"},
+		{prefix + "multi-node-placement-enabled", "each container goes to the node that is beating"},
+		{prefix + "workflow-priority-mappings-override.enable", "apps have no tags, so each keeps its own priority"},
+		{"yarn.scheduler.include-port-in-node-name", "an ask for a host matches the node of that name"},
+	} {
+		if p.Bool(setting.key, false) {
+			yarn.NotModelled(p, setting.key, "%s", setting.instead)
+		}
+	}
+	if key := "yarn.scheduler.configuration.store.class"; p.String(key, "file") != "file" {
+		yarn.NotModelled(p, key, "the queues are those of the files given, not of that store")
+	}
+	if key := "yarn.node-labels.enabled"; !p.Bool(key, true) && len(t.labels) > 1 {
+		yarn.NotModelled(p, key, "labels are on, as the cluster has some")
+	}
+}
+
+// warnOfOpenDoors warns once if some queue's ACL looks as if it kept people out, and does not.
+func (t *Tree) warnOfOpenDoors(p *props.Set) {
+	stranger, key := &workload.User{}, ""
+	t.Root.walk(func(q *Queue) {
+		if own := prefix + q.Path + "." + submitACL; key == "" && p.Has(own) && !q.access.submit.Allows(stranger) {
+			key = own
+		}
+	})
+	switch {
+	case key == "":
+	case !t.Settings.ACLsEnabled:
+		p.Findings.Warnf(p.Source(key), "open-acl", "%s keeps nobody out, as yarn.acl.enable is not true", key)
+	case t.Root.access.admits(stranger):
+		p.Findings.Warnf(p.Source(key), "open-acl", "%s keeps nobody out: root's %s and %s are * unless set, and whoever either lets in may submit anywhere", key, submitACL, administerACL)
+	}
+}
+
+func (t *Tree) reviewLeaf(in scope, q *Queue) {
+	t.reviewMaximums(in, q)
+	if q.Stopped {
+		return
+	}
+	// In the other modes the count depends on the nodes.
+	if t.Options.legacy && !q.absolute && q.writtenMaxApps < 0 && q.MaxUserApps <= 0 {
+		in.Findings.Warnf(in.Source(in.key(capacitySetting), prefix+q.Parent.Path+".queues"), "unusable-queue",
+			"%s accepts no app: its part of the cluster's %d apps follows its capacity, and rounds to 0 for each user; set its maximum-applications", q.Path, t.Options.MaxApps)
+	}
+	if !slices.Contains(t.labels, q.DefaultLabel) {
+		in.Findings.Warnf(in.at(defaultLabelSetting), "absent-label", "%s rejects apps that name no label, as the cluster has no label %s, which is its default", q.Path, q.DefaultLabel)
+	}
+	if q.defaultPriority > t.Options.maxPriority {
+		in.Findings.Warnf(in.at("default-application-priority"), "ignored-value", "the default priority in %s is cut from %d to %d by %s", q.Path, q.defaultPriority, t.Options.maxPriority, maxPriorityKey)
+	}
+}
+
+func (t *Tree) reviewMaximums(in scope, q *Queue) {
+	for _, s := range q.shares {
+		if t.Options.legacy && !q.absolute && s.absolute > s.absoluteMax+tolerance {
+			in.Findings.Warnf(in.at(labelSetting(s.label, maximumSetting), labelSetting(s.label, capacitySetting)), "capacity-above-maximum",
+				"%s%s is guaranteed %s%% of the partition, but its maximum holds it to %s%%", q.Path, onLabel(s.label), percent(s.absolute), percent(s.absoluteMax))
+		}
+	}
+}
+
+func (t *Tree) reviewParent(in scope, q *Queue) {
+	if key := in.key(amPercent); in.Has(key) {
+		in.Findings.Warnf(in.Source(key), "ignored-setting", "%s has no effect: %s", key, notInherited(q))
+	}
+	if q.template == nil && !q.createsFlexibly {
+		return
+	}
+	trial, at := &Queue{Path: q.Path + ".NAME", Parent: q, Leaf: true, origin: flexible}, in.at(flexibleSwitch)
+	if q.template != nil {
+		trial.origin, at = managed, in.at(managedSwitch)
+	}
+	err := t.prepare(t.quiet(), trial)
+	if err == nil && q.template != nil {
+		err = t.withhold(trial)
+	}
+	if err != nil {
+		in.Findings.Warnf(at, "cannot-create", "%s cannot create a queue: %v", q.Path, err)
+	} else if q.template != nil && !t.Rules.Any() {
+		in.Findings.Warnf(at, "cannot-create", "the leaves that %s creates take only apps that a queue mapping sends there, and there is no mapping", q.Path)
+	}
+}

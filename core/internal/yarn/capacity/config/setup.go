@@ -1,0 +1,169 @@
+package config
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+)
+
+// setUp reads a queue's settings, after its parent's. A queue that is being
+// refreshed keeps what the new configuration does not overwrite.
+func (t *Tree) setUp(p *props.Set, q *Queue) {
+	in := t.scopeOf(p, q)
+	isNew := q.Quotas == nil
+	q.Readings++
+	if isNew {
+		q.Quotas = make([]Quota, len(t.labels))
+		q.allowsZeroSum = !q.Leaf && in.Bool(in.key(zeroSumSwitch), false)
+	}
+	t.readLabels(in, q)
+	if q.origin != reserved {
+		t.readCapacities(in, q)
+	}
+	t.readMaxAllocation(in, q)
+	readState(in, q, isNew)
+	readLimits(in, q)
+	readPreemption(in, q)
+	t.readUserWeights(in, q)
+	q.access = readAccess(in, q)
+	q.Priority = in.Int(in.key("priority"), 0)
+	readCreation(in, q)
+
+	sorter := in.key("multi-node-sorting.policy")
+	if !in.Has(sorter) {
+		sorter = sorterKey
+	}
+	if name := in.String(sorter, ""); name != "" {
+		checkNodeSorter(p, sorter, name)
+	}
+	if q.Leaf {
+		readAppOrder(in, q)
+		readUserLimit(in, q)
+		// This holds until the leaf is sized, which a refused refresh may not get to.
+		if q.MaxApps = q.writtenMaxApps; q.MaxApps < 0 {
+			q.MaxApps = max(t.Options.leafMaxApps, 0)
+		}
+	} else {
+		readQueueOrder(in, q)
+	}
+	if q.Reservable {
+		readPlan(in, q)
+	} else if q.origin == reserved {
+		t.setUpReserved(q)
+	}
+}
+
+// readState inherits a state only when the queue is new. After that an unset
+// state changes nothing, so a stopped queue runs again only when it is told to.
+func readState(in scope, q *Queue, isNew bool) {
+	key := in.key("state")
+	state, isSet := in.Lookup(key)
+	parentStopped := q.Parent != nil && q.Parent.Stopped
+	switch state = strings.ToUpper(state); {
+	case !isSet:
+		q.Stopped = q.Stopped || isNew && parentStopped
+	case state == "STOPPED":
+		q.walk(func(q *Queue) { q.Stopped = true })
+	case state != "RUNNING":
+		in.Findings.Errorf(in.Source(key), "queue-state", "%s is %q, and must be RUNNING or STOPPED, with no space around it", key, state)
+	case parentStopped:
+		in.Findings.Errorf(in.Source(key), "queue-state", "%s cannot be RUNNING while its parent %s is stopped", q.Path, q.Parent.Path)
+	default:
+		q.Stopped = false
+	}
+}
+
+func readPreemption(in scope, q *Queue) {
+	var above Queue
+	if q.Parent != nil {
+		above = *q.Parent
+	}
+	disabled := in.Bool(in.key("disable_preemption"), above.NoPreemption)
+	intraDisabled := in.Bool(in.key("intra-queue-preemption.disable_preemption"), above.intraDisabled)
+	q.NoPreemption = disabled || !in.Bool(monitorsKey, false)
+	q.intraDisabled = intraDisabled || !in.Bool("yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", false)
+	q.NoIntraPreemption = q.NoPreemption || q.intraDisabled
+}
+
+// readUserWeights looks at no template, as YARN takes these from the files alone.
+func (t *Tree) readUserWeights(in scope, q *Queue) {
+	q.UserWeights = nil
+	if q.Parent != nil {
+		q.UserWeights = q.Parent.UserWeights
+	}
+	start := in.own + "user-settings."
+	keys := t.config.under(start)
+	if len(keys) == 0 {
+		return
+	}
+	weights := map[string]float32{}
+	maps.Copy(weights, q.UserWeights)
+	for _, key := range keys {
+		if user, ok := strings.CutSuffix(key[len(start):], ".weight"); ok && user != "" {
+			weights[user] = in.Float32(key, 1)
+		}
+	}
+	q.UserWeights = weights
+}
+
+func readUserLimit(in scope, q *Queue) {
+	const percentSetting = "minimum-user-limit-percent"
+	q.UserLimitPercent = in.Float32(in.key(percentSetting), in.Float32(prefix+percentSetting, 100))
+	q.UserLimitFactor = in.orPreset(q, userLimitFactor, in.Float32(prefix+userLimitFactor, 1), -1)
+	most := 100 / min(100, q.UserLimitPercent)
+	for _, user := range slices.Sorted(maps.Keys(q.UserWeights)) {
+		if weight := q.UserWeights[user]; weight < 0 || weight > most {
+			var keys []string
+			for from := q; from != nil; from = from.Parent {
+				keys = append(keys, prefix+from.Path+".user-settings."+user+".weight")
+			}
+			in.Findings.Errorf(in.Source(keys...), "user-weight", "%s has a weight of %g in %s, where a %s of %g allows weights from 0 to %g",
+				user, weight, q.Path, percentSetting, q.UserLimitPercent, most)
+		}
+	}
+}
+
+// orPreset reads a setting for which a flexible leaf has a preset. Only a template
+// overrides that, and not even a template if the leaf has a value of its own.
+func (in scope) orPreset(q *Queue, setting string, fallback, preset float32) float32 {
+	if q.origin != flexible || !q.Leaf {
+		return in.Float32(in.key(setting), fallback)
+	}
+	if in.Has(in.own + setting) {
+		return preset
+	}
+	return in.Float32(in.key(setting), preset)
+}
+
+func readAppOrder(in scope, q *Queue) {
+	const class = classes + "scheduler.policy."
+	key := in.key("ordering-policy")
+	q.FairOrder, q.SizeBasedWeight = false, false
+	switch policy := in.String(key, "fifo"); policy {
+	case "fifo", "fifo-for-pending-apps", class + "FifoOrderingPolicy", class + "FifoOrderingPolicyForPendingApps":
+	case "fair", class + "FairOrderingPolicy":
+		sizeBased, _ := in.Lookup(in.key("ordering-policy.fair.enable-size-based-weight"))
+		q.FairOrder, q.SizeBasedWeight = true, strings.EqualFold(sizeBased, "true")
+	case "fifo-with-partitions", class + "FifoOrderingPolicyWithExclusivePartitions":
+		if enforced := in.key("ordering-policy.exclusive-enforced-partitions"); in.String(enforced, "") != "" {
+			yarn.NotModelled(in.Set, enforced, "all apps of %s stand in one fifo order", q.Path)
+		}
+	default:
+		in.Findings.Errorf(in.Source(key), "ordering-policy", "%s is a leaf, so its ordering-policy must be fifo or fair, not %q", q.Path, policy)
+	}
+}
+
+func readQueueOrder(in scope, q *Queue) {
+	key := in.key("ordering-policy")
+	q.ByPriority = q.Parent != nil && q.Parent.ByPriority
+	if !in.Has(key) {
+		return
+	}
+	policy := in.String(key, "")
+	if q.ByPriority = policy == "priority-utilization"; !q.ByPriority && policy != "utilization" {
+		in.Findings.Errorf(in.Source(key), "ordering-policy", "%s is a parent, so its ordering-policy must be utilization or priority-utilization, not %q", q.Path, policy)
+	}
+}

@@ -1,0 +1,142 @@
+package config
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+)
+
+// method is how a capacity vector claims one resource. Claims are served in this order.
+type method uint8
+
+const (
+	unclaimed method = iota
+	byAmount
+	byPercent
+	byWeight
+)
+
+// capacityVector claims each resource in its own way, as in [memory=50%,vcores=2w,gpu=1].
+// The zero one claims nothing, so the queue is passed over when its parent is divided.
+type capacityVector struct {
+	methods [resource.MaxTypes]method
+	values  [resource.MaxTypes]float32
+	// stranger is a resource that the vector names and the cluster lacks.
+	stranger string
+}
+
+var (
+	vectorForm  = regexp.MustCompile(`^\[((?:[\w.,\-%/]+=[\w.,\-%/]+)+)\]\n?$`)
+	uniformForm = regexp.MustCompile(`^([0-9.]+)(.*)`)
+)
+
+func isVector(text string) bool { return vectorForm.MatchString(strings.ReplaceAll(text, " ", "")) }
+
+func (t *Tree) uniform(value float32, by method) (v capacityVector) {
+	for i := range t.Settings.Types {
+		v.methods[i], v.values[i] = by, value
+	}
+	return v
+}
+
+func (v *capacityVector) isEmpty() bool { return v.methods[0] == unclaimed }
+
+func (v *capacityVector) only(by method) bool {
+	for _, used := range v.methods {
+		if used != by && used != unclaimed {
+			return false
+		}
+	}
+	return !v.isEmpty()
+}
+
+func (v *capacityVector) has(by method) bool {
+	for _, used := range v.methods {
+		if used == by {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *Tree) readVectors(in scope, q *Queue, s *share) {
+	if q.Parent == nil {
+		s.minRule, s.maxRule = t.uniform(100, byPercent), t.uniform(100, byPercent)
+		return
+	}
+	s.minRule = t.vector(in.Set, in.key(labelSetting(s.label, capacitySetting)), "")
+	s.maxRule = t.vector(in.Set, in.key(labelSetting(s.label, maximumSetting)), "")
+	if q.origin == flexible && s.minRule.isEmpty() {
+		s.minRule, s.maxRule = t.uniform(1, byWeight), t.uniform(100, byPercent)
+	}
+	if q.Reservable {
+		t.followFractions(s)
+	}
+	if weight := s.minRule.values[0]; s.minRule == t.uniform(weight, byWeight) {
+		s.weight = weight
+	}
+}
+
+func (t *Tree) vector(p *props.Set, key, fallback string) capacityVector {
+	text, ok := p.Lookup(key)
+	if !ok {
+		text = fallback
+	}
+	text = strings.ReplaceAll(text, " ", "")
+	if match := vectorForm.FindStringSubmatch(text); match != nil {
+		return t.mixedVector(p, key, match[1])
+	}
+	if match := uniformForm.FindStringSubmatch(text); match != nil {
+		value, _ := props.ParseFloat(match[1], 32)
+		switch match[2] {
+		case "":
+			return t.uniform(float32(value), byPercent)
+		case "w":
+			return t.uniform(float32(value), byWeight)
+		}
+	}
+	return capacityVector{}
+}
+
+func (t *Tree) mixedVector(p *props.Set, key, pairs string) capacityVector {
+	v := t.uniform(0, byAmount)
+	for pair := range strings.SplitSeq(pairs, ",") {
+		parts := split(pair, "=")
+		if len(parts) < 2 {
+			continue
+		}
+		suffix := strings.Join(strings.FieldsFunc(parts[1], func(r rune) bool { return r == '.' || '0' <= r && r <= '9' }), "")
+		number, isSuffix := strings.CutSuffix(parts[1], suffix)
+		if !isSuffix {
+			continue
+		}
+		value, ok := props.ParseFloat(number, 32)
+		if !ok {
+			p.Findings.Errorf(p.Source(key), "bad-value", "%s gives %s as %q, which is not a number", key, parts[0], parts[1])
+		}
+		by := byAmount
+		switch {
+		case suffix == "%":
+			by = byPercent
+		case suffix == "w":
+			by = byWeight
+		case suffix != "" && resource.IsUnit(suffix):
+			amount, err := resource.Convert(java.Long(value), suffix, "Mi")
+			if value = float64(float32(amount)); err != nil {
+				p.Findings.Errorf(p.Source(key), "bad-value", "%s: %v", key, err)
+			}
+		}
+		if i := t.Settings.Types.Index(parts[0]); i >= 0 {
+			v.methods[i], v.values[i] = by, float32(value)
+		} else {
+			v.stranger = parts[0]
+		}
+	}
+	if v.values[resource.Memory] == 0 {
+		return capacityVector{}
+	}
+	return v
+}

@@ -1,0 +1,144 @@
+// Package placement is the CapacityScheduler's queue mappings: the rules, legacy or
+// JSON, that choose an app's queue from its user, groups and name.
+package placement
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+)
+
+const (
+	prefix     = "yarn.scheduler.capacity."
+	legacyKey  = prefix + "queue-mappings"
+	formatKey  = prefix + "mapping-rule-format"
+	jsonKey    = prefix + "mapping-rule-json"
+	enginesKey = "yarn.scheduler.queue-placement-rules"
+	byNameKey  = enginesKey + ".app-name"
+)
+
+// Rules are the mappings in force. They never change.
+type Rules struct {
+	list []rule
+	// override applies them even to an app that names a queue.
+	override bool
+}
+
+type rule struct {
+	// title names the rule in a message, and key is the property that holds it.
+	title, key string
+
+	subject subject
+	matches string
+
+	action action
+	// target is a path that may hold variables.
+	target string
+	create bool
+	// fallback is what happens when the target will not do.
+	fallback action
+}
+
+// subject is what a rule compares with.
+type subject uint8
+
+const (
+	anyone subject = iota
+	byUser
+	byGroup
+	byName
+)
+
+type action uint8
+
+const (
+	skip action = iota
+	place
+	placeDefault
+	reject
+	setDefault
+)
+
+// Read reads the rules, and checks them against the queues.
+func Read(p *props.Set, queues Queues) *Rules {
+	rules := &Rules{override: p.Bool(legacyKey+"-override.enable", false)}
+	checkEngines(p)
+	format, isSet := p.Lookup(formatKey)
+	switch {
+	case !isSet || format == "legacy":
+		rules.list = slices.Concat(readLegacy(p), readByName(p))
+		warnOfUnused(p, "json", jsonKey, jsonKey+"-file")
+	case format == "json":
+		rules.list = readJSON(p)
+		warnOfUnused(p, "legacy", legacyKey, byNameKey)
+	default:
+		p.Findings.Errorf(p.Source(formatKey), "mapping-rule", "%s is %q, and must be legacy or json", formatKey, format)
+	}
+	for _, r := range rules.list {
+		if r.action != place {
+			continue
+		}
+		if err := checkTarget(queues, r.target); err != nil {
+			p.Findings.Errorf(p.Source(r.key), "mapping-target", "%s cannot place an app in %s: %v", r.title, r.target, err)
+		}
+	}
+	return rules
+}
+
+// Any reports whether there is a rule at all.
+func (rules *Rules) Any() bool { return len(rules.list) > 0 }
+
+func warnOfUnused(p *props.Set, format string, keys ...string) {
+	for _, key := range keys {
+		if p.String(key, "") != "" {
+			p.Findings.Warnf(p.Source(key), "ignored-setting", "%s has no effect unless %s is %s", key, formatKey, format)
+		}
+	}
+}
+
+// checkEngines checks the list of kinds of rule. Either of Hadoop's two names turns on every rule.
+func checkEngines(p *props.Set) {
+	text, _ := p.Lookup(enginesKey)
+	names := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
+	for i, name := range names {
+		if name != "user-group" && name != "app-name" && name != "org.apache.hadoop.yarn.server.resourcemanager.placement.CSMappingPlacementRule" {
+			p.Findings.Errorf(p.Source(enginesKey), "unknown-class", "%s names %q; Hadoop has user-group and app-name, with no space around them", enginesKey, name)
+		} else if slices.Contains(names[:i], name) {
+			p.Findings.Errorf(p.Source(enginesKey), "mapping-rule", "%s lists %s twice", enginesKey, name)
+		}
+	}
+}
+
+func legacyRule(key, item string, subject subject, matches, target string) rule {
+	return rule{title: fmt.Sprintf("the mapping %q", item), key: key, subject: subject, matches: matches, action: place, target: target, create: true, fallback: placeDefault}
+}
+
+func readLegacy(p *props.Set) (rules []rule) {
+	for _, item := range yarn.Items(p.String(legacyKey, "")) {
+		switch parts := yarn.Fields(item, ":"); {
+		case len(parts) != 3 || parts[0] != "u" && parts[0] != "g":
+			p.Findings.Errorf(p.Source(legacyKey), "mapping-rule", "the mapping %q is neither u:USER:QUEUE nor g:GROUP:QUEUE", item)
+		case parts[0] == "g":
+			rules = append(rules, legacyRule(legacyKey, item, byGroup, parts[1], parts[2]))
+		case parts[1] == userVariable:
+			rules = append(rules, legacyRule(legacyKey, item, anyone, "", parts[2]))
+		default:
+			rules = append(rules, legacyRule(legacyKey, item, byUser, parts[1], parts[2]))
+		}
+	}
+	return rules
+}
+
+func readByName(p *props.Set) (rules []rule) {
+	for _, item := range yarn.Items(p.String(byNameKey, "")) {
+		if parts := yarn.Fields(item, ":"); len(parts) == 2 {
+			rules = append(rules, legacyRule(byNameKey, item, byName, parts[0], parts[1]))
+		} else {
+			p.Findings.Errorf(p.Source(byNameKey), "mapping-rule", "the mapping %q is not APP:QUEUE", item)
+		}
+	}
+	return rules
+}

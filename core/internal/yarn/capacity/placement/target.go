@@ -1,0 +1,107 @@
+package placement
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/props"
+)
+
+// Queues is the hierarchy, as far as mappings need it.
+type Queues interface {
+	// Describe looks up a path or a short name.
+	Describe(name string) Queue
+	// Names lists every path and short name.
+	Names() []string
+}
+
+// Queue is what a name stands for. Path is empty if that is no one queue.
+type Queue struct {
+	Path string
+	Leaf bool
+	// Manages and Flexible are the two ways for a parent to create queues.
+	Manages, Flexible bool
+	// Ambiguous lists the paths of the queues that share the name.
+	Ambiguous []string
+}
+
+// Missing says why a name stands for no queue.
+func Missing(queues Queues, name string) error {
+	if paths := queues.Describe(name).Ambiguous; paths != nil {
+		return fmt.Errorf("%q is ambiguous, as it could be %s; use the whole path", name, strings.Join(paths[:min(len(paths), 4)], " or "))
+	}
+	return fmt.Errorf("there is no queue %q%s", name, suggest(name, queues.Names()))
+}
+
+// parts splits a path as Java does, which drops the empty parts at the end.
+func parts(path string) []string { return strings.Split(strings.TrimRight(path, "."), ".") }
+
+// Tidy trims a path around its last dot, as YARN does. It reports whether no part is empty.
+func Tidy(path string) (string, bool) {
+	if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
+		path = props.Trim(path[:dot]) + "." + props.Trim(path[dot+1:])
+	}
+	return path, !slices.Contains(strings.Split(path, "."), "")
+}
+
+// anchor spells out a path whose first part may be a short name.
+func anchor(queues Queues, path []string) ([]string, error) {
+	first := queues.Describe(path[0])
+	if first.Path == "" {
+		return nil, Missing(queues, path[0])
+	}
+	return append(strings.Split(first.Path, "."), path[1:]...), nil
+}
+
+// resolve gives the whole path of a leaf that exists or, if create allows, could be made.
+// Whatever a parent's maximum depth, a rule can create no more than two levels.
+func resolve(queues Queues, path []string, create bool) (string, error) {
+	path, err := anchor(queues, path)
+	if err != nil {
+		return "", err
+	}
+	above := func(levels int) Queue { return queues.Describe(strings.Join(path[:max(0, len(path)-levels)], ".")) }
+	whole := strings.Join(path, ".")
+	switch q, parent := above(0), above(1); {
+	case q.Leaf:
+	case q.Path != "":
+		return "", fmt.Errorf("%s is a parent, and apps run only in leaves", whole)
+	case !create || !parent.Manages && !parent.Flexible && (parent.Path != "" || !above(2).Flexible):
+		return "", Missing(queues, whole)
+	}
+	return whole, nil
+}
+
+// checkTarget refuses a target that could never take an app. With variables in
+// it, only the part before them can be checked.
+func checkTarget(queues Queues, target string) error {
+	path := parts(target)
+	fixed := path
+	if i := slices.IndexFunc(path, isVariable); i >= 0 {
+		fixed = path[:i]
+	}
+	switch {
+	case slices.Contains(fixed, ""):
+		return errors.New("a part of the path is empty")
+	case len(fixed) == len(path):
+		_, err := resolve(queues, path, true)
+		return err
+	case len(fixed) == 0:
+		return nil
+	}
+	fixed, err := anchor(queues, fixed)
+	if err != nil {
+		return err
+	}
+	stem := strings.Join(fixed, ".")
+	q, parent := queues.Describe(stem), queues.Describe(strings.Join(fixed[:len(fixed)-1], "."))
+	switch {
+	case q.Leaf:
+		return fmt.Errorf("%s is a leaf, so no queue can be under it", stem)
+	case q.Path == "" && !parent.Manages && !parent.Flexible:
+		return Missing(queues, stem)
+	}
+	return nil
+}

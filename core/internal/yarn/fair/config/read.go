@@ -1,0 +1,200 @@
+package config
+
+import (
+	"bytes"
+	"cmp"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/input/xmltree"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+type reader struct {
+	*File
+	types    resource.Types
+	findings *finding.List
+	refused  bool
+	// last holds the top-level settings by name, and each user's limit. Of two with one name, Hadoop reads only the later.
+	last map[string]*xmltree.Element
+	// rootDefaults holds the preemption settings of a root that has none of its own.
+	rootDefaults Queue
+	// firstACL is the first that would restrict a queue below the root.
+	firstACL *xmltree.Element
+}
+
+// Read reads an allocation file; nil stands for an empty one. The File is nil if
+// Hadoop would refuse it, and findings then say why.
+//
+// The placement rules come apart from it, as Hadoop puts them in force before it
+// reads the defaults, and so even from a file that it goes on to refuse. They are
+// nil where it keeps those that it has. Implied are the rules of a file that has none.
+func Read(text *scenario.Allocations, types resource.Types, implied []Rule, findings *finding.List) (*File, []Rule) {
+	top := &xmltree.Element{Name: "allocations"}
+	if text != nil {
+		if top = xmltree.Parse(strings.NewReader(text.XML), text.Source, findings); top == nil {
+			return nil, nil
+		}
+	}
+	r := &reader{File: newFile(), types: types, findings: findings, last: map[string]*xmltree.Element{}}
+	if top.Name != "allocations" {
+		r.refuse(top, "syntax", "an allocation file's root element is <allocations>, not <%s>", top.Name)
+		return nil, nil
+	}
+	if flaw := firstFlaw(text); flaw != nil {
+		r.refuse(&xmltree.Element{Source: flaw.Source}, "syntax", "Hadoop cannot parse this file: %s", flaw.Cause)
+	}
+	r.warnOfExtras(top)
+	queues := r.readTop(top)
+
+	// The queues need the defaults, though Hadoop finds a fault in those last.
+	refusedEarly := r.refused
+	r.readDefaults()
+	badDefaults := r.refused
+	r.refused = refusedEarly
+
+	r.readQueues(queues)
+	rules := implied
+	if policy := r.last["queuePlacementPolicy"]; policy != nil {
+		rules = r.readRules(policy)
+	}
+	if r.refused {
+		return nil, nil
+	} else if badDefaults {
+		return nil, rules
+	}
+	r.completeRoot()
+	r.warnOfOpenACLs()
+	return r.File, rules
+}
+
+func (r *reader) refuse(e *xmltree.Element, code, format string, args ...any) {
+	r.refused = true
+	r.findings.Errorf(e.Source, code, format, args...)
+}
+
+func (r *reader) warn(e *xmltree.Element, code, format string, args ...any) {
+	r.findings.Warnf(e.Source, code, format, args...)
+}
+
+var topSettings = []string{
+	"queueMaxResourcesDefault", "queueMaxAppsDefault", "queueMaxAMShareDefault", "userMaxAppsDefault",
+	"defaultMinSharePreemptionTimeout", "defaultFairSharePreemptionTimeout", "fairSharePreemptionTimeout",
+	"defaultFairSharePreemptionThreshold", "reservation-planner", "reservation-agent", "reservation-policy",
+}
+
+var topElements = append([]string{"queue", "user", "queuePlacementPolicy", "defaultQueueSchedulingPolicy"}, topSettings...)
+
+// readTop reads the users and the default policy, sets the other settings aside,
+// and returns the queues' elements.
+func (r *reader) readTop(top *xmltree.Element) (queues []*xmltree.Element) {
+	for _, e := range top.Children {
+		switch {
+		case e.Name == "queue" || e.Name == "pool":
+			queues = append(queues, e)
+		case e.Name == "user":
+			r.readUser(e)
+		case e.Name == "defaultQueueSchedulingPolicy" || e.Name == "defaultQueueSchedulingMode":
+			r.noteLast(r.last, e)
+			if r.defaults.Policy = r.policy(e); strings.EqualFold(props.Trim(e.FirstText), FIFO.String()) {
+				r.refuse(e, "bad-value", "<%s> cannot be fifo, which is for leaf queues only", e.Name)
+			}
+		case e.Name == "queuePlacementPolicy":
+			r.noteLast(r.last, e)
+		case slices.Contains(topSettings, e.Name):
+			r.hasText(e)
+			r.noteLast(r.last, e)
+		default:
+			r.warnOfStray(e, "allocations", topElements)
+		}
+	}
+	return queues
+}
+
+func (r *reader) readUser(user *xmltree.Element) {
+	name := user.Attributes["name"]
+	if name == "" {
+		r.warn(user, "ignored-element", "this <user> has no name attribute, so it limits nobody")
+	}
+	r.warnOfExtras(user, "name")
+	for _, e := range user.Children {
+		if e.Name == "maxRunningApps" {
+			r.override(r.last[UserOwner(name)], e)
+			r.userLimits[name], r.last[UserOwner(name)] = r.appLimit(e), e
+		} else {
+			r.warnOfStray(e, user.Name, []string{"maxRunningApps"})
+		}
+	}
+}
+
+func (r *reader) readDefaults() {
+	root := &r.rootDefaults
+	root.MinShareTimeoutMs, root.FairShareTimeoutMs, root.FairShareThreshold = math.MaxInt64, math.MaxInt64, 0.5
+	for _, name := range topSettings {
+		e := r.last[name]
+		if e == nil || e.FirstText == "" {
+			continue
+		}
+		switch name {
+		case "queueMaxResourcesDefault":
+			r.defaults.Max = r.maximum(e)
+		case "queueMaxAppsDefault":
+			r.defaults.MaxRunningApps = r.appLimit(e)
+		case "queueMaxAMShareDefault":
+			r.defaults.MaxAMShare = r.amShare(e)
+		case "userMaxAppsDefault":
+			r.defaultUserLimit = r.appLimit(e)
+		case "defaultMinSharePreemptionTimeout":
+			root.MinShareTimeoutMs = r.timeoutMs(e)
+		case "defaultFairSharePreemptionTimeout", "fairSharePreemptionTimeout":
+			if newer := cmp.Or(r.last["defaultFairSharePreemptionTimeout"], e); newer == e {
+				root.FairShareTimeoutMs = r.timeoutMs(e)
+			} else {
+				r.override(e, newer)
+			}
+		case "defaultFairSharePreemptionThreshold":
+			root.FairShareThreshold = r.threshold(e)
+		default:
+			r.ReservationClasses = append(r.ReservationClasses, report.Setting{Name: name, Value: props.Trim(e.FirstText), File: e.Source.File, Line: e.Source.Line})
+		}
+	}
+}
+
+// completeRoot gives the root the preemption defaults, which the other queues inherit from it.
+func (r *reader) completeRoot() {
+	root := r.settingsOf(Root)
+	if root.MinShareTimeoutMs == Inherit {
+		root.MinShareTimeoutMs = r.rootDefaults.MinShareTimeoutMs
+	}
+	if root.FairShareTimeoutMs == Inherit {
+		root.FairShareTimeoutMs = r.rootDefaults.FairShareTimeoutMs
+	}
+	if root.FairShareThreshold == Inherit {
+		root.FairShareThreshold = r.rootDefaults.FairShareThreshold
+	}
+}
+
+func (r *reader) settingsOf(path string) *Queue {
+	if r.queues[path] == nil {
+		q := r.defaults
+		if path == Root {
+			q.Submit, q.Administer = yarn.ParseACL("*"), yarn.ParseACL("*")
+		}
+		r.queues[path] = &q
+	}
+	return r.queues[path]
+}
+
+func firstFlaw(file *scenario.Allocations) *xmltree.Flaw {
+	if file == nil {
+		return nil
+	}
+	return xmltree.FirstFlaw([]byte(file.XML), file.Source, xmltree.AllocationFileLoader, func(text []byte) io.Reader { return bytes.NewReader(text) })
+}

@@ -1,0 +1,150 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/input/xmltree"
+)
+
+// RuleKind is a placement rule's name.
+type RuleKind string
+
+// The kinds of rule. A nestedUserQueue is a User rule with a Parent.
+const (
+	Specified      RuleKind = "specified"
+	User           RuleKind = "user"
+	PrimaryGroup   RuleKind = "primaryGroup"
+	SecondaryGroup RuleKind = "secondaryGroupExistingQueue"
+	Default        RuleKind = "default"
+	Reject         RuleKind = "reject"
+
+	nestedUser RuleKind = "nestedUserQueue"
+)
+
+// DefaultQueue is what an app asks for when it names no queue.
+const DefaultQueue = "default"
+
+var ruleNames = []string{
+	string(Specified), string(User), string(PrimaryGroup), string(SecondaryGroup), string(nestedUser), string(Default), string(Reject),
+}
+
+// Rule names a queue for an app, or passes.
+type Rule struct {
+	Kind RuleKind
+	// Create allows a queue that is not declared.
+	Create bool
+	// Queue is a Default rule's path.
+	Queue string
+	// Parent names the queue under which this rule's goes. It may be nil.
+	Parent *Rule
+}
+
+// ImpliedRules are those of a file that has none, given the two properties that shape them.
+func ImpliedRules(userAsDefault, create bool) []Rule {
+	rules := []Rule{{Kind: Specified, Create: create}}
+	if userAsDefault {
+		rules = append(rules, Rule{Kind: User, Create: create})
+	}
+	return append(rules, Rule{Kind: Default, Create: true, Queue: Rooted(DefaultQueue)})
+}
+
+// isTerminal is Hadoop's view of whether an app can get past the rule.
+func (rule *Rule) isTerminal() bool {
+	if rule.Kind == Specified || rule.Kind == SecondaryGroup {
+		return false
+	}
+	return rule.Kind == Reject || rule.Create && (rule.Parent == nil || rule.Parent.isTerminal())
+}
+
+// ruleElements lists an element's rules, and warns of its other children.
+func (r *reader) ruleElements(parent *xmltree.Element) (rules []*xmltree.Element) {
+	for _, e := range parent.Children {
+		if strings.EqualFold(e.Name, "rule") {
+			rules = append(rules, e)
+		} else {
+			r.warnOfStray(e, parent.Name, []string{"rule"})
+		}
+	}
+	return rules
+}
+
+func (r *reader) readRules(policy *xmltree.Element) (rules []Rule) {
+	r.warnOfExtras(policy)
+	elements := r.ruleElements(policy)
+	if policy.Text == "" && len(policy.Children) == 0 {
+		r.refuse(policy, "placement", "<%s> is empty", policy.Name)
+	} else if len(elements) == 0 {
+		r.warn(policy, "ignored-element", "<%s> has no <rule>, so the rules in force stay", policy.Name)
+	}
+	for i, e := range elements {
+		rule, ok := r.readRule(e)
+		if !ok || !r.readParentRule(&rule, e) {
+			continue
+		}
+		if isLast := i == len(elements)-1; isLast && !rule.isTerminal() {
+			r.refuse(e, "placement", `an app could get past this last rule; end with reject, or with a default, user or primaryGroup rule that has no create="false"`)
+		} else if !isLast && rule.isTerminal() {
+			r.refuse(elements[i+1], "placement", "this rule can never be reached, as the %s rule before it settles every app", e.Attributes["name"])
+		}
+		rules = append(rules, rule)
+	}
+	return rules
+}
+
+func (r *reader) readRule(e *xmltree.Element) (Rule, bool) {
+	name := e.Attributes["name"]
+	if !slices.Contains(ruleNames, name) {
+		hint := "the rules are " + strings.Join(ruleNames, ", ")
+		if nearest := finding.Nearest(name, ruleNames); nearest != "" {
+			hint = "did you mean " + nearest + "?"
+		}
+		r.refuse(e, "placement", "no placement rule is named %.80q; %s", name, hint)
+		return Rule{}, false
+	}
+	r.warnOfExtras(e, "name", "create", "queue")
+	create := e.Attributes["create"]
+	rule := Rule{Kind: RuleKind(name), Create: create == "" || r.flag(e, "create", create)}
+	if rule.Kind == SecondaryGroup && create != "" && rule.Create {
+		r.warn(e, "ignored-value", "a %s rule never creates a queue", name)
+	}
+	if queue := e.Attributes["queue"]; rule.Kind != Default {
+		if queue != "" {
+			r.warn(e, "ignored-value", "Hadoop ignores the queue of a %s rule; only a default rule has one", name)
+		}
+	} else if rule.Queue = Rooted(DefaultQueue); !IsWellFormed(queue) {
+		r.warn(e, "ignored-value", "the queue %.80q starts or ends with a dot or a space, so Hadoop uses %s", queue, rule.Queue)
+	} else if queue != "" {
+		rule.Queue = Rooted(queue)
+	}
+	return rule, true
+}
+
+// readParentRule reads the rule inside another, and reports whether the two can stand together.
+func (r *reader) readParentRule(rule *Rule, outer *xmltree.Element) bool {
+	inner, name := r.ruleElements(outer), rule.Kind
+	if name == nestedUser {
+		rule.Kind = User
+	}
+	if len(inner) == 0 {
+		if name == nestedUser {
+			r.refuse(outer, "placement", "%s needs a <rule> inside it, to name the parent queue", name)
+		}
+		return name != nestedUser
+	}
+	e := inner[len(inner)-1]
+	for _, ignored := range slices.Concat(inner[:len(inner)-1], e.Children) {
+		r.warn(ignored, "ignored-element", "Hadoop ignores this: only the last rule directly inside a rule counts")
+	}
+	parent, ok := r.readRule(e)
+	if !ok {
+		return false
+	}
+	if parent.Kind == Reject || parent.Kind == nestedUser || parent.Kind == rule.Kind || name == Specified || name == Default || name == Reject {
+		r.refuse(e, "placement", "a %s rule cannot stand inside a %s rule", parent.Kind, name)
+		return false
+	}
+	rule.Parent = &parent
+	return true
+}

@@ -1,0 +1,146 @@
+package config
+
+import (
+	"errors"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/input/xmltree"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+)
+
+const policyPackage = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.policies."
+
+// hasText refuses an element that does not open with text.
+func (r *reader) hasText(e *xmltree.Element) bool {
+	if e.FirstText == "" {
+		r.refuse(e, "bad-value", "<%s> must start with a value", e.Name)
+	} else if props.Trim(e.Text) != props.Trim(e.FirstText) || len(e.Children) > 0 {
+		r.warn(e, "ignored-value", "Hadoop reads <%s> only up to the first tag or CDATA section inside it", e.Name)
+	}
+	return e.FirstText != ""
+}
+
+// text is an element's trimmed value.
+func (r *reader) text(e *xmltree.Element) (string, bool) {
+	return props.Trim(e.FirstText), r.hasText(e)
+}
+
+func (r *reader) integer(e *xmltree.Element, bits int) int64 {
+	text, ok := r.text(e)
+	n, err := strconv.ParseInt(text, 10, bits)
+	if ok && err != nil {
+		r.refuse(e, "bad-value", "<%s> must be a whole number of at most %d bits, not %.80q", e.Name, bits, text)
+	}
+	return n
+}
+
+func (r *reader) appLimit(e *xmltree.Element) int {
+	limit := int(r.integer(e, 32))
+	if limit < 0 {
+		r.warn(e, "surprising-value", "<%s> is %d, which Hadoop takes as no apps at all, not as unlimited", e.Name, limit)
+	}
+	return limit
+}
+
+func (r *reader) timeoutMs(e *xmltree.Element) int64 {
+	seconds := r.integer(e, 64)
+	timeoutMs := seconds * 1000
+	if timeoutMs < 0 {
+		r.warn(e, "surprising-value", "<%s> is %d, which Hadoop takes as no wait at all, not as never", e.Name, seconds)
+	}
+	return timeoutMs
+}
+
+func (r *reader) number(e *xmltree.Element, bits int) float32 {
+	text, ok := r.text(e)
+	f, isNumber := props.ParseFloat(text, bits)
+	if ok && !isNumber {
+		r.refuse(e, "bad-value", "<%s> must be a number, not %.80q", e.Name, text)
+	} else if math.IsNaN(f) {
+		r.warn(e, "surprising-value", "<%s> is NaN, which Hadoop accepts and cannot compute with", e.Name)
+	}
+	return float32(f)
+}
+
+// fraction cuts a number down to 1, or raises it to floor.
+func (r *reader) fraction(e *xmltree.Element, floor float32) float32 {
+	written := r.number(e, 32)
+	if written > 1 || written < floor {
+		r.warn(e, "ignored-value", "<%s> is a fraction from 0 to 1, so Hadoop takes %v as %v", e.Name, written, max(min(written, 1), floor))
+	}
+	return max(min(written, 1), floor)
+}
+
+func (r *reader) threshold(e *xmltree.Element) float32 { return r.fraction(e, 0) }
+
+func (r *reader) amShare(e *xmltree.Element) float32 {
+	share := r.fraction(e, float32(math.Inf(-1)))
+	if share < 0 && LimitsAMs(share) {
+		r.warn(e, "surprising-value", "<%s> is %v, which leaves no room for any AM; only -1 turns the limit off", e.Name, share)
+	}
+	return share
+}
+
+// LimitsAMs reports whether a maxAMShare is other than -1.
+func LimitsAMs(share float32) bool { return !(math.Abs(float64(share+1)) < 0.0001) }
+
+// flag is true only for that word, in any case.
+func (r *reader) flag(e *xmltree.Element, what, text string) bool {
+	isTrue := strings.EqualFold(text, "true")
+	if !isTrue && !strings.EqualFold(text, "false") {
+		r.warn(e, "ignored-value", "%s is %.80q, which Hadoop takes as false", what, text)
+	}
+	return isTrue
+}
+
+func (r *reader) policy(e *xmltree.Element) Policy {
+	text, ok := r.text(e)
+	for policy, class := range [...]string{Fair: "FairSharePolicy", DRF: "DominantResourceFairnessPolicy", FIFO: "FifoPolicy"} {
+		if strings.EqualFold(text, Policy(policy).String()) || text == policyPackage+class {
+			return Policy(policy)
+		}
+	}
+	if ok {
+		r.refuse(e, "bad-value", "<%s> must be fair, drf or fifo, not %.80q", e.Name, text)
+	}
+	return Fair
+}
+
+func (r *reader) acl(e *xmltree.Element) yarn.ACL {
+	if e.FirstText == "" {
+		r.refuse(e, "bad-value", "<%s> is empty; a single space allows nobody, and * everybody", e.Name)
+	}
+	return yarn.ParseACL(e.FirstText)
+}
+
+func (r *reader) amount(e *xmltree.Element, omitted int64) Amount {
+	text, ok := r.text(e)
+	a, err := parseAmount(text, r.types, omitted)
+	if err != nil && strings.ContainsRune(text, '\u00a0') {
+		err = errors.New("it holds a non-breaking space; type a plain one")
+	}
+	if ok && err != nil {
+		r.refuse(e, "bad-resource", "<%s> cannot be %.80q: %v", e.Name, text, err)
+	} else if a.fixed[resource.VCores] < 0 {
+		r.warn(e, "surprising-value", "<%s> names no vcores, which Hadoop 3.4.2 takes as none and not as unlimited; add vcores=…", e.Name)
+	} else if a.dropped != "" {
+		r.warn(e, "ignored-value", "Hadoop drops the %.80q in <%s>", a.dropped, e.Name)
+	}
+	return a
+}
+
+func (r *reader) maximum(e *xmltree.Element) Amount { return r.amount(e, unlimited) }
+
+// fixedAmount is nil for a percentage, which Hadoop reads and then drops.
+func (r *reader) fixedAmount(e *xmltree.Element, omitted int64) *resource.Vector {
+	a := r.amount(e, omitted)
+	if a.relative {
+		r.warn(e, "ignored-value", "Hadoop drops a percentage in <%s>; give megabytes and vcores", e.Name)
+		return nil
+	}
+	return &a.fixed
+}
