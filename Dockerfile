@@ -1,4 +1,4 @@
-# Untested: this image has not been built. docs/hosting.md says how to run it.
+# Untested: this image has not been built. docs/reference/hosting.md says how to run it.
 FROM node:22-bookworm AS build
 COPY --from=golang:1.26-bookworm /usr/local/go /usr/local/go
 ENV PATH=/usr/local/go/bin:$PATH CGO_ENABLED=0

@@ -9,7 +9,7 @@ import (
 )
 
 // Request is one message to an Engine, sent as JSON. Exactly one field is set.
-// docs/protocol.md describes the exchange.
+// docs/dev/protocol.md describes the exchange.
 type Request struct {
 	// Load reads files and starts a run at time zero, in place of any other.
 	Load *Input `json:"load,omitempty"`
@@ -69,7 +69,7 @@ type Response struct {
 
 // Input is the user's files, and the options that go with them.
 type Input struct {
-	// Files are recognised by content. docs/files.md says how they combine.
+	// Files are recognised by content. docs/reference/files.md says how they combine.
 	Files []scenario.File `json:"files"`
 	// Common counts the first Files, which both sides of a comparison have. A side's
 	// own configuration replaces theirs, even if only its scenario names it.

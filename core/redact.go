@@ -18,7 +18,7 @@ type RedactRequest struct {
 //
 // The kept files have the same names and order, and give the same report and findings.
 // Give all the files that are used together in one call, as one may refer to a property
-// of another. Redacting them again changes nothing. docs/secrets.md has the rules.
+// of another. Redacting them again changes nothing. docs/reference/secrets.md has the rules.
 func Redact(files []scenario.File) (kept []scenario.File, leftOut []report.Finding) {
 	return redact(files, Host{})
 }

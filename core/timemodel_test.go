@@ -8,7 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 )
 
-// The expected times follow from docs/time-model.md.
+// The expected times follow from docs/reference/time-model.md.
 func TestTimeModel(t *testing.T) {
 	for name, test := range map[string]struct{ scenario, want string }{
 		"stages follow each other on the beats": {

@@ -1,5 +1,5 @@
 // Package plugins starts a plugin's project. The folders below it have the SDKs,
-// the wire format, the meter and the host; docs/plugins.md is the manual.
+// the wire format, the meter and the host; docs/reference/plugins.md is the manual.
 package plugins
 
 import (

@@ -1,5 +1,5 @@
 // Command optimizewasm rewrites a module that Go has built, so that it does the same in less time.
-// docs/architecture.md says why. The module must have a name section, which is then removed.
+// docs/dev/architecture.md says why. The module must have a name section, which is then removed.
 package main
 
 import (

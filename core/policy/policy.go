@@ -1,5 +1,5 @@
 // Package policy holds the rules that a user can put in place of a scheduler's
-// own, and what those rules are told. docs/plugins.md gives their exact meaning
+// own, and what those rules are told. docs/reference/plugins.md gives their exact meaning
 // under each scheduler.
 //
 // The simulator checks every answer, and reuses a call's arguments: a policy

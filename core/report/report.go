@@ -1,4 +1,4 @@
-// Package report holds the simulator's output. docs/report.md describes each
+// Package report holds the simulator's output. docs/reference/report.md describes each
 // field. Nothing here depends on the wall clock or the engine.
 package report
 

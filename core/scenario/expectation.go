@@ -2,7 +2,7 @@ package scenario
 
 // Expectation is a limit on one metric of a run. It is about the whole cluster
 // unless Queue, User or App narrows it. A name with a * is a pattern, and the
-// limit holds for each match. docs/answers.md lists the metrics.
+// limit holds for each match. docs/reference/expectations.md lists the metrics.
 type Expectation struct {
 	Queue string `json:"queue,omitempty"`
 	User  string `json:"user,omitempty"`

@@ -1,5 +1,5 @@
 // Package scenario holds the simulator's input: a cluster, its configuration,
-// a workload and the events that befall them. docs/scenario.md describes the
+// a workload and the events that befall them. docs/reference/scenario.md describes the
 // file form. Encoding a Scenario as JSON gives a file that Fairground reads.
 package scenario
 

@@ -1,5 +1,5 @@
 // Package abi is the wire format between Fairground and a plugin, which
-// docs/plugin-abi.md specifies. A Client turns calls of package policy into
+// docs/dev/plugin-abi.md specifies. A Client turns calls of package policy into
 // bytes, and a Server, inside the plugin, turns them back. Each remembers what has
 // been sent, so that only changes need to be sent again.
 package abi

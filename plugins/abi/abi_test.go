@@ -151,7 +151,7 @@ func example() (*policy.Cluster, *policy.Ask) {
 		}
 }
 
-// The words are those of the example in docs/plugin-abi.md. Released plugins depend on them.
+// The words are those of the example in docs/dev/plugin-abi.md. Released plugins depend on them.
 func TestVersionOneStaysAsItIs(t *testing.T) {
 	const want = `e803000000000000 0100000000000000 0400000000000000 6661697200000000
 		0200000000000000 0600000000000000 6d656d6f72790000 0600000000000000 76636f7265730000 0200000000000000

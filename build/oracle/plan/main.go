@@ -1,5 +1,5 @@
 // Command plan puts random sequences of reservation requests to Hadoop's own plan and
-// agents and to Fairground, and compares every verdict and interval. docs/oracle.md describes it.
+// agents and to Fairground, and compares every verdict and interval. docs/dev/oracle.md describes it.
 package main
 
 import (

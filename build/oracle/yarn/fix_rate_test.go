@@ -22,7 +22,7 @@ const stuckAt = "10m"
 // mainSize is the least size of a suite that gets all the seeds.
 const mainSize = 500
 
-// docs/explain.md has the figures of a long run of this test.
+// docs/reference/explain.md has the figures of a long run of this test.
 func TestStuckAppsGetAFix(t *testing.T) {
 	rates := map[string]*proof.Rate{scenario.Capacity: {}, scenario.Fair: {}}
 	for _, s := range suites {

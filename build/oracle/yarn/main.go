@@ -1,4 +1,4 @@
-// Command yarn compares Fairground with Hadoop's own schedulers. docs/oracle.md describes it.
+// Command yarn compares Fairground with Hadoop's own schedulers. docs/dev/oracle.md describes it.
 package main
 
 import (

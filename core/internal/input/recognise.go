@@ -13,7 +13,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-const readableKinds = "docs/files.md lists the files that Fairground reads"
+const readableKinds = "docs/reference/files.md lists the files that Fairground reads"
 
 // parse reads a file of any kind. It returns nil if the file cannot be read.
 func (l *loader) parse(in *input) *scenario.Scenario {

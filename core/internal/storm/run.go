@@ -1,6 +1,6 @@
 // Package storm is a twin of Storm's Resource Aware Scheduler, and of as much of
 // Nimbus as decides what that scheduler sees. NewPlan reads a scenario, and a Run
-// plays it in virtual time. docs/storm.md gives the rules.
+// plays it in virtual time. docs/reference/storm.md gives the rules.
 package storm
 
 import (

@@ -169,7 +169,7 @@ export function fail(message: string): void {
   if (failure === "") failure = message;
 }
 
-// The rest is what the host and the compiler call. docs/plugin-abi.md specifies the format.
+// The rest is what the host and the compiler call. docs/dev/plugin-abi.md specifies the format.
 
 namespace host {
   @external("extism:host/env", "input_length") export declare function input_length(): u64;

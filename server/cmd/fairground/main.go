@@ -1,4 +1,4 @@
-// Command fairground simulates cluster schedulers. docs/cli.md describes it.
+// Command fairground simulates cluster schedulers. docs/reference/cli.md describes it.
 package main
 
 import (

@@ -71,7 +71,7 @@ func contentOf(t *testing.T, path string) []byte {
 	return data
 }
 
-// This is the tutorial of docs/plugins.md.
+// This is the tutorial of docs/how-to/write-a-plugin.md.
 func TestANewUserWritesAPluginInEachLanguage(t *testing.T) {
 	shareCompiledCode(t)
 	t.Setenv("PATH", inCheckout(t, "build/out")+"/tools/rust/bin"+string(os.PathListSeparator)+os.Getenv("PATH"))

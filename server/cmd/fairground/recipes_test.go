@@ -15,7 +15,7 @@ var block = regexp.MustCompile("(?s)(?:`([\\w./-]+)`:\n\n)?```(\\w+)\n(.*?)```")
 // TestRecipes follows each recipe in an empty folder. It saves the named blocks, runs each
 // line of the sh blocks, and looks for each line of a text block in what the last one printed.
 func TestRecipes(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/recipes.md")
+	page, err := os.ReadFile("../../../docs/how-to/recipes.md")
 	must(t, err)
 	for _, recipe := range strings.Split(string(page), "\n## ")[1:] {
 		title, _, _ := strings.Cut(recipe, "\n")

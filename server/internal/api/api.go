@@ -1,4 +1,4 @@
-// Package api serves the page and the HTTP API. docs/api.md describes the routes.
+// Package api serves the page and the HTTP API. docs/reference/api.md describes the routes.
 package api
 
 import (

@@ -30,7 +30,7 @@ type Limits struct {
 	Rate int
 }
 
-// DefaultLimits returns the limits that docs/hosting.md states.
+// DefaultLimits returns the limits that docs/reference/hosting.md states.
 func DefaultLimits() Limits {
 	return Limits{
 		BodyMiB: 64, Files: 1000, Transfer: time.Minute, RunTime: 5 * time.Minute,

@@ -60,7 +60,7 @@ func (r statusError) Error() string {
 		text += fmt.Sprintf(" (%.300q)", why)
 	}
 	if r.status == http.StatusUnauthorized || r.status == http.StatusForbidden {
-		text += "; name yourself with --user or, under Kerberos, save the answers with curl --negotiate as docs/traces.md shows"
+		text += "; name yourself with --user or, under Kerberos, save the answers with curl --negotiate as docs/how-to/import-a-cluster.md shows"
 	}
 	return text
 }

@@ -1,4 +1,4 @@
-// The parts of core/protocol.go that the page uses. docs/protocol.md describes the exchange.
+// The parts of core/protocol.go that the page uses. docs/dev/protocol.md describes the exchange.
 import type { Allowance, Comparison, Edit, Explanation, Fix, Manifest, Setting } from "./answers";
 import type { Finding, Occupancy, Report, Series, Timeline } from "./report";
 

@@ -1,4 +1,4 @@
-// The parts of core/report that the page reads. docs/report.md describes them.
+// The parts of core/report that the page reads. docs/reference/report.md describes them.
 
 /** Amounts by the resource's name; memory is in MiB. */
 export type Resources = Record<string, number>;

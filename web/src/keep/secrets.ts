@@ -1,4 +1,4 @@
-// What leaves the browser holds only what Fairground reads. docs/secrets.md has the rules, and the core applies them.
+// What leaves the browser holds only what Fairground reads. docs/reference/secrets.md has the rules, and the core applies them.
 import type { Finding } from "../core/report";
 import { Channel } from "../engine/channel";
 import { decodeFile, type Inputs, type UserFile } from "../state/files";

@@ -16,7 +16,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// noiseMs is the delay up to which docs/explain.md says that an app is no payer.
+// noiseMs is the delay up to which docs/reference/explain.md says that an app is no payer.
 const noiseMs = 2000
 
 // claims holds all that one fix says to the runs of the user's files without it and with it.

@@ -1,6 +1,6 @@
 // Package textscenario reads and writes the files in build/oracle/scenarios. Each shows one behaviour of a real
 // scheduler: a scenario and its answer, then one change to the scenario and the answer after it.
-// docs/oracle.md describes the format.
+// docs/dev/oracle.md describes the format.
 package textscenario
 
 import (

@@ -1,5 +1,5 @@
 // Package sim is the event loop of a YARN cluster in virtual time. Nodes beat, apps arrive, AMs ask and
-// containers end. It changes the cluster's state, and tells the scheduler. docs/time-model.md gives the rules.
+// containers end. It changes the cluster's state, and tells the scheduler. docs/reference/time-model.md gives the rules.
 package sim
 
 import (

@@ -1,4 +1,4 @@
-//! The format of docs/plugin-abi.md. The host is trusted to keep to it.
+//! The format of docs/dev/plugin-abi.md. The host is trusted to keep to it.
 
 use crate::{Answer, Ask, Member, Node, Request, Resources};
 

@@ -4,7 +4,7 @@ import java.util.Comparator;
 import java.util.PriorityQueue;
 import org.apache.log4j.MDC;
 
-/** Keeps virtual time, and holds the steps to come in the order that docs/time-model.md gives. */
+/** Keeps virtual time, and holds the steps to come in the order that docs/reference/time-model.md gives. */
 public final class Agenda {
   public enum Phase { EVENT, SUBMISSION, LIFETIME, TICK, AM_HEARTBEAT, NODE_HEARTBEAT }
 

@@ -11,7 +11,7 @@ import java.util.PriorityQueue;
 import java.util.function.Predicate;
 import org.apache.hadoop.yarn.api.records.ContainerId;
 
-/** Plays the Spark driver of an app whose tasks run in executors, as docs/elastic.md describes. */
+/** Plays the Spark driver of an app whose tasks run in executors, as docs/reference/elastic.md describes. */
 final class Executors {
   private static final long NEVER = Long.MAX_VALUE;
 

@@ -39,7 +39,7 @@ import org.apache.hadoop.yarn.util.UTCClock;
 
 /**
  * Runs a ResourceManager's reservation system and its plan follower. Unless the scenario asks for Hadoop as released,
- * it corrects one fault under each scheduler. docs/reservations.md describes both.
+ * it corrects one fault under each scheduler. docs/reference/reservations.md describes both.
  */
 final class PlanDriver implements PlanRequests.Handler, PlanFollower {
   /** The follower runs after the scheduler's own periodic tasks. */

@@ -12,7 +12,7 @@ import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.MethodVisitor;
 
-/** Edits Hadoop's classes as they load. This file holds every edit; docs/oracle.md gives the reasons. */
+/** Edits Hadoop's classes as they load. This file holds every edit; docs/dev/oracle.md gives the reasons. */
 public final class Rewriter implements ClassFileTransformer {
   private static final String HOOKS = "fairground/oracle/Hooks";
   private static final String YARN = "org/apache/hadoop/yarn/";
