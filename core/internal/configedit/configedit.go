@@ -21,7 +21,6 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/input"
-	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -48,7 +47,7 @@ func (f Files) WithEdits(edits []report.Edit) ([]scenario.File, error) {
 			}
 			continue
 		}
-		text, ok := setElement(allocations, edit)
+		text, ok := editAllocations(allocations, edit)
 		if !ok {
 			return nil, fmt.Errorf("the allocation file does not declare %s; add a <queue> for it there", edit.Of)
 		}
@@ -59,13 +58,6 @@ func (f Files) WithEdits(edits []report.Edit) ([]scenario.File, error) {
 }
 
 func isProperty(edit report.Edit) bool { return edit.Of == "" && strings.Contains(edit.Name, ".") }
-
-func setElement(file *scenario.Allocations, edit report.Edit) (string, bool) {
-	if edit.To == "" {
-		return config.Open(file).Without(edit.Of, edit.Name), true
-	}
-	return config.Open(file).With(edit.Of, edit.Name, edit.To)
-}
 
 // inPlaceOr makes the edits in the files' text, if that comes to the same as giving overlay after them.
 func (f Files) inPlaceOr(edits []report.Edit, overlay scenario.File) []scenario.File {
@@ -125,7 +117,7 @@ func areAlike(a, b *scenario.Scenario) bool {
 func (f Files) apply(edit report.Edit) []scenario.File {
 	if allocations := f.Scenario.Allocations; !isProperty(edit) && allocations != nil {
 		return f.rewrite(allocations.Source.File, func(text string) string {
-			if edited, ok := setElement(&scenario.Allocations{XML: text}, edit); ok {
+			if edited, ok := editAllocations(&scenario.Allocations{XML: text}, edit); ok {
 				return edited
 			}
 			return text

@@ -8,6 +8,7 @@ import (
 	json "github.com/goccy/go-json"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/fairground-sim/fairground/core/internal/configedit"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
@@ -105,7 +106,7 @@ func redo(event scenario.Event, cs changes) *scenario.Refresh {
 
 // withElement returns nil if the file has no place for the edit.
 func withElement(file *scenario.Allocations, edit diagnosis.Edit) *scenario.Allocations {
-	edited, ok := config.Open(file).With(edit.Of, edit.Name, edit.To)
+	edited, ok := configedit.SetElement(file, edit.Of, edit.Name, edit.To)
 	if !ok {
 		return nil
 	}
