@@ -69,7 +69,7 @@ func (r *run) explain(request *ExplainRequest) (*report.Explanation, *Progress, 
 }
 
 func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
-	if r.shelf == nil || !r.headDone {
+	if r.checkpoints == nil || !r.headDone {
 		return nil, failure(BadRequest, "explain needs a run that was loaded with checkpoints, and has ended")
 	}
 	question := explain.Question{App: request.App, AtMs: diagnosis.Never, NoFixes: request.NoFixes}
@@ -83,7 +83,7 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 	}
 	started, err := explain.New(question, explain.World{
 		Experiment: r.experiment, Report: r.experiment.Figures(r.head),
-		Restore: func(timeMs int64) diagnosis.Simulation { return *r.shelf.Restore(timeMs) },
+		Restore: func(timeMs int64) diagnosis.Simulation { return *r.checkpoints.Restore(timeMs) },
 	})
 	if err != nil {
 		return nil, badOption("%v", err)

@@ -48,7 +48,7 @@ func (e *Engine) load(given *Input) (*run, *Error) {
 	}
 	r := &run{experiment: prepared, warnings: prepared.Findings.All(), head: started, current: started}
 	if given.Checkpoints {
-		r.shelf = checkpoint.NewShelf(&r.head, e.host.Pause)
+		r.checkpoints = checkpoint.NewStore(&r.head, e.host.Pause)
 	}
 	return r, nil
 }

@@ -17,11 +17,11 @@ type run struct {
 	// head has come furthest. Current is head or, after a seek, a replay.
 	head, current  experiment.Simulation
 	headDone, done bool
-	// shelf is nil unless the input asked for checkpoints.
-	shelf    *checkpoint.Shelf[experiment.Simulation]
-	inquiry  *inquiry
-	closeUp  *closeUp
-	restTrip restTrip
+	// checkpoints is nil unless the input asked for checkpoints.
+	checkpoints *checkpoint.Store[experiment.Simulation]
+	inquiry     *inquiry
+	closeUp     *closeUp
+	restTrip    restTrip
 }
 
 func (r *run) step(work int) (*Progress, *Error) {
@@ -33,8 +33,8 @@ func (r *run) step(work int) (*Progress, *Error) {
 		return nil, policyFailure(err)
 	}
 	if r.current == r.head {
-		if r.headDone = r.done; r.shelf != nil && !r.done {
-			r.shelf.Offer(&r.head, r.head.Now(), work)
+		if r.headDone = r.done; r.checkpoints != nil && !r.done {
+			r.checkpoints.SaveIfDue(&r.head, r.head.Now(), work)
 		}
 	}
 	return r.progress(), nil
@@ -42,7 +42,7 @@ func (r *run) step(work int) (*Progress, *Error) {
 
 func (r *run) seek(timeMs int64) (*Progress, *Error) {
 	switch {
-	case r.shelf == nil:
+	case r.checkpoints == nil:
 		return nil, failure(BadRequest, "seek needs a run that was loaded with checkpoints")
 	case !r.headDone:
 		return nil, failure(BadRequest, "seek needs a run that has ended")
@@ -52,8 +52,8 @@ func (r *run) seek(timeMs int64) (*Progress, *Error) {
 		r.current, r.done = r.head, true
 	default:
 		// A cursor that plays or steps forward needs only the stretch since its last moment.
-		if atMs := r.current.TimeMs(); r.current == r.head || !r.done || atMs > timeMs || atMs < r.shelf.Latest(timeMs) {
-			r.current = *r.shelf.Restore(timeMs)
+		if atMs := r.current.TimeMs(); r.current == r.head || !r.done || atMs > timeMs || atMs < r.checkpoints.LatestTimeMs(timeMs) {
+			r.current = *r.checkpoints.Restore(timeMs)
 		}
 		r.done = false
 		r.current.StopAt(timeMs)

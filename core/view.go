@@ -59,7 +59,7 @@ func (r *run) view(request *ViewRequest) (response Response) {
 }
 
 func (r *run) closeIn(request CloseUpRequest) (*Progress, *Error) {
-	if r.shelf == nil || !r.headDone {
+	if r.checkpoints == nil || !r.headDone {
 		return nil, failure(BadRequest, "a close-up needs a run that was loaded with checkpoints, and has ended")
 	}
 	if request.ToMs = min(request.ToMs, r.head.TimeMs()); request.FromMs < 0 || request.FromMs >= request.ToMs {
@@ -70,7 +70,7 @@ func (r *run) closeIn(request CloseUpRequest) (*Progress, *Error) {
 		return &Progress{Done: true, Fraction: 1, TimeMs: request.ToMs}, nil
 	}
 	if r.closeUp == nil || r.closeUp.CloseUpRequest != request {
-		replay := (*r.shelf.Restore(request.FromMs)).(experiment.YARNRun)
+		replay := (*r.checkpoints.Restore(request.FromMs)).(experiment.YARNRun)
 		replay.StopAt(request.ToMs)
 		replay.RecordFrom(request.FromMs)
 		r.closeUp = &closeUp{CloseUpRequest: request, replay: replay}

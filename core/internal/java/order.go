@@ -1,37 +1,5 @@
 package java
 
-import "slices"
-
-// A comparator that calls NaN a tie is not transitive, and the result of a sort
-// then depends on the algorithm. These two follow Java's, for such cases only.
-
-// SortFew orders fewer than 32 values as Arrays.sort does: it takes the opening
-// run as it is, or reversed if it falls, and inserts the rest by bisection.
-func SortFew[T any](values []T, compare func(a, b T) int) {
-	if len(values) < 2 {
-		return
-	}
-	falls, run := compare(values[1], values[0]) < 0, 2
-	for run < len(values) && compare(values[run], values[run-1]) < 0 == falls {
-		run++
-	}
-	if falls {
-		slices.Reverse(values[:run])
-	}
-	for ; run < len(values); run++ {
-		next, low, high := values[run], 0, run
-		for low < high {
-			if middle := (low + high) / 2; compare(next, values[middle]) < 0 {
-				high = middle
-			} else {
-				low = middle + 1
-			}
-		}
-		copy(values[low+1:], values[low:run])
-		values[low] = next
-	}
-}
-
 // TreeOrder lists distinct values as a TreeSet would, had they been added in turn.
 func TreeOrder[T any](values []T, compare func(a, b T) int) []T {
 	var root *treeNode[T]

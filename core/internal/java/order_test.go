@@ -12,7 +12,7 @@ func TestOrdersAgreeWithASortWhenTheComparisonIsSound(t *testing.T) {
 	for n := range 300 {
 		values := random.Perm(n % 30)
 		want, tree := slices.Sorted(slices.Values(values)), TreeOrder(values, cmp.Compare)
-		if SortFew(values, cmp.Compare); !slices.Equal(tree, want) || !slices.Equal(values, want) {
+		if Sort(values, cmp.Compare); !slices.Equal(tree, want) || !slices.Equal(values, want) {
 			t.Fatalf("tree %v, few %v", tree, values)
 		}
 	}
@@ -30,7 +30,7 @@ func TestOrdersFollowJavaWhenItIsNot(t *testing.T) {
 	if got := TreeOrder(values, circular); !slices.Equal(got, []int{15, 12, 9, 1, 2, 4, 5, 7, 8, 10, 11, 13, 14, 6, 3}) {
 		t.Errorf("tree: %v", got)
 	}
-	if SortFew(values, circular); !slices.Equal(values, []int{15, 12, 9, 6, 1, 2, 4, 5, 7, 8, 10, 11, 13, 14, 3}) {
+	if Sort(values, circular); !slices.Equal(values, []int{15, 12, 9, 6, 1, 2, 4, 5, 7, 8, 10, 11, 13, 14, 3}) {
 		t.Errorf("few: %v", values)
 	}
 }

@@ -11,11 +11,11 @@ import (
 )
 
 const (
-	// MaxFullness bounds policy.Ask.Fullness, and EndlessMs is what a task with no end counts for in its Remaining.
-	MaxFullness = 1000
-	EndlessMs   = 24 * 3600 * 1000
-	// PatienceMs is how long after the last change a plugin is still called for the passing of time alone.
-	PatienceMs = 3600 * 1000
+	// MaxFullness bounds policy.Ask.Fullness, and EndlessTaskMs is what a task with no end counts for in its Remaining.
+	MaxFullness   = 1000
+	EndlessTaskMs = 24 * 3600 * 1000
+	// MaxIdleMs is how long after the last change a plugin is still called for the passing of time alone.
+	MaxIdleMs = 3600 * 1000
 )
 
 // Set is a run's plugins. Either may be nil.
@@ -45,25 +45,25 @@ func (s *Set) Report() []report.Plugin {
 // Choice is a plugin's latest decision in an app's favour. The zero Choice is none.
 type Choice struct {
 	Node string
-	// Among counts the nodes, or under pick the asks, that it chose from.
-	Among int
-	Score float64
+	// Candidates counts the nodes, or under pick the asks, that it chose from.
+	Candidates int
+	Score      float64
 }
 
 // Describe puts a choice into words.
 func (c *Caller) Describe(choice Choice) string {
-	if choice.Among == 0 {
+	if choice.Candidates == 0 {
 		return ""
 	}
 	if c.Hook == Pick {
-		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.6g", c.Name, choice.Node, textfmt.Count(choice.Among, "ask"), choice.Score)
+		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.6g", c.Name, choice.Node, textfmt.Count(choice.Candidates, "ask"), choice.Score)
 	}
-	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.6g", c.Name, choice.Node, textfmt.Count(choice.Among, "legal node"), choice.Score)
+	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.6g", c.Name, choice.Node, textfmt.Count(choice.Candidates, "legal node"), choice.Score)
 }
 
 // DescribeLatest is Describe for an explanation, which also tells of a plugin that has made no choice.
 func (c *Caller) DescribeLatest(choice Choice, unit string) string {
-	if choice.Among == 0 {
+	if choice.Candidates == 0 {
 		return fmt.Sprintf("plugin %s has placed no %s of it yet", c.Name, unit)
 	}
 	return "for its latest " + unit + ", " + c.Describe(choice)

@@ -44,8 +44,8 @@ func Percentiles(waits []int64) report.Waits {
 // Rounded keeps a figure short: to the nearest 1/parts.
 func Rounded(f, parts float64) float64 { return math.Round(f*parts) / parts }
 
-// IfCome returns a time for the report, or nil for math.MaxInt64, which is never reached.
-func IfCome(timeMs int64) *int64 {
+// OptionalTime returns a time for the report, or nil for math.MaxInt64, which is never reached.
+func OptionalTime(timeMs int64) *int64 {
 	if timeMs == math.MaxInt64 {
 		return nil
 	}

@@ -2,13 +2,13 @@ package record
 
 import "slices"
 
-// Needs holds, for each resource, the least of every resource that is asked for together with it.
-type Needs[N int64 | float64] [][]N
+// MinRequests holds, for each resource, the least of every resource that is asked for together with it.
+type MinRequests[N int64 | float64] [][]N
 
 // Add takes in one size of container.
-func (n *Needs[N]) Add(size []N) {
+func (n *MinRequests[N]) Add(size []N) {
 	if *n == nil {
-		*n = make(Needs[N], len(size))
+		*n = make(MinRequests[N], len(size))
 	}
 	for i, least := range *n {
 		if size[i] > 0 && least == nil {
@@ -23,7 +23,7 @@ func (n *Needs[N]) Add(size []N) {
 
 // Stranded returns the part of free that is wanted, and that the lack of another
 // resource keeps from use, or nil. Only the leading counted resources can lack.
-func (n Needs[N]) Stranded(free []N, counted int) (stranded []N) {
+func (n MinRequests[N]) Stranded(free []N, counted int) (stranded []N) {
 	for i, least := range n {
 		if least == nil || free[i] < least[i] {
 			continue

@@ -7,7 +7,7 @@ import (
 
 // Occupancy describes the nodes now. It lists no containers, as a Report has every worker.
 func (r *Run) Occupancy(string) *report.Occupancy {
-	var needs record.Needs[float64]
+	var needs record.MinRequests[float64]
 	for _, t := range r.topologies {
 		for _, c := range t.components {
 			if size := c.load.room(); !c.system {

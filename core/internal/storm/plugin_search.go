@@ -71,7 +71,7 @@ func (s *steeredSearch) placeAll() (verdict, outcome) {
 				return because(report.PluginDeclined, "for an executor of %s, %s", c.name, r.plugins.Placement.Declined(legal.Len(), answer.Reason)), hopeless
 			}
 			n := r.nodes[answer.Choices[0].Index]
-			t.chosen, changed = plugin.Choice{Node: n.name, Among: legal.Len(), Score: answer.Choices[0].Score}, []*node{n}
+			t.chosen, changed = plugin.Choice{Node: n.name, Candidates: legal.Len(), Score: answer.Choices[0].Score}, []*node{n}
 			if placed = s.placeOn(n, new(int)); placed {
 				s.noteUsed(n)
 			} else {
@@ -144,7 +144,7 @@ func (s *steeredSearch) describe(c *component) *policy.Ask {
 		Pending: s.pending[c.index], DurationMs: -1, Remaining: r.forPlugins(s.remaining), Fullness: s.fullness,
 	}
 	for i := range ask.Remaining {
-		ask.Remaining[i] *= plugin.EndlessMs / 1000
+		ask.Remaining[i] *= plugin.EndlessTaskMs / 1000
 	}
 	for _, n := range s.ranking.first {
 		ask.Hosts = append(ask.Hosts, n.index)

@@ -77,7 +77,7 @@ func (r *Run) forPlugins(amounts room) policy.Resources {
 // dueIn returns the time at which a plugin is to be called though nothing has
 // changed, or Never if that is too long after the last event or submission.
 func (r *Run) dueIn(delayMs int64) int64 {
-	if delayMs > r.plan.timeline[r.happened-1].atMs+plugin.PatienceMs-r.nowMs {
+	if delayMs > r.plan.timeline[r.happened-1].atMs+plugin.MaxIdleMs-r.nowMs {
 		return Never
 	}
 	return r.nowMs + delayMs

@@ -147,7 +147,7 @@ func (r *Run) reportTopology(t *topology) (report.Topology, standing) {
 	row := report.Topology{
 		Name: t.name, ID: t.id, User: t.user, Priority: t.priority, Strategy: t.strategy.name,
 		State: t.state(), Scheduled: t.scheduled(), Status: t.verdict.status,
-		SubmitMs: t.atMs, StartMs: record.IfCome(t.startMs), FinishMs: record.IfCome(t.finishMs),
+		SubmitMs: t.atMs, StartMs: record.OptionalTime(t.startMs), FinishMs: record.OptionalTime(t.finishMs),
 		Executors: len(t.executors), SlotMemory: t.slotMemory,
 		Evictions: t.evictions, EvictedBy: t.evictedBy, Evicted: t.evicted, Components: []report.Component{}, Workers: []report.Worker{},
 	}

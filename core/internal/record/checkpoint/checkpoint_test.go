@@ -30,17 +30,17 @@ func TestACopyKeepsItsShapeAndSharesNothingThatChanges(t *testing.T) {
 	}
 }
 
-func TestTheShelfStaysBoundedAndNeverRestoresTheFuture(t *testing.T) {
+func TestTheStoreStaysBoundedAndNeverRestoresTheFuture(t *testing.T) {
 	state := &link{}
-	shelf := NewShelf(state, nil)
+	store := NewStore(state, nil)
 	for state.value = 1; state.value <= 10_000; state.value++ {
-		shelf.Offer(state, int64(state.value), 1)
+		store.SaveIfDue(state, int64(state.value), 1)
 	}
-	if len(shelf.copies) > maxCopies {
-		t.Errorf("%d copies", len(shelf.copies))
+	if len(store.copies) > maxCopies {
+		t.Errorf("%d copies", len(store.copies))
 	}
 	for _, timeMs := range []int{0, 1, 5000, 9999} {
-		if got := shelf.Restore(int64(timeMs)).value; got > timeMs || got < timeMs-1000 {
+		if got := store.Restore(int64(timeMs)).value; got > timeMs || got < timeMs-1000 {
 			t.Errorf("at %d it restored the state of %d", timeMs, got)
 		}
 	}

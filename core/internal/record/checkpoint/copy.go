@@ -15,8 +15,8 @@ import (
 	"unsafe"
 )
 
-// Freezer is state that at some point stops changing. From then on copies share it.
-type Freezer interface{ Frozen() bool }
+// Freezable is state that at some point stops changing. From then on copies share it.
+type Freezable interface{ Frozen() bool }
 
 // Copy returns a deep copy of root, and about how many bytes it takes. It calls
 // pause, unless that is nil, every few milliseconds.
@@ -102,7 +102,7 @@ func (c *copier) deepen(v reflect.Value) {
 func (c *copier) duplicate(v reflect.Value) reflect.Value {
 	switch t := v.Type(); v.Kind() {
 	case reflect.Pointer:
-		if f, ok := v.Interface().(Freezer); ok && f.Frozen() {
+		if f, ok := v.Interface().(Freezable); ok && f.Frozen() {
 			return v
 		}
 		copied, seen := c.copies[v.UnsafePointer()]

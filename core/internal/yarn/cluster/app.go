@@ -56,7 +56,7 @@ type History struct {
 	Chosen plugin.Choice
 }
 
-// Frozen implements checkpoint.Freezer.
+// Frozen implements checkpoint.Freezable.
 func (a *App) Frozen() bool { return !a.Live() }
 
 // Live reports whether the app has been accepted, and has not ended.

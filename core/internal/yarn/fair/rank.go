@@ -93,7 +93,7 @@ func (r *rank) byDominantResource(of standing, cluster []int64) {
 	if len(cluster) == 2 {
 		order[0], order[1] = dominant, 1-dominant
 	} else {
-		java.SortFew(order[:len(cluster)], func(a, b int) int { return java.Int(math.Floor(shares[b] - shares[a])) })
+		java.Sort(order[:len(cluster)], func(a, b int) int { return java.Int(math.Floor(shares[b] - shares[a])) })
 	}
 	needy := of.used[dominant] < of.minimum[dominant]
 	r.count, r.keys[0] = 1+len(cluster), 1

@@ -101,8 +101,8 @@ func (h *Hooks) snapshot() *policy.Cluster {
 // Declined gives the placement plugin's words, if it has refused one of an app's asks.
 func (h *Hooks) Declined(app *cluster.App) (text string, found bool) {
 	for _, ask := range app.Asks {
-		if r := &ask.Declined; r.Among > 0 {
-			return h.Placement.Declined(r.Among, r.Reason), true
+		if r := &ask.Declined; r.Candidates > 0 {
+			return h.Placement.Declined(r.Candidates, r.Reason), true
 		}
 	}
 	return "", false

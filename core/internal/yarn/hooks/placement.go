@@ -21,7 +21,7 @@ const (
 
 // stands also tells the beat in progress if later ones must look again.
 func (h *Hooks) stands(r *plugin.Refusal, partition int, outcome *heartbeat.Outcome) bool {
-	if r.Among == 0 || r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs || !slices.Contains(r.Partitions, partition) {
+	if r.Candidates == 0 || r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs || !slices.Contains(r.Partitions, partition) {
 		return false
 	}
 	if r.RetryMs != cluster.Never {
@@ -35,8 +35,8 @@ func (h *Hooks) refuse(r *plugin.Refusal, answer *policy.Answer, among, partitio
 	if r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs {
 		*r = plugin.Refusal{Changes: h.state.Changes, RetryMs: cluster.Never}
 	}
-	r.Among, r.Reason, r.Partitions = among, answer.Reason, append(r.Partitions, partition)
-	if answer.RetryMs > 0 && answer.RetryMs <= h.state.ChangedMs+plugin.PatienceMs-h.state.NowMs {
+	r.Candidates, r.Reason, r.Partitions = among, answer.Reason, append(r.Partitions, partition)
+	if answer.RetryMs > 0 && answer.RetryMs <= h.state.ChangedMs+plugin.MaxIdleMs-h.state.NowMs {
 		r.RetryMs = min(r.RetryMs, h.state.NowMs+answer.RetryMs)
 	}
 	h.stands(r, partition, outcome)
@@ -81,7 +81,7 @@ func (h *Hooks) Place(ask *cluster.Ask, partition int, outcome *heartbeat.Outcom
 	choice := b.choices[0]
 	b.choices, b.moves, b.streak = b.choices[1:], h.moves+1, b.streak+1
 	node := h.state.Nodes[choice.Index]
-	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Among: legal.Len(), Score: choice.Score}
+	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Candidates: legal.Len(), Score: choice.Score}
 	return node
 }
 
@@ -104,13 +104,13 @@ func (h *Hooks) Pick(node *cluster.Node, asks []*cluster.Ask, outcome *heartbeat
 	if len(answer.Choices) == 0 {
 		h.refuse(&h.idled[node.Index], &answer, len(asks), node.Partition, outcome)
 		for _, ask := range asks {
-			ask.Declined = plugin.Refusal{Among: 1, Reason: answer.Reason}
+			ask.Declined = plugin.Refusal{Candidates: 1, Reason: answer.Reason}
 		}
 		return -1
 	}
 	choice := answer.Choices[0]
 	ask := asks[choice.Index]
-	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Among: len(asks), Score: choice.Score}
+	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Candidates: len(asks), Score: choice.Score}
 	return choice.Index
 }
 
@@ -135,7 +135,7 @@ func (h *Hooks) remainingWork(app *cluster.App) policy.Resources {
 	work := make(policy.Resources, len(h.state.Plan.Types))
 	add := func(size *resource.Vector, count, durationMs int64) {
 		if durationMs == cluster.Never {
-			durationMs = plugin.EndlessMs
+			durationMs = plugin.EndlessTaskMs
 		}
 		for i := range work {
 			work[i] += float64(float64(float64(size[i])*float64(count))*float64(durationMs)) / 1000

@@ -88,7 +88,7 @@ func (h *Hooks) UsageChanged(app *cluster.App, partition int, size *resource.Vec
 func (h *Hooks) Tick() (waitsOnTime bool) {
 	isWaiting := func(usage cluster.Usage) bool { return !usage.Pending.IsZero() }
 	if h.state.ChangedMs < h.members.calledMs &&
-		(h.state.NowMs-h.state.ChangedMs > plugin.PatienceMs || !slices.ContainsFunc(h.state.Root.Usage, isWaiting)) {
+		(h.state.NowMs-h.state.ChangedMs > plugin.MaxIdleMs || !slices.ContainsFunc(h.state.Root.Usage, isWaiting)) {
 		return false
 	}
 	h.Reshare()

@@ -57,7 +57,7 @@ type booking struct {
 	lostTail bool
 }
 
-// Frozen implements checkpoint.Freezer.
+// Frozen implements checkpoint.Freezable.
 func (b *booking) Frozen() bool { return true }
 
 // during is what the booking takes over s. The nil booking takes nothing.

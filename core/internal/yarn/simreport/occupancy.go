@@ -31,7 +31,7 @@ func (s Writer) Occupancy(name string) *report.Occupancy {
 	return o
 }
 
-func (s Writer) needs() (needs record.Needs[int64]) {
+func (s Writer) needs() (needs record.MinRequests[int64]) {
 	types := len(s.Plan.Types)
 	for i := range s.Plan.Apps {
 		app := &s.Plan.Apps[i]

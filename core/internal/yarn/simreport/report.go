@@ -97,7 +97,7 @@ func (s Writer) App(app *cluster.App) report.App {
 	timeMs := s.TimeMs()
 	row := report.App{
 		Name: app.Spec.Name, User: s.Plan.Users[app.Spec.User].Name, Queue: app.QueuePath, State: app.State,
-		SubmitMs: app.SubmitMs, StartMs: record.IfCome(app.StartMs), FinishMs: record.IfCome(app.FinishMs),
+		SubmitMs: app.SubmitMs, StartMs: record.OptionalTime(app.StartMs), FinishMs: record.OptionalTime(app.FinishMs),
 		WaitMs: app.WaitEndMs(timeMs) - app.SubmitMs, WaitByCause: app.WaitByCause(timeMs),
 		Unstarted: app.FirstTaskMs == cluster.Never, TurnaroundMs: min(app.FinishMs, timeMs) - app.SubmitMs,
 		Running: len(app.Containers), Preempted: app.Preempted, Used: s.Plan.Types.Named(app.Used), Reason: app.EndReason,

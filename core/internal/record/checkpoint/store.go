@@ -8,9 +8,9 @@ const (
 	bytesPerWork = 64
 )
 
-// Shelf keeps copies of a state, evenly spaced in work and within a fixed budget.
+// Store keeps copies of a state, evenly spaced in work and within a fixed budget.
 // When it is full it drops every other copy, and doubles the spacing.
-type Shelf[T any] struct {
+type Store[T any] struct {
 	pause          func()
 	copies         []kept[T]
 	spacing, since int
@@ -22,16 +22,16 @@ type kept[T any] struct {
 	state  *T
 }
 
-// NewShelf keeps the initial state, which it never drops.
-func NewShelf[T any](initial *T, pause func()) *Shelf[T] {
-	s := &Shelf[T]{pause: pause}
+// NewStore keeps the initial state, which it never drops.
+func NewStore[T any](initial *T, pause func()) *Store[T] {
+	s := &Store[T]{pause: pause}
 	s.keep(initial, 0)
 	return s
 }
 
-// Offer counts work done, and keeps a copy of state if one is due. The state
+// SaveIfDue counts work done, and keeps a copy of state if one is due. The state
 // holds nothing that happens after timeMs.
-func (s *Shelf[T]) Offer(state *T, timeMs int64, work int) {
+func (s *Store[T]) SaveIfDue(state *T, timeMs int64, work int) {
 	if s.since += work; s.since < s.spacing {
 		return
 	}
@@ -41,20 +41,20 @@ func (s *Shelf[T]) Offer(state *T, timeMs int64, work int) {
 	}
 }
 
-func (s *Shelf[T]) keep(state *T, timeMs int64) {
+func (s *Store[T]) keep(state *T, timeMs int64) {
 	copied, bytes := Copy(state, s.pause)
 	s.copies = append(s.copies, kept[T]{timeMs, bytes, copied})
 	s.spacing, s.since = max(s.spacing, bytes/bytesPerWork), 0
 }
 
-func (s *Shelf[T]) bytes() (total int) {
+func (s *Store[T]) bytes() (total int) {
 	for _, c := range s.copies {
 		total += c.bytes
 	}
 	return total
 }
 
-func (s *Shelf[T]) thin() {
+func (s *Store[T]) thin() {
 	var rest []kept[T]
 	for i := 0; i < len(s.copies); i += 2 {
 		rest = append(rest, s.copies[i])
@@ -62,7 +62,7 @@ func (s *Shelf[T]) thin() {
 	s.copies, s.spacing = rest, 2*s.spacing
 }
 
-func (s *Shelf[T]) latest(timeMs int64) kept[T] {
+func (s *Store[T]) latest(timeMs int64) kept[T] {
 	i := len(s.copies) - 1
 	for i > 0 && s.copies[i].timeMs > timeMs {
 		i--
@@ -70,11 +70,11 @@ func (s *Shelf[T]) latest(timeMs int64) kept[T] {
 	return s.copies[i]
 }
 
-// Latest is the time of the state that Restore would give.
-func (s *Shelf[T]) Latest(timeMs int64) int64 { return s.latest(timeMs).timeMs }
+// LatestTimeMs is the time of the state that Restore would give.
+func (s *Store[T]) LatestTimeMs(timeMs int64) int64 { return s.latest(timeMs).timeMs }
 
 // Restore returns a fresh copy of the latest state that has not passed timeMs.
-func (s *Shelf[T]) Restore(timeMs int64) *T {
+func (s *Store[T]) Restore(timeMs int64) *T {
 	state, _ := Copy(s.latest(timeMs).state, s.pause)
 	return state
 }
