@@ -13,7 +13,7 @@ func (s *Scheduler) addToLeaf(a *app) {
 	q := a.leaf
 	a.user = s.joinUser(q, a.Spec.User)
 	if !a.runnable {
-		q.slots.Parked = append(q.slots.Parked, a)
+		q.slots.NonRunnable = append(q.slots.NonRunnable, a)
 		return
 	}
 	q.slots.Running++
@@ -30,7 +30,7 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 	if a.runnable {
 		q.slots.Running--
 	} else {
-		q.slots.Parked = remove(q.slots.Parked, a)
+		q.slots.NonRunnable = remove(q.slots.NonRunnable, a)
 	}
 	if a.isResized {
 		q.resized, a.isResized = remove(q.resized, a), false

@@ -31,7 +31,7 @@ type appRank struct {
 }
 
 // appCount counts the leaf's apps in every state.
-func (q *queue) appCount() int { return len(q.slots.Parked) + len(q.pending) + len(q.active) }
+func (q *queue) appCount() int { return len(q.slots.NonRunnable) + len(q.pending) + len(q.active) }
 
 func compareByPriority(a, b *app) int { return cmp.Or(cmp.Compare(b.priority, a.priority), a.ID-b.ID) }
 

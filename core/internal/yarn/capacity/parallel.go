@@ -7,23 +7,23 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
-// These five implement yarn.SlotQueue.
+// These five implement yarn.AppCountQueue.
 
 func (q *queue) Path() string       { return q.conf.Path }
 func (q *queue) IsLeaf() bool       { return q.conf.Leaf }
 func (q *queue) Parent() *queue     { return q.parent }
 func (q *queue) Children() []*queue { return q.children }
 
-func (q *queue) Slots() *yarn.Slots[*app] {
+func (q *queue) AppCounts() *yarn.AppCounts[*app] {
 	q.slots.Limit = q.conf.MaxParallelApps
 	return &q.slots
 }
 
 // parallelUser is one user's standing under max-parallel-apps, over all queues.
-func (s *Scheduler) parallelUser(a *app) *yarn.Slots[*app] {
+func (s *Scheduler) parallelUser(a *app) *yarn.AppCounts[*app] {
 	u := s.byUser[a.Spec.User]
 	if u == nil {
-		u = &yarn.Slots[*app]{}
+		u = &yarn.AppCounts[*app]{}
 		s.byUser[a.Spec.User] = u
 	}
 	u.Limit = s.tree.UserMaxParallelApps(s.userName(a))
@@ -34,14 +34,14 @@ func (s *Scheduler) userName(a *app) string { return s.sim.Plan.Users[a.Spec.Use
 
 // mayRun checks the user's limit, and that of each queue from the leaf up.
 func (s *Scheduler) mayRun(a *app, why *sim.Refusal) bool {
-	return yarn.HasSlot(a.leaf, s.parallelUser(a), s.userName(a), why)
+	return yarn.CanRunApp(a.leaf, s.parallelUser(a), s.userName(a), why)
 }
 
 func (s *Scheduler) trackParallel(a *app) {
 	if u := s.parallelUser(a); a.runnable {
 		s.countRunnable(a, 1)
 	} else {
-		u.Parked = append(u.Parked, a)
+		u.NonRunnable = append(u.NonRunnable, a)
 	}
 }
 
@@ -58,16 +58,16 @@ func (s *Scheduler) countRunnable(a *app, change int) {
 func (s *Scheduler) untrackParallel(a *app) {
 	u := s.parallelUser(a)
 	if !a.runnable || a.seemsParked {
-		u.Parked = remove(u.Parked, a)
+		u.NonRunnable = remove(u.NonRunnable, a)
 		return
 	}
 	s.countRunnable(a, -1)
-	lists := yarn.Heirs(a.leaf, u)
+	lists := yarn.CandidatesAfterRemoval(a.leaf, u)
 	s.unpark(lists, len(lists))
 }
 
 // unparkAll follows a refresh, which may have raised any limit.
-func (s *Scheduler) unparkAll() { s.unpark(yarn.ParkedUnder[*app](s.root), math.MaxInt) }
+func (s *Scheduler) unparkAll() { s.unpark(yarn.CandidatesUnder[*app](s.root), math.MaxInt) }
 
 // unpark makes up to that many apps runnable, oldest first.
 func (s *Scheduler) unpark(lists [][]*app, most int) {
@@ -79,7 +79,7 @@ func (s *Scheduler) unpark(lists [][]*app, most int) {
 		}
 		a.seemsParked = false
 		u := s.parallelUser(a)
-		a.runnable, a.leaf.slots.Parked, u.Parked = true, remove(a.leaf.slots.Parked, a), remove(u.Parked, a)
+		a.runnable, a.leaf.slots.NonRunnable, u.NonRunnable = true, remove(a.leaf.slots.NonRunnable, a), remove(u.NonRunnable, a)
 		s.countRunnable(a, 1)
 		s.addToLeaf(a)
 		if most--; most == 0 {

@@ -27,8 +27,8 @@ func (s *Scheduler) PlanPaths() (paths []string) {
 // PlanPath implements reservation.Scheduler.
 func (s *Scheduler) PlanPath(name string) string { return s.tree.Describe(name).Path }
 
-// PlanTerms implements reservation.Scheduler.
-func (s *Scheduler) PlanTerms(path string, findings *finding.List) reservation.Terms {
+// PlanConfig implements reservation.Scheduler.
+func (s *Scheduler) PlanConfig(path string, findings *finding.List) reservation.PlanConfig {
 	p, own := s.accepted.Reporting(findings), config.Prefix+path+"."
 	class := func(setting string) reservation.Class {
 		name, _ := p.Lookup(own + setting)
@@ -47,7 +47,7 @@ func (s *Scheduler) PlanTerms(path string, findings *finding.List) reservation.T
 	}
 	r.EnforcementMs, r.MoveOnExpiry = p.Int64(own+"reservation-enforcement-window", r.EnforcementMs), p.Bool(own+"reservation-move-on-expiry", r.MoveOnExpiry)
 	r.Submit, r.Administer = acl("acl_submit_reservations"), acl("acl_administer_reservations")
-	return reservation.Terms{Rules: r, Calculator: s.calc, MaxContainer: s.maxAllocation(nil)}
+	return reservation.PlanConfig{Rules: r, Calculator: s.calc, MaxContainer: s.maxAllocation(nil)}
 }
 
 // PlanQueue implements reservation.Scheduler.
@@ -69,7 +69,7 @@ func (p planQueue) child(name string) *queue { return p.s.queues[p.conf.Path+"."
 
 func (p planQueue) Size() resource.Vector { return p.s.tree.Size(p.conf) }
 
-func (p planQueue) Mended() string {
+func (p planQueue) ReleasedBug() string {
 	if p.asReleased {
 		return ""
 	}
@@ -88,28 +88,28 @@ func (p planQueue) Children() []reservation.Child {
 	return children
 }
 
-func (p planQueue) Holding(name string) (held resource.Vector) {
+func (p planQueue) ChildResources(name string) (held resource.Vector) {
 	if q := p.child(name); q != nil {
 		held = p.s.tree.Size(q.conf)
 	}
 	return held
 }
 
-func (p planQueue) Open(name string) {
+func (p planQueue) AddChild(name string) {
 	if p.child(name) == nil {
 		p.s.tree.OpenReserved(p.conf, name)
 		p.s.mirror(p.conf, p.parent)
 	}
 }
 
-func (p planQueue) Close(name string) {
+func (p planQueue) RemoveChild(name string) {
 	if q := p.child(name); q.appCount() == 0 {
 		p.s.tree.CloseReserved(q.conf)
 		p.s.mirror(p.conf, p.parent)
 	}
 }
 
-func (p planQueue) Entitle(c reservation.Child) {
+func (p planQueue) SetEntitlement(c reservation.Child) {
 	p.s.tree.Entitle(p.child(c.Name).conf, c.Capacity, c.Max)
 }
 
@@ -122,12 +122,12 @@ func (p planQueue) Apps(name string) (apps []*cluster.App) {
 	return apps
 }
 
-func (p planQueue) Shift(app *cluster.App) error {
+func (p planQueue) MoveToDefault(app *cluster.App) error {
 	return p.s.transfer(p.s.apps[app.Index], p.child(p.DefaultChild()))
 }
 
-// Settle gives the children the resources of their new fractions, which Hadoop 3.4.2 omits.
-func (p planQueue) Settle(isNew bool) {
+// EndPass gives the children the resources of their new fractions, which Hadoop 3.4.2 omits.
+func (p planQueue) EndPass(isNew bool) {
 	if isNew && !p.asReleased {
 		p.s.tree.ResizePlan(p.conf)
 		p.s.applyQuotas(p.s.root, p.s.sim.Total)

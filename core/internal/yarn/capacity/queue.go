@@ -22,7 +22,7 @@ type queue struct {
 	// lanes has one entry for each partition.
 	lanes []lane
 	// slots counts the apps here and below that max-parallel-apps lets run.
-	slots yarn.Slots[*app]
+	slots yarn.AppCounts[*app]
 
 	// countsKillable is false in a queue that was created for an app, until the next refresh.
 	countsKillable bool

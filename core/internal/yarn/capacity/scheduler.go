@@ -30,7 +30,7 @@ type Scheduler struct {
 	apps     []*app
 	liveApps int
 	// byUser holds, for each user, what max-parallel-apps needs.
-	byUser map[int]*yarn.Slots[*app]
+	byUser map[int]*yarn.AppCounts[*app]
 	// lenders lists the non-exclusive partitions.
 	lenders []int
 
@@ -60,7 +60,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	if tree == nil {
 		return nil
 	}
-	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*yarn.Slots[*app]{}}
+	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*yarn.AppCounts[*app]{}}
 	for i, partition := range s.Plan.Partitions {
 		if partition.Lends {
 			cs.lenders = append(cs.lenders, i)

@@ -58,7 +58,7 @@ func (s *Scheduler) AttemptStarted(simApp *cluster.App) {
 		s.takeSlots(a)
 	} else {
 		user := s.userSlots(a)
-		a.leaf.slots.Parked, user.Parked = append(a.leaf.slots.Parked, a), append(user.Parked, a)
+		a.leaf.slots.NonRunnable, user.NonRunnable = append(a.leaf.slots.NonRunnable, a), append(user.NonRunnable, a)
 	}
 }
 
@@ -71,7 +71,7 @@ func (s *Scheduler) AttemptEnded(simApp *cluster.App) {
 	if wasRunnable {
 		s.passOnSlots(a, a.leaf)
 	} else {
-		s.userSlots(a).Unpark(a)
+		s.userSlots(a).RemoveNonRunnable(a)
 	}
 }
 
@@ -84,7 +84,7 @@ func (s *Scheduler) leaveLeaf(a *app) {
 	leaf.wanted.Sub(&a.demand)
 	leaf.markStale()
 	if !a.runnable {
-		leaf.slots.Unpark(a)
+		leaf.slots.RemoveNonRunnable(a)
 		return
 	}
 	if a.hasAM && a.Spec.AM != nil {
@@ -149,10 +149,10 @@ func (s *Scheduler) charge(leaf *queue, amount *resource.Vector, times int64) {
 	}
 }
 
-func (s *Scheduler) userSlots(a *app) *yarn.Slots[*app] {
+func (s *Scheduler) userSlots(a *app) *yarn.AppCounts[*app] {
 	slots := s.users[a.Spec.User]
 	if slots == nil {
-		slots = &yarn.Slots[*app]{}
+		slots = &yarn.AppCounts[*app]{}
 		s.users[a.Spec.User] = slots
 	}
 	slots.Limit = s.file.UserLimit(s.userName(a))

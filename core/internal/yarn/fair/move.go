@@ -59,10 +59,10 @@ func (s *Scheduler) transfer(a *app, to *queue) error {
 	s.watchReserved(a)
 	s.yields.noteRicher(a)
 	if runnable {
-		s.userSlots(a).Unpark(a)
+		s.userSlots(a).RemoveNonRunnable(a)
 		s.takeSlots(a)
 	} else {
-		to.slots.Parked = append(to.slots.Parked, a)
+		to.slots.NonRunnable = append(to.slots.NonRunnable, a)
 	}
 	if wasRunnable {
 		s.passOnSlots(a, from)

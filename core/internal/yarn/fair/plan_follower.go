@@ -32,8 +32,8 @@ func (s *Scheduler) PlanPath(name string) string {
 	return ""
 }
 
-// PlanTerms implements reservation.Scheduler.
-func (s *Scheduler) PlanTerms(path string, findings *finding.List) reservation.Terms {
+// PlanConfig implements reservation.Scheduler.
+func (s *Scheduler) PlanConfig(path string, findings *finding.List) reservation.PlanConfig {
 	class := func(element string) (class reservation.Class) {
 		for _, written := range s.file.ReservationClasses {
 			if written.Name == element {
@@ -43,8 +43,8 @@ func (s *Scheduler) PlanTerms(path string, findings *finding.List) reservation.T
 		return class
 	}
 	r := reservation.NewRules(class("reservation-agent"), class("reservation-policy"), class("reservation-planner"), findings)
-	r.Submit, r.Administer, r.Live = s.queues[path].conf.SubmitReservations, s.queues[path].conf.AdministerReservations, true
-	return reservation.Terms{Rules: r, Calculator: yarn.Calculator{Types: s.types}, MaxContainer: s.settings.ClusterMaxAllocation(s.sim)}
+	r.Submit, r.Administer, r.CapacityIsLive = s.queues[path].conf.SubmitReservations, s.queues[path].conf.AdministerReservations, true
+	return reservation.PlanConfig{Rules: r, Calculator: yarn.Calculator{Types: s.types}, MaxContainer: s.settings.ClusterMaxAllocation(s.sim)}
 }
 
 // PlanQueue implements reservation.Scheduler. A plan is followed for as long as its queue is a parent.
@@ -72,14 +72,14 @@ func (p planQueue) child(name string) *queue {
 // Size is the steady share. The fair policy divides memory alone, so the rest is then the cluster's.
 func (p planQueue) Size() resource.Vector {
 	size := p.q.steady
-	if p.Mended() != "" {
+	if p.ReleasedBug() != "" {
 		size = p.s.sim.Total
 		size[resource.Memory] = p.q.steady[resource.Memory]
 	}
 	return size
 }
 
-func (p planQueue) Mended() string {
+func (p planQueue) ReleasedBug() string {
 	if p.asReleased || p.q.steady[resource.VCores] != 0 {
 		return ""
 	}
@@ -98,15 +98,15 @@ func (p planQueue) Children() []reservation.Child {
 	return children
 }
 
-func (p planQueue) Holding(name string) (held resource.Vector) {
+func (p planQueue) ChildResources(name string) (held resource.Vector) {
 	if q := p.child(name); q != nil {
 		held = q.steady
 	}
 	return held
 }
 
-// Open divides the steady shares with the weights of the moment, and nothing divides them again.
-func (p planQueue) Open(name string) {
+// AddChild divides the steady shares with the weights of the moment, and nothing divides them again.
+func (p planQueue) AddChild(name string) {
 	if path := p.q.path + "." + name; p.s.queues[path] == nil {
 		if _, err := p.s.ensure(path, true); err == nil {
 			p.s.divideSteady(p.s.root)
@@ -115,14 +115,14 @@ func (p planQueue) Open(name string) {
 	}
 }
 
-// Close leaves a queue under root.default to the next sweep, as YARN does.
-func (p planQueue) Close(name string) {
+// RemoveChild leaves a queue under root.default to the next sweep, as YARN does.
+func (p planQueue) RemoveChild(name string) {
 	if q := p.child(name); q != nil && p.s.obstacle(q.path, false) == q {
 		p.s.removeQueue(q)
 	}
 }
 
-func (p planQueue) Entitle(c reservation.Child) {
+func (p planQueue) SetEntitlement(c reservation.Child) {
 	if q := p.child(c.Name); q != nil && q.conf.Weight != c.Capacity {
 		conf := *q.conf
 		conf.Weight, q.conf = c.Capacity, &conf
@@ -131,14 +131,14 @@ func (p planQueue) Entitle(c reservation.Child) {
 
 func (p planQueue) Apps(name string) (apps []*cluster.App) {
 	if q := p.child(name); q != nil {
-		for _, a := range slices.Concat(q.runnable, q.slots.Parked) {
+		for _, a := range slices.Concat(q.runnable, q.slots.NonRunnable) {
 			apps = append(apps, a.App)
 		}
 	}
 	return apps
 }
 
-func (p planQueue) Shift(app *cluster.App) error {
+func (p planQueue) MoveToDefault(app *cluster.App) error {
 	to := p.child(p.DefaultChild())
 	if to == nil {
 		return fmt.Errorf("%s has no leaf %s", p.q.path, p.DefaultChild())
@@ -152,7 +152,7 @@ func (p planQueue) Shift(app *cluster.App) error {
 	return err
 }
 
-func (p planQueue) Settle(bool) {
+func (p planQueue) EndPass(bool) {
 	for _, child := range p.q.children {
 		p.s.rerank(child)
 	}

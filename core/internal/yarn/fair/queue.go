@@ -29,7 +29,7 @@ type queue struct {
 	max resource.Vector
 	tolerance
 
-	slots yarn.Slots[*app]
+	slots yarn.AppCounts[*app]
 	// used leaves out reservations. The other three are as of the last update.
 	used, demand, share, steady resource.Vector
 	// stale says that the next update must visit the queue, and redivide that it must
@@ -71,13 +71,13 @@ type tolerance struct {
 	protected                             bool
 }
 
-// These five implement yarn.SlotQueue.
+// These five implement yarn.AppCountQueue.
 
-func (q *queue) Slots() *yarn.Slots[*app] { return &q.slots }
-func (q *queue) Path() string             { return q.path }
-func (q *queue) IsLeaf() bool             { return q.isLeaf }
-func (q *queue) Parent() *queue           { return q.parent }
-func (q *queue) Children() []*queue       { return q.children }
+func (q *queue) AppCounts() *yarn.AppCounts[*app] { return &q.slots }
+func (q *queue) Path() string                     { return q.path }
+func (q *queue) IsLeaf() bool                     { return q.isLeaf }
+func (q *queue) Parent() *queue                   { return q.parent }
+func (q *queue) Children() []*queue               { return q.children }
 
 // walk visits q and then its descendants.
 func (q *queue) walk(visit func(*queue)) {
@@ -88,7 +88,7 @@ func (q *queue) walk(visit func(*queue)) {
 }
 
 func (q *queue) isEmpty() bool {
-	return len(q.runnable)+len(q.slots.Parked) == 0 && !slices.ContainsFunc(q.children, func(child *queue) bool { return !child.isEmpty() })
+	return len(q.runnable)+len(q.slots.NonRunnable) == 0 && !slices.ContainsFunc(q.children, func(child *queue) bool { return !child.isEmpty() })
 }
 
 func (q *queue) isAsking() bool { return len(q.starting)+len(q.asking)+len(q.contenders) > 0 }

@@ -44,7 +44,7 @@ type Scheduler struct {
 
 	// apps parallels the Sim's, and holds the live ones' attempts.
 	apps  []*app
-	users map[int]*yarn.Slots[*app]
+	users map[int]*yarn.AppCounts[*app]
 	// staleApps are those whose demand the next update must work out.
 	staleApps []*app
 
@@ -85,7 +85,7 @@ func New(run *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Scenar
 	s := &Scheduler{
 		sim: run, settings: settings, options: readOptions(p, settings.Types), types: len(settings.Types),
 		config: sc.Config, text: sc.Allocations,
-		acls: map[string]declaration{}, queues: map[string]*queue{}, users: map[int]*yarn.Slots[*app]{},
+		acls: map[string]declaration{}, queues: map[string]*queue{}, users: map[int]*yarn.AppCounts[*app]{},
 	}
 	s.file, s.rules = config.Read(s.text, settings.Types, s.options.impliedRules, p.Findings)
 	if p.Findings.Failed() {

@@ -9,7 +9,7 @@ import (
 
 // mayRun checks maxRunningApps for the app's user, and from that leaf up.
 func (s *Scheduler) mayRun(a *app, leaf *queue, why *sim.Refusal) bool {
-	return yarn.HasSlot(leaf, s.userSlots(a), s.userName(a), why)
+	return yarn.CanRunApp(leaf, s.userSlots(a), s.userName(a), why)
 }
 
 func (s *Scheduler) takeSlots(a *app) {
@@ -37,19 +37,19 @@ func (s *Scheduler) countRunning(a *app, change int) {
 
 // passOnSlots follows a runnable app's leaving a leaf.
 func (s *Scheduler) passOnSlots(a *app, from *queue) {
-	heirs := yarn.Heirs(from, s.userSlots(a))
+	heirs := yarn.CandidatesAfterRemoval(from, s.userSlots(a))
 	s.unpark(heirs, len(heirs))
 }
 
 // unparkAll follows a reload, which may have raised any limit.
-func (s *Scheduler) unparkAll() { s.unpark(yarn.ParkedUnder[*app](s.root), math.MaxInt) }
+func (s *Scheduler) unparkAll() { s.unpark(yarn.CandidatesUnder[*app](s.root), math.MaxInt) }
 
 // unpark gives slots to at most that many apps, oldest first.
 func (s *Scheduler) unpark(lists [][]*app, most int) {
 	for a := range yarn.OldestFirst(lists, func(a *app) int64 { return a.AttemptMs }) {
 		if !a.runnable && s.mayRun(a, a.leaf, nil) {
-			a.leaf.slots.Unpark(a)
-			s.userSlots(a).Unpark(a)
+			a.leaf.slots.RemoveNonRunnable(a)
+			s.userSlots(a).RemoveNonRunnable(a)
 			s.takeSlots(a)
 			if most--; most == 0 {
 				break

@@ -16,24 +16,24 @@ import (
 type Queue interface {
 	// Size is what the plan has to give.
 	Size() resource.Vector
-	// Mended tells what Hadoop 3.4.2 as released would do otherwise, if anything.
-	Mended() string
+	// ReleasedBug tells what Hadoop 3.4.2 as released would do otherwise, if anything.
+	ReleasedBug() string
 	// DefaultChild names the one for apps with no reservation.
 	DefaultChild() string
 	Children() []Child
-	// Holding is what a child has now, or nothing if there is none.
-	Holding(name string) resource.Vector
-	// Open adds a child, unless it is there. Close removes an empty one.
-	Open(name string)
-	Close(name string)
-	// Entitle sets a child's fractions of the queue, unless the scheduler refuses them.
-	Entitle(child Child)
+	// ChildResources is what a child has now, or nothing if there is none.
+	ChildResources(name string) resource.Vector
+	// AddChild adds a child, unless it is there. RemoveChild removes an empty one.
+	AddChild(name string)
+	RemoveChild(name string)
+	// SetEntitlement sets a child's fractions of the queue, unless the scheduler refuses them.
+	SetEntitlement(child Child)
 	// Apps lists those in a child that the scheduler would move or kill, in its order.
 	Apps(name string) []*cluster.App
-	// Shift moves an app to the default child, or says why not.
-	Shift(app *cluster.App) error
-	// Settle ends a pass that changed the children. IsNew says that the last one left them otherwise.
-	Settle(isNew bool)
+	// MoveToDefault moves an app to the default child, or says why not.
+	MoveToDefault(app *cluster.App) error
+	// EndPass ends a pass that changed the children. IsNew says that the last one left them otherwise.
+	EndPass(isNew bool)
 }
 
 // Child is a leaf of a reservable queue, with its fractions of that.
@@ -67,7 +67,7 @@ func (s *System) follow(p *followed) (changed bool) {
 		return false
 	}
 	nowMs, size, before := p.roundUp(s.nowMs()), q.Size(), q.Children()
-	p.capacity, p.rules.Live = size, p.rules.Live && size == s.scheduler.PlanQueue(p.path, true).Size()
+	p.capacity, p.rules.CapacityIsLive = size, p.rules.CapacityIsLive && size == s.scheduler.PlanQueue(p.path, true).Size()
 	if nowMs >= p.staleMs {
 		p.survey(nowMs)
 	}
@@ -76,7 +76,7 @@ func (s *System) follow(p *followed) (changed bool) {
 	for _, b := range current {
 		reserved = resource.Sum(reserved, b.due(nowMs))
 	}
-	q.Open(q.DefaultChild())
+	q.AddChild(q.DefaultChild())
 	if p.calc.Compare(&s.sim.Total, &reserved, &size) > 0 {
 		// Time alone can bring another overbooked moment into the replanner's view.
 		changed = s.replan(p) || len(p.once) > 0 && s.nowMs() < p.once[len(p.once)-1].atMs
@@ -87,7 +87,7 @@ func (s *System) follow(p *followed) (changed bool) {
 	after := q.Children()
 	if isNew := !slices.Equal(after, p.left); isNew || !slices.Equal(after, before) {
 		s.sim.Changed()
-		q.Settle(isNew)
+		q.EndPass(isNew)
 		p.left, changed = after, true
 	}
 	p.archive(nowMs)
@@ -143,12 +143,12 @@ func (s *System) closeExpired(p *followed, q Queue, current []*booking) {
 	}
 	java.SortByHash(expired, len(expired), java.StringHash)
 	for _, name := range expired {
-		q.Entitle(Child{Name: name})
+		q.SetEntitlement(Child{Name: name})
 		stuck := map[*cluster.App]string{}
 		for _, app := range q.Apps(name) {
 			if !p.rules.MoveOnExpiry {
 				stuck[app] = "reservation-move-on-expiry is false"
-			} else if err := q.Shift(app); err != nil {
+			} else if err := q.MoveToDefault(app); err != nil {
 				stuck[app] = "it could not be moved: " + err.Error()
 			}
 		}
@@ -160,7 +160,7 @@ func (s *System) closeExpired(p *followed, q Queue, current []*booking) {
 			}
 		}
 		if len(apps) == 0 {
-			q.Close(name)
+			q.RemoveChild(name)
 		}
 	}
 }
@@ -177,11 +177,11 @@ func (s *System) entitle(p *followed, q Queue, size resource.Vector, current []*
 		due, growth resource.Vector
 	}
 	rest := Child{Name: q.DefaultChild(), Max: 1}
-	q.Entitle(rest)
+	q.SetEntitlement(rest)
 	grants := make([]grant, len(current))
 	for i, b := range current {
 		s.records[b.index].hadQueue = true
-		grants[i] = grant{s.id(b), b.due(nowMs), resource.Diff(b.due(nowMs), q.Holding(s.id(b)))}
+		grants[i] = grant{s.id(b), b.due(nowMs), resource.Diff(b.due(nowMs), q.ChildResources(s.id(b)))}
 	}
 	slices.SortStableFunc(grants, func(a, b grant) int { return slices.CompareFunc(a.growth[:], b.growth[:], cmp.Compare) })
 	var given float32
@@ -190,10 +190,10 @@ func (s *System) entitle(p *followed, q Queue, size resource.Vector, current []*
 		if size[resource.Memory] > 0 && size[resource.VCores] > 0 {
 			child.Capacity = p.calc.Divide(&s.sim.Total, &g.due, &size)
 		}
-		q.Open(g.name)
-		q.Entitle(child)
+		q.AddChild(g.name)
+		q.SetEntitlement(child)
 		given += child.Capacity
 	}
 	rest.Capacity = 1 - given
-	q.Entitle(rest)
+	q.SetEntitlement(rest)
 }

@@ -84,8 +84,8 @@ type Rules struct {
 	MoveOnExpiry  bool
 	// Submit and Administer are nil where they let everyone in.
 	Submit, Administer *yarn.ACL `checkpoint:"share"`
-	// Live says that the plan's capacity follows its queue's at once, and not at the follower's next pass.
-	Live bool
+	// CapacityIsLive says that the plan's capacity follows its queue's at once, and not at the follower's next pass.
+	CapacityIsLive bool
 }
 
 // Class is the Java class that a setting names, if any.

@@ -22,13 +22,13 @@ type Scheduler interface {
 	PlanPaths() []string
 	// PlanPath finds the path that a name stands for, or returns "".
 	PlanPath(name string) string
-	PlanTerms(path string, findings *finding.List) Terms
+	PlanConfig(path string, findings *finding.List) PlanConfig
 	// PlanQueue is nil if the queue is no longer reservable.
 	PlanQueue(path string, asReleased bool) Queue
 }
 
-// Terms are what a plan is made from.
-type Terms struct {
+// PlanConfig are what a plan is made from.
+type PlanConfig struct {
 	Rules
 	Calculator   yarn.Calculator
 	MaxContainer resource.Vector
@@ -96,7 +96,7 @@ func (s *System) addPlans(findings *finding.List, atStart bool) {
 		if s.find(path) != nil {
 			continue
 		}
-		terms := s.scheduler.PlanTerms(path, findings)
+		terms := s.scheduler.PlanConfig(path, findings)
 		if findings.Failed() {
 			return
 		}
@@ -137,7 +137,7 @@ func (s *System) Request(event *workload.Event) {
 	}
 	spec, r := s.sim.Plan.Reservations[event.Target], &s.records[event.Target]
 	for _, p := range s.plans {
-		if q := s.scheduler.PlanQueue(p.path, true); q != nil && p.rules.Live {
+		if q := s.scheduler.PlanQueue(p.path, true); q != nil && p.rules.CapacityIsLive {
 			p.capacity = q.Size()
 		}
 		p.archive(p.roundUp(epochMs + s.sim.LastPass()))
@@ -253,7 +253,7 @@ func (s *System) warnOfFaults(spec *workload.Reservation, p *followed, b *bookin
 		}
 	}
 	if q := s.scheduler.PlanQueue(p.path, s.asReleased); q != nil {
-		warn(q.Mended() != "", "reservations-mended", "is booked and followed as YARN documents it, but Hadoop 3.4.2 as released "+q.Mended()+"; set "+AsReleasedKey+" to true to see that")
+		warn(q.ReleasedBug() != "", "reservations-mended", "is booked and followed as YARN documents it, but Hadoop 3.4.2 as released "+q.ReleasedBug()+"; set "+AsReleasedKey+" to true to see that")
 	}
 	warn(b.periodMs > 0, "recurrence-unfollowed", "recurs, and the plan keeps room for each occurrence, but Hadoop's follower gives its queue capacity only in the first")
 	warn(b.lostTail, "recurrence-cut", "runs over a multiple of its recurrence, counted from midnight, and Hadoop drops the part after that")
