@@ -9,7 +9,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 win
 
 # docs/performance.md describes the flags.
 BENCH ?=
-# How long one scenario of the oracle may take.
+# This is how long one scenario of the oracle may take.
 ORACLE_TIMEOUT ?= 2m
 
 GOLANGCI_VERSION := 2.12.2
@@ -17,25 +17,28 @@ GOLANGCI_LINT ?= $(OUT)/tools/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lin
 # A cache shared between clones reports one clone's findings under another's paths.
 export GOLANGCI_LINT_CACHE := $(abspath $(OUT)/tmp/lint-cache)
 
-# With one set of flags, the linter, the tests and the build share what is compiled.
+# The linter, the tests and the build use the same flags, so that they share compiled packages.
 export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 WASM := GOOS=wasip1 GOARCH=wasm
 GO_BUILD := go build -buildvcs=false -ldflags='-s -w'
-# Two aids to speed rest on the inside of one release of Go. Others build without them.
+# Two speed optimisations depend on the internals of Go 1.26. Other releases of Go build without them.
 TUNED := $(filter go1.26%,$(shell go env GOVERSION))
 PROFILED := $(if $(TUNED),-gcflags=./core/internal/...=-pgoprofile=build/bench/core.pgo)
 EMPTY_EMBEDDED := find $(EMBEDDED) -mindepth 1 ! -name PLACEHOLDER -delete
 NPM := npm --prefix web
 NODE_MODULES := web/node_modules/.package-lock.json
-# Folders are listed too: deleting a file changes its folder.
-WEB_SOURCES := $(shell find web/src web/tools plugins/sdk/assemblyscript plugins/templates/assemblyscript) $(wildcard web/*.*)
+# The page's types are generated from the Go types of the protocol.
+WEB_TYPES := web/src/generated
+# Folders are listed too, because deleting a file changes only its folder.
+WEB_SOURCES := $(shell find web/src web/tools plugins/sdk/assemblyscript plugins/templates/assemblyscript \
+	-path $(WEB_TYPES) -prune -o -print) $(wildcard web/*.*)
 
 .DELETE_ON_ERROR:
-.PHONY: build assets run test test-go test-web lint lint-go lint-web install dist bench bench-storm profile oracle clean FORCE
+.PHONY: build assets run test test-go test-web lint lint-go lint-web web-types install dist bench bench-storm profile oracle clean FORCE
 
 build: $(OUT)/fairground plugins
 
-# What `go build` and `go test` need to find embedded.
+# This builds the page, which `go build` and `go test` embed.
 assets: $(EMBEDDED)/index.html
 
 run: $(OUT)/fairground
@@ -57,8 +60,11 @@ lint-go: $(GOLANGCI_LINT)
 	$(GOLANGCI_LINT) run --allow-serial-runners ./...
 	$(WASM) $(GOLANGCI_LINT) run --allow-serial-runners --tests=false ./core/... ./wasm/guest/... ./wasm/internal/... ./plugins/sdk/...
 
-lint-web: $(NODE_MODULES)
+lint-web: $(NODE_MODULES) web-types
 	$(NPM) run lint
+
+web-types:
+	go run ./build/tstypes $(WEB_TYPES)
 
 install: $(OUT)/fairground
 	install -d '$(DESTDIR)$(PREFIX)/bin'
@@ -88,11 +94,11 @@ oracle:
 	test -z "$$failed" || { echo "the oracle failed in:$$failed"; exit 1; }
 
 clean:
-	rm -rf $(OUT)
+	rm -rf $(OUT) $(WEB_TYPES)
 	$(EMPTY_EMBEDDED)
 
-# Go knows best what is stale, so it is always asked. It touches its output
-# even when nothing has changed, which must not rebuild the page.
+# go build always runs, because it knows what is out of date. It touches its output even when nothing
+# has changed, so the file is copied only if it differs. Otherwise the page would be rebuilt every time.
 $(OUT)/core.wasm: FORCE
 ifdef TUNED
 	$(WASM) $(GO_BUILD) $(PROFILED) -ldflags=-w -buildmode=c-shared -o $(OUT)/tmp/linked.wasm ./wasm/guest
@@ -105,7 +111,7 @@ endif
 $(NODE_MODULES): web/package.json web/package-lock.json
 	$(NPM) ci
 
-$(OUT)/web/index.html: $(OUT)/core.wasm $(NODE_MODULES) $(WEB_SOURCES)
+$(OUT)/web/index.html: $(OUT)/core.wasm $(NODE_MODULES) $(WEB_SOURCES) | web-types
 	$(NPM) run build
 
 $(EMBEDDED)/index.html: $(OUT)/web/index.html

@@ -9,7 +9,7 @@ type SettingValues struct {
 // Alignment is what runs need in order to differ only in what was changed.
 type Alignment struct {
 	// Changes lists what differs between the sides, if there are two.
-	Changes []SettingChange `json:"changes"`
+	Changes []SettingChange `json:"changes" ts:"nullable"`
 	// TraceQueues is for each run's Input. It is set if the sides would put a trace's jobs in different queues.
 	TraceQueues []string `json:"traceQueues,omitempty"`
 	// Params has, by their names in the request, the Settings that are plugins' parameters.

@@ -5,21 +5,21 @@ type Comparison struct {
 	A Side `json:"a"`
 	B Side `json:"b"`
 	// Changes lists the settings that differ. It is empty if none does, and null if A's files are not known.
-	Changes []SettingChange `json:"changes"`
+	Changes []SettingChange `json:"changes" ts:"nullable"`
 	// Expectations are B's, with those on a change from A.
 	Passed       bool          `json:"passed"`
 	Expectations []Expectation `json:"expectations"`
 	Summary      Changes       `json:"summary"`
-	Queues       []Changes     `json:"queues"`
-	Users        []Changes     `json:"users"`
+	Queues       []Changes     `json:"queues" ts:"nullable"`
+	Users        []Changes     `json:"users" ts:"nullable"`
 	// Gained and Lost count the apps that fare better and worse in B. Gainers and
 	// Losers list those that change most.
 	Gained  int         `json:"gained"`
 	Lost    int         `json:"lost"`
-	Gainers []AppChange `json:"gainers"`
-	Losers  []AppChange `json:"losers"`
+	Gainers []AppChange `json:"gainers" ts:"nullable"`
+	Losers  []AppChange `json:"losers" ts:"nullable"`
 	// Apps has every app or topology: B's in its order, and then those that only A has.
-	Apps []AppChange `json:"apps"`
+	Apps []AppChange `json:"apps" ts:"nullable"`
 	// Unmatched counts the apps that were submitted in only one of the runs.
 	Unmatched int `json:"unmatched"`
 }

@@ -15,8 +15,8 @@ type Explanation struct {
 	// Reason is null if nothing holds the app back at that moment.
 	Reason *Reason `json:"reason"`
 	// Arithmetic works the binding limit out from the Settings, a step on each line.
-	Arithmetic []string  `json:"arithmetic"`
-	Settings   []Setting `json:"settings"`
+	Arithmetic []string  `json:"arithmetic" ts:"nullable"`
+	Settings   []Setting `json:"settings" ts:"nullable"`
 	// Plugins tells of a placement plugin's latest choice for the app, and of the shares that a share plugin has given.
 	Plugins []string `json:"plugins,omitempty"`
 
@@ -24,16 +24,16 @@ type Explanation struct {
 	// the first task's container. HeldByCause splits the later time in which the
 	// app wanted more.
 	WaitMs      int64                `json:"waitMs"`
-	WaitByCause map[ReasonCode]int64 `json:"waitByCause"`
-	HeldByCause map[ReasonCode]int64 `json:"heldByCause"`
-	Losses      []Loss               `json:"losses"`
+	WaitByCause map[ReasonCode]int64 `json:"waitByCause" ts:"nullable"`
+	HeldByCause map[ReasonCode]int64 `json:"heldByCause" ts:"nullable"`
+	Losses      []Loss               `json:"losses" ts:"nullable"`
 	// InVain is set if preemption killed containers of the app, or while it waited, and nobody gained.
 	InVain *InVain `json:"inVain,omitempty"`
 	// Outcome is how the app fares with nothing changed.
 	Outcome Outcome `json:"outcome"`
 
 	// Fixes are alternatives, best first. Trials counts the runs made to find them.
-	Fixes  []Fix `json:"fixes"`
+	Fixes  []Fix `json:"fixes" ts:"nullable"`
 	Trials int   `json:"trials"`
 	// Note says why there is no fix, or why the search for them stopped early.
 	Note string `json:"note,omitempty"`
@@ -101,7 +101,7 @@ type Fix struct {
 	Outcome Outcome `json:"outcome"`
 	// Delayed counts the other apps that fare worse. Payers lists those that lose most.
 	Delayed int         `json:"delayed"`
-	Payers  []AppChange `json:"payers"`
+	Payers  []AppChange `json:"payers" ts:"nullable"`
 }
 
 // Edit gives a Setting another value.

@@ -23,7 +23,7 @@ type Manifest struct {
 	Name   string         `json:"name"`
 	SHA256 string         `json:"sha256"`
 	Hooks  []string       `json:"hooks"`
-	Params []policy.Param `json:"params"`
+	Params []policy.Param `json:"params" ts:"nullable"`
 	// IntervalMs is how often share is called.
 	IntervalMs int64 `json:"intervalMs"`
 }

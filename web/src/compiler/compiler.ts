@@ -3,7 +3,7 @@
 import sdk from "@plugins/sdk/assemblyscript/fairground.ts?raw";
 import options from "@plugins/templates/assemblyscript/asconfig.json?raw";
 import { expose } from "comlink";
-import type { Finding } from "../core/report";
+import type { Finding } from "../generated/report";
 import type { Bytes } from "../state/files";
 
 export interface Compiled {

@@ -1,9 +1,9 @@
 import { wrap } from "comlink";
-import type { Answers, Request, Response } from "../core/protocol";
-import type { UserFile } from "../state/files";
+import type { Response } from "../generated/core";
 import { whyItDied } from "./errand";
 import { FailureError } from "./failure";
 import { coreModule } from "./module";
+import type { Answers, Request } from "./protocol";
 import type { WorkerApi } from "./worker";
 
 /** One instance of the core, in a worker of its own. Closing it stops the core at once and frees its memory. */
@@ -27,18 +27,18 @@ export class Channel {
     return this.whileOpen(this.started);
   }
 
-  send(request: Request<UserFile>): Promise<Partial<Answers>> {
+  send(request: Request): Promise<Partial<Answers>> {
     return this.exchange(() => this.remote.send(request));
   }
 
-  async ask<K extends keyof Answers>(field: K, request: Request<UserFile>): Promise<Answers[K]> {
+  async ask<K extends keyof Answers>(field: K, request: Request): Promise<Answers[K]> {
     const answer = (await this.send(request))[field];
     if (answer === undefined) throw new Error(`the core's answer has no ${field}`);
     return answer as Answers[K];
   }
 
   /** Repeats a stepped request until it is done, or until onSlice returns false. */
-  async finish(request: Request<never>, onSlice: (answers: Partial<Answers>) => unknown = () => {}): Promise<boolean> {
+  async finish(request: Request, onSlice: (answers: Partial<Answers>) => unknown = () => {}): Promise<boolean> {
     for (;;) {
       const answers = await this.exchange(() => this.remote.repeat(request));
       if (onSlice(answers) === false) return false;

@@ -1,12 +1,13 @@
 // The requests that need no run. They share one worker, which a run never holds up.
-import type { Answers, Draft, Request } from "../core/protocol";
+
 import { decodeFile, type Inputs, type UserFile } from "../state/files";
 import { Channel } from "./channel";
 import { FailureError } from "./failure";
+import type { Answers, Draft, Request } from "./protocol";
 
 let channel: Channel | undefined;
 
-export async function askClerk(request: Request<UserFile>): Promise<Partial<Answers>> {
+export async function askClerk(request: Request): Promise<Partial<Answers>> {
   channel ??= new Channel();
   const asked = channel;
   try {

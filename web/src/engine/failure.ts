@@ -1,4 +1,4 @@
-import type { Failure } from "../core/protocol";
+import type { Failure } from "./protocol";
 
 /** A request that the core turned down. */
 export class FailureError extends Error {

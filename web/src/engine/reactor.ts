@@ -1,5 +1,5 @@
 import { ConsoleStdout, File, OpenFile, WASI } from "@bjorn3/browser_wasi_shim";
-import type { Request, Response } from "../core/protocol";
+import type { Request, Response } from "../generated/core";
 import { PluginHost } from "../plugins/host";
 
 interface Guest {

@@ -1,5 +1,5 @@
-import type { Progress } from "../core/protocol";
-import type { Occupancy, Report, Timeline } from "../core/report";
+import type { Progress } from "../generated/core";
+import type { Occupancy, Report, Timeline } from "../generated/report";
 import type { Inputs } from "../state/files";
 import type { Channel } from "./channel";
 

@@ -1,37 +1,61 @@
+// This worker holds one instance of the core.
 import { expose } from "comlink";
 import { Base64 } from "js-base64";
-import type { EncodedFile, Input, Request, Response } from "../core/protocol";
+import type * as core from "../generated/core";
+import type { File } from "../generated/scenario";
 import type { UserFile } from "../state/files";
+import type { Request, WithBytes } from "./protocol";
 import { startReactor } from "./reactor";
 
-/** How long the worker steps before it reports progress and hears other requests. */
+/** The worker steps for this long before it reports progress and takes other requests. */
 const sliceMs = 40;
 
-let send: (request: Request) => Response;
+let send: (request: core.Request) => core.Response;
 
-const encode = ({ name, data }: UserFile): EncodedFile => ({ name, data: Base64.fromUint8Array(data) });
-const withFiles = <T extends Input<UserFile>>(input?: T) =>
-  input && { ...input, flat: input.flat ?? true, files: input.files.map(encode) };
+const encodeFile = ({ name, data }: UserFile): File => ({ name, data: Base64.fromUint8Array(data) });
+
+function encodeInput<T extends WithBytes<core.Input>>({ files, placement, share, flat = true, ...rest }: T) {
+  return {
+    ...rest,
+    flat,
+    files: files.map(encodeFile),
+    placement: placement && encodeFile(placement),
+    share: share && encodeFile(share),
+  };
+}
+
+function encodeRequest({ load, check, draft, align, inspect, redact, ...rest }: Request): core.Request {
+  return {
+    ...rest,
+    load: load && encodeInput(load),
+    check: check && { ...encodeInput(check), from: check.from?.map(encodeFile) },
+    draft: draft && encodeInput(draft),
+    align: align && {
+      ...encodeInput(align),
+      sides: align.sides?.map(encodeInput),
+      plugins: align.plugins?.map(encodeFile),
+    },
+    inspect: inspect && encodeFile(inspect),
+    redact: redact && { files: redact.files.map(encodeFile) },
+  };
+}
 
 const api = {
   async start(module: WebAssembly.Module): Promise<void> {
     send = await startReactor(module);
   },
 
-  send({ load, check, draft, align, inspect, redact, ...rest }: Request<UserFile>): Response {
-    const files = { load: withFiles(load), check: withFiles(check), draft: withFiles(draft) };
-    const sides = align && { sides: align.sides.map(withFiles) };
-    const lone = { inspect: inspect && encode(inspect), redact: redact && { files: redact.files.map(encode) } };
-    return send({ ...rest, ...files, ...lone, align: sides } as Request);
-  },
+  send: (request: Request): core.Response => send(encodeRequest(request)),
 
-  /** Sends a request that is one step of an answer, for a slice of time. What a step leaves out stands. */
-  repeat(request: Request<never>): Response {
+  /** Repeats a stepped request for one slice of time. A field that a step leaves out keeps its earlier value. */
+  repeat(request: Request): core.Response {
+    const encoded = encodeRequest(request);
     const deadline = performance.now() + sliceMs;
-    for (let response: Response = {}; ; ) {
-      response = { ...response, ...send(request) };
-      if (response.error || response.progress?.done || performance.now() > deadline) return response;
-    }
+    let response: core.Response = {};
+    do {
+      response = { ...response, ...send(encoded) };
+    } while (!response.error && !response.progress?.done && performance.now() <= deadline);
+    return response;
   },
 };
 

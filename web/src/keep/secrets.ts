@@ -1,6 +1,7 @@
-// What leaves the browser holds only what Fairground reads. docs/reference/secrets.md has the rules, and the core applies them.
-import type { Finding } from "../core/report";
+// What leaves the browser holds only what Fairground reads. docs/secrets.md has the rules, and the core applies them.
+
 import { Channel } from "../engine/channel";
+import type { Finding } from "../generated/report";
 import { decodeFile, type Inputs, type UserFile } from "../state/files";
 import type { Work } from "../state/workspace";
 

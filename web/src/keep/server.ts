@@ -1,5 +1,5 @@
-// Stored runs, where `fairground serve` is what serves the page. docs/reference/api.md describes the routes.
-import type { Options } from "../core/protocol";
+// Stored runs, where `fairground serve` is what serves the page. docs/api.md describes the routes.
+import type { Options } from "../engine/protocol";
 import type { Inputs, UserFile } from "../state/files";
 import { rolesFile } from "../state/policies";
 

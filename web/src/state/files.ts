@@ -1,5 +1,6 @@
 import { Base64 } from "js-base64";
-import type { EncodedFile, Options } from "../core/protocol";
+import type { Options } from "../engine/protocol";
+import type { File as EncodedFile } from "../generated/scenario";
 import { formatBytes } from "../text/format";
 
 export type Bytes = Uint8Array<ArrayBuffer>;

@@ -1,7 +1,7 @@
 // The detail that follows the cursor and the zoom. Views draw from series at once, and from this when it comes.
 import { create } from "zustand";
-import type { Report } from "../core/report";
 import { type Moment, type Run, replay } from "../engine/run";
+import type { Report } from "../generated/report";
 import { reportTrouble, useRuns } from "./runs";
 import { isZoomed, type Span, useTime } from "./time";
 import { useViewpoint } from "./viewpoint";

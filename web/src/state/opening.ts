@@ -1,7 +1,7 @@
 // The ways in which work arrives.
 import { create } from "zustand";
-import type { Example } from "../core/protocol";
 import { askClerk } from "../engine/clerk";
+import type { Example } from "../generated/core";
 import { takeLinkedWork, workIn } from "../keep/share";
 import { keepSaving, loadSaved } from "../keep/storage";
 import { baseName, isModule, readFiles, startsWith, type UserFile } from "./files";

@@ -1,7 +1,8 @@
 // Plugins' roles and parameters are kept in a scenario file, so that the command line takes them too.
-import type { Manifest } from "../core/answers";
+
 import { askClerk } from "../engine/clerk";
 import { asFailure } from "../engine/failure";
+import type { Manifest } from "../generated/report";
 import {
   type Bytes,
   baseName,

@@ -1,12 +1,12 @@
 // The runs that the work leads to: one of its inputs, and one of its baseline.
 import { create } from "zustand";
-import type { Allowance, Comparison } from "../core/answers";
-import type { Failure, Progress } from "../core/protocol";
-import type { Finding } from "../core/report";
 import { Channel } from "../engine/channel";
 import { askClerk } from "../engine/clerk";
 import { asFailure, isAbout } from "../engine/failure";
+import type { Failure } from "../engine/protocol";
 import { type Run, simulate } from "../engine/run";
+import type { Progress } from "../generated/core";
+import type { Allowance, Comparison, Finding } from "../generated/report";
 import { type Inputs, withWorkloadOf } from "./files";
 import { complain } from "./notices";
 import { amend, assumeCluster, currentWork, useWorkspace } from "./workspace";
@@ -124,7 +124,7 @@ async function compare(run?: Run, baseline?: Run): Promise<void> {
   try {
     const inputs = withWorkloadOf(run.inputs, baseline.inputs);
     const sides = [inputs, run.inputs].map(({ files, options }) => ({ ...options, files }));
-    const { alignment } = await askClerk({ align: { sides } });
+    const { alignment } = await askClerk({ align: { files: [], sides } });
     if (!isLatest()) return;
     traceQueues = alignment?.traceQueues;
     if (inputs !== baseline.inputs || !isAligned(baseline)) return await runBaseline(inputs);

@@ -1,6 +1,6 @@
 // What the user is looking at.
 import { create } from "zustand";
-import type { Report } from "../core/report";
+import type { Report } from "../generated/report";
 import { useRuns } from "./runs";
 import { useWorkspace } from "./workspace";
 

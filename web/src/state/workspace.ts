@@ -1,8 +1,9 @@
 // What the user has given and changed. It is all that a reload, a link or a bundle carries.
 import { create } from "zustand";
-import type { Draft, Example, Options } from "../core/protocol";
 import { draftFiles } from "../engine/clerk";
 import { isAbout } from "../engine/failure";
+import type { Draft, Options } from "../engine/protocol";
+import type { Example } from "../generated/core";
 import { decodeFile, fileNamed, type Inputs, type UserFile, withFiles, withoutFiles, withWorkloadOf } from "./files";
 import { complain, tell } from "./notices";
 

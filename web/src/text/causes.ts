@@ -1,65 +1,68 @@
-const names = new Map([
-  ["queue-am-limit", "Queue's AM limit"],
-  ["user-am-limit", "User's AM limit"],
-  ["max-running-apps", "Running-app limit"],
-  ["user-limit", "User limit"],
-  ["queue-max", "Queue's maximum"],
-  ["cluster-full", "Cluster full"],
-  ["no-node-fits", "No node fits"],
-  ["locality-delay", "Locality delay"],
-  ["next-heartbeat", "Next heartbeat"],
-  ["am-starting", "AM starting"],
-  ["above-max-allocation", "Above maximum allocation"],
-  ["unknown-queue", "Unknown queue"],
-  ["queue-stopped", "Queue stopped"],
-  ["acl", "ACL"],
-  ["label", "Node label"],
-  ["max-applications", "Application limit"],
-  ["placement-rule", "Placement rule"],
-  ["lifetime", "Lifetime"],
-  ["am-lost", "AM lost"],
-  ["killed", "Killed"],
-  ["no-overcommit", "Plan full"],
-  ["capacity-over-time", "User's quota"],
-  ["invalid-reservation", "Invalid request"],
-  ["reservations-off", "Reservations off"],
-  ["replanned", "Replanned"],
-  ["reservation-inactive", "Reservation not active"],
-  ["reservation-expired", "Reservation expired"],
-  ["cpu", "Not enough CPU"],
-  ["memory", "Not enough memory"],
-  ["generic-resource", "Not enough of a resource"],
-  ["slots", "No free slot"],
-  ["heap", "Worker's heap too small"],
-  ["search-limit", "Search limit"],
-  ["constraint", "Constraint"],
-  ["isolation", "No node to itself"],
-  ["no-spout", "No spout"],
-  ["system-input", "Input from __system"],
-  ["strategy", "Strategy"],
-  ["max-executors", "Executor limit"],
-  ["plugin-declined", "Declined by the plugin"],
-  ["preempted", "Preempted"],
-  ["node-lost", "Node lost"],
-  ["next-round", "Next scheduling round"],
-]);
+import type { ReasonCode } from "../generated/report";
 
-/** The core may add codes, and those stand for themselves. */
-export function causeName(code: string): string {
-  return names.get(code) ?? code;
-}
+const names: Record<ReasonCode, string> = {
+  "queue-am-limit": "Queue's AM limit",
+  "user-am-limit": "User's AM limit",
+  "max-running-apps": "Running-app limit",
+  "user-limit": "User limit",
+  "queue-max": "Queue's maximum",
+  "cluster-full": "Cluster full",
+  "no-node-fits": "No node fits",
+  "locality-delay": "Locality delay",
+  "next-heartbeat": "Next heartbeat",
+  "am-starting": "AM starting",
+  "above-max-allocation": "Above maximum allocation",
+  "unknown-queue": "Unknown queue",
+  "queue-stopped": "Queue stopped",
+  acl: "ACL",
+  label: "Node label",
+  "max-applications": "Application limit",
+  "placement-rule": "Placement rule",
+  lifetime: "Lifetime",
+  "am-lost": "AM lost",
+  killed: "Killed",
+  "no-overcommit": "Plan full",
+  "capacity-over-time": "User's quota",
+  "invalid-reservation": "Invalid request",
+  "reservations-off": "Reservations off",
+  deleted: "Deleted",
+  replanned: "Replanned",
+  "reservation-inactive": "Reservation not active",
+  "reservation-expired": "Reservation expired",
+  cpu: "Not enough CPU",
+  memory: "Not enough memory",
+  "generic-resource": "Not enough of a resource",
+  slots: "No free slot",
+  heap: "Worker's heap too small",
+  "search-limit": "Search limit",
+  constraint: "Constraint",
+  isolation: "No node to itself",
+  "no-spout": "No spout",
+  "system-input": "Input from __system",
+  strategy: "Strategy",
+  "max-executors": "Executor limit",
+  "plugin-declined": "Declined by the plugin",
+  preempted: "Preempted",
+  "node-lost": "Node lost",
+  "next-round": "Next scheduling round",
+};
+
+export const causeName = (code: ReasonCode): string => names[code];
+
+export type TimeByCause = Partial<Record<ReasonCode, number>>;
 
 /** The parts of a wait, the longest first. */
-export function longestFirst(byCause?: Record<string, number> | null): [code: string, ms: number][] {
-  return Object.entries(byCause ?? {}).sort(([, a], [, b]) => b - a);
+export function longestFirst(byCause?: TimeByCause | null): [code: ReasonCode, ms: number][] {
+  const parts = Object.entries(byCause ?? {}) as [ReasonCode, number][];
+  return parts.sort(([, a], [, b]) => b - a);
 }
 
 /** Whether a cause is only the time that any app takes to get going. */
-export function isRoutine(code: string): boolean {
-  return ["next-heartbeat", "am-starting", "next-round"].includes(code);
+export function isRoutine(code: ReasonCode): boolean {
+  return code === "next-heartbeat" || code === "am-starting" || code === "next-round";
 }
 
-const coloured = new Set([
+const coloured = new Set<ReasonCode>([
   "queue-am-limit",
   "user-am-limit",
   "max-running-apps",
@@ -71,6 +74,6 @@ const coloured = new Set([
 ]);
 
 /** The name of a cause's colour in the theme. */
-export function causeColour(code: string): string {
+export function causeColour(code: ReasonCode): string {
   return coloured.has(code) ? code : isRoutine(code) ? "idle" : "bad";
 }

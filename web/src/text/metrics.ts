@@ -1,4 +1,4 @@
-import type { Change, Changes } from "../core/answers";
+import type { Change, Changes } from "../generated/report";
 import { formatCount, formatDuration, formatPercent, resourcesOf } from "./format";
 
 export interface Metric {

@@ -1,4 +1,4 @@
-import type { Changes } from "../core/answers";
+import type { Changes } from "../generated/report";
 import { type Metric, partialNote } from "../text/metrics";
 
 /** A change from the baseline. It is nothing if it is too small to show. */

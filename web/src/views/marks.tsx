@@ -2,6 +2,7 @@
 import "./marks.css";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
+import type { ReasonCode } from "../generated/report";
 import { causeColour, causeName } from "../text/causes";
 
 export type Shape = "area" | "line" | "dash" | "dot" | "mark" | "corner";
@@ -17,7 +18,7 @@ export function Key({ colour, shape, children }: { colour: string; shape?: Shape
   );
 }
 
-export function Cause({ code }: { code: string }) {
+export function Cause({ code }: { code: ReasonCode }) {
   return (
     <Key colour={causeColour(code)}>
       <span className="clip">{causeName(code)}</span>

@@ -1,5 +1,5 @@
-import type { Request } from "../../src/core/protocol";
 import { startReactor } from "../../src/engine/reactor";
+import type { Request } from "../../src/generated/core";
 
 // The page's core and plugin host, without the page. Each message is the input of a run.
 const started = fetch("core.wasm")

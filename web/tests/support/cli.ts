@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import type { Report } from "../../src/core/report";
+import type { Report } from "../../src/generated/report";
 
 const binary = fileURLToPath(new URL("../../../build/out/fairground", import.meta.url));
 

@@ -1,5 +1,5 @@
 import { memo, useCallback } from "react";
-import type { Job } from "../../core/report";
+import type { Job } from "../../engine/protocol";
 import { colour } from "../../state/theme";
 import { useTime } from "../../state/time";
 import { select } from "../../state/viewpoint";

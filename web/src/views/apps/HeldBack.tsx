@@ -1,5 +1,5 @@
 import { useMemo } from "react";
-import type { Job } from "../../core/report";
+import type { Job } from "../../engine/protocol";
 import type { Run } from "../../engine/run";
 import { useMoment } from "../../state/moment";
 import { look } from "../../state/viewpoint";
@@ -19,7 +19,7 @@ export function HeldBack({ run, queue }: { run: Run; queue?: string }) {
     const alike = new Map<string, { job: Job; count: number }>();
     for (const job of report ? jobsOf(report) : []) {
       if (!job.reason || job.state === "killed" || !["waiting", "failed"].includes(groupOf(job))) continue;
-      const home = "queue" in job ? String(job.queue) : job.name;
+      const home = "queue" in job ? job.queue : job.name;
       if (queue && !isWithin(home, queue)) continue;
       const key = JSON.stringify([job.reason.code, home]);
       const kind = alike.get(key) ?? { job, count: 0 };
@@ -45,9 +45,7 @@ export function HeldBack({ run, queue }: { run: Run; queue?: string }) {
               <p className="clip">
                 <strong>{job.name}</strong> {count > 1 && <small>and {formatCount(count - 1)} like it</small>}
               </p>
-              <small>
-                <Cause code={job.reason?.code ?? ""} />
-              </small>
+              <small>{job.reason && <Cause code={job.reason.code} />}</small>
             </div>
             <button
               type="button"

@@ -1,14 +1,14 @@
 import "./why.css";
 import { useEffect, useState } from "react";
-import type { Edit, Explanation, Fix } from "../../core/answers";
-import type { Progress } from "../../core/protocol";
 import type { Run } from "../../engine/run";
+import type { Progress } from "../../generated/core";
+import type { Edit, Explanation, Fix } from "../../generated/report";
 import { keepForComparison } from "../../state/opening";
 import { useRuns } from "../../state/runs";
 import { useTime } from "../../state/time";
 import { look, select } from "../../state/viewpoint";
 import { rewrite } from "../../state/workspace";
-import { causeColour, longestFirst } from "../../text/causes";
+import { causeColour, longestFirst, type TimeByCause } from "../../text/causes";
 import { counted, formatDuration, formatMoment } from "../../text/format";
 import { shortSetting } from "../../text/settings";
 import { Place } from "../files/Findings";
@@ -174,7 +174,7 @@ function FixCard({ fix, isBest }: { fix: Fix; isBest: boolean }) {
   );
 }
 
-function Split({ title, byCause }: { title: string; byCause: Record<string, number> | null }) {
+function Split({ title, byCause }: { title: string; byCause: TimeByCause | null }) {
   const parts = longestFirst(byCause);
   if (!parts[0]) return null;
   const [, longestMs] = parts[0];

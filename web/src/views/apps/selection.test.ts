@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { App } from "../../core/report";
+import type { App } from "../../generated/report";
 import { filterRows, groupOf, type Row, sortRows } from "./selection";
 
 const idle = {

@@ -1,5 +1,7 @@
 // Which apps the table lists, and in what order.
-import type { App, Job, Report, Wait } from "../../core/report";
+
+import type { Job } from "../../engine/protocol";
+import type { App, ReasonCode, Report, Wait } from "../../generated/report";
 import { causeName, isRoutine, longestFirst } from "../../text/causes";
 import { isWithin } from "../queues/tree";
 
@@ -26,7 +28,7 @@ export const isComplete = ({ state, reason }: Job): boolean =>
 export const jobsOf = ({ apps, topologies }: Report): Job[] => topologies ?? apps;
 
 /** What held the app longest, or else what it was refused or is left waiting for. */
-function mainCause({ waitByCause, reason }: App): string | undefined {
+function mainCause({ waitByCause, reason }: App): ReasonCode | undefined {
   return longestFirst(waitByCause).find(([code]) => !isRoutine(code))?.[0] ?? reason?.code;
 }
 
@@ -41,8 +43,8 @@ export function filterRows(rows: Row[], { search, queue }: Filter): Row[] {
   return rows.filter(({ app }) => {
     if (queue !== undefined && !isWithin(app.queue, queue)) return false;
     if (words.length === 0) return true;
-    const code = mainCause(app) ?? "";
-    const text = [app.name, app.user, app.queue, code, causeName(code)].join(" ").toLowerCase();
+    const code = mainCause(app);
+    const text = [app.name, app.user, app.queue, code, code && causeName(code)].join(" ").toLowerCase();
     return words.every((word) => text.includes(word));
   });
 }

@@ -1,5 +1,5 @@
 // Draws series on a canvas. Every chart is a list of layers, painted in order.
-import type { QueueSeries, Series } from "../../core/report";
+import type { QueueSeries, Series } from "../../generated/report";
 import { colour } from "../../state/theme";
 import type { Span } from "../../state/time";
 import type { Shape } from "../marks";

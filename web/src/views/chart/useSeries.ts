@@ -1,6 +1,6 @@
 import { useEffect, useState } from "react";
-import type { QueueSeries } from "../../core/report";
 import type { Run } from "../../engine/run";
+import type { QueueSeries } from "../../generated/report";
 import { useDetail } from "../../state/moment";
 import { reportTrouble } from "../../state/runs";
 import { type Span, useTime } from "../../state/time";

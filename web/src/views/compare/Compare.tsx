@@ -1,8 +1,8 @@
 import "./compare.css";
 import { Pin, Undo2 } from "lucide-react";
 import { useState } from "react";
-import type { AppChange, Comparison } from "../../core/answers";
 import type { Run } from "../../engine/run";
+import type { AppChange, Comparison } from "../../generated/report";
 import { pinBaseline, useRuns } from "../../state/runs";
 import { look, select } from "../../state/viewpoint";
 import { amend, replaceInputs, useWork } from "../../state/workspace";

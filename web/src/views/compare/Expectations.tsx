@@ -1,4 +1,4 @@
-import type { Expectation } from "../../core/report";
+import type { Expectation } from "../../generated/report";
 import { formatCount } from "../../text/format";
 
 /** The verdict on each of the scenario's expectations, those that were missed first. */

@@ -1,7 +1,6 @@
 import { useMemo, useState } from "react";
-import type { Changes, Comparison } from "../../core/answers";
-import type { Report } from "../../core/report";
 import type { Run } from "../../engine/run";
+import type { Changes, Comparison, Report } from "../../generated/report";
 import { counted } from "../../text/format";
 import { metrics, partialMark } from "../../text/metrics";
 import { useSize } from "../chart/Canvas";

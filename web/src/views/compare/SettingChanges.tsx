@@ -1,4 +1,4 @@
-import type { SettingChange } from "../../core/answers";
+import type { SettingChange } from "../../generated/report";
 import { counted } from "../../text/format";
 
 const mostRows = 200;

@@ -2,7 +2,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { Annotation, EditorState, type Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { useEffect, useEffectEvent, useRef, useState } from "react";
-import type { Finding } from "../../core/report";
+import type { Finding } from "../../generated/report";
 import { extensionsFor } from "./editing";
 
 export type Remark = Pick<Finding, "severity" | "line" | "message">;

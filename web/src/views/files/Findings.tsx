@@ -1,5 +1,5 @@
 import "./files.css";
-import type { Finding } from "../../core/report";
+import type { Finding } from "../../generated/report";
 import { baseName } from "../../state/files";
 import { goTo } from "../../state/viewpoint";
 

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Failure } from "../../core/protocol";
+import type { Failure } from "../../engine/protocol";
 import { tryAgain } from "../../state/opening";
 import { cancel, useRuns } from "../../state/runs";
 import { look } from "../../state/viewpoint";

@@ -1,4 +1,4 @@
-import type { Finding } from "../../core/report";
+import type { Finding } from "../../generated/report";
 import "./keep.css";
 
 /** Says what a link, a bundle or a stored run will lack. */

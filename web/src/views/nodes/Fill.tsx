@@ -1,4 +1,4 @@
-import type { ClusterNode } from "../../core/report";
+import type { Node as ClusterNode } from "../../generated/report";
 import { formatAmount, unitOf } from "../../text/format";
 import { Meter } from "../marks";
 

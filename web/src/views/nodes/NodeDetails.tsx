@@ -1,5 +1,5 @@
-import type { Container } from "../../core/report";
 import type { Run } from "../../engine/run";
+import type { Container } from "../../generated/report";
 import { useMoment } from "../../state/moment";
 import { select } from "../../state/viewpoint";
 import { counted, formatMoment, formatResources, resourcesOf } from "../../text/format";

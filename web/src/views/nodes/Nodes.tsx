@@ -1,7 +1,7 @@
 import "./nodes.css";
 import { type KeyboardEvent, type MouseEvent, useCallback, useMemo, useState } from "react";
-import type { ClusterNode } from "../../core/report";
 import type { Run } from "../../engine/run";
+import type { Node as ClusterNode } from "../../generated/report";
 import { useMoment } from "../../state/moment";
 import { look, select, useSelected, useViewpoint } from "../../state/viewpoint";
 import { counted, formatAmount, formatNamed, resourcesOf, unitOf } from "../../text/format";

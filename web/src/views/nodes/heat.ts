@@ -1,5 +1,5 @@
 // Draws the heat map.
-import type { ClusterNode, Occupancy } from "../../core/report";
+import type { Node as ClusterNode, Occupancy } from "../../generated/report";
 import { colour } from "../../state/theme";
 import { formatAmount, unitOf } from "../../text/format";
 import type { Pen } from "../chart/Canvas";

@@ -1,5 +1,5 @@
 // Where the heat map puts each node: racks are blocks, which flow like words.
-import type { ClusterNode } from "../../core/report";
+import type { Node as ClusterNode } from "../../generated/report";
 
 export interface Cell {
   node: ClusterNode;

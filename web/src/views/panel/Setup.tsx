@@ -1,5 +1,5 @@
 import { useState } from "react";
-import type { Options } from "../../core/protocol";
+import type { Options } from "../../engine/protocol";
 import { useRuns } from "../../state/runs";
 import { setUp, useWork } from "../../state/workspace";
 import { jobsOf } from "../apps/selection";

@@ -1,7 +1,7 @@
 import "./plan.css";
 import { useMemo, useState } from "react";
-import type { Reservation } from "../../core/report";
 import type { Run } from "../../engine/run";
+import type { Reservation } from "../../generated/report";
 import { useShownReport } from "../../state/moment";
 import { useTime } from "../../state/time";
 import { useViewpoint } from "../../state/viewpoint";

@@ -1,5 +1,5 @@
 // Lays reservations out in a chart's buckets.
-import type { Interval, Reservation } from "../../core/report";
+import type { Interval, Reservation } from "../../generated/report";
 import type { Span } from "../../state/time";
 import type { Buckets } from "../chart/paint";
 

@@ -1,8 +1,7 @@
 import "./policies.css";
 import { Download, Trash2, Upload } from "lucide-react";
 import { useCallback } from "react";
-import type { Manifest } from "../../core/answers";
-import type { PluginUse } from "../../core/report";
+import type { Manifest, Plugin as PluginUse } from "../../generated/report";
 import { download, isModule, type UserFile } from "../../state/files";
 import { manifestOf, paramsOf, withoutPlugin, withParams } from "../../state/policies";
 import { useRuns } from "../../state/runs";

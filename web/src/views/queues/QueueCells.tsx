@@ -1,8 +1,8 @@
 import { ChevronDown, ChevronRight } from "lucide-react";
 import { useMemo } from "react";
 import { useShallow } from "zustand/shallow";
-import type { Queue } from "../../core/report";
 import type { Run } from "../../engine/run";
+import type { Queue } from "../../generated/report";
 import { useTime } from "../../state/time";
 import { select, useViewpoint } from "../../state/viewpoint";
 import { formatAmount, formatPercent } from "../../text/format";

@@ -1,7 +1,7 @@
 import { useCallback, useId } from "react";
-import type { Setting } from "../../core/answers";
 import { draft } from "../../engine/clerk";
 import type { Run } from "../../engine/run";
+import type { Setting } from "../../generated/report";
 import { useShownReport } from "../../state/moment";
 import { useRuns } from "../../state/runs";
 import { look, useViewpoint } from "../../state/viewpoint";

@@ -1,5 +1,5 @@
 // The queues as a tree, from a report that lists them depth first.
-import type { Partition, Queue, Report } from "../../core/report";
+import type { Partition, Queue, Report } from "../../generated/report";
 
 export const isWithin = (path: string, ancestor: string): boolean =>
   path === ancestor || path.startsWith(`${ancestor}.`);

@@ -1,6 +1,6 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { useMemo } from "react";
-import type { Component } from "../../core/report";
+import type { Component } from "../../generated/report";
 import { Key } from "../marks";
 import { formatAmounts, formatShared, hueOf, isSystem } from "./amounts";
 

@@ -1,6 +1,6 @@
 import "./storm.css";
 import { useState } from "react";
-import type { ClusterNode, Report, StormWorker, Topology } from "../../core/report";
+import type { Node as ClusterNode, Report, Worker as StormWorker, Topology } from "../../generated/report";
 import { counted, resourcesOf } from "../../text/format";
 import { Key } from "../marks";
 import { Fill } from "../nodes/Fill";

@@ -1,7 +1,7 @@
 import "./storm.css";
 import { useMemo, useState } from "react";
-import type { Report, Topology } from "../../core/report";
 import type { Run } from "../../engine/run";
+import type { Report, Topology } from "../../generated/report";
 import { useShownReport } from "../../state/moment";
 import { useSelected, useViewpoint } from "../../state/viewpoint";
 import { counted, formatAmount, unitOf } from "../../text/format";

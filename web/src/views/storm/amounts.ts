@@ -1,4 +1,4 @@
-import type { Amounts, Component } from "../../core/report";
+import type { Amounts, Component } from "../../generated/report";
 import { formatAmount, formatResources } from "../../text/format";
 import { hues } from "../chart/paint";
 
