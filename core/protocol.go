@@ -13,12 +13,12 @@ import (
 type Request struct {
 	// Load reads files and starts a run at time zero, in place of any other.
 	Load *Input `json:"load,omitempty"`
-	// Check reads files and answers with their findings. It needs no nodes.
+	// Check reads files and answers with their findings. The files do not have to describe nodes.
 	Check *CheckRequest `json:"check,omitempty"`
 	// Step advances the run by a bounded amount of work.
 	Step *StepRequest `json:"step,omitempty"`
-	// Seek takes the run back to a moment that it has passed: it restores a
-	// checkpoint, and the steps that follow replay up to that moment.
+	// Seek takes the run back to a moment that it has passed. It restores a checkpoint, and the steps that follow
+	// replay the run up to that moment.
 	Seek     *SeekRequest   `json:"seek,omitempty"`
 	Report   *struct{}      `json:"report,omitempty"`
 	Series   *SeriesRequest `json:"series,omitempty"`
@@ -30,15 +30,15 @@ type Request struct {
 	Rest    *RestRequest    `json:"rest,omitempty"`
 	// Inspect starts a plugin, and answers with its manifest. It needs no run.
 	Inspect *scenario.File `json:"inspect,omitempty"`
-	// Redact answers with Files that are fit to store or share, and with Findings on what was left out.
+	// Redact answers with Files that are safe to store or share, and with Findings that say what was left out.
 	Redact *RedactRequest `json:"redact,omitempty"`
 
-	// View and Draft serve a program that shows a run, and changes its files.
+	// View and Draft are for programs, such as the page, that show a run and edit its files.
 	View  *ViewRequest  `json:"view,omitempty"`
 	Draft *DraftRequest `json:"draft,omitempty"`
 }
 
-// Response answers a Request: with Error, or with the field that belongs to it.
+// Response answers a Request. It has either an Error or the fields that belong to that request.
 type Response struct {
 	Error *Error `json:"error,omitempty"`
 	// Findings answers Check, and lists the warnings after Load.
@@ -57,7 +57,7 @@ type Response struct {
 	Alignment   *report.Alignment   `json:"alignment,omitempty"`
 	Manifest    *report.Manifest    `json:"manifest,omitempty"`
 
-	// Timeline and Occupancy answer View; Settings and Files answer Draft.
+	// Timeline and Occupancy answer View. Settings and Files answer Draft.
 	Timeline  *report.Timeline  `json:"timeline,omitempty"`
 	Occupancy *report.Occupancy `json:"occupancy,omitempty"`
 	Settings  []report.Setting  `json:"settings,omitempty"`
@@ -71,18 +71,19 @@ type Response struct {
 type Input struct {
 	// Files are recognised by content. docs/reference/files.md says how they combine.
 	Files []scenario.File `json:"files"`
-	// Common counts the first Files, which both sides of a comparison have. A side's
-	// own configuration replaces theirs, even if only its scenario names it.
+	// Common is the number of files, at the start of Files, that both sides of a comparison have. A side's own
+	// configuration replaces the one among these files, even if only the side's scenario names it.
 	Common int `json:"common,omitempty"`
-	// Flat says that the files' folders are unknown, as after a drop in a
-	// browser, so that a scenario finds them by base name.
+	// Flat says that the files' folders are unknown, as they are in a browser. A scenario then finds its files by
+	// base name.
 	Flat bool `json:"flat,omitempty"`
-	// Changes lie on top of the files. An Engine parses the files only once for a row of inputs that differ in these and in the options.
+	// Changes override the files. If consecutive inputs differ only in Changes and in options, an Engine parses the
+	// files only once.
 	Changes *Changes `json:"changes,omitempty"`
 	// Until ends the run at a time such as "10m". Without it the run ends when
 	// nothing more can change.
 	Until string `json:"until,omitempty"`
-	// Nodes and NodeSize, such as "memory=16Gi,vcores=8", replace the files' nodes.
+	// Nodes and NodeSize replace the files' nodes. An example of a NodeSize is "memory=16Gi,vcores=8".
 	Nodes    int    `json:"nodes,omitempty"`
 	NodeSize string `json:"nodeSize,omitempty"`
 	// TraceQueues replaces the files' traceQueues.
@@ -94,15 +95,14 @@ type Input struct {
 	Checkpoints bool `json:"checkpoints,omitempty"`
 	// Decisions makes each step list the decisions that it made.
 	Decisions bool `json:"decisions,omitempty"`
-	// EveryHeartbeat runs even the heartbeats that can change nothing. It is
-	// slower and gives the same report.
+	// EveryHeartbeat also runs the heartbeats that cannot change anything. It is slower, and gives the same report.
 	EveryHeartbeat bool `json:"everyHeartbeat,omitempty"`
 }
 
-// StepRequest bounds one step.
+// StepRequest limits the work of one step.
 type StepRequest struct {
-	// Work is roughly a number of heartbeats. Zero is about 10 ms under wazero.
-	// The size of the steps never changes the result.
+	// Work is roughly a number of heartbeats. Zero chooses an amount that takes about 10 ms under wazero. The size
+	// of the steps never changes the result.
 	Work int `json:"work,omitempty"`
 }
 
@@ -113,14 +113,14 @@ type SeekRequest struct {
 
 // SeriesRequest asks for queues' use over the run so far.
 type SeriesRequest struct {
-	// Buckets is the most values wanted per queue, such as a chart's width in
-	// pixels. Zero asks for all that were recorded.
+	// Buckets is the largest number of values wanted for each queue, such as a chart's width in pixels. Zero asks
+	// for all recorded values.
 	Buckets int `json:"buckets,omitempty"`
-	// Resource defaults to memory, Label to the default partition, and Queues to all.
+	// Resource defaults to memory. Label defaults to the default partition, and Queues to all queues.
 	Resource string   `json:"resource,omitempty"`
 	Label    string   `json:"label,omitempty"`
 	Queues   []string `json:"queues,omitempty"`
-	// FromMs and ToMs narrow the series to the buckets that cover them. A ToMs of zero is the end.
+	// FromMs and ToMs limit the series to the buckets that cover this interval. A ToMs of zero means the run's end.
 	FromMs int64 `json:"fromMs,omitempty"`
 	ToMs   int64 `json:"toMs,omitempty"`
 }
@@ -128,15 +128,14 @@ type SeriesRequest struct {
 // Progress says how far a run has come.
 type Progress struct {
 	Done bool `json:"done"`
-	// Fraction estimates the share of the run that is behind, from 0 to 1.
+	// Fraction estimates how much of the run is done, from 0 to 1.
 	Fraction   float64 `json:"fraction"`
 	TimeMs     int64   `json:"timeMs"`
 	Containers int64   `json:"containers"`
-	// Heartbeats counts the node heartbeats up to TimeMs, and Skipped those of
-	// them that did not have to be run.
+	// Heartbeats counts the node heartbeats up to TimeMs. Skipped counts how many of them did not have to run.
 	Heartbeats int64 `json:"heartbeats"`
 	Skipped    int64 `json:"skipped"`
-	// Decisions lists this step's, if Input.Decisions asked for them.
+	// Decisions lists the decisions of this step, if Input.Decisions is set.
 	Decisions []report.Decision `json:"decisions,omitempty"`
 }
 
@@ -147,29 +146,28 @@ type Example struct {
 	Files []scenario.File `json:"files"`
 }
 
-// ErrorKind says whose fault an Error is.
+// ErrorKind classifies an Error by its cause.
 type ErrorKind string
 
-// The kinds of error.
+// These are the kinds of error.
 const (
-	// Unreadable: a file or an option cannot be read, or is past a limit.
+	// Unreadable means that a file or an option cannot be read, or is over a limit.
 	Unreadable ErrorKind = "unreadable"
-	// Refused: the real scheduler would not start with this configuration.
+	// Refused means that the real scheduler would not start with this configuration.
 	Refused ErrorKind = "refused"
-	// PolicyFailed: a policy gave an error or an impossible answer.
+	// PolicyFailed means that a plugin returned an error or an impossible answer.
 	PolicyFailed ErrorKind = "policy-failed"
-	// BadRequest: the request itself is malformed or out of turn.
+	// BadRequest means that the request is malformed, or was sent at the wrong time.
 	BadRequest ErrorKind = "bad-request"
-	// Internal: a fault in Fairground. The run is lost.
+	// Internal means a bug in Fairground. The run cannot continue.
 	Internal ErrorKind = "internal"
 )
 
-// Error is a request that failed. Findings holds at least one error.
+// Error says why a request failed. Findings holds at least one error.
 type Error struct {
 	Kind     ErrorKind        `json:"kind"`
 	Findings []report.Finding `json:"findings"`
-	// Missing lists the files that a scenario names and that were not sent, by
-	// the names under which to send them.
+	// Missing lists the files that a scenario names but that were not sent. Send them under these names.
 	Missing []string `json:"missing,omitempty"`
 }
 

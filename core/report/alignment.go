@@ -6,18 +6,19 @@ type SettingValues struct {
 	Values []string `json:"values"`
 }
 
-// Alignment is what runs need in order to differ only in what was changed.
+// Alignment holds what several runs need so that they differ only in what the user changed.
 type Alignment struct {
 	// Changes lists what differs between the sides, if there are two.
 	Changes []SettingChange `json:"changes" ts:"nullable"`
-	// TraceQueues is for each run's Input. It is set if the sides would put a trace's jobs in different queues.
+	// TraceQueues goes into each run's Input. It is set if the sides would otherwise put a trace's jobs in
+	// different queues.
 	TraceQueues []string `json:"traceQueues,omitempty"`
-	// Params has, by their names in the request, the Settings that are plugins' parameters.
+	// Params holds the requested settings that are plugins' parameters. The key is the name in the request.
 	Params   map[string]PluginParam `json:"params,omitempty"`
 	Findings []Finding              `json:"findings,omitempty"`
 }
 
-// PluginParam is a parameter of the plugins in some roles: placement, share or both.
+// PluginParam is a parameter of a plugin. Roles holds placement, share or both.
 type PluginParam struct {
 	Name  string   `json:"name"`
 	Roles []string `json:"roles"`

@@ -1,9 +1,9 @@
 package report
 
-// AppState is where an app stands.
+// AppState is the state of an app or a topology.
 type AppState string
 
-// An app is Accepted until its AM runs.
+// These are the states of an app. It is Accepted until its AM runs.
 const (
 	Rejected AppState = "rejected"
 	Accepted AppState = "accepted"
@@ -11,12 +11,12 @@ const (
 	Finished AppState = "finished"
 	Failed   AppState = "failed"
 	Killed   AppState = "killed"
-	// Unsubmitted is only in a comparison, for the run that does not have the app.
+	// Unsubmitted appears only in a comparison, for the run that does not have the app.
 	Unsubmitted AppState = "unsubmitted"
 )
 
-// Completes reports whether an app in this state, with this reason, ran to its end. A kill
-// by an event is the end that the scenario wants, and a kill for its lifetime is not.
+// Completes reports whether an app with this state and reason ran to its end. An app that an event killed counts as
+// complete, because the scenario planned that. An app that exceeded its lifetime does not.
 func (s AppState) Completes(reason *Reason) bool {
 	return s == Finished || s == Killed && (reason == nil || reason.Code != Lifetime)
 }
@@ -25,9 +25,9 @@ func (s AppState) Completes(reason *Reason) bool {
 type App struct {
 	Name string `json:"name"`
 	User string `json:"user"`
-	// Queue is a full path or, for a rejected app, what it asked for.
+	// Queue is a full path. For a rejected app, it is the name that the app asked for.
 	Queue string `json:"queue"`
-	// Destination is the queue that a rejected app would have gone to, if it asked for another or for none.
+	// Destination is the queue in which a rejected app would have run, if that is not the queue that it asked for.
 	Destination string   `json:"destination,omitempty"`
 	State       AppState `json:"state"`
 	SubmitMs    int64    `json:"submitMs"`
@@ -35,26 +35,27 @@ type App struct {
 	// Each is null until then.
 	StartMs  *int64 `json:"startMs"`
 	FinishMs *int64 `json:"finishMs"`
-	// WaitMs runs from submission to the first task's container, or to the
-	// app's or the run's end if none came, as Unstarted then says. An app with
-	// no tasks waits until its AM starts. WaitByCause splits the wait.
+	// WaitMs is the time from submission to the first task's container. If no task started, Unstarted is set, and
+	// WaitMs ends when the app or the run ends. An app with no tasks waits until its AM starts. WaitByCause splits
+	// WaitMs by cause.
 	WaitMs      int64                `json:"waitMs"`
 	WaitByCause map[ReasonCode]int64 `json:"waitByCause,omitempty"`
 	Unstarted   bool                 `json:"unstarted,omitempty"`
-	// TurnaroundMs runs from submission to the app's end, or to the run's.
+	// TurnaroundMs is the time from submission to the app's end. If the app has not ended, it counts to the run's
+	// end.
 	TurnaroundMs int64 `json:"turnaroundMs"`
-	// Running (AM included), Pending and Preempted count containers.
+	// Running, Pending and Preempted count containers. Running includes the AM.
 	Running   int       `json:"running"`
 	Pending   int64     `json:"pending"`
 	Preempted int64     `json:"preempted"`
 	Used      Resources `json:"used"`
-	// FairShare is a live app's part of its queue's, under the FairScheduler.
+	// FairShare is a live app's part of its queue's fair share. It is set under the FairScheduler.
 	FairShare Resources `json:"fairShare,omitempty"`
-	// Reason is set while the app waits, and if it was refused or cut short.
+	// Reason is set while the app waits, and if it was refused or ended early.
 	Reason *Reason `json:"reason,omitempty"`
 	// Observed is set for an app from a cluster's history.
 	Observed *Observed `json:"observed,omitempty"`
-	// Placed tells of a placement plugin's latest choice for the app.
+	// Placed describes a placement plugin's latest choice for the app.
 	Placed string `json:"placed,omitempty"`
 }
 
@@ -64,10 +65,10 @@ type Reason struct {
 	Message string     `json:"message"`
 }
 
-// ReasonCode names the check that refused. Later releases may add codes.
+// ReasonCode names the check that holds back or refuses a request. Later releases may add codes.
 type ReasonCode string
 
-// Why an app waits.
+// These codes say why an app waits.
 const (
 	QueueAMLimit   ReasonCode = "queue-am-limit"
 	UserAMLimit    ReasonCode = "user-am-limit"
@@ -77,13 +78,13 @@ const (
 	ClusterFull    ReasonCode = "cluster-full"
 	NoNodeFits     ReasonCode = "no-node-fits"
 	LocalityDelay  ReasonCode = "locality-delay"
-	// NextHeartbeat means that no limit binds: the app waits for its turn.
+	// NextHeartbeat means that no limit holds the app back. It only waits for a node's heartbeat.
 	NextHeartbeat ReasonCode = "next-heartbeat"
 	// AMStarting means that the AM runs, but has not yet asked for anything.
 	AMStarting ReasonCode = "am-starting"
 )
 
-// Why an app was refused or cut short. Label can also make an app wait.
+// These codes say why an app was refused or ended early. Label can also make an app wait.
 const (
 	AboveMaxAllocation ReasonCode = "above-max-allocation"
 	UnknownQueue       ReasonCode = "unknown-queue"

@@ -8,7 +8,7 @@ import (
 // Start is the clock time of a run's time 0, in RFC 3339. It is empty if that is not known.
 type Start string
 
-// At gives the clock time of a virtual time, with the start's offset from UTC.
+// At converts a virtual time to a clock time, with the same offset from UTC as the start.
 func (s Start) At(timeMs int64) (at time.Time, known bool) {
 	if s == "" {
 		return at, false
@@ -18,7 +18,7 @@ func (s Start) At(timeMs int64) (at time.Time, known bool) {
 	return time.UnixMilli(start.UnixMilli() + timeMs).In(start.Location()), err == nil
 }
 
-// Date writes a virtual time for a reader, as in 2026-03-10 07:00:02 UTC. It is empty if the start is not known.
+// Date formats a virtual time like 2026-03-10 07:00:02 UTC. It returns "" if the start is not known.
 func (s Start) Date(timeMs int64) string {
 	at, known := s.At(timeMs)
 	if !known {

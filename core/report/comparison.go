@@ -4,27 +4,26 @@ package report
 type Comparison struct {
 	A Side `json:"a"`
 	B Side `json:"b"`
-	// Changes lists the settings that differ. It is empty if none does, and null if A's files are not known.
+	// Changes lists the settings that differ. It is empty if none differs, and null if A's files are not known.
 	Changes []SettingChange `json:"changes" ts:"nullable"`
-	// Expectations are B's, with those on a change from A.
+	// Passed and Expectations are about run B. They include the expectations that limit the change from A.
 	Passed       bool          `json:"passed"`
 	Expectations []Expectation `json:"expectations"`
 	Summary      Changes       `json:"summary"`
 	Queues       []Changes     `json:"queues" ts:"nullable"`
 	Users        []Changes     `json:"users" ts:"nullable"`
-	// Gained and Lost count the apps that fare better and worse in B. Gainers and
-	// Losers list those that change most.
+	// Gained and Lost count the apps that do better and worse in B. Gainers and Losers list those that change most.
 	Gained  int         `json:"gained"`
 	Lost    int         `json:"lost"`
 	Gainers []AppChange `json:"gainers" ts:"nullable"`
 	Losers  []AppChange `json:"losers" ts:"nullable"`
-	// Apps has every app or topology: B's in its order, and then those that only A has.
+	// Apps has every app or topology. Those of B come first, in B's order, and then those that only A has.
 	Apps []AppChange `json:"apps" ts:"nullable"`
 	// Unmatched counts the apps that were submitted in only one of the runs.
 	Unmatched int `json:"unmatched"`
 }
 
-// Side names one of the two runs. The fields are those of its Report.
+// Side describes one of the two runs. The fields are copied from its Report.
 type Side struct {
 	Scheduler string    `json:"scheduler"`
 	Plugins   []Plugin  `json:"plugins"`
@@ -38,10 +37,10 @@ type Side struct {
 // Changes holds the metrics of the cluster, a queue or a user.
 type Changes struct {
 	Name string `json:"name,omitempty"`
-	// Only is "a" or "b" for a queue or a user that the other run lacks.
+	// Only is set if a queue or a user is in just one of the runs. It names that run, as "a" or "b".
 	Only string `json:"only,omitempty"`
-	// Metrics are named as in a scenario's expectations, and times are in
-	// milliseconds. Utilization has an entry for each resource instead.
+	// Metrics has the same names as a scenario's expectations, and its times are in milliseconds. Utilization has
+	// an entry for each resource.
 	Metrics     map[string]Change `json:"metrics"`
 	Utilization map[string]Change `json:"utilization"`
 }
@@ -51,7 +50,7 @@ type Change struct {
 	A     float64 `json:"a"`
 	B     float64 `json:"b"`
 	Delta float64 `json:"delta"`
-	// PartialA and PartialB mark a time that would be longer, or could be, if every app had run to its end.
+	// PartialA and PartialB mark a time that could be longer, because some apps did not run to their end.
 	PartialA bool `json:"partialA,omitempty"`
 	PartialB bool `json:"partialB,omitempty"`
 }
@@ -60,16 +59,15 @@ type Change struct {
 type AppChange struct {
 	Name string `json:"name"`
 	User string `json:"user"`
-	// Queue is the app's in B.
+	// Queue is the app's queue in B.
 	Queue string  `json:"queue"`
 	A     Outcome `json:"a"`
 	B     Outcome `json:"b"`
 	// TurnaroundMs is zero on a side that did not accept the app.
 	TurnaroundMs Change `json:"turnaroundMs"`
-	// DelayMs is how much longer the app takes in B from submission to its finish
-	// or, if it does not finish, to its first task. It is negative for a gain, and
-	// zero where the change is not one of time.
+	// DelayMs is how much longer the app takes in B, from submission to its finish. If it does not finish, the time
+	// counts to its first task. DelayMs is negative for a gain, and zero if the change is not a change in time.
 	DelayMs int64 `json:"delayMs"`
-	// Message puts the change in words.
+	// Message describes the change.
 	Message string `json:"message"`
 }

@@ -14,25 +14,26 @@ type Explanation struct {
 	State  AppState `json:"state"`
 	// Reason is null if nothing holds the app back at that moment.
 	Reason *Reason `json:"reason"`
-	// Arithmetic works the binding limit out from the Settings, a step on each line.
+	// Arithmetic shows how the limit follows from the Settings, one step on each line.
 	Arithmetic []string  `json:"arithmetic" ts:"nullable"`
 	Settings   []Setting `json:"settings" ts:"nullable"`
-	// Plugins tells of a placement plugin's latest choice for the app, and of the shares that a share plugin has given.
+	// Plugins describes a placement plugin's latest choice for the app, and the shares that a share plugin has
+	// given.
 	Plugins []string `json:"plugins,omitempty"`
 
-	// The rest covers the whole run. WaitByCause splits WaitMs, which ends with
-	// the first task's container. HeldByCause splits the later time in which the
-	// app wanted more.
+	// The remaining fields cover the whole run. WaitMs ends with the first task's container, and WaitByCause splits
+	// it by cause. HeldByCause splits the later time in which the app waited for more containers.
 	WaitMs      int64                `json:"waitMs"`
 	WaitByCause map[ReasonCode]int64 `json:"waitByCause" ts:"nullable"`
 	HeldByCause map[ReasonCode]int64 `json:"heldByCause" ts:"nullable"`
 	Losses      []Loss               `json:"losses" ts:"nullable"`
-	// InVain is set if preemption killed containers of the app, or while it waited, and nobody gained.
+	// InVain is set if preemption killed containers and no app gained from it. The containers were this app's, or
+	// were killed while it waited.
 	InVain *InVain `json:"inVain,omitempty"`
-	// Outcome is how the app fares with nothing changed.
+	// Outcome is the app's result if nothing is changed.
 	Outcome Outcome `json:"outcome"`
 
-	// Fixes are alternatives, best first. Trials counts the runs made to find them.
+	// Fixes lists alternative changes, best first. Trials counts the runs that were made to find them.
 	Fixes  []Fix `json:"fixes" ts:"nullable"`
 	Trials int   `json:"trials"`
 	// Note says why there is no fix, or why the search for them stopped early.
@@ -43,7 +44,7 @@ type Explanation struct {
 
 // Setting is a value in force, and where it was written. File is empty for a default.
 type Setting struct {
-	// Name is a property's or, in an allocation file, an element's.
+	// Name is the name of a property, or of an element in an allocation file.
 	Name string `json:"name"`
 	// Of names the queue, user, topology or app that an element or a key belongs to.
 	Of    string `json:"of,omitempty"`
@@ -60,23 +61,23 @@ type Loss struct {
 	LastMs     int64 `json:"lastMs"`
 }
 
-// InVain tells of preempted containers whose room stayed idle, or went back to where it was taken from.
+// InVain describes preempted containers whose resources stayed idle, or went back to where they were taken from.
 type InVain struct {
 	Containers int64 `json:"containers"`
-	// Waiting names the app that wanted the room, and Reason says why it could not take it.
+	// Waiting names the app that wanted the resources, and Reason says why it could not take them.
 	Waiting string `json:"waiting"`
 	Reason  Reason `json:"reason"`
-	// Message tells all of this in sentences.
+	// Message explains this to the user.
 	Message string `json:"message"`
 }
 
-// Why containers were lost. AMLost covers the tasks that end with their AM.
+// These codes say why containers were lost. Tasks that end with their AM have the code AMLost.
 const (
 	Preempted ReasonCode = "preempted"
 	NodeLost  ReasonCode = "node-lost"
 )
 
-// Outcome is where an app or a topology stands when a run ends. The fields are those of App.
+// Outcome is the state of an app or a topology when a run ends. The fields mean the same as in App.
 type Outcome struct {
 	State     AppState `json:"state"`
 	StartMs   *int64   `json:"startMs"`
@@ -86,9 +87,9 @@ type Outcome struct {
 	Preempted int64    `json:"preempted"`
 }
 
-// Fix is a change that helps an app, as a run with the change has shown.
+// Fix is a change that helps an app. A run with the change has proven it.
 type Fix struct {
-	// Message tells the change, its effect and its cost in a few sentences.
+	// Message describes the change, its effect and its cost in a few sentences.
 	Message string `json:"message"`
 	// Scenario is a file that makes the change when it is given after the others.
 	Scenario string `json:"scenario"`
@@ -96,10 +97,10 @@ type Fix struct {
 	// counts the nodes that it adds.
 	Config   map[string]any `json:"config,omitempty"`
 	AddNodes int            `json:"addNodes,omitempty"`
-	// Edits lists every changed value with its place, for a change made by hand.
+	// Edits lists every changed value with its file and line, so that the user can make the change by hand.
 	Edits   []Edit  `json:"edits,omitempty"`
 	Outcome Outcome `json:"outcome"`
-	// Delayed counts the other apps that fare worse. Payers lists those that lose most.
+	// Delayed counts the other apps that do worse. Payers lists those that lose most.
 	Delayed int         `json:"delayed"`
 	Payers  []AppChange `json:"payers" ts:"nullable"`
 }
@@ -107,7 +108,7 @@ type Fix struct {
 // Edit gives a Setting another value.
 type Edit struct {
 	Setting
-	// Unset says that the setting is not written. Its Value, if it has one, is then a default or is inherited.
+	// Unset says that no file has the setting. Any Value is then a default, or is inherited.
 	Unset bool `json:"unset,omitempty"`
 	// To is empty if the setting is to be removed.
 	To string `json:"to"`

@@ -2,17 +2,16 @@ package report
 
 import "fmt"
 
-// Severity tells a finding that stops a run from one that does not.
+// Severity says whether a finding stops a run.
 type Severity string
 
-// The severities.
+// An Error stops a run, and a Warning does not.
 const (
 	Error   Severity = "error"
 	Warning Severity = "warning"
 )
 
-// Finding is something wrong with the user's files. File is empty, and Line
-// zero, where no one place is to blame.
+// Finding is a problem in the user's files. If it has no single place, File is empty and Line is zero.
 type Finding struct {
 	Severity Severity `json:"severity"`
 	Code     string   `json:"code"`

@@ -2,7 +2,7 @@ package report
 
 import "github.com/fairground-sim/fairground/core/policy"
 
-// Plugin is a policy that stood in for one of the scheduler's rules.
+// Plugin describes a plugin that replaced one of the scheduler's rules in a run.
 type Plugin struct {
 	// Hook is place, pick or share.
 	Hook   string `json:"hook"`
@@ -11,14 +11,14 @@ type Plugin struct {
 	// Params includes the defaults.
 	Params map[string]string `json:"params,omitempty"`
 	Calls  int64             `json:"calls"`
-	// Fuel is about a count of instructions. It includes the plugin's start.
+	// Fuel is roughly the number of instructions that the plugin ran, including its start.
 	Fuel int64 `json:"fuel"`
-	// Lines counts all that it logged, and Log holds the first 200.
+	// Lines counts all the lines that the plugin logged, and Log holds the first 200.
 	Lines int64     `json:"lines"`
 	Log   []LogLine `json:"log,omitempty"`
 }
 
-// Manifest is what a plugin says of itself.
+// Manifest is a plugin's description of itself.
 type Manifest struct {
 	Name   string         `json:"name"`
 	SHA256 string         `json:"sha256"`
@@ -28,12 +28,12 @@ type Manifest struct {
 	IntervalMs int64 `json:"intervalMs"`
 }
 
-// LogLine is one message of a plugin's.
+// LogLine is one message that a plugin logged.
 type LogLine struct {
 	TimeMs int64  `json:"timeMs"`
 	Level  string `json:"level"`
 	Text   string `json:"text"`
 }
 
-// PluginDeclined means that the scheduler's limits allow the ask, and a plugin does not place it.
+// PluginDeclined means that the scheduler's limits allow the request, but a plugin does not place it.
 const PluginDeclined ReasonCode = "plugin-declined"

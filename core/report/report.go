@@ -2,17 +2,17 @@
 // field. Nothing here depends on the wall clock or the engine.
 package report
 
-// Version is the report format.
+// Version is the version of the report format.
 const Version = 1
 
-// Resources maps a resource's name to an amount; memory is in MiB.
+// Resources maps a resource's name to an amount. Memory is in MiB.
 type Resources map[string]int64
 
 // Report is the state at one moment of a run, and the totals up to it.
 type Report struct {
 	Version int   `json:"version"`
 	TimeMs  int64 `json:"timeMs"`
-	// Start is the clock time of time 0, if the scenario or a trace tells it.
+	// Start is the clock time of time 0, if the scenario or a trace gives it.
 	Start Start `json:"start,omitempty"`
 	// Digest is a running hash of every decision, in order.
 	Digest       string        `json:"digest"`
@@ -41,8 +41,8 @@ type Expectation struct {
 	Metric string `json:"metric"`
 	// Resource is set if the expectation names one.
 	Resource string `json:"resource,omitempty"`
-	// Bound is min, max, by, maxIncrease or maxDecrease. Under the last two, Actual
-	// is the rise or the fall from the baseline. Times are in milliseconds.
+	// Bound is min, max, by, maxIncrease or maxDecrease. For the last two, Actual is the increase or the decrease
+	// from the baseline. Times are in milliseconds.
 	Bound   string  `json:"bound"`
 	Actual  float64 `json:"actual"`
 	Limit   float64 `json:"limit"`
@@ -54,40 +54,40 @@ type Expectation struct {
 
 // Summary holds the totals for the whole cluster.
 type Summary struct {
-	// Containers counts all that were allocated, AMs included.
+	// Containers counts all allocated containers, including AMs.
 	Containers int64 `json:"containers"`
 	Preempted  int64 `json:"preempted"`
-	// MakespanMs runs from the first submission to the last app's end.
+	// MakespanMs is the time from the first submission to the last app's end.
 	MakespanMs int64 `json:"makespanMs"`
-	// Utilization is resource-time over capacity-time, per resource.
+	// Utilization is the part of each resource's capacity that was used, averaged over time.
 	Utilization  map[string]float64 `json:"utilization"`
 	WaitMs       Waits              `json:"waitMs"`
 	TurnaroundMs Waits              `json:"turnaroundMs"`
 	// Unsubmitted counts the scenario's apps or topologies that the run did not reach.
 	Unsubmitted int `json:"unsubmitted,omitempty"`
-	// Fairness is Jain's index of use over entitlement among the leaves with
-	// demand, averaged over time.
+	// Fairness is Jain's index, averaged over time. It compares use with entitlement among the leaf queues that
+	// have demand.
 	Fairness float64 `json:"fairness"`
 	// NodeHours sums the time for which each node was in a YARN cluster.
 	NodeHours float64 `json:"nodeHours,omitempty"`
 }
 
-// Waits gives nearest-rank percentiles of a time, over the apps that were not
-// rejected. Among turnarounds, an app that did not finish counts as the slowest.
+// Waits gives nearest-rank percentiles of a time, over the apps that were not rejected. For turnaround times, an
+// app that did not finish counts as the slowest.
 type Waits struct {
 	P50 int64 `json:"p50"`
 	P95 int64 `json:"p95"`
 	Max int64 `json:"max"`
 }
 
-// Queue is one queue, with its descendants' figures included. Queues are listed
-// depth first. The embedded Partition is the default one.
+// Queue is one queue. Its figures include those of its descendants. Queues are listed depth first. The embedded
+// Partition is the default partition.
 type Queue struct {
 	Path string `json:"path"`
 	Leaf bool   `json:"leaf"`
 	Partition
 	Partitions map[string]Partition `json:"partitions,omitempty"`
-	// Apps counts those admitted so far, and Containers those allocated.
+	// Apps counts the apps that have been admitted, and Containers the containers that have been allocated.
 	Apps         int   `json:"apps"`
 	Containers   int64 `json:"containers"`
 	Preempted    int64 `json:"preempted"`
@@ -95,7 +95,7 @@ type Queue struct {
 	TurnaroundMs Waits `json:"turnaroundMs"`
 }
 
-// Partition is a queue's standing on the nodes of one label.
+// Partition holds a queue's limits and use on the nodes of one label.
 type Partition struct {
 	Guaranteed Resources `json:"guaranteed"`
 	Max        Resources `json:"max"`
@@ -113,7 +113,7 @@ type Partition struct {
 	PeakUsed Resources `json:"peakUsed"`
 }
 
-// User is one user's holdings and waits, over all queues.
+// User holds one user's use and waits, over all queues.
 type User struct {
 	Name         string    `json:"name"`
 	Used         Resources `json:"used"`
@@ -121,7 +121,7 @@ type User struct {
 	TurnaroundMs Waits     `json:"turnaroundMs"`
 	// MeanUsed is the mean of Used over the run, under YARN.
 	MeanUsed Resources `json:"meanUsed,omitempty"`
-	// The rest is set under Storm, over the user's topologies that are alive.
+	// The remaining fields are set under Storm. They cover the user's live topologies.
 	Guaranteed map[string]float64 `json:"guaranteed,omitempty"`
 	Requested  *Amounts           `json:"requested,omitempty"`
 	Assigned   *Amounts           `json:"assigned,omitempty"`
@@ -135,8 +135,8 @@ type Node struct {
 	Capacity   Resources `json:"capacity"`
 	Used       Resources `json:"used"`
 	Containers int       `json:"containers"`
-	// The rest is set under Storm, where Containers counts workers. A Blacklisted
-	// node keeps its workers and takes no more.
+	// The remaining fields are set under Storm, where Containers counts workers. A Blacklisted node keeps its
+	// workers, but gets no new ones.
 	Host        string   `json:"host,omitempty"`
 	Slots       int      `json:"slots,omitempty"`
 	Executors   int      `json:"executors,omitempty"`

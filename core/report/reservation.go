@@ -1,33 +1,34 @@
 package report
 
-// Reservation is one request to book capacity that has been submitted.
+// Reservation is one submitted request to reserve capacity.
 type Reservation struct {
 	Name string `json:"name"`
-	// ID is YARN's name for it, and for its queue.
+	// ID is YARN's name for the reservation and for its queue.
 	ID   string `json:"id"`
 	User string `json:"user"`
-	// Queue is the reservable queue's path or, if there is none, what it asked for.
+	// Queue is the path of the reservable queue. If there is no such queue, it is the name that was asked for.
 	Queue string `json:"queue"`
-	// Leaf is the path of its own queue, once the follower has made that.
+	// Leaf is the path of the reservation's own queue, once the plan follower has created it.
 	Leaf string `json:"leaf,omitempty"`
-	// Accepted is the answer to its submission. State tells what has become of it since.
+	// Accepted is the answer to the submission. State says what has happened since.
 	Accepted bool             `json:"accepted"`
 	State    ReservationState `json:"state"`
-	// ArrivalMs, DeadlineMs and RecurrenceMs are those of the last definition that was accepted, or else of the first.
+	// ArrivalMs, DeadlineMs and RecurrenceMs come from the last definition that was accepted. If none was, they
+	// come from the first.
 	SubmitMs     int64 `json:"submitMs"`
 	ArrivalMs    int64 `json:"arrivalMs"`
 	DeadlineMs   int64 `json:"deadlineMs"`
 	RecurrenceMs int64 `json:"recurrenceMs,omitempty"`
 	// WithdrawnMs is when it was deleted or dropped.
 	WithdrawnMs *int64 `json:"withdrawnMs,omitempty"`
-	// Reason says why it was refused, deleted or dropped, and Full when there was no room.
+	// Reason says why it was refused, deleted or dropped. Full is the interval in which the plan had no room.
 	Reason *Reason   `json:"reason,omitempty"`
 	Full   *Interval `json:"full,omitempty"`
-	// Allocations are what it was last given, in order; for one that recurs, the first time.
+	// Allocations lists, in order, what it was last given. For a recurring reservation they cover the first period.
 	Allocations []Allocation `json:"allocations"`
 }
 
-// ReservationState is where a reservation stands.
+// ReservationState is the state of a reservation.
 type ReservationState string
 
 // A reservation is Booked until its arrival, and Active until its deadline.
@@ -37,7 +38,7 @@ const (
 	Active  ReservationState = "active"
 	Expired ReservationState = "expired"
 	Deleted ReservationState = "deleted"
-	// Dropped means that the plan took it back, as when nodes are lost.
+	// Dropped means that YARN removed it from the plan, for example because nodes were lost.
 	Dropped ReservationState = "dropped"
 )
 
@@ -53,7 +54,8 @@ type Allocation struct {
 	Resources Resources `json:"resources"`
 }
 
-// Why a reservation was refused or withdrawn. UnknownQueue, ACL and AboveMaxAllocation can be the cause too.
+// These codes say why a reservation was refused or withdrawn. UnknownQueue, ACL and AboveMaxAllocation can also be
+// the cause.
 const (
 	NoOvercommit       ReasonCode = "no-overcommit"
 	CapacityOverTime   ReasonCode = "capacity-over-time"
@@ -63,15 +65,15 @@ const (
 	DeletedByEvent     ReasonCode = "deleted"
 )
 
-// Why an app that names a reservation was refused or cut short.
+// These codes say why an app that names a reservation was refused or ended early.
 const (
 	ReservationInactive ReasonCode = "reservation-inactive"
 	ReservationExpired  ReasonCode = "reservation-expired"
 )
 
-// The decisions on reservations. App names one, and Allocations are what it holds afterwards.
+// These are the decisions on reservations. App names the reservation, and Allocations is what it holds afterwards.
 const (
-	Book    DecisionKind = "book"    // a submission or an update is accepted
-	Decline DecisionKind = "decline" // a submission, an update or a deletion is refused
-	Cancel  DecisionKind = "cancel"  // it is deleted or dropped
+	Book    DecisionKind = "book"    // A submission or an update is accepted.
+	Decline DecisionKind = "decline" // A submission, an update or a deletion is refused.
+	Cancel  DecisionKind = "cancel"  // The reservation is deleted or dropped.
 )

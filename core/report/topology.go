@@ -3,7 +3,7 @@ package report
 // Topology is one Storm topology that has been submitted.
 type Topology struct {
 	Name string `json:"name"`
-	// ID is the one that Nimbus gives. It is empty for a rejected topology.
+	// ID is the ID that Nimbus assigns. It is empty for a rejected topology.
 	ID       string `json:"id"`
 	User     string `json:"user"`
 	Priority int    `json:"priority"`
@@ -14,31 +14,31 @@ type Topology struct {
 	Scheduled bool `json:"scheduled"`
 	// Status is the text that the Storm UI shows, without its timing.
 	Status string `json:"status"`
-	// Reason is set unless the topology is Scheduled. Shortfalls holds its figures.
+	// Reason is set unless the topology is Scheduled. Shortfalls holds the figures behind the reason.
 	Reason     *Reason     `json:"reason,omitempty"`
 	Shortfalls []Shortfall `json:"shortfalls,omitempty"`
-	// Placed tells of a placement plugin's latest choice for it.
+	// Placed describes a placement plugin's latest choice for the topology.
 	Placed   string `json:"placed,omitempty"`
 	SubmitMs int64  `json:"submitMs"`
-	// StartMs is when it was first Scheduled, and FinishMs when it was killed.
-	// Each is null until then. WaitMs runs from submission to the first of them.
+	// StartMs is when it was first Scheduled, and FinishMs is when it was killed. Each is null until then. WaitMs
+	// is the time from submission to the earlier of the two.
 	StartMs  *int64 `json:"startMs"`
 	FinishMs *int64 `json:"finishMs"`
 	WaitMs   int64  `json:"waitMs"`
-	// TurnaroundMs runs from submission to its kill, or to the run's end.
+	// TurnaroundMs is the time from submission until it is killed or the run ends.
 	TurnaroundMs int64 `json:"turnaroundMs"`
-	// Executors counts them all, ackers included, and Pending those with no worker.
+	// Executors counts all executors, including ackers. Pending counts those that have no worker.
 	Executors int `json:"executors"`
 	Pending   int `json:"pending"`
-	// Requested counts each shared region once. Assigned counts it for each worker
-	// or node that holds it, and has each worker's minimum CPU.
+	// Requested counts each shared memory region once. Assigned counts a region for each worker or node that holds
+	// it, and includes each worker's minimum CPU.
 	Requested Amounts `json:"requested"`
 	Assigned  Amounts `json:"assigned"`
-	// SlotMemory is what the childopts settings imply for one worker and its log
-	// writer. The scheduler does not look at it.
+	// SlotMemory is the memory that the childopts settings imply for one worker and its log writer. The scheduler
+	// does not use it.
 	SlotMemory float64 `json:"slotMemory"`
-	// Evictions counts the times that it lost its workers to one of EvictedBy.
-	// Evicted names the topologies that lost theirs to it.
+	// Evictions counts how often a topology in EvictedBy took its workers. Evicted names the topologies whose
+	// workers it took.
 	Evictions  int         `json:"evictions"`
 	EvictedBy  []string    `json:"evictedBy,omitempty"`
 	Evicted    []string    `json:"evicted,omitempty"`
@@ -46,7 +46,7 @@ type Topology struct {
 	Workers    []Worker    `json:"workers"`
 }
 
-// Amounts is what Storm counts: CPU in points, of which a core has 100, and memory in MiB.
+// Amounts holds Storm's resources. CPU is in points, and one core has 100. Memory is in MiB.
 type Amounts struct {
 	CPU float64 `json:"cpu"`
 	// OnHeap and OffHeap are each the sum of a shared and a non-shared part.
@@ -61,24 +61,25 @@ type Amounts struct {
 
 // Shortfall is something that ran out, and by how much.
 type Shortfall struct {
-	// Resource is cpu, memory, a generic resource's name, slots, heap, nodes,
-	// executors or states (of the search).
+	// Resource is cpu, memory, a generic resource's name, slots, heap, nodes, executors or states. The last one
+	// means the states that the search may visit.
 	Resource  string  `json:"resource"`
 	Needed    float64 `json:"needed"`
 	Available float64 `json:"available"`
 	Short     float64 `json:"short"`
-	// Node is the one that came nearest to taking an executor. It is empty where
-	// the figures are for the cluster or the topology.
+	// Node is the node that came closest to fitting an executor. It is empty if the figures are for the cluster or
+	// the topology.
 	Node string `json:"node,omitempty"`
 }
 
-// Component is a spout, a bolt, or one that Nimbus adds, whose name starts with __.
+// Component is a spout, a bolt or a system component. Nimbus adds the system components, and their names start with
+// __.
 type Component struct {
 	Name      string   `json:"name"`
 	Inputs    []string `json:"inputs,omitempty"`
 	Executors int      `json:"executors"`
 	Tasks     int      `json:"tasks"`
-	// Requested is for one executor, with the shared regions that it names.
+	// Requested is what one executor asks for, including the shared memory regions that it names.
 	Requested Amounts `json:"requested"`
 }
 
@@ -91,14 +92,14 @@ type Worker struct {
 	Executors []Executor `json:"executors"`
 }
 
-// Executor is a run of one component's tasks.
+// Executor runs a range of one component's tasks.
 type Executor struct {
 	Component string `json:"component"`
 	FirstTask int    `json:"firstTask"`
 	LastTask  int    `json:"lastTask"`
 }
 
-// Why a topology is not scheduled.
+// These codes say why a topology is not scheduled.
 const (
 	OutOfCPU     ReasonCode = "cpu"
 	OutOfMemory  ReasonCode = "memory"
@@ -113,16 +114,16 @@ const (
 	NoSpout      ReasonCode = "no-spout"
 	BadStrategy  ReasonCode = "strategy"
 	MaxExecutors ReasonCode = "max-executors"
-	// SystemInput means that a bolt reads from __system, at which the scheduler throws.
+	// SystemInput means that a bolt reads from __system, which makes Storm's scheduler throw an exception.
 	SystemInput ReasonCode = "system-input"
 	// NextRound means that the scheduler has not run since the topology lost workers.
 	NextRound ReasonCode = "next-round"
 )
 
-// Storm's decisions, in which App is a topology. It also makes Admit, Reject and End.
+// These are Storm's decisions, in which App is a topology. Storm also makes Admit, Reject and End decisions.
 const (
-	// Launch starts a worker: App, Node, Port, Resources.
+	// Launch starts a worker. It sets App, Node, Port and Resources.
 	Launch DecisionKind = "launch"
-	// Evict takes all of App's workers for the topology By.
+	// Evict stops all of App's workers, to make room for the topology that By names.
 	Evict DecisionKind = "evict"
 )

@@ -7,20 +7,20 @@ type Verdict struct {
 	Queues []Allowance `json:"queues,omitempty"`
 }
 
-// Allowance is what a queue's settings come to on an idle cluster. There is one
-// for each label that the queue may use.
+// Allowance is what a queue's settings allow on an idle cluster. There is one for each label that the queue may
+// use.
 type Allowance struct {
 	Path  string `json:"path"`
 	Leaf  bool   `json:"leaf"`
 	Label string `json:"label,omitempty"`
-	// Guaranteed is the minimum share under the FairScheduler, where SteadyFairShare is set too.
+	// Under the FairScheduler, Guaranteed is the minimum share, and SteadyFairShare is also set.
 	Guaranteed      Resources `json:"guaranteed"`
 	SteadyFairShare Resources `json:"steadyFairShare,omitempty"`
 	Max             Resources `json:"max"`
-	// The rest is set for a leaf. OneUser is the limit of a user who has it to themselves.
+	// The remaining fields are set for a leaf queue. OneUser is the user limit when the queue has only one user.
 	OneUser Resources `json:"oneUser,omitempty"`
 	AMLimit Resources `json:"amLimit,omitempty"`
-	// AMs counts those of AMSize that may run at once, and OneUserAMs those of one user.
+	// AMs is how many AMs of AMSize may run at once. OneUserAMs is how many of them one user may run.
 	AMSize     Resources `json:"amSize,omitempty"`
 	AMs        int64     `json:"ams"`
 	OneUserAMs int64     `json:"oneUserAms"`

@@ -2,8 +2,8 @@ package scenario
 
 import json "github.com/goccy/go-json"
 
-// App is one YARN application or, with a Count, that many, submitted Every
-// apart and named Name-0, Name-1 and so on.
+// App is one YARN application. With a Count it stands for that many, named Name-0, Name-1 and so on. Every is the
+// time between their submissions.
 type App struct {
 	Name   string   `json:"name"`
 	User   string   `json:"user,omitempty"`
@@ -13,36 +13,36 @@ type App struct {
 	Every  Duration `json:"every,omitempty"`
 	// After names an app that must finish before this one is submitted.
 	After string `json:"after,omitempty"`
-	// Reservation names the one to run in. Its queue is then the default for Queue.
+	// Reservation names the reservation to run in. Queue then defaults to the reservation's queue.
 	Reservation string `json:"reservation,omitempty"`
-	// Priority orders apps in a queue, highest first. Nil takes the queue's default.
+	// Priority orders apps in a queue, highest first. It defaults to the queue's default priority.
 	Priority *int `json:"priority,omitempty"`
 	// Lifetime asks YARN to kill the app this long after its submission.
 	Lifetime Duration `json:"lifetime,omitempty"`
-	// Label is the partition for the AM and the tasks that name none.
+	// Label is the partition for the AM, and for the tasks that have no label of their own.
 	Label string `json:"label,omitempty"`
 	AM    *AM    `json:"am,omitempty"`
-	// Executors, if set, hold the tasks in their slots.
+	// If Executors is set, the tasks run in the executors' slots.
 	Executors *Executors `json:"executors,omitempty"`
-	// Session keeps the app, once its tasks are done, until it is killed.
+	// Session keeps the app running after its tasks are done, until it is killed.
 	Session bool    `json:"session,omitempty"`
 	Tasks   []Stage `json:"tasks,omitempty"`
-	// Observed is set beside the run's own times, and changes nothing in it.
+	// Observed is shown beside the simulated times. It does not affect the run.
 	Observed *Observed `json:"observed,omitempty"`
 	Source   Source    `json:"-"`
 }
 
 // Observed is what a real cluster did with an app. Each time counts from the submission.
 type Observed struct {
-	// Start runs to the AM's start, Wait to the first task's container, and Elapsed to the app's end.
+	// Start ends with the AM's start, Wait with the first task's container, and Elapsed with the app's end.
 	Start   *Duration `json:"start,omitempty"`
 	Wait    *Duration `json:"wait,omitempty"`
 	Elapsed *Duration `json:"elapsed,omitempty"`
-	// Estimate says that the app's containers were worked back from its totals.
+	// Estimate says that the app's containers were estimated from its totals.
 	Estimate bool `json:"estimate,omitempty"`
 }
 
-// AM is an app's ApplicationMaster. What Resources leaves out is 1Gi and 1 vcore.
+// AM is an app's ApplicationMaster. Its resources default to 1Gi and 1 vcore.
 type AM struct {
 	// Unmanaged marks an AM that runs outside the cluster. It is written `am: none`.
 	Unmanaged bool
@@ -65,16 +65,16 @@ func (am AM) MarshalJSON() ([]byte, error) {
 	return json.Marshal(fields)
 }
 
-// Executors are containers that stay while tasks come and go, as Spark's and Tez's do.
+// Executors are long-lived containers that run one task after another, as in Spark and Tez.
 type Executors struct {
-	// Resources is 1Gi and 1 vcore unless it says otherwise. Overhead is added to
-	// its memory, and is by default a tenth of that, and at least 384 MiB.
+	// Resources defaults to 1Gi and 1 vcore. Overhead is added to the memory. It defaults to a tenth of the memory,
+	// but at least 384 MiB.
 	Resources Resources  `json:"resources,omitempty"`
 	Overhead  *Megabytes `json:"overhead,omitempty"`
 	Label     string     `json:"label,omitempty"`
-	// TaskCores is how many of an executor's vcores a task takes. Nil is one.
+	// TaskCores is how many of an executor's vcores a task takes. It defaults to one.
 	TaskCores *int `json:"taskCores,omitempty"`
-	// Count is the fixed number or, with dynamic allocation, the first.
+	// Count is the number of executors. With dynamic allocation, it is the initial number.
 	Count *int `json:"count,omitempty"`
 
 	// Any of these turns dynamic allocation on.
@@ -87,49 +87,52 @@ type Executors struct {
 	Source Source `json:"-"`
 }
 
-// IsDynamic reports whether their number follows the work.
+// IsDynamic reports whether dynamic allocation is on.
 func (e *Executors) IsDynamic() bool {
 	return e.Min != nil || e.Max != nil || e.IdleTimeout != nil || e.BacklogTimeout != nil || e.SustainedBacklogTimeout != nil
 }
 
-// Stage is a number of tasks of one size, each in a container or an executor's slot of its own.
+// Stage is a number of tasks of one size. Each task runs in its own container or executor slot.
 type Stage struct {
 	Name string `json:"name,omitempty"`
 	// After names the stages of the same app whose tasks must all end first.
 	After []string `json:"after,omitempty"`
-	// Delay is a pause between their end, or the AM's first beat, and this stage.
+	// Delay is a pause before this stage. It starts when the stages in After end, or else at the AM's first
+	// heartbeat.
 	Delay Duration `json:"delay,omitempty"`
-	// Count is the number of tasks. Nil is one.
+	// Count is the number of tasks. It defaults to one.
 	Count *int `json:"count,omitempty"`
-	// Resources overrides Profile. What both leave out is the minimum allocation.
+	// Resources overrides Profile. A resource that neither sets defaults to the minimum allocation.
 	Resources Resources `json:"resources,omitempty"`
 	Profile   string    `json:"profile,omitempty"`
-	// Duration is that of every task. Durations, in place of it and of Count, has one for each.
+	// Duration applies to every task. Durations has one value for each task, and replaces Duration and Count.
 	Duration  Duration   `json:"duration"`
 	Durations []Duration `json:"durations,omitempty"`
 	Label     string     `json:"label,omitempty"`
-	// Priority orders an app's stages, lowest first; list order breaks ties.
+	// Priority orders an app's stages, lowest first. Stages of equal priority keep their order in the list.
 	Priority int `json:"priority,omitempty"`
-	// Hosts and Racks are where the tasks would rather run.
+	// Hosts and Racks are the tasks' locality preferences.
 	Hosts []string `json:"hosts,omitempty"`
 	Racks []string `json:"racks,omitempty"`
-	// Tags mark the tasks' containers, and Constraint, in YARN's syntax, places them by others' tags.
+	// Tags are the allocation tags of the tasks' containers. Constraint is a placement constraint in YARN's syntax.
 	Tags       []string `json:"tags,omitempty"`
 	Constraint string   `json:"constraint,omitempty"`
 	Source     Source   `json:"-"`
 }
 
-// Trace is a file of jobs. Those with no queue or user are dealt in turn to
-// Queues (by default the scenario's TraceQueues, or else every usable leaf) and to Users users (by default 10).
+// Trace is a file of jobs. Jobs that name no queue are spread evenly over Queues, which defaults to the scenario's
+// TraceQueues, or else to every usable leaf queue. Jobs that name no user are spread over a number of Users, which
+// defaults to 10.
 type Trace struct {
 	File   string   `json:"file"`
 	Queues []string `json:"queues,omitempty"`
 	Users  int      `json:"users,omitempty"`
 	// Jobs is what the file holds, once it has been read.
 	Jobs []App `json:"-"`
-	// Seeded says that the Jobs were drawn from the scenario's seed.
+	// Seeded says that the Jobs were generated from the scenario's seed.
 	Seeded bool `json:"-"`
-	// Turns, if set, gives each job its turn among the queues. A negative one is the job's position.
+	// Turns, if set, gives each job the number by which its queue is chosen. If the number is negative, the job's
+	// position is used.
 	Turns  []int  `json:"-"`
 	Source Source `json:"-"`
 }

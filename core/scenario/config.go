@@ -5,17 +5,16 @@ import json "github.com/goccy/go-json"
 // Property is one setting, under the name that the real scheduler gives it.
 type Property struct {
 	Name string
-	// Value is a string, exactly as it was typed; nil, which unsets the
-	// property; or a []any or map[string]any of such values.
+	// Value is a string, exactly as it was typed, or nil to unset the property. It can also be a []any or a
+	// map[string]any of such values.
 	Value  any
 	Source Source
 }
 
-// Config lists properties in the order in which they were read. Of two with one
-// name, the later holds.
+// Config lists properties in the order in which they were read. If two have the same name, the later one wins.
 type Config []Property
 
-// MarshalJSON writes the properties that hold, as an object.
+// MarshalJSON writes an object with the value in force of each property.
 func (c Config) MarshalJSON() ([]byte, error) {
 	values := make(map[string]any, len(c))
 	for _, p := range c {
@@ -24,7 +23,7 @@ func (c Config) MarshalJSON() ([]byte, error) {
 	return json.Marshal(values)
 }
 
-// Allocations is the text of a FairScheduler allocation file. Source is where its first line stands.
+// Allocations is the text of a FairScheduler allocation file. Source is the place of its first line.
 type Allocations struct {
 	XML    string
 	Source Source

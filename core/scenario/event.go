@@ -5,7 +5,7 @@ package scenario
 type Event struct {
 	At       Duration    `json:"at"`
 	AddNodes []NodeGroup `json:"addNodes,omitempty"`
-	// RemoveNode loses a node at once, with its containers.
+	// RemoveNode removes a node at once, and its containers are lost.
 	RemoveNode string `json:"removeNode,omitempty"`
 	// DrainNode gives a node no more containers, and removes it when it is empty.
 	DrainNode         string             `json:"drainNode,omitempty"`
@@ -18,14 +18,13 @@ type Event struct {
 	Source            Source             `json:"-"`
 }
 
-// Move takes an app to another queue.
+// Move moves an app to another queue.
 type Move struct {
 	App   string `json:"app"`
 	Queue string `json:"queue"`
 }
 
-// Refresh lays Files and then Config over the configuration in force, and asks
-// the scheduler to reload it.
+// Refresh applies Files and then Config on top of the configuration in force, and asks the scheduler to reload it.
 type Refresh struct {
 	Files  []string `json:"files,omitempty"`
 	Config Config   `json:"config,omitempty"`

@@ -6,21 +6,21 @@ package scenario
 type Expectation struct {
 	Queue string `json:"queue,omitempty"`
 	User  string `json:"user,omitempty"`
-	// App names an app or a topology, or all those of an entry with a count.
+	// App names an app or a topology. The name of an entry with a count matches all its copies.
 	App    string `json:"app,omitempty"`
 	Metric string `json:"metric"`
 	// Resource is what a utilization measures. The default is memory.
 	Resource string `json:"resource,omitempty"`
-	// Min and Max are times, counts or fractions, as the metric is.
+	// Min and Max are times, counts or fractions, depending on the metric.
 	Min string `json:"min,omitempty"`
 	Max string `json:"max,omitempty"`
-	// By is a time of day or a date, and bounds the metric finish.
+	// By is a time of day or a date. It is the limit for the metric "finish".
 	By string `json:"by,omitempty"`
 	// MaxIncrease and MaxDecrease bound the change from a comparison's baseline,
 	// by an amount or by a percentage of the baseline's value.
 	MaxIncrease string `json:"maxIncrease,omitempty"`
 	MaxDecrease string `json:"maxDecrease,omitempty"`
-	// Slack is a change that passes whatever those two say.
+	// A change of up to Slack always passes, whatever MaxIncrease and MaxDecrease say.
 	Slack  string `json:"slack,omitempty"`
 	Source Source `json:"-"`
 }

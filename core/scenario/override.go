@@ -8,7 +8,7 @@ type Override struct {
 	Queue    string    `json:"queue,omitempty"`
 	Submit   *Duration `json:"submit,omitempty"`
 	Lifetime *Duration `json:"lifetime,omitempty"`
-	// Reservation names the one to run in. An empty name takes the app out of its reservation.
+	// Reservation names the reservation to run in. An empty name takes the app out of its reservation.
 	Reservation *string `json:"reservation,omitempty"`
 	// Label replaces every label that the app names. An empty one removes them.
 	Label *string `json:"label,omitempty"`
@@ -18,7 +18,7 @@ type Override struct {
 	Tasks     Resources `json:"tasks,omitempty"`
 	// Constraint replaces the tasks' placement constraint. An empty one removes it.
 	Constraint *string `json:"constraint,omitempty"`
-	// Stage, counted from 1, narrows Tasks and Constraint to one stage.
+	// Stage limits Tasks and Constraint to one stage. The first stage is 1.
 	Stage  int    `json:"stage,omitempty"`
 	Source Source `json:"-"`
 }

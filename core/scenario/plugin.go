@@ -1,17 +1,17 @@
 package scenario
 
-// Plugins names the WebAssembly modules that stand in for the scheduler's rules.
+// Plugins names the WebAssembly modules that replace the scheduler's rules.
 type Plugins struct {
 	Placement *Plugin `json:"placement,omitempty"`
 	Share     *Plugin `json:"share,omitempty"`
-	// Loose are the modules that were given as files, and that no scenario names.
-	// Each takes every role for which it has a hook.
+	// Loose lists the modules that were given as files, but that no scenario names. Each takes every role for which
+	// it has a hook.
 	Loose []Plugin `json:"-"`
 }
 
-// Plugin is a module and its parameters. In a file, a name alone will do.
+// Plugin is a module and its parameters. A file may give just the module's name.
 type Plugin struct {
-	// File may be left to an option.
+	// File may be empty if an option gives the module.
 	File   string            `json:"file,omitempty"`
 	Params map[string]string `json:"params,omitempty"`
 	Module []byte            `json:"-"`

@@ -1,14 +1,14 @@
 package scenario
 
-// The orders in which a reservation's stages can be placed.
+// These are the orders in which a reservation's stages can be placed.
 const (
 	// AnyStage takes the first stage that fits.
 	AnyStage = "any"
-	// AllStages takes them all, and lets them overlap.
+	// AllStages takes all the stages, and lets them overlap.
 	AllStages = "all"
-	// Ordered takes them all, one after another.
+	// Ordered takes all the stages, one after another.
 	Ordered = "ordered"
-	// OrderedNoGap is Ordered, with no idle time in or between them.
+	// OrderedNoGap is like Ordered, but allows no idle time in or between the stages.
 	OrderedNoGap = "ordered-no-gap"
 )
 
@@ -29,17 +29,19 @@ type Reservation struct {
 	Source     Source          `json:"-"`
 }
 
-// ReservedStage is Count containers for Duration each, placed Gang at a time. Nil is one.
+// ReservedStage asks for Count containers for Duration each. They are placed in gangs of Gang containers. Both
+// numbers default to one.
 type ReservedStage struct {
 	Count *int `json:"count,omitempty"`
 	Gang  *int `json:"gang,omitempty"`
-	// What Resources leaves out is the minimum allocation.
+	// A resource that Resources does not set defaults to the minimum allocation.
 	Resources Resources `json:"resources,omitempty"`
 	Duration  Duration  `json:"duration"`
 	Source    Source    `json:"-"`
 }
 
-// ReservationUpdate asks for a new definition of the Reservation of that Name. As in YARN, it replaces the old one whole.
+// ReservationUpdate gives the Reservation with this Name a new definition. As in YARN, it replaces the whole of the
+// old one.
 type ReservationUpdate struct {
 	Name       string          `json:"name"`
 	Arrival    Duration        `json:"arrival,omitempty"`

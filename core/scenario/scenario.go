@@ -1,26 +1,24 @@
-// Package scenario holds the simulator's input: a cluster, its configuration,
-// a workload and the events that befall them. docs/reference/scenario.md describes the
-// file form. Encoding a Scenario as JSON gives a file that Fairground reads.
+// Package scenario holds the simulator's input: a cluster, its configuration, a workload and timed events.
+// docs/scenario.md describes the file format. A Scenario that is encoded as JSON is a file that Fairground reads.
 package scenario
 
 // Version is the newest scenario format.
 const Version = 1
 
-// The schedulers that a scenario can name.
+// These are the schedulers that a scenario can name.
 const (
 	Capacity = "capacity"
 	Fair     = "fair"
 	Storm    = "storm"
 )
 
-// File is one of the user's files. Name is a slash-separated path, against
-// which the names inside a scenario are resolved.
+// File is one of the user's files. Name is a slash-separated path. The names inside a scenario are relative to it.
 type File struct {
 	Name string `json:"name"`
 	Data []byte `json:"data"`
 }
 
-// Source is where a value was written. The zero Source is a default.
+// Source is where a value was written. A default value has the zero Source.
 type Source struct {
 	File string
 	Line int
@@ -53,33 +51,32 @@ type Scenario struct {
 // Date is a clock time in RFC 3339, such as 2026-03-10T00:00:00Z.
 type Date string
 
-// NodeGroup is one node or, with a Count, that many alike, named Name-0,
-// Name-1 and so on.
+// NodeGroup is one node. With a Count it stands for that many identical nodes, named Name-0, Name-1 and so on.
 type NodeGroup struct {
 	Name      string    `json:"name"`
 	Count     *int      `json:"count,omitempty"`
 	Rack      string    `json:"rack,omitempty"`
 	Label     string    `json:"label,omitempty"`
 	Resources Resources `json:"resources,omitempty"`
-	// Autoscale lets the number of nodes follow the work. Count is then the first, and Min by default.
+	// Autoscale lets the number of nodes follow the demand. Count is then the initial number, and defaults to Min.
 	Autoscale *Autoscale `json:"autoscale,omitempty"`
-	// Host, Slots and Ports are Storm's. Host is the node's name unless supervisors
-	// share a machine. Slots is a number of ports, and Ports lists them instead.
+	// Host, Slots and Ports apply to Storm. Host is the node's name, unless several supervisors share a machine.
+	// Slots is the number of ports. Ports lists the ports instead.
 	Host  string `json:"host,omitempty"`
 	Slots *int   `json:"slots,omitempty"`
 	Ports []int  `json:"ports,omitempty"`
-	// State is that of a cluster's node that takes no containers, such as "unhealthy". Its Count is 0.
+	// State is set for a real cluster's node that takes no containers, for example to "unhealthy". Its Count is 0.
 	State  string `json:"-"`
 	Source Source `json:"-"`
 }
 
-// Autoscale bounds a node group that grows on pending work, and gives back idle nodes.
+// Autoscale holds the limits of a node group that grows when work is pending, and removes idle nodes.
 type Autoscale struct {
 	Min int `json:"min,omitempty"`
 	Max int `json:"max"`
-	// Delay runs from the order of a node to its joining. Nil is 5 minutes.
+	// Delay is the time from ordering a node until it joins. It defaults to 5 minutes.
 	Delay *Duration `json:"delay,omitempty"`
-	// IdleTimeout is how long a node is kept empty. Nil is 10 minutes.
+	// IdleTimeout is how long an empty node is kept. It defaults to 10 minutes.
 	IdleTimeout *Duration `json:"idleTimeout,omitempty"`
 }
 

@@ -1,33 +1,33 @@
 package scenario
 
-// Topology is one Storm topology or, with a Count, that many, submitted Every
-// apart and named Name-0, Name-1 and so on.
+// Topology is one Storm topology. With a Count it stands for that many, named Name-0, Name-1 and so on. Every is
+// the time between their submissions.
 type Topology struct {
 	Name   string   `json:"name"`
 	User   string   `json:"user,omitempty"`
 	Submit Duration `json:"submit,omitempty"`
 	Count  *int     `json:"count,omitempty"`
 	Every  Duration `json:"every,omitempty"`
-	// Config overrides the cluster's for this topology.
+	// Config overrides the cluster's configuration for this topology.
 	Config Config `json:"config,omitempty"`
-	// Components may be left out of an entry that amends an earlier file's topology of that name.
+	// Components may be left out if the entry changes an earlier file's topology of the same name.
 	Components []Component `json:"components,omitempty"`
 	Source     Source      `json:"-"`
 }
 
-// Component is a bolt or, if it has no Inputs, a spout. Its amounts are for each
-// executor; one that is nil comes from the configuration.
+// Component is a bolt, or a spout if it has no Inputs. Its amounts are for each executor. An amount that is nil
+// comes from the configuration.
 type Component struct {
 	Name string `json:"name"`
-	// Parallelism is the number of executors. Nil is one.
+	// Parallelism is the number of executors. It defaults to one.
 	Parallelism *int `json:"parallelism,omitempty"`
-	// Tasks are divided among the executors. Nil is one for each.
+	// Tasks is the number of tasks, which are divided among the executors. It defaults to one for each executor.
 	Tasks *int `json:"tasks,omitempty"`
-	// CPU is in points, of which a core has 100.
+	// CPU is in points. One core has 100.
 	CPU     *float64   `json:"cpu,omitempty"`
 	OnHeap  *Megabytes `json:"onHeap,omitempty"`
 	OffHeap *Megabytes `json:"offHeap,omitempty"`
-	// Resources are the generic ones, such as gpu.count.
+	// Resources holds the generic resources, such as gpu.count.
 	Resources map[string]float64 `json:"resources,omitempty"`
 	Inputs    []Input            `json:"inputs,omitempty"`
 	Shared    []SharedMemory     `json:"shared,omitempty"`
@@ -45,7 +45,7 @@ type Input struct {
 	Grouping string `json:"grouping,omitempty"`
 }
 
-// SharedMemory is a region that is charged once, however many executors name it.
+// SharedMemory is a memory region that counts once, however many executors name it.
 type SharedMemory struct {
 	Name string `json:"name"`
 	// Kind is SharedOnHeap, SharedOffHeapWorker or SharedOffHeapNode.
@@ -53,7 +53,7 @@ type SharedMemory struct {
 	Size Megabytes `json:"size"`
 }
 
-// The kinds of shared memory. The first two are charged for each worker, and the last for each node.
+// These are the kinds of shared memory. The first two count once for each worker, and the last once for each node.
 const (
 	SharedOnHeap        = "onHeap"
 	SharedOffHeapWorker = "offHeapWorker"

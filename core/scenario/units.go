@@ -33,11 +33,11 @@ func (d Duration) MarshalText() ([]byte, error) { return []byte(d.String()), nil
 // Resources maps a resource's name (memory, vcores, yarn.io/gpu, ...) to an amount.
 type Resources map[string]Quantity
 
-// Quantity is an amount of one resource. Without a Unit it is in the resource's
-// own, which for memory is MiB.
+// Quantity is an amount of one resource. Without a Unit it is in the resource's default unit, which is MiB for
+// memory.
 type Quantity struct {
 	Value int64
-	// Unit is one of YARN's: p, n, u, m, k, M, G, T, P, Ki, Mi, Gi, Ti or Pi.
+	// Unit is one of YARN's units: p, n, u, m, k, M, G, T, P, Ki, Mi, Gi, Ti or Pi.
 	Unit string
 }
 

@@ -1,7 +1,7 @@
 package yarnview
 
-// SchedulerInfo is the tree of queues. Type is capacityScheduler, and the rest
-// describes its root; or it is fairScheduler, and only RootQueue is set.
+// SchedulerInfo is the tree of queues. If Type is capacityScheduler, the other fields
+// describe the root queue. If Type is fairScheduler, only RootQueue is set.
 type SchedulerInfo struct {
 	Type string `json:"type"`
 
@@ -58,7 +58,7 @@ type CapacitySchedulerQueueInfo struct {
 	CreationMethod          string `json:"creationMethod"`
 	AutoCreationEligibility string `json:"autoCreationEligibility"`
 
-	// Queues is set for a parent, and the rest for a leaf.
+	// Queues is set for a parent queue. The remaining fields are set for a leaf queue.
 	Queues *CapacitySchedulerQueueInfoList `json:"queues,omitempty"`
 
 	NumActiveApplications        *int          `json:"numActiveApplications,omitempty"`
@@ -82,7 +82,7 @@ type QueueCapacitiesInfo struct {
 	ByPartition []PartitionQueueCapacitiesInfo `json:"queueCapacitiesByPartition"`
 }
 
-// PartitionQueueCapacitiesInfo is what a queue is due on one partition.
+// PartitionQueueCapacitiesInfo holds a queue's capacities on one partition.
 type PartitionQueueCapacitiesInfo struct {
 	PartitionName        string       `json:"partitionName"`
 	Capacity             float64      `json:"capacity"`
@@ -113,7 +113,7 @@ type PartitionResourcesInfo struct {
 	AMLimit       *ResourceInfo `json:"amLimit,omitempty"`
 }
 
-// UsersInfo lists those who have an app in a leaf.
+// UsersInfo lists the users who have an app in a leaf queue.
 type UsersInfo struct {
 	User []UserInfo `json:"user"`
 }
@@ -154,7 +154,7 @@ type FairSchedulerQueueInfo struct {
 	AllocatedContainers int64        `json:"allocatedContainers"`
 	ReservedContainers  int64        `json:"reservedContainers"`
 
-	// ChildQueues is set for a parent that has any, and the rest for a leaf.
+	// ChildQueues is set for a parent that has children. The remaining fields are set for a leaf queue.
 	ChildQueues    *FairSchedulerQueueInfoList `json:"childQueues,omitempty"`
 	NumPendingApps *int                        `json:"numPendingApps,omitempty"`
 	NumActiveApps  *int                        `json:"numActiveApps,omitempty"`

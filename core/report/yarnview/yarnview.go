@@ -75,7 +75,7 @@ type ClusterMetricsInfo struct {
 	RebootedNodes        int `json:"rebootedNodes"`
 	ShutdownNodes        int `json:"shutdownNodes"`
 
-	// The rest is set under the CapacityScheduler.
+	// The remaining fields are set under the CapacityScheduler.
 	CrossPartition bool          `json:"crossPartitionMetricsAvailable"`
 	AllUsed        *ResourceInfo `json:"totalUsedResourcesAcrossPartition,omitempty"`
 	AllCapacity    *ResourceInfo `json:"totalClusterResourcesAcrossPartition,omitempty"`
@@ -99,7 +99,7 @@ type NodeInfo struct {
 	TotalResource         ResourceInfo  `json:"totalResource"`
 }
 
-// AppInfo is one app that has been submitted. Once it has ended, what it holds reads -1.
+// AppInfo is one app that has been submitted. Once it has ended, its allocated amounts are -1.
 type AppInfo struct {
 	ID                     string  `json:"id"`
 	User                   string  `json:"user"`
