@@ -7,7 +7,8 @@ import { pluginSources } from "./tools/plugin-sources.ts";
 
 const out = fileURLToPath(new URL("../build/out", import.meta.url));
 
-// A static host sends no policy, so the page carries its own. The development server needs inline scripts.
+// A static host sends no content security policy, so the page has its own. The development server gets none, because it
+// needs inline scripts.
 const contentSecurityPolicy: Plugin = {
   name: "content-security-policy",
   apply: "build",

@@ -1,4 +1,5 @@
-// Runs files on the built site in Chromium, and prints the run's figures as JSON. With --scrub it times the views too.
+// This runs files on the built site in Chromium, and prints the run's figures as JSON. With --scrub it also times the
+// views.
 import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";

@@ -2,7 +2,7 @@ import { expect } from "@playwright/test";
 import { serveBinary } from "./support/cli";
 import { inExample, read, save, test, Visit } from "./support/visit";
 
-/** Leaves the page with a baseline and a typed change, and returns the digest. */
+/** Pins a baseline and types a change, and returns the digest. */
 async function work(visit: Visit): Promise<string> {
   await visit.arrive();
   await visit.example("stuck-jobs");

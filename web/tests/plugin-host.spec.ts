@@ -29,7 +29,7 @@ async function bundledWorker(): Promise<string> {
   return (built as Rolldown.RolldownOutput[])[0].output[0].code;
 }
 
-// One core serves all of a test's runs, so each also shows that those before left it in order.
+// One core serves all of a test's runs, so each run also shows that the earlier ones left the core usable.
 const test = base.extend<{ run: Run }>({
   run: async ({ page }, use) => {
     const served = { "/worker.js": await bundledWorker(), "/core.wasm": readFileSync(`${out}/core.wasm`) };
@@ -55,7 +55,7 @@ const test = base.extend<{ run: Run }>({
 });
 
 function nativeReport(paths: string[]): unknown {
-  // The tests in Go have left each example's compiled code there.
+  // The Go tests have cached each example's compiled code there.
   const env = { ...process.env, XDG_CACHE_HOME: `${out}/tmp/cache` };
   const { stdout, stderr } = spawnSync(`${out}/fairground`, ["run", "--json", "--until", "10m", ...paths], { env });
   expect(stdout.length, String(stderr)).toBeGreaterThan(0);

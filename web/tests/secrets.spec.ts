@@ -83,7 +83,7 @@ test.describe("under fairground serve", () => {
     await visit.button("Share").click();
     await page.getByLabel("Token").fill("sesame");
     await page.keyboard.press("Enter");
-    // The browser tells the body of an upload only to a route.
+    // The browser reveals the body of an upload only to a route handler.
     let sent = "";
     await page.route("**/api/v1/evaluations?flat*", (route) => {
       sent += route.request().postData();

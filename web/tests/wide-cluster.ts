@@ -1,4 +1,4 @@
-// Prints a scenario of 5,000 nodes and 1,000 leaf queues, for the benchmark.
+// This prints a scenario of 5,000 nodes and 1,000 leaf queues, for the benchmark.
 const upTo = (count: number, prefix: string) => Array.from({ length: count }, (_, i) => `${prefix}${i}`);
 
 const [divisions, teams] = [upTo(40, "d"), upTo(25, "t")];

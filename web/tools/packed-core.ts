@@ -6,8 +6,8 @@ import type { Plugin } from "vite";
 const moduleId = "virtual:packed-core";
 
 /**
- * Gives the page the core as an xz file, which it unpacks itself: a static host sends gzip at best, and
- * that is over the first visit's budget. The site has the plain core.wasm too, which the binary runs.
+ * Gives the page the core as an xz file, which the page unpacks itself. A static host sends gzip at best, which is too
+ * large for the first visit. The site also has the plain core.wasm, which the binary runs.
  */
 export function packedCore(out: string): Plugin {
   const folder = `${out}/tmp/packed-core`;

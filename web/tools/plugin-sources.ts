@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 import type { Plugin } from "vite";
 
 /**
- * Gives the text of `@plugins/PATH?raw`, a file under plugins/. With an alias, Vite would take an
+ * Resolves `@plugins/PATH?raw` to the text of a file under plugins/. With an alias, Vite would mistake an
  * AssemblyScript file for TypeScript, and look for its tsconfig.
  */
 export function pluginSources(): Plugin {

@@ -1,4 +1,4 @@
-// A worker that compiles a plugin. It is by far the page's largest file, and is fetched when it is first used.
+// This worker compiles a plugin. It is by far the page's largest file, so it is fetched only when it is first used.
 
 import sdk from "@plugins/sdk/assemblyscript/fairground.ts?raw";
 import options from "@plugins/templates/assemblyscript/asconfig.json?raw";
@@ -12,12 +12,12 @@ export interface Compiled {
 }
 
 const sourceName = "plugin.ts";
-/** The compiler's categories start with pedantic and info. */
+/** These are indexed by the compiler's category. The first two, pedantic and info, are not shown. */
 const severities = [undefined, undefined, "warning", "error"] as const;
 
 const api = {
   async compile(source: string): Promise<Compiled> {
-    // Imported here, since a message that came while the compiler started would be lost.
+    // The import is here because the worker would lose a message that came while the compiler was loading.
     const { main, createMemoryStream } = await import("assemblyscript/asc");
     const files = new Map([
       [sourceName, source],

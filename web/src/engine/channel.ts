@@ -6,7 +6,7 @@ import { coreModule } from "./module";
 import type { Answers, Request } from "./protocol";
 import type { WorkerApi } from "./worker";
 
-/** One instance of the core, in a worker of its own. Closing it stops the core at once and frees its memory. */
+/** Runs one instance of the core in its own worker. Closing it stops the core at once and frees its memory. */
 export class Channel {
   private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   private readonly remote = wrap<WorkerApi>(this.worker);
@@ -17,7 +17,7 @@ export class Channel {
     this.worker.addEventListener("error", (event) => this.close(whyItDied(event)));
   }
 
-  /** Every request that is open, and every later one, fails with the reason. */
+  /** Every pending request, and every later one, fails with this reason. */
   close(reason = "the run was closed"): void {
     this.worker.terminate();
     this.life.abort(new Error(reason));
@@ -52,7 +52,7 @@ export class Channel {
     return answers;
   }
 
-  /** A dead worker answers nothing, so each wait on it has to end with it. */
+  /** A terminated worker never answers, so this rejects the promise when the worker is closed. */
   private whileOpen<T>(work: Promise<T>): Promise<T> {
     const { signal } = this.life;
     return new Promise((resolve, reject) => {

@@ -1,4 +1,4 @@
-// The requests that need no run. They share one worker, which a run never holds up.
+// Requests that need no run share one worker, so that they never wait for a run.
 
 import { decodeFile, type Inputs, type UserFile } from "../state/files";
 import { Channel } from "./channel";

@@ -2,7 +2,7 @@ import { type Remote, wrap } from "comlink";
 
 export const whyItDied = (event: ErrorEvent): string => event.message || "the worker could not be started";
 
-/** Gives a new worker one job, and then ends it. */
+/** Runs one job in a new worker, and then terminates the worker. */
 export function inWorker<Api, T>(worker: Worker, job: (remote: Remote<Api>) => Promise<T>): Promise<T> {
   return new Promise<T>((resolve, reject) => {
     worker.addEventListener("error", (event) => reject(new Error(whyItDied(event))));

@@ -1,13 +1,13 @@
 import type { Failure } from "./protocol";
 
-/** A request that the core turned down. */
+/** The core answered a request with an error. */
 export class FailureError extends Error {
   constructor(readonly failure: Failure) {
     super(failure.findings.map((finding) => finding.message).join("\n"));
   }
 }
 
-/** Whatever was thrown, in the form in which the page shows it. */
+/** Converts anything that was thrown to the form in which the page shows errors. */
 export function asFailure(thrown: unknown): Failure {
   if (thrown instanceof FailureError) return thrown.failure;
   const message = thrown instanceof Error ? thrown.message : String(thrown);

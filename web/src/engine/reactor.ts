@@ -12,7 +12,7 @@ interface Guest {
 
 type View = (pointer: number, length: number) => Uint8Array<ArrayBuffer>;
 
-/** The two imports through which the core reaches its plugins. */
+/** Returns the two imports through which the core calls its plugins. */
 function policyImports(view: View): WebAssembly.ModuleImports {
   const host = new PluginHost();
   let reply: Uint8Array;
@@ -30,9 +30,9 @@ function policyImports(view: View): WebAssembly.ModuleImports {
   };
 }
 
-/** Instantiates core.wasm, and returns the function that carries one request to it. */
+/** Instantiates core.wasm, and returns a function that sends it one request. */
 export async function startReactor(module: WebAssembly.Module): Promise<(request: Request) => Response> {
-  // Go says why it died in the first line that it prints.
+  // When Go crashes, the first line that it prints gives the cause.
   let lastWords: string | undefined;
   const output = ConsoleStdout.lineBuffered((line) => {
     lastWords ||= line;
@@ -42,7 +42,7 @@ export async function startReactor(module: WebAssembly.Module): Promise<(request
   const view: View = (pointer, length) => new Uint8Array(guest.memory.buffer, pointer >>> 0, length);
   const instance = await WebAssembly.instantiate(module, {
     wasi_snapshot_preview1: wasi.wasiImport,
-    // A worker can be ended at any time, so it has nothing to do at a pause.
+    // The page can terminate a worker at any time, so the core's pauses need no action.
     fairground: { pause() {}, ...policyImports(view) },
   });
   const guest = instance.exports as unknown as Guest;

@@ -3,10 +3,10 @@ import type { Occupancy, Report, Timeline } from "../generated/report";
 import type { Inputs } from "../state/files";
 import type { Channel } from "./channel";
 
-/** A finished run. Its channel answers for any moment of it. */
+/** A finished run. Its worker can answer requests about any moment of it. */
 export interface Run {
   inputs: Inputs;
-  /** The queues of a trace's jobs, if a comparison has chosen them. */
+  /** If there is a baseline, both runs may have to spread a trace's jobs over these queues. */
   traceQueues?: string[];
   channel: Channel;
   report: Report;
@@ -17,7 +17,7 @@ export interface Run {
 export interface Moment {
   report: Report;
   occupancy: Occupancy;
-  /** The node whose containers the occupancy lists. */
+  /** The occupancy lists the containers of this node. */
   node?: string;
 }
 
@@ -42,7 +42,10 @@ export async function simulate(
   return { inputs, traceQueues, channel, report, timeline, wallMs: duration };
 }
 
-/** Replays a run up to a moment, unless `known` is the report at which the last call left it. One call at a time. */
+/**
+ * Replays a run up to a moment. `known` is the report from the last call, and saves the replay if it has the same time.
+ * Calls must not overlap.
+ */
 export async function replay(run: Run, timeMs: number, node?: string, known?: Report): Promise<Moment> {
   const { channel } = run;
   let report = known;

@@ -30,7 +30,7 @@ export function pack({ inputs, opened, baseline, ...rest }: Work): Bytes {
   const list = (folder: string, { files, options }: Inputs): z.infer<typeof listing> => ({
     options,
     files: files.map(({ name, data, load }) => {
-      // An entry's name never leads out of its folder, whatever unzips it.
+      // An entry's name must not point outside its folder, whichever program unzips it.
       const entry = stored.get(data) ?? `${folder}/${name.replace(/\.\.(?=[/\\])/g, "__")}`;
       stored.set(data, entry);
       entries[entry] = data;
@@ -62,7 +62,7 @@ function unzip(bundle: Bytes, only?: string): Record<string, Uint8Array> {
   }
 }
 
-/** It is undefined for another kind of zip, such as one of Spark's logs. */
+/** Returns undefined for a zip that is not a bundle, such as a zip of Spark's logs. */
 export function unpack(bundle: Bytes): Work | undefined {
   const text = unzip(bundle, manifestName)[manifestName];
   if (!text) return undefined;

@@ -1,4 +1,4 @@
-// A worker, as a bundle with a trace in it takes seconds to pack.
+// This runs in a worker, because a bundle with a trace in it takes seconds to pack.
 import { expose } from "comlink";
 import { pack, unpack } from "./bundle";
 

@@ -1,4 +1,4 @@
-// What leaves the browser holds only what Fairground reads. docs/secrets.md has the rules, and the core applies them.
+// Files that leave the browser keep only what Fairground reads. The core applies the rules in docs/secrets.md.
 
 import { Channel } from "../engine/channel";
 import type { Finding } from "../generated/report";
@@ -10,15 +10,15 @@ export interface Redacted {
   leftOut: Finding[];
 }
 
-/** The files go in one request, since one may refer to a property of another. */
+/** All the files go in one request, because one file may refer to a property in another. */
 export async function withoutSecrets(work: Work): Promise<Redacted> {
   const { inputs, opened, baseline } = work;
   const isSame = (a: UserFile, b: UserFile) => a.name === b.name && a.data === b.data;
-  // A workload that the core has written holds nothing of the user's.
+  // A generated workload holds no secrets.
   const files = [inputs, opened, baseline]
     .flatMap((each) => each?.files ?? [])
     .filter((file, i, all) => !file.load && all.findIndex((other) => isSame(file, other)) === i);
-  // Large logs take a while and much memory, so they get a worker of their own.
+  // Large logs need much time and memory, so this does not use the shared worker.
   const channel = new Channel();
   const answer = await channel.send({ redact: { files } }).finally(() => channel.close());
   const kept = (answer.files ?? []).map(decodeFile);

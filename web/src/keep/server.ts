@@ -1,4 +1,4 @@
-// Stored runs, where `fairground serve` is what serves the page. docs/api.md describes the routes.
+// This is the client for stored runs, when `fairground serve` serves the page. docs/api.md describes the routes.
 import type { Options } from "../engine/protocol";
 import type { Inputs, UserFile } from "../state/files";
 import { rolesFile } from "../state/policies";
@@ -17,7 +17,7 @@ export interface StoredRun {
   input: Options & { files: StoredFile[]; placement?: StoredFile; share?: StoredFile };
 }
 
-/** Says whether the server wants a token. It is undefined on a static host. */
+/** Says whether the server needs a token. It returns undefined on a static host. */
 export async function findServer(): Promise<{ needsToken: boolean } | undefined> {
   const health = await fetch("healthz")
     .then((response) => response.json())

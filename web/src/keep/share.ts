@@ -7,7 +7,7 @@ import { type Redacted, withoutSecrets } from "./secrets";
 
 const bundler = () => new Worker(new URL("./bundler.ts", import.meta.url), { type: "module" });
 
-/** The work in the only form in which it leaves the browser. */
+/** Removes the secrets from the work, and packs it. Work must not leave the browser in any other form. */
 export async function shareable(whole: Work): Promise<Redacted & { bundle: Bytes }> {
   const { work, leftOut } = await withoutSecrets(whole);
   const bundle = await inWorker<Bundler, Bytes>(bundler(), (api) => api.pack(work));
@@ -20,14 +20,14 @@ export const workIn = (bundle: Bytes, what: string): Promise<Work | undefined> =
   });
 
 const linkPrefix = "#bundle=";
-/** Browsers take far longer links, but mail and chat programs do not. */
+/** Browsers accept much longer links, but mail and chat programs do not. */
 export const maxLinkBytes = 24 * 1024;
 
 export function linkTo(bundle: Bytes): string {
   return new URL(linkPrefix + Base64.fromUint8Array(bundle, true), location.href).href;
 }
 
-/** The work that the address carries. It leaves the address, which would not follow the user's changes. */
+/** Returns the work in the URL, and removes it from the URL, which would not follow the user's changes. */
 export async function takeLinkedWork(): Promise<Work | undefined> {
   if (!location.hash.startsWith(linkPrefix)) return undefined;
   const text = location.hash.slice(linkPrefix.length);

@@ -1,5 +1,5 @@
-// Keeps the work in the browser, whole: it stays on this machine, and the user edits and downloads it.
-// What is stored must open in every later release.
+// This saves the work in the browser. Secrets are not removed, because the work stays on this machine, and the user
+// edits and downloads it. What is stored must open in every later release.
 import { createStore, del, entries, set } from "idb-keyval";
 import { complain } from "../state/notices";
 import { useWorkspace, type Work } from "../state/workspace";
@@ -14,14 +14,14 @@ interface Saved {
 const store = createStore("fairground", "tabs");
 const mostTabs = 8;
 
-/** Each tab saves under a key of its own, so that its reload is never given another tab's work. */
+/** Each tab saves under its own key, so that a reload never gets another tab's work. */
 function tabKey(): string {
   const key = sessionStorage.getItem("fairground-tab") ?? crypto.getRandomValues(new Uint32Array(2)).join("-");
   sessionStorage.setItem("fairground-tab", key);
   return key;
 }
 
-/** This tab's work or, in a new tab, the latest of any. */
+/** Returns this tab's work. A new tab gets the work that was saved last. */
 export async function loadSaved(): Promise<Saved | undefined> {
   try {
     const all = (await entries<string, Saved>(store)).filter(([, { version }]) => version === 1);
@@ -36,7 +36,7 @@ export async function loadSaved(): Promise<Saved | undefined> {
   }
 }
 
-/** Saves each change from now on. Those that come during a write share the next. */
+/** Saves each change from now on. Changes that come during a write are saved together in the next write. */
 export function keepSaving(): void {
   let isSaving = false;
   let hasFailed = false;

@@ -1,7 +1,7 @@
 import { Base64 } from "js-base64";
 import { hostCallFuel, leastBytes, maxLogBytes, sliceFuel } from "./limits";
 
-/** Why a call did not return. The core has the words for each. */
+/** Says why a call did not return. The core has a message for each reason. */
 export type Stop =
   | "fuel"
   | "stack"
@@ -17,7 +17,7 @@ export type Stop =
   | "exit"
   | "trap";
 
-/** The parts of a call's result that most calls lack. A plugin's own text is in base64. */
+/** These are the optional parts of a call's result. Text that comes from the plugin is in base64. */
 export interface Remarks {
   stop?: Stop;
   detail?: string;
@@ -28,9 +28,9 @@ export interface Remarks {
 // biome-ignore lint/suspicious/noExplicitAny: each import has a signature of its own
 export type HostFunction = (...args: any[]) => unknown;
 
-/** What the call in progress has spent and said. */
+/** Counts the fuel and collects the log of the current call. */
 export class Account {
-  /** The guest's fuel. The reserve is the rest of the call's. */
+  /** This is the fuel that the guest holds now. The rest of the call's fuel is in the reserve. */
   slice = { value: 0 };
   private reserve = 0;
   private logged = 0;
@@ -58,7 +58,7 @@ export class Account {
     if (this.reserve < 0 && this.fuelLeft < 0) this.stop("fuel");
   }
 
-  /** The meter refuses the instructions with which a guest could catch this. */
+  /** A guest cannot catch this exception, because the meter refuses modules that have catch instructions. */
   stop(why: Stop, detail = this.serving): never {
     Object.assign(this.remarks, { stop: why, detail });
     throw new Error("the plugin was stopped");
@@ -72,7 +72,7 @@ export class Account {
     this.remarks.log.push({ level, text: Base64.fromUint8Array(text) });
   }
 
-  /** The imports that the meter adds to a module. */
+  /** Returns the imports that the meter adds to a module. */
   meterImports(): Record<string, HostFunction> {
     return {
       refuel: () => (this.fuelLeft < 0 ? this.stop("fuel") : this.grant(this.fuelLeft)),

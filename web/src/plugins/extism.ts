@@ -1,17 +1,17 @@
 import type { Account, HostFunction } from "./account";
 import { leastBytes, maxAllocatedBytes, maxLogBytes, maxOutputBytes, maxVarBytes } from "./limits";
 
-/** Where the input lies in the arena. Offset zero stands for no block. */
+/** The input starts at this offset in the arena. Offset zero means no block. */
 const inputOffset = 8;
 const nothing = new Uint8Array();
 
-// Keys are bytes, and this encoding gives each byte a character of its own.
+// Keys are bytes, and this encoding maps each byte to a different character.
 const keyDecoder = new TextDecoder("latin1");
 
-/** An i64 arrives signed. One with its top bit set is past every limit. */
+/** An i64 arrives signed. If its top bit is set, it is over every limit. */
 const unsigned = (value: bigint) => (value < 0n ? Number.MAX_SAFE_INTEGER : Number(value));
 
-/** Extism's memory on the host's side. Its blocks last for one call, and are not reused within it. */
+/** Holds Extism's memory on the host's side. Its blocks last for one call, and are not reused within it. */
 export class Kernel {
   output = nothing;
   error = nothing;
@@ -20,7 +20,7 @@ export class Kernel {
   private words = new DataView(this.arena.buffer);
   private size = 0;
   private inputLength = 0;
-  /** The length of each, by offset. */
+  /** This maps each block's offset to its length. */
   private readonly blocks = new Map<number, number>();
   private allocated = 0;
   private errorOffset = 0n;
@@ -51,7 +51,7 @@ export class Kernel {
     this.arena.set(input, inputOffset);
   }
 
-  /** The function that `extism:host/env` has under a name. */
+  /** Returns the function of `extism:host/env` that has this name. */
   provide(name: string): HostFunction {
     const { account } = this;
     if (name.startsWith("log_")) return (at: bigint) => account.log(name.slice("log_".length), this.block(at));
@@ -116,7 +116,7 @@ export class Kernel {
     return this.blocks.get(unsigned(at)) ?? 0;
   }
 
-  /** Is empty for an offset at which none starts. */
+  /** Returns no bytes if no block starts at this offset. */
   private block(at: bigint): Uint8Array {
     const length = this.lengthAt(at);
     this.account.charge(length);

@@ -1,4 +1,4 @@
-/** A request from core.wasm, or its reply. plugins/internal/sandbox/remote.go is the other end, and explains each op. */
+/** A frame is a request from core.wasm, or its reply. plugins/internal/sandbox/remote.go explains each op. */
 export interface Frame {
   op: number;
   number: number;
@@ -13,7 +13,7 @@ const headerBytes = 20;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
-/** The frame's data is a view of the message. */
+/** The frame's data is a view of the message, and is not a copy. */
 export function decodeFrame(message: Uint8Array<ArrayBuffer>): Frame {
   const header = new DataView(message.buffer, message.byteOffset, headerBytes);
   const textEnd = headerBytes + header.getUint32(16, true);

@@ -2,13 +2,13 @@ import { decodeFrame, encodeFrame, type Frame, ops } from "./frame";
 import { Instance, type Launch } from "./instance";
 import { maxInstances } from "./limits";
 
-/** Runs the plugins of one core. It compiles and calls synchronously, so it belongs in a worker. */
+/** Runs the plugins of one core. It compiles and calls synchronously, so it must run in a worker. */
 export class PluginHost {
   private readonly modules = new Map<string, WebAssembly.Module>();
   private readonly instances = new Map<number, Instance>();
   private started = 0;
 
-  /** Answers one of the core's messages. What it throws is the host's own failure. */
+  /** Answers one of the core's messages. It throws only if the host itself fails. */
   exchange(message: Uint8Array<ArrayBuffer>): Uint8Array {
     try {
       return encodeFrame(this.answer(decodeFrame(message)));
@@ -22,7 +22,7 @@ export class PluginHost {
   private answer(request: Frame): Partial<Frame> {
     switch (request.op) {
       case ops.load:
-        // This has the core meter the module itself.
+        // An empty reply tells the core to meter the module itself.
         return {};
       case ops.compile:
         this.modules.set(request.text, new WebAssembly.Module(request.data));

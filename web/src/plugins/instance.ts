@@ -4,14 +4,14 @@ import { Kernel } from "./extism";
 import type { Frame } from "./frame";
 import { System } from "./wasi";
 
-/** What an instance starts with. */
+/** The core sends this to start an instance. */
 export interface Launch {
   sha256: string;
   config: Record<string, string> | null;
   seed: number;
 }
 
-/** One started module, which the core has metered and checked. plugins/host has the same, to the last unit of fuel. */
+/** Runs one module that the core has metered and checked. It must use exactly the same fuel as plugins/host. */
 export class Instance {
   private readonly account = new Account();
   private readonly kernel: Kernel;

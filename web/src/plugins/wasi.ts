@@ -1,20 +1,20 @@
 import type { Account, HostFunction } from "./account";
 import { hostCallFuel } from "./limits";
 
-// WASI's error numbers.
+// These are WASI's error numbers.
 const success = 0;
 const badDescriptor = 8;
 const notSupported = 52;
 
-/** A folder that is said to be open, so that a language's library goes on to ask for a file, and the attempt is seen. */
+/** This folder is reported as open. A language's library then goes on to open a file, and we can report the attempt. */
 const rootDescriptor = 3;
 
 const bytesOf = (view: DataView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
-/** All that a plugin has of an operating system. */
+/** Provides the few WASI calls that a plugin may use. */
 export class System {
   memory: { buffer: ArrayBuffer } = { buffer: new ArrayBuffer(0) };
-  /** Advances by a microsecond at each reading, and by each sleep. */
+  /** The clock advances by a microsecond at each reading, and by the length of each sleep. */
   private clockNs = 0n;
 
   constructor(
@@ -22,17 +22,17 @@ export class System {
     private random: number,
   ) {}
 
-  /** The function that `wasi_snapshot_preview1` has under a name. */
+  /** Returns the function of `wasi_snapshot_preview1` that has this name. */
   provide(name: string): HostFunction {
     if (name.startsWith("path_") || name === "fd_readdir") return () => this.account.stop("file");
     if (name.startsWith("sock_")) return () => this.account.stop("network");
     const call = this.calls[name];
     if (!call) return () => notSupported;
-    // The second may be an i64, of which no call makes use.
+    // The second argument may be an i64, but no call uses that value.
     return (a, b, c, d) => call(a >>> 0, Number(b) >>> 0, c >>> 0, d >>> 0) ?? success;
   }
 
-  /** Each returns an error number, or nothing for success. */
+  /** Each call returns an error number, or nothing for success. */
   private readonly calls: Record<string, (a: number, b: number, c: number, d: number) => unknown> = {
     args_get() {},
     environ_get() {},
@@ -45,7 +45,7 @@ export class System {
       this.view(into, 8).setBigUint64(0, this.clockNs, true);
     },
     proc_exit: (status) => this.account.stop("exit", String(status)),
-    // A folder, whose name has one byte.
+    // This describes a folder whose name is one byte long.
     fd_prestat_get: (fd, into) =>
       fd === rootDescriptor ? this.view(into, 8).setBigUint64(0, 1n << 32n, true) : badDescriptor,
     fd_prestat_dir_name: (_, into, length) => void bytesOf(this.view(into, length)).fill("/".charCodeAt(0), 0, 1),
@@ -86,7 +86,7 @@ export class System {
     this.view(into, 4).setUint32(0, written, true);
   }
 
-  /** Has every wait end at once. */
+  /** Ends every wait at once. */
   private poll(subscriptions: number, events: number, count: number, into: number): void {
     const [subscriptionBytes, eventBytes, clock] = [48, 32, 0];
     for (let i = 0; i < count; i++) {
@@ -102,7 +102,7 @@ export class System {
     this.view(into, 4).setUint32(0, count, true);
   }
 
-  /** Draws each byte from mulberry32. */
+  /** Takes each byte from the mulberry32 generator. */
   private fillRandom(at: number, length: number): void {
     this.account.charge(8 * length);
     const into = bytesOf(this.view(at, length));

@@ -8,20 +8,20 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 export interface UserFile {
   name: string;
   data: Bytes;
-  /** Set on a workload that the core wrote, until the user changes it: how busy it keeps the cluster. */
+  /** A generated workload has this until the user edits it. It says how busy the workload keeps the cluster. */
   load?: number;
 }
 
-/** All that decides a run. */
+/** These are all the inputs that decide a run. */
 export interface Inputs {
   files: UserFile[];
   options: Options;
 }
 
-/** The core's own limit. A larger file is refused unread, since reading it could crash the tab. */
+/** This is the core's limit. A larger file is refused before it is read, because reading it could crash the tab. */
 export const maxFileBytes = 64 * 2 ** 20;
 
-/** Reads at once, because a browser's File goes stale when it is saved again. */
+/** Reads the files at once, because a browser's File cannot be read after it has changed on disk. */
 export function readFiles(chosen: File[]): Promise<UserFile[]> {
   return Promise.all(
     chosen.map(async (file, i) => {
@@ -60,7 +60,7 @@ export const areEqual = (a?: Bytes, b?: Bytes): boolean =>
 export const fileNamed = ({ files }: Inputs, name?: string): UserFile | undefined =>
   files.find((file) => file.name === name);
 
-/** A file of a known name takes that one's place, since the order decides which overrides which. */
+/** A file replaces one of the same name at the same position, because the order decides which file overrides which. */
 export function withFiles({ files, options }: Inputs, added: UserFile[]): Inputs {
   return { files: [...new Map([...files, ...added].map((file) => [file.name, file])).values()], options };
 }

@@ -1,4 +1,5 @@
-// The detail that follows the cursor and the zoom. Views draw from series at once, and from this when it comes.
+// These are the details at the cursor and at the current zoom. They need a replay, so views draw from series until they
+// arrive.
 import { create } from "zustand";
 import { type Moment, type Run, replay } from "../engine/run";
 import type { Report } from "../generated/report";
@@ -7,9 +8,9 @@ import { isZoomed, type Span, useTime } from "./time";
 import { useViewpoint } from "./viewpoint";
 
 interface Detail {
-  /** The latest replay's, which stays on show until the next is ready. */
+  /** The result of the latest replay stays visible until the next one is ready. */
   moment?: Moment & { run: Run };
-  /** Counts the close-ups, after each of which the series on show are finer. */
+  /** This counts the replays of a zoomed interval. After each one, the core has finer series. */
   closeUps: number;
 }
 
@@ -20,7 +21,7 @@ const { getState: get, setState: set } = useDetail;
 export const useMoment = (run: Run): Moment | undefined =>
   useDetail(({ moment }) => (moment?.run === run ? moment : undefined));
 
-/** The report of the moment on show or, until there is one, the run's last. */
+/** Returns the report at the cursor. Until there is one, it returns the run's final report. */
 export const useShownReport = (run: Run): Report => useMoment(run)?.report ?? run.report;
 
 export function useIsBehind(run: Run): boolean {
@@ -31,7 +32,7 @@ export function useIsBehind(run: Run): boolean {
 const restMs = 60;
 let following = false;
 
-/** Each replay runs to its end, or a cursor that keeps moving would never be given one. */
+/** A replay is never interrupted. Otherwise a cursor that keeps moving would never get a result. */
 async function followCursor(): Promise<void> {
   if (following) return;
   following = true;

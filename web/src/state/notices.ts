@@ -1,4 +1,4 @@
-// Passing messages about what the user has just done.
+// A notice is a short message about what the user has just done.
 import { create } from "zustand";
 
 interface Notice {

@@ -1,4 +1,4 @@
-// The ways in which work arrives.
+// This opens work from examples, links, browser storage and the user's files.
 import { create } from "zustand";
 import { askClerk } from "../engine/clerk";
 import type { Example } from "../generated/core";
@@ -49,12 +49,12 @@ export function tryAgain(): void {
   if (!isBlank()) void runAgain();
 }
 
-/** Pins the run on show, unless another is pinned, so that the change which follows can be compared. */
+/** Pins the current run if there is no baseline yet, so that the next change can be compared with it. */
 export function keepForComparison(): void {
   if (!currentWork().baseline) pinBaseline();
 }
 
-/** Runs the work with these modules in place of those that have the same roles, and compares. */
+/** Runs the work with these modules, and shows the comparison. They replace the modules that have the same roles. */
 export async function tryPlugins(modules: UserFile[]): Promise<void> {
   look({ panel: "policies" });
   keepForComparison();
@@ -64,7 +64,7 @@ export async function tryPlugins(modules: UserFile[]): Promise<void> {
 
 export type Intent = "open" | "add";
 
-/** Opening starts over, unless it brings only plugins, or a file that the scenario was found to lack. */
+/** Opening files starts new work, unless they are all plugins, or one is a file that the scenario is missing. */
 export async function takeFiles(chosen: File[], intent: Intent): Promise<void> {
   try {
     const files = await readFiles(chosen);

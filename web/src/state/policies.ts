@@ -33,7 +33,7 @@ function rolesIn(inputs: Inputs): Roles {
   }
 }
 
-/** The file goes last, as it overrides the others. */
+/** The roles file goes last, because it overrides the other files. */
 function withRoles(inputs: Inputs, roles: Roles): Inputs {
   const others = withoutFiles(inputs, ({ name }) => name === rolesFileName);
   return Object.keys(roles).length > 0 ? withFiles(others, [rolesFile(roles)]) : others;
@@ -50,7 +50,7 @@ export function withParams(inputs: Inputs, file: string, { hooks }: Manifest, pa
   return withRoles(inputs, { ...rolesIn(inputs), ...Object.fromEntries(roles) });
 }
 
-/** Takes a module away, with its roles and parameters. */
+/** Removes a module, with its roles and parameters. */
 export function withoutPlugin(inputs: Inputs, file: string): Inputs {
   const kept = Object.entries(rolesIn(inputs)).filter(([, choice]) => choice?.file !== file);
   return withRoles(
@@ -68,7 +68,10 @@ export function manifestOf(module: UserFile): Promise<Manifest> {
   return manifest;
 }
 
-/** Each module replaces those of its roles, unless a scenario names them. It keeps a namesake's parameters if it has them too. */
+/**
+ * Each module replaces the modules that have the same roles, unless a scenario names them. If it replaces a file of the
+ * same name, it keeps the parameters that both have.
+ */
 export async function withPlugins(before: Inputs, modules: UserFile[]): Promise<Inputs> {
   let inputs = before;
   for (const module of modules) {

@@ -1,4 +1,4 @@
-// The runs that the work leads to: one of its inputs, and one of its baseline.
+// This runs the work's inputs and its baseline whenever they change, and compares the two runs.
 import { create } from "zustand";
 import { Channel } from "../engine/channel";
 import { askClerk } from "../engine/clerk";
@@ -15,9 +15,9 @@ interface Runs {
   status: "starting" | "empty" | "running" | "cancelled" | "failed" | "done";
   progress?: Progress;
   failure?: Failure;
-  /** The last that finished. It stays on show while changed files run, or fail to. */
+  /** This is the last run that finished. It stays visible while changed files run, and if they fail. */
   run?: Run;
-  /** The run's warnings and missed expectations, with the advice of a check. */
+  /** These are the run's warnings and missed expectations, and the findings of a check. */
   findings: Finding[];
   allowances: Allowance[];
   baseline?: Run;
@@ -28,13 +28,13 @@ export const useRuns = create<Runs>(() => ({ status: "starting", findings: [], a
 
 const { getState: get, setState: set } = useRuns;
 
-/** The pause in typing after which the files run. */
+/** The files run when the user has stopped typing for this long. */
 const typingMs = 600;
 
 let underWay: Channel | undefined;
 let baselineUnderWay: Channel | undefined;
 let timer: number | undefined;
-/** The queues over which both runs spread a trace's jobs, where the two would choose differently. */
+/** Both runs spread a trace's jobs over these queues. It is set only if the runs would otherwise choose differently. */
 let traceQueues: string[] | undefined;
 
 function abandon(): void {
@@ -114,7 +114,7 @@ async function runBaseline(inputs?: Inputs): Promise<void> {
 
 const isAligned = (run: Run): boolean => JSON.stringify(run.traceQueues) === JSON.stringify(traceQueues);
 
-/** Compares two runs once both have the same jobs in the same queues. Until then it runs them again. */
+/** Compares two runs. If they do not have the same jobs in the same queues, it runs one of them again instead. */
 async function compare(run?: Run, baseline?: Run): Promise<void> {
   const isLatest = () => get().run === run && get().baseline === baseline;
   set({ comparison: undefined });
@@ -154,7 +154,7 @@ useRuns.subscribe(({ run, baseline }, before) => {
   void compare(run, baseline);
 });
 
-/** A request that fails after its run has gone is of no interest. One to a run on show means that its core is lost. */
+/** Reports a failed request to a run. The failure is ignored if that run has been replaced. */
 export function reportTrouble(run: Run, thrown: unknown): void {
   if (run === get().run && get().status === "done") fail(thrown);
   else if (run === get().baseline) complain(thrown);

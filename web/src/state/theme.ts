@@ -12,7 +12,7 @@ function apply(dark: boolean): void {
   useTheme.setState({ dark });
 }
 
-/** A browser may refuse storage, and the choice then lasts for the visit. */
+/** If the browser refuses storage, the choice lasts until the page is closed. */
 function withStorage<T>(use: (storage: Storage) => T): T | undefined {
   try {
     return use(localStorage);
@@ -29,7 +29,7 @@ function follow(): void {
 system.addEventListener("change", follow);
 follow();
 
-/** Choosing the system's theme goes back to following it. */
+/** If the user chooses the system's theme, the page follows the system again. */
 export function toggleTheme(): void {
   const dark = !useTheme.getState().dark;
   withStorage((storage) =>
@@ -38,7 +38,7 @@ export function toggleTheme(): void {
   apply(dark);
 }
 
-/** A colour of the theme, in a form that a canvas takes. */
+/** Returns a colour of the theme in a form that a canvas accepts. */
 export function colour(name: string): string {
   let value = resolved.get(name);
   if (value === undefined) {

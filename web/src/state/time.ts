@@ -1,4 +1,4 @@
-// The one cursor and zoom that all views share.
+// All views share one cursor and one zoom.
 import { create } from "zustand";
 import { grainOf } from "../text/format";
 import { useRuns } from "./runs";
@@ -6,9 +6,9 @@ import { useRuns } from "./runs";
 export type Span = readonly [fromMs: number, toMs: number];
 
 interface Time {
-  /** The latest end of the run, its reservations and its baseline. */
+  /** This is the latest of the run's end, its reservations' deadlines and the baseline's end. */
   endMs: number;
-  /** The stretch on show. */
+  /** This is the visible interval. */
   span: Span;
   cursorMs: number;
   hoverMs?: number;
@@ -20,7 +20,7 @@ export const useTime = create<Time>(() => ({ endMs: 1, span: [0, 1], cursorMs: 0
 const { getState: get, setState: set } = useTime;
 
 const narrowestMs = 2000;
-/** How long playing takes to cross the stretch on show. */
+/** Playback takes this long to cross the visible interval. */
 const crossingMs = 20_000;
 
 export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
@@ -44,7 +44,7 @@ useRuns.subscribe(({ run, baseline }, before) => {
 
 export const hover = (hoverMs?: number): void => set({ hoverMs });
 
-/** The stretch on show follows a cursor that leaves it. */
+/** If the cursor leaves the visible interval, the interval moves with it. */
 export function moveCursor(timeMs: number): void {
   const { endMs, span } = get();
   const cursorMs = clamp(Math.round(timeMs), 0, endMs);
@@ -69,7 +69,7 @@ export function zoomTo(fromMs: number, toMs: number): void {
 
 export const showAll = (): void => zoomTo(0, get().endMs);
 
-/** A factor under 1 zooms in. The moment about which it turns stays where it is on the screen. */
+/** A factor under 1 zooms in. The moment `aboutMs` keeps its position on the screen. */
 export function zoomBy(factor: number, aboutMs = get().cursorMs): void {
   const [fromMs, toMs] = get().span;
   const pivotMs = clamp(aboutMs, fromMs, toMs);

@@ -1,4 +1,4 @@
-// What the user is looking at.
+// This holds the view, the panel and the selection that the user has chosen.
 import { create } from "zustand";
 import type { Report } from "../generated/report";
 import { useRuns } from "./runs";
@@ -10,7 +10,7 @@ export type Dialog = "examples" | "share" | "keys";
 
 export type Selection =
   | { kind: "queue" | "node"; name: string }
-  /** An app or a topology, and the moment to explain. Without one, the core picks its worst. */
+  /** A job is an app or a topology. Without `atMs`, the core explains the moment at which it is held back most. */
   | { kind: "job"; name: string; atMs?: number };
 
 interface Viewpoint {
@@ -20,9 +20,9 @@ interface Viewpoint {
   selection?: Selection;
   resource: string;
   label: string;
-  /** The queue to whose apps the list is narrowed. */
+  /** The list of apps shows only this queue. */
   queue?: string;
-  /** The file in the editor, and a line to go to. */
+  /** This is the file in the editor, and a line to go to. */
   place?: { file: string; line?: number };
 }
 
@@ -52,13 +52,13 @@ useWorkspace.subscribe(({ work, cause }, before) => {
   look({ view: "queues", panel: "details", selection: undefined, queue: undefined, place: undefined });
 });
 
-// A new run may lack what the last one had.
+// A new run may not have the view, the resource or the label that was chosen.
 useRuns.subscribe(({ run }, before) => {
   if (!run || run === before.run) return;
   const { view, resource, label } = useViewpoint.getState();
   const { summary, queues } = run.report;
   const views = viewsOf(run.report);
-  // Storm's users run out of either, and the one that is fuller tells the story.
+  // A Storm cluster can run out of CPU or of memory, so the page first shows the one that is used more.
   const { cpu = 0, memory = 0 } = summary.utilization;
   const first = cpu > memory ? "cpu" : "memory";
   look({

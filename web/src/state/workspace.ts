@@ -1,4 +1,5 @@
-// What the user has given and changed. It is all that a reload, a link or a bundle carries.
+// The work is what the user has opened and changed. A reload, a link or a bundle keeps nothing else. Its field names
+// are stored, so they must not change.
 import { create } from "zustand";
 import { draftFiles } from "../engine/clerk";
 import { isAbout } from "../engine/failure";
@@ -11,20 +12,20 @@ export interface Work {
   title: string;
   story?: string;
   inputs: Inputs;
-  /** The inputs before any change. */
+  /** These are the inputs before any change. */
   opened: Inputs;
   baseline?: Inputs;
-  /** Says that the number of nodes is the page's guess. */
+  /** This is true if the page has guessed the number of nodes. */
   assumed?: boolean;
-  /** The text in the plugin editor. */
+  /** This is the text in the plugin editor. */
   source?: string;
 }
 
 interface Workspace {
   work: Work;
-  /** The last work with changes that other work has replaced. */
+  /** This is the last edited work that was replaced by other work. */
   earlier?: Work;
-  /** How the inputs came to be what they are. */
+  /** This says how the inputs last changed. */
   cause: "opened" | "changed" | "typed";
 }
 
@@ -70,7 +71,7 @@ export function putFiles(files: UserFile[], cause?: Workspace["cause"]): void {
   amend({ inputs: withFiles(currentWork().inputs, files) }, cause);
 }
 
-/** A change that may throw edits away comes with a way back. */
+/** Replaces the inputs and offers an undo, because edits may be lost. */
 export function replaceInputs(inputs: Inputs, text: string): void {
   const before = currentWork().inputs;
   amend({ inputs });
@@ -86,7 +87,10 @@ export function removeFile(name: string): void {
 
 let lastRevision: Promise<unknown> = Promise.resolve();
 
-/** Changes the work with the core's help: one change at a time, and afresh if the user has meanwhile made another. */
+/**
+ * Applies a change that has to wait for the core. Changes run one at a time. A change starts again if the user has
+ * edited the inputs in the meantime.
+ */
 export function revise(change: (work: Work) => Promise<Partial<Work>>): Promise<void> {
   const { opened } = currentWork();
   const attempt = async (): Promise<void> => {
@@ -106,36 +110,36 @@ export const rewrite = (wanted: Draft): Promise<void> =>
 
 const ownOf = (inputs: Inputs) => withoutFiles(inputs, (file) => file.load);
 
-/** The inputs with a workload generated afresh, unless they have one of the user's. */
+/** Returns the inputs with a newly generated workload, unless they have the user's own workload. */
 async function withWorkload(inputs: Inputs, load: number): Promise<Inputs> {
   const own = ownOf(inputs);
-  // What is wrong with the files is the run's to report.
+  // If the files have an error, the run will report it.
   const files = load > 0 ? await draftFiles(own, { load }).catch(() => undefined) : [];
   const generated = files?.map((file) => ({ ...file, load }));
   return generated ? withFiles(own, generated) : inputs;
 }
 
-/** Without a load, a generated workload stays as it is. */
+/** Applies the options of the cluster form. Without a load, a generated workload stays as it is. */
 export const setUp = (options: Options, load?: number): Promise<void> =>
   revise(async (work) => {
     const { files, options: before } = work.inputs;
     const inputs = load === undefined ? { files, options } : await withWorkload({ files, options }, load);
     const assumed = work.assumed && options.nodes === before.nodes && options.nodeSize === before.nodeSize;
-    // The user's own cluster corrects a guess, and is no change to compare.
+    // The user's cluster corrects a guess, so the files as they were opened get it too. It must not count as a change.
     const opened = work.assumed && !assumed ? withWorkloadOf(inputs, { ...work.opened, options }) : work.opened;
     return { inputs, assumed, opened: work.inputs === work.opened && opened !== work.opened ? inputs : opened };
   });
 
 const assumedNodes = 40;
 
-/** Gives files that describe no nodes a cluster, and a workload if they lack that too. */
+/** Guesses a cluster for files that describe no nodes. If they have no workload, it generates one. */
 export const assumeCluster = (): Promise<void> =>
   revise(async ({ inputs: before, opened }) => {
     const inputs = await withWorkload({ ...before, options: { ...before.options, nodes: assumedNodes } }, 1);
     return { inputs, opened: before === opened ? inputs : opened, assumed: true };
   });
 
-/** Adds files, and drops the page's guesses at whatever they bring. */
+/** Adds files. If they bring nodes or a workload, these replace the guessed ones. */
 export const addFiles = (files: UserFile[]): Promise<void> =>
   revise(async (work) => {
     let inputs = withFiles(work.inputs, files);
@@ -155,7 +159,7 @@ export const addFiles = (files: UserFile[]): Promise<void> =>
     return { inputs, assumed, opened: replacesGuess ? withoutGuesses(work.opened, inputs, files) : work.opened };
   });
 
-/** Gives the files as they were opened the nodes or the workload that have taken the place of a guess. */
+/** Gives the files as they were opened the nodes or the workload that have replaced a guess. */
 function withoutGuesses(opened: Inputs, current: Inputs, added: UserFile[]): Inputs {
   const brought = added.filter(({ name }) => !fileNamed(opened, name));
   const kept = current.files.some((file) => file.load) ? opened : ownOf(opened);

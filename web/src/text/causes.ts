@@ -51,13 +51,13 @@ export const causeName = (code: ReasonCode): string => names[code];
 
 export type TimeByCause = Partial<Record<ReasonCode, number>>;
 
-/** The parts of a wait, the longest first. */
+/** Lists the parts of a wait, longest first. */
 export function longestFirst(byCause?: TimeByCause | null): [code: ReasonCode, ms: number][] {
   const parts = Object.entries(byCause ?? {}) as [ReasonCode, number][];
   return parts.sort(([, a], [, b]) => b - a);
 }
 
-/** Whether a cause is only the time that any app takes to get going. */
+/** Reports whether a cause is only the normal time that every app takes to start. */
 export function isRoutine(code: ReasonCode): boolean {
   return code === "next-heartbeat" || code === "am-starting" || code === "next-round";
 }
@@ -73,7 +73,7 @@ const coloured = new Set<ReasonCode>([
   "locality-delay",
 ]);
 
-/** The name of a cause's colour in the theme. */
+/** Returns the name of a cause's colour in the theme. */
 export function causeColour(code: ReasonCode): string {
   return coloured.has(code) ? code : isRoutine(code) ? "idle" : "bad";
 }

@@ -22,12 +22,12 @@ export function formatBytes(bytes: number): string {
   return `${threeFigures(bytes / 1024 ** power)} ${byteUnits[power]}`;
 }
 
-/** Memory, which the core gives in MiB, comes with a unit; other resources are plain numbers. */
+/** Memory, which the core gives in MiB, gets a unit. Other resources are plain numbers. */
 export function formatAmount(amount: number, resource: string): string {
   return resource === "memory" && amount > 0 ? formatBytes(amount * 2 ** 20) : threeFigures(amount);
 }
 
-/** As formatAmount, with the resource's name where there is no unit. */
+/** Works like formatAmount, but adds the resource's name if there is no unit. */
 export function formatNamed(amount: number, resource: string): string {
   if (amount === 1 && resource === "vcores") return "1 vcore";
   const isPlain = resource !== "memory" || amount === 0;
@@ -36,7 +36,7 @@ export function formatNamed(amount: number, resource: string): string {
 
 export const unitOf = (resource: string): string => (resource === "cpu" ? "CPU points" : resource);
 
-/** Resources' names, with memory first. */
+/** Lists the resources' names, with memory first. */
 export function resourcesOf(amounts: Record<string, unknown>): string[] {
   return Object.keys(amounts).sort((a, b) => Number(b === "memory") - Number(a === "memory"));
 }
@@ -66,12 +66,12 @@ function joinParts(parts: ReturnType<typeof timeParts>): string {
   return parts.flatMap(({ count, unit }) => (count > 0 ? [`${count}${unit}`] : [])).join(" ") || "0s";
 }
 
-/** A moment, exactly: "1h 2m 3.25s". */
+/** Formats a moment exactly, like "1h 2m 3.25s". */
 export function formatMoment(ms: number): string {
   return joinParts(timeParts(Math.round(ms)));
 }
 
-/** A length of time, rounded to two units: "1h 2m". */
+/** Formats a length of time, rounded to two units, like "1h 2m". */
 export function formatDuration(ms: number): string {
   if (ms > 0 && ms < 1000) return `${Math.ceil(ms)}ms`;
   const grain = ms < 60_000 ? 100 : ms < 3_600_000 ? 1000 : ms < 86_400_000 ? 60_000 : 3_600_000;
@@ -87,14 +87,14 @@ const dayAndTime = new Intl.DateTimeFormat("en", {
   timeZone: "UTC",
 });
 
-/** A moment on the clock of the run's start, whatever the reader's own time zone: "Mar 10, 07:00". */
+/** Formats a moment like "Mar 10, 07:00". It uses the time zone of the run's start, and not the browser's. */
 export function formatDate(start: string, ms: number): string {
   return dayAndTime.format(Date.parse(start.replace(/[+-]\d\d:\d\d$/, "Z")) + ms);
 }
 
 const inUnit = (size: number, counts: number[]) => counts.map((count) => count * size);
 
-/** The intervals that read well on a clock, in rising order. */
+/** These intervals are round numbers on a clock. They are in rising order. */
 export const roundTimes = [
   ...inUnit(1, [1, 2, 5, 10, 20, 50, 100, 200, 500]),
   ...inUnit(1000, [1, 2, 5, 10, 15, 30]),
@@ -103,7 +103,7 @@ export const roundTimes = [
   ...inUnit(86_400_000, [1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 5000]),
 ];
 
-/** The round interval at which a span offers a few hundred moments to choose from. */
+/** Returns a round interval that divides a span into a few hundred steps. */
 export function grainOf(spanMs: number): number {
   return roundTimes.findLast((ms) => ms * 300 <= spanMs) ?? 1;
 }

@@ -5,7 +5,7 @@ export interface Metric {
   name: string;
   of: (changes: Changes) => Change | undefined;
   format: (value: number) => string;
-  /** The sign of a change for the better, if there is such a thing. */
+  /** This is the sign of an improvement. It is unset if neither direction is better. */
   better?: 1 | -1;
 }
 
@@ -16,7 +16,7 @@ const metric = (key: string, name: string, format: Metric["format"], better?: Me
   better,
 });
 
-/** The figures of a comparison. */
+/** These are the metrics of a comparison. */
 export const metrics = {
   waitP50: metric("waitP50", "Wait, p50", formatDuration, -1),
   waitP95: metric("waitP95", "Wait, p95", formatDuration, -1),
@@ -33,7 +33,7 @@ export const metrics = {
   nodeHours: metric("nodeHours", "Node hours", (hours) => (hours < 100 ? hours.toFixed(1) : formatCount(hours)), -1),
 };
 
-/** Follows a time that leaves something out. */
+/** This mark follows a time that is not final. */
 export const partialMark = (isPartial?: boolean): string => (isPartial ? "+" : "");
 export const partialNote = "A time that ends in + is not final: some apps did not run to their end.";
 
@@ -43,7 +43,7 @@ export const utilization = (resource: string): Metric => ({
   format: formatPercent,
 });
 
-/** Those that are not zero in both runs. */
+/** Lists the metrics that are not zero in both runs. */
 export const allMetrics = (changes: Changes): Metric[] =>
   [...Object.values(metrics), ...resourcesOf(changes.utilization).map(utilization)].filter(
     ({ of }) => of(changes)?.a || of(changes)?.b,

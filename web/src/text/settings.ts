@@ -1,4 +1,4 @@
-/** What a queue's settings mean, by the last part of their names. */
+/** This explains each of a queue's settings. The key is the last part of the setting's name. */
 export const settingHelp = new Map([
   ["capacity", "Guarantee: a percentage of the parent, a weight (2w) or amounts"],
   ["maximum-capacity", "The most that it may borrow up to"],

@@ -1,12 +1,12 @@
 import type { Changes } from "../generated/report";
 import { type Metric, partialNote } from "../text/metrics";
 
-/** A change from the baseline. It is nothing if it is too small to show. */
+/** Shows a change from the baseline, unless it rounds to zero. */
 export function Delta({ metric: { of, format, better }, changes }: { metric: Metric; changes?: Changes }) {
   const { delta = 0, partialA, partialB } = (changes && of(changes)) ?? {};
   const size = format(Math.abs(delta));
   if (size === format(0)) return null;
-  // The side that looks shorter may only have left more out.
+  // The shorter time may be shorter only because its apps did not finish.
   if (delta < 0 ? partialB : partialA) return <small title={partialNote}>change unknown</small>;
   const verdict = better && (Math.sign(delta) === better ? "better" : "worse");
   return (

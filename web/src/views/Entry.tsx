@@ -2,7 +2,7 @@ import { type ComponentProps, useState } from "react";
 
 type Props = { value: string; onCommit: (value: string) => void } & ComponentProps<"input">;
 
-/** A text field whose change counts at Enter, or when it is left. Escape takes the change back. */
+/** This text field commits a change on Enter, or when it loses focus. Escape discards the change. */
 export function Entry({ value, onCommit, ...rest }: Props) {
   const [draft, setDraft] = useState<{ of: string; typed: string; isSent?: boolean }>();
   if (draft && draft.of !== value) setDraft(undefined);

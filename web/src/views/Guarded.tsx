@@ -1,7 +1,10 @@
 import { type ReactNode, Suspense } from "react";
 import { ErrorBoundary } from "react-error-boundary";
 
-/** Keeps a part that is loading, or has failed, from taking the page with it. It tries again when its subject changes. */
+/**
+ * Shows progress or an error for one part of the page, so that the rest keeps working. It tries again when `subject`
+ * changes.
+ */
 export function Guarded({ subject, children }: { subject: unknown[]; children: ReactNode }) {
   return (
     <ErrorBoundary

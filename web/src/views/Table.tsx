@@ -4,11 +4,11 @@ import { type KeyboardEvent, type ReactNode, useEffect, useRef } from "react";
 
 interface Props<T> {
   name: string;
-  /** A CSS grid template. */
+  /** This is a CSS grid template. */
   columns: string;
   head: ReactNode;
   items: T[];
-  /** When it changes, the table goes back to its top. */
+  /** When this value changes, the table scrolls to the top. */
   order?: unknown;
   keyOf: (item: T) => string;
   rowHeight: number;
@@ -26,7 +26,7 @@ function moveFocus(event: KeyboardEvent): void {
   next.querySelector<HTMLElement>("button.name")?.focus();
 }
 
-/** A table in which only the rows in view exist. */
+/** This table renders only the visible rows. */
 export function Table<T>({
   name,
   columns,

@@ -1,4 +1,4 @@
-// Small signs that every view uses in the same sense.
+// These small indicators mean the same in every view.
 import "./marks.css";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
@@ -36,7 +36,7 @@ export function StateBadge({ state = "not yet" }: { state?: string }) {
 
 type Amounts = Record<string, number | undefined>;
 
-/** Amounts of a whole, by the names of their colours. Later bars lie over earlier ones. */
+/** Draws amounts as parts of a whole. Each key names a colour. Later bars are drawn over earlier ones. */
 export function Meter({ whole, bars, ticks = {} }: { whole: number; bars: Amounts; ticks?: Amounts }) {
   const share = (amount: number) => `${Math.min(100, (100 * amount) / (whole || 1))}%`;
   return (

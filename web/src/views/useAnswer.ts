@@ -5,7 +5,7 @@ export interface Answer<T> {
   error?: Error;
 }
 
-/** The answer to the latest question that has one. Ask must keep its identity until the question changes. */
+/** Returns the latest result of `ask`. It asks again whenever it gets a different function, so memoise that. */
 export function useAnswer<T>(ask: () => Promise<T>): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
   useEffect(() => {

@@ -1,7 +1,7 @@
 import { startReactor } from "../../src/engine/reactor";
 import type { Request } from "../../src/generated/core";
 
-// The page's core and plugin host, without the page. Each message is the input of a run.
+// This runs the page's core and plugin host without the page. Each message is the input of a run.
 const started = fetch("core.wasm")
   .then(async (response) => WebAssembly.compile(await response.arrayBuffer()))
   .then(startReactor);

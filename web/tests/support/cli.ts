@@ -7,7 +7,7 @@ import type { Report } from "../../src/generated/report";
 
 const binary = fileURLToPath(new URL("../../../build/out/fairground", import.meta.url));
 
-/** The report that the native engine gives for these arguments. */
+/** Returns the report that the native engine gives for these arguments. */
 export function nativeReport(...args: string[]): Report {
   const { stdout, stderr, error } = spawnSync(binary, ["run", "--json", "--engine", "native", ...args], {
     encoding: "utf8",

@@ -22,7 +22,7 @@ apps:
   - {name: other, user: ben, queue: root.b, submit: 15m, tasks: [{name: t, resources: {memory: 1Gi}, duration: 1m}]}
 `;
 
-/** Runs for longer than any test waits. */
+/** This scenario runs for longer than any test waits. */
 export const endless = `version: 1
 config: {yarn.scheduler.capacity.root.queues: a, yarn.scheduler.capacity.root.a.capacity: 100}
 nodes: [{name: n, count: 50, resources: {memory: 64Gi, vcores: 64}}]

@@ -1,11 +1,11 @@
-// Times the page's own thread: by the clock, and in CPU time, which other work on the machine changes less.
+// This times the page's main thread, in wall time and in CPU time. Other work on the machine affects CPU time less.
 import type { Page } from "@playwright/test";
 
 interface TraceEvent {
   name: string;
   pid: number;
   tid: number;
-  /** The clock's and the thread's time and duration, in microseconds. */
+  /** These are the start and the duration, in wall time and in thread time. All are in microseconds. */
   ts: number;
   tts: number;
   dur?: number;
@@ -14,7 +14,7 @@ interface TraceEvent {
 
 const inMs = (us: number[]) => us.map((time) => Math.round(time / 1000)).sort((a, b) => a - b);
 
-/** Traces an action. Each pair of figures is the clock's milliseconds and the CPU's. */
+/** Traces an action. Each pair of figures is wall time and CPU time, in milliseconds. */
 export async function timed(page: Page, action: () => Promise<object>): Promise<object> {
   const browser = page.context().browser();
   await browser?.startTracing(page, { categories: ["toplevel", "blink.user_timing"] });
@@ -38,7 +38,10 @@ export async function timed(page: Page, action: () => Promise<object>): Promise<
 
 const moves = 120;
 
-/** Opens a view, and moves the slider across the run, once a frame. A frame runs from its move to the end of its painting. */
+/**
+ * Opens a view, and moves the slider across the run, once in each frame. A frame is timed from its move to the end of
+ * its painting.
+ */
 export async function scrub(page: Page, view: string): Promise<object> {
   await page.getByRole("navigation").getByRole("button", { name: view }).click();
   await page.locator(".view canvas").first().waitFor();

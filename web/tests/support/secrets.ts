@@ -4,17 +4,17 @@ import { gunzipSync, unzipSync } from "fflate";
 
 interface Marked {
   mark: string;
-  /** The files of one run, by the name of their kind. */
+  /** This has the files of one run for each kind of file. */
   samples: Record<string, { name: string; data: string }[]>;
 }
 
-/** The files of core/secrettest, each with the mark wherever a secret could stand. */
+/** Returns the files of core/secrettest. Each has the mark wherever a secret could be. */
 export function markedSamples(): Marked {
   const cwd = fileURLToPath(new URL("../../..", import.meta.url));
   return JSON.parse(execFileSync("go", ["run", "./build/secretsamples"], { cwd, encoding: "utf8" }));
 }
 
-/** The text of some bytes, in UTF-8 or UTF-16, and of all that they pack. */
+/** Returns the UTF-8 or UTF-16 text in some bytes, including the text of any compressed files in them. */
 export function allTextIn(data: Uint8Array): string {
   const text = Buffer.from(data).toString("latin1").replaceAll("\0", "");
   if (text.startsWith("\x1f\x8b")) return text + allTextIn(gunzipSync(data));

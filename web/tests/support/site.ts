@@ -8,7 +8,7 @@ export const siteFolder = fileURLToPath(new URL("../../../build/out/web", import
 
 const prefix = "/some/folder";
 
-/** Serves the built site as any static host might: under a sub-path, with no API. */
+/** Serves the built site as a static host would, under a sub-path and with no API. */
 export async function serveSite(): Promise<{ url: string; close: () => void }> {
   const files = sirv(siteFolder, { etag: true });
   const server = createServer((request, response) => {

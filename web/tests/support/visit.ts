@@ -9,7 +9,7 @@ export const examplesFolder = fileURLToPath(new URL("../../../core/examples", im
 export const inExample = (name: string, file = "scenario.yaml") => `${examplesFolder}/${name}/${file}`;
 export const read = (path: string) => readFileSync(path, "utf8");
 
-/** The page, in the terms of someone who uses it. */
+/** Drives the page as a user would. */
 export class Visit {
   constructor(
     readonly page: Page,
@@ -92,7 +92,7 @@ export class Visit {
     await chooser.setFiles(paths);
   }
 
-  /** Drags files over the window, and lets go of them on the target with that text. */
+  /** Drags files over the window, and drops them on the target with this text. */
   async drop(target: string, ...paths: string[]) {
     const dataTransfer = await this.page.evaluateHandle(
       (files) => {
@@ -114,7 +114,7 @@ export function save(name: string, content: string | Buffer): string {
   return path;
 }
 
-/** Every test also holds that the page throws nothing, keeps to its policy, and asks only for its own files. */
+/** Every test also checks that the page throws nothing, obeys its security policy, and requests only its own files. */
 export const test = base.extend<{ visit: Visit; host: { serve: typeof serveSite } }>({
   host: [{ serve: serveSite }, { option: true }],
   visit: async ({ page, host }, use) => {

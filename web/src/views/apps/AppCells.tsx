@@ -13,7 +13,7 @@ import { Cause, StateBadge } from "../marks";
 import { RowName } from "../Table";
 import { isComplete, type Row } from "./selection";
 
-/** Asks why, at the cursor if the job is held then. */
+/** Opens a job's explanation. If the job is held back at the cursor, it explains that moment. */
 export function askWhy(name: string, now?: Job): void {
   const isHeld = now?.reason && now.pending > 0 && !isRoutine(now.reason.code);
   select({ kind: "job", name, atMs: isHeld ? useTime.getState().cursorMs : undefined });
@@ -54,7 +54,7 @@ export function AppCells({ row, now, endMs, start }: { row: Row; now?: Job; endM
   );
 }
 
-/** The app from submission to its end: the wait by cause, and then the time in which it had tasks. */
+/** Draws an app from its submission to its end. The wait is coloured by cause. */
 const Life = memo(function Life({ row: { app, waits }, endMs }: { row: Row; endMs: number }) {
   const [ref, size] = useSize<HTMLDivElement>();
   const span = useTime((time) => time.span);

@@ -9,7 +9,10 @@ import { isWithin } from "../queues/tree";
 import { askWhy } from "./AppCells";
 import { groupOf, jobsOf } from "./selection";
 
-/** For each queue and cause, the job that will wait longest: its fellows have the same story. */
+/**
+ * Lists the jobs that are held back. Jobs with the same queue and cause share a row, which names the one that waits
+ * longest.
+ */
 export function HeldBack({ run, queue }: { run: Run; queue?: string }) {
   const report = useMoment(run)?.report;
   const mostListed = queue ? 2 : 7;

@@ -20,7 +20,7 @@ interface Inquiry {
   error?: Error;
 }
 
-/** The answer grows: first the reason, and then each fix as a run proves it. */
+/** The explanation arrives in parts. The reason comes first, and then each fix when a run has proven it. */
 function useInquiry(run: Run, app: string, atMs?: number): Inquiry {
   const [inquiry, setInquiry] = useState<Inquiry>({});
   useEffect(() => {
@@ -132,7 +132,7 @@ function unsetOrigin(value: string): string {
   return value ? "unset, so the default" : "unset";
 }
 
-/** What an edit does to its value. */
+/** Describes an edit as "old → new". */
 function transition({ value, unset, to }: Edit): string {
   const from = unset ? (value ? `unset (so ${value})` : "unset") : value || "empty";
   return `${from} → ${to || "unset"}`;

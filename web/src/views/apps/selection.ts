@@ -1,17 +1,17 @@
-// Which apps the table lists, and in what order.
+// This decides which apps the table lists, and in what order.
 
 import type { Job } from "../../engine/protocol";
 import type { App, ReasonCode, Report, Wait } from "../../generated/report";
 import { causeName, isRoutine, longestFirst } from "../../text/causes";
 import { isWithin } from "../queues/tree";
 
-/** An app over the whole run. */
+/** A row describes an app over the whole run. */
 export interface Row {
   app: App;
   waits: Wait[];
 }
 
-/** The groups into which apps fall at a moment. Failed takes in rejected and killed. */
+/** At any moment, each app is in one of these groups. "failed" includes rejected and killed apps. */
 export const groups = ["waiting", "running", "finished", "failed"] as const;
 export type Group = (typeof groups)[number];
 
@@ -21,13 +21,13 @@ export function groupOf({ state, reason }: Job): Group {
   return state === "accepted" ? "waiting" : "failed";
 }
 
-/** Whether it ran to its end. A kill by an event is the end that the scenario wants. */
+/** Reports whether a job ran to its end. A kill by an event counts, because the scenario planned it. */
 export const isComplete = ({ state, reason }: Job): boolean =>
   state === "finished" || (state === "killed" && reason?.code !== "lifetime");
 
 export const jobsOf = ({ apps, topologies }: Report): Job[] => topologies ?? apps;
 
-/** What held the app longest, or else what it was refused or is left waiting for. */
+/** Returns the cause that held the app back longest. If there is none, it returns the app's final reason. */
 function mainCause({ waitByCause, reason }: App): ReasonCode | undefined {
   return longestFirst(waitByCause).find(([code]) => !isRoutine(code))?.[0] ?? reason?.code;
 }

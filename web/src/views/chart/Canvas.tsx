@@ -22,7 +22,7 @@ export function useSize<E extends HTMLElement>(): [RefObject<E | null>, Size] {
   return [ref, size];
 }
 
-/** Draws anew whenever draw, the size or the theme changes. Draw works in CSS pixels. */
+/** Redraws whenever `draw`, the size or the theme changes. `draw` works in CSS pixels. */
 export function Canvas({ size: { width, height }, draw }: { size: Size; draw: (pen: Pen, size: Size) => void }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();

@@ -13,7 +13,7 @@ interface PlotProps {
   size: Size;
   name: string;
   layers: Layer[];
-  /** The most that has to be seen. */
+  /** This is the highest value that must be visible. */
   top: number;
   levels?: number[];
   onPick?: (timeMs: number) => void;
@@ -21,7 +21,7 @@ interface PlotProps {
 
 const headroom = 1.1;
 
-/** Layers over the stretch on show, with no axes. */
+/** Draws layers over the visible interval, with no axes. */
 export function Plot({ ref, size, name, layers, top, levels, onPick }: PlotProps) {
   const span = useTime((time) => time.span);
   const draw = useCallback(
@@ -40,7 +40,7 @@ export function Plot({ ref, size, name, layers, top, levels, onPick }: PlotProps
   );
 }
 
-/** Round amounts for an axis: powers of two for memory, as it is read in them. */
+/** Returns round amounts for an axis. For memory they are multiples of a power of two. */
 function levelsOf(top: number, height: number, resource: string): number[] {
   const least = Math.max(1, (top * 26) / Math.max(height, 1));
   const decade = 10 ** Math.floor(Math.log10(least));
@@ -51,7 +51,7 @@ function levelsOf(top: number, height: number, resource: string): number[] {
   return Array.from({ length: Math.floor((top * 1.04) / step) + 1 }, (_, i) => i * step);
 }
 
-/** A plot with a title, axes, and a legend that reads the moment under the pointer or the cursor. */
+/** Adds a title, axes and a legend to a plot. The legend shows the values under the pointer, or else at the cursor. */
 export function Chart({ title, ...plot }: Omit<PlotProps, "levels"> & { title: ReactNode }) {
   const resource = useViewpoint((viewpoint) => viewpoint.resource);
   const top = plot.top || 1;

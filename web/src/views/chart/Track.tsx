@@ -4,7 +4,7 @@ import { formatMoment, grainOf, roundTimes } from "../../text/format";
 import { useSize } from "./Canvas";
 import { shareOf } from "./paint";
 
-/** A shorter drag, in pixels, is a click. */
+/** A drag of fewer pixels than this counts as a click. */
 const leastDrag = 6;
 
 function timeAt(element: Element, clientX: number): number {
@@ -14,7 +14,7 @@ function timeAt(element: Element, clientX: number): number {
   return clamp(Math.round((fromMs + ((clientX - left) / width) * (toMs - fromMs)) / grain) * grain, fromMs, toMs);
 }
 
-/** A plain wheel is left to scroll the list. A pinch arrives as a wheel with Ctrl. */
+/** The wheel alone scrolls the list. A pinch gesture arrives as a wheel event with Ctrl. */
 function onWheel(this: HTMLElement, event: WheelEvent): void {
   if (event.ctrlKey || event.metaKey) zoomBy(2 ** clamp(event.deltaY / 200, -1, 1), timeAt(this, event.clientX));
   else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) pan(event.deltaX / this.clientWidth);
@@ -29,7 +29,7 @@ interface Props {
   children: ReactNode;
 }
 
-/** A stretch of the screen that stands for the stretch of time on show. A click moves the cursor, and a drag zooms. */
+/** A track's width stands for the visible interval. A click moves the cursor, and a drag zooms. */
 export function Track({ ref, name, onPick, children }: Props) {
   const [drag, setDrag] = useState<{ x: number; fromMs: number; toMs: number }>();
   const span = useTime((time) => time.span);
@@ -86,7 +86,7 @@ function Marker({ kind }: { kind: "cursorMs" | "hoverMs" }) {
   return share !== undefined && <div className="marker" data-kind={kind} style={{ translate: `${100 * share}%` }} />;
 }
 
-/** The round times that leave about 84 pixels for each label. */
+/** Returns round times that leave about 84 pixels for each label. */
 export function ticksOf([fromMs, toMs]: readonly [number, number], width: number): number[] {
   const stepMs = roundTimes.find((ms) => (ms * width) / (toMs - fromMs) >= 84) ?? Infinity;
   const ticks = [];
@@ -118,7 +118,7 @@ function HoverLabel() {
   return <strong style={{ left: `${100 * share}%`, translate: `${-100 * share}%` }}>{formatMoment(hoverMs)}</strong>;
 }
 
-/** The heading of a table's column of tracks. */
+/** This is the heading of a table's column of tracks. */
 export function TimeHeading({ name }: { name: string }) {
   return (
     <th scope="col" className="over-time">

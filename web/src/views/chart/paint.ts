@@ -1,11 +1,11 @@
-// Draws series on a canvas. Every chart is a list of layers, painted in order.
+// This draws series on a canvas. Every chart is a list of layers, which are painted in order.
 import type { QueueSeries, Series } from "../../generated/report";
 import { colour } from "../../state/theme";
 import type { Span } from "../../state/time";
 import type { Shape } from "../marks";
 import type { Pen, Size } from "./Canvas";
 
-/** The buckets of a series, of which the run's end may cut the last short. */
+/** These are the buckets of a series. The last one may be shorter, because the run ends in it. */
 export type Buckets = Pick<Series, "startMs" | "stepMs"> & { endMs: number };
 
 export interface Layer {
@@ -14,7 +14,7 @@ export interface Layer {
   shape: Shape;
   buckets: Buckets;
   values: number[];
-  /** What is drawn, where the values are stacked on others. */
+  /** If the layer is stacked on others, these are drawn instead of its values. */
   heights?: number[];
 }
 
@@ -35,7 +35,7 @@ export const highest = (...lists: (number[] | undefined)[]): number =>
 
 const dashes: Partial<Record<Shape, number[]>> = { dash: [5, 4], dot: [2, 3] };
 
-/** Top is the value at the canvas's upper edge. */
+/** `top` is the value at the canvas's upper edge. */
 export function paint(pen: Pen, { width, height }: Size, span: Span, top: number, layers: Layer[]): void {
   for (const { colour: tint, shape, buckets, values, heights = values } of layers) {
     const x = (i: number) => width * shareOf(span, Math.min(buckets.startMs + i * buckets.stepMs, buckets.endMs));
@@ -64,7 +64,7 @@ export function paint(pen: Pen, { width, height }: Size, span: Span, top: number
   }
 }
 
-/** One queue's use against its limits. Demand lies behind use, and is cut off at the top. */
+/** Returns the layers for one queue's use and limits. Demand is drawn behind use, and is cut off at the top. */
 export function limitLayers(buckets: Buckets, q: QueueSeries, isFair: boolean): Layer[] {
   const layer = (name: string, tint: string, shape: Shape, values?: number[]): Layer[] =>
     values?.some((value) => value > 0) ? [{ name, colour: tint, shape, buckets, values }] : [];
@@ -81,7 +81,7 @@ export function limitLayers(buckets: Buckets, q: QueueSeries, isFair: boolean): 
 
 export const hues = 7;
 
-/** Stacks the use of several, the first lowest. */
+/** Stacks the use of several queues, with the first at the bottom. */
 export function stackOf(buckets: Buckets, parts: QueueSeries[], nameOf: (path: string) => string): Layer[] {
   let below: number[] = [];
   const layers = parts.map(({ path, used }, i): Layer => {

@@ -12,12 +12,12 @@ export interface Recording {
   queues: QueueSeries[];
 }
 
-/** Waits out a wheel or a resize, so that the core is asked only for where it stops. */
+/** A request waits this long, so that a scroll or a resize sends only one. */
 const settlingMs = 20;
 
 /**
- * Asks the core for the series of queues or topologies, a bucket to a pixel, over the stretch on show or another.
- * The last answer stays until the next comes.
+ * Asks the core for the series of queues or topologies, with one bucket for each pixel. They cover `over`, or else the
+ * visible interval. The last answer stays until the next one comes.
  */
 export function useSeries(run: Run, paths: string[], width: number, over?: Span): Recording | undefined {
   const resource = useViewpoint((viewpoint) => viewpoint.resource);

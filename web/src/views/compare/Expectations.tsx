@@ -1,7 +1,7 @@
 import type { Expectation } from "../../generated/report";
 import { formatCount } from "../../text/format";
 
-/** The verdict on each of the scenario's expectations, those that were missed first. */
+/** Shows whether each of the scenario's expectations was met. The missed ones come first. */
 export function Expectations({ all }: { all: Expectation[] }) {
   if (all.length === 0) return null;
   const met = all.filter(({ passed }) => passed);

@@ -20,7 +20,7 @@ interface Props {
   comparison: Comparison;
 }
 
-/** A chart of both runs for each queue or topology. Those whose turnarounds change most come first. */
+/** Shows both runs in one chart for each queue or topology. Those whose turnaround changes most come first. */
 export function Overlays({ run, baseline, comparison }: Props) {
   const [most, setMost] = useState(pageSize);
   const rows = useMemo(() => {
@@ -49,7 +49,7 @@ export function Overlays({ run, baseline, comparison }: Props) {
 interface OverlayProps extends Omit<Props, "comparison"> {
   path: string;
   changes?: Changes;
-  /** Whether each run has it. */
+  /** These say whether each run has the queue or topology. */
   before: boolean;
   after: boolean;
 }

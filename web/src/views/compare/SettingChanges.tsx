@@ -3,7 +3,7 @@ import { counted } from "../../text/format";
 
 const mostRows = 200;
 
-/** The settings whose values in force differ between the two runs. */
+/** Lists the settings whose values differ between the two runs. */
 export function SettingChanges({ changes }: { changes: SettingChange[] }) {
   return (
     <section className="setting-changes" aria-label="Settings that differ">

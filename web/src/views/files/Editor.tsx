@@ -8,13 +8,13 @@ import { extensionsFor } from "./editing";
 export type Remark = Pick<Finding, "severity" | "line" | "message">;
 
 interface Props {
-  /** Another file needs another Editor. */
+  /** The name must not change. Use a new Editor for another file. */
   name: string;
   text: string;
   remarks: Remark[];
-  /** Each new object sends the caret to its line. */
+  /** Each new object moves the caret to its line. */
   place?: { line?: number };
-  /** Without it the text cannot be changed. */
+  /** Without this, the text is read-only. */
   onChange?: (text: string) => void;
 }
 
@@ -22,7 +22,9 @@ const fromOutside = Annotation.define<boolean>();
 
 const lineOf = (doc: Text, line: number) => doc.line(Math.max(1, Math.min(line, doc.lines)));
 
-/** The one change that turns a text into another, so that the caret and the scroll stay where they are. */
+/**
+ * Returns the smallest single change that turns one text into another, so that the caret and the scroll position stay.
+ */
 function changeBetween(old: string, text: string) {
   let [from, tail] = [0, 0];
   const most = Math.min(old.length, text.length);
@@ -35,7 +37,7 @@ export function Editor({ name, text, remarks, place, onChange }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const isReadOnly = !onChange;
-  // CodeMirror has one kind of line end, and the file gets its own back.
+  // CodeMirror uses only one kind of line ending, so the file's own kind is restored here.
   const report = useEffectEvent((doc: Text) =>
     onChange?.(doc.sliceString(0, doc.length, text.includes("\r\n") ? "\r\n" : "\n")),
   );

@@ -28,7 +28,7 @@ export default function Files() {
   const opened = useWork((work) => work.opened);
   const place = useViewpoint((viewpoint) => viewpoint.place);
   const findings = useRuns((runs) => runs.findings);
-  // Going to a place leaves the changes.
+  // Opening a file or a line hides the list of changes.
   const [changesAt, setChangesAt] = useState<{ place: typeof place }>();
   const showsChanges = changesAt !== undefined && changesAt.place === place;
   const file = fileNamed(inputs, place?.file) ?? inputs.files[0];
@@ -90,10 +90,10 @@ export default function Files() {
   );
 }
 
-/** Each key that is typed saves the whole file, which takes too long past this. */
+/** Each keystroke saves the whole file, which is too slow above this size. */
 const mostEditableBytes = 4 * 2 ** 20;
 
-/** Unlike a TextDecoder, a FileReader heeds any byte-order mark, as the core does. */
+/** Unlike a TextDecoder, a FileReader follows any byte-order mark, as the core does. */
 function readText(data: BlobPart): Promise<string> {
   return new Promise((resolve) => {
     const reader = new FileReader();
@@ -110,7 +110,7 @@ function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
     () => findings.filter((finding) => finding.file === name && finding.line > 0),
     [findings, name],
   );
-  // Text that would not be saved as the same bytes is only shown.
+  // Text is read-only if saving it would change its bytes.
   const text = useMemo(() => {
     const decoded = data.length <= mostEditableBytes ? textOf(data) : undefined;
     return decoded !== undefined && areEqual(textFile(name, decoded).data, data) ? decoded : undefined;

@@ -3,7 +3,7 @@ import type { Finding } from "../../generated/report";
 import { baseName } from "../../state/files";
 import { goTo } from "../../state/viewpoint";
 
-/** A line of a file, which opens in the editor. */
+/** Links to a line of a file, and opens it in the editor. */
 export function Place({ file, line, short }: { file: string; line: number; short?: boolean }) {
   const whole = line > 0 ? `${baseName(file)}:${line}` : baseName(file);
   return (

@@ -1,11 +1,11 @@
-// What has changed from one set of inputs to another.
+// This finds what has changed from one set of inputs to another.
 import { formatPatch, type StructuredPatch, structuredPatch } from "diff";
 import { areEqual, fileNamed, type Inputs, textOf } from "../../state/files";
 
 export interface FileChange {
   name: string;
   kind: "added" | "removed" | "changed";
-  /** There is none for a file that is not UTF-8 text, or where the change is too large to work out at once. */
+  /** There is no patch for a file that is not UTF-8 text, or for a change that is too large to compute quickly. */
   patch?: StructuredPatch;
 }
 
@@ -38,6 +38,6 @@ export function changedOptions({ options: from }: Inputs, { options: to }: Input
     .map(([key, name]) => `${name}: ${from[key] || "unset"} → ${to[key] || "unset"}`);
 }
 
-/** A unified diff, which `patch -p1` applies. */
+/** Returns a unified diff, which `patch -p1` applies. */
 export const asPatch = (changes: FileChange[]): string =>
   changes.map(({ name, kind, patch }) => (patch ? formatPatch(patch) : `Not shown: ${name} is ${kind}\n`)).join("");

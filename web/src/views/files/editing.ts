@@ -1,4 +1,4 @@
-// What the editor can do, and how it looks.
+// This configures the editor's features and its theme.
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { javascript } from "@codemirror/lang-javascript";
 import { xml } from "@codemirror/lang-xml";
@@ -44,7 +44,7 @@ const theme = EditorView.theme({
   ...marks("warning", "stranded"),
 });
 
-// Typing over highlighted text would have the browser add inline styles, which the policy forbids too.
+// When the user types over selected text, the browser would add inline styles. The page's policy forbids those too.
 const typingOver = EditorView.domEventHandlers({
   beforeinput({ inputType, data }, view) {
     const { state } = view;

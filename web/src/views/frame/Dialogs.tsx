@@ -14,7 +14,7 @@ const dialogs: Record<Dialog, [string, ComponentType]> = {
 };
 
 const show = (dialog: HTMLDialogElement | null) => dialog?.showModal();
-/** The browser's own way of closing gives the focus back. */
+/** Closing through the browser's own method restores the focus. */
 const closeDialog = (): void => document.querySelector("dialog")?.close();
 
 export function Dialogs() {

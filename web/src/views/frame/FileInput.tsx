@@ -10,7 +10,7 @@ export function chooseFiles(to: Intent): void {
   input.current?.click();
 }
 
-/** The page's one file input, behind every button that asks for files. */
+/** This is the page's only file input. Every button that asks for files uses it. */
 export function FileInput() {
   return (
     <input
@@ -21,7 +21,7 @@ export function FileInput() {
       onChange={({ target }) => {
         void takeFiles([...(target.files ?? [])], intent);
         intent = "open";
-        // Otherwise choosing the same file again, once it is mended, would be no change.
+        // Without this, choosing the same file again would fire no change event.
         target.value = "";
       }}
     />

@@ -15,7 +15,7 @@ const titles: Record<Failure["kind"], string> = {
   internal: "The simulator stopped",
 };
 
-/** Says why there is no run, or why the one on show is not that of the files. */
+/** Says why there is no run, or why the visible run does not match the files. */
 export function Status() {
   const { status, progress, failure, run } = useRuns();
   const notice = (title: string, children: ReactNode) => (

@@ -12,7 +12,7 @@ const schedulerNames = new Map([
   ["storm", "Resource Aware Scheduler"],
 ]);
 
-/** The whole run's figures, with their changes from the baseline. */
+/** Shows the whole run's figures, with their changes from the baseline. */
 export function Summary({ run }: { run: Run }) {
   const { summary, scheduler, nodes, apps, topologies, digest } = run.report;
   const isCurrent = useRuns((runs) => runs.status === "done");

@@ -47,7 +47,7 @@ function Clock({ run }: { run: Run }) {
   );
 }
 
-/** The cluster's use over the whole run, under the slider that moves the cursor. */
+/** Draws the cluster's use over the whole run, under the slider that moves the cursor. */
 function Overview({ run }: { run: Run }) {
   const [ref, size] = useSize<HTMLDivElement>();
   const endMs = useTime((time) => time.endMs);

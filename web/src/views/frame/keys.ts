@@ -11,7 +11,7 @@ function showView({ key }: KeyboardEvent): void {
   if (view) look({ view });
 }
 
-/** The keys, as they are shown and as they arrive, and what they do. */
+/** Each binding has its label in the help, its values of `event.key`, a description and an action. */
 export const bindings: [shown: string, keys: string[], does: string, act: (event: KeyboardEvent) => void][] = [
   ["Space", [" "], "Play or pause", togglePlay],
   [

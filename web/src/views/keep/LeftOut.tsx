@@ -1,7 +1,7 @@
 import type { Finding } from "../../generated/report";
 import "./keep.css";
 
-/** Says what a link, a bundle or a stored run will lack. */
+/** Lists what is left out of a link, a bundle or a stored run. */
 export function LeftOut({ findings }: { findings: Finding[] }) {
   if (findings.length === 0) return null;
   return (

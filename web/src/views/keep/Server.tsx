@@ -8,7 +8,7 @@ import { StateBadge } from "../marks";
 
 const pollMs = 1500;
 
-/** It is kept for this visit alone, and never stored. */
+/** The token is kept in memory only, and is never stored. */
 let knownToken = "";
 
 async function open(token: string, stored: StoredRun): Promise<void> {
@@ -17,7 +17,7 @@ async function open(token: string, stored: StoredRun): Promise<void> {
   look({ dialog: undefined });
 }
 
-/** Work is what may be sent: it has been redacted. */
+/** `work` is sent to the server, so its secrets must already be removed. */
 export function Server({ needsToken, work }: { needsToken: boolean; work: Work }) {
   const [token, setToken] = useState(knownToken);
   const [runs, setRuns] = useState<StoredRun[]>();

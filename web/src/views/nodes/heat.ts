@@ -1,4 +1,4 @@
-// Draws the heat map.
+// This draws the heat map of the nodes.
 import type { Node as ClusterNode, Occupancy } from "../../generated/report";
 import { colour } from "../../state/theme";
 import { formatAmount, unitOf } from "../../text/format";
@@ -42,7 +42,7 @@ export function drawHeat(pen: Pen, heat: Heat): void {
   for (const cell of layout.cells) (layout.isDetailed ? drawTile : drawSquare)(pen, cell, heat);
 }
 
-/** Use is one hue's strength, and a stranded node has a corner of another, so that neither rests on hue alone. */
+/** Opacity shows use, and a corner marks stranded resources, so that neither depends on hue alone. */
 function drawSquare(pen: Pen, { node, x, y }: Cell, { layout, resource, stranded }: Heat): void {
   const side = layout.pitchX - Math.ceil(layout.pitchX / 16);
   const hasAny = Boolean(node.capacity[resource]);

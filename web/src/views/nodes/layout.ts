@@ -1,4 +1,4 @@
-// Where the heat map puts each node: racks are blocks, which flow like words.
+// This decides where the heat map puts each node. Racks are blocks that wrap like words in a paragraph.
 import type { Node as ClusterNode } from "../../generated/report";
 
 export interface Cell {
@@ -8,10 +8,10 @@ export interface Cell {
 }
 
 export interface Layout {
-  /** From one cell's corner to the next's, gap included. */
+  /** This is the distance from one cell's corner to the next, including the gap. */
   pitchX: number;
   pitchY: number;
-  /** Whether a cell has room for a name, and a bar for each resource. */
+  /** This is true if a cell has room for a name, and for a bar for each resource. */
   isDetailed: boolean;
   racks: { name: string; count: number; x: number; y: number; width: number }[];
   cells: Cell[];
@@ -23,7 +23,7 @@ const titleHeight = 20;
 const rackGap = 12;
 const leastRackWidth = 60;
 
-/** Takes the largest cells with which all racks fit in view, or else the smallest. */
+/** Uses the largest cells with which all racks fit in view. If none fit, it uses the smallest. */
 export function layOut(nodes: ClusterNode[], resources: number, width: number, height: number): Layout {
   const racks = new Map<string, ClusterNode[]>();
   for (const node of nodes) {
@@ -68,7 +68,7 @@ export function cellAt({ cells, pitchX, pitchY }: Layout, x: number, y: number):
   return cells.find((cell) => x >= cell.x && x < cell.x + pitchX && y >= cell.y && y < cell.y + pitchY);
 }
 
-/** The nearest cell in the next row above or below, whatever its rack. */
+/** Returns the nearest cell in the row above or below, in any rack. */
 export function cellBeyond({ cells }: Layout, from: Cell, direction: 1 | -1): Cell | undefined {
   const distance = ({ x, y }: Cell) => 1000 * Math.abs(y - from.y) + Math.abs(x - from.x);
   const beyond = cells.filter(({ y }) => (y - from.y) * direction > 0);

@@ -5,7 +5,7 @@ import { HeldBack } from "../apps/HeldBack";
 import { Findings } from "../files/Findings";
 import { Setup } from "./Setup";
 
-/** What the side panel shows while nothing is selected: the story, and where to look next. */
+/** The side panel shows this while nothing is selected. */
 export function Overview() {
   const story = useWork((work) => work.story);
   const hasFiles = useWork((work) => work.inputs.files.length > 0);

@@ -11,7 +11,7 @@ const loads = [
   [1.6, "Generated: overloaded"],
 ] as const;
 
-/** The short form for what the files leave out. */
+/** This form sets the cluster, the workload and the end time. */
 export function Setup() {
   const { files, options } = useWork((work) => work.inputs);
   const assumed = useWork((work) => work.assumed);
@@ -35,7 +35,7 @@ export function Setup() {
         aria-label="Options"
         onSubmit={(event) => {
           event.preventDefault();
-          // Two runs are compared on the same workload; otherwise it is made to fit the new cluster.
+          // With a baseline, both runs keep the same workload. Without one, it is generated again for the new cluster.
           void setUp(typed, load ?? (hasBaseline ? undefined : generated));
         }}
       >

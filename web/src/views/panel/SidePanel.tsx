@@ -29,7 +29,7 @@ export function SidePanel() {
   );
 }
 
-/** The button that led here may have gone with the panel's last content. */
+/** The button that had the focus may have been removed with the panel's previous content. */
 function takeLostFocus(element: HTMLElement | null): void {
   if (document.activeElement === document.body) element?.focus();
 }

@@ -73,7 +73,7 @@ export default function Plan({ run }: { run: Run }) {
 
 const colourOf = (place: number): string => (place >= 0 && place < hues ? `hue-${place}` : "idle");
 
-/** What is booked in one plan, stacked, under what its queue really used. */
+/** Stacks the reservations of one plan, and draws what its queue really used over them. */
 function PlanChart({ run, path, members }: { run: Run; path: string; members: Reservation[] }) {
   const [ref, size] = useSize<HTMLDivElement>();
   const resource = useViewpoint((viewpoint) => viewpoint.resource);

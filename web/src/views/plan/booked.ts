@@ -1,4 +1,4 @@
-// Lays reservations out in a chart's buckets.
+// This converts reservations to values in a chart's buckets.
 import type { Interval, Reservation } from "../../generated/report";
 import type { Span } from "../../state/time";
 import type { Buckets } from "../chart/paint";
@@ -12,7 +12,7 @@ const middles = ({ startMs, endMs, stepMs }: Buckets): number[] =>
 
 const covers = ({ startMs, endMs }: Interval, timeMs: number): boolean => startMs <= timeMs && timeMs < endMs;
 
-/** What the plan keeps for a reservation in the middle of each bucket. */
+/** Returns the amount that is reserved in the middle of each bucket. */
 export function booked(reservation: Reservation, resource: string, buckets: Buckets): number[] {
   const { allocations, arrivalMs, recurrenceMs, withdrawnMs = Infinity } = reservation;
   return middles(buckets).map((timeMs) => {
@@ -22,7 +22,7 @@ export function booked(reservation: Reservation, resource: string, buckets: Buck
   });
 }
 
-/** A block of one height over an interval. */
+/** Returns a constant height inside an interval, and zero outside it. */
 export function band(interval: Interval, height: number, buckets: Buckets): number[] {
   return middles(buckets).map((timeMs) => (covers(interval, timeMs) ? height : 0));
 }

@@ -19,7 +19,7 @@ const compile = (source: string) =>
 
 const none: Remark[] = [];
 
-/** Where a plugin is written, in AssemblyScript. */
+/** The user writes and compiles an AssemblyScript plugin here. */
 export function Workshop() {
   const source = useWork((work) => work.source) ?? starter;
   const [findings, setFindings] = useState(none);

@@ -16,10 +16,10 @@ import { figuresOf, partitionOf, type Standing, shortName, standingOf } from "./
 
 interface Props {
   run: Run;
-  /** As it stood at timeMs. */
+  /** This is the queue as it was at `timeMs`. */
   queue: Queue;
   timeMs: number;
-  /** The size of the cluster, or of the label's part of it. */
+  /** This is the capacity of the cluster, or of the chosen label's nodes. */
   cluster: number;
   hue?: string;
   folded: boolean;
@@ -46,7 +46,7 @@ export function QueueCells(props: Props) {
   );
 }
 
-/** Until the replay reaches the cursor, the figures are the means of the bucket that it is in. */
+/** Until the replay reaches the cursor, the figures are the means of the bucket at the cursor. */
 function useStanding({ run, queue, timeMs }: Props, resource: string, recording?: Recording): Standing {
   const label = useViewpoint((viewpoint) => viewpoint.label);
   return useTime(

@@ -7,7 +7,7 @@ import { highest, hues, type Layer, limitLayers, stackOf } from "../chart/paint"
 import { useSeries } from "../chart/useSeries";
 import { largestChildren, partitionOf, shortName } from "./tree";
 
-/** The queue to chart, which is the root unless the run has the selected one, and its children that get a colour. */
+/** Returns the queue to chart, and its children that get a colour. It is the selected queue, or else the root. */
 export function useCharted(run: Run, selected = "root"): { path: string; stacked: string[] } {
   const resource = useViewpoint((viewpoint) => viewpoint.resource);
   const label = useViewpoint((viewpoint) => viewpoint.label);
@@ -19,7 +19,7 @@ export function useCharted(run: Run, selected = "root"): { path: string; stacked
   }, [run, selected, resource, label]);
 }
 
-/** A parent's use, stacked by child, or a leaf's against its demand. */
+/** Draws a parent's use, stacked by child, or a leaf's use and demand. */
 export function QueueChart({ run, path, stacked }: { run: Run; path: string; stacked: string[] }) {
   const [ref, size] = useSize<HTMLDivElement>();
   const recording = useSeries(run, [path, ...stacked], size.width);

@@ -1,9 +1,9 @@
-// The queues as a tree, from a report that lists them depth first.
+// This treats the queues as a tree. A report lists them depth first.
 import type { Partition, Queue, Report } from "../../generated/report";
 
 export const isWithin = (path: string, ancestor: string): boolean =>
   path === ancestor || path.startsWith(`${ancestor}.`);
-/** The CapacityScheduler names a plan's default leaf after the plan's whole path, dots and all. */
+/** The CapacityScheduler names a plan's default leaf after the plan's whole path, including its dots. */
 const parentOf = (path: string): string =>
   /^(root\..+)\.\1-default$/.exec(path)?.[1] ?? path.slice(0, Math.max(0, path.lastIndexOf(".")));
 export const shortName = (path: string): string => path.slice(path.lastIndexOf(".") + 1);
@@ -13,7 +13,7 @@ export function partitionOf(queue: Queue | undefined, label: string): Partition 
   return label ? queue?.partitions?.[label] : queue;
 }
 
-/** A search shows its matches with their ancestors, whatever is folded. */
+/** A search shows its matches and their ancestors, even under a collapsed queue. */
 export function visibleQueues(queues: Queue[], folded: ReadonlySet<string>, search: string): Queue[] {
   const wanted = search.trim().toLowerCase();
   const shown = new Set<string>();
@@ -25,7 +25,7 @@ export function visibleQueues(queues: Queue[], folded: ReadonlySet<string>, sear
   return queues.filter(({ path }) => shown.has(path));
 }
 
-/** The children of the greatest size, in the order given. */
+/** Returns the largest children, in their original order. */
 export function largestChildren(sizes: Map<string, number>, parent: string, most: number): string[] {
   const children = [...sizes].filter(([path]) => parentOf(path) === parent);
   const largest = new Set(children.toSorted(([, a], [, b]) => b - a).slice(0, most));
@@ -55,7 +55,7 @@ export function standingOf(read: (key: Recorded) => number | undefined): Standin
   };
 }
 
-/** The figures of a queue that a scheduler has, with their names. */
+/** Lists the figures that a scheduler has for a queue, with their names. */
 export function figuresOf(scheduler: string): [key: keyof Standing, name: string][] {
   const shares: ReturnType<typeof figuresOf> = [
     ["guaranteed", "Minimum"],

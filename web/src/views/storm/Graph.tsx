@@ -5,7 +5,7 @@ import { Key } from "../marks";
 import { formatAmounts, formatShared, hueOf, isSystem } from "./amounts";
 
 const box = { width: 240, height: 52 };
-/** Past this many, laying the graph out would hold the page up. */
+/** With more components than this, the layout would block the page. */
 const mostComponents = 80;
 
 function arrange(components: Component[]) {
@@ -31,7 +31,7 @@ interface Props {
   onLight: (component?: string) => void;
 }
 
-/** Spouts and bolts, with their streams. Choosing one picks out its executors in the placement. */
+/** Draws spouts, bolts and their streams. Choosing a component highlights its executors in the placement. */
 export function Graph({ components, lit, onLight }: Props) {
   const own = useMemo(() => components.filter(({ name }) => !isSystem(name)), [components]);
   const { size, places, streams } = useMemo(() => arrange(own.slice(0, mostComponents)), [own]);

@@ -8,7 +8,7 @@ import { formatAmounts, formatShared, hueOf } from "./amounts";
 
 const pageSize = 24;
 
-/** The nodes that hold a topology's workers or, while it has none, the nodes that it would have to fit on. */
+/** Shows the nodes that hold a topology's workers. While it has none, it shows all the nodes. */
 export function Placement({ report, topology, lit }: { report: Report; topology: Topology; lit?: string }) {
   const [most, setMost] = useState(pageSize);
   const topologies = report.topologies ?? [];
@@ -42,7 +42,7 @@ export function Placement({ report, topology, lit }: { report: Report; topology:
 interface WorkersProps {
   node: ClusterNode;
   topologies: Topology[];
-  /** The one topology whose executors are listed. Without it, all are. */
+  /** Only this topology's executors are listed. Without it, all are listed. */
   focus?: string;
   lit?: string;
 }

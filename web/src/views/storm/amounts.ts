@@ -10,7 +10,7 @@ export function formatShared(amounts?: Amounts): string | undefined {
   return shared > 0 ? `${formatAmount(shared, "memory")} shared` : undefined;
 }
 
-/** Those that Nimbus adds, such as the ackers. */
+/** Reports whether Nimbus added the component, as it does the ackers. */
 export const isSystem = (name: string): boolean => name.startsWith("__");
 
 export function hueOf(components: Component[], name: string): string {
