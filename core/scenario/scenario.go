@@ -1,5 +1,5 @@
 // Package scenario holds the simulator's input: a cluster, its configuration, a workload and timed events.
-// docs/scenario.md describes the file format. A Scenario that is encoded as JSON is a file that Fairground reads.
+// docs/reference/scenario.md describes the file format. A Scenario that is encoded as JSON is a file that Fairground reads.
 package scenario
 
 // Version is the newest scenario format.

@@ -1,4 +1,4 @@
-// Files that leave the browser keep only what Fairground reads. The core applies the rules in docs/secrets.md.
+// Files that leave the browser keep only what Fairground reads. The core applies the rules in docs/reference/secrets.md.
 
 import { Channel } from "../engine/channel";
 import type { Finding } from "../generated/report";
