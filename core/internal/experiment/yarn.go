@@ -6,6 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity"
+	capacitydiagnose "github.com/fairground-sim/fairground/core/internal/yarn/capacity/diagnose"
 	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
@@ -27,7 +28,7 @@ func newCapacity(e *Experiment, run *sim.Sim, p *props.Set, settings yarn.Settin
 	if allocations := e.Scenario.Allocations; allocations != nil {
 		e.Findings.Warnf(allocations.Source, "unused-file", "this allocation file is not read, as the CapacityScheduler is in use; set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
 	}
-	return capacity.New(run, p, settings)
+	return capacitydiagnose.Wrap(capacity.New(run, p, settings), run)
 }
 
 // startYARN takes turns between the configuration, which YARN may refuse, and

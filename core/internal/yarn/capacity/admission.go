@@ -22,7 +22,7 @@ type submission struct {
 	mapped bool
 
 	admission sim.Admission
-	terms     terms
+	settings  appSettings
 	// needsLabel says that the AM takes the default label of a queue that does not exist yet.
 	needsLabel bool
 }
@@ -32,52 +32,52 @@ type submission struct {
 // escapes that queue's maximum allocation, default priority and lifetimes.
 func (s *Scheduler) Submit(app *cluster.App) (sim.Admission, *sim.Refusal) {
 	sub := &submission{App: app, user: &s.sim.Plan.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, placement.DefaultQueue)}
-	if refusal := s.vet(sub); refusal != nil {
+	if refusal := s.validateSubmission(sub); refusal != nil {
 		return sim.Admission{}, refusal
 	}
 	if s.liveApps >= s.tree.Options.MaxApps {
 		return sim.Admission{}, sim.Refuse(report.MaxApplications, "the cluster has %s, and its maximum-applications is %d", textfmt.Count(s.liveApps, "app"), s.tree.Options.MaxApps)
 	}
-	if refusal := s.enterPlan(sub); refusal != nil {
+	if refusal := s.resolveReservationQueue(sub); refusal != nil {
 		return sim.Admission{}, refusal
 	}
-	leaf, refusal := s.leafFor(sub)
+	leaf, refusal := s.findOrCreateLeaf(sub)
 	if refusal == nil {
-		refusal = s.admits(leaf, app.Spec.User)
+		refusal = s.validateSubmitToLeaf(leaf, app.Spec.User)
 	}
 	if refusal == nil && sub.needsLabel {
 		// The first attempt is still charged to the default partition's AM limit.
-		sub.admission.AM.Partition, refusal = s.partition(leaf.conf, "")
+		sub.admission.AM.Partition, refusal = s.partitionOf(leaf.conf, "")
 	}
 	if refusal != nil {
 		return sim.Admission{}, refusal
 	}
-	s.enroll(app, leaf, sub.terms)
-	sub.admission.Queue = leaf.books
+	s.addApp(app, leaf, sub.settings)
+	sub.admission.Queue = leaf.state
 	return sub.admission, nil
 }
 
-// vet is the ResourceManager's part: the mappings, the AM, the priority and the ACLs.
-func (s *Scheduler) vet(sub *submission) *sim.Refusal {
+// validateSubmission is the ResourceManager's part: the mappings, the AM, the priority and the ACLs.
+func (s *Scheduler) validateSubmission(sub *submission) *sim.Refusal {
 	path, err := s.tree.Rules.Place(s.tree, sub.user, sub.Spec.Name, sub.name)
 	if err != nil {
 		return sim.Refuse(report.PlacementRule, "%v", err)
 	}
 	// If a rule chooses a leaf of the name that was asked for, that short name is
 	// what the AM and the priority are checked against, though it may be ambiguous.
-	vetted := sub.name
+	checkedName := sub.name
 	if sub.mapped = path != ""; sub.mapped {
-		if sub.name = path; !strings.EqualFold(vetted, path[strings.LastIndexByte(path, '.')+1:]) {
-			vetted = path
+		if sub.name = path; !strings.EqualFold(checkedName, path[strings.LastIndexByte(path, '.')+1:]) {
+			checkedName = path
 		}
 	}
-	conf := s.tree.Find(vetted)
-	if refusal := s.vetAM(sub, conf); refusal != nil {
+	conf := s.tree.Find(checkedName)
+	if refusal := s.validateAM(sub, conf); refusal != nil {
 		return refusal
 	}
 	var allowed bool
-	if sub.terms.priority, allowed = s.tree.AppPriority(sub.user, conf, sub.Spec.Priority); !allowed {
-		return sim.Refuse(report.ACL, "the acl_application_max_priority of %s does not give %s the priority %d", conf.Path, sub.user.Name, sub.terms.priority)
+	if sub.settings.priority, allowed = s.tree.AppPriority(sub.user, conf, sub.Spec.Priority); !allowed {
+		return sim.Refuse(report.ACL, "the acl_application_max_priority of %s does not give %s the priority %d", conf.Path, sub.user.Name, sub.settings.priority)
 	}
 	if refusal := s.checkACL(sub.user, sub.name); refusal != nil {
 		return refusal
@@ -89,22 +89,22 @@ func (s *Scheduler) vet(sub *submission) *sim.Refusal {
 	return nil
 }
 
-func (s *Scheduler) vetAM(sub *submission, conf *config.Queue) (refusal *sim.Refusal) {
+func (s *Scheduler) validateAM(sub *submission, conf *config.Queue) (refusal *sim.Refusal) {
 	am := sub.Spec.AM
 	if am == nil {
 		// An unmanaged AM is charged the minimum allocation under the AM limits.
-		sub.terms.amCharge = *s.minAllocation()
+		sub.settings.amCharge = *s.minAllocation()
 		return nil
 	}
 	label := cmp.Or(am.Label, s.tree.Options.AMLabel, sub.Spec.Label)
 	if absent := s.sim.Plan.AbsentPartition(label); conf == nil && absent >= 0 {
 		// With no queue to check it against, nothing checks the label at all.
-		sub.admission.AM, refusal = s.shape(nil, am, "")
+		sub.admission.AM, refusal = s.validateAsk(nil, am, "")
 		sub.admission.AM.Partition = absent
 	} else {
-		sub.admission.AM, refusal = s.shape(conf, am, label)
+		sub.admission.AM, refusal = s.validateAsk(conf, am, label)
 	}
-	sub.terms.amCharge, sub.terms.amPartition = s.normalize(&am.Size, s.maxAllocation(conf)), sub.admission.AM.Partition
+	sub.settings.amCharge, sub.settings.amPartition = s.normalize(&am.Size, s.MaxAllocation(conf)), sub.admission.AM.Partition
 	sub.needsLabel = conf == nil && label == ""
 	return refusal
 }
@@ -116,12 +116,12 @@ func (s *Scheduler) checkACL(user *workload.User, queue string) *sim.Refusal {
 	return sim.Refuse(report.ACL, "%s is in neither the acl_submit_applications nor the acl_administer_queue of %s or of any queue above it", user.Name, queue)
 }
 
-// leafFor finds or creates an app's leaf.
-func (s *Scheduler) leafFor(sub *submission) (*queue, *sim.Refusal) {
+// findOrCreateLeaf finds or creates an app's leaf.
+func (s *Scheduler) findOrCreateLeaf(sub *submission) (*queue, *sim.Refusal) {
 	conf := s.tree.Find(sub.name)
-	if path, complete := placement.Tidy(sub.name); conf == nil && complete && strings.Contains(path, ".") {
+	if path, complete := placement.TrimPath(sub.name); conf == nil && complete && strings.Contains(path, ".") {
 		var err error
-		if conf, err = s.tree.Create(path, s.sim.Now(), s.follow); err != nil {
+		if conf, err = s.tree.Create(path, s.sim.Now(), s.syncAutoQueues); err != nil {
 			return nil, sim.Refuse(report.UnknownQueue, "%v", err)
 		}
 	}
@@ -145,9 +145,9 @@ func (s *Scheduler) asLeaf(conf *config.Queue, name string) (*queue, *sim.Refusa
 	return s.queues[conf.Path], nil
 }
 
-// admits checks that a leaf can take one more app of a user's, new or moved. A
+// validateSubmitToLeaf checks that a leaf can take one more app of a user's, new or moved. A
 // leaf from a legacy template has no limit on their number.
-func (s *Scheduler) admits(leaf *queue, user int) *sim.Refusal {
+func (s *Scheduler) validateSubmitToLeaf(leaf *queue, user int) *sim.Refusal {
 	conf := leaf.conf
 	if conf.Stopped {
 		return sim.Refuse(report.QueueStopped, "%s is stopped", conf.Path)
@@ -155,7 +155,7 @@ func (s *Scheduler) admits(leaf *queue, user int) *sim.Refusal {
 	if count := leaf.appCount(); count >= conf.MaxApps && !conf.Managed() {
 		return sim.Refuse(report.MaxApplications, "%s has %s, and may have %d", conf.Path, textfmt.Count(count, "app"), conf.MaxApps)
 	}
-	if u := s.joinUser(leaf, user); u.appCount() >= conf.MaxUserApps && !conf.Managed() {
+	if u := s.getOrAddUser(leaf, user); u.appCount() >= conf.MaxUserApps && !conf.Managed() {
 		return sim.Refuse(report.MaxApplications, "%s has %s in %s, where one user may have %d", u.name, textfmt.Count(u.appCount(), "app"), conf.Path, conf.MaxUserApps)
 	}
 	for above := conf.Parent; above != nil; above = above.Parent {
@@ -163,7 +163,7 @@ func (s *Scheduler) admits(leaf *queue, user int) *sim.Refusal {
 			return sim.Refuse(report.QueueStopped, "%s is stopped", above.Path)
 		}
 	}
-	conf.Used(s.sim.Now())
+	conf.MarkUsed(s.sim.Now())
 	return nil
 }
 
@@ -181,7 +181,7 @@ func (s *Scheduler) UsableLeaves() []string {
 			return
 		}
 		all = append(all, conf.Path)
-		if partition, refusal := s.partition(conf, ""); refusal == nil && !conf.Stopped && conf.MaxUserApps > 0 && s.isPositive(&conf.Quotas[partition].Max) {
+		if partition, refusal := s.partitionOf(conf, ""); refusal == nil && !conf.Stopped && conf.MaxUserApps > 0 && s.isPositive(&conf.Quotas[partition].Max) {
 			usable = append(usable, conf.Path)
 		}
 	})
@@ -192,4 +192,11 @@ func (s *Scheduler) UsableLeaves() []string {
 		return creatable
 	}
 	return all
+}
+
+// Destination implements sim.QueuePlacer. An app that the rules reject keeps the queue that it asked for.
+func (s *Scheduler) Destination(app *workload.App) string {
+	asked := cmp.Or(app.Queue, placement.DefaultQueue)
+	path, _ := s.tree.Rules.Place(s.tree, &s.sim.Plan.Users[app.User], app.Name, asked)
+	return cmp.Or(path, asked)
 }

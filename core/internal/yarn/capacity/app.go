@@ -13,15 +13,15 @@ type app struct {
 	*cluster.App
 	leaf *queue
 	user *user
-	terms
-	// counted says that the app is one of those that make its user active.
-	counted bool
+	appSettings
+	// activatesUser says that the app is one of those that make its user active.
+	activatesUser bool
 
 	attempt
 }
 
-// terms are what an app was admitted on.
-type terms struct {
+// appSettings are what an app was admitted on.
+type appSettings struct {
 	priority int
 	// amCharge is what the app counts for under the AM limits of amPartition.
 	amCharge    resource.Vector
@@ -32,39 +32,39 @@ type terms struct {
 type attempt struct {
 	// An app is runnable once max-parallel-apps lets it, and active once the AM limits do.
 	runnable, active bool
-	// seemsParked marks a runnable app whose end will give back no slot above its leaf, nor its user's.
-	seemsParked bool
+	// wronglyNonRunnable marks a runnable app whose end will give back no slot above its leaf, nor its user's.
+	wronglyNonRunnable bool
 	// heldBy is the AM limit that last kept the app from becoming active.
 	heldBy report.ReasonCode
 	// reserved sums the app's reservations on each partition.
 	reserved []resource.Vector
-	// partitions lists those that the attempt has asked for.
-	partitions []int
-	requests   []standingRequest
+	// askedPartitions lists those that the attempt has asked for.
+	askedPartitions []int
+	requests        []schedulingRequest
 	// headroomFrom is the leaf that last worked out the app's headroom.
 	headroomFrom *queue
 
-	appRank
+	fairKey
 }
 
-// enroll starts to track an app that has been accepted into a leaf.
-func (s *Scheduler) enroll(simApp *cluster.App, leaf *queue, admitted terms) {
+// addApp starts to track an app that has been accepted into a leaf.
+func (s *Scheduler) addApp(simApp *cluster.App, leaf *queue, admitted appSettings) {
 	if s.apps == nil {
 		s.apps = make([]*app, len(s.sim.Apps))
 	}
-	s.apps[simApp.Index] = &app{App: simApp, leaf: leaf, terms: admitted}
+	s.apps[simApp.Index] = &app{App: simApp, leaf: leaf, appSettings: admitted}
 	s.liveApps++
 }
 
 // AttemptStarted implements sim.Scheduler.
 func (s *Scheduler) AttemptStarted(simApp *cluster.App) {
 	a := s.apps[simApp.Index]
-	a.attempt = attempt{reserved: make([]resource.Vector, len(a.leaf.lanes))}
+	a.attempt = attempt{reserved: make([]resource.Vector, len(a.leaf.partitions))}
 	if a.Attempt > 1 {
 		a.amCharge, a.amPartition = *a.AM.Size, a.AM.Partition
 	}
-	a.runnable = s.mayRun(a, nil)
-	s.trackParallel(a)
+	a.runnable = s.checkRunnability(a, nil)
+	s.trackApp(a)
 	s.addToLeaf(a)
 }
 
@@ -73,7 +73,7 @@ func (s *Scheduler) AttemptEnded(simApp *cluster.App) {
 	a := s.apps[simApp.Index]
 	s.markAppStale(a)
 	s.removeFromLeaf(a)
-	s.untrackParallel(a)
+	s.untrackApp(a)
 }
 
 // Ended implements sim.Scheduler.
@@ -87,8 +87,8 @@ func (s *Scheduler) Ended(simApp *cluster.App) {
 func (s *Scheduler) Asked(simApp *cluster.App, opened bool) {
 	a := s.apps[simApp.Index]
 	for _, ask := range a.Asks {
-		if !slices.Contains(a.partitions, ask.Partition) {
-			a.partitions = append(a.partitions, ask.Partition)
+		if !slices.Contains(a.askedPartitions, ask.Partition) {
+			a.askedPartitions = append(a.askedPartitions, ask.Partition)
 		}
 	}
 	s.markAppStale(a)
@@ -99,25 +99,25 @@ func (s *Scheduler) Asked(simApp *cluster.App, opened bool) {
 	}
 	a.leaf.listIfAsking(a)
 	if a.leaf.conf.SizeBasedWeight && !a.AwaitsAM() {
-		a.leaf.noteResized(a)
+		a.leaf.markForReorder(a)
 	}
-	s.answerAM(a)
+	s.updateHeadroom(a)
 }
 
-// answerAM stands for the headroom in YARN's answer to an AM. Nothing here reads
+// updateHeadroom stands for the headroom in YARN's answer to an AM. Nothing here reads
 // it, but working it out brings the leaf's cached user limit up to date.
-func (s *Scheduler) answerAM(a *app) {
+func (s *Scheduler) updateHeadroom(a *app) {
 	if a.headroomFrom == nil {
 		return
 	}
-	for _, partition := range a.partitions {
-		s.sharedUserLimit(a.headroomFrom, partition, false)
+	for _, partition := range a.askedPartitions {
+		s.userLimit(a.headroomFrom, partition, false)
 	}
 }
 
 // markAppStale covers every partition on which the app may hold or want anything.
 func (s *Scheduler) markAppStale(a *app) {
-	for _, partition := range a.partitions {
+	for _, partition := range a.askedPartitions {
 		s.markPathStale(a.leaf, partition)
 	}
 }
@@ -128,8 +128,8 @@ func (s *Scheduler) Released(c *cluster.Container) {
 	if c.Reserved {
 		a.dropReservation(c)
 	}
-	a.leaf.noteResized(a)
-	s.charge(a.user, c, -1)
+	a.leaf.markForReorder(a)
+	s.updateUserUsage(a.user, c, -1)
 	s.forgetKillable(a, c)
 }
 

@@ -15,19 +15,19 @@ type leafApps struct {
 	// active is in the order in which apps are offered a node. Asking is the part
 	// of it that an offer can affect, so that the others cost nothing.
 	active, asking []*app
-	// resized lists the apps whose place in a fair order is out of date.
-	resized []*app
+	// toReorder lists the apps whose place in a fair order is out of date.
+	toReorder []*app
 	// currentLimit is the most that the leaf could hold when it was last offered
 	// a node, of whichever partition. The AM limit follows it.
 	currentLimit resource.Vector
 }
 
-// appRank is an app's key in a fair order. Like YARN's, it is a snapshot, taken
+// fairKey is an app's key in a fair order. Like YARN's, it is a snapshot, taken
 // at the leaf's next offer after the app gains or loses a container.
-type appRank struct {
-	magnitude float64
-	hasDemand bool
-	isResized bool
+type fairKey struct {
+	magnitude    float64
+	hasDemand    bool
+	needsReorder bool
 }
 
 // appCount counts the leaf's apps in every state.
@@ -49,16 +49,16 @@ func (q *queue) compareApps(a, b *app) int {
 	return a.ID - b.ID
 }
 
-// with adds an app to a sorted list, unless it is there.
-func with(apps []*app, a *app, compare func(a, b *app) int) []*app {
+// insertSorted adds an app to a sorted list, unless it is there.
+func insertSorted(apps []*app, a *app, compare func(a, b *app) int) []*app {
 	if i, found := slices.BinarySearchFunc(apps, a, compare); !found {
 		return slices.Insert(apps, i, a)
 	}
 	return apps
 }
 
-// without removes an app from a sorted list, if it is there.
-func without(apps []*app, a *app, compare func(a, b *app) int) []*app {
+// deleteSorted removes an app from a sorted list, if it is there.
+func deleteSorted(apps []*app, a *app, compare func(a, b *app) int) []*app {
 	if i, found := slices.BinarySearchFunc(apps, a, compare); found {
 		return slices.Delete(apps, i, i+1)
 	}
@@ -70,43 +70,43 @@ func (a *app) isIdle() bool { return !a.isAsking() && a.headroomFrom == a.leaf }
 
 func (q *queue) listIfAsking(a *app) {
 	if a.active && !a.isIdle() {
-		q.asking = with(q.asking, a, q.compareApps)
+		q.asking = insertSorted(q.asking, a, q.compareApps)
 	}
 }
 
 func (q *queue) listActive(a *app) {
-	q.active = with(q.active, a, q.compareApps)
+	q.active = insertSorted(q.active, a, q.compareApps)
 	q.listIfAsking(a)
 }
 
 func (q *queue) unlistActive(a *app) {
-	q.active, q.asking = without(q.active, a, q.compareApps), without(q.asking, a, q.compareApps)
+	q.active, q.asking = deleteSorted(q.active, a, q.compareApps), deleteSorted(q.asking, a, q.compareApps)
 }
 
-func (q *queue) noteResized(a *app) {
-	if q.conf.FairOrder && !a.isResized {
-		a.isResized = true
-		q.resized = append(q.resized, a)
+func (q *queue) markForReorder(a *app) {
+	if q.conf.FairOrder && !a.needsReorder {
+		a.needsReorder = true
+		q.toReorder = append(q.toReorder, a)
 	}
 }
 
 // reorder brings a fair order up to date. YARN puts each app back into the order whether
 // or not it was there, so an unmanaged or a moved app can slip past the limits that hold it.
 func (q *queue) reorder() {
-	for _, a := range q.resized {
+	for _, a := range q.toReorder {
 		q.unlistActive(a)
-		a.appRank, a.active = a.rank(q.conf.SizeBasedWeight), true
+		a.fairKey, a.active = a.computeFairKey(q.conf.SizeBasedWeight), true
 		q.listActive(a)
 	}
-	q.resized = slices.Delete(q.resized, 0, len(q.resized))
+	q.toReorder = slices.Delete(q.toReorder, 0, len(q.toReorder))
 }
 
-func (a *app) rank(sizeBased bool) appRank {
+func (a *app) computeFairKey(sizeBased bool) fairKey {
 	used := a.Used[resource.Memory]
-	demand := used + a.demand(-1)[resource.Memory]
-	rank := appRank{magnitude: float64(used), hasDemand: demand > 0}
+	demand := used + a.pendingResource(-1)[resource.Memory]
+	key := fairKey{magnitude: float64(used), hasDemand: demand > 0}
 	if sizeBased && used > 0 {
-		rank.magnitude /= java.Log2(float64(demand + 1))
+		key.magnitude /= java.Log2(float64(demand + 1))
 	}
-	return rank
+	return key
 }

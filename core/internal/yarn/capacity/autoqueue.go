@@ -6,13 +6,13 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 )
 
-// tendAutoQueues runs queueExpiryTask or queueManagementTask.
-func (s *Scheduler) tendAutoQueues(task int) (waitsOnTime bool) {
+// runAutoQueuePolicy runs queueExpiryTask or queueManagementTask.
+func (s *Scheduler) runAutoQueuePolicy(task int) (waitsOnTime bool) {
 	if task == queueExpiryTask {
-		return s.tree.Expire(s.sim.Now(), load{s}, s.follow)
+		return s.tree.Expire(s.sim.Now(), leafLoad{s}, s.syncAutoQueues)
 	}
 	// YARN neither activates apps nor works out user limits again when it moves capacity.
-	changed := s.tree.Manage(load{s})
+	changed := s.tree.Manage(leafLoad{s})
 	for _, conf := range changed {
 		s.sim.Changed()
 		s.publishQuotas(s.queues[conf.Path])
@@ -25,29 +25,29 @@ func (s *Scheduler) setAutoQueueMonitors() {
 	s.sim.Timers.Every(queueManagementTask, s.tree.Options.ManagementMs)
 }
 
-// follow catches up with a queue that has been created or removed somewhere under top.
-func (s *Scheduler) follow(top *config.Queue) {
+// syncAutoQueues catches up with a queue that has been created or removed somewhere under top.
+func (s *Scheduler) syncAutoQueues(top *config.Queue) {
 	q := s.queues[top.Path]
-	s.mirror(top, q.parent)
+	s.syncQueue(top, q.parent)
 	s.applyQuotas(q, s.sim.Total)
 }
 
-// load implements config.Load.
-type load struct{ s *Scheduler }
+// leafLoad implements config.Load.
+type leafLoad struct{ s *Scheduler }
 
-func (l load) Apps(path string) int {
+func (l leafLoad) Apps(path string) int {
 	if q := l.s.queues[path]; q != nil {
 		return q.appCount()
 	}
 	return 0
 }
 
-func (l load) Touched(path string, partition int) bool {
+func (l leafLoad) Touched(path string, partition int) bool {
 	q := l.s.queues[path]
-	return q != nil && q.books.Usage[partition].Touched
+	return q != nil && q.state.Usage[partition].Touched
 }
 
-func (l load) Oldest(path string) (id int) {
+func (l leafLoad) Oldest(path string) (id int) {
 	q := l.s.queues[path]
 	for _, a := range slices.Concat(q.pending, q.active) {
 		if id == 0 || a.ID < id {

@@ -3,18 +3,12 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
 // commit books a proposal, unless a second look at the limits refuses it.
 func (s *Scheduler) commit(o *offer) bool {
-	var freed resource.Vector
-	if o.trade != nil {
-		freed = *o.trade.Reservation.Size
-	}
-	for _, victim := range o.victims {
-		freed.Add(victim.Size)
-	}
-	if o.node.Draining || !s.withinUserLimit(o, &freed) || s.exceededMaximum(o, &freed) != nil {
+	if o.node.Draining || !s.accepts(o) {
 		return false
 	}
 	a := o.app
@@ -27,60 +21,77 @@ func (s *Scheduler) commit(o *offer) bool {
 		c = s.sim.Allocate(o.ask, o.node)
 	}
 	// YARN looks up the path for a new container by its leaf's short name, and keeps that if it is ambiguous.
-	c.ShortNamed = s.tree.HasNamesake(a.leaf.conf)
-	s.evict(o.victims, a.leaf)
-	if o.trade != nil {
-		s.sim.Unreserve(o.trade)
+	c.ShortNamed = s.tree.IsAmbiguous(a.leaf.conf)
+	s.killForProposal(o.toKill, a.leaf)
+	if o.unreserveFrom != nil {
+		s.sim.Unreserve(o.unreserveFrom)
 	}
-	s.charge(a.user, c, 1)
-	a.leaf.noteResized(a)
+	s.updateUserUsage(a.user, c, 1)
+	a.leaf.markForReorder(a)
 	if !o.reserve {
-		s.granted(a, c)
+		s.containerAllocated(a, c)
 	}
-	s.enforceMaximums(a.leaf, o.partition)
+	s.killToEnforceMaximums(a.leaf, o.partition)
 	return true
 }
 
-// withinUserLimit is stricter than the check on the way down: only what this
+// accepts checks a proposal against the limits again, less what the proposal itself frees.
+func (s *Scheduler) accepts(o *offer) bool {
+	var freed resource.Vector
+	if o.unreserveFrom != nil {
+		freed = *o.unreserveFrom.Reservation.Size
+	}
+	for _, c := range o.toKill {
+		freed.Add(c.Size)
+	}
+	return s.acceptsUserLimit(o, &freed) && s.acceptsMaximums(o, &freed, nil)
+}
+
+// acceptsUserLimit is stricter than the check on the way down: only what this
 // very proposal frees is taken off.
-func (s *Scheduler) withinUserLimit(o *offer, freed *resource.Vector) bool {
+func (s *Scheduler) acceptsUserLimit(o *offer, freed *resource.Vector) bool {
 	u := o.app.user
-	limit := s.weighted(s.sharedUserLimit(u.leaf, o.partition, o.borrowing), u)
-	used := u.lanes[o.partition].used
+	limit := s.weightedUserLimit(s.userLimit(u.leaf, o.partition, o.ignoreExclusivity), u)
+	used := u.partitions[o.partition].used
 	used.Sub(freed)
 	return s.compare(&used, &limit) <= 0
 }
 
-// exceededMaximum returns the first queue, from the leaf up, that the proposal
-// would take over its maximum in any counted resource.
-func (s *Scheduler) exceededMaximum(o *offer, freed *resource.Vector) *queue {
+// acceptsMaximums is AbstractCSQueue.accept, from the leaf up. It refuses a proposal that would take
+// a queue over its maximum in any counted resource. A refusal sets why, unless that is nil.
+func (s *Scheduler) acceptsMaximums(o *offer, freed *resource.Vector, why *sim.Refusal) bool {
 	for q := o.app.leaf; q != nil; q = q.parent {
-		maximum, used := &q.conf.Quotas[o.partition].Max, &q.books.Usage[o.partition].Used
-		if o.borrowing {
+		maximum := &q.conf.Quotas[o.partition].Max
+		if o.ignoreExclusivity {
 			maximum = &s.sim.Partitions[o.partition]
 		}
+		used := &q.state.Usage[o.partition].Used
 		for i := range s.calc.Counted() {
-			if used[i]+o.ask.Size[i]-freed[i] > maximum[i] {
-				return q
+			if used[i]+o.ask.Size[i]-freed[i] <= maximum[i] {
+				continue
 			}
+			if why != nil {
+				*why = s.atMaximum(q, o.app, o.ask)
+			}
+			return false
 		}
 	}
-	return nil
+	return true
 }
 
-// granted follows a container's start.
-func (s *Scheduler) granted(a *app, c *cluster.Container) {
+// containerAllocated follows a container's start.
+func (s *Scheduler) containerAllocated(a *app, c *cluster.Container) {
 	s.markPathStale(a.leaf, c.Ask.Partition)
 	if c.Ask.Spec.Request != nil {
-		a.leakDemand(c.Ask)
+		a.leakPendingResource(c.Ask)
 	}
 	if !a.isAsking() {
 		s.stopsAsking(a, a.user)
 		if a.isIdle() {
-			a.leaf.asking = without(a.leaf.asking, a, a.leaf.compareApps)
+			a.leaf.asking = deleteSorted(a.leaf.asking, a, a.leaf.compareApps)
 		}
 	}
 	if c.Ask.IsAM() {
-		s.answerAM(a) // YARN fetches an AM's container through the same call as any other
+		s.updateHeadroom(a) // YARN fetches an AM's container through the same call as any other
 	}
 }

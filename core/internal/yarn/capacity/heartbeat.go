@@ -16,38 +16,40 @@ func (s *Scheduler) HasRoom(node *cluster.Node) bool {
 	return s.calc.Fits(s.minAllocation(), &room)
 }
 
-// Beat implements sim.Scheduler.
+// Beat implements sim.Scheduler, as CapacityScheduler.nodeUpdate does.
 func (s *Scheduler) Beat(node *cluster.Node) heartbeat.Outcome {
-	s.outcome = heartbeat.Outcome{}
-	if node.Reservation != nil {
-		s.retryReservation(node)
-	} else if s.HasRoom(node) {
-		s.outcome.AnyNode = true
-		s.fill(node)
+	isOffered := node.Reservation == nil && s.HasRoom(node)
+	s.beat.begin(isOffered)
+	if isOffered {
+		s.allocateOnNode(node)
+	} else if node.Reservation != nil {
+		s.allocateFromReservation(node)
 	}
-	return s.outcome
+	return s.beat.end()
 }
 
-// fill offers a node again and again, until no one takes it or a cap is reached.
-// A proposal counts toward the caps even if its commit fails.
-func (s *Scheduler) fill(node *cluster.Node) {
+// allocateOnNode is CapacityScheduler.allocateContainersToNode. It offers a node again and again, until no app
+// takes it or a cap of CapacityScheduler.canAllocateMore is reached. A proposal counts even if its commit fails.
+func (s *Scheduler) allocateOnNode(node *cluster.Node) {
 	options := &s.tree.Options
 	proposals, offSwitch, failures := 0, 0, 0
 	for s.HasRoom(node) {
 		o := offer{node: node, partition: node.Partition}
-		if !s.offerTree(&o) {
-			if o.borrowing = s.sim.Plan.Partitions[node.Partition].Lends; !o.borrowing || !s.offerTree(&o) {
+		if !s.assignContainers(&o) {
+			o.ignoreExclusivity = s.sim.Plan.Partitions[node.Partition].Lends
+			if !o.ignoreExclusivity || !s.assignContainers(&o) {
 				return
 			}
 		}
 		if !s.commit(&o) {
 			failures++
 		}
-		if proposals++; o.closeness == yarn.OffRack {
+		proposals++
+		if o.closeness == yarn.OffRack {
 			offSwitch++
 		}
-		if o.reserve || !options.MultipleAssignments || offSwitch >= options.MaxOffSwitch ||
-			options.MaxAssignments != -1 && proposals >= options.MaxAssignments || failures >= maxFailedCommits {
+		isAtCap := offSwitch >= options.MaxOffSwitch || options.MaxAssignments != -1 && proposals >= options.MaxAssignments
+		if o.reserve || !options.MultipleAssignments || isAtCap || failures >= maxFailedCommits {
 			return
 		}
 	}
@@ -57,33 +59,33 @@ func (s *Scheduler) fill(node *cluster.Node) {
 // assignments, would propose the same container for ever.
 const maxFailedCommits = 1000
 
-// retryReservation is the whole beat of a reserved node. A reservation was
+// allocateFromReservation is the whole beat of a reserved node. A reservation was
 // charged when it was made, so no limit is checked again.
-func (s *Scheduler) retryReservation(node *cluster.Node) {
+func (s *Scheduler) allocateFromReservation(node *cluster.Node) {
 	c := node.Reservation
 	if c.Ask.Pending == 0 {
 		s.sim.Unreserve(node)
 		return
 	}
-	s.countMissed(c.Ask)
+	s.countMissedOpportunity(c.Ask)
 	a, fits := s.apps[c.App.Index], s.calc.Fits(c.Size, &node.Free)
-	var victims []*cluster.Container
+	var toKill []*cluster.Container
 	if !fits {
-		victims = s.victimsFor(a.leaf, c.Ask, node)
+		toKill = s.containersToKill(a.leaf, c.Ask, node)
 	}
-	if node.Draining || !fits && victims == nil || s.isStalled(c) {
+	if node.Draining || !fits && toKill == nil || s.isBlockedByConstraint(c) {
 		s.Repeat(node, 1)
 		return
 	}
 	a.dropReservation(c)
-	s.sim.Allocate(c.Ask, node).ShortNamed = s.tree.HasNamesake(a.leaf.conf)
-	s.evict(victims, a.leaf)
-	s.granted(a, c)
+	s.sim.Allocate(c.Ask, node).ShortNamed = s.tree.IsAmbiguous(a.leaf.conf)
+	s.killForProposal(toKill, a.leaf)
+	s.containerAllocated(a, c)
 }
 
 // Repeat implements sim.Scheduler.
 func (s *Scheduler) Repeat(node *cluster.Node, times int64) {
-	if !node.Draining && !s.isStalled(node.Reservation) {
+	if !node.Draining && !s.isBlockedByConstraint(node.Reservation) {
 		node.Reservation.Ask.Counters.ReReservations += times
 	}
 }

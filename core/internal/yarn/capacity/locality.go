@@ -3,70 +3,81 @@ package capacity
 import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/report"
 )
 
-// count raises one of an ask's tallies. No threshold exceeds the number of
+// countOffer raises one of an ask's tallies. No threshold exceeds the number of
 // nodes, so a tally stops just above that, and beats then cease to stir it.
-func (s *Scheduler) count(tally *int64) {
-	if *tally <= int64(len(s.sim.Nodes)) {
-		*tally++
-		s.outcome.CounterMoved = true
-		s.bePatient(int64(len(s.sim.Nodes)) + 1)
+func (s *Scheduler) countOffer(counter *int64) {
+	if *counter <= int64(len(s.sim.Nodes)) {
+		*counter++
+		s.beat.stateChanged()
+		s.beat.mayChangeWithin(int64(len(s.sim.Nodes)) + 1)
 	}
 }
 
-func (s *Scheduler) countMissed(ask *cluster.Ask) {
+func (s *Scheduler) countMissedOpportunity(ask *cluster.Ask) {
 	if ask.Spec.Locality != nil {
-		s.particulars++
-		s.count(&ask.Counters.Missed)
+		s.beat.dependsOnLocation()
+		s.countOffer(&ask.Counters.Missed)
 	}
 }
 
-// resetMissed acts on a proposal, whether or not its commit will succeed.
-func (s *Scheduler) resetMissed(o *offer) {
-	tally := o.ask.Counters
+// resetMissedOpportunities acts on a proposal, whether or not its commit will succeed.
+func (s *Scheduler) resetMissedOpportunities(o *offer) {
+	counters := o.ask.Counters
 	if o.closeness == yarn.OnHost || o.closeness == yarn.OnRack && s.tree.Options.RackLocalityReset {
-		tally.Missed = 0
+		counters.Missed = 0
 	}
 	if o.partition == 0 {
-		tally.MissedAtHome = 0
+		counters.MissedAtHome = 0
 	}
-	if tally != o.ask.Counters {
-		o.ask.Counters, s.outcome.CounterMoved = tally, true
+	if counters != o.ask.Counters {
+		o.ask.Counters = counters
+		s.beat.stateChanged()
 	}
 }
 
-// hasWaitedToBorrow counts an offer to an unlabelled ask, which may borrow once
+// hasWaitedForDefaultPartition counts an offer to an unlabelled ask, which may borrow once
 // it has had as many as there are nodes.
-func (s *Scheduler) hasWaitedToBorrow(ask *cluster.Ask, borrowing bool) bool {
-	if ask.Partition == 0 && len(s.lenders) > 0 {
-		s.count(&ask.Counters.MissedAtHome)
+func (s *Scheduler) hasWaitedForDefaultPartition(ask *cluster.Ask, ignoreExclusivity bool) bool {
+	if ask.Partition == 0 && len(s.nonExclusive) > 0 {
+		s.countOffer(&ask.Counters.MissedAtHome)
 	}
-	return !borrowing || ask.Counters.MissedAtHome >= int64(s.sim.NodeCount)
+	return !ignoreExclusivity || ask.Counters.MissedAtHome >= int64(s.sim.NodeCount)
 }
 
-// acceptsCloseness reports whether the ask has missed enough offers to settle
-// for this one. The wait for any node can be the shorter of the two, and a node
-// in a wanted rack is then taken as if it were in none.
-func (s *Scheduler) acceptsCloseness(ask *cluster.Ask, c *yarn.Closeness) bool {
-	if ask.Spec.Locality == nil || *c == yarn.OnHost || *c == yarn.OnRack && ask.Counters.Missed > s.rackDelay() {
+// checkLocality is delay scheduling, as in RegularContainerAllocator.canAssign. It reports whether the ask
+// has missed enough offers to settle for this node. The wait for any node can be shorter than the wait for
+// a rack, and a node in a wanted rack then counts as off-switch. A refusal sets why, unless that is nil.
+func (s *Scheduler) checkLocality(ask *cluster.Ask, closeness *yarn.Closeness, why *sim.Refusal) bool {
+	if ask.Spec.Locality == nil || *closeness == yarn.OnHost {
 		return true
 	}
-	*c = yarn.OffRack
-	return ask.Counters.Missed > s.offRackDelay(ask)
+	missed := ask.Counters.Missed
+	if *closeness == yarn.OnRack && missed > s.nodeLocalityDelay() {
+		return true
+	}
+	*closeness = yarn.OffRack
+	delay := s.offSwitchDelay(ask)
+	if missed <= delay && why != nil {
+		*why = sim.Refusal{Code: report.LocalityDelay, Count: missed, CountLimit: delay}
+	}
+	return missed > delay
 }
 
-func (s *Scheduler) rackDelay() int64 {
+func (s *Scheduler) nodeLocalityDelay() int64 {
 	return int64(min(s.sim.NodeCount, s.tree.Options.NodeLocalityDelay))
 }
 
-func (s *Scheduler) offRackDelay(ask *cluster.Ask) int64 {
+func (s *Scheduler) offSwitchDelay(ask *cluster.Ask) int64 {
 	options, nodes := &s.tree.Options, s.sim.NodeCount
 	if options.RackLocalityDelay > -1 {
 		return int64(min(nodes, options.NodeLocalityDelay+options.RackLocalityDelay))
 	}
 	// The more of the cluster an ask names, and the more it has pending, the longer it waits.
 	places := len(ask.Spec.Locality.Hosts) + len(ask.Spec.Locality.Racks)
-	breadth := min(float32(places)/float32(nodes), 1)
-	return int64(min(float32(nodes), float32(float32(ask.Pending)*breadth)))
+	waitFactor := min(float32(places)/float32(nodes), 1)
+	return int64(min(float32(nodes), float32(float32(ask.Pending)*waitFactor)))
 }

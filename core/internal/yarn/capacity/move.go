@@ -10,7 +10,7 @@ import (
 // queue's limits, but gets no more until it fits under that queue's AM limits.
 // The move is made in the name of the app's user, and creates no queue.
 func (s *Scheduler) Move(simApp *cluster.App, name string) error {
-	a, conf := s.apps[simApp.Index], s.tree.Find(s.insidePlan(name))
+	a, conf := s.apps[simApp.Index], s.tree.Find(s.defaultReservationQueue(name))
 	to, refusal := s.asLeaf(conf, name)
 	if refusal == nil {
 		refusal = s.checkACL(&s.sim.Plan.Users[a.Spec.User], conf.Path)
@@ -18,30 +18,30 @@ func (s *Scheduler) Move(simApp *cluster.App, name string) error {
 	if refusal != nil {
 		return refusal
 	}
-	for _, partition := range a.partitions {
+	for _, partition := range a.askedPartitions {
 		if !conf.Quotas[partition].Accessible {
 			return fmt.Errorf("it has asked for label %s, to which %s has no access", s.sim.Plan.Partitions[partition].Label, conf.Path)
 		}
 	}
-	return s.transfer(a, to)
+	return s.moveApp(a, to)
 }
 
-// transfer is the scheduler's own part of a move, which is all that the plan follower's go through.
-func (s *Scheduler) transfer(a *app, to *queue) error {
-	if refusal := s.admits(to, a.Spec.User); refusal != nil {
+// moveApp is the scheduler's own part of a move, which is all that the plan follower's go through.
+func (s *Scheduler) moveApp(a *app, to *queue) error {
+	if refusal := s.validateSubmitToLeaf(to, a.Spec.User); refusal != nil {
 		return refusal
 	}
 
 	s.markAppStale(a)
-	s.sim.Move(a.App, to.books)
-	before, after := a.user, s.joinUser(to, a.Spec.User)
+	s.sim.Move(a.App, to.state)
+	before, after := a.user, s.getOrAddUser(to, a.Spec.User)
 	for _, c := range append(a.HashedContainers(), a.Reservations()...) {
-		s.charge(before, c, -1)
-		s.charge(after, c, 1)
+		s.updateUserUsage(before, c, -1)
+		s.updateUserUsage(after, c, 1)
 		c.ShortNamed = false
 	}
 	s.removeFromLeaf(a)
-	a.leaf, a.runnable = to, a.runnable && !a.seemsParked
+	a.leaf, a.runnable = to, a.runnable && !a.wronglyNonRunnable
 	s.addToLeaf(a)
 	s.markAppStale(a)
 	s.stopsAsking(a, before)

@@ -1,7 +1,6 @@
 package capacity
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
@@ -11,8 +10,8 @@ import (
 func (s *Scheduler) Counted() int { return s.calc.Counted() }
 
 // Claim implements hooks.Scheduler. A queue weighs its percentage of its parent.
-func (s *Scheduler) Claim(books *cluster.Queue, partition int) (weight float64, priority int) {
-	q := s.queues[books.Path]
+func (s *Scheduler) Claim(state *cluster.Queue, partition int) (weight float64, priority int) {
+	q := s.queues[state.Path]
 	if q == nil {
 		return 0, 0
 	}
@@ -28,76 +27,68 @@ func (s *Scheduler) UserWeight(leaf *cluster.Queue, name string) float64 {
 }
 
 // Reshared implements hooks.Scheduler.
-func (s *Scheduler) Reshared() { s.root.walk((*queue).resetRankings) }
+func (s *Scheduler) Reshared() { s.root.walk((*queue).resetChildOrder) }
 
 func (s *Scheduler) byUserShare(apps []*app, partition int) []*app {
 	return hooks.ByUserShare(s.sim.Hooks, apps, partition, func(a *app) *cluster.App { return a.App })
 }
 
-// steer is the end of offerApp under a placement plugin, for an ask that the
+// placeByPlugin is the end of assignToApp under a placement plugin, for an ask that the
 // limits allow. Where the plugin has nothing to choose from, it is not decisive,
 // and the scheduler goes on to reserve the node as it would.
-func (s *Scheduler) steer(a *app, ask *cluster.Ask, o *offer, headroom, excess *resource.Vector) (result answer, decisive bool) {
+func (s *Scheduler) placeByPlugin(a *app, ask *cluster.Ask, o *offer, l *leafLimits) (placed, decided bool) {
 	if s.sim.Hooks.HasPick() {
 		if o.candidates != nil {
-			s.nominate(a, ask, o, headroom, excess)
+			s.addCandidate(a, ask, o, l)
 		}
-		return declined, o.candidates != nil
+		return false, o.candidates != nil
 	}
 	anywhere := s.sim.Hooks.SomeLegalNode(ask, o.partition)
 	if anywhere == nil {
-		return declined, false
+		return false, false
 	}
 	// What the limits say is the same on every node where the ask fits.
 	trial := *o
 	trial.node, trial.proposal = anywhere, proposal{app: a, ask: ask, closeness: yarn.OffRack}
-	if !s.fitOnNode(&trial, headroom, excess) {
-		return declined, true
+	if !s.fitOnNode(&trial, l) {
+		return false, true
 	}
-	if s.wouldCommit(&trial) {
-		if trial.node = s.sim.Hooks.Place(ask, o.partition, &s.outcome); trial.node == nil {
-			return declined, true
+	if s.accepts(&trial) {
+		if trial.node = s.sim.Hooks.Place(ask, o.partition, s.beat.forPlugins()); trial.node == nil {
+			return false, true
 		}
 		trial.closeness = yarn.ClosenessOf(ask, trial.node)
 	}
 	*o = trial
-	return proposed, true
+	return true, true
 }
 
-func (s *Scheduler) wouldCommit(o *offer) bool {
-	var freed resource.Vector
-	if o.trade != nil {
-		freed = *o.trade.Reservation.Size
-	}
-	return s.withinUserLimit(o, &freed) && s.exceededMaximum(o, &freed) == nil
-}
-
-// nominate lists an ask for the plugin to pick, if it could start on the node now.
-func (s *Scheduler) nominate(a *app, ask *cluster.Ask, o *offer, headroom, excess *resource.Vector) {
+// addCandidate lists an ask for the plugin to pick, if it could start on the node now.
+func (s *Scheduler) addCandidate(a *app, ask *cluster.Ask, o *offer, l *leafLimits) {
 	if len(*o.candidates) == hooks.MaxCandidates || !s.sim.Hooks.MayRun(ask.Size, o.node) {
 		return
 	}
 	trial := *o
 	trial.proposal = proposal{app: a, ask: ask, closeness: yarn.ClosenessOf(ask, o.node)}
-	if s.fitOnNode(&trial, headroom, excess) && s.wouldCommit(&trial) {
+	if s.fitOnNode(&trial, l) && s.accepts(&trial) {
 		*o.candidates = append(*o.candidates, trial.proposal)
 	}
 }
 
-// offerByPick is offerTree under a plugin that picks. A first descent, which no
+// assignByPlugin is assignContainers under a plugin that picks. A first descent, which no
 // app ends, finds the candidates. With none, the scheduler's own may reserve the node.
-func (s *Scheduler) offerByPick(o *offer) bool {
+func (s *Scheduler) assignByPlugin(o *offer) bool {
 	var candidates []proposal
-	survey := *o
-	survey.candidates = &candidates
-	if s.offerRoot(&survey); len(candidates) == 0 {
-		return s.offerRoot(o)
+	search := *o
+	search.candidates = &candidates
+	if s.assignToRoot(&search); len(candidates) == 0 {
+		return s.assignToRoot(o)
 	}
 	asks := make([]*cluster.Ask, len(candidates))
 	for i := range candidates {
 		asks[i] = candidates[i].ask
 	}
-	picked := s.sim.Hooks.Pick(o.node, asks, &s.outcome)
+	picked := s.sim.Hooks.Pick(o.node, asks, s.beat.forPlugins())
 	if picked >= 0 {
 		o.proposal = candidates[picked]
 	}

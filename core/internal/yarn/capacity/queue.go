@@ -11,16 +11,16 @@ import (
 
 // queue joins a queue's settings and books to the scheduler's own state for it.
 type queue struct {
-	rebuff rebuff
+	refusal refusalCache
 
 	conf     *config.Queue
-	books    *cluster.Queue
+	state    *cluster.Queue
 	parent   *queue
 	children []*queue
 	// position is the queue's place among its siblings, which breaks ties.
 	position int
-	// lanes has one entry for each partition.
-	lanes []lane
+	// partitions has one entry for each partition.
+	partitions []partitionState
 	// slots counts the apps here and below that max-parallel-apps lets run.
 	slots yarn.AppCounts[*app]
 
@@ -31,11 +31,14 @@ type queue struct {
 	leafUsers
 }
 
-// lane is a queue's state on one partition.
-type lane struct {
-	ranking
-	// withheld is what siblings with blocked asks kept from the queue at its last offer.
-	withheld resource.Vector
+// partitionState is a queue's state on one partition.
+type partitionState struct {
+	childOrder
+	// blockedHeadroom is what siblings with blocked asks kept from the queue at its last offer.
+	blockedHeadroom resource.Vector
+
+	// leakedPending is what YARN goes on counting as pending, though it was allocated.
+	leakedPending resource.Vector
 
 	killable killable
 
@@ -43,7 +46,7 @@ type lane struct {
 	// amBase and amUserShare are what the AM limits were last worked out from.
 	amBase      resource.Vector
 	amUserShare float32
-	userLane
+	partitionUsers
 }
 
 func (q *queue) walk(visit func(*queue)) {
@@ -53,21 +56,21 @@ func (q *queue) walk(visit func(*queue)) {
 	}
 }
 
-// mirrorTree follows a change to the shape or the settings of the hierarchy.
+// syncTree follows a change to the shape or the settings of the hierarchy.
 // The quotas follow in applyQuotas.
-func (s *Scheduler) mirrorTree() { s.root = s.mirror(s.tree.Root, nil) }
+func (s *Scheduler) syncTree() { s.root = s.syncQueue(s.tree.Root, nil) }
 
-func (s *Scheduler) mirror(conf *config.Queue, parent *queue) *queue {
+func (s *Scheduler) syncQueue(conf *config.Queue, parent *queue) *queue {
 	q := s.queues[conf.Path]
 	if q == nil {
-		q = &queue{parent: parent, lanes: make([]lane, len(conf.Quotas)), leafUsers: newLeafUsers()}
+		q = &queue{parent: parent, partitions: make([]partitionState, len(conf.Quotas)), leafUsers: newLeafUsers()}
 		s.queues[conf.Path] = q
 	}
-	var parentBooks *cluster.Queue
+	var parentState *cluster.Queue
 	if parent != nil {
-		parentBooks = parent.books
+		parentState = parent.state
 	}
-	q.conf, q.books = conf, s.sim.OpenQueue(parentBooks, conf.Path, conf.Leaf)
+	q.conf, q.state = conf, s.sim.OpenQueue(parentState, conf.Path, conf.Leaf)
 
 	before := q.children
 	for _, child := range before {
@@ -75,27 +78,27 @@ func (s *Scheduler) mirror(conf *config.Queue, parent *queue) *queue {
 	}
 	q.children = make([]*queue, len(conf.Children))
 	for i, child := range conf.Children {
-		q.children[i] = s.mirror(child, q)
+		q.children[i] = s.syncQueue(child, q)
 		q.children[i].position = i
 	}
 	for _, child := range before {
-		if child.position < 0 && !s.strand(child) {
-			s.sim.CloseQueue(child.books)
+		if child.position < 0 && !s.keepRemovedQueue(child) {
+			s.sim.CloseQueue(child.state)
 			child.walk(func(gone *queue) { delete(s.queues, gone.conf.Path) })
 		}
 	}
-	q.resetRankings()
+	q.resetChildOrder()
 	slices.SortFunc(q.active, q.compareApps)
 	slices.SortFunc(q.asking, q.compareApps)
-	s.reweighUsers(q)
+	s.updateUserWeights(q)
 	return q
 }
 
 // publishQuotas puts q's quotas in its books, and its rank up for review.
 func (s *Scheduler) publishQuotas(q *queue) {
-	for partition := range q.lanes {
+	for partition := range q.partitions {
 		quota := &q.conf.Quotas[partition]
-		s.sim.SetQuota(q.books, partition, &quota.Min, &quota.Max)
+		s.sim.SetQuota(q.state, partition, &quota.Min, &quota.Max)
 		s.markStale(q, partition)
 	}
 }
@@ -105,22 +108,26 @@ func (s *Scheduler) publishQuotas(q *queue) {
 func (s *Scheduler) applyQuotas(q *queue, limit resource.Vector) {
 	s.publishQuotas(q)
 	for _, child := range q.children {
-		var spare, childLimit resource.Vector
-		s.findSpare(&spare, q, 0, &limit)
-		s.findLimit(&childLimit, child, 0, &spare)
+		var available, childLimit resource.Vector
+		s.findAvailable(&available, q, 0, &limit)
+		s.findChildLimit(&childLimit, child, 0, &available)
 		s.applyQuotas(child, childLimit)
 	}
 	if !q.conf.Leaf {
 		return
 	}
-	s.noteCurrentLimit(q, &limit)
-	s.recountUsageRatios(q)
-	s.activate(q)
-	q.version++
+	s.setCurrentLimit(q, &limit)
+	s.updateUsageRatios(q)
+	s.activateApplications(q)
+	q.usersVersion++
 	for _, a := range q.active {
 		a.headroomFrom = q
 	}
 	if len(q.active) > 0 {
-		s.sharedUserLimit(q, 0, false)
+		s.userLimit(q, 0, false)
 	}
+}
+
+func (q *queue) hasPending(partition int) bool {
+	return q.state.Usage[partition].Pending[resource.Memory] > 0 || q.partitions[partition].leakedPending[resource.Memory] > 0
 }

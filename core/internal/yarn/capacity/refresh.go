@@ -31,22 +31,22 @@ func (e *RefreshError) Error() string {
 func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 	var findings finding.List
 	before, p := s.tree, s.accepted.Overlay(change.Config, &findings)
-	next, reach := before.Reload(p, load{s})
-	s.switchTo(next, reach)
+	next, reach := before.Reload(p, leafLoad{s})
+	s.switchTree(next, reach)
 	if reach != config.Complete {
 		if reach != config.NotStarted {
-			s.switchTo(s.tree.Undo(load{s}))
+			s.switchTree(s.tree.Undo(leafLoad{s}))
 		}
-		return s.refusal(before, &findings)
+		return s.refreshError(before, &findings)
 	}
 	if s.tree.FinishReload(p); findings.Failed() {
-		return s.refusal(before, &findings)
+		return s.refreshError(before, &findings)
 	}
 	monitor := preemption.ReadOptions(p, s.tree.Options.Preempts)
 	if findings.Failed() {
 		if !before.Options.Preempts {
 			s.tree.Options.Preempts = false
-			return s.refusal(before, &findings)
+			return s.refreshError(before, &findings)
 		}
 		// A monitor that is already running finds the fault only at its rounds, each of which then fails.
 		monitor = preemption.Options{Lazy: monitor.Lazy}
@@ -62,11 +62,11 @@ func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 	s.accepted = p
 	s.setPreemption(monitor)
 	s.setAutoQueueMonitors()
-	s.unparkAll()
+	s.updateRunnabilityOnReload()
 	return nil
 }
 
-func (s *Scheduler) refusal(before *config.Tree, findings *finding.List) error {
+func (s *Scheduler) refreshError(before *config.Tree, findings *finding.List) error {
 	refusal := &RefreshError{}
 	for _, f := range findings.All() {
 		if f.Severity == report.Error {
@@ -79,38 +79,38 @@ func (s *Scheduler) refusal(before *config.Tree, findings *finding.List) error {
 	return refusal
 }
 
-// switchTo follows a refresh as far as it got.
-func (s *Scheduler) switchTo(tree *config.Tree, reach config.Reach) {
+// switchTree follows a refresh as far as it got.
+func (s *Scheduler) switchTree(tree *config.Tree, reach config.Progress) {
 	if reach < config.SomeQueues {
 		return
 	}
 	// Each leaf that it reached has a new ordering policy, which does not know whose places were out of date.
 	s.root.walk(func(q *queue) {
-		if next := tree.Find(q.conf.Path); next != nil && next.Readings == q.conf.Readings {
+		if next := tree.Find(q.conf.Path); next != nil && next.SetupCount == q.conf.SetupCount {
 			return
 		}
-		for _, a := range q.resized {
-			a.isResized = false
+		for _, a := range q.toReorder {
+			a.needsReorder = false
 		}
-		q.resized = nil
+		q.toReorder = nil
 	})
 	s.tree = tree
-	if s.mirrorTree(); reach == config.SomeQueues {
+	if s.syncTree(); reach == config.SomeQueues {
 		s.root.walk(s.publishQuotas)
 	} else {
 		s.applyQuotas(s.root, s.sim.Total)
 	}
 }
 
-// strand deals with a queue that a refresh has removed, which YARN allows even
+// keepRemovedQueue deals with a queue that a refresh has removed, which YARN allows even
 // with apps in it if the same refresh stops it. They keep their containers, and
 // get no more. It reports whether there are any.
-func (s *Scheduler) strand(gone *queue) (hasApps bool) {
+func (s *Scheduler) keepRemovedQueue(gone *queue) (hasApps bool) {
 	gone.walk(func(q *queue) { hasApps = hasApps || q.appCount() > 0 })
 	// The books also cover queues below that were stranded earlier.
-	for i := range gone.books.Usage {
-		book := &gone.books.Usage[i]
-		hasApps = hasApps || !book.Used.IsZero() || !book.Pending.IsZero()
+	for i := range gone.state.Usage {
+		usage := &gone.state.Usage[i]
+		hasApps = hasApps || !usage.Used.IsZero() || !usage.Pending.IsZero()
 	}
 	if !hasApps {
 		return false
@@ -121,6 +121,6 @@ func (s *Scheduler) strand(gone *queue) (hasApps bool) {
 		}
 		s.publishQuotas(q)
 	})
-	s.sim.StrandQueue(gone.books)
+	s.sim.StrandQueue(gone.state)
 	return true
 }

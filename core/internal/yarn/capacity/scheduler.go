@@ -1,8 +1,17 @@
 // Package capacity is the twin of YARN's CapacityScheduler.
 //
-// A heartbeat offers a node down the queue tree (heartbeat.go, descent.go), the
-// first app that the limits allow makes a proposal (placement.go), and a commit
-// checks it again and books it (commit.go).
+// A heartbeat (heartbeat.go) offers a node down the queue tree (assign.go), in the order of queueorder.go and
+// apporder.go. Each app goes through one chain of checks (checks.go), whose rules are in queuelimit.go and
+// userlimit.go. The first app that passes proposes a container or a reservation (allocator.go, locality.go),
+// and a commit checks the proposal again and applies it (commit.go). To explain why an app waits, why.go makes a
+// dry run of the same checks.
+//
+// Before that, an app must be admitted (admission.go), become runnable (parallelapps.go) and become active (amlimit.go).
+//
+// Only skipping.go and refusalcache.go know how heartbeats are skipped. They change no decision.
+//
+// The packages below this one read the configuration (config), map apps to queues (placement),
+// choose containers to preempt (preemption), and turn a reason into arithmetic and fixes (diagnose).
 package capacity
 
 import (
@@ -12,7 +21,6 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/preemption"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
-	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
@@ -29,21 +37,19 @@ type Scheduler struct {
 	// apps parallels the Sim's, and holds the live ones.
 	apps     []*app
 	liveApps int
-	// byUser holds, for each user, what max-parallel-apps needs.
-	byUser map[int]*yarn.AppCounts[*app]
-	// lenders lists the non-exclusive partitions.
-	lenders []int
+	// slotsByUser holds, for each user, what max-parallel-apps needs.
+	slotsByUser map[int]*yarn.AppCounts[*app]
+	// nonExclusive lists the non-exclusive partitions.
+	nonExclusive []int
 
 	monitor preemption.Monitor
 	// killableByNode is nil until lazy preemption first condemns a container.
 	killableByNode map[int]*killable
-	// counted holds the killable containers that their queues count.
-	counted map[*cluster.Container]bool
+	// killableInQueues holds the killable containers that their queues count.
+	killableInQueues map[*cluster.Container]bool
 
-	// outcome is that of the beat in progress.
-	outcome heartbeat.Outcome
-	// particulars counts the checks whose answer depended on time, or on more of a node than its room.
-	particulars int64
+	// beat takes the rules' notes on the heartbeat in progress.
+	beat beatNotes
 }
 
 // The periodic tasks, in the order in which they run when they fall due together.
@@ -60,16 +66,16 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	if tree == nil {
 		return nil
 	}
-	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, byUser: map[int]*yarn.AppCounts[*app]{}}
+	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, slotsByUser: map[int]*yarn.AppCounts[*app]{}}
 	for i, partition := range s.Plan.Partitions {
 		if partition.Lends {
-			cs.lenders = append(cs.lenders, i)
+			cs.nonExclusive = append(cs.nonExclusive, i)
 		}
 	}
 	for _, task := range []int{preemptionTask, queueExpiryTask, queueManagementTask} {
 		s.Timers.Every(task, 0)
 	}
-	cs.mirrorTree()
+	cs.syncTree()
 	cs.setPreemption(preemption.ReadOptions(p, tree.Options.Preempts))
 	cs.setAutoQueueMonitors()
 	tree.Review(p)
@@ -86,8 +92,8 @@ func (s *Scheduler) Resized() {
 func (s *Scheduler) Relabel(node *cluster.Node) {
 	for _, c := range node.HashedContainers() {
 		u := s.apps[c.App.Index].user
-		s.charge(u, c, -1)
-		s.charge(u, c, 1)
+		s.updateUserUsage(u, c, -1)
+		s.updateUserUsage(u, c, 1)
 	}
 	if node.Reservation != nil {
 		s.sim.Unreserve(node)
@@ -99,7 +105,7 @@ func (s *Scheduler) Relabel(node *cluster.Node) {
 func (s *Scheduler) Tick(task int) (waitsOnTime bool) {
 	switch task {
 	case queueExpiryTask, queueManagementTask:
-		return s.tendAutoQueues(task)
+		return s.runAutoQueuePolicy(task)
 	default:
 		return s.monitor.Round(s.sim, s.tree, s)
 	}
@@ -107,7 +113,7 @@ func (s *Scheduler) Tick(task int) (waitsOnTime bool) {
 
 // AMLimit implements sim.Scheduler.
 func (s *Scheduler) AMLimit(q *cluster.Queue, partition int) resource.Vector {
-	return s.queues[q.Path].lanes[partition].amLimit
+	return s.queues[q.Path].partitions[partition].amLimit
 }
 
 func (s *Scheduler) minAllocation() *resource.Vector { return &s.tree.Settings.MinAllocation }

@@ -13,43 +13,35 @@ type cachedLimit struct {
 	version int64
 }
 
-func (q *queue) cachedLimit(partition int, borrowing bool) *cachedLimit {
-	if borrowing {
-		return &q.lanes[partition].borrowed
+func (q *queue) cachedLimit(partition int, ignoreExclusivity bool) *cachedLimit {
+	if ignoreExclusivity {
+		return &q.partitions[partition].nonExclusiveUserLimit
 	}
-	return &q.lanes[partition].own
+	return &q.partitions[partition].userLimit
 }
 
-// sharedUserLimit is the limit of a user of weight 1, from the cache if it can be.
-func (s *Scheduler) sharedUserLimit(q *queue, partition int, borrowing bool) *resource.Vector {
-	cached := q.cachedLimit(partition, borrowing)
-	if cached.version != q.version {
-		cached.limit, cached.version = s.workOutUserLimit(q, partition, borrowing, false), q.version
-		q.seenWaitingUsers = q.waitingUsers
+// userLimit is the limit of a user of weight 1, from the cache if it can be.
+func (s *Scheduler) userLimit(q *queue, partition int, ignoreExclusivity bool) *resource.Vector {
+	cached := q.cachedLimit(partition, ignoreExclusivity)
+	if cached.version != q.usersVersion {
+		cached.limit, cached.version = s.computeUserLimit(q, partition, ignoreExclusivity, false), q.usersVersion
+		q.cachedPendingOnlyUsers = q.pendingOnlyUsers
 	}
 	return &cached.limit
 }
 
-// peekUserLimit is sharedUserLimit for an onlooker, who must leave the cache alone.
-func (s *Scheduler) peekUserLimit(q *queue, partition int) resource.Vector {
-	if cached := q.cachedLimit(partition, false); cached.version == q.version {
-		return cached.limit
-	}
-	return s.workOutUserLimit(q, partition, false, false)
-}
-
-// workOutUserLimit divides the leaf between the sharing users or, for
+// computeUserLimit divides the leaf between the sharing users or, for
 // preemption, between all. A user's part is at least minimum-user-limit-percent
 // of the leaf's current size, and at most user-limit-factor times its guarantee.
-func (s *Scheduler) workOutUserLimit(q *queue, partition int, borrowing, amongAll bool) resource.Vector {
-	equalPart, floor, ceiling := s.userLimitTerms(q, partition, borrowing, amongAll)
+func (s *Scheduler) computeUserLimit(q *queue, partition int, ignoreExclusivity, forAllUsers bool) resource.Vector {
+	equalPart, floor, ceiling := s.userLimitTerms(q, partition, ignoreExclusivity, forAllUsers)
 	total := &s.sim.Partitions[partition]
 	return s.calc.RoundUp(s.calc.Lesser(total, s.calc.Greater(total, &equalPart, &floor), &ceiling), s.minAllocation())
 }
 
-func (s *Scheduler) userLimitTerms(q *queue, partition int, borrowing, amongAll bool) (equalPart, floor, ceiling resource.Vector) {
+func (s *Scheduler) userLimitTerms(q *queue, partition int, ignoreExclusivity, forAllUsers bool) (equalPart, floor, ceiling resource.Vector) {
 	calc, step := s.calc, s.minAllocation()
-	total, quota, own := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.lanes[partition]
+	total, quota, own := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.partitions[partition]
 
 	guarantee := calc.Greater(total, &quota.Min, step)
 	size := calc.ScaleUp(total, float64(own.usageRatio), step)
@@ -59,16 +51,16 @@ func (s *Scheduler) userLimitTerms(q *queue, partition int, borrowing, amongAll 
 		size.Add(step)
 	}
 
-	pool, weight := resource.Sum(own.sharingUsed, *step), q.sharingWeight
-	if amongAll {
-		pool, weight = size, sumWeights(&q.present)
+	pool, weight := resource.Sum(own.activeUsersUsed, *step), q.activeUsersWeight
+	if forAllUsers {
+		pool, weight = size, sumWeights(&q.allUsers)
 	}
 	equalPart = calc.SplitUp(&pool, weight)
 	floor = yarn.Scale(&size, float64(q.conf.UserLimitPercent))
 	floor = calc.DivideUp(&floor, 100)
 
 	switch {
-	case borrowing:
+	case ignoreExclusivity:
 		ceiling = *total
 	case q.conf.UserLimitFactor == -1 || quota.Min.IsZero():
 		ceiling = calc.RoundDown(&quota.Max, step)
@@ -78,37 +70,65 @@ func (s *Scheduler) userLimitTerms(q *queue, partition int, borrowing, amongAll 
 	return equalPart, floor, ceiling
 }
 
-// weighted gives one user's limit from the shared one.
-func (s *Scheduler) weighted(shared *resource.Vector, u *user) resource.Vector {
+// weightedUserLimit gives one user's limit from the shared one.
+func (s *Scheduler) weightedUserLimit(userLimit *resource.Vector, u *user) resource.Vector {
 	if u.weight == 1 {
-		return *shared
+		return *userLimit
 	}
-	return s.calc.ScaleDown(shared, float64(u.weight), s.minAllocation())
+	return s.calc.ScaleDown(userLimit, float64(u.weight), s.minAllocation())
 }
 
-// underUserLimit compares what the user already holds, without the ask, so a
-// user can end up one container over. An app that would be under the limit
-// without its reservations passes too, and must then give up excess of them.
-func (s *Scheduler) underUserLimit(a *app, partition int, shared, excess *resource.Vector, why *sim.Refusal) bool {
-	limit, used := shared, &a.user.lanes[partition].used
-	if a.user.weight != 1 {
-		limit = new(s.weighted(shared, a.user))
+// findUserLimit is AbstractLeafQueue.computeUserLimitAndSetHeadroom, for the first app of a leaf's turn.
+// A dry run reads the cached user limit if that is up to date, and never writes it.
+func (s *Scheduler) findUserLimit(l *leafLimits, o *offer) {
+	q := l.leaf
+	if !l.dryRun {
+		s.setCurrentLimit(q, l.limit)
+		l.userLimit = s.userLimit(q, o.partition, o.ignoreExclusivity)
+		return
 	}
-	if a.user.isPresent && a.user.barredAt != a.leaf.version {
+	cached := q.cachedLimit(o.partition, o.ignoreExclusivity)
+	l.userLimit = &cached.limit
+	if cached.version != q.usersVersion {
+		l.userLimit = new(s.computeUserLimit(q, o.partition, o.ignoreExclusivity, false))
+	}
+}
+
+// canAssignToUser is AbstractLeafQueue.canAssignToUser. A user who has just been
+// refused is refused again at once, unless this app has reservations to give up.
+func (s *Scheduler) canAssignToUser(a *app, partition int, l *leafLimits) bool {
+	if a.user == l.refusedUser && !a.HasReservations() {
+		return false
+	}
+	return s.isWithinUserLimit(a, partition, l)
+}
+
+// isWithinUserLimit compares what the user already holds, without the ask, so a user can end up one container
+// over the limit. An app also passes if its user would be within the limit without the app's reservations.
+func (s *Scheduler) isWithinUserLimit(a *app, partition int, l *leafLimits) bool {
+	u, limit := a.user, l.userLimit
+	if u.weight != 1 {
+		limit = new(s.weightedUserLimit(limit, u))
+	}
+	used := &u.partitions[partition].used
+	if u.isPresent && u.refusedAtVersion != a.leaf.usersVersion {
 		if s.compare(used, limit) <= 0 {
+			l.mustUnreserve = resource.Vector{}
 			return true
 		}
 		// YARN looks at the default partition here, whichever is on offer.
-		unreserved := resource.Diff(a.user.lanes[0].used, a.reserved[0])
+		unreserved := resource.Diff(u.partitions[0].used, a.reserved[0])
 		if s.tree.Options.ContinueLooking && s.compare(&unreserved, limit) <= 0 {
-			*excess = resource.Diff(*used, *limit)
-			if why == nil || !a.reserved[partition].IsZero() {
+			l.mustUnreserve = resource.Diff(*used, *limit)
+			// With no reservation on this partition to give up, fitOnNode refuses the app. The user limit is the reason.
+			if l.why == nil || !a.reserved[partition].IsZero() {
 				return true
 			}
 		}
 	}
-	if why != nil {
-		*why = sim.Refusal{Code: report.UserLimit, Queue: a.leaf.conf.Path, User: a.user.name, Held: *used, Limit: *limit}
+	l.refusedUser = u
+	if l.why != nil {
+		*l.why = sim.Refusal{Code: report.UserLimit, Queue: a.leaf.conf.Path, User: u.name, Held: *used, Limit: *limit}
 	}
 	return false
 }

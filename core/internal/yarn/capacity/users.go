@@ -10,29 +10,29 @@ import (
 type leafUsers struct {
 	// users has everyone who ever used the leaf, by index in the plan.
 	users map[int]*user
-	// present and sharing are in YARN's order, in which it sums their float32 figures.
-	present, sharing java.HashSet[*user]
-	sharingWeight    float32
+	// allUsers and sharing are in YARN's order, in which it sums their float32 figures.
+	allUsers, activeUsers java.HashSet[*user]
+	activeUsersWeight     float32
 
-	// askingUsers counts those with an app that has asks pending.
-	askingUsers int
-	// waitingUsers counts those whose apps are all pending. The user AM limit sees
+	// activeUserCount counts those with an app that has asks pending.
+	activeUserCount int
+	// pendingOnlyUsers counts those whose apps are all pending. The user AM limit sees
 	// that count only as it stood when a user limit was last worked out.
-	waitingUsers, seenWaitingUsers int
-	// version rises when the user limit must be worked out again.
-	version int64
+	pendingOnlyUsers, cachedPendingOnlyUsers int
+	// usersVersion rises when the user limit must be worked out again.
+	usersVersion int64
 }
 
-func newLeafUsers() leafUsers { return leafUsers{users: map[int]*user{}, version: 1} }
+func newLeafUsers() leafUsers { return leafUsers{users: map[int]*user{}, usersVersion: 1} }
 
-// userLane is what a leaf knows of its users on one partition.
-type userLane struct {
-	// sharingUsed sums what the sharing users hold.
-	sharingUsed resource.Vector
+// partitionUsers is what a leaf knows of its users on one partition.
+type partitionUsers struct {
+	// activeUsersUsed sums what the sharing users hold.
+	activeUsersUsed resource.Vector
 	// usageRatio sums the users' own. It is kept by float32 increments, and drifts as YARN's does.
 	usageRatio float32
 	// These cache the user limit for the partition's own asks, for borrowers, and for preemption.
-	own, borrowed, amongAll cachedLimit
+	userLimit, nonExclusiveUserLimit, allUsersLimit cachedLimit
 }
 
 // user is one user in one leaf.
@@ -42,18 +42,18 @@ type user struct {
 	weight float32
 	// isPresent is false once the user's last app has left.
 	isPresent bool
-	// isSharing says that the user is among those between whom the leaf is divided.
-	isSharing bool
-	// barredAt is the leaf's version at which the user was refused for being absent. YARN caches that refusal.
-	barredAt int64
+	// isActive says that the user is among those between whom the leaf is divided.
+	isActive bool
+	// refusedAtVersion is the leaf's version at which the user was refused for being absent. YARN caches that refusal.
+	refusedAtVersion int64
 	// askingApps outlives the user's presence.
 	askingApps              int
 	pendingApps, activeApps int
-	lanes                   []holding
+	partitions              []userPartition
 }
 
-// holding is what a user has in a leaf on one partition.
-type holding struct {
+// userPartition is what a user has in a leaf on one partition.
+type userPartition struct {
 	used, amUsed resource.Vector
 	// amLimit is the one last applied to an app of the user's.
 	amLimit    resource.Vector
@@ -62,23 +62,23 @@ type holding struct {
 
 func (u *user) appCount() int { return u.pendingApps + u.activeApps }
 
-func (u *user) isWaiting() bool { return u.pendingApps > 0 && u.activeApps <= 0 }
+func (u *user) hasOnlyPendingApps() bool { return u.pendingApps > 0 && u.activeApps <= 0 }
 
-// joinUser returns a user of the leaf, and adds one who is not there.
-func (s *Scheduler) joinUser(q *queue, index int) *user {
+// getOrAddUser returns a user of the leaf, and adds one who is not there.
+func (s *Scheduler) getOrAddUser(q *queue, index int) *user {
 	u := q.users[index]
 	if u == nil {
-		u = &user{name: s.sim.Plan.Users[index].Name, leaf: q, lanes: make([]holding, len(q.lanes))}
+		u = &user{name: s.sim.Plan.Users[index].Name, leaf: q, partitions: make([]userPartition, len(q.partitions))}
 		q.users[index] = u
 	}
-	q.readmit(u)
+	q.addUser(u)
 	return u
 }
 
-func (q *queue) readmit(u *user) {
+func (q *queue) addUser(u *user) {
 	if !u.isPresent {
 		u.isPresent, u.weight = true, q.weightOf(u)
-		q.present.Add(java.StringHash(u.name), u)
+		q.allUsers.Add(java.StringHash(u.name), u)
 	}
 }
 
@@ -89,20 +89,20 @@ func (q *queue) weightOf(u *user) float32 {
 	return 1
 }
 
-func (q *queue) forgetUser(u *user) {
-	q.present.Remove(u)
-	q.sharing.Remove(u)
-	q.sharingWeight = sumWeights(&q.sharing)
-	u.isPresent, u.isSharing, u.pendingApps, u.activeApps = false, false, 0, 0
-	clear(u.lanes)
+func (q *queue) removeUser(u *user) {
+	q.allUsers.Remove(u)
+	q.activeUsers.Remove(u)
+	q.activeUsersWeight = sumWeights(&q.activeUsers)
+	u.isPresent, u.isActive, u.pendingApps, u.activeApps = false, false, 0, 0
+	clear(u.partitions)
 }
 
-func (s *Scheduler) reweighUsers(q *queue) {
-	for u := range q.present.All() {
+func (s *Scheduler) updateUserWeights(q *queue) {
+	for u := range q.allUsers.All() {
 		u.weight = q.weightOf(u)
 	}
-	q.sharingWeight = sumWeights(&q.sharing)
-	q.version++
+	q.activeUsersWeight = sumWeights(&q.activeUsers)
+	q.usersVersion++
 }
 
 func sumWeights(users *java.HashSet[*user]) (sum float32) {
@@ -113,13 +113,13 @@ func sumWeights(users *java.HashSet[*user]) (sum float32) {
 }
 
 func (q *queue) countApps(u *user, pending, active int) {
-	if u.isWaiting() {
-		q.waitingUsers--
+	if u.hasOnlyPendingApps() {
+		q.pendingOnlyUsers--
 	}
 	u.pendingApps += pending
 	u.activeApps += active
-	if u.isWaiting() {
-		q.waitingUsers++
+	if u.hasOnlyPendingApps() {
+		q.pendingOnlyUsers++
 	}
 }
 
@@ -127,71 +127,71 @@ func (q *queue) countApps(u *user, pending, active int) {
 // the user has any active app is not counted, then or later.
 func (s *Scheduler) startsAsking(a *app) {
 	q, u := a.leaf, a.user
-	if a.counted || u.isPresent && u.activeApps <= 0 {
+	if a.activatesUser || u.isPresent && u.activeApps <= 0 {
 		return
 	}
-	a.counted = true
+	a.activatesUser = true
 	if u.askingApps++; u.askingApps == 1 {
-		q.askingUsers++
-		q.readmit(u)
-		q.setSharing(u, true)
+		q.activeUserCount++
+		q.addUser(u)
+		q.setUserActive(u, true)
 	}
 }
 
 // stopsAsking undoes startsAsking in the leaf where u belongs.
 func (s *Scheduler) stopsAsking(a *app, u *user) {
-	if !a.counted {
+	if !a.activatesUser {
 		return
 	}
-	a.counted = false
+	a.activatesUser = false
 	if u.askingApps--; u.askingApps == 0 {
-		u.leaf.askingUsers--
-		u.leaf.setSharing(u, false)
+		u.leaf.activeUserCount--
+		u.leaf.setUserActive(u, false)
 	}
 }
 
-func (q *queue) setSharing(u *user, sharing bool) {
-	q.version++
-	if u.isSharing == sharing {
+func (q *queue) setUserActive(u *user, active bool) {
+	q.usersVersion++
+	if u.isActive == active {
 		return
 	}
 	sign := int64(-1)
-	if u.isSharing = sharing; sharing {
+	if u.isActive = active; active {
 		sign = 1
-		q.sharing.Add(java.StringHash(u.name), u)
+		q.activeUsers.Add(java.StringHash(u.name), u)
 	} else {
-		q.sharing.Remove(u)
+		q.activeUsers.Remove(u)
 	}
-	q.sharingWeight = sumWeights(&q.sharing)
-	for partition := range q.lanes {
-		q.lanes[partition].sharingUsed.AddTimes(&u.lanes[partition].used, sign)
+	q.activeUsersWeight = sumWeights(&q.activeUsers)
+	for partition := range q.partitions {
+		q.partitions[partition].activeUsersUsed.AddTimes(&u.partitions[partition].used, sign)
 	}
 }
 
-// charge adds a container or a reservation to a user's holdings, or takes it off.
-func (s *Scheduler) charge(u *user, c *cluster.Container, sign int64) {
+// updateUserUsage adds a container or a reservation to a user's holdings, or takes it off.
+func (s *Scheduler) updateUserUsage(u *user, c *cluster.Container, sign int64) {
 	q, partition := u.leaf, c.Node.Partition
-	q.readmit(u)
-	own, mine := &q.lanes[partition], &u.lanes[partition]
-	mine.used.AddTimes(c.Size, sign)
-	if u.isSharing {
-		own.sharingUsed.AddTimes(c.Size, sign)
+	q.addUser(u)
+	own, ofUser := &q.partitions[partition], &u.partitions[partition]
+	ofUser.used.AddTimes(c.Size, sign)
+	if u.isActive {
+		own.activeUsersUsed.AddTimes(c.Size, sign)
 	}
-	ratio := s.calc.Ratio(&mine.used, &s.sim.Partitions[partition])
-	own.usageRatio += ratio - mine.usageRatio
-	mine.usageRatio = ratio
-	q.version++
+	ratio := s.calc.Ratio(&ofUser.used, &s.sim.Partitions[partition])
+	own.usageRatio += ratio - ofUser.usageRatio
+	ofUser.usageRatio = ratio
+	q.usersVersion++
 	s.markPathStale(q, partition)
 }
 
-func (s *Scheduler) recountUsageRatios(q *queue) {
-	for partition := range q.lanes {
+func (s *Scheduler) updateUsageRatios(q *queue) {
+	for partition := range q.partitions {
 		var sum float32
-		for u := range q.present.All() {
-			mine := &u.lanes[partition]
-			mine.usageRatio = s.calc.Ratio(&mine.used, &s.sim.Partitions[partition])
-			sum += mine.usageRatio
+		for u := range q.allUsers.All() {
+			ofUser := &u.partitions[partition]
+			ofUser.usageRatio = s.calc.Ratio(&ofUser.used, &s.sim.Partitions[partition])
+			sum += ofUser.usageRatio
 		}
-		q.lanes[partition].usageRatio = sum
+		q.partitions[partition].usageRatio = sum
 	}
 }

@@ -22,29 +22,29 @@ func (s *Scheduler) View(census rest.Census) yarnview.SchedulerInfo {
 
 // Available implements rest.Viewer. It is nothing at all once the calculator finds the root full.
 func (s *Scheduler) Available() resource.Vector {
-	book := &s.root.books.Usage[0]
-	if s.calc.Compare(&s.sim.Total, &book.Guaranteed, &book.Used) <= 0 {
+	usage := &s.root.state.Usage[0]
+	if s.calc.Compare(&s.sim.Total, &usage.Guaranteed, &usage.Used) <= 0 {
 		return resource.Vector{}
 	}
-	return resource.Max(resource.Diff(book.Guaranteed, book.Used), resource.Vector{})
+	return resource.Max(resource.Diff(usage.Guaranteed, usage.Used), resource.Vector{})
 }
 
 func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.CapacitySchedulerQueueInfo {
-	info, count, view := q.conf.View(), census[q.books], s.viewOf
-	for partition := range q.lanes {
+	info, count, view := q.conf.View(), census[q.state], s.viewOf
+	for partition := range q.partitions {
 		s.viewPartition(&info, q, partition)
 	}
 	own := &info.Capacities.ByPartition[0]
 	info.UsedCapacity, info.AbsoluteUsedCapacity = own.UsedCapacity, own.AbsoluteUsedCapacity
 	info.MinEffectiveCapacity, info.MaxEffectiveCapacity = own.EffectiveMinResource, own.EffectiveMaxResource
-	info.ResourcesUsed, info.MaximumAllocation = view(q.books.Usage[0].Used), view(q.conf.MaxAllocation)
+	info.ResourcesUsed, info.MaximumAllocation = view(q.state.Usage[0].Used), view(q.conf.MaxAllocation)
 	info.AllocatedContainers, info.ReservedContainers, info.PendingContainers = count.Allocated, count.Reserved, count.Pending
 	if info.NumApplications = count.Started + count.Unstarted; q.conf.Stopped && info.NumApplications > 0 {
 		info.State = "DRAINING"
 	}
 	if q.conf.Leaf {
 		info.NumActiveApplications, info.NumPendingApplications, info.NumContainers = new(len(q.active)), new(len(q.pending)), &count.Anywhere
-		info.AMResourceLimit, info.UsedAMResource, info.Users = new(view(q.lanes[0].amLimit)), new(view(q.lanes[0].amUsed)), s.viewUsers(q)
+		info.AMResourceLimit, info.UsedAMResource, info.Users = new(view(q.partitions[0].amLimit)), new(view(q.partitions[0].amUsed)), s.viewUsers(q)
 		return info
 	}
 	info.Queues = &yarnview.CapacitySchedulerQueueInfoList{}
@@ -59,24 +59,24 @@ func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.CapacitySch
 }
 
 func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *queue, partition int) {
-	quota, book, lane, view := &q.conf.Quotas[partition], &q.books.Usage[partition], &q.lanes[partition], s.viewOf
+	quota, usage, own, view := &q.conf.Quotas[partition], &q.state.Usage[partition], &q.partitions[partition], s.viewOf
 	label, total := s.sim.Plan.Partitions[partition].Label, &s.sim.Partitions[partition]
-	if s.sim.Plan.Partitions[partition].Absent || !quota.Accessible && !book.Touched {
+	if s.sim.Plan.Partitions[partition].Absent || !quota.Accessible && !usage.Touched {
 		return
 	}
-	due := q.conf.ViewOn(label)
-	due.EffectiveMinResource, due.EffectiveMaxResource = view(quota.Min), view(quota.Max)
+	capacities := q.conf.ViewOn(label)
+	capacities.EffectiveMinResource, capacities.EffectiveMaxResource = view(quota.Min), view(quota.Max)
 	if q.conf.Leaf {
-		due.MaxAMLimitPercentage = config.Percent(quota.AMFraction)
+		capacities.MaxAMLimitPercentage = config.Percent(quota.AMFraction)
 	}
 	if !total.IsZero() {
-		due.UsedCapacity = config.Percent(s.usedCapacity(q, partition))
-		due.AbsoluteUsedCapacity = config.Percent(min(s.calc.Divide(total, &book.Used, total), 1))
+		capacities.UsedCapacity = config.Percent(s.usedCapacity(q, partition))
+		capacities.AbsoluteUsedCapacity = config.Percent(min(s.calc.Divide(total, &usage.Used, total), 1))
 	}
-	info.Capacities.ByPartition = append(info.Capacities.ByPartition, due)
-	held := yarnview.PartitionResourcesInfo{PartitionName: label, Used: view(book.Used), Reserved: view(book.Reserved), Pending: view(resource.Sum(book.Pending, lane.leaked))}
+	info.Capacities.ByPartition = append(info.Capacities.ByPartition, capacities)
+	held := yarnview.PartitionResourcesInfo{PartitionName: label, Used: view(usage.Used), Reserved: view(usage.Reserved), Pending: view(resource.Sum(usage.Pending, own.leakedPending))}
 	if q.conf.Leaf {
-		held.AMUsed, held.AMLimit = new(view(lane.amUsed)), new(view(lane.amLimit))
+		held.AMUsed, held.AMLimit = new(view(own.amUsed)), new(view(own.amLimit))
 	}
 	info.Resources.ByPartition = append(info.Resources.ByPartition, held)
 }
@@ -87,12 +87,12 @@ func (s *Scheduler) viewUsers(q *queue) *yarnview.UsersInfo {
 		if !u.isPresent {
 			continue
 		}
-		used := u.lanes[0].used
-		for _, held := range u.lanes[1:] {
+		used := u.partitions[0].used
+		for _, held := range u.partitions[1:] {
 			used.Add(&held.used)
 		}
 		users = append(users, yarnview.UserInfo{
-			Username: u.name, ResourcesUsed: s.viewOf(used), AMResourceUsed: s.viewOf(u.lanes[0].amUsed),
+			Username: u.name, ResourcesUsed: s.viewOf(used), AMResourceUsed: s.viewOf(u.partitions[0].amUsed),
 			NumPendingApplications: u.pendingApps, NumActiveApplications: u.activeApps, UserWeight: config.Decimal(u.weight),
 		})
 	}

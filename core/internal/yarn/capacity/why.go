@@ -11,36 +11,43 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Why implements sim.Scheduler. It puts one app through the checks of a beat, in
-// a beat's order, and returns the first that refuses.
+// Why implements sim.Scheduler. It makes a dry run of a heartbeat's checks for
+// the app's most urgent ask, and returns the reason of the first check that refuses.
 func (s *Scheduler) Why(simApp *cluster.App) sim.Refusal {
 	a := s.apps[simApp.Index]
+	ask := a.Asks[0]
+	o := offer{partition: ask.Partition, proposal: proposal{app: a, ask: ask}}
 	why := sim.Refusal{Code: report.NextHeartbeat}
-	partition := a.Asks[0].Partition
+	partition := ask.Partition
+
+	// In the first cases no offer ever reaches the app.
 	switch {
 	case s.queues[a.leaf.conf.Path] != a.leaf:
 		why = *sim.Refuse(report.UnknownQueue, "a refresh has removed its queue %s, so no node is offered to it any more", a.leaf.conf.Path)
 	case !a.runnable:
-		if s.mayRun(a, &why) {
+		if s.checkRunnability(a, &why) {
 			why = *sim.Refuse(report.MaxRunningApps, "max-parallel-apps held it back, and is looked at again only when an app ends")
 		}
 	case !s.isPositive(&s.sim.Total):
 		why = s.sim.NoNodes()
-		why.Need = *a.Asks[0].Size
+		why.Need = *ask.Size
 	case partition > 0 && !s.isPositive(&s.sim.Partitions[partition]):
 		why.Code = report.Label
 	case partition > 0 && lacksCapacity(&a.leaf.conf.Quotas[partition]):
 		why = s.noCapacity(a.leaf, partition)
 	case !a.active:
-		why, partition = a.whyInactive(), a.amPartition
-	case s.clearsQueues(a, &why):
-		s.findsNode(a, &why)
+		why, partition = a.atAMLimit(), a.amPartition
+	case !a.leaf.isAccessible(&o):
+		label := s.sim.Plan.Partitions[partition].Label
+		why = *sim.Refuse(report.Label, "it asks for label %s, to which %s has no access", label, a.leaf.conf.Path)
+	case s.dryRunLimits(&o, &why) && s.dryRunCommit(&o, &why):
+		s.dryRunNodes(a, ask, &why)
 	}
 	why.Partition, why.Counted = partition, s.calc.Counted()
 	return why
 }
 
-// lacksCapacity holds for a label that a queue may use, and on which it has been given nothing.
+// lacksCapacity reports whether a queue may use a label, but has been given nothing on it.
 func lacksCapacity(quota *config.Quota) bool {
 	return quota.Accessible && quota.Capacity == 0 && quota.Max.IsZero()
 }
@@ -53,71 +60,36 @@ func (s *Scheduler) noCapacity(leaf *queue, partition int) sim.Refusal {
 	return *sim.Refuse(report.Label, "it asks for label %s, and %s has no capacity on that label", label, leaf.conf.Path)
 }
 
-func (a *app) whyInactive() sim.Refusal {
-	own, mine := &a.leaf.lanes[a.amPartition], &a.user.lanes[a.amPartition]
-	why := sim.Refusal{Code: report.QueueAMLimit, Queue: a.leaf.conf.Path, Need: a.amCharge, Held: own.amUsed, Limit: own.amLimit}
-	if a.heldBy == report.UserAMLimit {
-		why.Code, why.User, why.Held, why.Limit = a.heldBy, a.user.name, mine.amUsed, mine.amLimit
+// dryRunLimits runs checkLimits for the proposal's app, and then for the apps ahead of it, which may block the leaf.
+func (s *Scheduler) dryRunLimits(o *offer, why *sim.Refusal) bool {
+	a, leaf := o.app, o.app.leaf
+	limit, binding := s.limitOf(leaf, o.partition)
+	l := leafLimits{leaf: leaf, limit: &limit, dryRun: true, why: why, binding: binding}
+	s.findLeafLimits(&l, o)
+	if s.compare(l.maximum, l.limit) < 0 {
+		l.binding = leaf
 	}
-	return why
-}
+	_, refused := s.checkLimits(a, o, &l)
+	if refused != byNothing {
+		return false
+	}
 
-// clearsQueues checks the app's most urgent ask against its leaf's ceiling, its
-// user's limit and the maximum of each ancestor.
-func (s *Scheduler) clearsQueues(a *app, why *sim.Refusal) bool {
-	q, ask := a.leaf, a.Asks[0]
-	partition := ask.Partition
-	if !q.conf.Quotas[partition].Accessible {
-		*why = *sim.Refuse(report.Label, "it asks for label %s, to which %s has no access", s.sim.Plan.Partitions[partition].Label, q.conf.Path)
-		return false
-	}
-	limit, binding := s.limitOf(q, partition)
-	ceiling := s.ceiling(q, partition, false, &limit)
-	if ceiling.Equal(&q.conf.Quotas[partition].Max) && s.compare(ceiling, &limit) < 0 {
-		binding = q
-	}
-	if !s.belowCeiling(q, partition, ceiling, nil) && !s.belowCeiling(q, partition, ceiling, &a.reserved[0]) {
-		*why = s.atMaximum(binding, a, ask)
-		return false
-	}
-	var excess resource.Vector
-	shared := s.peekUserLimit(q, partition)
-	if !s.underUserLimit(a, partition, &shared, &excess, why) {
-		return false
-	}
-	headroom := resource.Diff(*ceiling, q.books.Usage[partition].Used)
-	if !s.fitsHeadroom(a, ask, partition, &headroom) {
-		*why = s.atMaximum(binding, a, ask)
-		return false
-	}
-	for _, ahead := range q.asking {
+	// The app has got past the leaf's maximum. What matters of the others is whether their asks fit in the headroom.
+	l.why, l.isFull = nil, false
+	for _, ahead := range leaf.asking {
 		if ahead == a {
 			break
 		}
-		if len(ahead.Asks) > 0 && ahead.Asks[0].Partition == partition &&
-			!s.fitsHeadroom(ahead, ahead.Asks[0], partition, &headroom) && s.underUserLimit(ahead, partition, &shared, &excess, nil) {
-			*why = s.atMaximum(binding, a, ahead.Asks[0])
+		ask, refused := s.checkLimits(ahead, o, &l)
+		if refused == byHeadroom {
+			*why = s.atMaximum(l.binding, a, ask)
 			return false
 		}
-	}
-	return s.clearsCommit(a, ask, why)
-}
-
-// clearsCommit applies the commit's checks, as if the app traded a reservation if it has one.
-func (s *Scheduler) clearsCommit(a *app, ask *cluster.Ask, why *sim.Refusal) bool {
-	if ask.Reserved.Len() > 0 {
-		return true
-	}
-	o := offer{partition: ask.Partition, proposal: proposal{app: a, ask: ask}}
-	if q := s.exceededMaximum(&o, &resource.Vector{}); q != nil {
-		*why = s.atMaximum(q, a, ask)
-		return false
 	}
 	return true
 }
 
-// limitOf returns the limit that an offer would bring down to q, and the
-// ancestor whose maximum it comes from.
+// limitOf returns the limit that an offer would bring down to q, and the ancestor whose maximum it comes from.
 func (s *Scheduler) limitOf(q *queue, partition int) (resource.Vector, *queue) {
 	parent := q.parent
 	if parent == nil {
@@ -127,64 +99,51 @@ func (s *Scheduler) limitOf(q *queue, partition int) (resource.Vector, *queue) {
 	if s.compare(&parent.conf.Quotas[partition].Max, &limit) < 0 {
 		binding = parent
 	}
-	var spare resource.Vector
-	s.findSpare(&spare, parent, partition, &limit)
-	spare.Sub(&q.lanes[partition].withheld)
-	spare.Add(&parent.lanes[partition].withheld)
-	s.findLimit(&limit, q, partition, &spare)
+	var available resource.Vector
+	s.findAvailable(&available, parent, partition, &limit)
+	available.Sub(&q.partitions[partition].blockedHeadroom)
+	available.Add(&parent.partitions[partition].blockedHeadroom)
+	s.findChildLimit(&limit, q, partition, &available)
 	return limit, binding
 }
 
-func (s *Scheduler) atMaximum(q *queue, a *app, ask *cluster.Ask) sim.Refusal {
-	// No room would help a container that is larger than a maximum on its own.
-	for below := a.leaf; below != nil && below != q; below = below.parent {
-		if s.compare(ask.Size, &below.conf.Quotas[ask.Partition].Max) > 0 {
-			q = below
-			break
-		}
-	}
-	why := sim.Refusal{
-		Code: report.QueueMax, Queue: q.conf.Path, Need: *ask.Size,
-		Held: q.books.Usage[ask.Partition].Used, Limit: q.conf.Quotas[ask.Partition].Max,
-		Withheld: a.leaf.lanes[ask.Partition].withheld,
-	}
-	if ask.App != a.App {
-		why.Behind = ask.App.Spec.Name
-	}
-	if q == s.root {
-		why.Code = report.ClusterFull
-		return sim.Full(why, s.calc.Counted())
-	}
-	return why
+// dryRunCommit runs the commit's check of the maximums. An ask with a reservation passes, as it can give that up.
+func (s *Scheduler) dryRunCommit(o *offer, why *sim.Refusal) bool {
+	return o.ask.Reserved.Len() > 0 || s.acceptsMaximums(o, &resource.Vector{}, why)
 }
 
-// findsNode looks for a node that would take the app's most urgent ask at its next beat.
-func (s *Scheduler) findsNode(a *app, why *sim.Refusal) {
-	ask := a.Asks[0]
+// dryRunNodes runs the checks that depend on a node, for each node that has room for the ask.
+func (s *Scheduler) dryRunNodes(a *app, ask *cluster.Ask, why *sim.Refusal) {
 	*why = sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size, Count: int64(ask.Reserved.Len())}
 	var firstForbidden *cluster.Node
 	var forbidden int64
 	for node := range s.sim.NodesWithRoom(ask.Partition) {
-		if node.Draining || node.Reservation != nil && node.Reservation.Ask != ask || !s.calc.Fits(ask.Size, &node.Free) {
+		isReservedForOther := node.Reservation != nil && node.Reservation.Ask != ask
+		if node.Draining || isReservedForOther || !s.calc.Fits(ask.Size, &node.Free) {
 			continue
 		}
 		if s.sim.Forbids(ask, node) != nil {
-			firstForbidden, forbidden = cmp.Or(firstForbidden, node), forbidden+1
+			firstForbidden = cmp.Or(firstForbidden, node)
+			forbidden++
 			continue
 		}
-		if closeness := yarn.ClosenessOf(ask, node); s.acceptsCloseness(ask, &closeness) {
+		closeness := yarn.ClosenessOf(ask, node)
+		if s.checkLocality(ask, &closeness, why) {
 			*why = sim.Refusal{Code: report.NextHeartbeat}
 			return
 		}
-		*why = sim.Refusal{Code: report.LocalityDelay, Count: ask.Counters.Missed, CountLimit: s.offRackDelay(ask)}
 	}
 	if forbidden > 0 {
 		*why = s.forbidden(ask, firstForbidden, forbidden)
-	} else if why.Code == report.NoNodeFits {
-		// Nodes reserved to the brim make a full cluster, not a fragmented one.
-		total, held := &s.sim.Partitions[ask.Partition], &s.root.books.Usage[ask.Partition]
-		if free := resource.Sum(resource.Diff(*total, held.Used), held.Reserved); !s.calc.Fits(ask.Size, &free) {
-			*why = s.atMaximum(s.root, a, ask)
-		}
+	} else if why.Code == report.NoNodeFits && !s.fitsInFreeTotal(ask) {
+		*why = s.atMaximum(s.root, a, ask)
 	}
+}
+
+// fitsInFreeTotal tells a fragmented partition from a full one: it reports
+// whether the ask would fit if all the room that runs nothing were on one node.
+func (s *Scheduler) fitsInFreeTotal(ask *cluster.Ask) bool {
+	usage := &s.root.state.Usage[ask.Partition]
+	free := resource.Sum(resource.Diff(s.sim.Partitions[ask.Partition], usage.Used), usage.Reserved)
+	return s.calc.Fits(ask.Size, &free)
 }

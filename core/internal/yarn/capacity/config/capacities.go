@@ -24,24 +24,24 @@ var amountsForm = regexp.MustCompile(`^\[([\w.,\-= /]+)\]\n?$`)
 // whichever mode is on: as a fraction or a weight, as amounts, and as a vector.
 func (t *Tree) readCapacities(in scope, q *Queue) {
 	t.readFractions(in, q)
-	t.compound(q)
-	for _, s := range q.shares {
+	t.updateAbsoluteCapacities(q)
+	for _, s := range q.capacities {
 		if s.configured {
 			t.readAmounts(in, q, s)
 			t.readVectors(in, q, s)
 		}
 	}
-	t.readForm(in, q)
+	t.readCapacityMode(in, q)
 }
 
 func (t *Tree) readFractions(in scope, q *Queue) {
-	for _, s := range q.shares {
+	for _, s := range q.capacities {
 		s.configured, s.capacity, s.maximum, s.absolute, s.absoluteMax, s.weight = false, 0, 0, 0, 0, noWeight
 	}
 	q.unreadable = false
 	amFraction := in.orPreset(q, amPercent, in.Float32(prefix+amPercent, 0.1), 1)
 	for _, label := range append([]string{""}, t.configuredLabels(q)...) {
-		s := t.claim(q, label)
+		s := t.ensureCapacity(q, label)
 		s.configured, s.amFraction = true, amFraction
 		if label != "" {
 			s.amFraction = in.Float32(in.key(labelSetting(label, amPercent)), amFraction)
@@ -100,26 +100,26 @@ func readWeight(in scope, q *Queue, key string) float32 {
 	return noWeight
 }
 
-func (t *Tree) readAmounts(in scope, q *Queue, s *share) {
+func (t *Tree) readAmounts(in scope, q *Queue, s *labelCapacity) {
 	capacityKey, maximumKey := in.key(labelSetting(s.label, capacitySetting)), in.key(labelSetting(s.label, maximumSetting))
-	s.writtenMin, s.writtenMax = t.amounts(in, q, capacityKey), t.amounts(in, q, maximumKey)
+	s.configuredMin, s.configuredMax = t.amounts(in, q, capacityKey), t.amounts(in, q, maximumKey)
 	exceeds := func(v, limit *resource.Vector) bool {
 		return !limit.IsZero() && t.Options.Calculator.Compare(&t.cluster, v, limit) > 0
 	}
 	format := t.Settings.Types.Format
 	if q.Parent != nil {
-		above := q.Parent.on(s.label).writtenMax
-		if exceeds(&s.writtenMax, &above) {
+		above := q.Parent.on(s.label).configuredMax
+		if exceeds(&s.configuredMax, &above) {
 			in.Findings.Errorf(in.Source(maximumKey), "maximum-above-parent", "the maximum of %s%s is %s, which is more than its parent's of %s",
-				q.Path, onLabel(s.label), format(s.writtenMax), format(above))
+				q.Path, onLabel(s.label), format(s.configuredMax), format(above))
 		}
-		if s.writtenMax.IsZero() && !s.writtenMin.IsZero() {
-			s.writtenMax = above
+		if s.configuredMax.IsZero() && !s.configuredMin.IsZero() {
+			s.configuredMax = above
 		}
 	}
-	if exceeds(&s.writtenMin, &s.writtenMax) {
+	if exceeds(&s.configuredMin, &s.configuredMax) {
 		in.Findings.Errorf(in.Source(capacityKey), "capacity-above-maximum", "the capacity of %s%s is %s, which is more than its maximum of %s",
-			q.Path, onLabel(s.label), format(s.writtenMin), format(s.writtenMax))
+			q.Path, onLabel(s.label), format(s.configuredMin), format(s.configuredMax))
 	}
 }
 
@@ -180,10 +180,10 @@ func (t *Tree) typeNames() string {
 	return strings.Join(names, ", ")
 }
 
-// readForm settles whether the queue's capacity is absolute. In legacy queue mode its labels must agree.
-func (t *Tree) readForm(in scope, q *Queue) {
+// readCapacityMode settles whether the queue's capacity is absolute. In legacy queue mode its labels must agree.
+func (t *Tree) readCapacityMode(in scope, q *Queue) {
 	if !t.Options.legacy {
-		q.absolute = q.on("").minRule.only(byAmount)
+		q.absolute = q.on("").minVector.only(byAmount)
 		return
 	}
 	inAmounts := func(label string) bool {
@@ -194,7 +194,7 @@ func (t *Tree) readForm(in scope, q *Queue) {
 	if q.Parent == nil {
 		return
 	}
-	for _, s := range q.shares {
+	for _, s := range q.capacities {
 		at := in.at(labelSetting(s.label, capacitySetting), capacitySetting)
 		switch {
 		case !s.configured:

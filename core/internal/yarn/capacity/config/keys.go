@@ -10,7 +10,7 @@ import (
 const Prefix = prefix
 
 // Properties returns those in force. Faults in reading them go nowhere.
-func (t *Tree) Properties() *props.Set { return t.quiet() }
+func (t *Tree) Properties() *props.Set { return t.quietProperties() }
 
 // Key names the property that gives a queue's setting on a label or, if none does,
 // the one that would. For an auto-created queue that is its template's.
@@ -18,7 +18,7 @@ func (t *Tree) Key(q *Queue, label, setting string) string {
 	if q.origin == reserved && slices.Contains([]string{capacitySetting, maximumSetting, userLimitFactor, "minimum-user-limit-percent", "maximum-applications"}, setting) {
 		q = q.Parent
 	}
-	in := t.scopeOf(t.quiet(), q)
+	in := t.scopeOf(t.quietProperties(), q)
 	setting = labelSetting(label, setting)
 	key := in.key(setting)
 	if q.origin == flexible && !in.Has(key) {
@@ -27,8 +27,8 @@ func (t *Tree) Key(q *Queue, label, setting string) string {
 	return key
 }
 
-// isAmbarisOwn knows the two dead settings that Ambari ships, while they say what Hadoop does anyway.
-func isAmbarisOwn(p *props.Set, name string) bool {
+// isAmbariDefault knows the two dead settings that Ambari ships, while they say what Hadoop does anyway.
+func isAmbariDefault(p *props.Set, name string) bool {
 	switch name {
 	case "default.minimum-user-limit-percent":
 		return p.String(prefix+name, "") == "100"

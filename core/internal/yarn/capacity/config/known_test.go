@@ -8,7 +8,7 @@ import (
 )
 
 func TestNoSettingOfHadoopsIsMasked(t *testing.T) {
-	v := newVocabulary()
+	v := newKnownSettings()
 	for _, setting := range slices.Concat(v.global, v.spellings("user-settings.ana.weight")) {
 		if !known.Reads(prefix + setting) {
 			t.Errorf("the package known does not list %s", setting)

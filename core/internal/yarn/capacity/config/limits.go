@@ -18,8 +18,8 @@ const (
 
 // limits are a queue's bounds on its apps.
 type limits struct {
-	// writtenMaxApps is negative if MaxApps follows the capacity.
-	writtenMaxApps int
+	// configuredMaxApps is negative if MaxApps follows the capacity.
+	configuredMaxApps int
 	// A lifetime that is not positive is no limit.
 	maxLifetimeS, defaultLifetimeS int64
 	// hasDefaultLifetime says that the queue or an ancestor sets one.
@@ -30,28 +30,28 @@ type limits struct {
 func readLimits(in scope, q *Queue) {
 	q.MaxParallelApps = strictInt(in.Set, in.key("max-parallel-apps"), in.Int(prefix+"max-parallel-apps", math.MaxInt32))
 	if q.Leaf {
-		q.writtenMaxApps = in.Int(in.key("maximum-applications"), -1)
+		q.configuredMaxApps = in.Int(in.key("maximum-applications"), -1)
 		q.defaultPriority = in.Int(in.key("default-application-priority"), 0)
 	}
-	longest, usual := in.Int64(in.key(maxLifetimeSetting), -1), in.Int64(in.key(defaultLifetimeSetting), -1)
-	q.hasDefaultLifetime = usual >= 0
+	longest, byDefault := in.Int64(in.key(maxLifetimeSetting), -1), in.Int64(in.key(defaultLifetimeSetting), -1)
+	q.hasDefaultLifetime = byDefault >= 0
 	if above := q.Parent; above != nil {
 		q.hasDefaultLifetime = q.hasDefaultLifetime || above.hasDefaultLifetime
 		if longest < 0 {
 			longest = above.maxLifetimeS
 		}
 		// With no maximum the lesser of the two is -1, so a default is inherited only along with a maximum.
-		if usual < 0 && q.hasDefaultLifetime {
-			usual = min(above.defaultLifetimeS, longest)
+		if byDefault < 0 && q.hasDefaultLifetime {
+			byDefault = min(above.defaultLifetimeS, longest)
 		}
-		if longest > 0 && usual > longest {
-			in.Findings.Errorf(in.at(defaultLifetimeSetting), "lifetime", "the default lifetime in %s is %d s, which is more than its maximum of %d s", q.Path, usual, longest)
+		if longest > 0 && byDefault > longest {
+			in.Findings.Errorf(in.at(defaultLifetimeSetting), "lifetime", "the default lifetime in %s is %d s, which is more than its maximum of %d s", q.Path, byDefault, longest)
 		}
-		if usual <= 0 {
-			usual = longest
+		if byDefault <= 0 {
+			byDefault = longest
 		}
 	}
-	q.maxLifetimeS, q.defaultLifetimeS = longest, usual
+	q.maxLifetimeS, q.defaultLifetimeS = longest, byDefault
 }
 
 // LifetimeMs is how long an app that asks for so long may live. Zero or less is no limit.
@@ -66,9 +66,9 @@ func (q *Queue) LifetimeMs(askedMs int64) int64 {
 	return askedMs
 }
 
-// limitApps gives a leaf its part of the cluster's apps, by its largest share of any label.
-func (t *Tree) limitApps(q *Queue) {
-	q.MaxApps = q.writtenMaxApps
+// updateMaxApps gives a leaf its part of the cluster's apps, by its largest share of any label.
+func (t *Tree) updateMaxApps(q *Queue) {
+	q.MaxApps = q.configuredMaxApps
 	if q.MaxApps < 0 {
 		base, isFlat := t.Options.MaxApps, t.Options.leafMaxApps > 0
 		if isFlat {
@@ -77,7 +77,7 @@ func (t *Tree) limitApps(q *Queue) {
 		if isFlat && !q.absolute || !t.Options.legacy && t.cluster.IsZero() {
 			q.MaxApps = base
 		} else {
-			for _, s := range q.shares {
+			for _, s := range q.capacities {
 				if s.configured {
 					q.MaxApps = max(q.MaxApps, java.Int(float64(float32(float32(base)*s.absolute))))
 				}

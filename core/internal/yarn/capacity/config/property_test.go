@@ -9,8 +9,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// scramble draws properties with little regard to whether their values suit them.
-func scramble(random *rand.Rand, count int) (config string) {
+// randomProperties draws properties with little regard to whether their values suit them.
+func randomProperties(random *rand.Rand, count int) (config string) {
 	pick := func(choices ...string) string { return choices[random.IntN(len(choices))] }
 	for range count {
 		path := pick("root", "root.a", "root.a", "root.b", "root.a.x", "root.*")
@@ -30,7 +30,7 @@ func TestAnyConfigurationLeavesASoundTree(t *testing.T) {
 	accepted := 0
 	for seed := range uint64(600) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		config := []string{flexibleA, managedA, vectors + flexibleA, vectors + managedA}[seed%4] + scramble(random, 3)
+		config := []string{flexibleA, managedA, vectors + flexibleA, vectors + managedA}[seed%4] + randomProperties(random, 3)
 		tree, p := start(config)
 		if tree == nil {
 			if !p.Findings.Failed() {
@@ -48,13 +48,13 @@ func TestAnyConfigurationLeavesASoundTree(t *testing.T) {
 					t.Fatalf("%s: creating %s gave %v and %v", config, path, q, err)
 				}
 			}
-			load, change := occupied{path: 1}, scramble(random, 1)
+			load, change := occupied{path: 1}, randomProperties(random, 1)
 			tree.Manage(load)
 			tree.Expire(step*400_000, load, func(*Queue) {})
 			if next, _ := refresh(tree, change, load); next != nil {
 				tree, config = next, config+"then "+change
 			}
-			checkSound(t, tree, config)
+			checkConsistent(t, tree, config)
 		}
 	}
 	if accepted < 200 {
@@ -62,7 +62,7 @@ func TestAnyConfigurationLeavesASoundTree(t *testing.T) {
 	}
 }
 
-func checkSound(t *testing.T, tree *Tree, config string) {
+func checkConsistent(t *testing.T, tree *Tree, config string) {
 	t.Helper()
 	count := 0
 	tree.walkKnown(func(q *Queue) {

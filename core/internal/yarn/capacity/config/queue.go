@@ -53,19 +53,19 @@ type Queue struct {
 	// MaxApps and MaxUserApps bound the apps that are live at once. Any more are rejected.
 	MaxApps, MaxUserApps int
 
-	// Readings counts the times that its settings have been read.
-	Readings int
+	// SetupCount counts the times that its settings have been read.
+	SetupCount int
 
 	// name is the last part of Path, unless the name itself has a dot.
 	name   string
 	origin origin
-	// ghosts are the earlier copies of a child that is listed twice. They take a share, and no app.
-	ghosts []*Queue
-	// orphans are the children that a refresh lists under a managed parent. YARN
+	// duplicates are the earlier copies of a child that is listed twice. They take a share, and no app.
+	duplicates []*Queue
+	// detached are the children that a refresh lists under a managed parent. YARN
 	// knows their names, but never joins them to the tree.
-	orphans []*Queue
-	// shares are in YARN's order of labels, the default partition's first.
-	shares []*share
+	detached []*Queue
+	// capacities are in YARN's order of labels, the default partition's first.
+	capacities []*labelCapacity
 	// unreadable says that a capacity was refused, so sums with it would mislead.
 	unreadable bool
 	// absolute says that the capacity is written in resources, and not as a fraction.
@@ -100,19 +100,19 @@ func (q *Queue) AutoCreated() bool { return q.origin != listed }
 // Managed reports whether the queue is a leaf made from a leaf-queue-template.
 func (q *Queue) Managed() bool { return q.origin == managed }
 
-func (q *Queue) walk(visit func(*Queue)) {
+func (q *Queue) Walk(visit func(*Queue)) {
 	visit(q)
 	for _, child := range q.Children {
-		child.walk(visit)
+		child.Walk(visit)
 	}
 }
 
-// family lists all that take a share of the queue.
-func (q *Queue) family() []*Queue {
-	if len(q.ghosts) == 0 {
+// allChildren lists all that take a share of the queue.
+func (q *Queue) allChildren() []*Queue {
+	if len(q.duplicates) == 0 {
 		return q.Children
 	}
-	return slices.Concat(q.ghosts, q.Children)
+	return slices.Concat(q.duplicates, q.Children)
 }
 
 // Quota is what a queue is due on one partition.
@@ -125,9 +125,9 @@ type Quota struct {
 	ConfiguredMin resource.Vector
 	// Capacity is the fraction of the parent; the other two are fractions of the partition.
 	Capacity, AbsoluteCapacity, AbsoluteMax float32
-	// Yardstick is what use is measured against when siblings are ranked. It is
+	// SortingMin is what use is measured against when siblings are ranked. It is
 	// Min, except in an auto-created leaf that has been given no capacity.
-	Yardstick resource.Vector
+	SortingMin resource.Vector
 	// AMFraction is maximum-am-resource-percent.
 	AMFraction float32
 }

@@ -21,9 +21,9 @@ func TestQuotas(t *testing.T) {
 		{"no capacity on a label", halves + "root.a.accessible-node-labels.gpu.capacity=100", "b", 1, v{}, v{}},
 		{"amounts that fit", "root.queues=a; root.a.capacity=[memory=100G,vcores=4]", "a", 0, v{95_367, 4}, v{102_400, 100}},
 		{"amounts scaled, up as well as down", "root.queues=a; root.a.capacity=[memory=200Gi,vcores=50]", "a", 0, v{102_400, 100}, v{102_400, 100}},
-		{"a vector's amounts come first", vectors + mixed, "a", 0, v{2400, 20}, v{102_400, 100}},
-		{"then its percentages", vectors + mixed, "b", 0, v{25_000, 20}, v{51_200, 50}},
-		{"then its weights", vectors + mixed, "c", 0, v{75_000, 60}, v{102_400, 100}},
+		{"a vector's amounts come first", vectors + mixedVectors, "a", 0, v{2400, 20}, v{102_400, 100}},
+		{"then its percentages", vectors + mixedVectors, "b", 0, v{25_000, 20}, v{51_200, 50}},
+		{"then its weights", vectors + mixedVectors, "c", 0, v{75_000, 60}, v{102_400, 100}},
 	} {
 		if got := sized(t, c.config).Find(c.queue).Quotas[c.partition]; got.Min != c.min || got.Max != c.max {
 			t.Errorf("%s: got %v to %v, want %v to %v", c.name, got.Min[:2], got.Max[:2], c.min[:2], c.max[:2])
@@ -31,7 +31,7 @@ func TestQuotas(t *testing.T) {
 	}
 }
 
-const mixed = "root.queues=a,b,c; root.a.capacity=[memory=2400,vcores=20%]; root.b.capacity=[memory=25%,vcores=1w]; root.b.maximum-capacity=50; root.c.capacity=3w"
+const mixedVectors = "root.queues=a,b,c; root.a.capacity=[memory=2400,vcores=20%]; root.b.capacity=[memory=25%,vcores=1w]; root.b.maximum-capacity=50; root.c.capacity=3w"
 
 func TestInheritance(t *testing.T) {
 	tree := sized(t, halves+`yarn.resourcemanager.scheduler.monitor.enable=true; root.ordering-policy=priority-utilization;

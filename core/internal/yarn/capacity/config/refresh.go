@@ -11,14 +11,14 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Reach is how far a refresh gets. YARN changes its live queues one by one, so a
+// Progress is how far a refresh gets. YARN changes its live queues one by one, so a
 // fault that it finds late leaves changes behind.
-type Reach int
+type Progress int
 
 // The reaches, in order.
 const (
 	// NotStarted: the bounds on a container's size are refused, and YARN has nothing to undo.
-	NotStarted Reach = iota
+	NotStarted Progress = iota
 	// NoQueue: the new configuration is unsound, or cannot follow the old.
 	NoQueue
 	// SomeQueues have their new settings, and none its new quotas.
@@ -31,7 +31,7 @@ const (
 
 // Reload returns the tree that a refresh to the properties p leaves, and how far
 // it got. The faults are in p's findings. It never changes t.
-func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Reach) {
+func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Progress) {
 	next, _ := checkpoint.Copy(t, nil)
 	if next.readMaxAllocations(p); p.Findings.Failed() {
 		return t, NotStarted
@@ -46,30 +46,30 @@ func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Reach) {
 	if p.Findings.Failed() {
 		return t, NoQueue
 	}
-	next.renew(p, next.Root, fresh.Root, load)
-	reach := SomeQueues
+	next.reinitialize(p, next.Root, fresh.Root, load)
+	progress := SomeQueues
 	if next.index(); !p.Findings.Failed() {
-		reach = AllQueues
+		progress = AllQueues
 		next.finish(p)
 	}
 	if !p.Findings.Failed() {
 		return next, Complete
 	}
-	next.Root.walk(next.publish)
+	next.Root.Walk(next.publish)
 	next.config, next.Options, next.Rules = t.config, t.Options, t.Rules
-	fresh.Root.walk(func(q *Queue) { next.cannotUndo = next.cannotUndo || t.byPath[q.Path] == nil && !q.Stopped })
-	return next, reach
+	fresh.Root.Walk(func(q *Queue) { next.cannotUndo = next.cannotUndo || t.byPath[q.Path] == nil && !q.Stopped })
+	return next, progress
 }
 
 // Undo is how YARN backs out of a refresh: by refreshing to the configuration before it.
 // That cannot remove a running queue which the first has added.
-func (t *Tree) Undo(load Load) (*Tree, Reach) {
-	next, reach := t, NoQueue
+func (t *Tree) Undo(load Load) (*Tree, Progress) {
+	next, progress := t, NoQueue
 	if !t.cannotUndo {
-		next, reach = t.Reload(t.quiet(), load)
+		next, progress = t.Reload(t.quietProperties(), load)
 	}
 	next.cannotUndo = false
-	return next, reach
+	return next, progress
 }
 
 // FinishReload reads the options that come after the queues. If it finds a
@@ -90,8 +90,8 @@ func (t *Tree) Differs(other *Tree) (path string) {
 			path = q.Path
 		}
 	}
-	t.Root.walk(func(q *Queue) { compare(q, other.byPath[q.Path]) })
-	other.Root.walk(func(q *Queue) { compare(q, t.byPath[q.Path]) })
+	t.Root.Walk(func(q *Queue) { compare(q, other.byPath[q.Path]) })
+	other.Root.Walk(func(q *Queue) { compare(q, t.byPath[q.Path]) })
 	return path
 }
 
@@ -137,9 +137,9 @@ func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 	}
 }
 
-// renew sets up a queue in force again, and gives it the children of fresh, which
+// reinitialize sets up a queue in force again, and gives it the children of fresh, which
 // is the same queue as newly read. An auto-created queue is its own fresh one.
-func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
+func (t *Tree) reinitialize(p *props.Set, q, fresh *Queue, load Load) {
 	if p.Findings.Failed() {
 		return
 	}
@@ -149,16 +149,16 @@ func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
 	// YARN keeps figures for any label that a queue has used, and a refresh goes through those too.
 	for partition, label := range t.labels {
 		if !q.Leaf && load.Touched(q.Path, partition) {
-			t.claim(q, label)
+			t.ensureCapacity(q, label)
 		}
 	}
 	if q.Reservable || fresh.Reservable {
-		t.renewPlan(p, q, fresh)
+		t.reinitializePlanQueue(p, q, fresh)
 		return
 	}
 	if q.template != nil {
-		q.adoptOrphans(fresh)
-		t.renewManager(p, q, load)
+		q.keepDetached(fresh)
+		t.reinitializeManagedParent(p, q, load)
 		return
 	}
 	if q.Leaf {
@@ -168,12 +168,12 @@ func (t *Tree) renew(p *props.Set, q, fresh *Queue, load Load) {
 		return
 	}
 	t.setUp(p, q)
-	children, ghosts := q.Children, q.ghosts
-	if t.renewChildren(p, q, fresh, load); !p.Findings.Failed() {
-		t.checkFamily(p, q)
+	children, duplicates := q.Children, q.duplicates
+	if t.reinitializeChildren(p, q, fresh, load); !p.Findings.Failed() {
+		t.checkChildCapacities(p, q)
 	}
 	if p.Findings.Failed() {
-		q.Children, q.ghosts = children, ghosts
+		q.Children, q.duplicates = children, duplicates
 	}
 }
 
@@ -195,9 +195,9 @@ func (t *Tree) checkMaxAllocationKept(p *props.Set, q, fresh *Queue) {
 	}
 }
 
-// renewChildren leaves the children in the order of a hash table of their paths,
+// reinitializeChildren leaves the children in the order of a hash table of their paths,
 // which from then on breaks the ties between them.
-func (t *Tree) renewChildren(p *props.Set, q, fresh *Queue, load Load) {
+func (t *Tree) reinitializeChildren(p *props.Set, q, fresh *Queue, load Load) {
 	var order, freshOrder java.HashSet[string]
 	current, successors := map[string]*Queue{}, map[string]*Queue{}
 	for _, child := range fresh.Children {
@@ -209,7 +209,7 @@ func (t *Tree) renewChildren(p *props.Set, q, fresh *Queue, load Load) {
 		order.Add(java.StringHash(child.Path), child.Path)
 		if successors[child.Path] == nil && child.origin == flexible {
 			successors[child.Path] = child
-			t.renew(p, child, child, load)
+			t.reinitialize(p, child, child, load)
 		}
 	}
 	for path := range freshOrder.All() {
@@ -219,10 +219,10 @@ func (t *Tree) renewChildren(p *props.Set, q, fresh *Queue, load Load) {
 		}
 		if child != nil && child.Leaf == successor.Leaf {
 			successors[path] = child
-			t.renew(p, child, successor, load)
+			t.reinitialize(p, child, successor, load)
 		}
 	}
-	q.Children, q.ghosts = nil, nil
+	q.Children, q.duplicates = nil, nil
 	for path := range order.All() {
 		if child := successors[path]; child != nil {
 			child.Parent, q.Children = q, append(q.Children, child)
@@ -230,17 +230,17 @@ func (t *Tree) renewChildren(p *props.Set, q, fresh *Queue, load Load) {
 	}
 }
 
-func (q *Queue) adoptOrphans(fresh *Queue) {
-	q.orphans = nil
+func (q *Queue) keepDetached(fresh *Queue) {
+	q.detached = nil
 	for _, child := range fresh.Children {
 		if !slices.ContainsFunc(q.Children, func(own *Queue) bool { return own.Path == child.Path }) {
-			child.Parent, q.orphans = q, append(q.orphans, child)
+			child.Parent, q.detached = q, append(q.detached, child)
 		}
 	}
 }
 
-// renewManager starts a managed parent's bookkeeping afresh, so only the leaves with apps get capacity back.
-func (t *Tree) renewManager(p *props.Set, q *Queue, load Load) {
+// reinitializeManagedParent starts a managed parent's bookkeeping afresh, so only the leaves with apps get capacity back.
+func (t *Tree) reinitializeManagedParent(p *props.Set, q *Queue, load Load) {
 	in := pathScope(p, q.Path)
 	if child := listedChild(q); child != nil {
 		p.Findings.Errorf(in.at("queues"), "queue-converted", "%s both creates its leaves and lists %s; YARN starts with that, but fails at any refresh", q.Path, child.name)
@@ -264,11 +264,11 @@ func (t *Tree) renewManager(p *props.Set, q *Queue, load Load) {
 		}
 	}
 	for _, leaf := range q.Children {
-		for _, s := range leaf.shares {
+		for _, s := range leaf.capacities {
 			s.granted = false
 		}
 		t.setUp(p, leaf)
-		refuse(t.withhold(leaf))
+		refuse(t.zeroEntitlement(leaf))
 	}
 	t.checkTemplateLabels(p, q)
 	_, err := t.rebalance(q, load)

@@ -12,7 +12,7 @@ import (
 
 func refresh(tree *Tree, change string, load occupied) (*Tree, []report.Finding) {
 	p := tree.config.props.Overlay(properties("change.xml", change), &finding.List{})
-	if next, reach := tree.Reload(p, load); reach == Complete {
+	if next, progress := tree.Reload(p, load); progress == Complete {
 		return next, nil
 	}
 	return nil, p.Findings.All()

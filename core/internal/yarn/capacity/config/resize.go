@@ -19,131 +19,131 @@ func (t *Tree) Resize(cluster resource.Vector, partitions []resource.Vector) {
 // it went through, which outside legacy queue mode is one level further up.
 func (t *Tree) resize(q *Queue) (top *Queue) {
 	if q.Parent == nil {
-		for _, s := range q.shares {
+		for _, s := range q.capacities {
 			if s.configured {
-				s.min, s.max = *t.total(s), *t.total(s)
+				s.effectiveMin, s.effectiveMax = *t.total(s), *t.total(s)
 			}
 		}
 	}
 	if t.Options.legacy {
-		t.apportion(q)
+		t.resizeLegacy(q)
 	} else {
 		if q.Parent != nil {
 			q = q.Parent
 		}
-		t.divide(q)
+		t.resizeByVectors(q)
 	}
-	q.walk(func(q *Queue) {
+	q.Walk(func(q *Queue) {
 		t.publish(q)
 		if q.Leaf {
-			t.limitApps(q)
+			t.updateMaxApps(q)
 		}
 	})
 	return q
 }
 
-// apportion is legacy queue mode, in which a queue's figures follow from its own fractions or amounts.
-func (t *Tree) apportion(q *Queue) {
-	t.compound(q)
-	for _, s := range q.shares {
+// resizeLegacy is legacy queue mode, in which a queue's figures follow from its own fractions or amounts.
+func (t *Tree) resizeLegacy(q *Queue) {
+	t.updateAbsoluteCapacities(q)
+	for _, s := range q.capacities {
 		if s.configured && q.Parent != nil && !q.absolute {
-			s.min, s.max = yarn.Scale(t.total(s), float64(s.absolute)), yarn.Scale(t.total(s), float64(s.absoluteMax))
+			s.effectiveMin, s.effectiveMax = yarn.Scale(t.total(s), float64(s.absolute)), yarn.Scale(t.total(s), float64(s.absoluteMax))
 			// A maximum has no upper bound, and YARN counts vcores in 32 bits.
-			s.max[resource.VCores] = min(s.max[resource.VCores], math.MaxInt32)
+			s.effectiveMax[resource.VCores] = min(s.effectiveMax[resource.VCores], math.MaxInt32)
 		} else if s.configured && q.Parent != nil {
-			t.fitAmounts(q, s)
+			t.resizeAbsolute(q, s)
 		}
 	}
 	if q.Leaf {
 		return
 	}
-	t.weigh(q)
-	for _, s := range q.shares {
+	t.normalizeWeights(q)
+	for _, s := range q.capacities {
 		if s.configured {
-			t.noteShortfall(q, s)
+			t.noteOversubscription(q, s)
 		}
 	}
-	for _, child := range q.family() {
-		t.apportion(child)
+	for _, child := range q.allChildren() {
+		t.resizeLegacy(child)
 	}
 }
 
-// weigh turns the children's weights into fractions. A flexible child weighs 1
+// normalizeWeights turns the children's weights into fractions. A flexible child weighs 1
 // on each of its parent's labels, even where it can have no resources.
-func (t *Tree) weigh(q *Queue) {
-	family := q.family()
-	for _, label := range q.shares {
+func (t *Tree) normalizeWeights(q *Queue) {
+	children := q.allChildren()
+	for _, label := range q.capacities {
 		var sum float32
-		for _, child := range family {
+		for _, child := range children {
 			if child.origin == flexible && child.on(label.label).weight == noWeight {
-				t.claim(child, label.label).weight = 1
+				t.ensureCapacity(child, label.label).weight = 1
 			}
 			sum += max(0, child.on(label.label).weight)
 		}
 		if sum > 1e-6 {
-			for _, child := range family {
+			for _, child := range children {
 				s := child.on(label.label)
-				s.weighted = s.weight / sum
+				s.normalizedWeight = s.weight / sum
 			}
 		}
 	}
 }
 
-// noteShortfall scales the children's amounts if they come to more than the
+// noteOversubscription scales the children's amounts if they come to more than the
 // parent has. Every resource is then scaled, so one that is not short grows.
-func (t *Tree) noteShortfall(q *Queue, s *share) {
-	sum := writtenSum(q, s.label)
-	s.shortOf = resource.Vector{}
+func (t *Tree) noteOversubscription(q *Queue, s *labelCapacity) {
+	sum := configuredMinSum(q, s.label)
+	s.oversubscribed = resource.Vector{}
 	// An empty partition scales nothing at root, so its children keep their whole amounts.
-	if (q.Parent != nil || !s.min.IsZero()) && t.Options.Calculator.Compare(&t.cluster, &s.min, &sum) < 0 {
-		s.shortOf = sum
+	if (q.Parent != nil || !s.effectiveMin.IsZero()) && t.Options.Calculator.Compare(&t.cluster, &s.effectiveMin, &sum) < 0 {
+		s.oversubscribed = sum
 	}
 }
 
-func (t *Tree) fitAmounts(q *Queue, s *share) {
+func (t *Tree) resizeAbsolute(q *Queue, s *labelCapacity) {
 	above, calc := q.Parent.on(s.label), t.Options.Calculator
-	s.min = s.writtenMin
-	for i, wanted := range above.shortOf {
+	s.effectiveMin = s.configuredMin
+	for i, wanted := range above.oversubscribed {
 		if wanted != 0 {
-			ratio := float32(above.min[i]) / float32(wanted)
-			s.min[i] = java.Long(float64(float32(float32(s.min[i]) * ratio)))
+			ratio := float32(above.effectiveMin[i]) / float32(wanted)
+			s.effectiveMin[i] = java.Long(float64(float32(float32(s.effectiveMin[i]) * ratio)))
 		}
 	}
-	if s.max = above.writtenMax; s.max.IsZero() {
-		s.max = above.max
+	if s.effectiveMax = above.configuredMax; s.effectiveMax.IsZero() {
+		s.effectiveMax = above.effectiveMax
 	}
-	if !s.writtenMax.IsZero() {
-		s.max = *calc.Lesser(t.total(s), &s.writtenMax, &s.max)
+	if !s.configuredMax.IsZero() {
+		s.effectiveMax = *calc.Lesser(t.total(s), &s.configuredMax, &s.effectiveMax)
 	}
 	t.deriveFractions(s, above, &t.cluster)
 	s.absolute, s.absoluteMax = float32(s.capacity*above.absolute), float32(s.maximum*above.absoluteMax)
 }
 
 // deriveFractions works back from resources. Under the dominant calculator 0 ÷ 0 stays NaN.
-func (t *Tree) deriveFractions(s, above *share, total *resource.Vector) {
+func (t *Tree) deriveFractions(s, above *labelCapacity, total *resource.Vector) {
 	finite := func(f float32) float32 {
 		if math.IsInf(float64(f), 0) {
 			return 0
 		}
 		return f
 	}
-	s.capacity = finite(t.Options.Calculator.Divide(total, &s.min, &above.min))
-	s.maximum = finite(t.Options.Calculator.Divide(total, &s.max, &above.max))
+	s.capacity = finite(t.Options.Calculator.Divide(total, &s.effectiveMin, &above.effectiveMin))
+	s.maximum = finite(t.Options.Calculator.Divide(total, &s.effectiveMax, &above.effectiveMax))
 }
 
 // publish copies the queue's figures to where the scheduler reads them.
 func (t *Tree) publish(q *Queue) {
-	for _, s := range q.shares {
+	for _, s := range q.capacities {
 		if s.partition < 0 {
 			continue
 		}
 		quota := &q.Quotas[s.partition]
 		*quota = Quota{
-			Accessible: quota.Accessible, Min: s.min, Max: s.max, ConfiguredMin: s.writtenMin, Yardstick: s.min,
+			Accessible: quota.Accessible, Min: s.effectiveMin, Max: s.effectiveMax, ConfiguredMin: s.configuredMin, SortingMin: s.effectiveMin,
 			Capacity: s.capacity, AbsoluteCapacity: s.absolute, AbsoluteMax: s.absoluteMax, AMFraction: s.amFraction,
 		}
 		if q.origin == managed && s.absolute == 0 {
-			quota.Yardstick = yarn.Scale(t.total(s), float64(q.Parent.template.on(s.label).absolute))
+			quota.SortingMin = yarn.Scale(t.total(s), float64(q.Parent.template.on(s.label).absolute))
 		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 // Fairground does not model. Call it when all else has been read from p.
 func (t *Tree) Review(p *props.Set) {
 	t.warnOfUnmodelled(p)
-	t.warnOfOpenDoors(p)
-	t.Root.walk(func(q *Queue) {
+	t.warnOfOpenACLs(p)
+	t.Root.Walk(func(q *Queue) {
 		switch in := pathScope(p, q.Path); {
 		case q.AutoCreated():
 		case q.Leaf:
@@ -45,11 +45,11 @@ func (t *Tree) warnOfUnmodelled(p *props.Set) {
 	}
 }
 
-// warnOfOpenDoors warns once if some queue's ACL looks as if it kept people out, and does not.
-func (t *Tree) warnOfOpenDoors(p *props.Set) {
-	stranger, key := &workload.User{}, ""
-	t.Root.walk(func(q *Queue) {
-		if own := prefix + q.Path + "." + submitACL; key == "" && p.Has(own) && !q.access.submit.Allows(stranger) {
+// warnOfOpenACLs warns once if some queue's ACL looks as if it kept people out, and does not.
+func (t *Tree) warnOfOpenACLs(p *props.Set) {
+	unknown, key := &workload.User{}, ""
+	t.Root.Walk(func(q *Queue) {
+		if own := prefix + q.Path + "." + submitACL; key == "" && p.Has(own) && !q.access.submit.Allows(unknown) {
 			key = own
 		}
 	})
@@ -57,7 +57,7 @@ func (t *Tree) warnOfOpenDoors(p *props.Set) {
 	case key == "":
 	case !t.Settings.ACLsEnabled:
 		p.Findings.Warnf(p.Source(key), "open-acl", "%s keeps nobody out, as yarn.acl.enable is not true", key)
-	case t.Root.access.admits(stranger):
+	case t.Root.access.admits(unknown):
 		p.Findings.Warnf(p.Source(key), "open-acl", "%s keeps nobody out: root's %s and %s are * unless set, and whoever either lets in may submit anywhere", key, submitACL, administerACL)
 	}
 }
@@ -68,7 +68,7 @@ func (t *Tree) reviewLeaf(in scope, q *Queue) {
 		return
 	}
 	// In the other modes the count depends on the nodes.
-	if t.Options.legacy && !q.absolute && q.writtenMaxApps < 0 && q.MaxUserApps <= 0 {
+	if t.Options.legacy && !q.absolute && q.configuredMaxApps < 0 && q.MaxUserApps <= 0 {
 		in.Findings.Warnf(in.Source(in.key(capacitySetting), prefix+q.Parent.Path+".queues"), "unusable-queue",
 			"%s accepts no app: its part of the cluster's %d apps follows its capacity, and rounds to 0 for each user; set its maximum-applications", q.Path, t.Options.MaxApps)
 	}
@@ -81,7 +81,7 @@ func (t *Tree) reviewLeaf(in scope, q *Queue) {
 }
 
 func (t *Tree) reviewMaximums(in scope, q *Queue) {
-	for _, s := range q.shares {
+	for _, s := range q.capacities {
 		if t.Options.legacy && !q.absolute && s.absolute > s.absoluteMax+tolerance {
 			in.Findings.Warnf(in.at(labelSetting(s.label, maximumSetting), labelSetting(s.label, capacitySetting)), "capacity-above-maximum",
 				"%s%s is guaranteed %s%% of the partition, but its maximum holds it to %s%%", q.Path, onLabel(s.label), percent(s.absolute), percent(s.absoluteMax))
@@ -100,9 +100,9 @@ func (t *Tree) reviewParent(in scope, q *Queue) {
 	if q.template != nil {
 		trial.origin, at = managed, in.at(managedSwitch)
 	}
-	err := t.prepare(t.quiet(), trial)
+	err := t.setUpDynamicQueue(t.quietProperties(), trial)
 	if err == nil && q.template != nil {
-		err = t.withhold(trial)
+		err = t.zeroEntitlement(trial)
 	}
 	if err != nil {
 		in.Findings.Warnf(at, "cannot-create", "%s cannot create a queue: %v", q.Path, err)

@@ -14,7 +14,7 @@ import (
 func (t *Tree) setUp(p *props.Set, q *Queue) {
 	in := t.scopeOf(p, q)
 	isNew := q.Quotas == nil
-	q.Readings++
+	q.SetupCount++
 	if isNew {
 		q.Quotas = make([]Quota, len(t.labels))
 		q.allowsZeroSum = !q.Leaf && in.Bool(in.key(zeroSumSwitch), false)
@@ -43,14 +43,14 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 		readAppOrder(in, q)
 		readUserLimit(in, q)
 		// This holds until the leaf is sized, which a refused refresh may not get to.
-		if q.MaxApps = q.writtenMaxApps; q.MaxApps < 0 {
+		if q.MaxApps = q.configuredMaxApps; q.MaxApps < 0 {
 			q.MaxApps = max(t.Options.leafMaxApps, 0)
 		}
 	} else {
 		readQueueOrder(in, q)
 	}
 	if q.Reservable {
-		readPlan(in, q)
+		readPlanQueue(in, q)
 	} else if q.origin == reserved {
 		t.setUpReserved(q)
 	}
@@ -66,7 +66,7 @@ func readState(in scope, q *Queue, isNew bool) {
 	case !isSet:
 		q.Stopped = q.Stopped || isNew && parentStopped
 	case state == "STOPPED":
-		q.walk(func(q *Queue) { q.Stopped = true })
+		q.Walk(func(q *Queue) { q.Stopped = true })
 	case state != "RUNNING":
 		in.Findings.Errorf(in.Source(key), "queue-state", "%s is %q, and must be RUNNING or STOPPED, with no space around it", key, state)
 	case parentStopped:

@@ -127,17 +127,17 @@ func (b *parser) queue(q *Queue, depth int) *Queue {
 		}
 		name = props.Trim(name)
 		child := &Queue{Path: q.Path + "." + name, name: name, Parent: q}
-		b.makeWay(in, child)
+		b.handleDuplicate(in, child)
 		q.Children = append(q.Children, b.queue(child, depth+1))
 	}
 	if len(names) > 0 {
-		b.checkFamily(b.p, q)
+		b.checkChildCapacities(b.p, q)
 	}
 	return q
 }
 
-// makeWay deals with an earlier queue of the child's path.
-func (b *parser) makeWay(in scope, child *Queue) {
+// handleDuplicate deals with an earlier queue of the child's path.
+func (b *parser) handleDuplicate(in scope, child *Queue) {
 	q := child.Parent
 	if parent, taken := b.parentOf[child.Path]; !taken {
 		b.parentOf[child.Path] = q.Path
@@ -145,7 +145,7 @@ func (b *parser) makeWay(in scope, child *Queue) {
 		in.Findings.Errorf(in.at("queues"), "duplicate-queue", "both %s and %s list a queue whose path is %s; take the dot out of its name", parent, q.Path, child.Path)
 	} else if i := slices.IndexFunc(q.Children, func(other *Queue) bool { return other.Path == child.Path }); i >= 0 {
 		in.Findings.Warnf(in.at("queues"), "duplicate-queue", "%s lists %s twice; its capacity counts twice, though apps reach only one copy", q.Path, child.name)
-		q.ghosts = append(q.ghosts, q.Children[i])
+		q.duplicates = append(q.duplicates, q.Children[i])
 		q.Children = slices.Delete(q.Children, i, i+1)
 	}
 }
@@ -158,10 +158,10 @@ func (t *Tree) index() {
 
 // walkKnown visits each queue that a name can stand for.
 func (t *Tree) walkKnown(visit func(*Queue)) {
-	t.Root.walk(func(q *Queue) {
+	t.Root.Walk(func(q *Queue) {
 		visit(q)
-		for _, orphan := range q.orphans {
-			orphan.walk(visit)
+		for _, child := range q.detached {
+			child.Walk(visit)
 		}
 	})
 }
@@ -183,8 +183,8 @@ func (t *Tree) Find(name string) *Queue {
 	return nil
 }
 
-// HasNamesake reports whether another queue has the same short name.
-func (t *Tree) HasNamesake(q *Queue) bool {
+// IsAmbiguous reports whether another queue has the same short name.
+func (t *Tree) IsAmbiguous(q *Queue) bool {
 	return len(t.byName[q.Path[strings.LastIndexByte(q.Path, '.')+1:]]) > 1
 }
 
@@ -202,13 +202,13 @@ func (t *Tree) Describe(name string) placement.Queue {
 
 // Names implements placement.Queues.
 func (t *Tree) Names() (names []string) {
-	t.Root.walk(func(q *Queue) { names = append(names, q.Path, q.name) })
+	t.Root.Walk(func(q *Queue) { names = append(names, q.Path, q.name) })
 	return names
 }
 
 // apps counts the live apps in and below q.
 func apps(q *Queue, load Load) (count int) {
-	q.walk(func(q *Queue) {
+	q.Walk(func(q *Queue) {
 		if q.Leaf {
 			count += load.Apps(q.Path)
 		}

@@ -8,15 +8,15 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 )
 
-// vocabulary is every setting that Hadoop has under yarn.scheduler.capacity.
-type vocabulary struct {
+// knownSettings is every setting that Hadoop has under yarn.scheduler.capacity.
+type knownSettings struct {
 	global []string
 	// The rest follow a queue's path. Those of plans are read later, by the reservation system.
 	leaf, parent, either, ofPlans []string
 }
 
-func newVocabulary() *vocabulary {
-	return &vocabulary{
+func newKnownSettings() *knownSettings {
+	return &knownSettings{
 		global: strings.Fields(`
 			maximum-applications maximum-am-resource-percent global-queue-max-application resource-calculator
 			minimum-user-limit-percent user-limit-factor max-parallel-apps user.max-parallel-apps legacy-queue-mode.enabled
@@ -66,7 +66,7 @@ func cutTemplate(setting string) (template, rest string) {
 
 // spellings lists the settings of a queue that one could be meant for, with the
 // same template, label or user as it has.
-func (v *vocabulary) spellings(setting string) []string {
+func (v *knownSettings) spellings(setting string) []string {
 	template, rest := cutTemplate(setting)
 	names := slices.Concat(v.leaf, v.parent, v.either, v.ofPlans)
 	if parts := strings.Split(rest, "."); len(parts) > 2 {
@@ -82,7 +82,7 @@ func (v *vocabulary) spellings(setting string) []string {
 	return names
 }
 
-func (v *vocabulary) knows(setting string) bool {
+func (v *knownSettings) knows(setting string) bool {
 	return slices.Contains(v.spellings(setting), setting)
 }
 
@@ -90,9 +90,9 @@ func (v *vocabulary) knows(setting string) bool {
 func (t *Tree) warnOfUnread(p *props.Set) {
 	// More than this could not be shown, and finding the nearest names takes time.
 	const most = 200
-	v, warned := newVocabulary(), 0
+	v, warned := newKnownSettings(), 0
 	for _, key := range p.Unread() {
-		if name, ours := strings.CutPrefix(key, prefix); ours && warned < most && !isAmbarisOwn(p, name) {
+		if name, ours := strings.CutPrefix(key, prefix); ours && warned < most && !isAmbariDefault(p, name) {
 			// After a refusal, a known setting may be unread only because the reading stopped.
 			if code, why := t.whyUnread(v, name); code != "" && (code != "ignored-setting" || !p.Findings.Failed()) {
 				p.Findings.Warnf(p.Source(key), code, "%s has no effect: %s", key, why)
@@ -102,7 +102,7 @@ func (t *Tree) warnOfUnread(p *props.Set) {
 	}
 }
 
-func (t *Tree) whyUnread(v *vocabulary, name string) (code, why string) {
+func (t *Tree) whyUnread(v *knownSettings, name string) (code, why string) {
 	if slices.Contains(v.global, name) || strings.HasPrefix(prefix+name, sorterKey+".") {
 		return "", ""
 	}
@@ -147,7 +147,7 @@ func (t *Tree) owner(name string) (q *Queue, setting string) {
 	return q, setting
 }
 
-func (t *Tree) whyUnknown(v *vocabulary, name string) string {
+func (t *Tree) whyUnknown(v *knownSettings, name string) string {
 	first, rest, _ := strings.Cut(name, ".")
 	if q := t.Find(first); q != nil {
 		return "a queue's settings take its whole path, as in " + prefix + q.Path + "." + rest
@@ -158,7 +158,7 @@ func (t *Tree) whyUnknown(v *vocabulary, name string) string {
 	return "Hadoop has no such setting" + didYouMean(prefix, name, v.global)
 }
 
-func whyIgnored(v *vocabulary, q *Queue, setting string) string {
+func whyIgnored(v *knownSettings, q *Queue, setting string) string {
 	switch template, rest := cutTemplate(setting); {
 	case slices.Contains(v.ofPlans, rest):
 		return ""

@@ -9,11 +9,11 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// method is how a capacity vector claims one resource. Claims are served in this order.
-type method uint8
+// capacityType is how a capacity vector claims one resource. Claims are served in this order.
+type capacityType uint8
 
 const (
-	unclaimed method = iota
+	unset capacityType = iota
 	byAmount
 	byPercent
 	byWeight
@@ -22,10 +22,10 @@ const (
 // capacityVector claims each resource in its own way, as in [memory=50%,vcores=2w,gpu=1].
 // The zero one claims nothing, so the queue is passed over when its parent is divided.
 type capacityVector struct {
-	methods [resource.MaxTypes]method
-	values  [resource.MaxTypes]float32
-	// stranger is a resource that the vector names and the cluster lacks.
-	stranger string
+	types  [resource.MaxTypes]capacityType
+	values [resource.MaxTypes]float32
+	// unknownResource is a resource that the vector names and the cluster lacks.
+	unknownResource string
 }
 
 var (
@@ -35,26 +35,26 @@ var (
 
 func isVector(text string) bool { return vectorForm.MatchString(strings.ReplaceAll(text, " ", "")) }
 
-func (t *Tree) uniform(value float32, by method) (v capacityVector) {
+func (t *Tree) uniform(value float32, by capacityType) (v capacityVector) {
 	for i := range t.Settings.Types {
-		v.methods[i], v.values[i] = by, value
+		v.types[i], v.values[i] = by, value
 	}
 	return v
 }
 
-func (v *capacityVector) isEmpty() bool { return v.methods[0] == unclaimed }
+func (v *capacityVector) isEmpty() bool { return v.types[0] == unset }
 
-func (v *capacityVector) only(by method) bool {
-	for _, used := range v.methods {
-		if used != by && used != unclaimed {
+func (v *capacityVector) only(by capacityType) bool {
+	for _, used := range v.types {
+		if used != by && used != unset {
 			return false
 		}
 	}
 	return !v.isEmpty()
 }
 
-func (v *capacityVector) has(by method) bool {
-	for _, used := range v.methods {
+func (v *capacityVector) has(by capacityType) bool {
+	for _, used := range v.types {
 		if used == by {
 			return true
 		}
@@ -62,20 +62,20 @@ func (v *capacityVector) has(by method) bool {
 	return false
 }
 
-func (t *Tree) readVectors(in scope, q *Queue, s *share) {
+func (t *Tree) readVectors(in scope, q *Queue, s *labelCapacity) {
 	if q.Parent == nil {
-		s.minRule, s.maxRule = t.uniform(100, byPercent), t.uniform(100, byPercent)
+		s.minVector, s.maxVector = t.uniform(100, byPercent), t.uniform(100, byPercent)
 		return
 	}
-	s.minRule = t.vector(in.Set, in.key(labelSetting(s.label, capacitySetting)), "")
-	s.maxRule = t.vector(in.Set, in.key(labelSetting(s.label, maximumSetting)), "")
-	if q.origin == flexible && s.minRule.isEmpty() {
-		s.minRule, s.maxRule = t.uniform(1, byWeight), t.uniform(100, byPercent)
+	s.minVector = t.vector(in.Set, in.key(labelSetting(s.label, capacitySetting)), "")
+	s.maxVector = t.vector(in.Set, in.key(labelSetting(s.label, maximumSetting)), "")
+	if q.origin == flexible && s.minVector.isEmpty() {
+		s.minVector, s.maxVector = t.uniform(1, byWeight), t.uniform(100, byPercent)
 	}
 	if q.Reservable {
-		t.followFractions(s)
+		t.setVectorsFromFractions(s)
 	}
-	if weight := s.minRule.values[0]; s.minRule == t.uniform(weight, byWeight) {
+	if weight := s.minVector.values[0]; s.minVector == t.uniform(weight, byWeight) {
 		s.weight = weight
 	}
 }
@@ -130,9 +130,9 @@ func (t *Tree) mixedVector(p *props.Set, key, pairs string) capacityVector {
 			}
 		}
 		if i := t.Settings.Types.Index(parts[0]); i >= 0 {
-			v.methods[i], v.values[i] = by, float32(value)
+			v.types[i], v.values[i] = by, float32(value)
 		} else {
-			v.stranger = parts[0]
+			v.unknownResource = parts[0]
 		}
 	}
 	if v.values[resource.Memory] == 0 {

@@ -66,6 +66,6 @@ func (q *Queue) ViewOn(label string) yarnview.PartitionQueueCapacitiesInfo {
 	return yarnview.PartitionQueueCapacitiesInfo{
 		PartitionName: label, Capacity: Percent(s.capacity), MaxCapacity: Percent(maximum),
 		AbsoluteCapacity: Percent(min(s.absolute, 1)), AbsoluteMaxCapacity: Percent(min(s.absoluteMax, 1)),
-		Weight: Decimal(s.weight), NormalizedWeight: Decimal(s.weighted),
+		Weight: Decimal(s.weight), NormalizedWeight: Decimal(s.normalizedWeight),
 	}
 }

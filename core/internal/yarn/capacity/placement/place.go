@@ -125,7 +125,7 @@ func (p *placement) leaf(target string, create bool) (string, error) {
 			path[i] = p.secondaryGroup(path[:i:i])
 		}
 	}
-	whole, complete := Tidy(strings.Join(path, "."))
+	whole, complete := TrimPath(strings.Join(path, "."))
 	if !complete {
 		return "", errors.New(target + " has an empty part for this app")
 	}

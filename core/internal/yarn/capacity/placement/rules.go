@@ -12,12 +12,12 @@ import (
 )
 
 const (
-	prefix     = "yarn.scheduler.capacity."
-	legacyKey  = prefix + "queue-mappings"
-	formatKey  = prefix + "mapping-rule-format"
-	jsonKey    = prefix + "mapping-rule-json"
-	enginesKey = "yarn.scheduler.queue-placement-rules"
-	byNameKey  = enginesKey + ".app-name"
+	prefix       = "yarn.scheduler.capacity."
+	legacyKey    = prefix + "queue-mappings"
+	formatKey    = prefix + "mapping-rule-format"
+	jsonKey      = prefix + "mapping-rule-json"
+	ruleNamesKey = "yarn.scheduler.queue-placement-rules"
+	byNameKey    = ruleNamesKey + ".app-name"
 )
 
 // Rules are the mappings in force. They never change.
@@ -65,7 +65,7 @@ const (
 // Read reads the rules, and checks them against the queues.
 func Read(p *props.Set, queues Queues) *Rules {
 	rules := &Rules{override: p.Bool(legacyKey+"-override.enable", false)}
-	checkEngines(p)
+	checkRuleNames(p)
 	format, isSet := p.Lookup(formatKey)
 	switch {
 	case !isSet || format == "legacy":
@@ -99,15 +99,15 @@ func warnOfUnused(p *props.Set, format string, keys ...string) {
 	}
 }
 
-// checkEngines checks the list of kinds of rule. Either of Hadoop's two names turns on every rule.
-func checkEngines(p *props.Set) {
-	text, _ := p.Lookup(enginesKey)
+// checkRuleNames checks the list of kinds of rule. Either of Hadoop's two names turns on every rule.
+func checkRuleNames(p *props.Set) {
+	text, _ := p.Lookup(ruleNamesKey)
 	names := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
 	for i, name := range names {
 		if name != "user-group" && name != "app-name" && name != "org.apache.hadoop.yarn.server.resourcemanager.placement.CSMappingPlacementRule" {
-			p.Findings.Errorf(p.Source(enginesKey), "unknown-class", "%s names %q; Hadoop has user-group and app-name, with no space around them", enginesKey, name)
+			p.Findings.Errorf(p.Source(ruleNamesKey), "unknown-class", "%s names %q; Hadoop has user-group and app-name, with no space around them", ruleNamesKey, name)
 		} else if slices.Contains(names[:i], name) {
-			p.Findings.Errorf(p.Source(enginesKey), "mapping-rule", "%s lists %s twice", enginesKey, name)
+			p.Findings.Errorf(p.Source(ruleNamesKey), "mapping-rule", "%s lists %s twice", ruleNamesKey, name)
 		}
 	}
 }

@@ -38,16 +38,16 @@ func Missing(queues Queues, name string) error {
 // parts splits a path as Java does, which drops the empty parts at the end.
 func parts(path string) []string { return strings.Split(strings.TrimRight(path, "."), ".") }
 
-// Tidy trims a path around its last dot, as YARN does. It reports whether no part is empty.
-func Tidy(path string) (string, bool) {
+// TrimPath trims a path around its last dot, as YARN does. It reports whether no part is empty.
+func TrimPath(path string) (string, bool) {
 	if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
 		path = props.Trim(path[:dot]) + "." + props.Trim(path[dot+1:])
 	}
 	return path, !slices.Contains(strings.Split(path, "."), "")
 }
 
-// anchor spells out a path whose first part may be a short name.
-func anchor(queues Queues, path []string) ([]string, error) {
+// expandShortName spells out a path whose first part may be a short name.
+func expandShortName(queues Queues, path []string) ([]string, error) {
 	first := queues.Describe(path[0])
 	if first.Path == "" {
 		return nil, Missing(queues, path[0])
@@ -58,7 +58,7 @@ func anchor(queues Queues, path []string) ([]string, error) {
 // resolve gives the whole path of a leaf that exists or, if create allows, could be made.
 // Whatever a parent's maximum depth, a rule can create no more than two levels.
 func resolve(queues Queues, path []string, create bool) (string, error) {
-	path, err := anchor(queues, path)
+	path, err := expandShortName(queues, path)
 	if err != nil {
 		return "", err
 	}
@@ -91,17 +91,17 @@ func checkTarget(queues Queues, target string) error {
 	case len(fixed) == 0:
 		return nil
 	}
-	fixed, err := anchor(queues, fixed)
+	fixed, err := expandShortName(queues, fixed)
 	if err != nil {
 		return err
 	}
-	stem := strings.Join(fixed, ".")
-	q, parent := queues.Describe(stem), queues.Describe(strings.Join(fixed[:len(fixed)-1], "."))
+	staticPart := strings.Join(fixed, ".")
+	q, parent := queues.Describe(staticPart), queues.Describe(strings.Join(fixed[:len(fixed)-1], "."))
 	switch {
 	case q.Leaf:
-		return fmt.Errorf("%s is a leaf, so no queue can be under it", stem)
+		return fmt.Errorf("%s is a leaf, so no queue can be under it", staticPart)
 	case q.Path == "" && !parent.Manages && !parent.Flexible:
-		return Missing(queues, stem)
+		return Missing(queues, staticPart)
 	}
 	return nil
 }

@@ -10,155 +10,155 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
-// division says how a selector wants the cluster divided.
-type division struct {
+// idealMode says how a selector wants the cluster divided.
+type idealMode struct {
 	// countReserved counts asks that hold a node as demand, and collects each excess whole.
 	countReserved bool
 	// beyondGuarantee lets a leaf grow past its guarantee at others' cost.
 	beyondGuarantee bool
 }
 
-// assess works out each queue's ideal, and each leaf's debt.
-func (r *round) assess(d division) {
-	for partition := range r.root.stakes {
-		top := &r.root.stakes[partition]
+// computeIdealAllocation works out each queue's ideal, and each leaf's debt.
+func (r *round) computeIdealAllocation(mode idealMode) {
+	for partition := range r.root.partitions {
+		top := &r.root.partitions[partition]
 		top.ideal = top.guaranteed
-		r.divide(top, d)
+		r.distributeIdeal(top, mode)
 	}
 	for _, leaf := range r.leaves {
 		if leaf.conf.NoPreemption {
 			continue
 		}
-		for partition := range leaf.stakes {
-			s := &leaf.stakes[partition]
+		for partition := range leaf.partitions {
+			s := &leaf.partitions[partition]
 			switch {
-			case !r.cluster.above(s.used, yarn.Scale(&s.guaranteed, 1+r.options.ignoredOver)):
-				s.debt = resource.Vector{}
-			case d.countReserved || !r.cluster.positive(s.excess):
-				s.debt = s.excess
+			case !r.cluster.above(s.used, yarn.Scale(&s.guaranteed, 1+r.options.maxIgnoredOverCapacity)):
+				s.actuallyToBePreempted = resource.Vector{}
+			case mode.countReserved || !r.cluster.positive(s.toBePreempted):
+				s.actuallyToBePreempted = s.toBePreempted
 			default:
-				s.debt = r.cluster.calc.ScaleUp(&s.excess, r.options.termination, &resource.Vector{1, 1})
+				s.actuallyToBePreempted = r.cluster.calc.ScaleUp(&s.toBePreempted, r.options.terminationFactor, &resource.Vector{1, 1})
 			}
 		}
 	}
 }
 
-// divide splits a parent's ideal among its children, and so on down.
-func (r *round) divide(parent *stake, d division) {
-	g := &gauge{r.cluster.calc, parent.ideal}
-	var children, entitled, others []*stake
+// distributeIdeal splits a parent's ideal among its children, and so on down.
+func (r *round) distributeIdeal(parent *queuePartition, mode idealMode) {
+	compare := &comparator{r.cluster.calc, parent.ideal}
+	var children, guaranteed, others []*queuePartition
 	for _, child := range parent.queue.children {
-		s := &child.stakes[parent.partition]
-		if children = append(children, s); g.positive(s.guaranteed) {
-			entitled = append(entitled, s)
+		s := &child.partitions[parent.partition]
+		if children = append(children, s); compare.positive(s.guaranteed) {
+			guaranteed = append(guaranteed, s)
 		} else {
 			others = append(others, s)
 		}
 	}
-	if rest := r.fill(g, entitled, parent.ideal, d, byGuarantee); len(others) > 0 && g.positive(rest) {
-		r.fill(g, others, rest, d, evenly)
+	if rest := r.computeFixpoint(compare, guaranteed, parent.ideal, mode, byGuarantee); len(others) > 0 && compare.positive(rest) {
+		r.computeFixpoint(compare, others, rest, mode, evenly)
 	}
 
 	var over resource.Vector
 	for _, s := range children {
-		if g.above(s.used, s.ideal) {
+		if compare.above(s.used, s.ideal) {
 			over = resource.Sum(over, resource.Diff(s.used, s.ideal))
 		}
 	}
 	scale := float32(1)
-	if g.above(over, r.budget) {
-		scale = g.calc.Divide(&g.total, &r.budget, &over)
+	if compare.above(over, r.totalAllowed) {
+		scale = compare.calc.Divide(&compare.total, &r.totalAllowed, &over)
 	}
 	for _, s := range children {
 		held := resource.Diff(s.used, s.killable)
-		keeps := g.greater(g.lesser(resource.Sum(s.used, s.demand), s.guaranteed), s.ideal)
-		if s.excess = (resource.Vector{}); g.above(held, keeps) {
+		keeps := compare.greater(compare.lesser(resource.Sum(s.used, s.pending), s.guaranteed), s.ideal)
+		if s.toBePreempted = (resource.Vector{}); compare.above(held, keeps) {
 			held.Sub(&keeps)
-			s.excess = yarn.Scale(&held, float64(scale))
+			s.toBePreempted = yarn.Scale(&held, float64(scale))
 		}
 		if len(s.queue.children) > 0 {
-			r.divide(s, d)
+			r.distributeIdeal(s, mode)
 		}
 	}
 }
 
-// fill gives each queue what it holds within its guarantee, and then deals the
+// computeFixpoint gives each queue what it holds within its guarantee, and then deals the
 // rest, again and again, to those furthest below their guarantees.
 //
 // It returns what was left after the first deal, not the last: YARN loses track
 // of it there, and so offers queues without a guarantee more than remains.
-func (r *round) fill(g *gauge, queues []*stake, rest resource.Vector, d division, split splitter) resource.Vector {
-	var wanting []*stake
+func (r *round) computeFixpoint(compare *comparator, queues []*queuePartition, rest resource.Vector, mode idealMode, split splitter) resource.Vector {
+	var wanting []*queuePartition
 	for _, s := range queues {
-		if s.ideal = s.used; g.above(s.used, s.guaranteed) {
-			s.ideal = resource.Sum(resource.Min(s.guaranteed, s.used), s.untouchable)
+		if s.ideal = s.used; compare.above(s.used, s.guaranteed) {
+			s.ideal = resource.Sum(resource.Min(s.guaranteed, s.used), s.untouchableExtra)
 		}
-		if rest.Sub(&s.ideal); g.above(resource.Sum(s.used, s.demand), s.ideal) {
+		if rest.Sub(&s.ideal); compare.above(resource.Sum(s.used, s.pending), s.ideal) {
 			wanting = append(wanting, s)
 		}
 	}
-	reported, deals := rest, 0
-	byNeed := func(a, b *stake) int { return compareNeed(g, a, b) }
-	for slices.SortStableFunc(wanting, byNeed); len(wanting) > 0 && g.positive(rest); slices.SortStableFunc(wanting, byNeed) {
+	reported, offers := rest, 0
+	byNeed := func(a, b *queuePartition) int { return compareNeed(compare, a, b) }
+	for slices.SortStableFunc(wanting, byNeed); len(wanting) > 0 && compare.positive(rest); slices.SortStableFunc(wanting, byNeed) {
 		tied := 1
 		for tied < len(wanting) && byNeed(wanting[0], wanting[tied]) == 0 {
 			tied++
 		}
-		r.noteNeedy(wanting[:min(tied+1, len(wanting))])
-		pool, fractions, next := rest, split(wanting, tied, g.calc.Counted()), slices.Clone(wanting[tied:])
+		r.markUnderServed(wanting[:min(tied+1, len(wanting))])
+		pool, fractions, next := rest, split(wanting, tied, compare.calc.Counted()), slices.Clone(wanting[tied:])
 		for i, s := range wanting[:tied] {
-			if !g.calc.AnyPositive(&rest) {
+			if !compare.calc.AnyPositive(&rest) {
 				break
 			}
-			taken := s.accept(g, resource.Min(portion(g.calc, &pool, &fractions[i]), rest), d)
-			if rest.Sub(&taken); g.positive(taken) {
+			taken := s.offer(compare, resource.Min(portion(compare.calc, &pool, &fractions[i]), rest), mode)
+			if rest.Sub(&taken); compare.positive(taken) {
 				next = append(next, s)
 			}
-			if deals++; deals == 1 {
+			if offers++; offers == 1 {
 				reported = rest
 			}
 			rest = atLeastZero(rest)
 		}
 		wanting = next
 	}
-	r.noteNeedy(wanting)
+	r.markUnderServed(wanting)
 	return reported
 }
 
-func (r *round) noteNeedy(queues []*stake) {
+func (r *round) markUnderServed(queues []*queuePartition) {
 	for _, s := range queues {
-		if !s.isNeedy {
-			s.isNeedy, r.needy[s.partition] = true, append(r.needy[s.partition], s)
+		if !s.isUnderServed {
+			s.isUnderServed, r.underServed[s.partition] = true, append(r.underServed[s.partition], s)
 		}
 	}
 }
 
 // compareNeed puts first the queue furthest below its guarantee. Priority counts
 // only between queues on the same side of theirs.
-func compareNeed(g *gauge, a, b *stake) int {
-	fullness := func(s *stake) float64 {
-		if !g.positive(s.guaranteed) {
+func compareNeed(compare *comparator, a, b *queuePartition) int {
+	utilization := func(s *queuePartition) float64 {
+		if !compare.positive(s.guaranteed) {
 			return math.MaxInt32
 		}
-		return float64(g.calc.Divide(&g.total, &s.ideal, &s.guaranteed))
+		return float64(compare.calc.Divide(&compare.total, &s.ideal, &s.guaranteed))
 	}
-	fullA, fullB := fullness(a), fullness(b)
+	fullA, fullB := utilization(a), utilization(b)
 	if a.queue.priority != b.queue.priority && (fullA < 1) == (fullB < 1) {
 		return cmp.Compare(b.queue.priority, a.queue.priority)
 	}
 	return java.Compare(fullA, fullB)
 }
 
-// accept adds to the ideal as much of an offer as the queue wants and may have.
-func (s *stake) accept(g *gauge, offered resource.Vector, d division) resource.Vector {
-	wanted := s.unreservedDemand
-	if d.countReserved {
-		wanted = s.demand
+// offer adds to the ideal as much of an offer as the queue wants and may have.
+func (s *queuePartition) offer(compare *comparator, offered resource.Vector, mode idealMode) resource.Vector {
+	wanted := s.unreservedPending
+	if mode.countReserved {
+		wanted = s.pending
 	}
 	wanted = resource.Diff(resource.Sum(s.used, wanted), s.ideal)
-	taken := resource.Min(atLeastZero(resource.Diff(s.max, s.ideal)), g.lesser(offered, wanted))
-	if !d.beyondGuarantee && len(s.queue.children) == 0 {
-		taken = g.lesser(taken, g.greater(resource.Diff(g.greater(s.used, s.guaranteed), s.ideal), resource.Vector{}))
+	taken := resource.Min(atLeastZero(resource.Diff(s.max, s.ideal)), compare.lesser(offered, wanted))
+	if !mode.beyondGuarantee && len(s.queue.children) == 0 {
+		taken = compare.lesser(taken, compare.greater(resource.Diff(compare.greater(s.used, s.guaranteed), s.ideal), resource.Vector{}))
 	}
 	taken = resource.Min(atLeastZero(taken), offered)
 	s.ideal.Add(&taken)
@@ -169,32 +169,32 @@ func (s *stake) accept(g *gauge, offered resource.Vector, d division) resource.V
 type fraction [resource.MaxTypes]float32
 
 // splitter gives the fractions of the first few of the queues that want more.
-type splitter func(wanting []*stake, few, types int) []fraction
+type splitter func(wanting []*queuePartition, count, types int) []fraction
 
-func evenly(wanting []*stake, few, types int) []fraction {
+func evenly(wanting []*queuePartition, count, types int) []fraction {
 	var part fraction
 	for i := range types {
 		part[i] = 1 / float32(len(wanting))
 	}
-	return slices.Repeat([]fraction{part}, few)
+	return slices.Repeat([]fraction{part}, count)
 }
 
 // byGuarantee falls back on capacities where rounding has left a queue none of a resource.
-func byGuarantee(wanting []*stake, few, types int) []fraction {
-	capacity := func(s *stake) float32 { return s.queue.conf.Quotas[s.partition].AbsoluteCapacity }
+func byGuarantee(wanting []*queuePartition, count, types int) []fraction {
+	capacity := func(s *queuePartition) float32 { return s.queue.conf.Quotas[s.partition].AbsoluteCapacity }
 	var guarantees resource.Vector
 	var capacities float32
 	for _, s := range wanting {
 		guarantees.Add(&s.guaranteed)
 		capacities += capacity(s)
 	}
-	parts := evenly(wanting, few, types)
+	parts := evenly(wanting, count, types)
 	for i := range types {
 		if capacities == 0 || guarantees[i] == 0 {
 			continue
 		}
-		roundedAway := slices.ContainsFunc(wanting, func(s *stake) bool { return s.guaranteed[i] == 0 && capacity(s) != 0 })
-		for j, s := range wanting[:few] {
+		roundedAway := slices.ContainsFunc(wanting, func(s *queuePartition) bool { return s.guaranteed[i] == 0 && capacity(s) != 0 })
+		for j, s := range wanting[:count] {
 			if parts[j][i] = float32(s.guaranteed[i]) / float32(guarantees[i]); roundedAway {
 				parts[j][i] = capacity(s) / capacities
 			}

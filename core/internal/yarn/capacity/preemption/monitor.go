@@ -19,19 +19,19 @@ type Scheduler interface {
 	Queue(q *config.Queue) Queue
 	// KillableOn sums the node's containers that lazy preemption has condemned.
 	KillableOn(node *cluster.Node) resource.Vector
-	// Condemn makes a container killable. IsCondemned reports whether its queues know that.
-	Condemn(c *cluster.Container)
-	IsCondemned(c *cluster.Container) bool
+	// MarkKillable makes a container killable. IsKillable reports whether its queues know that.
+	MarkKillable(c *cluster.Container)
+	IsKillable(c *cluster.Container) bool
 }
 
 // Queue is one of the scheduler's queues. All but Usage and Killable concern leaves.
 type Queue interface {
-	Usage() *cluster.Queue
+	State() *cluster.Queue
 	Killable(partition int) resource.Vector
-	// Demand is what is pending within the users' limits, with and without the asks that hold a node.
-	Demand(partition int) (all, unreserved resource.Vector)
-	// Fullness is use over guarantee.
-	Fullness(partition int) float32
+	// Pending is what is pending within the users' limits, with and without the asks that hold a node.
+	Pending(partition int) (all, unreserved resource.Vector)
+	// UsedCapacity is use over guarantee.
+	UsedCapacity(partition int) float32
 	// Reorder brings a fair order up to date. That can make an app active, whose asks count from the next round.
 	Reorder() (activated bool)
 	// Apps lists the runnable apps, first served first.
@@ -59,7 +59,7 @@ type Monitor struct {
 // Round runs the monitor once. It reports whether time alone could make a later round act.
 func (m *Monitor) Round(s *sim.Sim, tree *config.Tree, scheduler Scheduler) (waitsOnTime bool) {
 	r := newRound(s, tree, scheduler, &m.Options)
-	r.pickVictims()
+	r.selectCandidates()
 	if m.Options.observeOnly {
 		return r.waitsOnTime
 	}
@@ -68,7 +68,7 @@ func (m *Monitor) Round(s *sim.Sim, tree *config.Tree, scheduler Scheduler) (wai
 			s.Unreserve(c.Node)
 		}
 	}
-	if r.broken {
+	if r.failed {
 		return r.waitsOnTime
 	}
 	if m.markedMs == nil {
@@ -87,15 +87,15 @@ func (m *Monitor) Round(s *sim.Sim, tree *config.Tree, scheduler Scheduler) (wai
 	maps.DeleteFunc(m.markedMs, func(c *cluster.Container, markedMs int64) bool {
 		return c.Ended || markedMs+2*m.Options.waitMs < s.Now()
 	})
-	return r.waitsOnTime || len(m.markedMs)+len(r.picked) > 0
+	return r.waitsOnTime || len(m.markedMs)+len(r.selected) > 0
 }
 
 func (r *round) kill(c *cluster.Container) {
 	switch {
 	case c.Ended:
 	case r.options.Lazy:
-		r.scheduler.Condemn(c)
-	case c.Reserved || r.pickedAsReservation[c]:
+		r.scheduler.MarkKillable(c)
+	case c.Reserved || r.selectedAsReservation[c]:
 		// YARN lists a borrower under the reservation from which it came, and killing that leaves it running.
 		if reservation := c.Node.Reservation; reservation != nil && reservation.Ask == c.Ask {
 			r.sim.Unreserve(c.Node)

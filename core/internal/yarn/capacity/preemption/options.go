@@ -28,10 +28,10 @@ type Options struct {
 	waitMs      int64
 	// perRound is the fraction of the cluster that one round may take.
 	perRound float32
-	// ignoredOver is how far over its guarantee a queue may be and pay nothing.
-	ignoredOver float64
-	// termination is the part of its excess that a queue pays in one round.
-	termination float64
+	// maxIgnoredOverCapacity is how far over its guarantee a queue may be and pay nothing.
+	maxIgnoredOverCapacity float64
+	// terminationFactor is the part of its excess that a queue pays in one round.
+	terminationFactor float64
 	// conservative stops taking from a queue once any one resource is repaid.
 	conservative bool
 	// countReserved counts asks that have reserved a node as demand.
@@ -45,9 +45,9 @@ type Options struct {
 	toBalance     bool
 	balanceWaitMs int64
 
-	withinQueues, withinConservative, userLimitFirst bool
-	// A leaf is looked at from withinThreshold of its guarantee, and loses at most withinLimit of it in a round.
-	withinThreshold, withinLimit float32
+	intraQueue, intraConservative, userLimitFirst bool
+	// A leaf is looked at from intraThreshold of its guarantee, and loses at most intraLimit of it in a round.
+	intraThreshold, intraLimit float32
 }
 
 // ReadOptions reads them, given whether the monitor runs. Faults go to p's findings.
@@ -58,13 +58,13 @@ func ReadOptions(p *props.Set, enabled bool) Options {
 	}
 	o := Options{
 		Enabled: true, IntervalMs: p.Int64(prefix+"monitoring_interval", 3000), Lazy: lazy, source: p.Source("yarn.resourcemanager.scheduler.monitor.enable"),
-		observeOnly:   p.Bool(prefix+"observe_only", false),
-		waitMs:        p.Int64(prefix+"max_wait_before_kill", 15_000),
-		perRound:      p.Float32(prefix+"total_preemption_per_round", 0.1),
-		ignoredOver:   p.Float64(prefix+"max_ignored_over_capacity", 0.1),
-		termination:   p.Float64(prefix+"natural_termination_factor", 0.2),
-		conservative:  p.Bool(prefix+"conservative-drf", false),
-		countReserved: p.Bool(prefix+"additional_res_balance_based_on_reserved_containers", false),
+		observeOnly:            p.Bool(prefix+"observe_only", false),
+		waitMs:                 p.Int64(prefix+"max_wait_before_kill", 15_000),
+		perRound:               p.Float32(prefix+"total_preemption_per_round", 0.1),
+		maxIgnoredOverCapacity: p.Float64(prefix+"max_ignored_over_capacity", 0.1),
+		terminationFactor:      p.Float64(prefix+"natural_termination_factor", 0.2),
+		conservative:           p.Bool(prefix+"conservative-drf", false),
+		countReserved:          p.Bool(prefix+"additional_res_balance_based_on_reserved_containers", false),
 
 		forReservations: p.Bool(prefix+"select_based_on_reserved_containers", false),
 
@@ -75,11 +75,11 @@ func ReadOptions(p *props.Set, enabled bool) Options {
 		toBalance:     p.Bool(balancePrefix+"enabled", false),
 		balanceWaitMs: p.Int64(balancePrefix+"max-wait-before-kill", 300_000),
 
-		withinQueues:       p.Bool(intraPrefix+"enabled", false),
-		withinConservative: p.Bool(intraPrefix+"conservative-drf", true),
-		withinThreshold:    p.Float32(intraPrefix+"minimum-threshold", 0.5),
-		withinLimit:        p.Float32(intraPrefix+"max-allowable-limit", 0.2),
-		userLimitFirst:     readOrder(p),
+		intraQueue:        p.Bool(intraPrefix+"enabled", false),
+		intraConservative: p.Bool(intraPrefix+"conservative-drf", true),
+		intraThreshold:    p.Float32(intraPrefix+"minimum-threshold", 0.5),
+		intraLimit:        p.Float32(intraPrefix+"max-allowable-limit", 0.2),
+		userLimitFirst:    readOrder(p),
 	}
 	if key := prefix + "monitoring_interval"; o.IntervalMs <= 0 {
 		p.Findings.Errorf(p.Source(key), "bad-value", "%s must be above 0, and is %d", key, o.IntervalMs)
@@ -95,9 +95,9 @@ func ReadOptions(p *props.Set, enabled bool) Options {
 	return o
 }
 
-// PatienceMs bounds how long the monitor can take to act on a cluster in which
+// LongestDelayMs bounds how long the monitor can take to act on a cluster in which
 // nothing changes. After that it only marks and forgets the same victims.
-func (o *Options) PatienceMs() int64 {
+func (o *Options) LongestDelayMs() int64 {
 	const year = 365 * 24 * 3600 * 1000
 	waitMs := min(max(o.waitMs, 0), year)
 	return 3*waitMs + min(max(o.reservationAgeMs, 0), year) + 4*min(o.IntervalMs, year)

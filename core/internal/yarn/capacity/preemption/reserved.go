@@ -8,14 +8,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// pickForReservations clears room on reserved nodes, the cheapest first, at the
+// selectForReservations clears room on reserved nodes, the cheapest first, at the
 // cost of queues that are over their share. Victims scattered over many nodes
 // would never let a large container start.
-func (r *round) pickForReservations() {
-	r.assess(division{countReserved: true})
-	bills := map[*cluster.Queue]bill{}
+func (r *round) selectForReservations() {
+	r.computeIdealAllocation(idealMode{countReserved: true})
+	byLeaf := map[*cluster.Queue]toPreempt{}
 	for _, leaf := range r.leaves {
-		bills[leaf.Usage()] = r.billOf(leaf)
+		byLeaf[leaf.State()] = r.toPreemptFrom(leaf)
 	}
 	type priced struct {
 		node *cluster.Node
@@ -26,7 +26,7 @@ func (r *round) pickForReservations() {
 		if node.Reservation == nil {
 			continue
 		}
-		if victims, enough := r.clearNode(node, bills, false); enough {
+		if victims, enough := r.victimsForReservation(node, byLeaf, false); enough {
 			var size resource.Vector
 			for _, c := range victims {
 				size.Add(c.Size)
@@ -36,41 +36,41 @@ func (r *round) pickForReservations() {
 	}
 	slices.SortStableFunc(nodes, func(a, b priced) int { return java.Compare(float64(a.cost), float64(b.cost)) })
 	for _, n := range nodes {
-		victims, enough := r.clearNode(n.node, bills, true)
+		victims, enough := r.victimsForReservation(n.node, byLeaf, true)
 		for _, c := range victims {
 			if enough {
-				r.pick(c)
+				r.selectContainer(c)
 			} else {
 				// The queue is refunded, though the round's budget is not.
-				owed := bills[c.App.Queue]
-				owed[c.Node.Partition] = resource.Sum(owed[c.Node.Partition], *c.Size)
+				remaining := byLeaf[c.App.Queue]
+				remaining[c.Node.Partition] = resource.Sum(remaining[c.Node.Partition], *c.Size)
 			}
 		}
 	}
 }
 
-// clearNode lists the new victims, newest app first, that would let a node's
+// victimsForReservation lists the new victims, newest app first, that would let a node's
 // reservation run. With charge, it takes them off the bills and the budget.
-func (r *round) clearNode(node *cluster.Node, bills map[*cluster.Queue]bill, charge bool) (victims []*cluster.Container, enough bool) {
-	g, needed := &r.cluster, *node.Reservation.Size
+func (r *round) victimsForReservation(node *cluster.Node, byLeaf map[*cluster.Queue]toPreempt, deduct bool) (victims []*cluster.Container, enough bool) {
+	compare, needed := &r.cluster, *node.Reservation.Size
 	room := resource.Sum(node.Free, r.scheduler.KillableOn(node))
-	if g.fits(needed, room) {
+	if compare.fits(needed, room) {
 		return nil, false
 	}
 	for _, c := range slices.Backward(slices.SortedFunc(slices.Values(node.Containers), cluster.CompareContainers)) {
-		owed := bills[c.App.Queue]
-		debt, owes := owed[node.Partition]
-		if !owes || c.ShortNamed || c.Ask.IsAM() || c.MarkedForPreemption || !g.fits(*c.Size, debt) || !g.fits(*c.Size, r.budget) {
+		remaining := byLeaf[c.App.Queue]
+		amount, isListed := remaining[node.Partition]
+		if !isListed || c.ShortNamed || c.Ask.IsAM() || c.MarkedForPreemption || !compare.fits(*c.Size, amount) || !compare.fits(*c.Size, r.totalAllowed) {
 			continue
 		}
-		if charge {
-			owed[node.Partition] = resource.Diff(debt, *c.Size)
-			r.budget.Sub(c.Size)
+		if deduct {
+			remaining[node.Partition] = resource.Diff(amount, *c.Size)
+			r.totalAllowed.Sub(c.Size)
 		}
-		if !r.picked[c] {
+		if !r.selected[c] {
 			victims = append(victims, c)
 		}
-		if room.Add(c.Size); g.fits(needed, room) {
+		if room.Add(c.Size); compare.fits(needed, room) {
 			return victims, true
 		}
 	}

@@ -1,0 +1,98 @@
+package capacity
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+)
+
+// leafLimits is what the checks need to know of a leaf during its turn, like YARN's ResourceLimits.
+type leafLimits struct {
+	leaf *queue
+	// limit is what the parent lets the leaf hold. maximum is the lesser of that and the leaf's own maximum.
+	limit, maximum *resource.Vector
+	// headroom is what the leaf may still take. isFull says that it has reached its maximum.
+	headroom resource.Vector
+	isFull   bool
+
+	// userLimit is the limit of a user of weight 1. It is nil until the first app needs it.
+	userLimit *resource.Vector
+	// refusedUser is the last user who was found to be over the limit.
+	refusedUser *user
+	// mustUnreserve is how much of its reservations the last app to pass must give up for its user's limit.
+	mustUnreserve resource.Vector
+
+	// dryRun makes the checks change nothing. The offer then has no node.
+	dryRun bool
+	// why, unless it is nil, gets the reason and the numbers of the check that refuses.
+	why *sim.Refusal
+	// binding is the queue whose maximum sets the leaf's. Only a reason needs it.
+	binding *queue
+}
+
+// refusedBy names the check that refused an app.
+type refusedBy uint8
+
+const (
+	byNothing refusedBy = iota
+	byQueueLimit
+	byUserLimit
+	byNoAsk
+	byHeadroom
+)
+
+// checkLimits is the chain of checks that an app must pass before its ask is tried on a node, in YARN's order.
+// A heartbeat runs it to decide (assignToLeaf), and Why makes a dry run of it to explain.
+func (s *Scheduler) checkLimits(a *app, o *offer, l *leafLimits) (*cluster.Ask, refusedBy) {
+	if !s.canAssignToThisQueue(a, o, l) {
+		return nil, byQueueLimit
+	}
+	if l.userLimit == nil {
+		s.findUserLimit(l, o)
+	}
+	if !l.dryRun {
+		a.noteOffered(l.leaf)
+	}
+	if !s.canAssignToUser(a, o.partition, l) {
+		return nil, byUserLimit
+	}
+	ask := s.nextAsk(a, o, l)
+	if ask == nil {
+		return nil, byNoAsk
+	}
+	if !s.checkHeadroom(a, ask, o.partition, l) {
+		return ask, byHeadroom
+	}
+	return ask, byNothing
+}
+
+// noteOffered keeps what YARN caches when a leaf turns to an app: the source of the
+// app's headroom, and the refusal of a user whom the leaf no longer knows.
+func (a *app) noteOffered(leaf *queue) {
+	a.headroomFrom = leaf
+	if !a.user.isPresent {
+		a.user.refusedAtVersion = leaf.usersVersion
+	}
+}
+
+// nextAsk returns the app's most urgent ask that could take the offer, or nil. YARN tries no ask after that one.
+// The tests are those of RegularContainerAllocator.preCheckForNodeCandidateSet.
+func (s *Scheduler) nextAsk(a *app, o *offer, l *leafLimits) *cluster.Ask {
+	options := &s.tree.Options
+	if o.ignoreExclusivity && a.AwaitsAM() && !options.AMsBorrow {
+		return nil
+	}
+	for _, ask := range a.Asks {
+		isOfPartition := ask.Partition == o.requestedPartition()
+		switch {
+		case l.dryRun && !isOfPartition:
+			// A reason speaks only of each app's most urgent ask.
+			return nil
+		case l.dryRun:
+			return ask
+		case isOfPartition && !s.isForbidden(ask, o.node) && (options.ContinueLooking || s.shouldAllocOrReserve(a, ask)):
+			return ask
+		}
+	}
+	return nil
+}

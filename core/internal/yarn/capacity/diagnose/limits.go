@@ -1,0 +1,153 @@
+package diagnose
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/props"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
+	"github.com/fairground-sim/fairground/core/report"
+)
+
+const roundedUp = "rounded up to the minimum allocation"
+
+func (d *diagnoser) amLimit() {
+	const name = "maximum-am-resource-percent"
+	quota, leaf := d.quota(d.conf), d.leaf(d.conf)
+	fraction, keys := textfmt.Number(quota.AMFraction), []string{d.tree.Key(d.conf, d.label, name), d.tree.Key(d.conf, "", name), config.Prefix + name}
+	d.Offer(diagnosis.Property.RaiseFraction(d.queueSetting(d.Cite(d.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0))))
+	d.guarantee()
+	base := "its guarantee"
+	if leaf.AMBase != quota.Min {
+		base = "what it could hold when an app last came or went"
+		d.citePath(d.conf, d.label, "maximum-capacity")
+	}
+	d.Stepf("the queue's AM limit = %s × %s (%s), %s = %s", fraction, d.Format(leaf.AMBase), base, roundedUp, d.Format(leaf.AMLimit))
+	if d.App.Spec.AM == nil {
+		d.Stepf("its AM runs outside the cluster, and YARN still counts it as %s", d.Format(d.Why.Need))
+	}
+	if d.Why.Code == report.QueueAMLimit {
+		d.Overflows("the queue's AM limit")
+		return
+	}
+	if factor := d.conf.UserLimitFactor; factor == -1 {
+		d.Stepf("one user's AM limit = %s × %s, %s = %s", fraction, d.Format(quota.Min), roundedUp, d.Format(d.Why.Limit))
+	} else {
+		d.offerFactor()
+		d.setting(d.conf, "minimum-user-limit-percent", textfmt.Number(d.conf.UserLimitPercent), true)
+		d.Stepf("one user's AM limit = %s × %s × %s (the user's part of the queue) × user-limit-factor %s, %s and at most the queue's = %s",
+			fraction, d.Format(quota.Min), textfmt.Number(leaf.AMUserShare), textfmt.Number(factor), roundedUp, d.Format(d.Why.Limit))
+	}
+	d.Overflows("the user's AM limit")
+}
+
+// offerFactor goes as far as the factor that lets one user reach the queue's maximum.
+func (d *diagnoser) offerFactor() {
+	quota, factor := d.quota(d.conf), float64(d.conf.UserLimitFactor)
+	setting := d.setting(d.conf, "user-limit-factor", textfmt.Number(factor), true)
+	if factor != -1 && quota.Min[0] > 0 {
+		d.Offer(diagnosis.Property.Dial(setting, factor, float64(quota.Max[0])/float64(quota.Min[0]), diagnosis.FactorStep, ""))
+	}
+}
+
+func (d *diagnoser) userLimit() {
+	why, conf := &d.Why, d.conf
+	leaf := d.leaf(conf)
+	d.guarantee()
+	d.Stepf("an equal part = (what the active users hold + one minimum allocation) ÷ their weight of %s = %s", textfmt.Number(leaf.ActiveUsersWeight), d.Format(leaf.EqualPart))
+	d.Stepf("the floor = minimum-user-limit-percent %s%% of the queue's present size = %s", textfmt.Number(conf.UserLimitPercent), d.Format(leaf.Floor))
+	if conf.UserLimitFactor == -1 || d.quota(conf).Min.IsZero() {
+		d.Stepf("the ceiling = the queue's maximum = %s", d.Format(leaf.Ceiling))
+	} else {
+		d.Stepf("the ceiling = user-limit-factor %s × the guarantee = %s", textfmt.Number(conf.UserLimitFactor), d.Format(leaf.Ceiling))
+	}
+	weighted := ""
+	if weight, ok := conf.UserWeights[why.User]; ok {
+		weighted = ", times the user's weight of " + textfmt.Number(weight)
+		name := "user-settings." + why.User + ".weight"
+		d.citePath(conf, "", name)
+		d.Offer(diagnosis.Property.Dial(d.p.Setting(textfmt.Number(weight), d.tree.Key(conf, "", name)), float64(weight), 1, 0.1, ""))
+	}
+	d.Stepf("the user limit = the larger of the equal part and the floor, at most the ceiling, %s%s = %s", roundedUp, weighted, d.Format(why.Limit))
+	d.Stepf("%s holds %s, and gets no more while that is over the limit", why.User, d.Format(why.Held))
+	d.offerFactor()
+	percent := d.setting(conf, "minimum-user-limit-percent", textfmt.Number(conf.UserLimitPercent), true)
+	d.Offer(diagnosis.Property.Dial(percent, float64(conf.UserLimitPercent), 100, diagnosis.PercentStep, ""))
+	d.offerCapacity()
+}
+
+func (d *diagnoser) parallelApps() {
+	const name = "max-parallel-apps"
+	limit := strconv.FormatInt(d.Why.CountLimit, 10)
+	own := config.Prefix + "user." + d.User.Name + "." + name
+	switch {
+	case d.Why.Text != "":
+		d.citePath(d.conf, "", name)
+		d.citeWritten(config.Prefix+name, own, config.Prefix+"user."+name)
+		var levers []diagnosis.Lever
+		for _, cited := range d.Settings {
+			levers = append(levers, yarn.Turn(d.p, cited.Name, 0, float64(len(d.sim.Apps)), 1))
+		}
+		d.Offer(levers...)
+	case d.Why.Queue == "":
+		yarn.AccountForSlots(d.Case, d.sim, diagnosis.Property, d.queueSetting(d.Cite(d.p.Setting(limit, own, config.Prefix+"user."+name)), own))
+	default:
+		yarn.AccountForSlots(d.Case, d.sim, diagnosis.Property, d.setting(d.tree.Find(d.Why.Queue), name, limit, true))
+	}
+}
+
+// maximum works out the maximum of q, which is the app's leaf or an ancestor.
+func (d *diagnoser) maximum(q *config.Queue) {
+	if q == nil {
+		return
+	}
+	const name = "maximum-capacity"
+	quota := d.quota(q)
+	d.citePath(q, d.label, name)
+	d.Stepf("the maximum of %s = %s", q.Path, d.formatFraction(quota.AbsoluteMax, quota.Max))
+	d.Overflows("the maximum")
+	// A maximum is a part of the parent's, so any on the way up may be the one to raise.
+	for ; q.Parent != nil; q = q.Parent {
+		setting := d.p.Setting("100", d.tree.Key(q, d.label, name))
+		if percent, ok := props.ParseFloat(setting.Value, 64); ok && percent >= 0 {
+			d.Offer(diagnosis.Property.Dial(setting, percent, 100, diagnosis.PercentStep, ""))
+		} else if strings.HasPrefix(setting.Value, "[") {
+			d.Offer(d.amountsLever(setting, d.quota(q).Max, d.quota(q.Parent).Max))
+		}
+	}
+	if d.label != "" && d.quota(d.conf).Capacity == 0 {
+		d.Offer(d.labelLever(d.Why.Partition))
+	}
+}
+
+// amountsLever raises a setting in brackets by minimum allocations of memory, and the other resources in step.
+func (d *diagnoser) amountsLever(setting report.Setting, from, to resource.Vector) diagnosis.Lever {
+	step := d.tree.Settings.MinAllocation[resource.Memory]
+	steps := int((to[resource.Memory] - from[resource.Memory] + step - 1) / step)
+	if to == from {
+		return diagnosis.Lever{}
+	}
+	steps = max(steps, 1)
+	return diagnosis.Lever{Steps: steps, At: func(n int) diagnosis.Change {
+		var amount resource.Vector
+		for i := range amount {
+			amount[i] = from[i] + (max(to[i]-from[i], 0)*int64(n)+int64(steps)-1)/int64(steps)
+		}
+		amount[resource.Memory] = min((from[resource.Memory]/step+int64(n))*step, to[resource.Memory])
+		return diagnosis.Change{Edits: []diagnosis.Edit{diagnosis.Property.Set(setting, d.inBrackets(amount))}}
+	}}
+}
+
+// inBrackets writes an amount as an absolute capacity.
+func (d *diagnoser) inBrackets(amount resource.Vector) string {
+	var pairs []string
+	for i, t := range d.sim.Plan.Types {
+		pairs = append(pairs, fmt.Sprintf("%s=%d", t.Name, amount[i]))
+	}
+	return "[" + strings.Join(pairs, ",") + "]"
+}

@@ -1,0 +1,145 @@
+package capacity
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+)
+
+// killable is the containers that lazy preemption has condemned in one queue or
+// on one node. They run on until a queue under its guarantee needs their room.
+type killable struct {
+	containers java.HashSet[*cluster.Container]
+	sum        resource.Vector
+}
+
+func (k *killable) add(c *cluster.Container) {
+	k.containers.Add(c.Hash(), c)
+	k.sum.Add(c.Size)
+}
+
+func (k *killable) remove(c *cluster.Container) {
+	before := k.containers.Len()
+	if k.containers.Remove(c); k.containers.Len() < before {
+		k.sum.Sub(c.Size)
+	}
+}
+
+// KillableOn implements preemption.Scheduler.
+func (s *Scheduler) KillableOn(node *cluster.Node) resource.Vector {
+	if k := s.killableByNode[node.Index]; k != nil {
+		return k.sum
+	}
+	return resource.Vector{}
+}
+
+// IsKillable implements preemption.Scheduler.
+func (s *Scheduler) IsKillable(c *cluster.Container) bool { return s.killableInQueues[c] }
+
+// MarkKillable implements preemption.Scheduler. YARN counts a container against its
+// queues again each time that it is condemned, and takes it off only once.
+func (s *Scheduler) MarkKillable(c *cluster.Container) {
+	if !c.MarkedForPreemption {
+		s.sim.Changed()
+	} else {
+		s.sim.Hints.OfferAgain()
+	}
+	if s.killableByNode == nil {
+		s.killableByNode, s.killableInQueues = map[int]*killable{}, map[*cluster.Container]bool{}
+	}
+	for q := s.apps[c.App.Index].leaf; q != nil && q.countsKillable; q = q.parent {
+		s.killableInQueues[c] = true
+		k := &q.partitions[c.Node.Partition].killable
+		k.containers.Remove(c)
+		k.add(c)
+	}
+	if c.MarkedForPreemption || c.Reserved {
+		return
+	}
+	if s.killableByNode[c.Node.Index] == nil {
+		s.killableByNode[c.Node.Index] = &killable{}
+	}
+	c.MarkedForPreemption = true
+	s.killableByNode[c.Node.Index].add(c)
+	s.sim.Hints.NodeChanged(c.Node)
+}
+
+// forgetKillable follows a container's end. As in YARN, a queue from which the
+// app has moved goes on counting it.
+func (s *Scheduler) forgetKillable(a *app, c *cluster.Container) {
+	if s.killableByNode == nil {
+		return
+	}
+	for q := a.leaf; q != nil && q.countsKillable; q = q.parent {
+		q.partitions[c.Node.Partition].killable.remove(c)
+	}
+	delete(s.killableInQueues, c)
+	if c.MarkedForPreemption {
+		s.killableByNode[c.Node.Index].remove(c)
+	}
+}
+
+// containersToKill returns the killable containers whose end would let an ask run on a
+// node where it does not fit, or nothing if that is not allowed or not enough.
+func (s *Scheduler) containersToKill(leaf *queue, ask *cluster.Ask, node *cluster.Node) (toKill []*cluster.Container) {
+	k := s.killableByNode[node.Index]
+	if k == nil || !s.isUnderGuarantee(leaf, node.Partition) {
+		return nil
+	}
+	for i := range s.calc.Counted() {
+		if ask.Size[i] > 0 && node.Free[i] <= -ask.Size[i] {
+			return nil // YARN looks only where the number of containers that fit rounds to zero
+		}
+	}
+	room := node.Free
+	for c := range k.containers.All() {
+		toKill = append(toKill, c)
+		if room.Add(c.Size); s.calc.Fits(ask.Size, &room) {
+			return toKill
+		}
+	}
+	return nil
+}
+
+func (s *Scheduler) isUnderGuarantee(leaf *queue, partition int) bool {
+	quota, used, total := &leaf.conf.Quotas[partition], &leaf.state.Usage[partition].Used, &s.sim.Partitions[partition]
+	if s.sim.Hooks.HasShare() {
+		return s.sim.Hooks.Fullness(leaf.state, partition) < 1
+	}
+	if quota.Min.IsZero() {
+		return s.calc.Divide(total, used, total) < quota.AbsoluteCapacity
+	}
+	return s.compare(used, &quota.Min) < 0
+}
+
+// killForProposal kills the victims of a leaf's proposal. YARN counts on the room of those
+// in the same leaf but does not kill them, and so overfills the node.
+func (s *Scheduler) killForProposal(toKill []*cluster.Container, leaf *queue) {
+	for _, c := range toKill {
+		if c.App.Queue != leaf.state {
+			s.sim.Preempt(c)
+		}
+	}
+}
+
+// killToEnforceMaximums kills killable containers, oldest app first, in each ancestor
+// that an allocation has taken over its maximum.
+func (s *Scheduler) killToEnforceMaximums(leaf *queue, partition int) {
+	for q := leaf.parent; q != nil; q = q.parent {
+		k, used, maximum := &q.partitions[partition].killable, &q.state.Usage[partition].Used, &q.conf.Quotas[partition].Max
+		if k.containers.Len() == 0 || s.compare(used, maximum) <= 0 {
+			continue
+		}
+		for _, c := range slices.SortedFunc(k.containers.All(), cluster.CompareContainers) {
+			switch {
+			case c.Ended || s.calc.Compare(&s.sim.Partitions[partition], used, maximum) <= 0:
+			case c.Reserved:
+				s.sim.Unreserve(c.Node)
+			default:
+				s.sim.Preempt(c)
+			}
+		}
+	}
+}

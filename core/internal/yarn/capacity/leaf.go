@@ -1,0 +1,68 @@
+package capacity
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+)
+
+// addToLeaf enters an attempt in its app's leaf, where it first waits to become active.
+func (s *Scheduler) addToLeaf(a *app) {
+	q := a.leaf
+	a.user = s.getOrAddUser(q, a.Spec.User)
+	if !a.runnable {
+		q.slots.NonRunnable = append(q.slots.NonRunnable, a)
+		return
+	}
+	q.slots.Running++
+	q.countApps(a.user, 1, 0)
+	q.pending = insertSorted(q.pending, a, compareByPriority)
+	if s.isPositive(&s.sim.Total) {
+		s.activateApplications(q)
+	}
+}
+
+func (s *Scheduler) removeFromLeaf(a *app) {
+	q := a.leaf
+	u := s.getOrAddUser(q, a.Spec.User)
+	if a.runnable {
+		q.slots.Running--
+	} else {
+		q.slots.NonRunnable = removeApp(q.slots.NonRunnable, a)
+	}
+	if a.needsReorder {
+		q.toReorder, a.needsReorder = removeApp(q.toReorder, a), false
+	}
+	if a.active {
+		q.unlistActive(a)
+		q.partitions[a.amPartition].amUsed.Sub(&a.amCharge)
+		u.partitions[a.amPartition].amUsed.Sub(&a.amCharge)
+		q.countApps(u, 0, -1)
+		q.leakPendingApp(a)
+	} else {
+		// YARN takes a parked app off its user's count too, though it never added it.
+		q.pending = deleteSorted(q.pending, a, compareByPriority)
+		q.countApps(u, -1, 0)
+	}
+	a.active, a.heldBy = false, ""
+	if u.appCount() == 0 {
+		q.removeUser(u)
+	}
+	s.activateApplications(q)
+}
+
+// leakPendingApp follows the end of an app that slipped into the order. YARN leaves it among the
+// pending apps too, so it later takes its part of the AM limits, and never gives it back.
+func (q *queue) leakPendingApp(a *app) {
+	if i := slices.Index(q.pending, a); i >= 0 {
+		q.pending[i] = &app{
+			App:  &cluster.App{Index: a.Index, Spec: a.Spec, ID: a.ID, AttemptMs: a.AttemptMs},
+			leaf: q, user: a.user, appSettings: a.appSettings, attempt: attempt{runnable: true, reserved: make([]resource.Vector, len(q.partitions))},
+		}
+	}
+}
+
+func removeApp(apps []*app, a *app) []*app {
+	return slices.DeleteFunc(apps, func(other *app) bool { return other == a })
+}

@@ -1,0 +1,113 @@
+package preemption
+
+import (
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+)
+
+// selectBetweenQueues collects from each leaf that is over its share: borrowers
+// first, then the apps served last, and AMs only when nothing else will do.
+func (r *round) selectBetweenQueues(mode idealMode) {
+	r.computeIdealAllocation(mode)
+	if r.deductSelected(); r.failed {
+		return
+	}
+	for _, leaf := range r.leaves {
+		if leaf.conf.NoPreemption {
+			continue
+		}
+		if r.failed = !leaf.conf.Leaf; r.failed {
+			r.sim.Findings.Warnf(r.options.source, "preemption-stalls",
+				"preemption does nothing while %s has auto-create-child-queue on and no child: Hadoop 3.4.2 fails in each round, unless that queue has disable_preemption", leaf.conf.Path)
+			return
+		}
+		remaining := r.toPreemptFrom(leaf)
+		if len(remaining) > 0 {
+			if r.preemptFromNonExclusive(leaf, remaining); r.failed {
+				return
+			}
+		}
+		if r.waitsOnTime = leaf.Reorder() || r.waitsOnTime; len(remaining) == 0 {
+			continue
+		}
+		var ams []*cluster.Container
+		for _, app := range slices.Backward(leaf.Apps()) {
+			if app.Active && len(remaining) > 0 {
+				ams = append(ams, r.preemptFromApp(app.App, remaining)...)
+			}
+		}
+		r.preemptAMs(leaf, ams, remaining)
+	}
+}
+
+func (r *round) preemptFromNonExclusive(leaf *queueSnapshot, remaining toPreempt) {
+	partitions := r.inLabelOrder(func(partition int) bool { _, isListed := remaining[partition]; return isListed })
+	for i, partition := range partitions {
+		if !r.sim.Plan.Partitions[partition].Lends {
+			continue
+		}
+		var containers []*cluster.Container
+		for _, app := range leaf.Apps() {
+			for _, c := range append(app.Reservations(), app.Containers...) {
+				if c.Borrowed && c.Node.Partition == partition {
+					containers = append(containers, c)
+				}
+			}
+		}
+		slices.SortFunc(containers, cluster.CompareContainers)
+		for _, c := range slices.Backward(containers) {
+			if r.tryPreempt(remaining, c, r.options.conservative) && c.WasReserved {
+				r.selectedAsReservation[c] = true
+			}
+		}
+		// YARN changes the bill while it walks it, which fails unless this entry was the last.
+		if _, isListed := remaining[partition]; !isListed && i < len(partitions)-1 {
+			r.failed = true
+			return
+		}
+	}
+}
+
+// preemptFromApp ends the app's reservations, on any partition, and then picks its
+// tasks. It returns the AM, if it got that far.
+func (r *round) preemptFromApp(app *cluster.App, remaining toPreempt) (ams []*cluster.Container) {
+	for _, c := range app.Reservations() {
+		if !r.selected[c] && len(remaining) > 0 {
+			r.tryPreempt(remaining, c, r.options.conservative)
+			r.unreserve = append(r.unreserve, c)
+		}
+	}
+	for _, c := range leastUrgentFirst(app) {
+		switch {
+		case len(remaining) == 0:
+			return ams
+		case r.selected[c] || r.isKillable(c):
+		case c.Ask.IsAM():
+			ams = append(ams, c)
+		default:
+			r.tryPreempt(remaining, c, r.options.conservative)
+		}
+	}
+	return ams
+}
+
+func (r *round) isKillable(c *cluster.Container) bool {
+	return r.options.Lazy && r.scheduler.IsKillable(c)
+}
+
+// preemptAMs spares as many AMs as fit in the leaf's AM fraction of its guarantee.
+func (r *round) preemptAMs(leaf *queueSnapshot, ams []*cluster.Container, remaining toPreempt) {
+	quota := &leaf.conf.Quotas[0]
+	var held resource.Vector
+	for _, c := range ams {
+		held.Add(c.Size)
+	}
+	for _, c := range ams {
+		if r.cluster.above(held, yarn.Scale(&quota.Min, float64(quota.AMFraction))) && r.tryPreempt(remaining, c, r.options.conservative) {
+			held.Sub(c.Size)
+		}
+	}
+}

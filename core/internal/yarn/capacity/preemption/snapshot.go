@@ -1,0 +1,102 @@
+package preemption
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/java"
+	"github.com/fairground-sim/fairground/core/internal/resource"
+	"github.com/fairground-sim/fairground/core/internal/yarn"
+	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
+)
+
+// queueSnapshot is a queue, as it stood when the round began.
+type queueSnapshot struct {
+	Queue
+	conf     *config.Queue
+	parent   *queueSnapshot
+	children []*queueSnapshot
+	// priority counts only under a parent that orders by it.
+	priority int
+	// partitions has one entry for each partition.
+	partitions []queuePartition
+}
+
+// queuePartition is a queue's standing on one partition.
+type queuePartition struct {
+	queue     *queueSnapshot
+	partition int
+
+	guaranteed, max, used, killable resource.Vector
+	pending, unreservedPending      resource.Vector
+	// Of what is used beyond the guarantee, untouchable lies in queues that cannot be preempted.
+	untouchableExtra, preemptableExtra resource.Vector
+
+	// ideal is what the queue should hold, excess how far it is to shrink, and debt what it pays in this round.
+	ideal, toBePreempted, actuallyToBePreempted resource.Vector
+	isUnderServed                               bool
+
+	// apps and users are set if the leaf's apps are weighed against each other.
+	apps  []*appPartition
+	users map[int]*userPartition
+}
+
+func (r *round) snapshotQueue(conf *config.Queue, parent *queueSnapshot) (q *queueSnapshot, leaves []*queueSnapshot) {
+	q = &queueSnapshot{Queue: r.scheduler.Queue(conf), conf: conf, parent: parent, partitions: make([]queuePartition, len(conf.Quotas))}
+	r.byState[q.State()] = q
+	if parent != nil && parent.conf.ByPriority {
+		q.priority = conf.Priority
+	}
+	for _, childConf := range conf.Children {
+		child, below := r.snapshotQueue(childConf, q)
+		q.children, leaves = append(q.children, child), append(leaves, below...)
+	}
+	for partition := range q.partitions {
+		r.snapshotPartition(q, partition)
+	}
+	// YARN takes a parent for a leaf while it waits for its first child from a leaf-queue-template.
+	if conf.Leaf || conf.ManagesLeaves() && len(conf.Children) == 0 {
+		return q, []*queueSnapshot{q}
+	}
+	java.SortByHash(leaves, len(leaves), func(leaf *queueSnapshot) int32 { return java.StringHash(leaf.conf.Path) })
+	return q, leaves
+}
+
+func (r *round) snapshotPartition(q *queueSnapshot, partition int) {
+	quota, whole := &q.conf.Quotas[partition], comparator{r.cluster.calc, r.sim.Partitions[partition]}
+	s := &q.partitions[partition]
+	*s = queuePartition{queue: q, partition: partition, guaranteed: quota.Min, max: quota.Max, used: q.State().Usage[partition].Used}
+	if s.guaranteed.IsZero() {
+		s.guaranteed = yarn.Scale(&whole.total, float64(quota.AbsoluteCapacity))
+	}
+	if r.sim.Hooks.HasShare() {
+		s.guaranteed = r.sim.Hooks.ShareOf(q.State(), partition)
+	}
+	if s.max.IsZero() {
+		if s.max = whole.total; !r.sim.Plan.Partitions[partition].Lends {
+			s.max = yarn.Scale(&whole.total, float64(quota.AbsoluteMax))
+		}
+	}
+	if r.options.Lazy {
+		s.killable = q.Killable(partition)
+	}
+	extra := resource.Diff(s.used, s.guaranteed)
+	if whole.above(resource.Vector{}, extra) {
+		extra = resource.Vector{}
+	}
+	if q.conf.Leaf {
+		if s.pending, s.unreservedPending = q.Pending(partition); q.conf.NoPreemption {
+			s.untouchableExtra = extra
+		} else {
+			s.preemptableExtra = extra
+		}
+		return
+	}
+	for _, child := range q.children {
+		below := &child.partitions[partition]
+		s.pending.Add(&below.pending)
+		s.unreservedPending.Add(&below.unreservedPending)
+		s.preemptableExtra.Add(&below.preemptableExtra)
+	}
+	if whole.above(extra, s.preemptableExtra) {
+		s.untouchableExtra = resource.Diff(extra, s.preemptableExtra)
+	}
+	s.preemptableExtra = whole.lesser(s.preemptableExtra, extra)
+}

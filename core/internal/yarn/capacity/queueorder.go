@@ -1,0 +1,155 @@
+package capacity
+
+import (
+	"cmp"
+	"slices"
+	"sort"
+
+	"github.com/fairground-sim/fairground/core/internal/java"
+)
+
+// childOrder keeps a parent's children in the order in which they are offered a
+// node. YARN sorts them all for each container; here only those that have
+// changed move, and those with nothing pending are left out.
+type childOrder struct {
+	sorted []sortKey
+	stale  []*queue
+
+	// isStale says that the queue itself is among its parent's stale children.
+	isStale bool
+}
+
+// sortKey holds what ranks a child, so that a search need not visit the siblings.
+type sortKey struct {
+	child *queue
+	// byPlugin is use over the share that a plugin gave it, and zero without one.
+	byPlugin float64
+	// priority is zero unless the parent ranks by it.
+	priority int
+	// utilization is use over guarantee or, without a guarantee, over the partition.
+	utilization            float32
+	accessible, guaranteed bool
+}
+
+// markStale notes that q's books or quota on a partition have changed.
+func (s *Scheduler) markStale(q *queue, partition int) {
+	if own := &q.partitions[partition]; !own.isStale && q.parent != nil {
+		own.isStale = true
+		siblings := &q.parent.partitions[partition]
+		siblings.stale = append(siblings.stale, q)
+	}
+}
+
+// markPathStale does so for a leaf and its ancestors. What is pending on the
+// default partition also draws a queue to the partitions that lend.
+func (s *Scheduler) markPathStale(leaf *queue, partition int) {
+	for q := leaf; q.parent != nil; q = q.parent {
+		s.beat.queueChanged(q)
+		s.markStale(q, partition)
+		if partition == 0 {
+			for _, other := range s.nonExclusive {
+				s.markStale(q, other)
+			}
+		}
+	}
+}
+
+func (q *queue) resetChildOrder() {
+	for partition := range q.partitions {
+		q.partitions[partition].sorted, q.partitions[partition].stale = nil, slices.Clone(q.children)
+		for _, child := range q.children {
+			child.partitions[partition].isStale = true
+		}
+	}
+}
+
+// sortedChildren returns the children that may want the partition, most deserving first.
+func (s *Scheduler) sortedChildren(q *queue, partition int) []sortKey {
+	r := &q.partitions[partition].childOrder
+	if len(r.stale) > 0 {
+		s.resortChildren(r, partition)
+	}
+	return r.sorted
+}
+
+func (s *Scheduler) resortChildren(r *childOrder, partition int) {
+	kept := 0
+	for i := range r.sorted {
+		// Most often one child has changed, and the others need not be fetched.
+		if child := r.sorted[i].child; child != r.stale[0] && (len(r.stale) == 1 || !child.partitions[partition].isStale) {
+			r.sorted[kept] = r.sorted[i]
+			kept++
+		}
+	}
+	r.sorted = r.sorted[:kept]
+	for _, child := range r.stale {
+		child.partitions[partition].isStale = false
+		if !child.hasPending(partition) && (!s.sim.Plan.Partitions[partition].Lends || !child.hasPending(0)) {
+			continue
+		}
+		quota := &child.conf.Quotas[partition]
+		own := sortKey{
+			child: child, byPlugin: s.sim.Hooks.Fullness(child.state, partition), utilization: s.utilization(child, partition),
+			accessible: quota.Accessible, guaranteed: quota.AbsoluteCapacity != 0,
+		}
+		if child.parent.conf.ByPriority {
+			own.priority = child.conf.Priority
+		}
+		place := sort.Search(len(r.sorted), func(i int) bool { return compareSiblings(&r.sorted[i], &own, partition) >= 0 })
+		r.sorted = append(r.sorted, own)
+		for i := len(r.sorted) - 1; i > place; i-- {
+			r.sorted[i] = r.sorted[i-1]
+		}
+		r.sorted[place] = own
+	}
+	r.stale = r.stale[:0]
+}
+
+func (s *Scheduler) utilization(q *queue, partition int) float32 {
+	total, quota, used := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.state.Usage[partition].Used
+	switch {
+	case !s.calc.AnyPositive(total):
+		return 0
+	case quota.AbsoluteCapacity == 0:
+		return s.calc.Divide(total, used, total)
+	}
+	return s.usedCapacity(q, partition)
+}
+
+// usedCapacity is YARN's figure of that name: use over the guarantee, or over one smallest container if that is more.
+func (s *Scheduler) usedCapacity(q *queue, partition int) float32 {
+	total, guarantee := &s.sim.Partitions[partition], &q.conf.Quotas[partition].SortingMin
+	return s.calc.Divide(total, &q.state.Usage[partition].Used, s.calc.Greater(total, guarantee, s.minAllocation()))
+}
+
+// compareSiblings prefers access to the partition, then having a guarantee, then
+// the lesser fullness, then the larger guarantee. Priority counts only between
+// queues on the same side of their guarantees.
+func compareSiblings(a, b *sortKey, partition int) int {
+	switch {
+	case a.accessible != b.accessible:
+		return trueFirst(a.accessible)
+	case a.byPlugin != b.byPlugin:
+		return cmp.Compare(a.byPlugin, b.byPlugin)
+	case a.guaranteed != b.guaranteed:
+		return trueFirst(a.guaranteed)
+	case a.priority != b.priority && (a.utilization < 1) == (b.utilization < 1):
+		return cmp.Compare(b.priority, a.priority)
+	}
+	if order := java.Compare(float64(a.utilization), float64(b.utilization)); order != 0 {
+		return order
+	}
+	quotaA, quotaB := &a.child.conf.Quotas[partition], &b.child.conf.Quotas[partition]
+	larger := java.Compare(float64(quotaB.AbsoluteCapacity), float64(quotaA.AbsoluteCapacity))
+	if !quotaA.ConfiguredMin.IsZero() || !quotaB.ConfiguredMin.IsZero() {
+		larger = slices.Compare(quotaB.ConfiguredMin[:], quotaA.ConfiguredMin[:])
+	}
+	return cmp.Or(larger, a.child.position-b.child.position)
+}
+
+func trueFirst(first bool) int {
+	if first {
+		return -1
+	}
+	return 1
+}
