@@ -1,6 +1,8 @@
 package core
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/fairground-sim/fairground/core/report"
@@ -80,6 +82,34 @@ func TestAnSWFHeaderAndADatedReservationGiveTheStart(t *testing.T) {
 			"r.json", booking, "s.yaml", "nodes: [{name: n}]\n"+start))
 		if got := r.Start.Date(r.Reservations[0].ArrivalMs); got != "2026-03-10 02:00:00 UTC" {
 			t.Errorf("with %q it arrives at %q", start, got)
+		}
+	}
+}
+
+func TestExplanationsAndEventsGiveClockTimes(t *testing.T) {
+	input := queued()
+	input.Files = append(input.Files, namedTexts("start.yaml", "version: 1\nstart: 2026-03-10T06:00:00Z").Files...)
+	e, err := Explain(t.Context(), NewEngine(Host{}), input, ExplainRequest{App: "x"}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := "it starts at 1s (2026-03-10 06:00:01 UTC) instead of 1m32s (2026-03-10 06:01:32 UTC)"
+	if !strings.Contains(e.Fixes[0].Message, want) {
+		t.Errorf("got %q, want %q in it", e.Fixes[0].Message, want)
+	}
+	_, err = Explain(t.Context(), NewEngine(Host{}), input, ExplainRequest{App: "hog", At: "1s"}, nil)
+	wantError(t, err, Unreadable, "not submitted until 2s (2026-03-10 06:00:02 UTC)")
+
+	for _, workload := range []string{
+		"scheduler: fair\napps: [{name: x, tasks: {duration: 1h}}]\nevents: [{at: 20s, killApp: x}, {at: 30s, killApp: x}]",
+		"topologies: [{name: x, components: [{name: s}]}]\nevents: [{at: 20s, killTopology: x}, {at: 30s, killTopology: x}]",
+	} {
+		e := explainX(t, "s.yaml", "version: 1\nstart: 2026-03-10T06:00:00Z\nnodes: [{name: n}]\n"+workload)
+		said := fmt.Sprint(e.Reason, e.Findings)
+		for _, want := range []string{"killed it at 20s (2026-03-10 06:00:20 UTC)", "at 30s (2026-03-10 06:00:30 UTC), x "} {
+			if !strings.Contains(said, want) {
+				t.Errorf("got %q, want %q in it", said, want)
+			}
 		}
 	}
 }

@@ -114,3 +114,35 @@ func TestAnAppIsStuckIfItRunsNoTask(t *testing.T) {
 		}
 	}
 }
+
+// In both runs hog holds the node, and x gets no further. In the second, hog gives up its room just before the end.
+func TestAnAppIsNotStuckByTheChanceOfItsReasonAtTheEnd(t *testing.T) {
+	for name, c := range map[string]struct {
+		x            string
+		wantA, wantB float64
+	}{
+		"before its first task": {"submit: 20s, tasks: [{duration: 1m}]", 1, 1},
+		"between its stages":    {"tasks: [{name: m, duration: 5s}, {name: r, after: m, delay: 20s, duration: 1m}]", 1, 1},
+		// A limit holds it back in the first run, and none ever has in the second.
+		"just submitted": {"submit: 60200ms, tasks: [{duration: 1m}]", 1, 0},
+	} {
+		apps := "nodes: [{name: n}]\napps:\n- {name: x, queue: b, am: none, " + c.x + "}\n" +
+			"- {name: hog, queue: a, submit: 10s, am: none, tasks: [{count: 8, duration: 1h}]}\n"
+		a := namedTexts("q", borrowing(), "s.yaml", apps)
+		b := namedTexts("q", borrowing(), "s.yaml", apps+"events: [{at: 60100ms, killApp: hog}]")
+		a.Until, b.Until = "60300ms", "60300ms"
+		reasonA, reasonB := mustRun(t, a).Apps[0].Reason, mustRun(t, b).Apps[0].Reason
+		if reasonA.Code != report.ClusterFull || reasonB.Code != report.NextHeartbeat {
+			t.Fatalf("%s: the reasons are %v and %v", name, reasonA, reasonB)
+		}
+		for _, got := range []*report.Comparison{mustCompare(t, a, b), mustCompare(t, b, a)} {
+			if got.Apps[0].Message != "fares the same" {
+				t.Errorf("%s: x %s", name, got.Apps[0].Message)
+			}
+		}
+		stuck := mustCompare(t, a, b).Summary.Metrics["stuck"]
+		if stuck.A != c.wantA || stuck.B != c.wantB {
+			t.Errorf("%s: stuck goes from %v to %v", name, stuck.A, stuck.B)
+		}
+	}
+}

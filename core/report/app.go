@@ -53,6 +53,9 @@ type App struct {
 	FairShare Resources `json:"fairShare,omitempty"`
 	// Reason is set while the app waits, and if it was refused or ended early.
 	Reason *Reason `json:"reason,omitempty"`
+	// StalledMs is how long the app has asked for containers since its last task ended. It is
+	// set only if the app runs no task and Reason is next-heartbeat, which does not tell that.
+	StalledMs int64 `json:"stalledMs,omitempty"`
 	// Observed is set for an app from a cluster's history.
 	Observed *Observed `json:"observed,omitempty"`
 	// Placed describes a placement plugin's latest choice for the app.

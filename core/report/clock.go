@@ -26,3 +26,13 @@ func (s Start) Date(timeMs int64) string {
 	}
 	return strings.Replace(at.Format("2006-01-02 15:04:05 Z07:00"), "Z", "UTC", 1)
 }
+
+// Dated adds the clock time to text, which spells timeMs, as in 7h00m (2026-03-10 07:00:02 UTC).
+// It returns text as it is if the start is not known.
+func (s Start) Dated(text string, timeMs int64) string {
+	date := s.Date(timeMs)
+	if date == "" {
+		return text
+	}
+	return text + " (" + date + ")"
+}

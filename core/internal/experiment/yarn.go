@@ -10,6 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/hooks"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/report"
 )
 
 // yarnScheduler is either of YARN'e.
@@ -47,7 +48,10 @@ func (e *Experiment) startYARN(newScheduler newYARNScheduler) (Simulation, *Fail
 	if err := e.Failure(Unreadable); err != nil {
 		return nil, err
 	}
-	run := sim.New(builder.Plan, e.Findings, sim.Options{UntilMs: e.untilMs, EveryHeartbeat: e.options.EveryHeartbeat, ListDecisions: e.options.Decisions})
+	run := sim.New(builder.Plan, e.Findings, sim.Options{
+		UntilMs: e.untilMs, EveryHeartbeat: e.options.EveryHeartbeat, ListDecisions: e.options.Decisions,
+		Start: report.Start(e.Scenario.Start),
+	})
 	scheduler := newScheduler(e, run, p, settings)
 	if err := e.Failure(Refused); err != nil {
 		return nil, err

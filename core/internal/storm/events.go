@@ -42,7 +42,12 @@ func (r *Run) happen() {
 }
 
 func (r *Run) ignore(h *happening, cause string) {
-	r.findings.Warnf(h.source, "event-ignored", "at %s, %s, so the event does nothing", textfmt.Time(h.atMs), cause)
+	r.findings.Warnf(h.source, "event-ignored", "at %s, %s, so the event does nothing", r.dated(h.atMs), cause)
+}
+
+// dated writes a moment of the run, with its clock time if that is known.
+func (r *Run) dated(timeMs int64) string {
+	return report.Start(r.plan.scenario.Start).Dated(textfmt.Time(timeMs), timeMs)
 }
 
 // resize follows a change to the nodes. Storm blacklists a host, with all its supervisors.
@@ -74,7 +79,7 @@ func (r *Run) lose(n *node) {
 		r.assign(t, slices.DeleteFunc(t.workers, func(w *worker) bool { return w.node == n }))
 		// Storm's status stays as it was until the next round.
 		t.verdict = verdict{status: t.verdict.status, reason: report.Reason{
-			Code: report.NextRound, Message: "it lost its workers on " + n.name + ", and waits for the next round, at " + textfmt.Time(r.tickMs),
+			Code: report.NextRound, Message: "it lost its workers on " + n.name + ", and waits for the next round, at " + r.dated(r.tickMs),
 		}}
 	}
 }
@@ -83,7 +88,7 @@ func (r *Run) kill(t *topology) {
 	r.stop(t.workers)
 	t.finishMs = r.nowMs
 	r.assign(t, nil)
-	t.verdict = because(report.KilledByEvent, "an event killed it at %s", textfmt.Time(r.nowMs))
+	t.verdict = because(report.KilledByEvent, "an event killed it at %s", r.dated(r.nowMs))
 	r.decide(report.Decision{Kind: report.End, App: t.name, State: report.Killed})
 }
 

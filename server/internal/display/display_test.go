@@ -85,3 +85,14 @@ func TestAPartialTimeIsNoGain(t *testing.T) {
 		t.Errorf("got %s and %s", fall, rise)
 	}
 }
+
+func TestAnExplanationGivesClockTimes(t *testing.T) {
+	text := Explanation(&report.Explanation{
+		Start: "2026-03-10T06:00:00Z", TimeMs: 5000, Losses: []report.Loss{{FirstMs: 7000, LastMs: 9000}},
+	})
+	for _, want := range []string{"At 5s (2026-03-10 06:00:05 UTC)", "7s (2026-03-10 06:00:07 UTC)", "9s (2026-03-10 06:00:09 UTC)"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("%q is not in:\n%s", want, text)
+		}
+	}
+}

@@ -16,12 +16,9 @@ func Explanation(e *report.Explanation) string {
 	if e.Queue != "" {
 		who += ", " + e.Queue
 	}
-	moment := Duration(e.TimeMs)
-	if e.Start != "" {
-		moment += " (" + e.Start.Date(e.TimeMs) + ")"
-	}
+	dated := func(timeMs int64) string { return e.Start.Dated(Duration(timeMs), timeMs) }
 	var out strings.Builder
-	out.WriteString(Text(fmt.Sprintf("At %s, %s (%s) is %s.", moment, e.App, who, e.State)) + "\n")
+	out.WriteString(Text(fmt.Sprintf("At %s, %s (%s) is %s.", dated(e.TimeMs), e.App, who, e.State)) + "\n")
 	if e.Reason != nil {
 		out.WriteString(Text(fmt.Sprintf("%s: %s", e.Reason.Code, e.Reason.Message)) + "\n")
 	}
@@ -36,8 +33,8 @@ func Explanation(e *report.Explanation) string {
 	out.WriteString(section("Lost", e.Losses,
 		words("cause", func(l report.Loss) string { return string(l.Code) }),
 		figure("count", func(l report.Loss) string { return Count(l.Containers) }),
-		figure("first", func(l report.Loss) string { return Duration(l.FirstMs) }),
-		figure("last", func(l report.Loss) string { return Duration(l.LastMs) }),
+		figure("first", func(l report.Loss) string { return dated(l.FirstMs) }),
+		figure("last", func(l report.Loss) string { return dated(l.LastMs) }),
 		words("the first time", func(l report.Loss) string { return l.Message }),
 	))
 	if len(e.Fixes) > 0 {

@@ -113,6 +113,10 @@ func measure(a, b *metric.Job) shift {
 	s := shift{AppChange: newChange(b, a, b)}
 	rankA, was := standing(a)
 	rankB, is := standing(b)
+	if a.Stuck != b.Stuck && waitAlike(a, b) {
+		s.Message = "fares the same"
+		return s
+	}
 	s.fall, s.preempted = rankB-rankA, b.Preempted-a.Preempted
 	verb := "starts"
 	switch {
@@ -140,6 +144,12 @@ func measure(a, b *metric.Job) shift {
 		s.Message = "fares the same"
 	}
 	return s
+}
+
+// waitAlike reports whether a job is stalled at the same point in both runs. Whether a limit
+// holds it back at the very moment at which a run stops is then a matter of chance.
+func waitAlike(a, b *metric.Job) bool {
+	return a.Stalled && b.Stalled && a.Unstarted == b.Unstarted && a.Pending == b.Pending && a.Preempted == b.Preempted
 }
 
 func past(phrase string) string {

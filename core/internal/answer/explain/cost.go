@@ -41,7 +41,7 @@ func costOf(before []metric.Job, after report.Report, app string) (c cost) {
 			c.hasSlightDelays = true
 		}
 	}
-	_, losers, _ := compare.Jobs(withWaitersStuck(before), withWaitersStuck(metric.Jobs(&after)))
+	_, losers, _ := compare.Jobs(before, metric.Jobs(&after))
 	c.payers = slices.DeleteFunc(losers, func(loser report.AppChange) bool {
 		return loser.Name == app || reflect.DeepEqual(loser.A, loser.B)
 	})
@@ -55,15 +55,4 @@ func costOf(before []metric.Job, after report.Report, app string) (c cost) {
 		c.delayMs += payer.DelayMs
 	}
 	return c
-}
-
-// withWaitersStuck counts each app as stuck that still waits for its first task. Whether a limit
-// binds at the very end of a run is chance, and must not make such an app a payer.
-func withWaitersStuck(jobs []metric.Job) []metric.Job {
-	jobs = slices.Clone(jobs)
-	for i := range jobs {
-		job := &jobs[i]
-		job.Stuck = job.Stuck || job.Live() && job.Unstarted && job.Pending > 0
-	}
-	return jobs
 }

@@ -63,9 +63,9 @@ func (s *search) effect(f *fix) string {
 		parts = append(parts, fmt.Sprintf("it has %s instead of %d", textfmt.Count(is.Preempted, "preemption"), was.Preempted))
 	case is.BeganMs+compare.NoiseMs >= was.BeganMs:
 	case f.job.StartMs != nil && *f.job.StartMs == is.BeganMs:
-		parts = append(parts, "it starts "+when(is.BeganMs, was.BeganMs))
+		parts = append(parts, "it starts "+s.when(is.BeganMs, was.BeganMs))
 	default:
-		parts = append(parts, "its first task starts "+when(is.BeganMs, was.BeganMs))
+		parts = append(parts, "its first task starts "+s.when(is.BeganMs, was.BeganMs))
 	}
 	return strings.Join(append(parts, s.ending(f)), ", and ")
 }
@@ -75,11 +75,11 @@ func (s *search) ending(f *fix) string {
 	was, is := s.end, f.end
 	switch {
 	case is.State == report.Finished && was.State == report.Finished:
-		return "it finishes " + when(is.EndMs, was.EndMs)
+		return "it finishes " + s.when(is.EndMs, was.EndMs)
 	case is.State == report.Finished:
-		return "it finishes " + when(is.EndMs, diagnosis.Never)
+		return "it finishes " + s.when(is.EndMs, diagnosis.Never)
 	case is.State == report.Killed:
-		return "the scenario kills it " + when(is.EndMs, diagnosis.Never)
+		return "the scenario kills it " + s.when(is.EndMs, diagnosis.Never)
 	case is.Pending == 0:
 		return "it has all that it asks for when the run ends"
 	}
@@ -91,15 +91,15 @@ func (s *search) ending(f *fix) string {
 }
 
 // when gives a time, and the one that it replaces unless that is Never.
-func when(timeMs, wasMs int64) string {
-	at := "at " + textfmt.Time(timeMs)
+func (s *search) when(timeMs, wasMs int64) string {
+	at := "at " + s.dated(timeMs)
 	switch {
 	case wasMs == diagnosis.Never:
 		return at
 	case wasMs == timeMs:
 		return at + " as before"
 	case textfmt.Time(wasMs) != textfmt.Time(timeMs):
-		return at + " instead of " + textfmt.Time(wasMs)
+		return at + " instead of " + s.dated(wasMs)
 	case timeMs < wasMs:
 		return at + ", " + textfmt.Time(wasMs-timeMs) + " sooner"
 	}

@@ -64,7 +64,7 @@ func New(question Question, world World) (*Inquiry, error) {
 		return nil, q.unknownApp()
 	}
 	if q.AtMs < q.job.SubmitMs {
-		return nil, fmt.Errorf("%s is not submitted until %s", q.App, textfmt.Time(q.job.SubmitMs))
+		return nil, fmt.Errorf("%s is not submitted until %s", q.App, q.dated(q.job.SubmitMs))
 	}
 	q.answer = report.Explanation{
 		App: q.App, User: q.job.User, Queue: q.job.Queue, Start: world.Report.Start, Outcome: q.job.Outcome, Findings: world.Report.Findings,
@@ -92,7 +92,7 @@ func (q *Inquiry) unknownApp() error {
 	if slices.Contains(names, q.App+"-0") {
 		return fmt.Errorf("%q has a count, so name one of its copies, such as %q", q.App, q.App+"-0")
 	} else if slices.ContainsFunc(q.world.Scenario.Apps, func(a scenario.App) bool { return metric.IsCopy(q.App, a.Name) }) {
-		return fmt.Errorf("%q is not submitted by the end of the run, at %s", q.App, textfmt.Time(q.world.Report.TimeMs))
+		return fmt.Errorf("%q is not submitted by the end of the run, at %s", q.App, q.dated(q.world.Report.TimeMs))
 	} else if nearest := finding.Nearest(q.App, names); nearest != "" {
 		return fmt.Errorf("no app or topology is named %.80q; did you mean %q?", q.App, nearest)
 	}
@@ -117,6 +117,11 @@ func (q *Inquiry) Step(work int) (answer *report.Explanation, done bool, err err
 
 // Fraction estimates how much of the inquiry is behind.
 func (q *Inquiry) Fraction() float64 { return q.fraction }
+
+// dated writes a moment of the run, with its clock time if that is known.
+func (q *Inquiry) dated(timeMs int64) string {
+	return q.world.Report.Start.Dated(textfmt.Time(timeMs), timeMs)
+}
 
 func (q *Inquiry) isStorm() bool { return len(q.world.Report.Topologies) > 0 }
 

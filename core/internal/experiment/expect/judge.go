@@ -144,10 +144,10 @@ func (l *Limit) weigh(result *report.Expectation, start report.Start, group metr
 	format := l.metric.Unit.Format
 	// dated adds the clock time to a figure that is a moment.
 	dated := func(text string, ms float64) string {
-		if l.Metric != "finish" || start == "" {
+		if l.Metric != "finish" {
 			return text
 		}
-		return fmt.Sprintf("%s (%s)", text, start.Date(int64(ms)))
+		return start.Dated(text, int64(ms))
 	}
 	switch l.bound {
 	case by:

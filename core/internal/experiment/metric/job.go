@@ -18,7 +18,9 @@ type Job struct {
 	Unstarted    bool
 	Reason       *report.Reason
 	report.Outcome
-	// Stuck marks a job that is alive, has no task running, and waits for more than its turn.
+	// Stalled marks a job that is alive, runs no task, and asks for a container.
+	Stalled bool
+	// Stuck marks a stalled job that waits for more than the next heartbeat or round.
 	Stuck bool
 }
 
@@ -32,13 +34,15 @@ func Jobs(r *report.Report) []Job {
 		job.Path, job.Unstarted = cmp.Or(a.Destination, a.Queue), a.Unstarted
 		// Only an AM that the cluster runs takes time to start, and it is then one of those running.
 		onlyAM := a.Running == 1 && a.WaitByCause[report.AMStarting] > 0
-		job.Stuck = job.isHeld() && (a.Running == 0 || onlyAM)
+		job.Stalled = job.Live() && a.Pending > 0 && (a.Running == 0 || onlyAM)
+		job.Stuck = job.Stalled && (job.isHeld() || isPassedOver(&a))
 		jobs = append(jobs, job)
 	}
 	for _, t := range r.Topologies {
 		job := Job{Name: t.Name, User: t.User, SubmitMs: t.SubmitMs, Reason: t.Reason, Outcome: report.Outcome{
 			State: t.State, StartMs: t.StartMs, FinishMs: t.FinishMs, WaitMs: t.WaitMs, Pending: int64(t.Pending), Preempted: int64(t.Evictions),
 		}}
+		job.Stalled = job.Live() && t.Reason != nil
 		job.Stuck, job.Unstarted = job.isHeld(), t.StartMs == nil
 		jobs = append(jobs, job)
 	}
@@ -49,6 +53,24 @@ func Jobs(r *report.Report) []Job {
 		}
 	}
 	return jobs
+}
+
+// ordinaryWaitMs is the longest that heartbeats alone keep an app from a container in a cluster with room.
+const ordinaryWaitMs = 5000
+
+// isPassedOver reports whether a stalled app has waited for more than a heartbeat, whatever its reason is now.
+// In a busy cluster some room is free for a moment now and then. All the apps that wait then
+// have the reason next-heartbeat, though most will not get that room.
+func isPassedOver(app *report.App) bool {
+	if !app.Unstarted {
+		return app.StalledMs > ordinaryWaitMs
+	}
+	for cause := range app.WaitByCause {
+		if Binds(cause) {
+			return true
+		}
+	}
+	return app.WaitByCause[report.NextHeartbeat] > ordinaryWaitMs
 }
 
 // EndMs is when the job ended, or the run did.

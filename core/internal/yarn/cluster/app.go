@@ -52,6 +52,8 @@ type History struct {
 	// Waits has the causes of its wait, and ProbeMs is when the cause is next looked at.
 	Waits   []WaitSpan
 	ProbeMs int64
+	// StalledSinceMs is when a task last ended, or when the app last began to ask for containers if that is later.
+	StalledSinceMs int64
 	// Chosen is a plugin's latest choice for the app.
 	Chosen plugin.Choice
 }
@@ -85,6 +87,15 @@ func (a *App) Reservations() (reserved []*Container) {
 		}
 	}
 	return reserved
+}
+
+// Tasks counts the app's running containers, without its AM.
+func (a *App) Tasks() int64 {
+	count := int64(len(a.Containers))
+	if a.Spec.AM != nil {
+		count--
+	}
+	return max(count, 0)
 }
 
 // HasHadContainers reports whether the current attempt has been given any.

@@ -207,7 +207,7 @@ func (c *Case) OfferNodes(label string) {
 	}
 	// An app that runs tasks could use any number of nodes, so it is offered no more than there are.
 	most, described := max(count, 4), s.Plan.Types.Format(size)
-	if tasks(c.App) == 0 {
+	if c.App.Tasks() == 0 {
 		most *= 4
 	}
 	if label != "" {

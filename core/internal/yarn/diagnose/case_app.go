@@ -61,7 +61,7 @@ func lastPart(path string) string { return path[strings.LastIndexByte(path, '.')
 
 // OfferRoomierQueue is a last resort for an app that runs no task. It offers the leaves with most room under their maximums.
 func (c *Case) OfferRoomierQueue(leaves []string) {
-	if tasks(c.App) > 0 {
+	if c.App.Tasks() > 0 {
 		return
 	}
 	room := func(path string) int64 {

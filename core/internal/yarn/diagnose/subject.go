@@ -45,7 +45,7 @@ func (w *subject) Standing() diagnosis.Standing {
 		return diagnosis.Standing{BeganMs: cluster.Never, EndMs: cluster.Never}
 	}
 	standing := diagnosis.Standing{
-		State: app.State, SubmitMs: app.SubmitMs, BeganMs: app.FirstTaskMs, EndMs: app.FinishMs, Preempted: app.Preempted, Tasks: tasks(app),
+		State: app.State, SubmitMs: app.SubmitMs, BeganMs: app.FirstTaskMs, EndMs: app.FinishMs, Preempted: app.Preempted, Tasks: app.Tasks(),
 		CutShort: app.EndReason != nil && app.EndReason.Code != report.KilledByEvent,
 	}
 	if app.State == report.Finished {
@@ -55,15 +55,6 @@ func (w *subject) Standing() diagnosis.Standing {
 		standing.Pending += ask.Pending
 	}
 	return standing
-}
-
-// tasks counts the app's running containers, but for its AM.
-func tasks(a *cluster.App) int64 {
-	count := int64(len(a.Containers))
-	if a.Spec.AM != nil {
-		count--
-	}
-	return max(count, 0)
 }
 
 func (w *subject) Cause() report.ReasonCode {

@@ -63,6 +63,7 @@ func (s *Sim) release(c *cluster.Container, kind report.DecisionKind, completed 
 		s.advancedMs = s.NowMs
 	}
 	if !c.Ask.IsAM() {
+		app.StalledSinceMs = s.NowMs
 		if master.Ended(c, completed, s.NowMs) {
 			s.wakeMaster(app, 0)
 		}

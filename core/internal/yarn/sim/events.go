@@ -60,7 +60,7 @@ func (s *Sim) applyToApp(event *workload.Event, app *cluster.App) {
 	case !app.Live():
 		s.warn(event, "event-ignored", name+" has ended, so the event does nothing")
 	case event.Kind == workload.KillApp:
-		s.end(app, report.Killed, Refuse(report.KilledByEvent, "an event killed it at %v", scenario.Duration(event.AtMs)))
+		s.end(app, report.Killed, Refuse(report.KilledByEvent, "an event killed it at %s", s.timeOf(event)))
 	default:
 		if err := s.scheduler.Move(app, event.Queue); err != nil {
 			s.warn(event, "move-refused", name+" cannot be moved: "+err.Error())
@@ -69,7 +69,12 @@ func (s *Sim) applyToApp(event *workload.Event, app *cluster.App) {
 }
 
 func (s *Sim) warn(event *workload.Event, code, message string) {
-	s.Findings.Warnf(event.Source, code, "at %v, %s", scenario.Duration(event.AtMs), message)
+	s.Findings.Warnf(event.Source, code, "at %s, %s", s.timeOf(event), message)
+}
+
+// timeOf writes an event's time as a scenario would, with its clock time if that is known.
+func (s *Sim) timeOf(event *workload.Event) string {
+	return s.options.Start.Dated(scenario.Duration(event.AtMs).String(), event.AtMs)
 }
 
 // HalfApplied is the error of a refresh that was refused and yet has changed a queue.

@@ -93,6 +93,9 @@ func (s *Sim) call(app *cluster.App, requests []am.Request, releases []*cluster.
 	for _, c := range releases {
 		s.release(c, report.Release, true)
 	}
+	if len(app.Asks) == 0 {
+		app.StalledSinceMs = s.NowMs
+	}
 	opened := false
 	for i, request := range requests {
 		opened = s.SetAsk(app, request.Stage, shapes[i], request.Count) || opened

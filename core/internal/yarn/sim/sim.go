@@ -20,6 +20,8 @@ type Options struct {
 	UntilMs        int64
 	EveryHeartbeat bool
 	ListDecisions  bool
+	// Start gives messages their clock times.
+	Start report.Start
 }
 
 // Sim is the whole state of a run, which package checkpoint can copy.

@@ -115,6 +115,9 @@ func (s Writer) App(app *cluster.App) report.App {
 	if row.Pending > 0 {
 		why := s.Why(app)
 		row.Reason = s.Describe(&why)
+		if why.Code == report.NextHeartbeat && !row.Unstarted && app.Tasks() == 0 {
+			row.StalledMs = timeMs - app.StalledSinceMs
+		}
 	}
 	return row
 }
