@@ -6,6 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/diagnose"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -23,7 +24,7 @@ func (e *Experiment) startFair() (Simulation, *Failure) {
 }
 
 func newFair(e *Experiment, run *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
-	return fair.New(run, p, settings, e.Scenario)
+	return diagnose.Scheduler{Scheduler: fair.New(run, p, settings, e.Scenario)}
 }
 
 func (e *Experiment) dropLabels(groups []scenario.NodeGroup) {

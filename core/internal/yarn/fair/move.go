@@ -1,71 +1,84 @@
 package fair
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
-// Move implements sim.Scheduler. As in YARN, the app's AM is taken off the old
-// leaf's AM usage and not added to the new one's, from which it is taken again at the end.
+// Move implements sim.Scheduler. It moves an app at a user's request.
 func (s *Scheduler) Move(simApp *cluster.App, name string) error {
-	a, to := s.apps[simApp.Index], s.queues[s.insideReservable(config.Rooted(name))]
+	a, path := s.apps[simApp.Index], config.Rooted(name)
+	to := s.queues[s.defaultLeafIfReservable(path)]
 	if to == nil || !to.isLeaf {
 		return fmt.Errorf("%q names no leaf queue", name)
 	}
-	if user := &s.sim.Plan.Users[a.Spec.User]; s.settings.ACLsEnabled && !s.maySubmit(user, config.Rooted(name)) {
-		return denial(user, to.path)
+	user := &s.sim.Plan.Users[a.Spec.User]
+	if s.settings.ACLsEnabled && !s.maySubmit(user, path) {
+		return aclRefusal(user, to.path)
 	}
-	err := s.transfer(a, to)
+	err := s.moveApp(a, to)
 	if err == nil {
-		a.shiftedFrom = ""
+		a.movedFrom = ""
 	}
 	return err
 }
 
-// transfer is the scheduler's own part of a move, which is all that the plan follower's go through.
-func (s *Scheduler) transfer(a *app, to *queue) error {
+// moveApp is the scheduler's own part of a move (FairScheduler.moveApplication). The plan follower uses only this part.
+//
+// As in YARN, the app's AM is taken off the old leaf's AM usage, but not added to the new leaf's.
+// It is still subtracted from the new leaf's when the app ends.
+func (s *Scheduler) moveApp(a *app, to *queue) error {
 	from, wasRunnable := a.leaf, a.runnable
 	if to == from {
-		s.sim.Move(a.App, to.books)
+		s.sim.Move(a.App, to.simQueue)
 		return nil
 	}
-	// The app's own slots still count, so a full user or common ancestor refuses the move.
-	var why sim.Refusal
-	runnable := s.mayRun(a, to, &why)
-	if wasRunnable && !runnable {
-		if why.Queue == "" {
-			why.Queue = why.User
-		}
-		return fmt.Errorf("%s is at its limit of %d running apps", why.Queue, why.CountLimit)
-	}
-	for q := to; wasRunnable && !strings.HasPrefix(from.path, q.path+"."); q = q.parent {
-		if !s.fits(new(resource.Sum(q.used, a.Used)), &q.max) {
-			return fmt.Errorf("its containers would take %s over its maximum", q.path)
+	if wasRunnable {
+		err := s.checkMove(a, to)
+		if err != nil {
+			return err
 		}
 	}
+	runnable := s.canRunApp(a, to, nil)
 
-	s.sim.Move(a.App, to.books)
-	s.leaveLeaf(a)
-	s.charge(from, &a.Used, -1)
-	s.charge(to, &a.Used, 1)
+	s.sim.Move(a.App, to.simQueue)
+	s.removeFromLeaf(a)
+	s.addUsage(from, &a.Used, -1)
+	s.addUsage(to, &a.Used, 1)
 	a.leaf = to
-	to.wanted.Add(&a.demand)
+	to.appDemand.Add(&a.demand)
 	to.markStale()
-	s.watchReserved(a)
-	s.yields.noteRicher(a)
+	s.skip.reservationsAffected(a)
+	s.preemptor.SurplusGrew(a.preemption)
 	if runnable {
-		s.userSlots(a).RemoveNonRunnable(a)
-		s.takeSlots(a)
+		s.userApps(a).RemoveNonRunnable(a)
+		s.trackRunnable(a)
 	} else {
-		to.slots.NonRunnable = append(to.slots.NonRunnable, a)
+		to.apps.NonRunnable = append(to.apps.NonRunnable, a)
 	}
 	if wasRunnable {
-		s.passOnSlots(a, from)
+		s.runAppsAfterRemoval(a, from)
+	}
+	return nil
+}
+
+// checkMove checks a runnable app against the limits of its new queues (FairScheduler.verifyMoveDoesNotViolateConstraints
+// and executeMove). The app itself still counts as running, so a user or a common ancestor at its limit refuses the move.
+func (s *Scheduler) checkMove(a *app, to *queue) error {
+	var why sim.Refusal
+	if !s.canRunApp(a, to, &why) {
+		return fmt.Errorf("%s is at its limit of %d running apps", cmp.Or(why.Queue, why.User), why.CountLimit)
+	}
+	// The usage of the common ancestors does not change.
+	for q := to; !strings.HasPrefix(a.leaf.path, q.path+"."); q = q.parent {
+		if s.wouldExceedMax(q, &a.Used) {
+			return fmt.Errorf("its containers would take %s over its maximum", q.path)
+		}
 	}
 	return nil
 }

@@ -7,92 +7,90 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/preemption"
 )
 
-// nodeState follows the nodes in YARN's order, which picks among equal victims.
-type nodeState struct {
-	// nodes are in order of arrival, and so are each rack's. One that is resized arrives anew.
-	nodes []*cluster.Node
+// nodeTracker keeps the nodes in YARN's orders (ClusterNodeTracker), which decide among equally good victims.
+type nodeTracker struct {
+	// all is in order of arrival, and so is each rack. A node that is resized moves to the end.
+	all   []*cluster.Node
 	racks map[string][]*cluster.Node
-	// sizes parallels the Sim's nodes, and is nil for one that is not in nodes.
+	// sizes holds the capacity of each node in all, by the node's index. It is nil for the others.
 	sizes []*resource.Vector
-	most  int
+	// peak is the most nodes that there have been. It gives the size of YARN's hash table, which never shrinks.
+	peak int
 	// hashed is nil until it is needed.
 	hashed []*cluster.Node
 }
 
-// Resized implements sim.Scheduler. A node's coming or going sets off an update; its draining does not.
+// Resized implements sim.Scheduler. YARN runs an update when a node joins or leaves (FairScheduler.addNode and
+// removeNode), but not when one only changes its size (FairScheduler.updateNodeResource).
 func (s *Scheduler) Resized() {
-	before := len(s.cluster.nodes)
-	shrunk := s.cluster.follow(s.sim.Nodes)
-	s.root.walk(s.sizeMax)
-	s.root.steady = s.sim.Total
-	s.divideSteady(s.root)
-	s.reassess()
-	if len(s.cluster.nodes) != before && s.options.updateIntervalMs > 0 {
+	before := len(s.nodes.all)
+	resized := s.nodes.sync(s.sim.Nodes)
+	s.root.walk(s.updateMax)
+	s.root.steadyFairShare = s.sim.Total
+	s.computeSteadyShares(s.root)
+	s.invalidateAll()
+	if len(s.nodes.all) != before && s.options.UpdateIntervalMs > 0 {
 		s.update()
 	}
-	if shrunk != nil {
-		s.evict(shrunk)
+	if resized != nil {
+		s.killOvercommitted(resized)
 	}
 }
 
-// evict follows a draining node's beat. YARN fills such a node like any other, then
-// cuts it down, and kills the newest tasks, and then AMs, until its memory suffices.
-func (s *Scheduler) evict(node *cluster.Node) {
-	tasks, ams := tasksAndAMs(node)
-	for _, containers := range [][]*cluster.Container{tasks, ams} {
-		slices.SortStableFunc(containers, func(a, b *cluster.Container) int { return cmp.Compare(b.StartMs, a.StartMs) })
-		for _, c := range containers {
-			if node.Free[resource.Memory] >= 0 {
-				return
-			} else if c.StartMs == s.sim.Now() && !c.Ask.IsAM() {
-				s.sim.Recall(c)
-			} else {
-				s.sim.Preempt(c)
-			}
+// killOvercommitted follows the heartbeat of a draining node. YARN fills such a node like any other, and then shrinks it.
+// It kills the newest tasks, and then AMs, until the memory suffices (AbstractYarnScheduler.signalContainersIfOvercommitted).
+func (s *Scheduler) killOvercommitted(node *cluster.Node) {
+	newestFirst := func(a, b *cluster.Container) int { return cmp.Compare(b.StartMs, a.StartMs) }
+	tasks, ams := preemption.TasksAndAMs(node)
+	slices.SortStableFunc(tasks, newestFirst)
+	slices.SortStableFunc(ams, newestFirst)
+	for _, c := range slices.Concat(tasks, ams) {
+		switch {
+		case node.Free[resource.Memory] >= 0:
+			return
+		case c.StartMs == s.sim.Now() && !c.Ask.IsAM():
+			s.sim.Recall(c)
+		default:
+			s.sim.Preempt(c)
 		}
 	}
 }
 
-// tasksAndAMs parts a node's containers, each in the order of YARN's table.
-func tasksAndAMs(node *cluster.Node) (tasks, ams []*cluster.Container) {
-	for _, c := range node.HashedContainers() {
-		if c.Ask.IsAM() {
-			ams = append(ams, c)
-		} else {
-			tasks = append(tasks, c)
-		}
+// sync takes up the changes to the Sim's nodes. It returns the node that has changed its size, if one has.
+func (t *nodeTracker) sync(nodes []*cluster.Node) (resized *cluster.Node) {
+	if t.sizes == nil {
+		t.sizes = make([]*resource.Vector, len(nodes))
+		t.racks = map[string][]*cluster.Node{}
 	}
-	return tasks, ams
-}
-
-// follow returns the node that has changed its size, if one has.
-func (c *nodeState) follow(all []*cluster.Node) (shrunk *cluster.Node) {
-	if c.sizes == nil {
-		c.sizes, c.racks = make([]*resource.Vector, len(all)), map[string][]*cluster.Node{}
-	}
-	for i, node := range all {
-		rack := node.Spec.Rack
-		if size := c.sizes[i]; size != nil && (!node.Present || *size != node.Capacity) {
-			c.sizes[i], c.nodes, c.racks[rack] = nil, remove(c.nodes, node), remove(c.racks[rack], node)
+	for i, node := range nodes {
+		rack, size := node.Spec.Rack, t.sizes[i]
+		if size != nil && (!node.Present || *size != node.Capacity) {
+			t.sizes[i] = nil
+			t.all = remove(t.all, node)
+			t.racks[rack] = remove(t.racks[rack], node)
 			if node.Present {
-				shrunk = node
+				resized = node
 			}
 		}
-		if node.Present && c.sizes[i] == nil {
-			c.sizes[i], c.nodes, c.racks[rack] = new(node.Capacity), append(c.nodes, node), append(c.racks[rack], node)
+		if node.Present && t.sizes[i] == nil {
+			t.sizes[i] = new(node.Capacity)
+			t.all = append(t.all, node)
+			t.racks[rack] = append(t.racks[rack], node)
 		}
 	}
-	c.most, c.hashed = max(c.most, len(c.nodes)), nil
-	return shrunk
+	t.peak = max(t.peak, len(t.all))
+	t.hashed = nil
+	return resized
 }
 
-// inHashOrder lists the nodes as YARN's table of them does.
-func (c *nodeState) inHashOrder() []*cluster.Node {
-	if c.hashed == nil {
-		c.hashed = slices.Clone(c.nodes)
-		java.SortByHash(c.hashed, c.most, (*cluster.Node).Hash)
+// inHashOrder lists the nodes as YARN's hash table of them does.
+func (t *nodeTracker) inHashOrder() []*cluster.Node {
+	if t.hashed == nil {
+		t.hashed = slices.Clone(t.all)
+		java.SortByHash(t.hashed, t.peak, (*cluster.Node).Hash)
 	}
-	return c.hashed
+	return t.hashed
 }

@@ -8,29 +8,33 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// rerank follows a change to a queue's usage, demand or settings.
-func (s *Scheduler) rerank(q *queue) {
+// YARN sorts a queue's children or apps for every offer (FSParentQueue.assignContainer, FSLeafQueue.fetchAppsWithDemand).
+// This file gets the same order by keeping sorted lists, in which it moves the one member that has changed.
+
+// reorderQueue follows a change to a queue's usage, demand or settings.
+func (s *Scheduler) reorderQueue(q *queue) {
 	parent := q.parent
 	if parent == nil {
 		return
 	}
 	if q.rank.hasNaN {
-		parent.tangled--
+		parent.childrenWithNaN--
 	}
-	s.setRank(&q.rank, parent.policy, standing{&q.used, &q.conf.Min, &q.demand, q.conf.Weight})
-	q.rank.byPlugin = s.sim.Hooks.Fullness(q.books, 0)
+	s.setRank(&q.rank, parent.policy, rankInput{&q.used, &q.conf.Min, &q.demand, q.conf.Weight})
+	q.rank.byPlugin = s.sim.Hooks.Fullness(q.simQueue, 0)
 	if q.rank.hasNaN {
-		parent.tangled++
+		parent.childrenWithNaN++
 	}
 	if q.isAsking() {
-		parent.place(q)
+		parent.repositionChild(q)
 	}
 }
 
-// place keeps the contenders in order after one has come or changed, if they have an order.
-func (q *queue) place(child *queue) {
-	if q.shuffled = q.shuffled || q.tangled > 0; !q.shuffled {
-		reposition(q.contenders, child, compareQueues)
+// repositionChild keeps askingChildren sorted after one has been added or changed. If they are unsorted, that is left for the next offer.
+func (q *queue) repositionChild(child *queue) {
+	q.unsorted = q.unsorted || q.childrenWithNaN > 0
+	if !q.unsorted {
+		reposition(q.askingChildren, child, compareQueues)
 	}
 }
 
@@ -42,102 +46,99 @@ func reposition[T comparable](list []T, member T, compare func(a, b T) int) {
 		copy(list[to+1:], list[to:from])
 		list[to] = member
 	} else if from+1 < len(list) && compare(member, list[from+1]) > 0 {
-		passed, _ := slices.BinarySearchFunc(list[from+2:], member, compare)
-		to := from + 1 + passed
+		skipped, _ := slices.BinarySearchFunc(list[from+2:], member, compare)
+		to := from + 1 + skipped
 		copy(list[from:to], list[from+1:])
 		list[to] = member
 	}
 }
 
-// inOrder lists a parent's children as an offer visits them. It may leave out those that ask for nothing.
-func (q *queue) inOrder() []*queue {
-	if q.tangled > 0 && len(q.contenders) > 1 {
+// childrenInOrder lists a parent's children as an offer visits them. It may leave out those that ask for nothing.
+func (q *queue) childrenInOrder() []*queue {
+	if q.childrenWithNaN > 0 && len(q.askingChildren) > 1 {
+		// With a NaN, the order depends on which comparisons Java's TreeSet makes.
 		return java.TreeOrder(q.children, compareQueues)
 	}
-	if q.shuffled {
-		slices.SortFunc(q.contenders, compareQueues)
-		q.shuffled = false
+	if q.unsorted {
+		slices.SortFunc(q.askingChildren, compareQueues)
+		q.unsorted = false
 	}
-	return q.contenders
+	return q.askingChildren
 }
 
-// line is the list in which the app stands while it asks.
-func (a *app) line() *[]*app {
+// list is the one of its leaf's two lists in which the app belongs while it is listed.
+func (a *app) list() *[]*app {
 	if a.hasAM {
-		return &a.leaf.asking
+		return &a.leaf.askingForTasks
 	}
-	return &a.leaf.starting
+	return &a.leaf.askingForAM
 }
 
-// relist follows a change to an app's usage, demand or asks, or to its being runnable. As in YARN, an
-// app is passed over while its usage equals its demand at the last update, even if it has asked for more since.
-func (s *Scheduler) relist(a *app, otherAsks bool) {
-	wanted := a.isAsking() && !a.demand.Equal(&a.Used)
-	if !wanted && !a.listed {
+// reorderApp lists, moves or unlists an app after a change to its usage, demand or asks, or to its being runnable.
+// AsksChanged says that an ask may have been added or used up.
+func (s *Scheduler) reorderApp(a *app, asksChanged bool) {
+	belongs := len(a.Asks) > 0 && s.checkApp(a, nil) == passed
+	if belongs != a.listed {
+		s.setListed(a, belongs)
+		asksChanged = true
+	} else if !belongs {
 		return
 	}
-	leaf, line := a.leaf, a.line()
-	if wanted != a.listed {
-		otherAsks = true
-		wasAsking := leaf.isAsking()
-		if a.listed = wanted; wanted {
-			s.enlist(a)
-		} else {
-			*line = remove(*line, a)
-		}
-		leaf.contend(wasAsking)
-	}
-	if wanted {
+	if belongs {
 		s.rankApp(a)
-		reposition(*line, a, compareApps)
+		reposition(*a.list(), a, compareApps)
 	}
-	if otherAsks {
-		s.noteAsks(a)
+	if asksChanged {
+		s.skip.asksChanged(a)
 	} else {
-		s.noteEagerness(a)
+		s.skip.appChanged(a)
 	}
 }
 
-func (s *Scheduler) enlist(a *app) {
-	leaf, line := a.leaf, a.line()
-	if !a.hasAM && len(*line) == 0 {
-		leaf.smallestAM = *a.AM.Size
-	} else if !a.hasAM {
-		s.lower(&leaf.smallestAM, a.AM.Size)
+func (s *Scheduler) setListed(a *app, listed bool) {
+	leaf, list := a.leaf, a.list()
+	wasAsking := leaf.isAsking()
+	a.listed = listed
+	if listed {
+		*list = append(*list, a)
+		leaf.hasMinShareStarvation = leaf.hasMinShareStarvation || a.isStarvedForMinShare()
+		s.skip.appListed(a)
+	} else {
+		*list = remove(*list, a)
 	}
-	leaf.hasDealt = leaf.hasDealt || !a.belowMinShare.IsZero()
-	*line = append(*line, a)
+	leaf.updateAskingChildren(wasAsking)
 }
 
-// contend enters a queue among its parent's contenders or withdraws it, and so on upward.
-func (q *queue) contend(wasAsking bool) {
+// updateAskingChildren adds a queue to its parent's askingChildren or removes it, and so on up the tree.
+func (q *queue) updateAskingChildren(wasAsking bool) {
 	for ; q.parent != nil && q.isAsking() != wasAsking; q = q.parent {
 		parent := q.parent
-		if wasAsking = parent.isAsking(); q.isAsking() {
-			parent.contenders = append(parent.contenders, q)
-			parent.place(q)
+		wasAsking = parent.isAsking()
+		if q.isAsking() {
+			parent.askingChildren = append(parent.askingChildren, q)
+			parent.repositionChild(q)
 		} else {
-			parent.contenders = remove(parent.contenders, q)
+			parent.askingChildren = remove(parent.askingChildren, q)
 		}
 	}
 }
 
 func (s *Scheduler) rankApp(a *app) {
-	s.setRank(&a.rank, a.leaf.policy, standing{&a.Used, &resource.Vector{}, &a.demand, a.weight})
+	s.setRank(&a.rank, a.leaf.policy, rankInput{&a.Used, &resource.Vector{}, &a.demand, a.weight})
 }
 
-// reorderApps follows a change to the cluster's size or to a leaf's policy.
-func (s *Scheduler) reorderApps(leaf *queue) {
-	for _, line := range [][]*app{leaf.starting, leaf.asking} {
-		for _, a := range line {
+// sortApps sorts a leaf's lists again, after a change to the cluster's size or to the leaf's policy.
+func (s *Scheduler) sortApps(leaf *queue) {
+	for _, list := range [][]*app{leaf.askingForAM, leaf.askingForTasks} {
+		for _, a := range list {
 			s.rankApp(a)
-			s.noteAsks(a)
+			s.skip.asksChanged(a)
 		}
-		slices.SortStableFunc(line, compareApps)
+		slices.SortStableFunc(list, compareApps)
 	}
 }
 
-// merged visits two lines in order.
+// merged visits the apps of two sorted lists in order.
 func merged(first, second []*app) iter.Seq[*app] {
 	return func(yield func(*app) bool) {
 		for len(first)+len(second) > 0 {

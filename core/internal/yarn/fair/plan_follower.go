@@ -12,9 +12,12 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/reservation"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// PlanPaths implements reservation.Scheduler.
+// This file is the scheduler's side of the reservation system (FairReservationSystem and FairSchedulerPlanFollower).
+
+// PlanPaths implements reservation.Scheduler (FairScheduler.getPlanQueues).
 func (s *Scheduler) PlanPaths() (paths []string) {
 	s.root.walk(func(q *queue) {
 		if q.conf.Reservable && !q.isLeaf {
@@ -26,10 +29,11 @@ func (s *Scheduler) PlanPaths() (paths []string) {
 
 // PlanPath implements reservation.Scheduler.
 func (s *Scheduler) PlanPath(name string) string {
-	if q := s.find(name); q != nil {
-		return q.path
+	q := s.find(name)
+	if q == nil {
+		return ""
 	}
-	return ""
+	return q.path
 }
 
 // PlanConfig implements reservation.Scheduler.
@@ -37,25 +41,30 @@ func (s *Scheduler) PlanConfig(path string, findings *finding.List) reservation.
 	class := func(element string) (class reservation.Class) {
 		for _, written := range s.file.ReservationClasses {
 			if written.Name == element {
-				class.Name, class.Source.File, class.Source.Line = written.Value, written.File, written.Line
+				class = reservation.Class{Name: written.Value, Source: scenario.Source{File: written.File, Line: written.Line}}
 			}
 		}
 		return class
 	}
-	r := reservation.NewRules(class("reservation-agent"), class("reservation-policy"), class("reservation-planner"), findings)
-	r.Submit, r.Administer, r.CapacityIsLive = s.queues[path].conf.SubmitReservations, s.queues[path].conf.AdministerReservations, true
-	return reservation.PlanConfig{Rules: r, Calculator: yarn.Calculator{Types: s.types}, MaxContainer: s.settings.ClusterMaxAllocation(s.sim)}
+	conf := s.queues[path].conf
+	rules := reservation.NewRules(class("reservation-agent"), class("reservation-policy"), class("reservation-planner"), findings)
+	rules.Submit, rules.Administer = conf.SubmitReservations, conf.AdministerReservations
+	rules.CapacityIsLive = true
+	return reservation.PlanConfig{
+		Rules: rules, Calculator: yarn.Calculator{Types: s.types}, MaxContainer: s.settings.ClusterMaxAllocation(s.sim),
+	}
 }
 
 // PlanQueue implements reservation.Scheduler. A plan is followed for as long as its queue is a parent.
 func (s *Scheduler) PlanQueue(path string, asReleased bool) reservation.Queue {
-	if q := s.queues[path]; q != nil && !q.isLeaf {
-		return planQueue{s, q, asReleased}
+	q := s.queues[path]
+	if q == nil || q.isLeaf {
+		return nil
 	}
-	return nil
+	return planQueue{s, q, asReleased}
 }
 
-// planQueue implements reservation.Queue. A child's fraction is its weight.
+// planQueue implements reservation.Queue. A child's fraction of the plan is its weight.
 type planQueue struct {
 	s          *Scheduler
 	q          *queue
@@ -63,30 +72,35 @@ type planQueue struct {
 }
 
 func (p planQueue) child(name string) *queue {
-	if q := p.s.queues[p.q.path+"."+name]; q != nil && q.isLeaf {
-		return q
+	q := p.s.queues[p.q.path+"."+name]
+	if q == nil || !q.isLeaf {
+		return nil
 	}
-	return nil
+	return q
 }
 
-// Size is the steady share. The fair policy divides memory alone, so the rest is then the cluster's.
+// Size is the steady fair share (FairSchedulerPlanFollower.getPlanResources). The fair policy divides only memory,
+// which leaves a plan with no vcores. Unless that bug is asked for, the other resources are then the cluster's.
 func (p planQueue) Size() resource.Vector {
-	size := p.q.steady
+	size := p.q.steadyFairShare
 	if p.ReleasedBug() != "" {
 		size = p.s.sim.Total
-		size[resource.Memory] = p.q.steady[resource.Memory]
+		size[resource.Memory] = p.q.steadyFairShare[resource.Memory]
 	}
 	return size
 }
 
 func (p planQueue) ReleasedBug() string {
-	if p.asReleased || p.q.steady[resource.VCores] != 0 {
+	if p.asReleased || p.q.steadyFairShare[resource.VCores] != 0 {
 		return ""
 	}
 	return "refuses it, as " + p.q.path + " has a share of no vcores unless every queue above it has the drf policy"
 }
 
-func (p planQueue) DefaultChild() string { return lastName(p.q.path) + "-default" }
+func (p planQueue) DefaultChild() string { return defaultChildOf(p.q.path) }
+
+// defaultChildOf names a reservable queue's leaf for apps with no reservation (FairScheduler.getDefaultQueueForPlanQueue).
+func defaultChildOf(path string) string { return lastName(path) + "-default" }
 
 func lastName(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
@@ -98,42 +112,52 @@ func (p planQueue) Children() []reservation.Child {
 	return children
 }
 
-func (p planQueue) ChildResources(name string) (held resource.Vector) {
-	if q := p.child(name); q != nil {
-		held = q.steady
+func (p planQueue) ChildResources(name string) resource.Vector {
+	q := p.child(name)
+	if q == nil {
+		return resource.Vector{}
 	}
-	return held
+	return q.steadyFairShare
 }
 
-// AddChild divides the steady shares with the weights of the moment, and nothing divides them again.
+// AddChild divides the steady fair shares with the weights of that moment. YARN does not divide them again when a weight changes.
 func (p planQueue) AddChild(name string) {
-	if path := p.q.path + "." + name; p.s.queues[path] == nil {
-		if _, err := p.s.ensure(path, true); err == nil {
-			p.s.divideSteady(p.s.root)
-			p.s.root.walk(p.s.publish)
-		}
+	path := p.q.path + "." + name
+	if p.s.queues[path] != nil {
+		return
+	}
+	_, err := p.s.ensureQueue(path, true)
+	if err == nil {
+		p.s.computeSteadyShares(p.s.root)
+		p.s.root.walk(p.s.publish)
 	}
 }
 
-// RemoveChild leaves a queue under root.default to the next sweep, as YARN does.
+// RemoveChild is FairScheduler.removeQueue. As in YARN, a queue under root.default stays until cleanUpQueues removes it.
 func (p planQueue) RemoveChild(name string) {
-	if q := p.child(name); q != nil && p.s.obstacle(q.path, false) == q {
+	q := p.child(name)
+	if q != nil && p.s.incompatibleQueue(q.path, false) == q {
 		p.s.removeQueue(q)
 	}
 }
 
+// SetEntitlement is FairScheduler.setEntitlement. It copies the child's settings, as other queues share them.
 func (p planQueue) SetEntitlement(c reservation.Child) {
-	if q := p.child(c.Name); q != nil && q.conf.Weight != c.Capacity {
+	q := p.child(c.Name)
+	if q != nil && q.conf.Weight != c.Capacity {
 		conf := *q.conf
-		conf.Weight, q.conf = c.Capacity, &conf
+		conf.Weight = c.Capacity
+		q.conf = &conf
 	}
 }
 
 func (p planQueue) Apps(name string) (apps []*cluster.App) {
-	if q := p.child(name); q != nil {
-		for _, a := range slices.Concat(q.runnable, q.slots.NonRunnable) {
-			apps = append(apps, a.App)
-		}
+	q := p.child(name)
+	if q == nil {
+		return nil
+	}
+	for _, a := range slices.Concat(q.runnable, q.apps.NonRunnable) {
+		apps = append(apps, a.App)
 	}
 	return apps
 }
@@ -144,28 +168,40 @@ func (p planQueue) MoveToDefault(app *cluster.App) error {
 		return fmt.Errorf("%s has no leaf %s", p.q.path, p.DefaultChild())
 	}
 	a := p.s.apps[app.Index]
-	from := cmp.Or(a.shiftedFrom, a.leaf.path)
-	err := p.s.transfer(a, to)
+	from := cmp.Or(a.movedFrom, a.leaf.path)
+	err := p.s.moveApp(a, to)
 	if err == nil {
-		a.shiftedFrom = from
+		a.movedFrom = from
 	}
 	return err
 }
 
 func (p planQueue) EndPass(bool) {
 	for _, child := range p.q.children {
-		p.s.rerank(child)
+		p.s.reorderQueue(child)
 	}
-	p.q.markForDivision()
+	p.q.markSharesStale()
 }
 
-// enterPlan turns a reservable queue's path into that of the app's leaf in it.
-func (s *Scheduler) enterPlan(path string, app *cluster.App) (string, *sim.Refusal) {
-	inside := s.insideReservable(path)
-	if booked := app.Spec.Reservation; booked != nil && inside != path {
-		if inside = path + "." + booked.ID; s.queues[inside] == nil {
-			return "", s.sim.Inactive(app)
-		}
+// defaultLeafIfReservable turns a reservable queue's path into that of its default child (FairScheduler.handleMoveToPlanQueue).
+func (s *Scheduler) defaultLeafIfReservable(path string) string {
+	q := s.queues[path]
+	if q == nil || !q.conf.Reservable {
+		return path
 	}
-	return inside, nil
+	return path + "." + defaultChildOf(path)
+}
+
+// resolveReservationQueue turns a reservable queue's path into that of the app's leaf in it
+// (FairScheduler.resolveReservationQueueName). It returns any other path as it is.
+func (s *Scheduler) resolveReservationQueue(path string, app *cluster.App) (string, *sim.Refusal) {
+	leafPath := s.defaultLeafIfReservable(path)
+	if app.Spec.Reservation == nil || leafPath == path {
+		return leafPath, nil
+	}
+	leafPath = path + "." + app.Spec.Reservation.ID
+	if s.queues[leafPath] == nil {
+		return "", s.sim.Inactive(app)
+	}
+	return leafPath, nil
 }

@@ -9,71 +9,63 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
 )
 
-// queue is a parent or a leaf.
+// queue is a parent or a leaf (FSQueue).
 type queue struct {
 	path   string
 	parent *queue
 	// children are in order of creation.
 	children []*queue
 	isLeaf   bool
-	// A dynamic queue is one that the file does not declare. It goes when it is empty.
+	// A dynamic queue is one that the file does not declare. It is removed when it is empty.
 	dynamic bool
-	// books is nil until the queue is published.
-	books *cluster.Queue
+	// simQueue is the Sim's record of the queue, from which reports are made. It is nil until the queue is published.
+	simQueue *cluster.Queue
 
 	conf *config.Queue `checkpoint:"share"`
-	// policy is the conf's, unless the tree could not take that.
+	// policy is conf's, unless a reload could not apply that.
 	policy config.Policy
-	// cap is the conf's maximum or the parent's for its children, and max what it comes to.
-	cap *config.Amount `checkpoint:"share"`
-	max resource.Vector
-	tolerance
+	// configuredMax is conf's maximum, or else the parent's maxChildResources. max is what it comes to on this cluster.
+	configuredMax *config.Amount `checkpoint:"share"`
+	max           resource.Vector
+	// preemption is conf's, with the inherited values filled in.
+	preemption config.Preemption
 
-	slots yarn.AppCounts[*app]
-	// used leaves out reservations. The other three are as of the last update.
-	used, demand, share, steady resource.Vector
-	// stale says that the next update must visit the queue, and redivide that it must
-	// divide its share anew.
-	stale, redivide bool
+	apps yarn.AppCounts[*app]
+	// used leaves out reserved containers.
+	used resource.Vector
+	// These are as of the last update.
+	demand, fairShare, steadyFairShare resource.Vector
+	// stale says that the next update must visit the queue, and sharesStale that it must divide its fair share again.
+	stale, sharesStale bool
 
 	rank rank
-	// contenders are the children under which some app is listed. They are in
-	// the policy's order unless shuffled is set.
-	contenders []*queue
-	shuffled   bool
-	// tangled counts the children whose rank holds a NaN.
-	tangled int
-	outlook
+	// askingChildren are the children under which some app is listed. They are in the policy's order unless unsorted is set.
+	askingChildren []*queue
+	unsorted       bool
+	// childrenWithNaN counts the children whose rank holds a NaN, and so has no consistent order.
+	childrenWithNaN int
+	askBounds       queueAskBounds
 
-	leaf
+	leafState
 }
 
-// leaf is what only a leaf has.
-type leaf struct {
-	// runnable lists the apps that have a slot, in the order in which they got it.
+// leafState is what only a leaf has (FSLeafQueue).
+type leafState struct {
+	// runnable lists the apps that maxRunningApps lets run, in the order in which it did so.
 	runnable []*app
-	// Of those that are listed, starting has the ones that wait for their AM and asking the
-	// rest, each in the policy's order. No AM in starting is under smallestAM.
-	starting, asking []*app
-	smallestAM       resource.Vector
-	amUsed           resource.Vector
-	// wanted sums the demands of all the apps.
-	wanted     resource.Vector
-	atMinShare *clock
-	// hasDealt is set while a listed app may hold a part of what the leaf lacks of its minimum.
-	hasDealt bool
-}
-
-// tolerance is a queue's preemption settings, with what it inherits filled in.
-type tolerance struct {
-	minShareTimeoutMs, fairShareTimeoutMs int64
-	fairShareThreshold                    float32
-	protected                             bool
+	// An app is "listed" if it has asks and passes checkApp. It is then in one of these two, each in the policy's order.
+	askingForAM, askingForTasks []*app
+	amUsed                      resource.Vector
+	// appDemand sums the demands of all the apps.
+	appDemand  resource.Vector
+	atMinShare *lastSatisfied
+	// hasMinShareStarvation is set while some listed app may be starved for a part of the leaf's minimum share.
+	hasMinShareStarvation bool
 }
 
 // These five implement yarn.AppCountQueue.
 
-func (q *queue) AppCounts() *yarn.AppCounts[*app] { return &q.slots }
+func (q *queue) AppCounts() *yarn.AppCounts[*app] { return &q.apps }
 func (q *queue) Path() string                     { return q.path }
 func (q *queue) IsLeaf() bool                     { return q.isLeaf }
 func (q *queue) Parent() *queue                   { return q.parent }
@@ -87,77 +79,51 @@ func (q *queue) walk(visit func(*queue)) {
 	}
 }
 
+// isEmpty reports whether there is no app in q or under it.
 func (q *queue) isEmpty() bool {
-	return len(q.runnable)+len(q.slots.NonRunnable) == 0 && !slices.ContainsFunc(q.children, func(child *queue) bool { return !child.isEmpty() })
+	hasApps := func(child *queue) bool { return !child.isEmpty() }
+	return len(q.runnable)+len(q.apps.NonRunnable) == 0 && !slices.ContainsFunc(q.children, hasApps)
 }
 
-func (q *queue) isAsking() bool { return len(q.starting)+len(q.asking)+len(q.contenders) > 0 }
+// isAsking reports whether some app in q or under it is listed.
+func (q *queue) isAsking() bool {
+	return len(q.askingForAM)+len(q.askingForTasks)+len(q.askingChildren) > 0
+}
 
-func (q *queue) markStale() {
-	for ; q != nil && !q.stale; q = q.parent {
-		q.stale = true
+// addUsage adds an amount that many times to the usage of a leaf and its ancestors (FSQueue.incUsedResource).
+func (s *Scheduler) addUsage(leaf *queue, amount *resource.Vector, times int64) {
+	for q := leaf; q != nil; q = q.parent {
+		q.used.AddTimes(amount, times)
+		s.reorderQueue(q)
 	}
 }
 
-func (q *queue) markForDivision() {
-	q.redivide = true
-	q.markStale()
-}
-
-// configure gives a queue its settings from the file in force. Its parent must have its own.
+// configure gives a queue its settings from the file in force (FSQueue.reinit). Its parent must be configured first.
 func (s *Scheduler) configure(q *queue) {
-	conf := s.file.Queue(q.path)
-	q.conf, q.cap, q.slots.Limit = conf, &conf.Max, conf.MaxRunningApps
-	q.tolerance = tolerance{conf.MinShareTimeoutMs, conf.FairShareTimeoutMs, conf.FairShareThreshold, conf.Protected}
-	if parent := q.parent; parent != nil {
-		if q.minShareTimeoutMs == config.Inherit {
-			q.minShareTimeoutMs = parent.minShareTimeoutMs
-		}
-		if q.fairShareTimeoutMs == config.Inherit {
-			q.fairShareTimeoutMs = parent.fairShareTimeoutMs
-		}
-		if q.fairShareThreshold == config.Inherit {
-			q.fairShareThreshold = parent.fairShareThreshold
-		}
-		q.protected = q.protected || parent.protected
+	q.conf = s.file.Queue(q.path)
+	q.configuredMax = &q.conf.Max
+	q.apps.Limit = q.conf.MaxRunningApps
+	q.preemption = q.conf.Preemption
+	if q.parent != nil {
+		q.preemption.InheritFrom(q.parent.preemption)
 	}
-	s.sizeMax(q)
+	s.updateMax(q)
 }
 
-// capAsChild puts an undeclared queue under its parent's maxChildResources.
-func (s *Scheduler) capAsChild(q *queue) {
-	if q.parent != nil && !q.conf.Declared && q.parent.conf.MaxChild != nil {
-		q.cap = q.parent.conf.MaxChild
-		s.sizeMax(q)
-	}
-}
-
-// sizeMax raises a maximum that is below the minimum.
-func (s *Scheduler) sizeMax(q *queue) {
-	q.max = resource.Max(q.cap.On(&s.sim.Total), q.conf.Min)
-}
-
-// publish brings the Sim's view of a queue up to date.
+// publish brings the Sim's record of a queue up to date.
 func (s *Scheduler) publish(q *queue) {
-	s.openBooks(q)
-	s.sim.SetQuota(q.books, 0, &q.conf.Min, new(resource.Min(q.max, s.sim.Total)))
-	s.sim.SetShares(q.books, &q.share, &q.steady)
+	s.openSimQueue(q)
+	s.sim.SetQuota(q.simQueue, 0, &q.conf.Min, new(resource.Min(q.max, s.sim.Total)))
+	s.sim.SetShares(q.simQueue, &q.fairShare, &q.steadyFairShare)
 }
 
-func (s *Scheduler) openBooks(q *queue) *cluster.Queue {
+// openSimQueue returns the Sim's record of a queue, which it makes if need be.
+func (s *Scheduler) openSimQueue(q *queue) *cluster.Queue {
 	if q == nil {
 		return nil
 	}
-	if q.books == nil {
-		q.books = s.sim.OpenQueue(s.openBooks(q.parent), q.path, q.isLeaf)
+	if q.simQueue == nil {
+		q.simQueue = s.sim.OpenQueue(s.openSimQueue(q.parent), q.path, q.isLeaf)
 	}
-	return q.books
-}
-
-// remove deletes a value from a list, if it is there.
-func remove[T comparable](list []T, value T) []T {
-	if i := slices.Index(list, value); i >= 0 {
-		return slices.Delete(list, i, i+1)
-	}
-	return list
+	return q.simQueue
 }

@@ -1,12 +1,19 @@
-// Package fair is the twin of YARN's FairScheduler.
+// Package fair is the twin of YARN's FairScheduler. Its comments name the classes and methods of Hadoop 3.4.2.
 //
-// An update tick works out demands and shares (update.go, shares.go) and looks for
-// starved apps (starvation.go, search.go). A heartbeat offers a node down the
-// tree (heartbeat.go), to the queues and apps that are furthest behind (rank.go, order.go).
+// A periodic update (update.go) works out demands, divides the fair shares (fairshares.go) and looks for starved
+// apps (starvation.go). A node's heartbeat (assign.go) offers the node to the queues and apps in the order of their
+// policies (policies.go). An ask gets a container if it passes one chain of checks (checks.go), and the same chain
+// tells why an app waits (why.go).
+//
+// Only skipping.go, askbounds.go and starvationtimers.go know that heartbeats, offers and updates can be skipped.
+//
+// The packages below this one read the settings (config), choose an app's queue (placement), choose and kill
+// victims (preemption), and work out the causes of a refusal and its fixes (diagnose).
 package fair
 
 import (
 	"math"
+	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/props"
 	"github.com/fairground-sim/fairground/core/internal/resource"
@@ -14,7 +21,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/fair/config"
-	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
+	"github.com/fairground-sim/fairground/core/internal/yarn/fair/preemption"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -23,44 +30,42 @@ import (
 type Scheduler struct {
 	sim      *sim.Sim
 	settings yarn.Settings
-	options  *options `checkpoint:"share"`
+	options  *config.Options `checkpoint:"share"`
 	// types is the number of resource types.
 	types int
 
-	// config and text are what a refresh is laid over.
-	config scenario.Config       `checkpoint:"share"`
-	text   *scenario.Allocations `checkpoint:"share"`
-	file   *config.File          `checkpoint:"share"`
-	rules  []config.Rule         `checkpoint:"share"`
-	// acls holds each path's last declaration, whose ACLs outlive it.
+	// properties and allocations are the configuration as it was written. A refresh changes them.
+	properties     scenario.Config       `checkpoint:"share"`
+	allocations    *scenario.Allocations `checkpoint:"share"`
+	file           *config.File          `checkpoint:"share"`
+	placementRules []config.Rule         `checkpoint:"share"`
+	// acls holds the last declaration of each path. YARN keeps a queue's ACLs after the file has dropped the queue.
 	acls map[string]declaration
 
 	root   *queue
 	queues map[string]*queue
 	// leaves are in order of creation.
 	leaves []*queue
-	// blocked lists the declared queues that wait for a busy one to get out of their way.
-	blocked []blockedQueue
+	// pendingQueues are declared, but cannot be made until an incompatible queue is empty.
+	pendingQueues []pendingQueue
 
-	// apps parallels the Sim's, and holds the live ones' attempts.
+	// apps holds the current attempt of each live app, by the app's index.
 	apps  []*app
 	users map[int]*yarn.AppCounts[*app]
 	// staleApps are those whose demand the next update must work out.
 	staleApps []*app
 
-	cluster    nodeState
-	preemption preemption
-	yields     yields
-	// smallest is the least of each resource in any ask so far.
-	smallest resource.Vector
+	nodes            nodeTracker
+	preemptor        *preemption.Preemptor
+	starvationTimers starvationTimers
+	skip             skipper
 
-	// outcome is that of the beat in progress, and available what was free at its start.
-	outcome   heartbeat.Outcome
-	available resource.Vector
-	// candidates, unless it is nil, gathers asks for a plugin to pick from.
+	// freeAtBeatStart is what the AM limit takes as free during a heartbeat. YARN updates it only afterwards.
+	freeAtBeatStart resource.Vector
+	// candidates is set only while the asks for a plugin to pick from are being gathered.
 	candidates *[]*cluster.Ask
-	// claims is scratch space for dividing a share.
-	claims []claim `checkpoint:"drop"`
+	// schedulables is scratch space for dividing a share.
+	schedulables []schedulable `checkpoint:"drop"`
 }
 
 type declaration struct {
@@ -70,50 +75,52 @@ type declaration struct {
 // The periodic tasks, in the order in which they run when they fall due together.
 const (
 	updateTask = iota
-	sweepTask
-	passTask
+	queueCleanupTask
+	continuousTask
 )
 
 const (
-	sweepIntervalMs = 10_000
-	unbounded       = math.MaxInt64
+	queueCleanupIntervalMs = 10_000
+	unbounded              = math.MaxInt64
 )
 
-// New builds the queues. It returns nil if the real scheduler would refuse the
+// New builds the queues (FairScheduler.initScheduler). It returns nil if the real scheduler would refuse the
 // configuration, and p's findings then say why.
 func New(run *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Scenario) *Scheduler {
 	s := &Scheduler{
-		sim: run, settings: settings, options: readOptions(p, settings.Types), types: len(settings.Types),
-		config: sc.Config, text: sc.Allocations,
+		sim: run, settings: settings, options: config.ReadOptions(p, settings.Types), types: len(settings.Types),
+		properties: sc.Config, allocations: sc.Allocations,
 		acls: map[string]declaration{}, queues: map[string]*queue{}, users: map[int]*yarn.AppCounts[*app]{},
 	}
-	s.file, s.rules = config.Read(s.text, settings.Types, s.options.impliedRules, p.Findings)
+	s.file, s.placementRules = config.Read(s.allocations, settings.Types, s.options.ImpliedRules, p.Findings)
 	if p.Findings.Failed() {
 		return nil
 	}
-	if s.rules == nil {
-		s.rules = s.options.impliedRules
+	if s.placementRules == nil {
+		s.placementRules = s.options.ImpliedRules
 	}
-	s.smallest[resource.Memory] = unbounded
 	run.Traits = cluster.Traits{OffersFullNodes: true, FreeReservations: true, WatchesReservations: true, Shares: true}
-	run.Timers.Every(updateTask, s.options.updateIntervalMs)
-	run.Timers.Every(sweepTask, sweepIntervalMs)
-	s.wakePasses()
+	run.Timers.Every(updateTask, s.options.UpdateIntervalMs)
+	run.Timers.Every(queueCleanupTask, queueCleanupIntervalMs)
+	s.skip.start(s)
+	s.preemptor = preemption.New(run, preemptionHost{s}, s.options, s.types)
 
 	s.root = s.newQueue(nil, config.Root, false)
 	s.root.dynamic = false
-	_ = s.adopt(s.file) // only dropping a queue can fail
+	_ = s.applyFile(s.file) // It can fail only if it drops a queue, and there is none yet.
 	s.warnOfIdlePreemption(p)
 	return s
 }
 
-// UsableLeaves lists the declared leaves in which anybody may run an app. With
-// none, a trace's jobs are left to the placement rules.
+// UsableLeaves lists the declared leaves in which anybody may run an app. If there is none, it
+// returns the default queue, so that the placement rules decide where a trace's jobs go.
 func (s *Scheduler) UsableLeaves() (paths []string) {
 	for _, path := range s.file.Leaves {
 		q := s.queues[path]
-		if q != nil && q.isLeaf && q.slots.Limit > 0 && s.maySubmit(&workload.User{}, path) &&
-			(s.sim.NodeCount == 0 || q.max[resource.Memory] > 0 && q.max[resource.VCores] > 0) {
+		if q == nil || !q.isLeaf || q.apps.Limit <= 0 || !s.maySubmit(&workload.User{}, path) {
+			continue
+		}
+		if s.sim.NodeCount == 0 || q.max[resource.Memory] > 0 && q.max[resource.VCores] > 0 {
 			paths = append(paths, path)
 		}
 	}
@@ -127,18 +134,18 @@ func (s *Scheduler) UsableLeaves() (paths []string) {
 func (s *Scheduler) Tick(task int) (waitsOnTime bool) {
 	switch task {
 	case sim.AlarmTask:
-		s.killDue()
+		s.preemptor.KillDue()
 	case updateTask:
 		s.update()
-	case sweepTask:
-		s.sweep()
-	case passTask:
-		return s.pass()
+	case queueCleanupTask:
+		s.cleanUpQueues()
+	case continuousTask:
+		return s.scheduleContinuously()
 	}
 	return false
 }
 
-// fits reports whether small is at most big in every resource, whatever the policy.
+// fits reports whether small is at most big in every resource, whatever the policy (Resources.fitsIn).
 func (s *Scheduler) fits(small, big *resource.Vector) bool {
 	return yarn.Calculator{Dominant: true, Types: s.types}.Fits(small, big)
 }
@@ -146,4 +153,16 @@ func (s *Scheduler) fits(small, big *resource.Vector) bool {
 // calculator is how a queue's policy compares resources.
 func (s *Scheduler) calculator(q *queue) yarn.Calculator {
 	return yarn.Calculator{Dominant: q.policy == config.DRF, Types: s.types}
+}
+
+// free is the part of the cluster that no container uses. Reserved containers do not count as use.
+func (s *Scheduler) free() resource.Vector { return resource.Diff(s.sim.Total, s.root.used) }
+
+// remove deletes a value from a list, if it is there.
+func remove[T comparable](list []T, value T) []T {
+	i := slices.Index(list, value)
+	if i < 0 {
+		return list
+	}
+	return slices.Delete(list, i, i+1)
 }

@@ -25,14 +25,14 @@ func config(settings ...string) string {
 	return "config: {yarn.scheduler.fair." + strings.Join(settings, ", yarn.scheduler.fair.") + "}\n"
 }
 
-// story is a run, and what some of its apps and queues must look like at its end.
-type story struct {
+// testCase is a run, and what some of its apps and queues must look like at its end.
+type testCase struct {
 	queues, scenario, next, until string
 	want                          map[string]string
 }
 
-// sketch gives an app's queue, containers and reason; a queue's two shares; and each finding's code.
-func sketch(r *report.Report) map[string]string {
+// summarize gives an app's queue, containers and reason; a queue's two shares; and each finding's code.
+func summarize(r *report.Report) map[string]string {
 	lines := map[string]string{}
 	for _, app := range r.Apps {
 		lines[app.Name] = fmt.Sprintf("%s %s %d", app.State, app.Queue, app.Running)
@@ -49,16 +49,16 @@ func sketch(r *report.Report) map[string]string {
 	return lines
 }
 
-func tell(t *testing.T, stories map[string]story) {
+func runCases(t *testing.T, cases map[string]testCase) {
 	t.Helper()
-	for name, s := range stories {
+	for name, s := range cases {
 		t.Run(name, func(t *testing.T) {
 			in := input(file(s.queues), s.scenario)
 			if s.next != "" {
 				in = input(file(s.queues), s.scenario+"\nevents: [{at: 30s, refresh: {files: [next.xml]}}]", file(s.next))
 			}
 			in.Until = s.until
-			all, got := sketch(run(t, in)), map[string]string{}
+			all, got := summarize(run(t, in)), map[string]string{}
 			for key := range s.want {
 				got[key] = all[key]
 			}
@@ -71,7 +71,7 @@ func tell(t *testing.T, stories map[string]story) {
 
 func TestSharing(t *testing.T) {
 	both := twoNodes + "apps: [{name: x, queue: a, " + greedy + "}, {name: y, queue: b, " + greedy + "}]"
-	tell(t, map[string]story{
+	runCases(t, map[string]testCase{
 		"by weight, among busy queues": {
 			queues: `<queue name="a"><weight>3</weight></queue><queue name="b"/><queue name="idle"><weight>4</weight></queue>`, scenario: both,
 			want: map[string]string{
@@ -107,7 +107,7 @@ func TestHeartbeats(t *testing.T) {
 		"apps: [{name: x, queue: a, am: none, tasks: [{count: 2, duration: forever, hosts: [near]}]}]"
 	delay := config("locality.threshold.node: 1", "locality.threshold.rack: 1")
 	holds := func(want string) map[string]string { return map[string]string{"x": "running root.a " + want} }
-	tell(t, map[string]story{
+	runCases(t, map[string]testCase{
 		"nothing before the update": {scenario: one, until: "999ms", want: holds("0 next-heartbeat")},
 		"one container a beat":      {scenario: one, until: "1s", want: holds("1 next-heartbeat")},
 		"just over half the room":   {scenario: config("assignmultiple: true") + one, until: "1s", want: holds("5 next-heartbeat")},
@@ -132,7 +132,7 @@ func TestHeartbeats(t *testing.T) {
 
 func TestLimits(t *testing.T) {
 	three := twoNodes + "apps: [{name: x, count: 3, user: ana, queue: a, am: {memory: 2Gi}, tasks: [{duration: forever}]}]"
-	tell(t, map[string]story{
+	runCases(t, map[string]testCase{
 		"AM share":             {queues: `<queue name="a"><maxAMShare>0.25</maxAMShare></queue>`, scenario: three, want: map[string]string{"x-1": "running root.a 2", "x-2": "accepted root.a 0 queue-am-limit"}},
 		"no first AM's exempt": {queues: `<queueMaxAMShareDefault>0.1</queueMaxAMShareDefault>`, scenario: three, want: map[string]string{"x-0": "accepted root.a 0 queue-am-limit"}},
 		"a user's apps":        {queues: `<user name="ana"><maxRunningApps>1</maxRunningApps></user>`, scenario: three, want: map[string]string{"x-1": "accepted root.a 0 max-running-apps"}},
@@ -162,7 +162,7 @@ apps:
 	policy := func(rules string) string {
 		return twoQueues + "<queuePlacementPolicy>" + rules + "</queuePlacementPolicy>"
 	}
-	tell(t, map[string]story{
+	runCases(t, map[string]testCase{
 		"by default": {queues: twoQueues, scenario: apps, until: "10s", want: map[string]string{
 			"named": "running root.b 2", "new": "running root.c 2", "bare": "running root.a_dot_na 2", "brief": "finished root.ben 0", "root.ben": "",
 		}},
@@ -190,7 +190,7 @@ func TestPreemption(t *testing.T) {
 	gets := func(count string) map[string]string {
 		return map[string]string{"y": "running root.b " + count + " cluster-full"}
 	}
-	tell(t, map[string]story{
+	runCases(t, map[string]testCase{
 		"not without a timeout":   {queues: twoQueues, scenario: late, want: map[string]string{"y": "running root.b 0 cluster-full", "idle-preemption": "warning"}},
 		"not before the kill":     {queues: twoQueues + timeout, scenario: late, until: "84999ms", want: map[string]string{"root.a": "8192 of 8192, reserved 0, lost 0"}},
 		"at the kill":             {queues: twoQueues + timeout, scenario: late, until: "85s", want: map[string]string{"root.a": "8192 of 8192, reserved 0, lost 4"}},
@@ -205,7 +205,7 @@ func TestPreemption(t *testing.T) {
 func TestMovesAndReloads(t *testing.T) {
 	one := twoNodes + "apps: [{name: x, queue: a, " + greedy + "}]"
 	move, small := "\nevents: [{at: 30s, moveApp: {app: x, queue: b}}]", `<maxResources>25%</maxResources>`
-	tell(t, map[string]story{
+	runCases(t, map[string]testCase{
 		"a move out of a maximum": {queues: `<queue name="a">` + small + `</queue><queue name="b"/>`, scenario: one + move, want: map[string]string{"x": "running root.b 16 cluster-full"}},
 		"no move over a maximum":  {queues: `<queue name="b">` + small + `</queue>`, scenario: one + move, want: map[string]string{"x": "running root.a 16 cluster-full", "move-refused": "warning"}},
 		"a raised limit":          {queues: `<queueMaxAppsDefault>0</queueMaxAppsDefault>`, next: twoQueues, scenario: one, want: map[string]string{"x": "running root.a 16 cluster-full"}},
@@ -227,7 +227,7 @@ func TestMovesAndReloads(t *testing.T) {
 }
 
 func TestProperties(t *testing.T) {
-	tell(t, map[string]story{
+	runCases(t, map[string]testCase{
 		"misspelt":   {scenario: config("assignMultiple: true") + twoNodes, want: map[string]string{"unknown-property": "warning"}},
 		"unmodelled": {scenario: "config: {yarn.resourcemanager.scheduler.monitor.enable: true}\n" + twoNodes, want: map[string]string{"not-modelled": "warning"}},
 		"labels": {

@@ -4,7 +4,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// update is YARN's periodic one, but works out only what may have changed since the last.
+// update works out demands and fair shares, and then looks for starved apps (FairScheduler.update).
+// YARN visits every queue and app. This visits only those marked as stale, which gives the same result.
 func (s *Scheduler) update() {
 	for _, a := range s.staleApps {
 		if !a.stopped {
@@ -16,65 +17,86 @@ func (s *Scheduler) update() {
 
 	if s.root.stale {
 		s.updateDemand(s.root)
-		s.root.share = s.sim.Total
+		s.root.fairShare = s.sim.Total
 		s.updateShares(s.root)
 	}
-	if s.options.preempts {
+	if s.options.Preemption {
 		s.checkStarvation()
 	}
 }
 
 func (s *Scheduler) markAppStale(a *app) {
-	if !a.stale && s.options.updateIntervalMs > 0 {
-		a.stale, s.staleApps = true, append(s.staleApps, a)
+	if !a.stale && s.options.UpdateIntervalMs > 0 {
+		a.stale = true
+		s.staleApps = append(s.staleApps, a)
 	}
 }
 
+// markStale has the next update visit a queue, and so its ancestors too.
+func (q *queue) markStale() {
+	for ; q != nil && !q.stale; q = q.parent {
+		q.stale = true
+	}
+}
+
+// markSharesStale has the next update divide a queue's fair share again.
+func (q *queue) markSharesStale() {
+	q.sharesStale = true
+	q.markStale()
+}
+
+// updateAppDemand sets an app's demand to its usage plus its pending asks (FSAppAttempt.updateDemand).
 func (s *Scheduler) updateAppDemand(a *app) {
+	a.stale = false
 	demand := a.Used
 	for _, ask := range a.Asks {
 		demand.AddTimes(ask.Size, ask.Pending)
 	}
-	if a.stale = false; demand.Equal(&a.demand) {
+	if demand.Equal(&a.demand) {
 		return
 	}
 	if a.isAsking() {
 		s.sim.Changed()
 	}
-	a.leaf.wanted.Sub(&a.demand)
-	a.leaf.wanted.Add(&demand)
+	a.leaf.appDemand.Sub(&a.demand)
+	a.leaf.appDemand.Add(&demand)
 	a.leaf.markStale()
 	a.demand = demand
-	if weight := s.weightOf(a); weight != a.weight {
-		a.weight, a.leaf.redivide = weight, true
+	weight := s.weightOf(a)
+	if weight != a.weight {
+		a.weight = weight
+		a.leaf.sharesStale = true
 	}
-	s.relist(a, false)
+	s.reorderApp(a, false)
 }
 
+// updateDemand sums the demands under a queue, up to its maximum (FSParentQueue.updateDemand, FSLeafQueue.updateDemand).
 func (s *Scheduler) updateDemand(q *queue) {
-	demand := q.wanted
+	demand := q.appDemand
 	for _, child := range q.children {
 		if child.stale {
 			s.updateDemand(child)
 		}
 		demand.Add(&child.demand)
 	}
-	if demand = resource.Min(demand, q.max); !demand.Equal(&q.demand) {
+	demand = resource.Min(demand, q.max)
+	if !demand.Equal(&q.demand) {
 		q.demand = demand
-		s.rerank(q)
+		s.reorderQueue(q)
 	}
 }
 
+// updateShares divides the fair shares from q down (FSQueue.updateInternal).
 func (s *Scheduler) updateShares(q *queue) {
-	if q.redivide {
-		s.sim.SetShares(q.books, &q.share, &q.steady)
+	if q.sharesStale {
+		s.sim.SetShares(q.simQueue, &q.fairShare, &q.steadyFairShare)
 		if q.isLeaf {
-			s.divideLeaf(q)
+			s.computeAppShares(q)
 		} else {
-			s.divideParent(q)
+			s.computeChildShares(q)
 		}
 	}
-	q.stale, q.redivide = false, false
+	q.stale, q.sharesStale = false, false
 	for _, child := range q.children {
 		if child.stale {
 			s.updateShares(child)
@@ -82,16 +104,16 @@ func (s *Scheduler) updateShares(q *queue) {
 	}
 }
 
-// reassess follows a change to the cluster or the file, after which nothing worked out before holds.
-func (s *Scheduler) reassess() {
-	s.yields.ofNodes = nil
+// invalidateAll follows a change to the cluster or to the file, which may affect every rank, share and limit.
+func (s *Scheduler) invalidateAll() {
+	s.preemptor.Invalidate()
 	s.root.walk(func(q *queue) {
-		q.stale, q.redivide, q.shuffled = true, true, true
-		s.rerank(q)
-		s.reorderApps(q)
+		q.stale, q.sharesStale, q.unsorted = true, true, true
+		s.reorderQueue(q)
+		s.sortApps(q)
 		s.publish(q)
 		for _, a := range q.runnable {
-			s.watchReserved(a)
+			s.skip.reservationsAffected(a)
 		}
 	})
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
 
-// View implements rest.Viewer.
+// View implements rest.Viewer (FairSchedulerInfo).
 func (s *Scheduler) View(census rest.Census) yarnview.SchedulerInfo {
 	return yarnview.SchedulerInfo{Type: "fairScheduler", RootQueue: new(s.viewQueue(s.root, census))}
 }
@@ -21,21 +21,35 @@ func standardPart(v resource.Vector) resource.Vector {
 }
 
 func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.FairSchedulerQueueInfo {
-	book, count, view := &q.books.Usage[0], census[q.books], s.viewOf
+	usage, count := &q.simQueue.Usage[0], census[q.simQueue]
+	view := func(amount resource.Vector) yarnview.ResourceInfo { return rest.ViewOf(s.sim.State, amount) }
 	info := yarnview.FairSchedulerQueueInfo{
-		QueueName: q.path, Preemptable: !q.protected, MaxApps: q.slots.Limit,
-		SchedulingPolicy: [...]string{config.Fair: "fair", config.DRF: "DRF", config.FIFO: "FIFO"}[q.policy],
-		MinResources:     view(book.Guaranteed), MaxResources: view(resource.Min(q.max, s.sim.Total)), ClusterResources: view(s.sim.Total),
-		UsedResources: view(q.used), ReservedResources: view(standardPart(book.Reserved)), DemandResources: view(standardPart(q.demand)),
-		FairResources: view(q.share), SteadyFairResources: view(q.steady),
-		AMUsedResources: view(q.amUsed), AMMaxResources: view(resource.Vector{}),
-		PendingContainers: count.Pending, AllocatedContainers: count.Allocated, ReservedContainers: count.Reserved,
+		QueueName:           q.path,
+		Preemptable:         !q.preemption.Protected,
+		MaxApps:             q.apps.Limit,
+		SchedulingPolicy:    [...]string{config.Fair: "fair", config.DRF: "DRF", config.FIFO: "FIFO"}[q.policy],
+		MinResources:        view(usage.Guaranteed),
+		MaxResources:        view(resource.Min(q.max, s.sim.Total)),
+		ClusterResources:    view(s.sim.Total),
+		UsedResources:       view(q.used),
+		ReservedResources:   view(standardPart(usage.Reserved)),
+		DemandResources:     view(standardPart(q.demand)),
+		FairResources:       view(q.fairShare),
+		SteadyFairResources: view(q.steadyFairShare),
+		AMUsedResources:     view(q.amUsed),
+		AMMaxResources:      view(resource.Vector{}),
+		PendingContainers:   count.Pending,
+		AllocatedContainers: count.Allocated,
+		ReservedContainers:  count.Reserved,
 	}
 	if q.isLeaf {
-		info.Type, info.DemandResources, info.AMMaxResources = "fairSchedulerLeafQueueInfo", view(q.demand), view(s.AMLimit(q.books, 0))
+		info.Type = "fairSchedulerLeafQueueInfo"
+		info.DemandResources = view(q.demand)
+		info.AMMaxResources = view(s.AMLimit(q.simQueue, 0))
 		info.NumPendingApps, info.NumActiveApps = &count.Unstarted, &count.Started
 	}
-	if q.conf.Reservable { // YARN hides a plan's queues, and leaves this flag unset
+	if q.conf.Reservable {
+		// YARN hides the children of a reservable queue, and leaves this flag unset.
 		info.Preemptable = false
 		return info
 	}
@@ -47,8 +61,4 @@ func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.FairSchedul
 		info.ChildQueues = &yarnview.FairSchedulerQueueInfoList{Queue: children}
 	}
 	return info
-}
-
-func (s *Scheduler) viewOf(amount resource.Vector) yarnview.ResourceInfo {
-	return rest.ViewOf(s.sim.State, amount)
 }

@@ -5,77 +5,61 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/resource"
-	"github.com/fairground-sim/fairground/core/internal/yarn"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Why implements sim.Scheduler. It puts one app through the checks of a beat, in
-// a beat's order, and returns the first that refuses.
-func (s *Scheduler) Why(simApp *cluster.App) (why sim.Refusal) {
+// Why implements sim.Scheduler. It runs the chain of checks.go for one app, and returns the first refusal.
+func (s *Scheduler) Why(simApp *cluster.App) sim.Refusal {
 	a := s.apps[simApp.Index]
+	var why sim.Refusal
+	result := s.checkApp(a, &why)
 	switch {
-	case !a.runnable:
-		if s.mayRun(a, a.leaf, &why) {
-			why = *sim.Refuse(report.MaxRunningApps, "maxRunningApps held it back, and is looked at again only when an app ends or the file is reloaded")
-		}
-	case s.sim.NodeCount == 0:
+	case result != notRunnable && s.sim.NodeCount == 0:
 		why = s.sim.NoNodes()
 		why.Need = *a.Asks[0].Size
-	case a.demand == a.Used:
-		why = sim.Refusal{Code: report.NextHeartbeat, Text: "the scheduler sees what it asks for only at its next update"}
-	case a.hasAM || s.admitsAM(a.leaf, a.AM.Size, new(s.free()), &why):
-		why = s.whyNotPlaced(a)
-	case why.Code == report.QueueAMLimit && !s.fits(a.AM.Size, new(s.free())) && s.admitsAM(a.leaf, a.AM.Size, &s.sim.Total, nil):
-		// The limit binds only because it shrinks with what is free.
-		why = s.clusterFull(a.AM.Size)
+	case result == passed:
+		why = s.whyNoAskStarts(a)
 	}
 	why.Counted = s.types
 	return why
 }
 
-// whyNotPlaced explains the most urgent ask that a beat would try or, if there is none, the most urgent of all.
-func (s *Scheduler) whyNotPlaced(a *app) sim.Refusal {
+// whyNoAskStarts explains the first ask that passes the limits and that some node is large enough for.
+// If there is none, it explains the ask with the highest priority.
+func (s *Scheduler) whyNoAskStarts(a *app) sim.Refusal {
+	free := s.free()
 	for _, ask := range a.Asks {
-		fitsSomeNode := func(node *cluster.Node) bool { return s.fits(ask.Size, &node.Capacity) }
-		if s.exceededMaximum(a.leaf, ask.Size) == nil && slices.ContainsFunc(s.cluster.nodes, fitsSomeNode) {
-			return s.whyNoNode(a, ask)
+		isLargeEnough := func(node *cluster.Node) bool { return s.isLargeEnough(node, ask) }
+		if s.checkLimits(a, ask, &free, nil) == passed && slices.ContainsFunc(s.nodes.all, isLargeEnough) {
+			return s.whyNoNodeIsTaken(a, ask, &free)
 		}
 	}
 	ask := a.Asks[0]
-	if q := s.exceededMaximum(a.leaf, ask.Size); q != nil {
-		return sim.Refusal{Code: report.QueueMax, Queue: q.path, Need: *ask.Size, Held: q.used, Limit: resource.Min(q.max, s.sim.Total)}
+	why := sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size}
+	result := s.checkLimits(a, ask, &free, &why)
+	if result == overAMShare && !s.fits(a.AM.Size, &free) && s.checkLimits(a, ask, &s.sim.Total, nil) != overAMShare {
+		// The AM limit shrinks with what is free, and would let the AM start on an idle cluster.
+		return s.clusterFull(a.AM.Size)
 	}
-	return sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size}
+	return why
 }
 
-// whyNoNode looks for a node that would take the ask at its next beat.
-func (s *Scheduler) whyNoNode(a *app, ask *cluster.Ask) sim.Refusal {
-	if !s.fits(ask.Size, new(s.free())) {
+// whyNoNodeIsTaken looks, among the nodes that have room for an ask, for one that it would take at the next heartbeat.
+func (s *Scheduler) whyNoNodeIsTaken(a *app, ask *cluster.Ask, free *resource.Vector) sim.Refusal {
+	if !s.fits(ask.Size, free) {
 		return s.clusterFull(ask.Size)
 	}
 	why := sim.Refusal{Code: report.NoNodeFits, Need: *ask.Size, Count: int64(ask.Reserved.Len())}
 	for _, nodes := range [...]iter.Seq[*cluster.Node]{ask.Reserved.All(), s.sim.NodesWithRoom(0)} {
 		for node := range nodes {
-			if node.Draining || !s.fits(ask.Size, &node.Free) {
-				continue
-			}
-			w := a.wishes[ask.Stage]
-			if w == nil || !s.options.waitsForPlaces || yarn.ClosenessOf(ask, node) <= w.settles {
+			if !node.Draining && s.hasRoomFor(node, ask) && s.checkNode(a, ask, node, &why) == passed {
 				return sim.Refusal{Code: report.NextHeartbeat}
 			}
-			why = s.delayOf(w)
 		}
 	}
 	return why
-}
-
-func (s *Scheduler) delayOf(w *wish) sim.Refusal {
-	if s.options.passIntervalMs > 0 {
-		return *sim.Refuse(report.LocalityDelay, "it holds out for a nearer node for %.0f ms", s.options.delays[w.settles])
-	}
-	return sim.Refusal{Code: report.LocalityDelay, Count: w.offers, CountLimit: int64(max(s.offersToPass(w), 0))}
 }
 
 func (s *Scheduler) clusterFull(need *resource.Vector) sim.Refusal {

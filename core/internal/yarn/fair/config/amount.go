@@ -15,12 +15,12 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// Amount is a fixed amount of each resource, or a fraction of the cluster's.
+// Amount is a fixed amount of each resource, or a fraction of the cluster's (ConfigurableResource).
 type Amount struct {
 	relative  bool
 	fixed     resource.Vector
 	fractions [resource.MaxTypes]float64
-	// dropped is a piece of the text that counts for nothing.
+	// dropped is a piece of the text that Hadoop ignores.
 	dropped string
 }
 
@@ -58,8 +58,8 @@ var (
 	errNegative = errors.New("an amount cannot be negative")
 )
 
-// parseAmount reads any of the three spellings. Omitted is the amount of a
-// resource that a list of name=amount leaves out.
+// parseAmount reads any of the three forms (FairSchedulerConfiguration.parseResourceConfigValue).
+// Omitted is the amount of a resource that a list of name=amount leaves out.
 func parseAmount(text string, types resource.Types, omitted int64) (Amount, error) {
 	switch {
 	case strings.Contains(text, "="):
@@ -75,6 +75,7 @@ func split(text, separator string) []string {
 	return strings.Split(strings.TrimRight(text, separator), separator)
 }
 
+// parseNamed reads "memory-mb=1024, vcores=2", or the same with percentages (FairSchedulerConfiguration.parseNewStyleResource).
 func parseNamed(text string, types resource.Types, omitted int64) (Amount, error) {
 	a := Amount{fixed: uniform(omitted)}
 	// Hadoop narrows the vcores to 32 bits, which turns "unlimited" into -1.
@@ -140,11 +141,12 @@ func parsePercentages(text string) (a Amount, err error) {
 	}
 	a.relative = true
 	for i, word := range []string{"memory", "cpu"} {
-		item, found := mentioning(items, word)
+		item, found := firstContaining(items, word)
 		if !found {
 			return a, errors.New(`it needs both parts of "50% memory, 50% cpu"`)
 		}
-		if a.fractions[i], err = parseFraction(item, word); err != nil {
+		a.fractions[i], err = parseFraction(item, word)
+		if err != nil {
 			return a, err
 		}
 	}
@@ -163,12 +165,13 @@ func parseWithUnits(text string) (a Amount, err error) {
 		items = withUnit.FindAllString(text, -1)
 	}
 	for i, unit := range []string{"mb", "vcores"} {
-		item, _ := mentioning(items, unit)
+		item, _ := firstContaining(items, unit)
 		match := counted.FindStringSubmatch(item)
 		if len(items) != 2 || match == nil || match[3] != unit {
 			return a, errors.New(`it needs both parts of "1024 mb, 2 vcores", in those units and no others`)
 		}
-		if a.fixed[i], err = strconv.ParseInt(match[1], 10, 32); err != nil {
+		a.fixed[i], err = strconv.ParseInt(match[1], 10, 32)
+		if err != nil {
 			return a, fmt.Errorf("%s is too large for this spelling; write memory-mb=… and vcores=…", match[1])
 		} else if a.fixed[i] < 0 {
 			return a, errNegative
@@ -178,7 +181,8 @@ func parseWithUnits(text string) (a Amount, err error) {
 	return a, nil
 }
 
-func mentioning(items []string, word string) (string, bool) {
+// firstContaining returns the first item that contains the word, trimmed.
+func firstContaining(items []string, word string) (string, bool) {
 	i := slices.IndexFunc(items, func(item string) bool { return strings.Contains(item, word) })
 	if i < 0 {
 		return "", false

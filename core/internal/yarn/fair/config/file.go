@@ -1,8 +1,9 @@
-// Package config reads the FairScheduler's allocation file. It refuses what
-// Hadoop refuses, and warns of what Hadoop drops without a word.
+// Package config reads the FairScheduler's allocation file (read.go) and its properties (options.go).
+// It refuses what Hadoop refuses, and warns of what Hadoop silently ignores.
 package config
 
 import (
+	"cmp"
 	"math"
 	"strings"
 
@@ -20,12 +21,12 @@ const Inherit = -1
 
 const unlimited = math.MaxInt64
 
-// File is an allocation file that has been read. It never changes afterwards.
+// File is an allocation file that has been read (AllocationConfiguration). It never changes afterwards.
 type File struct {
-	// Leaves and Parents list the declared paths, each where its element ends. A
-	// path that is declared twice can be in both.
+	// Leaves and Parents list the declared paths, in the order in which their elements end.
+	// A path that is declared twice can be in both.
 	Leaves, Parents []string
-	// Paths lists them all, as they are first written.
+	// Paths lists them all, in the order in which they first appear.
 	Paths []string
 	// ReservationClasses are the elements that name every plan's agent, policy or replanner.
 	ReservationClasses []report.Setting
@@ -47,28 +48,47 @@ type Queue struct {
 
 	Min resource.Vector
 	Max Amount
-	// MaxChild caps each undeclared child, and MaxContainer each container. Either may be nil.
+	// MaxChild is maxChildResources, and MaxContainer is maxContainerAllocation. Either may be nil.
 	MaxChild     *Amount
 	MaxContainer *resource.Vector
 
 	MaxRunningApps int
 	MaxAMShare     float32
 
-	// The next three may be Inherit.
-	MinShareTimeoutMs, FairShareTimeoutMs int64
-	FairShareThreshold                    float32
-	// Protected keeps preemption from the queue and its descendants.
-	Protected bool
+	Preemption
 
 	// Submit and Administer are the ACLs. Either one lets a user submit.
 	Submit, Administer yarn.ACL
-	// Reservable marks a queue that is the reservation system's.
+	// Reservable marks a queue that has a <reservation> element, and so has a plan.
 	Reservable bool
 	// These two are nil unless they are written.
 	SubmitReservations, AdministerReservations *yarn.ACL
 }
 
-// Policy is how a queue orders its children and divides its share.
+// Preemption is a queue's preemption settings.
+type Preemption struct {
+	// These three may be Inherit.
+	MinShareTimeoutMs, FairShareTimeoutMs int64
+	FairShareThreshold                    float32
+	// Protected is set if allowPreemptionFrom is false. It holds for the queue's descendants too.
+	Protected bool
+}
+
+// InheritFrom fills in what is not set from the parent's settings (FSQueue.updatePreemptionVariables).
+func (p *Preemption) InheritFrom(parent Preemption) {
+	if p.MinShareTimeoutMs == Inherit {
+		p.MinShareTimeoutMs = parent.MinShareTimeoutMs
+	}
+	if p.FairShareTimeoutMs == Inherit {
+		p.FairShareTimeoutMs = parent.FairShareTimeoutMs
+	}
+	if p.FairShareThreshold == Inherit {
+		p.FairShareThreshold = parent.FairShareThreshold
+	}
+	p.Protected = p.Protected || parent.Protected
+}
+
+// Policy is how a queue orders its children and divides its share (SchedulingPolicy).
 type Policy int
 
 // The policies.
@@ -80,7 +100,7 @@ const (
 
 func (p Policy) String() string { return [...]string{"fair", "drf", "fifo"}[p] }
 
-// Allows reports whether a queue with this policy may have a child with that one.
+// Allows reports whether a queue with this policy may have a child with that one (SchedulingPolicy.isChildPolicyAllowed).
 func (p Policy) Allows(child Policy) bool { return p == DRF || p == Fair && child != DRF }
 
 func newFile() *File {
@@ -88,28 +108,26 @@ func newFile() *File {
 		queues: map[string]*Queue{}, userLimits: map[string]int{}, defaultUserLimit: math.MaxInt32,
 		defaults: Queue{
 			Weight: 1, Max: Amount{fixed: uniform(unlimited)}, MaxRunningApps: math.MaxInt32, MaxAMShare: 0.5,
-			MinShareTimeoutMs: Inherit, FairShareTimeoutMs: Inherit, FairShareThreshold: Inherit,
+			Preemption: Preemption{MinShareTimeoutMs: Inherit, FairShareTimeoutMs: Inherit, FairShareThreshold: Inherit},
 		},
 	}
 }
 
 // Queue returns the settings for a path, whether or not it is declared.
 func (f *File) Queue(path string) *Queue {
-	if q := f.queues[path]; q != nil {
-		return q
-	}
-	return &f.defaults
+	return cmp.Or(f.queues[path], &f.defaults)
 }
 
 // UserLimit is how many apps a user may run at once.
 func (f *File) UserLimit(name string) int {
-	if limit, ok := f.userLimits[name]; ok {
-		return limit
+	limit, isSet := f.userLimits[name]
+	if !isSet {
+		return f.defaultUserLimit
 	}
-	return f.defaultUserLimit
+	return limit
 }
 
-// Rooted makes a queue's name a full path.
+// Rooted makes a queue's name a full path (QueueManager.ensureRootPrefix).
 func Rooted(name string) string {
 	if name == Root || strings.HasPrefix(name, Root+".") {
 		return name

@@ -22,6 +22,7 @@ var queueElements = []string{
 	"fairSharePreemptionThreshold", "allowPreemptionFrom", "aclSubmitApps", "aclAdministerApps", "reservation",
 }
 
+// readQueues reads the top-level queues (AllocationFileQueueParser.parse).
 func (r *reader) readQueues(elements []*xmltree.Element) {
 	for _, e := range elements {
 		name := e.Attributes["name"]
@@ -32,12 +33,14 @@ func (r *reader) readQueues(elements []*xmltree.Element) {
 		if len(elements) > 1 {
 			r.refuse(e, "queue-name", "the root queue is declared here, so every other queue must be inside it")
 		} else if name != Root {
-			r.warn(e, "ignored-element", "Hadoop takes %q for the root only in part: it makes root.%s, and drops the settings of every queue", name, name)
+			r.warn(e, "ignored-element",
+				"Hadoop takes %q for the root only in part: it makes root.%s, and drops the settings of every queue", name, name)
 		}
 		r.readQueue(e, "")
 	}
 }
 
+// readQueue reads a queue and those inside it (AllocationFileQueueParser.loadQueue).
 func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 	name := strings.TrimSpace(e.Attributes["name"])
 	if name == "" {
@@ -55,12 +58,14 @@ func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 	q := r.settingsOf(path)
 	isRepeat := q.Declared
 	if isRepeat {
-		r.warn(e, "duplicate-queue", "%s is also declared on line %d; Hadoop merges the two, and the later settings win", path, q.Source.Line)
+		r.warn(e, "duplicate-queue",
+			"%s is also declared on line %d; Hadoop merges the two, and the later settings win", path, q.Source.Line)
 	} else {
-		q.Declared, q.Source, r.Paths = true, e.Source, append(r.Paths, path)
+		q.Declared, q.Source = true, e.Source
+		r.Paths = append(r.Paths, path)
 	}
 
-	r.warnOfExtras(e, "name", "type")
+	r.warnOfTextAndAttributes(e, "name", "type")
 	kind := e.Attributes["type"]
 	isParent, seen := kind == "parent", map[string]*xmltree.Element{}
 	if kind != "" && kind != "parent" && kind != "leaf" {
@@ -73,7 +78,7 @@ func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 		} else if r.readSetting(q, child) {
 			r.noteLast(seen, child)
 		} else {
-			r.warnOfStray(child, e.Name, queueElements)
+			r.warnOfUnknownElement(child, e.Name, queueElements)
 		}
 	}
 	r.checkQueue(q, path, isParent, seen)
@@ -89,12 +94,14 @@ func (r *reader) readQueue(e *xmltree.Element, prefix string) {
 func (r *reader) readSetting(q *Queue, e *xmltree.Element) (known bool) {
 	switch e.Name {
 	case "weight":
-		if q.Weight = r.number(e, 64); q.Weight < 0 {
+		q.Weight = r.number(e, 64)
+		if q.Weight < 0 {
 			r.warn(e, "surprising-value", "<weight> is negative, so the queue's share is only its minimum, as with 0")
 		}
 	case "minResources":
 		q.Min = resource.Vector{}
-		if minimum := r.fixedAmount(e, 0); minimum != nil {
+		minimum := r.fixedAmount(e, 0)
+		if minimum != nil {
 			q.Min = *minimum
 		}
 	case "maxResources":
@@ -116,11 +123,13 @@ func (r *reader) readSetting(q *Queue, e *xmltree.Element) (known bool) {
 	case "fairSharePreemptionThreshold":
 		q.FairShareThreshold = r.threshold(e)
 	case "allowPreemptionFrom":
-		if text, ok := r.text(e); ok && !r.flag(e, "<allowPreemptionFrom>", text) {
+		text, ok := r.text(e)
+		if ok && !r.flag(e, "<allowPreemptionFrom>", text) {
 			q.Protected = true
 		}
 	case "aclSubmitApps":
-		if q.Submit = r.acl(e); r.firstACL == nil && !isOpen(&q.Submit) {
+		q.Submit = r.acl(e)
+		if r.firstACL == nil && !isOpen(&q.Submit) {
 			r.firstACL = e
 		}
 	case "aclAdministerApps":
@@ -139,25 +148,30 @@ func (r *reader) readSetting(q *Queue, e *xmltree.Element) (known bool) {
 	return true
 }
 
+// checkQueue looks for settings that do not suit the kind of queue, or each other. Seen holds its elements by name.
 func (r *reader) checkQueue(q *Queue, path string, isParent bool, seen map[string]*xmltree.Element) {
 	for _, name := range []string{"reservation", "maxAMShare"} {
-		if e := seen[name]; e != nil && isParent {
-			r.refuse(e, "leaf-only", "<%s> is for leaf queues, and %s is a parent", name, path)
+		if seen[name] != nil && isParent {
+			r.refuse(seen[name], "leaf-only", "<%s> is for leaf queues, and %s is a parent", name, path)
 		}
 	}
-	if e := seen["maxChildResources"]; e != nil && !isParent && seen["reservation"] == nil && path != Root {
+	e := seen["maxChildResources"]
+	if e != nil && !isParent && seen["reservation"] == nil && path != Root {
 		r.warn(e, "ignored-element", `%s is a leaf, so it has no children to cap; add type="parent" if it should`, path)
 	}
-	if e := seen["minResources"]; e != nil && !q.Max.relative && !q.Min.FitsIn(new(resource.Max(q.Max.fixed, resource.Vector{}))) {
+	e = seen["minResources"]
+	if e != nil && !q.Max.relative && !q.Min.FitsIn(new(resource.Max(q.Max.fixed, resource.Vector{}))) {
 		r.warn(e, "min-above-max", "the minimum of %s is above its maximum, so Hadoop raises the maximum to match", path)
 	}
 }
 
 func isOpen(acl *yarn.ACL) bool { return acl.Allows(&workload.User{}) }
 
-// warnOfOpenACLs covers a common trap: whoever may use the root may use any queue.
+// warnOfOpenACLs warns of an ACL that has no effect, because whoever may use the root may use any queue.
 func (r *reader) warnOfOpenACLs() {
-	if root := r.Queue(Root); r.firstACL != nil && (isOpen(&root.Submit) || isOpen(&root.Administer)) {
-		r.warn(r.firstACL, "open-acl", "no ACL keeps anyone out until the root queue's aclSubmitApps and aclAdministerApps, which allow everybody by default, are both narrowed")
+	root := r.Queue(Root)
+	if r.firstACL != nil && (isOpen(&root.Submit) || isOpen(&root.Administer)) {
+		r.warn(r.firstACL, "open-acl", "no ACL keeps anyone out until the root queue's aclSubmitApps and aclAdministerApps, "+
+			"which allow everybody by default, are both narrowed")
 	}
 }

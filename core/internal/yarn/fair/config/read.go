@@ -17,6 +17,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
+// reader reads one allocation file.
 type reader struct {
 	*File
 	types    resource.Types
@@ -25,21 +26,21 @@ type reader struct {
 	// last holds the top-level settings by name, and each user's limit. Of two with one name, Hadoop reads only the later.
 	last map[string]*xmltree.Element
 	// rootDefaults holds the preemption settings of a root that has none of its own.
-	rootDefaults Queue
-	// firstACL is the first that would restrict a queue below the root.
+	rootDefaults Preemption
+	// firstACL is the first aclSubmitApps that keeps anybody out.
 	firstACL *xmltree.Element
 }
 
-// Read reads an allocation file; nil stands for an empty one. The File is nil if
-// Hadoop would refuse it, and findings then say why.
+// Read reads an allocation file (AllocationFileLoaderService.reloadAllocations). Nil stands for an empty file.
+// The File is nil if Hadoop would refuse it, and findings then say why.
 //
-// The placement rules come apart from it, as Hadoop puts them in force before it
-// reads the defaults, and so even from a file that it goes on to refuse. They are
-// nil where it keeps those that it has. Implied are the rules of a file that has none.
+// The placement rules are returned separately. Hadoop applies them before it reads the defaults, so they can take effect
+// even if it then refuses the file. They are nil if Hadoop keeps the rules in force. A file without rules gets the implied ones.
 func Read(text *scenario.Allocations, types resource.Types, implied []Rule, findings *finding.List) (*File, []Rule) {
 	top := &xmltree.Element{Name: "allocations"}
 	if text != nil {
-		if top = xmltree.Parse(strings.NewReader(text.XML), text.Source, findings); top == nil {
+		top = xmltree.Parse(strings.NewReader(text.XML), text.Source, findings)
+		if top == nil {
 			return nil, nil
 		}
 	}
@@ -48,13 +49,14 @@ func Read(text *scenario.Allocations, types resource.Types, implied []Rule, find
 		r.refuse(top, "syntax", "an allocation file's root element is <allocations>, not <%s>", top.Name)
 		return nil, nil
 	}
-	if flaw := firstFlaw(text); flaw != nil {
+	flaw := firstFlaw(text)
+	if flaw != nil {
 		r.refuse(&xmltree.Element{Source: flaw.Source}, "syntax", "Hadoop cannot parse this file: %s", flaw.Cause)
 	}
-	r.warnOfExtras(top)
+	r.warnOfTextAndAttributes(top)
 	queues := r.readTop(top)
 
-	// The queues need the defaults, though Hadoop finds a fault in those last.
+	// The queues need the defaults, so these are read first. Hadoop reads them last, so a fault in them is held back until then.
 	refusedEarly := r.refused
 	r.readDefaults()
 	badDefaults := r.refused
@@ -62,15 +64,18 @@ func Read(text *scenario.Allocations, types resource.Types, implied []Rule, find
 
 	r.readQueues(queues)
 	rules := implied
-	if policy := r.last["queuePlacementPolicy"]; policy != nil {
+	policy := r.last["queuePlacementPolicy"]
+	if policy != nil {
 		rules = r.readRules(policy)
 	}
 	if r.refused {
 		return nil, nil
-	} else if badDefaults {
+	}
+	if badDefaults {
 		return nil, rules
 	}
-	r.completeRoot()
+	// The other queues inherit these from the root (AllocationFileLoaderService.setupRootQueueProperties).
+	r.settingsOf(Root).InheritFrom(r.rootDefaults)
 	r.warnOfOpenACLs()
 	return r.File, rules
 }
@@ -93,7 +98,7 @@ var topSettings = []string{
 var topElements = append([]string{"queue", "user", "queuePlacementPolicy", "defaultQueueSchedulingPolicy"}, topSettings...)
 
 // readTop reads the users and the default policy, sets the other settings aside,
-// and returns the queues' elements.
+// and returns the queues' elements (AllocationFileParser.parse).
 func (r *reader) readTop(top *xmltree.Element) (queues []*xmltree.Element) {
 	for _, e := range top.Children {
 		switch {
@@ -103,7 +108,8 @@ func (r *reader) readTop(top *xmltree.Element) (queues []*xmltree.Element) {
 			r.readUser(e)
 		case e.Name == "defaultQueueSchedulingPolicy" || e.Name == "defaultQueueSchedulingMode":
 			r.noteLast(r.last, e)
-			if r.defaults.Policy = r.policy(e); strings.EqualFold(props.Trim(e.FirstText), FIFO.String()) {
+			r.defaults.Policy = r.policy(e)
+			if strings.EqualFold(props.Trim(e.FirstText), FIFO.String()) {
 				r.refuse(e, "bad-value", "<%s> cannot be fifo, which is for leaf queues only", e.Name)
 			}
 		case e.Name == "queuePlacementPolicy":
@@ -112,7 +118,7 @@ func (r *reader) readTop(top *xmltree.Element) (queues []*xmltree.Element) {
 			r.hasText(e)
 			r.noteLast(r.last, e)
 		default:
-			r.warnOfStray(e, "allocations", topElements)
+			r.warnOfUnknownElement(e, "allocations", topElements)
 		}
 	}
 	return queues
@@ -123,13 +129,14 @@ func (r *reader) readUser(user *xmltree.Element) {
 	if name == "" {
 		r.warn(user, "ignored-element", "this <user> has no name attribute, so it limits nobody")
 	}
-	r.warnOfExtras(user, "name")
+	r.warnOfTextAndAttributes(user, "name")
 	for _, e := range user.Children {
 		if e.Name == "maxRunningApps" {
-			r.override(r.last[UserOwner(name)], e)
-			r.userLimits[name], r.last[UserOwner(name)] = r.appLimit(e), e
+			r.warnOfOverride(r.last[UserOwner(name)], e)
+			r.last[UserOwner(name)] = e
+			r.userLimits[name] = r.appLimit(e)
 		} else {
-			r.warnOfStray(e, user.Name, []string{"maxRunningApps"})
+			r.warnOfUnknownElement(e, user.Name, []string{"maxRunningApps"})
 		}
 	}
 }
@@ -154,33 +161,22 @@ func (r *reader) readDefaults() {
 		case "defaultMinSharePreemptionTimeout":
 			root.MinShareTimeoutMs = r.timeoutMs(e)
 		case "defaultFairSharePreemptionTimeout", "fairSharePreemptionTimeout":
-			if newer := cmp.Or(r.last["defaultFairSharePreemptionTimeout"], e); newer == e {
+			newer := cmp.Or(r.last["defaultFairSharePreemptionTimeout"], e)
+			if newer == e {
 				root.FairShareTimeoutMs = r.timeoutMs(e)
 			} else {
-				r.override(e, newer)
+				r.warnOfOverride(e, newer)
 			}
 		case "defaultFairSharePreemptionThreshold":
 			root.FairShareThreshold = r.threshold(e)
 		default:
-			r.ReservationClasses = append(r.ReservationClasses, report.Setting{Name: name, Value: props.Trim(e.FirstText), File: e.Source.File, Line: e.Source.Line})
+			class := report.Setting{Name: name, Value: props.Trim(e.FirstText), File: e.Source.File, Line: e.Source.Line}
+			r.ReservationClasses = append(r.ReservationClasses, class)
 		}
 	}
 }
 
-// completeRoot gives the root the preemption defaults, which the other queues inherit from it.
-func (r *reader) completeRoot() {
-	root := r.settingsOf(Root)
-	if root.MinShareTimeoutMs == Inherit {
-		root.MinShareTimeoutMs = r.rootDefaults.MinShareTimeoutMs
-	}
-	if root.FairShareTimeoutMs == Inherit {
-		root.FairShareTimeoutMs = r.rootDefaults.FairShareTimeoutMs
-	}
-	if root.FairShareThreshold == Inherit {
-		root.FairShareThreshold = r.rootDefaults.FairShareThreshold
-	}
-}
-
+// settingsOf returns the settings of a path, which start as a copy of the defaults. Only the root lets everybody in by default.
 func (r *reader) settingsOf(path string) *Queue {
 	if r.queues[path] == nil {
 		q := r.defaults
@@ -196,5 +192,6 @@ func firstFlaw(file *scenario.Allocations) *xmltree.Flaw {
 	if file == nil {
 		return nil
 	}
-	return xmltree.FirstFlaw([]byte(file.XML), file.Source, xmltree.AllocationFileLoader, func(text []byte) io.Reader { return bytes.NewReader(text) })
+	open := func(text []byte) io.Reader { return bytes.NewReader(text) }
+	return xmltree.FirstFlaw([]byte(file.XML), file.Source, xmltree.AllocationFileLoader, open)
 }

@@ -88,8 +88,8 @@ func TestRefusalsNameTheirLineAndCause(t *testing.T) {
 		inPolicy(`<rule name="default" create="false"/>`):                                          "get past this last rule",
 		inPolicy(`<rule name="user"/><rule name="reject"/>`):                                       "can never be reached",
 		inPolicy(`<rule name="nestedUserQueue"/>`):                                                 "needs a <rule> inside",
-		inPolicy(`<rule name="nestedUserQueue"><rule name="user"/></rule>`):                        "cannot stand inside",
-		inPolicy(`<rule name="default"><rule name="user"/></rule>`):                                "cannot stand inside",
+		inPolicy(`<rule name="nestedUserQueue"><rule name="user"/></rule>`):                        "is not allowed inside",
+		inPolicy(`<rule name="default"><rule name="user"/></rule>`):                                "is not allowed inside",
 		inPolicy(`<rule name="nestedUserQueue"><rule name="secondaryGroupExistingQueue"/></rule>`): "get past this last rule",
 		`<queue name="a"></pool>`:                                                                  "not well-formed",
 	} {

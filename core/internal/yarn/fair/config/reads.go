@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Reads tells what Read takes from an element of this name: whether its text, and which attributes.
+// Reads tells what Read takes from an element of this name: whether it reads the text, and which attributes it reads.
 func Reads(element string) (text bool, attributes []string) {
 	switch {
 	case slices.Contains(queueNames, element):
@@ -18,5 +18,6 @@ func Reads(element string) (text bool, attributes []string) {
 		return false, nil
 	}
 	isACL := slices.Contains([]string{"aclSubmitReservations", "aclAdministerReservations", "aclListReservations"}, element)
-	return isACL || olderNames[element] != "" || slices.Contains(queueElements, element) || slices.Contains(topElements, element), nil
+	isSetting := olderNames[element] != "" || slices.Contains(queueElements, element) || slices.Contains(topElements, element)
+	return isACL || isSetting, nil
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,18 +31,19 @@ var ruleNames = []string{
 	string(Specified), string(User), string(PrimaryGroup), string(SecondaryGroup), string(nestedUser), string(Default), string(Reject),
 }
 
-// Rule names a queue for an app, or passes.
+// Rule is a placement rule. It gives a queue for an app, or leaves the app to the next rule.
 type Rule struct {
 	Kind RuleKind
 	// Create allows a queue that is not declared.
 	Create bool
 	// Queue is a Default rule's path.
 	Queue string
-	// Parent names the queue under which this rule's goes. It may be nil.
+	// Parent gives the queue under which this rule places an app. It may be nil.
 	Parent *Rule
 }
 
-// ImpliedRules are those of a file that has none, given the two properties that shape them.
+// ImpliedRules are the rules of a file that has none (QueuePlacementPolicy.fromConfiguration).
+// They follow from user-as-default-queue and allow-undeclared-pools.
 func ImpliedRules(userAsDefault, create bool) []Rule {
 	rules := []Rule{{Kind: Specified, Create: create}}
 	if userAsDefault {
@@ -50,7 +52,7 @@ func ImpliedRules(userAsDefault, create bool) []Rule {
 	return append(rules, Rule{Kind: Default, Create: true, Queue: Rooted(DefaultQueue)})
 }
 
-// isTerminal is Hadoop's view of whether an app can get past the rule.
+// isTerminal reports whether Hadoop takes the rule to place or reject every app (QueuePlacementPolicy.getTerminal).
 func (rule *Rule) isTerminal() bool {
 	if rule.Kind == Specified || rule.Kind == SecondaryGroup {
 		return false
@@ -64,14 +66,15 @@ func (r *reader) ruleElements(parent *xmltree.Element) (rules []*xmltree.Element
 		if strings.EqualFold(e.Name, "rule") {
 			rules = append(rules, e)
 		} else {
-			r.warnOfStray(e, parent.Name, []string{"rule"})
+			r.warnOfUnknownElement(e, parent.Name, []string{"rule"})
 		}
 	}
 	return rules
 }
 
+// readRules reads a <queuePlacementPolicy> (QueuePlacementPolicy.fromXml).
 func (r *reader) readRules(policy *xmltree.Element) (rules []Rule) {
-	r.warnOfExtras(policy)
+	r.warnOfTextAndAttributes(policy)
 	elements := r.ruleElements(policy)
 	if policy.Text == "" && len(policy.Children) == 0 {
 		r.refuse(policy, "placement", "<%s> is empty", policy.Name)
@@ -83,10 +86,13 @@ func (r *reader) readRules(policy *xmltree.Element) (rules []Rule) {
 		if !ok || !r.readParentRule(&rule, e) {
 			continue
 		}
-		if isLast := i == len(elements)-1; isLast && !rule.isTerminal() {
-			r.refuse(e, "placement", `an app could get past this last rule; end with reject, or with a default, user or primaryGroup rule that has no create="false"`)
+		isLast := i == len(elements)-1
+		if isLast && !rule.isTerminal() {
+			r.refuse(e, "placement",
+				`an app could get past this last rule; end with reject, or with a default, user or primaryGroup rule that has no create="false"`)
 		} else if !isLast && rule.isTerminal() {
-			r.refuse(elements[i+1], "placement", "this rule can never be reached, as the %s rule before it settles every app", e.Attributes["name"])
+			r.refuse(elements[i+1], "placement",
+				"this rule can never be reached, as the %s rule before it places or rejects every app", e.Attributes["name"])
 		}
 		rules = append(rules, rule)
 	}
@@ -97,31 +103,36 @@ func (r *reader) readRule(e *xmltree.Element) (Rule, bool) {
 	name := e.Attributes["name"]
 	if !slices.Contains(ruleNames, name) {
 		hint := "the rules are " + strings.Join(ruleNames, ", ")
-		if nearest := finding.Nearest(name, ruleNames); nearest != "" {
+		nearest := finding.Nearest(name, ruleNames)
+		if nearest != "" {
 			hint = "did you mean " + nearest + "?"
 		}
 		r.refuse(e, "placement", "no placement rule is named %.80q; %s", name, hint)
 		return Rule{}, false
 	}
-	r.warnOfExtras(e, "name", "create", "queue")
+	r.warnOfTextAndAttributes(e, "name", "create", "queue")
 	create := e.Attributes["create"]
 	rule := Rule{Kind: RuleKind(name), Create: create == "" || r.flag(e, "create", create)}
 	if rule.Kind == SecondaryGroup && create != "" && rule.Create {
 		r.warn(e, "ignored-value", "a %s rule never creates a queue", name)
 	}
-	if queue := e.Attributes["queue"]; rule.Kind != Default {
+	queue := e.Attributes["queue"]
+	switch {
+	case rule.Kind != Default:
 		if queue != "" {
 			r.warn(e, "ignored-value", "Hadoop ignores the queue of a %s rule; only a default rule has one", name)
 		}
-	} else if rule.Queue = Rooted(DefaultQueue); !IsWellFormed(queue) {
+	case !IsWellFormed(queue):
+		rule.Queue = Rooted(DefaultQueue)
 		r.warn(e, "ignored-value", "the queue %.80q starts or ends with a dot or a space, so Hadoop uses %s", queue, rule.Queue)
-	} else if queue != "" {
-		rule.Queue = Rooted(queue)
+	default:
+		rule.Queue = Rooted(cmp.Or(queue, DefaultQueue))
 	}
 	return rule, true
 }
 
-// readParentRule reads the rule inside another, and reports whether the two can stand together.
+// readParentRule reads the rule inside another, and reports whether Hadoop allows the two together
+// (QueuePlacementPolicy.getParentRule).
 func (r *reader) readParentRule(rule *Rule, outer *xmltree.Element) bool {
 	inner, name := r.ruleElements(outer), rule.Kind
 	if name == nestedUser {
@@ -141,8 +152,10 @@ func (r *reader) readParentRule(rule *Rule, outer *xmltree.Element) bool {
 	if !ok {
 		return false
 	}
-	if parent.Kind == Reject || parent.Kind == nestedUser || parent.Kind == rule.Kind || name == Specified || name == Default || name == Reject {
-		r.refuse(e, "placement", "a %s rule cannot stand inside a %s rule", parent.Kind, name)
+	cannotBeParent := parent.Kind == Reject || parent.Kind == nestedUser || parent.Kind == rule.Kind
+	takesNoParent := name == Specified || name == Default || name == Reject
+	if cannotBeParent || takesNoParent {
+		r.refuse(e, "placement", "a %s rule is not allowed inside a %s rule", parent.Kind, name)
 		return false
 	}
 	rule.Parent = &parent

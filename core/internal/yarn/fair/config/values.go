@@ -14,7 +14,7 @@ import (
 
 const policyPackage = "org.apache.hadoop.yarn.server.resourcemanager.scheduler.fair.policies."
 
-// hasText refuses an element that does not open with text.
+// hasText refuses an element that does not start with text.
 func (r *reader) hasText(e *xmltree.Element) bool {
 	if e.FirstText == "" {
 		r.refuse(e, "bad-value", "<%s> must start with a value", e.Name)
@@ -66,7 +66,7 @@ func (r *reader) number(e *xmltree.Element, bits int) float32 {
 	return float32(f)
 }
 
-// fraction cuts a number down to 1, or raises it to floor.
+// fraction reads a number, and keeps it between floor and 1.
 func (r *reader) fraction(e *xmltree.Element, floor float32) float32 {
 	written := r.number(e, 32)
 	if written > 1 || written < floor {
@@ -88,7 +88,7 @@ func (r *reader) amShare(e *xmltree.Element) float32 {
 // LimitsAMs reports whether a maxAMShare is other than -1.
 func LimitsAMs(share float32) bool { return !(math.Abs(float64(share+1)) < 0.0001) }
 
-// flag is true only for that word, in any case.
+// flag reads a boolean as Java does: anything but "true", in any case, is false.
 func (r *reader) flag(e *xmltree.Element, what, text string) bool {
 	isTrue := strings.EqualFold(text, "true")
 	if !isTrue && !strings.EqualFold(text, "false") {
@@ -97,9 +97,11 @@ func (r *reader) flag(e *xmltree.Element, what, text string) bool {
 	return isTrue
 }
 
+// policy takes a short name or a class name (SchedulingPolicy.parse).
 func (r *reader) policy(e *xmltree.Element) Policy {
 	text, ok := r.text(e)
-	for policy, class := range [...]string{Fair: "FairSharePolicy", DRF: "DominantResourceFairnessPolicy", FIFO: "FifoPolicy"} {
+	classes := [...]string{Fair: "FairSharePolicy", DRF: "DominantResourceFairnessPolicy", FIFO: "FifoPolicy"}
+	for policy, class := range classes {
 		if strings.EqualFold(text, Policy(policy).String()) || text == policyPackage+class {
 			return Policy(policy)
 		}

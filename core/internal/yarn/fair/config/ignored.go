@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -14,23 +15,22 @@ var olderNames = map[string]string{"schedulingMode": "schedulingPolicy", "defaul
 
 // noteLast records an element, and warns if that overrides an earlier one.
 func (r *reader) noteLast(last map[string]*xmltree.Element, e *xmltree.Element) {
-	name := e.Name
-	if newer, isAlias := olderNames[name]; isAlias {
-		name = newer
-	}
-	r.override(last[name], e)
+	name := cmp.Or(olderNames[e.Name], e.Name)
+	r.warnOfOverride(last[name], e)
 	last[name] = e
 }
 
-func (r *reader) override(earlier, later *xmltree.Element) {
+func (r *reader) warnOfOverride(earlier, later *xmltree.Element) {
 	if earlier != nil {
 		r.warn(earlier, "ignored-element", "this <%s> is overridden by the <%s> on line %d", earlier.Name, later.Name, later.Source.Line)
 	}
 }
 
-func (r *reader) warnOfStray(e *xmltree.Element, parent string, known []string) {
+// warnOfUnknownElement warns of an element that Hadoop does not read inside its parent. Known lists those that it does read.
+func (r *reader) warnOfUnknownElement(e *xmltree.Element, parent string, known []string) {
 	hint := ""
-	if nearest := finding.Nearest(e.Name, known); slices.Contains(topElements, e.Name) && !slices.Contains(known, e.Name) {
+	nearest := finding.Nearest(e.Name, known)
+	if slices.Contains(topElements, e.Name) && !slices.Contains(known, e.Name) {
 		hint = "; it belongs directly in <allocations>"
 	} else if slices.Contains(queueElements, e.Name) {
 		hint = "; it belongs in a <queue>"
@@ -40,9 +40,9 @@ func (r *reader) warnOfStray(e *xmltree.Element, parent string, known []string) 
 	r.warn(e, "ignored-element", "Hadoop ignores <%.80s> inside <%s>%s", e.Name, parent, hint)
 }
 
-// warnOfExtras covers the text of an element that holds only others, and its attributes but for those known.
-// With none known, any attribute passes, as the top element may name a schema.
-func (r *reader) warnOfExtras(e *xmltree.Element, known ...string) {
+// warnOfTextAndAttributes warns of text inside an element that should hold only other elements, and of unknown attributes.
+// If known is empty, any attribute is allowed, as the top element may name a schema.
+func (r *reader) warnOfTextAndAttributes(e *xmltree.Element, known ...string) {
 	if props.Trim(e.Text) != "" {
 		r.warn(e, "ignored-value", "Hadoop ignores the text directly inside this <%s>", e.Name)
 	}
@@ -51,7 +51,8 @@ func (r *reader) warnOfExtras(e *xmltree.Element, known ...string) {
 			continue
 		}
 		hint := ""
-		if nearest := finding.Nearest(name, known); slices.Contains(queueElements, name) {
+		nearest := finding.Nearest(name, known)
+		if slices.Contains(queueElements, name) {
 			hint = "; write it as an element, <" + name + ">"
 		} else if nearest != "" {
 			hint = "; did you mean " + nearest + "?"

@@ -1,4 +1,4 @@
-package fair
+package config
 
 import (
 	"testing"
@@ -9,7 +9,7 @@ import (
 func TestNoSettingOfHadoopsIsMasked(t *testing.T) {
 	for _, key := range knownKeys {
 		// The path is on another machine, and may hold a password.
-		if known.Reads(prefix+key) == (key == "allocation.file") {
+		if known.Reads(Prefix+key) == (key == "allocation.file") {
 			t.Errorf("the package known is wrong about %s", key)
 		}
 	}
