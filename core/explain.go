@@ -5,7 +5,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/answer/explain"
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
-	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/units"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -74,7 +74,7 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 	}
 	question := explain.Question{App: request.App, AtMs: diagnosis.Never, NoFixes: request.NoFixes}
 	if request.At != "" {
-		at, err := input.ParseDuration(request.At)
+		at, err := units.ParseDuration(request.At)
 		if err != nil {
 			return nil, badOption("the moment to explain: %v", err)
 		} else if question.AtMs = int64(at); question.AtMs > r.experiment.UntilMs() {

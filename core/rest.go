@@ -5,7 +5,7 @@ import (
 	"context"
 
 	"github.com/fairground-sim/fairground/core/internal/experiment"
-	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/units"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/report/yarnview"
 )
@@ -41,7 +41,7 @@ func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) 
 		return nil, nil, failure(BadRequest, "only a run under one of YARN's schedulers has these views")
 	}
 	if r.restTrip.replay != r.current || r.restTrip.request != *request {
-		at, err := input.ParseDuration(cmp.Or(request.At, "0s"))
+		at, err := units.ParseDuration(cmp.Or(request.At, "0s"))
 		timeMs := int64(at)
 		switch {
 		case err != nil:

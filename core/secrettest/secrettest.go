@@ -1,5 +1,5 @@
 // Package secrettest has files of every kind that Fairground reads, with a marked secret
-// wherever a real one could stand. It is for tests that no secret is stored or shared.
+// wherever a real one could be. It is for tests that no secret is stored or shared.
 package secrettest
 
 import (
@@ -66,36 +66,36 @@ func Samples() []Sample {
 // Unreadable lists runs that end with an error, which must not quote the secret.
 func Unreadable() []Sample {
 	queues := file("capacity-scheduler.xml", capacityXML)
-	beside := func(name, text string) Sample {
+	withValidFiles := func(name, text string) Sample {
 		return sample(name, queues, file("work.yaml", workYAML), file(name, text))
 	}
 	property := func(value string) string {
 		return "<configuration>\n<property><name>ssl.password</name><value>" + value + "</value></property>\n</configuration>\n"
 	}
 	return []Sample{
-		beside("cut-short.xml", strings.TrimSuffix(property("@"), "</configuration>\n")),
-		beside("ampersand.xml", property("a&@;")),
-		beside("less-than.xml", property("a<1@")),
-		beside("refused.xml", "\n<?xml version=\"1.0\"?>"+property("@")),
-		beside("users.yaml", "users: {admin: \"@\"}\n"),
-		beside("template.xml", property(`<%= lookup("@") %>`)),
-		beside("other.xml", "<settings><password>@</password></settings>"),
-		beside("key.pem", "-----BEGIN KEY-----\n@\n-----END KEY-----\n"),
-		beside("binary.keytab", "\x05\x02\x00\x00@"),
-		beside("credentials.json", `{"type": "service_account", "private_key": "@"}`),
-		beside("alias.yaml", "storm.scheduler: x\nui.password: *@\n"),
-		beside("unknown-key.yaml", "version: 1\npassword: \"@\"\nvault: {token: \"@\"}\n"),
-		beside("later-version.yaml", "version: 99\npassword: \"@\"\n"),
-		beside("lines.properties", "yarn.acl.enable=true\nssl.password: @\n"),
-		beside("cut-short.json", strings.TrimSuffix(appsJSON, "]}}\n")),
-		beside("bad-row.csv", "name,submit,duration,token\na,soon,1m,@\n"),
-		beside("damaged.log", strings.Replace(sparkLog, `"System Properties":`, "", 1)),
+		withValidFiles("cut-short.xml", strings.TrimSuffix(property("@"), "</configuration>\n")),
+		withValidFiles("ampersand.xml", property("a&@;")),
+		withValidFiles("less-than.xml", property("a<1@")),
+		withValidFiles("refused.xml", "\n<?xml version=\"1.0\"?>"+property("@")),
+		withValidFiles("users.yaml", "users: {admin: \"@\"}\n"),
+		withValidFiles("template.xml", property(`<%= lookup("@") %>`)),
+		withValidFiles("other.xml", "<settings><password>@</password></settings>"),
+		withValidFiles("key.pem", "-----BEGIN KEY-----\n@\n-----END KEY-----\n"),
+		withValidFiles("binary.keytab", "\x05\x02\x00\x00@"),
+		withValidFiles("credentials.json", `{"type": "service_account", "private_key": "@"}`),
+		withValidFiles("alias.yaml", "storm.scheduler: x\nui.password: *@\n"),
+		withValidFiles("unknown-key.yaml", "version: 1\npassword: \"@\"\nvault: {token: \"@\"}\n"),
+		withValidFiles("later-version.yaml", "version: 99\npassword: \"@\"\n"),
+		withValidFiles("lines.properties", "yarn.acl.enable=true\nssl.password: @\n"),
+		withValidFiles("cut-short.json", strings.TrimSuffix(appsJSON, "]}}\n")),
+		withValidFiles("bad-row.csv", "name,submit,duration,token\na,soon,1m,@\n"),
+		withValidFiles("damaged.log", strings.Replace(sparkLog, `"System Properties":`, "", 1)),
 		sample("other.zip", queues, zipped("other.zip", file("core-site.xml", coreSite))),
 		sample("allocations-in-scenario", file("scenario.yaml", workYAML+"allocations: |\n  <allocations>\n  <!-- @ -->\n  <key>@</key>\n  </queue>\n  @\n")),
 	}
 }
 
-// Holds reports whether the secret is in data, in UTF-8 or UTF-16, or within what data packs.
+// Holds reports whether the secret is in data, in UTF-8 or UTF-16, or in a file that is compressed within data.
 func Holds(data []byte) bool {
 	if bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(Mark)) {
 		return true
@@ -104,10 +104,10 @@ func Holds(data []byte) bool {
 		if err != nil {
 			return false
 		}
-		inner, _ := io.ReadAll(content) // what can be read before a fault counts too
+		inner, _ := io.ReadAll(content) // What can be read before an error counts too.
 		return Holds(inner)
 	}
-	if unpack.Is(data) {
+	if unpack.IsCompressed(data) {
 		return holdsWithin(unpack.Open(data))
 	}
 	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))

@@ -10,6 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/experiment/expect"
 	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/units"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 	"github.com/fairground-sim/fairground/core/policy"
 	"github.com/fairground-sim/fairground/core/report"
@@ -93,7 +94,7 @@ func (e *Experiment) applyOptions() {
 	options := &e.options
 	e.untilMs = cluster.Never
 	if options.Until != "" {
-		until, err := input.ParseDuration(options.Until)
+		until, err := units.ParseDuration(options.Until)
 		if err != nil {
 			e.Findings.Errorf(scenario.Source{}, "bad-option", "the end time: %v", err)
 		}
@@ -111,7 +112,7 @@ func (e *Experiment) applyOptions() {
 	group := scenario.NodeGroup{Name: "node", Count: new(options.Nodes)}
 	if options.NodeSize != "" {
 		var err error
-		if group.Resources, err = input.ParseNodeSize(options.NodeSize); err != nil {
+		if group.Resources, err = units.ParseNodeSize(options.NodeSize); err != nil {
 			e.Findings.Errorf(scenario.Source{}, "bad-option", "the node size: %v", err)
 		}
 	}

@@ -3,7 +3,7 @@ package experiment
 import (
 	"slices"
 
-	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/xmltree"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -31,7 +31,7 @@ func (e *Experiment) Failure(kind Kind) *Failure {
 	}
 	all := e.Findings.All()
 	isLimit := func(f report.Finding) bool { return f.Code == "limit" }
-	isOtherError := func(f report.Finding) bool { return f.Severity == report.Error && f.Code != input.RefusedXML }
+	isOtherError := func(f report.Finding) bool { return f.Severity == report.Error && f.Code != xmltree.RefusedCode }
 	if slices.ContainsFunc(all, isLimit) {
 		// A limit is Fairground's own, and says nothing of what the real scheduler would do.
 		kind = Unreadable

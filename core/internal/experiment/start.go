@@ -6,6 +6,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/hadoopconf"
 	"github.com/fairground-sim/fairground/core/internal/record"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -35,8 +36,8 @@ func (e *Experiment) Start() (Simulation, *Failure) {
 }
 
 func (e *Experiment) complete() {
-	input.RefusePlaceholders(e.Scenario.Config, e.Findings)
-	input.StandInQueues(e.Scenario, e.Findings)
+	hadoopconf.RefusePlaceholders(e.Scenario.Config, e.Findings)
+	input.AddDefaultQueues(e.Scenario, e.Findings)
 	e.Scenario.Scheduler = e.Scheduler()
 }
 

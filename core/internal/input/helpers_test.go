@@ -7,6 +7,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/input/hadoopconf"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -19,7 +20,7 @@ func loadTexts(pairs ...string) (*scenario.Scenario, string) {
 	var findings finding.List
 	sc, _ := Load(files, Options{Unmasked: true}, &findings)
 	var placeholders finding.List
-	RefusePlaceholders(sc.Config, &placeholders)
+	hadoopconf.RefusePlaceholders(sc.Config, &placeholders)
 	var lines []string
 	for _, f := range append(placeholders.All(), findings.All()...) {
 		lines = append(lines, f.String())

@@ -4,26 +4,18 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/input/format"
+	"github.com/fairground-sim/fairground/core/internal/input/hadoopconf"
+	"github.com/fairground-sim/fairground/core/internal/input/storm"
+	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// form is how a file of configuration is written.
-type form int
-
-const (
-	// hadoopFile is Hadoop's XML, or a ResourceManager's reply that stands for such a file.
-	hadoopFile form = iota + 1
-	// properties is key=value text, or a map of YARN's properties.
-	properties
-	stormYAML
-	allocationFile
-	profilesFile
-)
-
-// kind is the file that a cluster has one of. A second file of a kind replaces the first.
+// kind is a file of which a cluster has one, such as yarn-site.xml. A second file of a kind replaces the first.
 type kind string
 
 const (
-	// overrides is any file that only adds to others.
+	// overrides is the kind of any file that only adds to others.
 	overrides         kind = ""
 	yarnSite          kind = "yarn-site"
 	resourceTypes     kind = "resource-types"
@@ -37,88 +29,94 @@ const (
 // hadoopKinds lists the files of properties in the order in which Hadoop loads them.
 // The ResourceManager does not read the first four, so all others override them.
 func hadoopKinds() []kind {
-	return []kind{"hdfs-site", "hive-site", "mapred-site", "tez-site", "core-default", "yarn-default", "core-site", yarnSite, resourceTypes, capacityScheduler}
-}
-
-// order puts whole files before overrides. An allocation file keeps its place, as a scenario may hold one too.
-func (k kind) order() int {
-	whole := append(hadoopKinds(), stormDefaults, stormConfig, resourceProfiles)
-	if i := slices.Index(whole, k); i >= 0 {
-		return i
+	return []kind{
+		"hdfs-site", "hive-site", "mapred-site", "tez-site",
+		"core-default", "yarn-default", "core-site", yarnSite, resourceTypes, capacityScheduler,
 	}
-	return len(whole)
 }
 
-// comesInParts reports whether a few settings on their own look the same as a whole file of this kind.
-func (k kind) comesInParts() bool { return k == yarnSite || k == stormConfig }
+// order puts complete files before overrides. An allocation file keeps its place, as a scenario may hold one too.
+func (k kind) order() int {
+	complete := append(hadoopKinds(), stormDefaults, stormConfig, resourceProfiles)
+	i := slices.Index(complete, k)
+	if i < 0 {
+		return len(complete)
+	}
+	return i
+}
 
-func isNamedAsKind(each layer) bool { return nameHas(each.input, each.kind) }
+// mayBePartial reports whether a file with a few settings looks the same as a complete file of this kind.
+func (k kind) mayBePartial() bool { return k == yarnSite || k == stormConfig }
 
-func nameHas(in *input, k kind) bool { return strings.Contains(path.Base(in.Name), string(k)) }
+func (k kind) isInNameOf(file *format.File) bool {
+	return strings.Contains(path.Base(file.Name), string(k))
+}
 
-func kindOf(in *input) kind {
-	set := in.properties()
-	_, listsQueues := set[capacityPrefix+"root.queues"]
-	_, hasPools := set[userPoolsKey]
+func kindOf(file *format.File) kind {
+	set := file.Properties()
+	_, listsQueues := set[hadoopconf.RootQueues]
+	_, hasPools := set[storm.UserPoolsKey]
+	role := file.Role
 	switch {
-	case in.form == allocationFile || in.form == hadoopFile && in.content.Allocations != nil:
+	case role == format.AllocationFile || role == format.HadoopXML && file.Content.Allocations != nil:
 		return fairScheduler
-	case in.content.Nodes != nil:
+	case file.Content.Nodes != nil:
 		return overrides
-	case in.form == profilesFile:
+	case role == format.ResourceProfiles:
 		return resourceProfiles
-	case in.form == stormYAML && nameHas(in, stormDefaults):
+	case role == format.StormYAML && stormDefaults.isInNameOf(file):
 		return stormDefaults
-	case in.form == stormYAML && (!hasPools || len(set) > 1):
+	case role == format.StormYAML && (!hasPools || len(set) > 1):
 		return stormConfig
-	case in.form == properties && listsQueues && givesEachQueueCapacity(in):
+	case role == format.Properties && listsQueues && givesEachQueueCapacity(set):
 		return capacityScheduler
-	case in.form == hadoopFile:
-		return kindOfHadoopFile(in, listsQueues)
+	case role == format.HadoopXML:
+		return kindOfHadoopFile(file, listsQueues)
 	}
 	return overrides
 }
 
-// kindOfHadoopFile goes by a name that Hadoop knows, and else by the properties.
-func kindOfHadoopFile(in *input, listsQueues bool) kind {
+// kindOfHadoopFile uses the file's name if Hadoop knows it, and otherwise the properties.
+func kindOfHadoopFile(file *format.File, listsQueues bool) kind {
 	for _, k := range hadoopKinds() {
-		if nameHas(in, k) && (k != capacityScheduler || listsQueues || path.Base(in.Name) == "capacity-scheduler.xml") {
+		if k.isInNameOf(file) && (k != capacityScheduler || listsQueues || path.Base(file.Name) == "capacity-scheduler.xml") {
 			return k
 		}
 	}
-	var ofQueues, ofTypes, ofYARN int
-	for _, p := range in.content.Config {
+	var setsQueues, setsTypes, setsYARN bool
+	for _, p := range file.Content.Config {
 		switch {
-		case strings.HasPrefix(p.Name, capacityPrefix):
-			ofQueues++
+		case strings.HasPrefix(p.Name, hadoopconf.CapacityPrefix):
+			setsQueues = true
 		case strings.HasPrefix(p.Name, "yarn.resource-types"):
-			ofTypes++
+			setsTypes = true
 		case strings.HasPrefix(p.Name, "yarn."):
-			ofYARN++
+			setsYARN = true
 		}
 	}
 	switch {
 	case listsQueues:
 		return capacityScheduler
-	case ofYARN > 0:
+	case setsYARN:
 		return yarnSite
-	case ofTypes > 0 && ofQueues == 0:
+	case setsTypes && !setsQueues:
 		return resourceTypes
 	}
 	return overrides
 }
 
-// givesEachQueueCapacity reports whether a file could start the CapacityScheduler alone.
-func givesEachQueueCapacity(in *input) bool {
-	set := in.properties()
+// givesEachQueueCapacity reports whether the CapacityScheduler could start with these properties alone.
+func givesEachQueueCapacity(set map[string]scenario.Property) bool {
 	for name, p := range set {
 		parent, isList := strings.CutSuffix(name, ".queues")
-		children, _ := p.Value.(string)
 		if !isList {
 			continue
 		}
+		children, _ := p.Value.(string)
 		for child := range strings.SplitSeq(children, ",") {
-			if _, has := set[parent+"."+strings.TrimSpace(child)+".capacity"]; !has && strings.TrimSpace(child) != "" {
+			child = strings.TrimSpace(child)
+			_, hasCapacity := set[parent+"."+child+".capacity"]
+			if !hasCapacity && child != "" {
 				return false
 			}
 		}

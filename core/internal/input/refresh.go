@@ -4,15 +4,17 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/fairground-sim/fairground/core/internal/input/format"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // fillRefresh reads the files that a refresh event names into its config.
-func (l *loader) fillRefresh(refresh *scenario.Refresh, by *input, at scenario.Source) {
+func (l *loader) fillRefresh(refresh *scenario.Refresh, by *format.File, at scenario.Source) {
 	var layers []layer
 	for _, name := range refresh.Files {
-		if in := l.include(name, at); in != nil {
-			layers = l.flatten(layers, layer{input: in, namedBy: by})
+		file := l.files.Include(name, at)
+		if file != nil {
+			layers = l.flatten(layers, layer{File: file, listedBy: by})
 		}
 	}
 	layers = l.arrange(layers)
@@ -20,31 +22,29 @@ func (l *loader) fillRefresh(refresh *scenario.Refresh, by *input, at scenario.S
 	if len(refresh.Files) > 0 && whole.Config == nil && whole.Allocations == nil && !l.findings.Failed() {
 		l.findings.Errorf(at, "unknown-format", "%s holds no configuration to refresh with", refresh.Files[0])
 	}
-	l.overlay(whole, &scenario.Scenario{Config: refresh.Config, Allocations: refresh.Allocations})
+	merge(whole, &scenario.Scenario{Config: refresh.Config, Allocations: refresh.Allocations}, l.findings)
 	*refresh = scenario.Refresh{Config: whole.Config, Allocations: whole.Allocations}
-	if l.refreshed == nil {
-		l.refreshed = map[*scenario.Refresh][]layer{}
-	}
 	l.refreshed[refresh] = slices.DeleteFunc(layers, func(each layer) bool { return each.kind == overrides })
 }
 
-// settleRefreshes makes each refresh with a whole file unset what that file no longer has.
+// finishRefreshes makes a refresh with a complete file unset the properties that the file no longer has.
 // Layers are those that the run starts with.
-func (l *loader) settleRefreshes(whole *scenario.Scenario, layers []layer) {
+func (l *loader) finishRefreshes(whole *scenario.Scenario, layers []layer) {
 	events := slices.DeleteFunc(slices.Clone(whole.Events), func(e scenario.Event) bool { return e.Refresh == nil })
-	if len(events) == 0 {
-		return
-	}
 	slices.SortStableFunc(events, func(a, b scenario.Event) int { return cmp.Compare(a.At, b.At) })
 	for _, event := range events {
 		files := l.refreshed[event.Refresh]
 		delete(l.refreshed, event.Refresh)
 		var unset scenario.Config
 		for _, file := range files {
-			var gone scenario.Config
-			layers, gone = without(layers, file.kind)
-			for _, p := range gone {
-				unset = append(unset, scenario.Property{Name: p.Name, Value: valueBelow(layers, p.Name), Source: event.Source})
+			var removed scenario.Config
+			layers, removed = withoutKind(layers, file.kind)
+			for _, p := range removed {
+				unset = append(unset, scenario.Property{
+					Name:   p.Name,
+					Value:  remainingValue(layers, p.Name),
+					Source: event.Source,
+				})
 			}
 		}
 		layers = append(layers, files...)
@@ -52,22 +52,23 @@ func (l *loader) settleRefreshes(whole *scenario.Scenario, layers []layer) {
 	}
 }
 
-// without takes out the layers of a kind, and returns their properties.
-func without(layers []layer, k kind) (rest []layer, gone scenario.Config) {
+// withoutKind removes the layers of a kind, and returns their properties.
+func withoutKind(layers []layer, k kind) (rest []layer, removed scenario.Config) {
 	for _, each := range layers {
 		if each.kind == k {
-			gone = append(gone, each.content.Config...)
+			removed = append(removed, each.Content.Config...)
 		} else {
 			rest = append(rest, each)
 		}
 	}
-	return rest, gone
+	return rest, removed
 }
 
-// valueBelow is the value that the other whole files give a property, or nil.
-func valueBelow(layers []layer, name string) any {
+// remainingValue is the value that the other complete files give a property, or nil.
+func remainingValue(layers []layer, name string) any {
 	for _, each := range slices.Backward(layers) {
-		if p, isSet := each.properties()[name]; isSet && each.kind != overrides {
+		p, isSet := each.Properties()[name]
+		if isSet && each.kind != overrides {
 			return p.Value
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/input/storm"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -96,10 +97,10 @@ func TestAScenarioAmendsAFluxTopologyFromEitherSide(t *testing.T) {
 
 func TestThePoolsFileOutranksStormYAML(t *testing.T) {
 	sc, findings := loadTexts(
-		"pools.yaml", userPoolsKey+": {ana: {cpu: 1}}",
-		"storm.yaml", "topology.priority: 1\n"+userPoolsKey+": {bo: {cpu: 2}}\ntopology.priority: 2")
-	wantJSON(t, sc, `{"version":1,"scheduler":"storm","config":{"`+userPoolsKey+`":{"ana":{"cpu":"1"}},"topology.priority":"2"}}`)
-	if want := `storm.yaml:3: warning: "topology.priority" is set twice; it is also on line 1, and the later holds
+		"pools.yaml", storm.UserPoolsKey+": {ana: {cpu: 1}}",
+		"storm.yaml", "topology.priority: 1\n"+storm.UserPoolsKey+": {bo: {cpu: 2}}\ntopology.priority: 2")
+	wantJSON(t, sc, `{"version":1,"scheduler":"storm","config":{"`+storm.UserPoolsKey+`":{"ana":{"cpu":"1"}},"topology.priority":"2"}}`)
+	if want := `storm.yaml:3: warning: "topology.priority" is set twice; it is also on line 1, and the later value is used
 storm.yaml:2: warning: Storm takes the user pools from pools.yaml, and none from here`; findings != want {
 		t.Errorf("got\n%s\nwant\n%s", findings, want)
 	}
@@ -125,8 +126,8 @@ func TestTopologiesFromTheUI(t *testing.T) {
 		`{"name":"b","parallelism":3,"onHeap":64,"resources":{"gpu.count":1},"inputs":[{"from":"s","grouping":"custom"}]}]},{"name":"new","components":[{"name":"s"}]}]`)
 	wantFindings(t, map[string]string{
 		page:  `f:1: warning: the page has no streams, so each bolt of "w"`,
-		drawn: "f:1: warning: no topology has just these components",
-		`{"topologies": [{"id": "w-1-17"}], "schedulerDisplayResource": true}`:            "f: error: this answer of the Storm UI has too little in it",
+		drawn: "f:1: warning: no topology has exactly these components",
+		`{"topologies": [{"id": "w-1-17"}], "schedulerDisplayResource": true}`:            "f: error: this response of the Storm UI has too little in it",
 		`{"supervisors": [{"id": " ", "slotsTotal": 1}]}`:                                 `f:1: error: this entry needs "id"`,
 		`{"b": {":inputs": [{":component": "s"}]}}`:                                       `f:1: error: "b" reads from "s", which is not in this file`,
 		`{"supervisors": [{"id": "a"}]}`:                                                  `f:1: error: this entry needs "slotsTotal"`,

@@ -4,76 +4,66 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
-	"strings"
 
-	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/input/format"
+	"github.com/fairground-sim/fairground/core/internal/input/hadoopconf"
+	"github.com/fairground-sim/fairground/core/internal/input/redact/blank"
+	"github.com/fairground-sim/fairground/core/internal/input/rmrest"
+	"github.com/fairground-sim/fairground/core/internal/input/vendors"
 	"github.com/fairground-sim/fairground/core/internal/input/yamltree"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-const renderIt = "give the file that it renders to"
+// A template is a file that a tool such as Ansible, Chef or Helm has yet to fill in.
 
 var (
-	// statement is ERB's, or Jinja's, Helm's or Mustache's control of what is written at all.
-	statement = regexp.MustCompile(`<%.*|\{%.*|(?m:^[ \t]*\{\{.*)`)
-	// placeholder stands for a value. A name with a dot may be one of Java's system properties, which Hadoop fills in.
-	placeholder = regexp.MustCompile(`\{\{.*?\}\}|<%.*?%>|\$\{[A-Za-z_]\w*\}`)
-	// opener is all that a message quotes of a statement, as the rest of its line may hold a secret.
-	opener = regexp.MustCompile(`<%|\{%|\{\{|\$\{\w*\}`)
-	aside  = regexp.MustCompile(`(?s)<!--.*?-->|<description>.*?</description>`)
+	// templateStatement matches the control statements of ERB, Jinja, Helm and Mustache.
+	templateStatement = regexp.MustCompile(`<%.*|\{%.*|(?m:^[ \t]*\{\{.*)`)
+	unquotedBraces    = regexp.MustCompile(`[^"']\{\{.*`)
+	// templateOpening is all that a message quotes of a statement, as the rest of its line may hold a secret.
+	templateOpening = regexp.MustCompile(`<%|\{%|\{\{|\$\{\w*\}`)
+	xmlProse        = regexp.MustCompile(`(?s)<!--.*?-->|<description>.*?</description>`)
 )
 
-// isTemplate reports a file that cannot be read until it has been rendered.
-func (l *loader) isTemplate(in *input, text []byte) bool {
-	if !slices.ContainsFunc([]string{"<%", "{%", "{{", "${"}, func(mark string) bool { return bytes.Contains(text, []byte(mark)) }) {
-		return false
-	}
-	var found []int
-	switch isAllocations := bytes.Contains(text, []byte("</allocations>")); {
-	case isAssignments(text):
-		found = statement.FindIndex(text)
-	case bytes.HasSuffix(bytes.TrimSpace(text), []byte(">")) || bytes.Contains(text, []byte("</configuration>")):
-		text = aside.ReplaceAllFunc(text, func(skipped []byte) []byte { return bytes.Repeat([]byte("\n"), bytes.Count(skipped, []byte("\n"))) })
-		if found = statement.FindIndex(text); found == nil && isAllocations {
-			found = placeholder.FindIndex(text)
-		}
-	case len(text) <= MaxYAMLBytes && !isReply(bytes.TrimSpace(text)):
-		// YAML may hold any of the marks as text, so they count only if it does not parse.
-		if found = statement.FindIndex(text); found == nil {
-			found = regexp.MustCompile(`[^"']\{\{.*`).FindIndex(text)
-		}
-		if found != nil && yamltree.Parse(l.reader(text), in.Name, func(*yamltree.Node) bool { return true }, &finding.List{}) != nil {
-			found = nil
-		}
-	}
-	if found != nil {
-		at := scenario.Source{File: in.Name, Line: 1 + bytes.Count(text[:found[1]], []byte("\n"))}
-		l.findings.Errorf(at, "template", "this is an unrendered template, as %s shows; %s", quoted(opener.FindString(string(text[found[0]:found[1]]))), renderIt)
-	}
+func isTemplate(file *format.File) bool {
+	_, found := findTemplateSyntax(file)
 	return found != nil
 }
 
-func bearsOnScheduling(name string) bool {
-	starts := []string{"yarn.scheduler.", "yarn.resource-types", "yarn.resourcemanager.scheduler.class", "yarn.resourcemanager.scheduler.monitor.", "yarn.resourcemanager.monitor.", "yarn.acl."}
-	return slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(name, start) }) && !strings.HasSuffix(name, ".allocation.file")
+func refuseTemplate(file *format.File) *scenario.Scenario {
+	text, found := findTemplateSyntax(file)
+	opening := string(templateOpening.Find(text[found[0]:found[1]]))
+	file.Findings.Errorf(file.LineAt(text, found[1]), "template",
+		"this is an unrendered template, as %s shows; %s", format.Quote(opening), hadoopconf.RenderIt)
+	return nil
 }
 
-// RefusePlaceholders reports those that are in force, and that the scheduler would read. A host name's does no harm.
-func RefusePlaceholders(config scenario.Config, findings *finding.List) {
-	last := make(map[string]int, len(config))
-	for i, p := range config {
-		last[p.Name] = i
+// findTemplateSyntax returns a text that has the file's lines, and the span in it that shows a template, or nil.
+func findTemplateSyntax(file *format.File) (text []byte, found []int) {
+	text = file.Text
+	contains := func(part string) bool { return bytes.Contains(text, []byte(part)) }
+	if !slices.ContainsFunc([]string{"<%", "{%", "{{", "${"}, contains) {
+		return nil, nil
 	}
-	for i, p := range config {
-		value, _ := p.Value.(string)
-		if last[p.Name] != i || !bearsOnScheduling(p.Name) || !strings.ContainsAny(p.Name+value, "{<") {
-			continue
+	switch {
+	case vendors.IsAmbariText(file):
+		found = templateStatement.FindIndex(text)
+	case bytes.HasSuffix(bytes.TrimSpace(text), []byte(">")) || contains("</configuration>"):
+		isAllocations := contains("</allocations>")
+		text = xmlProse.ReplaceAllFunc(text, blank.LineBreaks)
+		found = templateStatement.FindIndex(text)
+		if found == nil && isAllocations {
+			found = hadoopconf.Placeholder.FindIndex(text)
 		}
-		for _, mark := range placeholder.FindAllString(p.Name+" "+value, maxParameters) {
-			if _, isProperty := last[strings.TrimSuffix(strings.TrimPrefix(mark, "${"), "}")]; !isProperty {
-				findings.Errorf(p.Source, "template", "this is an unrendered template, as %s has %s; %s, or set that property in a later file", p.Name, quoted(mark), renderIt)
-				break
-			}
+	case len(text) <= format.MaxYAMLBytes && !rmrest.IsJSON(file):
+		found = templateStatement.FindIndex(text)
+		if found == nil {
+			found = unquotedBraces.FindIndex(text)
+		}
+		// YAML may hold these characters as text, so they count only if it does not parse.
+		if found != nil && yamltree.IsValid(file.Open(text)) {
+			found = nil
 		}
 	}
+	return text, found
 }

@@ -197,7 +197,7 @@ func TestBadTraces(t *testing.T) {
 		edit("synth.json", `"NORM"`, `"ZIPF"`):                       "f:4: error: dist must be LOGNORM or NORM",
 		edit("synth.json", `[1, 4]`, `[1]`):                          "f:5: error: max_memory needs one weight for each",
 		edit("synth.json", `"class_weight": 1`, `"class_weight": 0`): "f:2: error: job_classes needs an entry with a class_weight above 0",
-		edit("synth.json", `"val": 20000`, `"val": 20`):              "f:3: warning: SLS takes a task's time for milliseconds",
+		edit("synth.json", `"val": 20000`, `"val": 20`):              "f:3: warning: SLS reads a task's time as milliseconds",
 		edit("synth.json", `"val": 8`, `"val": 1e9`):                 "f:3: error: the jobs need more than",
 		edit("apps.json", `"memorySeconds": 95000000, `, ""):         `f:3: error: this entry needs "memorySeconds"`,
 		edit("apps.json", "1700000061000", "1700000061"):             "f:3: error: startedTime must be in milliseconds since 1970",
@@ -207,7 +207,7 @@ func TestBadTraces(t *testing.T) {
 		gzipped(sampleFile(t, "jobs.swf"))[:60]:                      "f: error: this compressed file cannot be read: it is cut short",
 		gzipped(gzipped("x")):                                        "f: error: this compressed file cannot be read: it holds another",
 		strings.Repeat(gzipped(strings.Repeat(" ", 1<<20)), 65):      "f: error: this compressed file cannot be read: it is over 64 MiB",
-		`{"apps":null}`: "f: warning: this answer lists no apps",
+		`{"apps":null}`: "f: warning: this response lists no apps",
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
-	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/units"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -31,7 +31,7 @@ func parseDeadline(text string, start report.Start) (deadline, error) {
 			return deadline{atMs: at.UnixMilli() - origin.UnixMilli(), daily: true}, nil
 		}
 	}
-	at, ok := input.ParseDate(text, origin.Location())
+	at, ok := units.ParseDate(text, origin.Location())
 	if !ok {
 		return deadline{}, fmt.Errorf("%.80q is neither a time of day, such as 06:00, nor a date, such as 2026-03-10 06:00", text)
 	}

@@ -12,7 +12,7 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/input"
+	"github.com/fairground-sim/fairground/core/internal/input/units"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -129,7 +129,7 @@ func parseAmount(text string, m metric.Metric, relative bool) (float64, error) {
 	case isPercent && !relative && m.Unit != metric.Fraction:
 		return 0, fmt.Errorf("%.80q is a percentage, which only maxIncrease, maxDecrease or a fraction can be", text)
 	case m.Unit == metric.Time && !isPercent:
-		ms, err := input.ParseDuration(text)
+		ms, err := units.ParseDuration(text)
 		return float64(ms), err
 	}
 	value, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)

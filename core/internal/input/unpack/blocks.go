@@ -12,7 +12,7 @@ import (
 
 var errDamaged = errors.New("a block is damaged")
 
-// blocks reads the framings of Java's libraries, which are not those of the codecs' own tools.
+// blocks reads the block formats of Java's libraries, which differ from those of the codecs' own tools.
 type blocks struct {
 	rest, buffer, unread []byte
 	decode               func(*blocks) ([]byte, error)
@@ -23,7 +23,8 @@ func (b *blocks) Read(into []byte) (int, error) {
 	for len(b.unread) == 0 {
 		if b.err != nil {
 			return 0, b.err
-		} else if len(b.rest) == 0 {
+		}
+		if len(b.rest) == 0 {
 			return 0, io.EOF
 		}
 		b.unread, b.err = b.decode(b)
@@ -41,7 +42,7 @@ func (b *blocks) take(n uint32) (taken []byte, err error) {
 	return taken, nil
 }
 
-func (b *blocks) room(n int) []byte {
+func (b *blocks) bufferOf(n int) []byte {
 	b.buffer = slices.Grow(b.buffer[:0], n)[:n]
 	return b.buffer
 }
@@ -61,7 +62,7 @@ func (b *blocks) lz4() ([]byte, error) {
 	if err != nil || header[8]&0xf0 == stored {
 		return block, err
 	}
-	if n, err := lz4.UncompressBlock(block, b.room(int(size))); err != nil || n != int(size) {
+	if n, err := lz4.UncompressBlock(block, b.bufferOf(int(size))); err != nil || n != int(size) {
 		return nil, errDamaged
 	}
 	return b.buffer, nil
@@ -86,7 +87,7 @@ func (b *blocks) snappy() ([]byte, error) {
 	if err != nil || size > maxBlock {
 		return nil, errDamaged
 	}
-	return snappy.Decode(b.room(size), block)
+	return snappy.Decode(b.bufferOf(size), block)
 }
 
 // lzf reads a chunk of compress-lzf: the magic, its length and, if it is packed, its content's.
@@ -98,14 +99,15 @@ func (b *blocks) lzf() ([]byte, error) {
 	length := uint32(binary.BigEndian.Uint16(header[3:]))
 	if starts(header, lzfStored) {
 		return b.take(length)
-	} else if !starts(header, lzfPacked) {
+	}
+	if !starts(header, lzfPacked) {
 		return nil, errDamaged
 	}
 	chunk, err := b.take(2 + length)
 	if err != nil {
 		return nil, err
 	}
-	return expandLZF(chunk[2:], b.room(int(binary.BigEndian.Uint16(chunk))))
+	return expandLZF(chunk[2:], b.bufferOf(int(binary.BigEndian.Uint16(chunk))))
 }
 
 // expandLZF fills out. A control byte's top three bits are 0 before a run of
@@ -114,7 +116,8 @@ func expandLZF(in, out []byte) ([]byte, error) {
 	filled := 0
 	for len(in) >= 2 {
 		length, low := int(in[0]>>5), int(in[0]&31)
-		if in = in[1:]; length == 0 {
+		in = in[1:]
+		if length == 0 {
 			if low >= len(in) || filled+low >= len(out) {
 				return nil, errDamaged
 			}
@@ -125,7 +128,8 @@ func expandLZF(in, out []byte) ([]byte, error) {
 			length, in = length+int(in[0]), in[1:]
 		}
 		distance, end := low<<8+int(in[0])+1, filled+length+2
-		if in = in[1:]; distance > filled || end > len(out) {
+		in = in[1:]
+		if distance > filled || end > len(out) {
 			return nil, errDamaged
 		}
 		for ; filled < end; filled++ {

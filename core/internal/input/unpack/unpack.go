@@ -1,4 +1,4 @@
-// Package unpack reads gzip, and what Spark's four codecs write, each known by its first bytes.
+// Package unpack reads gzip, and what Spark's four codecs write. It recognises each by its first bytes.
 package unpack
 
 import (
@@ -21,8 +21,14 @@ const (
 	maxBlock = 128 << 20
 )
 
-// Is reports whether data is compressed in a way that Open reads.
-func Is(data []byte) bool {
+// IsZip reports whether data is a zip archive.
+func IsZip(data []byte) bool { return starts(data, "PK\x03\x04") }
+
+// IsPacked reports whether data is a zip archive, or is compressed.
+func IsPacked(data []byte) bool { return IsZip(data) || IsCompressed(data) }
+
+// IsCompressed reports whether data is compressed in a way that Open reads.
+func IsCompressed(data []byte) bool {
 	return starts(data, gzipMagic, zstdMagic, lz4Magic, snappyMagic, lzfStored, lzfPacked)
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/fairground-sim/fairground/core/internal/finding"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
@@ -18,6 +19,14 @@ import (
 type Flaw struct {
 	Source scenario.Source
 	Cause  string
+}
+
+// RefusedCode is the code of the finding for a file that Hadoop cannot parse.
+const RefusedCode = "refused-xml"
+
+// Report adds the flaw to findings as an error.
+func (f *Flaw) Report(findings *finding.List) {
+	findings.Errorf(f.Source, RefusedCode, "Hadoop cannot parse this file: %s", f.Cause)
 }
 
 // JavaReader is one of Hadoop's two XML readers.
@@ -40,17 +49,18 @@ var (
 
 // EncodingOf returns the encoding that a document declares, in lower case, or nothing.
 func EncodingOf(text []byte) string {
-	if found := declaredEncoding.FindSubmatch(text[:min(len(text), 200)]); found != nil {
+	found := declaredEncoding.FindSubmatch(text[:min(len(text), 200)])
+	if found != nil {
 		return strings.ToLower(string(found[1]))
 	}
 	return ""
 }
 
 // FirstFlaw returns the place at which Hadoop would stop reading a document that Parse accepts, or nil.
-// It reads the text through wrap.
-func FirstFlaw(text []byte, start scenario.Source, reader JavaReader, wrap func([]byte) io.Reader) *Flaw {
+// It reads the text through open.
+func FirstFlaw(text []byte, start scenario.Source, reader JavaReader, open func([]byte) io.Reader) *Flaw {
 	c := strictReader{reader: reader, encoding: cmp.Or(EncodingOf(text), "utf-8")}
-	decoder := xml.NewDecoder(wrap(ASCII(text)))
+	decoder := xml.NewDecoder(open(ASCII(text)))
 	decoder.CharsetReader = func(_ string, text io.Reader) (io.Reader, error) { return text, nil }
 	for {
 		line, _ := decoder.InputPos()
@@ -112,9 +122,11 @@ func (c *strictReader) check(token xml.Token, raw []byte, isFirst bool) (cause s
 	case xml.ProcInst:
 		if !strings.EqualFold(token.Target, "xml") {
 			return ""
-		} else if !isFirst {
-			return "something, if only a space or a comment, comes before <?xml"
-		} else if !declaration.Match(raw) {
+		}
+		if !isFirst {
+			return "something comes before <?xml, where not even a space or a comment is allowed"
+		}
+		if !declaration.Match(raw) {
 			return `the first line should read <?xml version="1.0"?>, with plain quotes`
 		}
 	case xml.Directive:
@@ -126,7 +138,8 @@ func (c *strictReader) check(token xml.Token, raw []byte, isFirst bool) (cause s
 	case xml.CharData:
 		if len(c.prefixes) == 0 && len(bytes.Trim(raw, " \t\r\n")) > 0 {
 			return "there is text outside the root element"
-		} else if !bytes.HasPrefix(raw, []byte("<![CDATA[")) {
+		}
+		if !bytes.HasPrefix(raw, []byte("<![CDATA[")) {
 			return checkReferences(raw)
 		}
 	}
@@ -155,14 +168,17 @@ func (c *strictReader) checkTag(tag xml.StartElement, raw []byte) (cause string)
 			declared = append(declared, attribute.Name.Local)
 		}
 	}
-	c.prefixes, c.pastProlog = append(c.prefixes, declared), true
+	c.prefixes = append(c.prefixes, declared)
+	c.pastProlog = true
 	if len(names) < len(tag.Attr) {
 		return "<" + tag.Name.Local + "> has the same attribute twice"
-	} else if len(tag.Attr) > 0 && !spacedAttributes.Match(raw) {
+	}
+	if len(tag.Attr) > 0 && !spacedAttributes.Match(raw) {
 		return "<" + tag.Name.Local + "> needs a space between its attributes"
 	}
 	for _, named := range append(tag.Attr, xml.Attr{Name: tag.Name}) {
-		if prefix := named.Name.Space; c.reader == Configuration && !c.knows(prefix) {
+		prefix := named.Name.Space
+		if c.reader == Configuration && !c.knows(prefix) {
 			return "the prefix " + prefix + ": is used, and no xmlns:" + prefix + " declares it"
 		}
 	}
@@ -185,7 +201,8 @@ func checkReferences(raw []byte) (cause string) {
 		if isHex {
 			base = 16
 		}
-		if code, _ := strconv.ParseInt(digits, base, 32); !utf8.ValidRune(rune(code)) {
+		code, _ := strconv.ParseInt(digits, base, 32)
+		if !utf8.ValidRune(rune(code)) {
 			return string(found[0]) + " is not a character"
 		}
 	}

@@ -19,7 +19,8 @@ const (
 	maxElements = 3_000_000
 )
 
-var errLimit = fmt.Errorf("its elements are nested too deeply or are too many; the limits are %d levels and %d elements", maxDepth, maxElements)
+var errLimit = fmt.Errorf("its elements are nested too deeply or are too many; the limits are %d levels and %d elements",
+	maxDepth, maxElements)
 
 // Element is one XML element. Names lose their namespace prefix.
 type Element struct {
@@ -34,8 +35,18 @@ type Element struct {
 	Source    scenario.Source
 }
 
+// Child returns the first child of a name, or nil.
+func (e *Element) Child(name string) *Element {
+	for _, child := range e.Children {
+		if child.Name == name {
+			return child
+		}
+	}
+	return nil
+}
+
 // Parse returns the root element, or nil after adding an error to findings.
-// Start is where the text's first line stands.
+// Start is the file and line at which the text begins.
 func Parse(text io.Reader, start scenario.Source, findings *finding.List) *Element {
 	decoder := xml.NewDecoder(text)
 	decoder.CharsetReader = declaredCharset
@@ -46,15 +57,17 @@ func Parse(text io.Reader, start scenario.Source, findings *finding.List) *Eleme
 	root, err := readRoot(decoder, here)
 	if err == nil {
 		return root
-	} else if errors.Is(err, errLimit) {
+	}
+	if errors.Is(err, errLimit) {
 		findings.Errorf(here(), "limit", "%v", err)
 		return nil
 	}
 	cause := strings.TrimPrefix(err.Error(), "xml: ")
-	if syntax, ok := errors.AsType[*xml.SyntaxError](err); ok {
+	syntax, ok := errors.AsType[*xml.SyntaxError](err)
+	if ok {
 		cause = syntax.Msg
 	}
-	// What follows a stray sign may be the rest of a password, and so is not quoted.
+	// What follows an unescaped & or < may be the rest of a password, so the message does not quote it.
 	if strings.HasPrefix(cause, "invalid character entity") {
 		cause = "an & starts no entity that XML defines; write the sign itself as &amp;"
 	} else if strings.HasPrefix(cause, "invalid XML name") || strings.HasSuffix(cause, "closed by </value>") {
@@ -66,7 +79,7 @@ func Parse(text io.Reader, start scenario.Source, findings *finding.List) *Eleme
 
 func declaredCharset(label string, text io.Reader) (io.Reader, error) {
 	if strings.HasPrefix(strings.ToLower(label), "utf-16") {
-		return text, nil // the declaration could be read, so the text has been decoded already
+		return text, nil // The declaration could be read, so the text has been decoded already.
 	}
 	return charset.NewReaderLabel(label, text)
 }
@@ -74,7 +87,7 @@ func declaredCharset(label string, text io.Reader) (io.Reader, error) {
 type openElement struct {
 	*Element
 	text []byte
-	// first is how much of text is the FirstText, which a comment leaves open.
+	// first is the length of FirstText. While firstOpen is set, more text may be added to that.
 	first     int
 	firstOpen bool
 }
@@ -87,16 +100,19 @@ func readRoot(decoder *xml.Decoder, here func() scenario.Source) (*Element, erro
 		token, err := decoder.Token()
 		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		top := &open[len(open)-1]
 		switch token := token.(type) {
 		case xml.StartElement:
-			if elements++; len(open) > maxDepth || elements > maxElements {
+			elements++
+			if len(open) > maxDepth || elements > maxElements {
 				return nil, errLimit
-			} else if len(open) == 1 && len(document.Children) > 0 {
-				return nil, errors.New("<" + token.Name.Local + "> stands after the end of the root element")
+			}
+			if len(open) == 1 && len(document.Children) > 0 {
+				return nil, errors.New("<" + token.Name.Local + "> comes after the end of the root element")
 			}
 			element := newElement(token, at)
 			top.Children = append(top.Children, element)

@@ -7,8 +7,8 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// JoinSurrogates spells out the characters that a JSON text escapes in two
-// halves, such as \ud83d\ude00. It is the one part of JSON that is not YAML.
+// JoinSurrogates decodes the characters that a JSON text escapes as a surrogate
+// pair, such as \ud83d\ude00. Such a pair is the only part of JSON that is not valid YAML.
 func JoinSurrogates(text []byte) []byte {
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) || !bytes.Contains(text, []byte(`\u`)) {
 		return text

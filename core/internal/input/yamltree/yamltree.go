@@ -18,7 +18,7 @@ import (
 
 const (
 	maxDepth = 100
-	// maxAliased bounds the nodes that aliases add, as a few lines can name billions.
+	// maxAliased limits the nodes that aliases add, as a few lines can expand to billions.
 	maxAliased = 1_000_000
 )
 
@@ -52,13 +52,35 @@ type Node struct {
 // Get returns a map's value for a key, or nil.
 func (n *Node) Get(key string) *Node {
 	if n.Kind == Map {
-		n.Take()
+		n.MarkUsed()
 	}
-	if i := slices.IndexFunc(n.Items, func(item *Node) bool { return item.Key == key }); i >= 0 && n.Kind == Map {
-		n.Items[i].Take()
+	i := slices.IndexFunc(n.Items, func(item *Node) bool { return item.Key == key })
+	if i >= 0 && n.Kind == Map {
+		n.Items[i].MarkUsed()
 		return n.Items[i]
 	}
 	return nil
+}
+
+// Children returns a node's Items. It accepts nil.
+func (n *Node) Children() []*Node {
+	if n == nil {
+		return nil
+	}
+	return n.Items
+}
+
+// Walk visits a node and all that it holds.
+func (n *Node) Walk(visit func(*Node)) {
+	visit(n)
+	for _, item := range n.Items {
+		item.Walk(visit)
+	}
+}
+
+// IsBlank reports whether the node is null, or a text of only spaces.
+func (n *Node) IsBlank() bool {
+	return n.Kind == Null || n.Kind == Scalar && strings.TrimSpace(n.Text) == ""
 }
 
 // Plain returns the node as nil, a string, a []any or a map[string]any.
@@ -83,18 +105,29 @@ func (n *Node) Plain() any {
 	}
 }
 
+// AllowRepeatedKeys is for Parse. It allows them in any file.
+func AllowRepeatedKeys(*Node) bool { return true }
+
+// IsValid reports whether a text can be parsed.
+func IsValid(text io.Reader) bool { return Parse(text, "", AllowRepeatedKeys, &finding.List{}) != nil }
+
 // Parse returns the file's one document, or nil after adding an error to findings.
-// A repeated key is an error, unless lastHolds says that this kind of file allows one.
-func Parse(text io.Reader, file string, lastHolds func(root *Node) bool, findings *finding.List) *Node {
+// A repeated key is an error, unless allowsRepeats is true for the file.
+func Parse(text io.Reader, file string, allowsRepeats func(root *Node) bool, findings *finding.List) *Node {
 	c := converter{file: file, findings: findings}
 	root := &Node{Source: scenario.Source{File: file}}
 	for decoder := yaml.NewDecoder(text); !c.failed; {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
-			return c.judgeRepeats(root, lastHolds)
-		} else if err != nil {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return c.reportRepeats(root, allowsRepeats)
+		}
+		if err != nil {
 			c.failOnSyntax(err)
-		} else if next := c.convert(document.Content[0], 0, false); root.Kind == Null {
+			return nil
+		}
+		next := c.convert(document.Content[0], 0, false)
+		if root.Kind == Null {
 			root = next
 		} else if next.Kind != Null {
 			c.fail(document.Line, "a second document starts here; put each in a file of its own")
@@ -117,15 +150,16 @@ type repeat struct {
 	line, first int
 }
 
-func (c *converter) judgeRepeats(root *Node, lastHolds func(*Node) bool) *Node {
-	allowed := len(c.repeats) > 0 && lastHolds(root)
+func (c *converter) reportRepeats(root *Node, allowsRepeats func(*Node) bool) *Node {
+	allowed := len(c.repeats) > 0 && allowsRepeats(root)
 	for _, r := range c.repeats {
 		cause := strconv.Quote(r.key) + " is set twice; it is also on line " + strconv.Itoa(r.first)
 		if !allowed {
 			c.fail(r.line, cause)
 			return nil
 		}
-		c.findings.Warnf(scenario.Source{File: c.file, Line: r.line}, "repeated-key", "%s, and the later holds", cause)
+		c.findings.Warnf(scenario.Source{File: c.file, Line: r.line}, "repeated-key",
+			"%s, and the later value is used", cause)
 	}
 	return root
 }
@@ -142,7 +176,9 @@ func (c *converter) failOnSyntax(err error) {
 	parts := regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`).FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
 	cause := parts[2]
-	if strings.Contains(cause, "found ") && !strings.Contains(cause, "anchor") || strings.Contains(cause, "did not") || strings.Contains(cause, "context") {
+	hasLine := strings.Contains(cause, "found ") && !strings.Contains(cause, "anchor") ||
+		strings.Contains(cause, "did not") || strings.Contains(cause, "context")
+	if hasLine {
 		line = max(line, 1)
 	}
 	switch {
@@ -193,24 +229,29 @@ func (c *converter) convert(from *yaml.Node, depth int, aliased bool) *Node {
 
 func (c *converter) entries(pairs []*yaml.Node, depth int, aliased bool) (own []*Node) {
 	var merged []*Node
-	places := make(map[string]int, len(pairs)/2)
+	indexes := make(map[string]int, len(pairs)/2)
 	for pair := range slices.Chunk(pairs, 2) {
 		key, value := pair[0], c.convert(pair[1], depth, aliased)
 		value.Key, value.Source.Line = key.Value, key.Line
-		switch place, taken := places[key.Value]; {
+		index, taken := indexes[key.Value]
+		switch {
 		case key.Kind != yaml.ScalarNode:
 			c.fail(key.Line, "a key must be plain text")
 		case key.ShortTag() == "!!merge":
 			merged = append(merged, c.mergedEntries(value)...)
 		case taken:
-			c.repeats, own[place] = append(c.repeats, repeat{key.Value, key.Line, own[place].Source.Line}), value
+			c.repeats = append(c.repeats, repeat{key.Value, key.Line, own[index].Source.Line})
+			own[index] = value
 		default:
-			places[key.Value], own = len(own), append(own, value)
+			indexes[key.Value] = len(own)
+			own = append(own, value)
 		}
 	}
 	for _, entry := range merged {
-		if _, taken := places[entry.Key]; !taken {
-			places[entry.Key], own = len(own), append(own, entry)
+		_, taken := indexes[entry.Key]
+		if !taken {
+			indexes[entry.Key] = len(own)
+			own = append(own, entry)
 		}
 	}
 	return own
@@ -219,7 +260,8 @@ func (c *converter) entries(pairs []*yaml.Node, depth int, aliased bool) (own []
 func (c *converter) mergedEntries(from *Node) (entries []*Node) {
 	if from.Kind == Map {
 		return from.Items
-	} else if from.Kind != List {
+	}
+	if from.Kind != List {
 		c.fail(from.Source.Line, "<< takes a map, or a list of maps")
 	}
 	for _, item := range from.Items {

@@ -1,0 +1,97 @@
+package input
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/input/hadoopconf"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// AddDefaultQueues lets traces run when no file configures a scheduler.
+// It creates the queues that their jobs name, which share the cluster equally.
+func AddDefaultQueues(whole *scenario.Scenario, findings *finding.List) {
+	if len(whole.Traces) == 0 || configuresScheduler(whole) {
+		return
+	}
+	const prefix = hadoopconf.CapacityPrefix
+	var config scenario.Config
+	at := scenario.Source{File: whole.Traces[0].Source.File}
+	set := func(name, value string) {
+		config = append(config, scenario.Property{Name: name, Value: value, Source: at})
+	}
+	children := namedQueues(whole)
+	for _, parent := range slices.Sorted(maps.Keys(children)) {
+		names := slices.Sorted(maps.Keys(children[parent]))
+		set(prefix+parent+".queues", strings.Join(names, ","))
+		for _, name := range names {
+			path := parent + "." + name
+			set(prefix+path+".capacity", "1w")
+			if children[path] == nil {
+				set(prefix+path+".user-limit-factor", "-1")
+			}
+		}
+	}
+	set(prefix+"resource-calculator", hadoopconf.DominantResourceCalculator)
+	set(prefix+"maximum-am-resource-percent", "0.5")
+	set(prefix+"maximum-applications", "1000000")
+	// YARN lowers these to the size of the largest node.
+	set("yarn.scheduler.maximum-allocation-mb", "1073741824")
+	set("yarn.scheduler.maximum-allocation-vcores", "1048576")
+	whole.Config = append(config, whole.Config...)
+	findings.Warnf(at, "stand-in-queues",
+		"no file lists the queues, so those that the jobs name share the cluster equally; give your capacity-scheduler.xml or allocation file too")
+}
+
+func configuresScheduler(whole *scenario.Scenario) bool {
+	if whole.Allocations != nil || cmp.Or(whole.Scheduler, scenario.Capacity) != scenario.Capacity {
+		return true
+	}
+	return slices.ContainsFunc(whole.Config, func(p scenario.Property) bool {
+		return p.Name == hadoopconf.RootQueues || p.Name == "yarn.resourcemanager.scheduler.class"
+	})
+}
+
+// namedQueues lists each parent's children.
+func namedQueues(whole *scenario.Scenario) map[string]map[string]bool {
+	const maxQueues, maxDepth = 1000, 20
+	paths := map[string]bool{}
+	add := func(queue string) {
+		if len(paths) < maxQueues && strings.Count(queue, ".") < maxDepth {
+			paths[strings.TrimPrefix(queue, "root.")] = true
+		}
+	}
+	for _, app := range whole.Apps {
+		add(cmp.Or(app.Queue, "default"))
+	}
+	for _, queue := range whole.TraceQueues {
+		add(queue)
+	}
+	for _, t := range whole.Traces {
+		for _, queue := range t.Queues {
+			add(queue)
+		}
+		for i := range t.Jobs {
+			add(t.Jobs[i].Queue)
+		}
+	}
+	delete(paths, "")
+	if len(paths) == 0 {
+		paths["default"] = true
+	}
+	children := map[string]map[string]bool{}
+	for path := range paths {
+		parent := "root"
+		for name := range strings.SplitSeq(path, ".") {
+			if children[parent] == nil {
+				children[parent] = map[string]bool{}
+			}
+			children[parent][name] = true
+			parent += "." + name
+		}
+	}
+	return children
+}

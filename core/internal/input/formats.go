@@ -1,0 +1,69 @@
+package input
+
+import (
+	"github.com/fairground-sim/fairground/core/internal/input/format"
+	"github.com/fairground-sim/fairground/core/internal/input/hadoopconf"
+	"github.com/fairground-sim/fairground/core/internal/input/history"
+	"github.com/fairground-sim/fairground/core/internal/input/rmrest"
+	"github.com/fairground-sim/fairground/core/internal/input/scenariofile"
+	"github.com/fairground-sim/fairground/core/internal/input/storm"
+	"github.com/fairground-sim/fairground/core/internal/input/trace"
+	"github.com/fairground-sim/fairground/core/internal/input/vendors"
+)
+
+// In each of these lists, the first format that matches a file reads it.
+
+// binaryFormats are recognised by File.Data.
+func (l *loader) binaryFormats() []format.Format {
+	return []format.Format{
+		{Matches: scenariofile.IsPlugin, Read: scenariofile.ReadPlugin},
+		{Matches: isPacked, Read: l.readPacked},
+	}
+}
+
+// textFormats are recognised by File.Text. A text that matches none is read as YAML.
+func (l *loader) textFormats() []format.Format {
+	return []format.Format{
+		{Matches: history.IsSparkStatusFile, Read: history.ReadSparkStatusFile},
+		{Matches: isEmpty, Read: refuseEmpty},
+		{Matches: isStub, Read: readStub},
+		{Matches: history.IsSparkLog, Read: l.traces.Reader(l.spark.Read)},
+		{Matches: history.IsAppsJSON, Read: l.traces.Reader(history.ReadAppsJSON)},
+		{Matches: trace.IsSLS, Read: l.traces.Reader(trace.ReadSLS)},
+		{Matches: history.IsRumen, Read: l.traces.Reader(history.ReadRumen)},
+		{Matches: trace.IsSynth, Read: l.traces.Reader(trace.ReadSynth)},
+		{Matches: trace.IsSWF, Read: l.traces.Reader(trace.ReadSWF)},
+		{Matches: trace.IsCSV, Read: l.traces.Reader(trace.ReadCSV)},
+		{Matches: isTemplate, Read: refuseTemplate},
+		{Matches: rmrest.IsJSON, Read: rmrest.ReadJSON, Role: format.HadoopXML},
+		{Matches: trace.IsSLSNodes, Read: trace.ReadSLSNodes},
+		{Matches: vendors.IsAmbariText, Read: vendors.ReadAmbariText, Role: format.Properties},
+		{Matches: (*format.File).IsXML, Read: l.readXML},
+		{Matches: trace.IsSWIM, Read: l.traces.Reader(trace.ReadSWIM)},
+	}
+}
+
+// xmlFormats are recognised by File.XML.
+func (l *loader) xmlFormats() []format.Format {
+	return []format.Format{
+		{Matches: hadoopconf.IsConfiguration, Read: l.hadoop.ReadConfiguration, Role: format.HadoopXML},
+		{Matches: hadoopconf.IsAllocations, Read: hadoopconf.ReadAllocations, Role: format.AllocationFile},
+		{Matches: rmrest.IsXML, Read: rmrest.ReadXML, Role: format.HadoopXML},
+		{Matches: history.IsAppsXML, Read: l.traces.Reader(history.ReadAppsXML)},
+	}
+}
+
+// yamlFormats are recognised by File.YAML, which may also have been written as JSON.
+func (l *loader) yamlFormats() []format.Format {
+	scenarios := scenariofile.Reader{FillRefresh: l.fillRefresh}
+	return []format.Format{
+		{Matches: rmrest.IsReservation, Read: l.reservations.Read},
+		{Matches: hadoopconf.IsProfiles, Read: hadoopconf.ReadProfiles, Role: format.ResourceProfiles},
+		{Matches: storm.IsUIResponse, Read: l.storm.ReadUIResponse},
+		{Matches: storm.IsFlux, Read: l.storm.ReadFlux},
+		{Matches: scenariofile.IsScenario, Read: scenarios.Read},
+		{Matches: vendors.IsEMR, Read: l.emr.Read},
+		{Matches: vendors.IsPropertyMap, Read: vendors.ReadPropertyMap, Role: format.Properties},
+		{Matches: storm.IsConfig, Read: l.storm.ReadConfig, Role: format.StormYAML},
+	}
+}

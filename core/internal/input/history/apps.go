@@ -1,0 +1,131 @@
+// Package history reads the records that a cluster keeps of the jobs that it has run:
+// the ResourceManager's list of apps, Spark's event logs, and Rumen's traces of MapReduce jobs.
+package history
+
+import (
+	"cmp"
+	"regexp"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/input/format"
+	"github.com/fairground-sim/fairground/core/internal/input/jobs"
+	"github.com/fairground-sim/fairground/core/internal/input/jsontree"
+	"github.com/fairground-sim/fairground/core/internal/input/units"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+var appsOpening = regexp.MustCompile(`^\{\s*"(apps"\s*:\s*(\{\s*("app"|\})|null\s*\}$)|app"\s*:\s*\{)`)
+
+type appsReader struct {
+	jsontree.Reader
+	trace                                *jobs.Trace
+	stillRunning, neverRan, noLaunchTime jobs.Occurrences
+}
+
+// IsAppsJSON recognises the response of /ws/v1/cluster/apps, and that for one app.
+func IsAppsJSON(file *format.File) bool { return appsOpening.Match(file.Head(format.SampleBytes)) }
+
+// ReadAppsJSON reads one response, or several that follow one another.
+func ReadAppsJSON(file *format.File, t *jobs.Trace) {
+	r := &appsReader{Reader: jsontree.Reader{File: file}, trace: t}
+	r.Each("list of apps", func(root *jsontree.Value) bool { return r.read(cmp.Or(root.Get("apps"), root)) })
+	r.finish()
+}
+
+// IsAppsXML recognises the response of /ws/v1/cluster/apps.
+func IsAppsXML(file *format.File) bool { return file.XML.Name == "apps" }
+
+// ReadAppsXML reads one response.
+func ReadAppsXML(file *format.File, t *jobs.Trace) {
+	r := &appsReader{Reader: jsontree.Reader{File: file}, trace: t}
+	r.read(jsontree.FromXML(file))
+	r.finish()
+}
+
+func (r *appsReader) read(list *jsontree.Value) bool {
+	for _, record := range list.All("app") {
+		if !r.trace.Add(r.app(record)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (r *appsReader) finish() {
+	r.trace.HasDates = true
+	if r.Findings.Failed() {
+		return
+	}
+	if len(r.trace.Jobs) == 0 {
+		r.Findings.Warnf(r.Source(), "no-apps", "this response lists no apps")
+		return
+	}
+	r.Findings.Warnf(r.Source(), "estimate",
+		"this workload is an estimate: the ResourceManager gives only each app's times and resource-seconds, so its containers are estimated from these")
+	r.stillRunning.Warn(r.Findings, "still-running", "an app that had not ended when this list was saved is replayed for as long as it had run by then")
+	r.neverRan.Warn(r.Findings, "never-ran", "the size of an app that never had a container is unknown, so it is replayed as an AM alone")
+	r.noLaunchTime.Warn(r.Findings, "no-launch-time", "with no launchTime, which older ResourceManagers lack, an app's time in the queue counts as running time")
+}
+
+func (r *appsReader) app(record *jsontree.Value) scenario.App {
+	submitMs := r.timestamp(record, "startedTime", jsontree.Required)
+	launchMs, finishMs := r.timestamp(record, "launchTime", 0), r.timestamp(record, "finishedTime", 0)
+	app := scenario.App{
+		Name:   record.String("id"),
+		User:   record.String("user"),
+		Queue:  record.String("queue"),
+		Submit: scenario.Duration(submitMs),
+		Label:  namedLabel(record.String("appNodeLabelExpression")),
+		AM:     &scenario.AM{Label: namedLabel(record.String("amNodeLabelExpression"))},
+		Observed: &scenario.Observed{
+			Start:    jobs.Between(submitMs, launchMs),
+			Elapsed:  jobs.Between(submitMs, finishMs),
+			Estimate: true,
+		},
+		Source: record.Source,
+	}
+	app.AM.Unmanaged = record.String("unmanagedApplication") == "true"
+	if app.Name == "" {
+		r.Findings.Errorf(record.Source, "missing-key", `this app needs "id"`)
+	}
+	priority := int(record.Number("priority"))
+	if priority > 0 {
+		app.Priority = &priority
+	}
+	if finishMs <= 0 {
+		r.stillRunning.Add(record.Source)
+		finishMs = submitMs + r.Int(record, "elapsedTime", jsontree.Required, -1)
+	}
+	r.trace.LastSeenMs = append(r.trace.LastSeenMs, finishMs)
+	memorySeconds := r.Float(record, "memorySeconds", jsontree.Required, -1)
+	vcoreSeconds := r.Float(record, "vcoreSeconds", jsontree.Required, -1)
+	if launchMs <= 0 && memorySeconds <= 0 {
+		r.neverRan.Add(record.Source)
+		return app
+	}
+	if launchMs <= 0 && !app.AM.Unmanaged {
+		r.noLaunchTime.Add(record.Source)
+	}
+	runMs := max(finishMs-max(launchMs, submitMs), 1)
+	isMapReduce := strings.EqualFold(record.String("applicationType"), "MAPREDUCE")
+	estimate(&app, runMs, float64(memorySeconds*1000), float64(vcoreSeconds*1000), isMapReduce)
+	return app
+}
+
+// timestamp reads a time since 1970, which is 0 or less for something that has not happened yet.
+func (r *appsReader) timestamp(record *jsontree.Value, key string, fallback int64) int64 {
+	ms := r.Int(record, key, fallback, -1)
+	if ms < units.EarliestDateMs && record.Has(key) && (ms > 0 || fallback == jsontree.Required) {
+		r.Findings.Errorf(record.Get(key).Source, "bad-value",
+			"%s must be in milliseconds since 1970, and is %s", key, format.Quote(record.String(key)))
+	}
+	return ms
+}
+
+// namedLabel drops <Not set> and <DEFAULT_PARTITION>.
+func namedLabel(expression string) string {
+	if strings.HasPrefix(expression, "<") {
+		return ""
+	}
+	return expression
+}

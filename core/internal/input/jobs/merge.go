@@ -1,0 +1,65 @@
+package jobs
+
+import (
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// mergeByID keeps one of the records that several files have of an app, in the position of the first.
+// It prefers the app's own log to an estimate, and otherwise the latest record.
+func mergeByID(traces []*Trace) {
+	type record struct {
+		job        *scenario.App
+		lastSeenMs int64
+	}
+	kept := map[string]record{}
+	for _, t := range traces {
+		if t.LastSeenMs == nil {
+			continue
+		}
+		all := t.Jobs
+		t.Jobs = t.Jobs[:0]
+		for i, job := range all {
+			id := strings.Replace(job.Name, "job_", "application_", 1)
+			old, isKnown := kept[id]
+			switch {
+			case !isKnown:
+				t.Jobs = append(t.Jobs, job)
+				old.job = &t.Jobs[len(t.Jobs)-1]
+			case old.job.Observed.Estimate && !job.Observed.Estimate:
+				*old.job = withSubmission(job, old.job)
+			case !old.job.Observed.Estimate && job.Observed.Estimate:
+				*old.job = withSubmission(*old.job, &job)
+				continue
+			case t.LastSeenMs[i] >= old.lastSeenMs:
+				*old.job = job
+			default:
+				continue
+			}
+			kept[id] = record{old.job, t.LastSeenMs[i]}
+		}
+	}
+}
+
+// withSubmission adds to an app's own log what only the ResourceManager knows: when, where and by whom it was submitted.
+func withSubmission(logged scenario.App, listed *scenario.App) scenario.App {
+	observed := scenario.Observed{Start: listed.Observed.Start, Elapsed: listed.Observed.Elapsed}
+	if logged.Observed.Wait != nil {
+		observed.Wait = Between(int64(listed.Submit), int64(logged.Submit+*logged.Observed.Wait))
+	}
+	logged.Submit = listed.Submit
+	logged.Queue = listed.Queue
+	logged.User = listed.User
+	logged.Priority = listed.Priority
+	logged.Observed = &observed
+	return logged
+}
+
+// Between is nil unless both times are known, and in order.
+func Between(fromMs, toMs int64) *scenario.Duration {
+	if fromMs <= 0 || toMs < fromMs {
+		return nil
+	}
+	return new(scenario.Duration(toMs - fromMs))
+}

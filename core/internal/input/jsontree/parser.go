@@ -1,0 +1,117 @@
+package jsontree
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/fairground-sim/fairground/core/internal/input/format"
+	"github.com/fairground-sim/fairground/core/internal/input/yamltree"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const (
+	maxDepth  = 200
+	maxValues = 3_000_000
+)
+
+// isSkipped names the parts of a response or a trace that are large, and that no reader uses.
+func isSkipped(key string) bool {
+	switch key {
+	case "users", "resources", "health", "resourceUtilization", "allocationTags", "nodeAttributesInfo", "resourcesUsed",
+		"resourceRequests", "clockSplits", "cpuUsages", "vmemKbytes", "physMemKbytes", "resourceUsageMetrics":
+		return true
+	}
+	return false
+}
+
+// parser reads the JSON values of a file, one after another.
+type parser struct {
+	decoder *json.Decoder
+	file    *format.File
+	// at is the line of the last token, which ends at offset.
+	at     scenario.Source
+	offset int
+	// values counts what has been kept of the current top value.
+	values int
+}
+
+func newParser(file *format.File) *parser {
+	file.Copy.KeepJSONRecords(file.Text)
+	p := &parser{decoder: json.NewDecoder(file.Open(file.Text)), file: file, at: scenario.Source{File: file.Name, Line: 1}}
+	p.decoder.UseNumber()
+	return p
+}
+
+// next reads a value at the top of the file.
+func (p *parser) next() (*yamltree.Node, error) {
+	p.values = 0
+	n, err := p.value(0, true)
+	p.file.Copy.Track(n)
+	return n, err
+}
+
+// value returns nil at the end of a list or a map. Unless keep is set, it leaves a list or a map empty.
+func (p *parser) value(depth int, keep bool) (*yamltree.Node, error) {
+	token, err := p.decoder.Token()
+	offset := min(int(p.decoder.InputOffset()), len(p.file.Text))
+	if offset > p.offset {
+		p.at.Line += bytes.Count(p.file.Text[p.offset:offset], []byte("\n"))
+		p.offset = offset
+	}
+	n := &yamltree.Node{Kind: yamltree.Scalar, Source: p.at}
+	switch token := token.(type) {
+	case json.Delim:
+		switch token {
+		case '{':
+			n.Kind = yamltree.Map
+		case '[':
+			n.Kind = yamltree.List
+		default:
+			return nil, nil
+		}
+		err = p.fill(n, depth+1, keep)
+	case string:
+		n.Text = strings.Clone(token)
+	case json.Number:
+		n.Text = strings.Clone(string(token))
+	case bool:
+		n.Text = strconv.FormatBool(token)
+	default:
+		n.Kind = yamltree.Null
+	}
+	return n, err
+}
+
+func (p *parser) fill(n *yamltree.Node, depth int, keep bool) error {
+	for depth <= maxDepth && p.values <= maxValues {
+		item, err := p.value(depth, keep)
+		if item == nil || err != nil {
+			return err
+		}
+		if n.Kind == yamltree.Map {
+			key := item
+			item, err = p.value(depth, keep && !isSkipped(key.Text))
+			if err != nil {
+				return err
+			}
+			if item == nil || key.Kind != yamltree.Scalar {
+				return errors.New("a key has no value")
+			}
+			item.Key, item.Source = key.Text, key.Source
+		}
+		if keep {
+			n.Items = append(n.Items, item)
+			p.values++
+		}
+	}
+	return fmt.Errorf("it is nested more than %d deep or has more than %d values, which is the limit", maxDepth, maxValues)
+}
+
+func (p *parser) refuse(what string, cause error) {
+	p.file.Findings.Errorf(p.at, "syntax", "this %s cannot be read as JSON: %v", what, cause)
+}

@@ -1,0 +1,72 @@
+package redact
+
+import (
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"io"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/input/unpack"
+)
+
+// Writing to memory cannot fail, so this file checks no errors.
+
+// stream is the copy of a file, or of a member of a zip, that is written while the original is read.
+type stream struct {
+	name string
+	data bytes.Buffer
+	// packer compresses into data. It is set if the original is compressed, as the text may be too large to hold.
+	packer *gzip.Writer
+}
+
+// KeepStream returns where the reader writes what it uses of a file, or of a member of a zip. C must not be nil.
+func (c *Copy) KeepStream(name string) io.Writer {
+	s := &stream{name: strings.TrimPrefix(name, c.Original.Name+"/")}
+	c.streams = append(c.streams, s)
+	c.write = (*Copy).joinStreams
+	if !unpack.IsPacked(c.Original.Data) {
+		return &s.data
+	}
+	s.packer = gzip.NewWriter(&s.data)
+	return s.packer
+}
+
+// KeepZip keeps a zip with only those members for which KeepStream is called afterwards.
+func (c *Copy) KeepZip() {
+	if c != nil {
+		c.streams = []*stream{}
+		c.write = (*Copy).joinStreams
+	}
+}
+
+func (c *Copy) joinStreams() []byte {
+	for _, s := range c.streams {
+		if s.packer != nil {
+			_ = s.packer.Close()
+		}
+	}
+	if !unpack.IsZip(c.Original.Data) {
+		return c.streams[0].data.Bytes()
+	}
+	var kept bytes.Buffer
+	archive := zip.NewWriter(&kept)
+	for _, s := range c.streams {
+		member, _ := archive.CreateHeader(&zip.FileHeader{Name: s.name})
+		_, _ = member.Write(s.data.Bytes())
+	}
+	if len(c.streams) == 0 {
+		// A zip is recognised by the header of its first member.
+		_, _ = archive.CreateHeader(&zip.FileHeader{Name: ".empty"})
+	}
+	_ = archive.Close()
+	return kept.Bytes()
+}
+
+func gzipped(data []byte) []byte {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	_, _ = packer.Write(data)
+	_ = packer.Close()
+	return packed.Bytes()
+}

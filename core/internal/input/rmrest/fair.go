@@ -1,0 +1,102 @@
+package rmrest
+
+import (
+	"encoding/xml"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/input/jsontree"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// fairInfo turns the FairScheduler's response of /ws/v1/cluster/scheduler back into
+// an allocation file, in which each value is on the line that it has in the response.
+type fairInfo struct {
+	out  strings.Builder
+	line int
+}
+
+func readFairInfo(root *jsontree.Value, findings *finding.List) *scenario.Scenario {
+	f := &fairInfo{line: 1}
+	f.out.WriteString("<allocations>")
+	f.queue(root, "root", 1)
+	f.out.WriteString("</allocations>")
+	findings.Warnf(root.Source, "partial-config",
+		"/scheduler does not show weights, so they are estimated from the steady fair shares; nor does it show maxAMShare, "+
+			"ACLs, placement rules, users' limits or preemption, for which Hadoop's defaults are used; the allocation file has them")
+	allocations := &scenario.Allocations{XML: f.out.String(), Source: scenario.Source{File: root.Source.File, Line: 1}}
+	return &scenario.Scenario{Scheduler: scenario.Fair, Allocations: allocations}
+}
+
+func (f *fairInfo) write(at *jsontree.Value, layout, text string) {
+	for ; at != nil && f.line < at.Source.Line; f.line++ {
+		f.out.WriteByte('\n')
+	}
+	var escaped strings.Builder
+	_ = xml.EscapeText(&escaped, []byte(text)) // Writing to a Builder cannot fail.
+	fmt.Fprintf(&f.out, layout, escaped.String())
+}
+
+func (f *fairInfo) queue(q *jsontree.Value, name string, weight float64) {
+	f.write(q, `<queue name="%s"`, name)
+	if q.Get("childQueues") != nil {
+		f.out.WriteString(` type="parent"`)
+	}
+	f.write(q, "><weight>%s</weight>", strconv.FormatFloat(weight, 'f', -1, 32))
+	for _, field := range q.Items {
+		value := (*jsontree.Value)(field)
+		switch field.Key {
+		case "maxApps":
+			if value.Number() != math.MaxInt32 {
+				f.write(value, "<maxRunningApps>%s</maxRunningApps>", value.String())
+			}
+		case "minResources":
+			f.write(value, "<minResources>%s</minResources>", allocationAmounts(value))
+		case "maxResources":
+			// The response lowers a maximum to the cluster's size. That must not limit the queue in a larger cluster.
+			maximum := allocationAmounts(value)
+			if maximum != allocationAmounts(q.Get("clusterResources")) {
+				f.write(value, "<maxResources>%s</maxResources>", maximum)
+			}
+		case "maxContainerAllocation":
+			f.write(value, "<maxContainerAllocation>%s</maxContainerAllocation>", allocationAmounts(value))
+		case "schedulingPolicy":
+			f.write(value, "<schedulingPolicy>%s</schedulingPolicy>", value.String())
+		case "preemptable":
+			f.write(value, "<allowPreemptionFrom>%s</allowPreemptionFrom>", value.String())
+		}
+	}
+	f.children(q)
+	f.out.WriteString("</queue>")
+}
+
+// children gives the child with the largest steady share a weight of 1.
+func (f *fairInfo) children(q *jsontree.Value) {
+	var children []*jsontree.Value
+	for _, list := range q.All("childQueues") {
+		children = append(children, list.All("queue")...)
+		// Before Hadoop 2.8 each child was a childQueues of its own.
+		if list.Get("queueName") != nil {
+			children = append(children, list)
+		}
+	}
+	largest := 0.0
+	for _, child := range children {
+		largest = max(largest, child.Number("steadyFairResources", "memory"))
+	}
+	for _, child := range children {
+		path, weight := child.String("queueName"), 1.0
+		if largest > 0 {
+			weight = child.Number("steadyFairResources", "memory") / largest
+		}
+		f.queue(child, path[strings.LastIndexByte(path, '.')+1:], weight)
+	}
+}
+
+// allocationAmounts writes a ResourceInfo as an allocation file does.
+func allocationAmounts(info *jsontree.Value) string {
+	return strings.Replace(strings.Trim(bracketed(info), "[]"), "memory", "memory-mb", 1)
+}

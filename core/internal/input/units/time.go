@@ -1,0 +1,58 @@
+// Package units reads times, dates and amounts of resources as users write them.
+package units
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fairground-sim/fairground/core/internal/input/format"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+const (
+	// MaxTimeMs, about 500 years, limits every time in a trace.
+	MaxTimeMs = 1 << 44
+	// EarliestDateMs is in 1973. A smaller number of milliseconds is not a date from a real cluster.
+	EarliestDateMs = 1e11
+)
+
+// ParseDuration reads a time such as 500ms, 90s, 1.5h or 1h30m.
+func ParseDuration(text string) (scenario.Duration, error) {
+	d, err := time.ParseDuration(strings.Join(strings.Fields(text), ""))
+	switch {
+	case err != nil:
+		return 0, fmt.Errorf("%s is not a time; write a number and a unit, such as 500ms, 90s, 10m or 24h, up to 290 years",
+			format.Quote(text))
+	case d < 0:
+		return 0, fmt.Errorf("%s is negative", format.Quote(text))
+	case d%time.Millisecond != 0:
+		return 0, fmt.Errorf("%s is not a whole number of milliseconds", format.Quote(text))
+	}
+	return scenario.Duration(d.Milliseconds()), nil
+}
+
+// ParseDate reads a date in which the day and the month cannot be confused. One without an offset is in the given zone.
+func ParseDate(text string, zone *time.Location) (_ time.Time, ok bool) {
+	text = strings.Replace(text, "UTC", "Z", 1)
+	text = strings.Replace(text, "T", " ", 1)
+	text = strings.Join(strings.Fields(text), " ")
+	clocks := []string{
+		" 15:04:05", " 15:04:05Z07:00", " 15:04:05Z0700", " 15:04:05Z07", " 15:04:05 Z0700", " 15:04:05 Z07:00",
+		" 15:04", " 15:04Z07:00", " 15:04 Z07:00", "", " Z07:00",
+	}
+	for _, day := range []string{"2006-1-2", "2006/1/2", "2.1.2006"} {
+		for _, clock := range clocks {
+			t, err := time.ParseInLocation(day+clock, text, zone)
+			if err == nil && t.UnixMilli() >= 0 && t.UnixMilli() <= MaxTimeMs {
+				return t, true
+			}
+		}
+	}
+	return time.Time{}, false
+}
+
+// Date writes a time as a scenario does.
+func Date(t time.Time) scenario.Date {
+	return scenario.Date(t.Truncate(time.Millisecond).Format(time.RFC3339Nano))
+}
