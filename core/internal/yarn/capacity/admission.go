@@ -13,7 +13,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// submission is an app on its way in.
+// submission is an app while it is being admitted.
 type submission struct {
 	*cluster.App
 	user *workload.User
@@ -27,9 +27,9 @@ type submission struct {
 	needsLabel bool
 }
 
-// Submit implements sim.Scheduler. The ResourceManager vets an app before the
-// scheduler creates its queue, so the app that causes a queue to be created
-// escapes that queue's maximum allocation, default priority and lifetimes.
+// Submit implements sim.Scheduler, as RMAppManager.submitApplication and CapacityScheduler.addApplication
+// do. The ResourceManager checks an app before the scheduler creates its queue. So the app that causes a
+// queue to be created escapes that queue's maximum allocation, default priority and lifetimes.
 func (s *Scheduler) Submit(app *cluster.App) (sim.Admission, *sim.Refusal) {
 	sub := &submission{App: app, user: &s.sim.Plan.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, placement.DefaultQueue)}
 	if refusal := s.validateSubmission(sub); refusal != nil {
@@ -57,7 +57,8 @@ func (s *Scheduler) Submit(app *cluster.App) (sim.Admission, *sim.Refusal) {
 	return sub.admission, nil
 }
 
-// validateSubmission is the ResourceManager's part: the mappings, the AM, the priority and the ACLs.
+// validateSubmission is RMAppManager.createAndPopulateNewRMApp. It applies the queue
+// mappings, and checks the AM, the priority and the ACLs.
 func (s *Scheduler) validateSubmission(sub *submission) *sim.Refusal {
 	path, err := s.tree.Rules.Place(s.tree, sub.user, sub.Spec.Name, sub.name)
 	if err != nil {
@@ -66,8 +67,10 @@ func (s *Scheduler) validateSubmission(sub *submission) *sim.Refusal {
 	// If a rule chooses a leaf of the name that was asked for, that short name is
 	// what the AM and the priority are checked against, though it may be ambiguous.
 	checkedName := sub.name
-	if sub.mapped = path != ""; sub.mapped {
-		if sub.name = path; !strings.EqualFold(checkedName, path[strings.LastIndexByte(path, '.')+1:]) {
+	sub.mapped = path != ""
+	if sub.mapped {
+		sub.name = path
+		if !strings.EqualFold(checkedName, path[strings.LastIndexByte(path, '.')+1:]) {
 			checkedName = path
 		}
 	}
@@ -76,7 +79,8 @@ func (s *Scheduler) validateSubmission(sub *submission) *sim.Refusal {
 		return refusal
 	}
 	var allowed bool
-	if sub.settings.priority, allowed = s.tree.AppPriority(sub.user, conf, sub.Spec.Priority); !allowed {
+	sub.settings.priority, allowed = s.tree.AppPriority(sub.user, conf, sub.Spec.Priority)
+	if !allowed {
 		return sim.Refuse(report.ACL, "the acl_application_max_priority of %s does not give %s the priority %d", conf.Path, sub.user.Name, sub.settings.priority)
 	}
 	if refusal := s.checkACL(sub.user, sub.name); refusal != nil {
@@ -89,6 +93,7 @@ func (s *Scheduler) validateSubmission(sub *submission) *sim.Refusal {
 	return nil
 }
 
+// validateAM is RMAppManager.validateAndCreateResourceRequest.
 func (s *Scheduler) validateAM(sub *submission, conf *config.Queue) (refusal *sim.Refusal) {
 	am := sub.Spec.AM
 	if am == nil {
@@ -97,18 +102,21 @@ func (s *Scheduler) validateAM(sub *submission, conf *config.Queue) (refusal *si
 		return nil
 	}
 	label := cmp.Or(am.Label, s.tree.Options.AMLabel, sub.Spec.Label)
-	if absent := s.sim.Plan.AbsentPartition(label); conf == nil && absent >= 0 {
+	absent := s.sim.Plan.AbsentPartition(label)
+	if conf == nil && absent >= 0 {
 		// With no queue to check it against, nothing checks the label at all.
 		sub.admission.AM, refusal = s.validateAsk(nil, am, "")
 		sub.admission.AM.Partition = absent
 	} else {
 		sub.admission.AM, refusal = s.validateAsk(conf, am, label)
 	}
-	sub.settings.amCharge, sub.settings.amPartition = s.normalize(&am.Size, s.MaxAllocation(conf)), sub.admission.AM.Partition
+	sub.settings.amCharge = s.normalize(&am.Size, s.MaxAllocation(conf))
+	sub.settings.amPartition = sub.admission.AM.Partition
 	sub.needsLabel = conf == nil && label == ""
 	return refusal
 }
 
+// checkACL is CapacityScheduler.checkAccess, for submitting and for administering.
 func (s *Scheduler) checkACL(user *workload.User, queue string) *sim.Refusal {
 	if s.tree.MaySubmit(user, queue) {
 		return nil
@@ -116,12 +124,14 @@ func (s *Scheduler) checkACL(user *workload.User, queue string) *sim.Refusal {
 	return sim.Refuse(report.ACL, "%s is in neither the acl_submit_applications nor the acl_administer_queue of %s or of any queue above it", user.Name, queue)
 }
 
-// findOrCreateLeaf finds or creates an app's leaf.
+// findOrCreateLeaf is CapacityScheduler.getOrCreateQueueFromPlacementContext.
 func (s *Scheduler) findOrCreateLeaf(sub *submission) (*queue, *sim.Refusal) {
 	conf := s.tree.Find(sub.name)
-	if path, complete := placement.TrimPath(sub.name); conf == nil && complete && strings.Contains(path, ".") {
+	path, complete := placement.TrimPath(sub.name)
+	if conf == nil && complete && strings.Contains(path, ".") {
 		var err error
-		if conf, err = s.tree.Create(path, s.sim.Now(), s.syncAutoQueues); err != nil {
+		conf, err = s.tree.Create(path, s.sim.Now(), s.syncAutoQueues)
+		if err != nil {
 			return nil, sim.Refuse(report.UnknownQueue, "%v", err)
 		}
 	}
@@ -132,7 +142,7 @@ func (s *Scheduler) findOrCreateLeaf(sub *submission) (*queue, *sim.Refusal) {
 	return leaf, refusal
 }
 
-// asLeaf checks what a name was found to stand for.
+// asLeaf returns the leaf that a name stands for, or the reason why it can take no app.
 func (s *Scheduler) asLeaf(conf *config.Queue, name string) (*queue, *sim.Refusal) {
 	switch {
 	case conf == nil:
@@ -145,17 +155,19 @@ func (s *Scheduler) asLeaf(conf *config.Queue, name string) (*queue, *sim.Refusa
 	return s.queues[conf.Path], nil
 }
 
-// validateSubmitToLeaf checks that a leaf can take one more app of a user's, new or moved. A
-// leaf from a legacy template has no limit on their number.
+// validateSubmitToLeaf is AbstractLeafQueue.validateSubmitApplication. It checks that a leaf can take one
+// more app of a user, new or moved. A leaf from a legacy template has no limit on the number of apps.
 func (s *Scheduler) validateSubmitToLeaf(leaf *queue, user int) *sim.Refusal {
 	conf := leaf.conf
 	if conf.Stopped {
 		return sim.Refuse(report.QueueStopped, "%s is stopped", conf.Path)
 	}
-	if count := leaf.appCount(); count >= conf.MaxApps && !conf.Managed() {
+	count := leaf.appCount()
+	if count >= conf.MaxApps && !conf.Managed() {
 		return sim.Refuse(report.MaxApplications, "%s has %s, and may have %d", conf.Path, textfmt.Count(count, "app"), conf.MaxApps)
 	}
-	if u := s.getOrAddUser(leaf, user); u.appCount() >= conf.MaxUserApps && !conf.Managed() {
+	u := s.getOrAddUser(leaf, user)
+	if u.appCount() >= conf.MaxUserApps && !conf.Managed() {
 		return sim.Refuse(report.MaxApplications, "%s has %s in %s, where one user may have %d", u.name, textfmt.Count(u.appCount(), "app"), conf.Path, conf.MaxUserApps)
 	}
 	for above := conf.Parent; above != nil; above = above.Parent {
@@ -167,9 +179,9 @@ func (s *Scheduler) validateSubmitToLeaf(leaf *queue, user int) *sim.Refusal {
 	return nil
 }
 
-// UsableLeaves lists, in the tree's order, the queues to which a trace's jobs can
-// go: the leaves that can run an app with no label, or else a new leaf under each
-// parent that creates them. Failing that it lists every leaf, so that each job says why it cannot run.
+// UsableLeaves lists the queues to which a trace's jobs can go, in the tree's order. These are the leaves
+// that can run an app with no label. If there are none, they are a new leaf under each parent that creates
+// queues. If there are none of those either, it lists every leaf, so that each job says why it cannot run.
 func (s *Scheduler) UsableLeaves() []string {
 	var usable, creatable, all []string
 	s.root.walk(func(q *queue) {
@@ -181,7 +193,8 @@ func (s *Scheduler) UsableLeaves() []string {
 			return
 		}
 		all = append(all, conf.Path)
-		if partition, refusal := s.partitionOf(conf, ""); refusal == nil && !conf.Stopped && conf.MaxUserApps > 0 && s.isPositive(&conf.Quotas[partition].Max) {
+		partition, refusal := s.partitionOf(conf, "")
+		if refusal == nil && !conf.Stopped && conf.MaxUserApps > 0 && s.isPositive(&conf.Quotas[partition].Max) {
 			usable = append(usable, conf.Path)
 		}
 	})

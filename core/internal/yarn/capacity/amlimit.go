@@ -6,13 +6,14 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// activateApplications lets in each pending app that fits under both AM limits. It runs when
-// an app comes or goes or the cluster changes, and not when a limit merely rises.
+// activateApplications is AbstractLeafQueue.activateApplications. It lets in each pending app that fits under both AM
+// limits. It runs when an app comes or goes or the cluster changes, but not when a limit rises for another reason.
 func (s *Scheduler) activateApplications(q *queue) {
 	for partition := range q.partitions {
 		q.partitions[partition].amLimit = s.queueAMLimit(q, partition)
 	}
-	// One pass works out one user's limit on each partition, and holds all users to it.
+	// YARN works out the limit for the first user that it meets on each partition, and applies
+	// that to all users in this pass.
 	var userLimits map[int]*resource.Vector
 	stillPending := q.pending[:0]
 	for _, a := range q.pending {
@@ -35,7 +36,8 @@ func (s *Scheduler) activateApplications(q *queue) {
 			userLimits[partition] = new(s.userAMLimit(q, own.amUserShare, partition))
 		}
 		ofUser := &u.partitions[partition]
-		if ofUser.amLimit = *userLimits[partition]; !isFirst && !s.fitsAMLimit(a, &ofUser.amUsed, &ofUser.amLimit) {
+		ofUser.amLimit = *userLimits[partition]
+		if !isFirst && !s.fitsAMLimit(a, &ofUser.amUsed, &ofUser.amLimit) {
 			a.heldBy = report.UserAMLimit
 			stillPending = append(stillPending, a)
 			continue
@@ -59,7 +61,8 @@ func (s *Scheduler) fitsAMLimit(a *app, used, limit *resource.Vector) bool {
 	return true
 }
 
-// queueAMLimit is a fraction of the guarantee or, on the default partition, of
+// queueAMLimit is AbstractLeafQueue.calculateAndGetAMResourceLimitPerPartition. The limit is
+// maximum-am-resource-percent of the guarantee. On the default partition it is a part of
 // what the leaf could now hold, if that is more.
 func (s *Scheduler) queueAMLimit(q *queue, partition int) resource.Vector {
 	quota := &q.conf.Quotas[partition]
@@ -105,10 +108,12 @@ func (a *app) atAMLimit() sim.Refusal {
 	return why
 }
 
-// setCurrentLimit keeps the limit of an offer for the next activation.
+// setCurrentLimit is AbstractLeafQueue.setQueueResourceLimitsInfo. It keeps the limit of an
+// offer, from which the next activation works out the AM limit.
 func (s *Scheduler) setCurrentLimit(q *queue, limit *resource.Vector) {
 	maximum := s.calc.RoundDown(&q.conf.Quotas[0].Max, s.minAllocation())
-	if current := s.lesser(&maximum, limit); !current.Equal(&q.currentLimit) {
+	current := s.lesser(&maximum, limit)
+	if !current.Equal(&q.currentLimit) {
 		q.currentLimit = *current
 		s.beat.stateChanged()
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// app is the scheduler's own state for a live app.
+// app is the scheduler's own state for a live app, like FiCaSchedulerApp.
 type app struct {
 	*cluster.App
 	leaf *queue
@@ -20,7 +20,7 @@ type app struct {
 	attempt
 }
 
-// appSettings are what an app was admitted on.
+// appSettings are fixed when an app is admitted.
 type appSettings struct {
 	priority int
 	// amCharge is what the app counts for under the AM limits of amPartition.
@@ -28,11 +28,12 @@ type appSettings struct {
 	amPartition int
 }
 
-// attempt is what starts afresh when an app loses its AM.
+// attempt is the part of an app's state that starts afresh when it loses its AM.
 type attempt struct {
 	// An app is runnable once max-parallel-apps lets it, and active once the AM limits do.
 	runnable, active bool
-	// wronglyNonRunnable marks a runnable app whose end will give back no slot above its leaf, nor its user's.
+	// wronglyNonRunnable marks a running app that YARN has flagged as non-runnable (see
+	// updateRunnability). Its end does not lower the counts of its user or of the queues above its leaf.
 	wronglyNonRunnable bool
 	// heldBy is the AM limit that last kept the app from becoming active.
 	heldBy report.ReasonCode
@@ -56,7 +57,7 @@ func (s *Scheduler) addApp(simApp *cluster.App, leaf *queue, admitted appSetting
 	s.liveApps++
 }
 
-// AttemptStarted implements sim.Scheduler.
+// AttemptStarted implements sim.Scheduler, as CapacityScheduler.addApplicationAttempt does.
 func (s *Scheduler) AttemptStarted(simApp *cluster.App) {
 	a := s.apps[simApp.Index]
 	a.attempt = attempt{reserved: make([]resource.Vector, len(a.leaf.partitions))}
@@ -68,7 +69,7 @@ func (s *Scheduler) AttemptStarted(simApp *cluster.App) {
 	s.addToLeaf(a)
 }
 
-// AttemptEnded implements sim.Scheduler.
+// AttemptEnded implements sim.Scheduler, as CapacityScheduler.doneApplicationAttempt does.
 func (s *Scheduler) AttemptEnded(simApp *cluster.App) {
 	a := s.apps[simApp.Index]
 	s.markAppStale(a)
@@ -76,14 +77,14 @@ func (s *Scheduler) AttemptEnded(simApp *cluster.App) {
 	s.untrackApp(a)
 }
 
-// Ended implements sim.Scheduler.
+// Ended implements sim.Scheduler, as CapacityScheduler.doneApplication does.
 func (s *Scheduler) Ended(simApp *cluster.App) {
 	s.stopsAsking(s.apps[simApp.Index], s.apps[simApp.Index].user)
 	s.apps[simApp.Index] = nil
 	s.liveApps--
 }
 
-// Asked implements sim.Scheduler.
+// Asked implements sim.Scheduler, as CapacityScheduler.allocate does.
 func (s *Scheduler) Asked(simApp *cluster.App, opened bool) {
 	a := s.apps[simApp.Index]
 	for _, ask := range a.Asks {
@@ -104,8 +105,8 @@ func (s *Scheduler) Asked(simApp *cluster.App, opened bool) {
 	s.updateHeadroom(a)
 }
 
-// updateHeadroom stands for the headroom in YARN's answer to an AM. Nothing here reads
-// it, but working it out brings the leaf's cached user limit up to date.
+// updateHeadroom stands for CapacityHeadroomProvider.getHeadroom, which YARN calls when it answers an AM.
+// Nothing here reads the headroom, but working it out brings the leaf's cached user limit up to date.
 func (s *Scheduler) updateHeadroom(a *app) {
 	if a.headroomFrom == nil {
 		return
@@ -115,14 +116,14 @@ func (s *Scheduler) updateHeadroom(a *app) {
 	}
 }
 
-// markAppStale covers every partition on which the app may hold or want anything.
+// markAppStale has the app's queues sorted again on every partition on which it may hold or want anything.
 func (s *Scheduler) markAppStale(a *app) {
 	for _, partition := range a.askedPartitions {
 		s.markPathStale(a.leaf, partition)
 	}
 }
 
-// Released implements sim.Scheduler.
+// Released implements sim.Scheduler, as AbstractLeafQueue.completedContainer does.
 func (s *Scheduler) Released(c *cluster.Container) {
 	a := s.apps[c.App.Index]
 	if c.Reserved {

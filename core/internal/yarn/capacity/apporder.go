@@ -8,12 +8,12 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// leafApps holds a leaf's apps, by how far they have come.
+// leafApps holds a leaf's apps, by their state.
 type leafApps struct {
 	// pending apps wait for an AM limit.
 	pending []*app
-	// active is in the order in which apps are offered a node. Asking is the part
-	// of it that an offer can affect, so that the others cost nothing.
+	// active is in the order in which apps are offered a node. asking leaves out the idle ones,
+	// so that a heartbeat spends no time on them.
 	active, asking []*app
 	// toReorder lists the apps whose place in a fair order is out of date.
 	toReorder []*app
@@ -22,8 +22,8 @@ type leafApps struct {
 	currentLimit resource.Vector
 }
 
-// fairKey is an app's key in a fair order. Like YARN's, it is a snapshot, taken
-// at the leaf's next offer after the app gains or loses a container.
+// fairKey is an app's key in FairOrderingPolicy. As in YARN it is a snapshot, taken at the
+// leaf's next offer after the app gains or loses a container.
 type fairKey struct {
 	magnitude    float64
 	hasDemand    bool
@@ -31,10 +31,12 @@ type fairKey struct {
 }
 
 // appCount counts the leaf's apps in every state.
-func (q *queue) appCount() int { return len(q.slots.NonRunnable) + len(q.pending) + len(q.active) }
+func (q *queue) appCount() int { return len(q.appCounts.NonRunnable) + len(q.pending) + len(q.active) }
 
+// compareByPriority is FifoOrderingPolicy: the higher priority first, and then the older app.
 func compareByPriority(a, b *app) int { return cmp.Or(cmp.Compare(b.priority, a.priority), a.ID-b.ID) }
 
+// compareApps orders a leaf's apps by its ordering-policy, which is FifoOrderingPolicy or FairOrderingPolicy.
 func (q *queue) compareApps(a, b *app) int {
 	switch {
 	case !q.conf.FairOrder:
@@ -51,7 +53,8 @@ func (q *queue) compareApps(a, b *app) int {
 
 // insertSorted adds an app to a sorted list, unless it is there.
 func insertSorted(apps []*app, a *app, compare func(a, b *app) int) []*app {
-	if i, found := slices.BinarySearchFunc(apps, a, compare); !found {
+	i, found := slices.BinarySearchFunc(apps, a, compare)
+	if !found {
 		return slices.Insert(apps, i, a)
 	}
 	return apps
@@ -59,7 +62,8 @@ func insertSorted(apps []*app, a *app, compare func(a, b *app) int) []*app {
 
 // deleteSorted removes an app from a sorted list, if it is there.
 func deleteSorted(apps []*app, a *app, compare func(a, b *app) int) []*app {
-	if i, found := slices.BinarySearchFunc(apps, a, compare); found {
+	i, found := slices.BinarySearchFunc(apps, a, compare)
+	if found {
 		return slices.Delete(apps, i, i+1)
 	}
 	return apps
@@ -80,7 +84,8 @@ func (q *queue) listActive(a *app) {
 }
 
 func (q *queue) unlistActive(a *app) {
-	q.active, q.asking = deleteSorted(q.active, a, q.compareApps), deleteSorted(q.asking, a, q.compareApps)
+	q.active = deleteSorted(q.active, a, q.compareApps)
+	q.asking = deleteSorted(q.asking, a, q.compareApps)
 }
 
 func (q *queue) markForReorder(a *app) {
@@ -90,8 +95,9 @@ func (q *queue) markForReorder(a *app) {
 	}
 }
 
-// reorder brings a fair order up to date. YARN puts each app back into the order whether
-// or not it was there, so an unmanaged or a moved app can slip past the limits that hold it.
+// reorder is AbstractComparatorOrderingPolicy.reorderScheduleEntities. It brings a fair
+// order up to date. YARN puts each changed app into the order even if it was not there
+// before, so an unmanaged or a moved app can get past the AM limits.
 func (q *queue) reorder() {
 	for _, a := range q.toReorder {
 		q.unlistActive(a)
@@ -101,6 +107,7 @@ func (q *queue) reorder() {
 	q.toReorder = slices.Delete(q.toReorder, 0, len(q.toReorder))
 }
 
+// computeFairKey is FairOrderingPolicy.getMagnitude.
 func (a *app) computeFairKey(sizeBased bool) fairKey {
 	used := a.Used[resource.Memory]
 	demand := used + a.pendingResource(-1)[resource.Memory]

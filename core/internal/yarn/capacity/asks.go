@@ -20,9 +20,9 @@ func (s *Scheduler) Shape(simApp *cluster.App, stage *workload.Stage) (cluster.S
 	return s.validateAsk(s.apps[simApp.Index].leaf.conf, stage, cmp.Or(stage.Label, simApp.Spec.Label))
 }
 
-// validateAsk checks an ask against a queue, or against the cluster alone if that is
-// nil. Rounding is capped by the cluster's maximum allocation and not the
-// queue's, so a container can come out a little above the queue's.
+// validateAsk is SchedulerUtils.normalizeAndValidateRequest. It checks an ask against a queue,
+// or against the cluster alone if q is nil. Rounding up is capped by the cluster's maximum
+// allocation and not by the queue's, so a container can come out a little above the queue's.
 func (s *Scheduler) validateAsk(q *config.Queue, stage *workload.Stage, label string) (cluster.Shape, *sim.Refusal) {
 	maximum := s.MaxAllocation(q)
 	if refusal := yarn.CheckSize(s.sim, stage, &maximum); refusal != nil {
@@ -36,7 +36,8 @@ func (s *Scheduler) validateAsk(q *config.Queue, stage *workload.Stage, label st
 	return cluster.Shape{Size: &size, Partition: partition}, nil
 }
 
-// partitionOf finds that of an ask's label or, if it names none, of the queue's default.
+// partitionOf finds the partition of an ask's label or, if it names none, of the queue's
+// default label. It checks access as SchedulerUtils.checkQueueLabelExpression does.
 func (s *Scheduler) partitionOf(q *config.Queue, label string) (int, *sim.Refusal) {
 	asks := "it asks for label"
 	if q != nil && label == "" {
@@ -52,11 +53,13 @@ func (s *Scheduler) partitionOf(q *config.Queue, label string) (int, *sim.Refusa
 	return partition, nil
 }
 
+// normalize is SchedulerUtils.getNormalizedResource.
 func (s *Scheduler) normalize(ask *resource.Vector, maximum resource.Vector) resource.Vector {
 	return s.calc.Normalize(ask, s.minAllocation(), &maximum, s.minAllocation())
 }
 
-// MaxAllocation is the cluster's, cut down to the queue's if that is a leaf.
+// MaxAllocation is CapacityScheduler.getMaximumResourceCapability: the cluster's maximum
+// allocation, cut down to q's if that is a leaf.
 func (s *Scheduler) MaxAllocation(q *config.Queue) resource.Vector {
 	maximum := s.tree.Settings.ClusterMaxAllocation(s.sim)
 	if q != nil && q.Leaf {

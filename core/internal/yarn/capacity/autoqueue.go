@@ -6,7 +6,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 )
 
-// runAutoQueuePolicy runs queueExpiryTask or queueManagementTask.
+// runAutoQueuePolicy runs AutoCreatedQueueDeletionPolicy.editSchedule or
+// QueueManagementDynamicEditPolicy.editSchedule.
 func (s *Scheduler) runAutoQueuePolicy(task int) (waitsOnTime bool) {
 	if task == queueExpiryTask {
 		return s.tree.Expire(s.sim.Now(), leafLoad{s}, s.syncAutoQueues)
@@ -25,7 +26,7 @@ func (s *Scheduler) setAutoQueueMonitors() {
 	s.sim.Timers.Every(queueManagementTask, s.tree.Options.ManagementMs)
 }
 
-// syncAutoQueues catches up with a queue that has been created or removed somewhere under top.
+// syncAutoQueues updates the scheduler's queues after one has been created or removed somewhere under top.
 func (s *Scheduler) syncAutoQueues(top *config.Queue) {
 	q := s.queues[top.Path]
 	s.syncQueue(top, q.parent)
@@ -36,7 +37,8 @@ func (s *Scheduler) syncAutoQueues(top *config.Queue) {
 type leafLoad struct{ s *Scheduler }
 
 func (l leafLoad) Apps(path string) int {
-	if q := l.s.queues[path]; q != nil {
+	q := l.s.queues[path]
+	if q != nil {
 		return q.appCount()
 	}
 	return 0

@@ -6,7 +6,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
-// commit books a proposal, unless a second look at the limits refuses it.
+// commit is CapacityScheduler.tryCommit. It applies a proposal, unless a second check of the limits refuses it.
 func (s *Scheduler) commit(o *offer) bool {
 	if o.node.Draining || !s.accepts(o) {
 		return false
@@ -47,8 +47,8 @@ func (s *Scheduler) accepts(o *offer) bool {
 	return s.acceptsUserLimit(o, &freed) && s.acceptsMaximums(o, &freed, nil)
 }
 
-// acceptsUserLimit is stricter than the check on the way down: only what this
-// very proposal frees is taken off.
+// acceptsUserLimit is the user's part of AbstractLeafQueue.accept. It is stricter than
+// canAssignToUser, because it takes off only what this proposal frees.
 func (s *Scheduler) acceptsUserLimit(o *offer, freed *resource.Vector) bool {
 	u := o.app.user
 	limit := s.weightedUserLimit(s.userLimit(u.leaf, o.partition, o.ignoreExclusivity), u)
@@ -79,7 +79,7 @@ func (s *Scheduler) acceptsMaximums(o *offer, freed *resource.Vector, why *sim.R
 	return true
 }
 
-// containerAllocated follows a container's start.
+// containerAllocated updates an app's demand and its user's state after it gets a container.
 func (s *Scheduler) containerAllocated(a *app, c *cluster.Container) {
 	s.markPathStale(a.leaf, c.Ask.Partition)
 	if c.Ask.Spec.Request != nil {

@@ -12,7 +12,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// schedulingRequest is a scheduling request that an attempt has made. YARN keeps it even once it is met.
+// schedulingRequest is a SchedulingRequest that an attempt has made. YARN keeps it even after it is met.
 type schedulingRequest struct {
 	stage   *workload.Stage `checkpoint:"share"`
 	shape   cluster.Shape
@@ -22,8 +22,8 @@ type schedulingRequest struct {
 // isAsking reports whether the app counts toward its user's being active.
 func (a *app) isAsking() bool { return len(a.Asks)+len(a.requests) > 0 }
 
-// shapeSchedulingRequest checks neither size nor label, as YARN does not for a scheduling
-// request: one that is too large is cut down, and one for a closed label waits.
+// shapeSchedulingRequest is CapacityScheduler.normalizeSchedulingRequests. YARN checks neither the size nor the label
+// of a scheduling request. One that is too large is cut down, and one for a label that the queue cannot use waits.
 func (s *Scheduler) shapeSchedulingRequest(a *app, stage *workload.Stage) (cluster.Shape, *sim.Refusal) {
 	if !s.tree.Settings.TakesConstraints {
 		return cluster.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which YARN refuses unless %s is scheduler", yarn.ConstraintHandlerKey)
@@ -46,8 +46,8 @@ func (s *Scheduler) shapeSchedulingRequest(a *app, stage *workload.Stage) (clust
 	return shape, refusal
 }
 
-// leakPendingResource follows a scheduling request's container, which YARN does not take off what is
-// pending. The app seems to want it again for the rest of the attempt, and its queues for good.
+// leakPendingResource reproduces a leak in YARN, which does not take a scheduling request's container off
+// what is pending. The app counts it as pending for the rest of the attempt, and its queues do so for ever.
 func (a *app) leakPendingResource(ask *cluster.Ask) {
 	for i := range a.requests {
 		if a.requests[i].stage == ask.Spec {
@@ -74,8 +74,8 @@ func (a *app) pendingResource(partition int) (sum resource.Vector) {
 	return sum
 }
 
-// isForbidden checks the node on offer. Either answer depends on the node: an ask
-// that is allowed here can block its leaf, and let the next app by elsewhere.
+// isForbidden is SingleConstraintAppPlacementAllocator.precheckNode. Both answers depend on the node, because
+// an ask that is allowed here can block its leaf, while on another node it lets the next app go first.
 func (s *Scheduler) isForbidden(ask *cluster.Ask, node *cluster.Node) bool {
 	if ask.Spec.Request == nil {
 		return false
@@ -91,11 +91,12 @@ func (s *Scheduler) isBlockedByConstraint(c *cluster.Container) bool {
 		(s.calc.Fits(c.Size, &c.Node.Free) || s.containersToKill(s.apps[c.App.Index].leaf, c.Ask, c.Node) != nil)
 }
 
-// forbidden words the refusal of an ask that fits only on nodes that its constraint rules out.
+// forbidden is the reason of an ask that fits only on nodes that its constraint rules out.
 func (s *Scheduler) forbidden(ask *cluster.Ask, first *cluster.Node, nodes int64) sim.Refusal {
 	whole, part := ask.Spec.Request.Constraint, s.sim.Forbids(ask, first)
 	why := *sim.Refuse(report.Constraint, "its constraint %s rules out the %s with room", whole.Text, textfmt.Count(nodes, "node"))
-	if why.Need, why.Count = *ask.Size, nodes; part != whole {
+	why.Need, why.Count = *ask.Size, nodes
+	if part != whole {
 		why.Text += "; " + first.Spec.Name + " fails " + part.Text
 	}
 	return why

@@ -7,7 +7,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/heartbeat"
 )
 
-// HasRoom implements sim.Scheduler.
+// HasRoom implements sim.Scheduler. YARN offers a node only if a minimum allocation fits in
+// what is free or killable there.
 func (s *Scheduler) HasRoom(node *cluster.Node) bool {
 	if s.killableByNode == nil {
 		return s.calc.Fits(s.minAllocation(), &node.Free)
@@ -59,8 +60,8 @@ func (s *Scheduler) allocateOnNode(node *cluster.Node) {
 // assignments, would propose the same container for ever.
 const maxFailedCommits = 1000
 
-// allocateFromReservation is the whole beat of a reserved node. A reservation was
-// charged when it was made, so no limit is checked again.
+// allocateFromReservation is CapacityScheduler.allocateFromReservedContainer, which is the whole beat of
+// a reserved node. A reservation was counted as used when it was made, so no limit is checked again.
 func (s *Scheduler) allocateFromReservation(node *cluster.Node) {
 	c := node.Reservation
 	if c.Ask.Pending == 0 {
@@ -83,7 +84,7 @@ func (s *Scheduler) allocateFromReservation(node *cluster.Node) {
 	s.containerAllocated(a, c)
 }
 
-// Repeat implements sim.Scheduler.
+// Repeat implements sim.Scheduler. Each beat in which a reservation is not met counts as a re-reservation.
 func (s *Scheduler) Repeat(node *cluster.Node, times int64) {
 	if !node.Draining && !s.isBlockedByConstraint(node.Reservation) {
 		node.Reservation.Ask.Counters.ReReservations += times

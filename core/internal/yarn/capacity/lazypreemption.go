@@ -8,8 +8,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// killable is the containers that lazy preemption has condemned in one queue or
-// on one node. They run on until a queue under its guarantee needs their room.
+// killable holds the containers that lazy preemption has marked in one queue or on one node,
+// like PreemptableQueue. They run on until a queue under its guarantee needs their room.
 type killable struct {
 	containers java.HashSet[*cluster.Container]
 	sum        resource.Vector
@@ -22,14 +22,16 @@ func (k *killable) add(c *cluster.Container) {
 
 func (k *killable) remove(c *cluster.Container) {
 	before := k.containers.Len()
-	if k.containers.Remove(c); k.containers.Len() < before {
+	k.containers.Remove(c)
+	if k.containers.Len() < before {
 		k.sum.Sub(c.Size)
 	}
 }
 
 // KillableOn implements preemption.Scheduler.
 func (s *Scheduler) KillableOn(node *cluster.Node) resource.Vector {
-	if k := s.killableByNode[node.Index]; k != nil {
+	k := s.killableByNode[node.Index]
+	if k != nil {
 		return k.sum
 	}
 	return resource.Vector{}
@@ -38,8 +40,8 @@ func (s *Scheduler) KillableOn(node *cluster.Node) resource.Vector {
 // IsKillable implements preemption.Scheduler.
 func (s *Scheduler) IsKillable(c *cluster.Container) bool { return s.killableInQueues[c] }
 
-// MarkKillable implements preemption.Scheduler. YARN counts a container against its
-// queues again each time that it is condemned, and takes it off only once.
+// MarkKillable implements preemption.Scheduler, as CapacityScheduler.markContainerForKillable does. YARN
+// counts a container against its queues again each time that it is marked, and takes it off only once.
 func (s *Scheduler) MarkKillable(c *cluster.Container) {
 	if !c.MarkedForPreemption {
 		s.sim.Changed()
@@ -47,7 +49,8 @@ func (s *Scheduler) MarkKillable(c *cluster.Container) {
 		s.sim.Hints.OfferAgain()
 	}
 	if s.killableByNode == nil {
-		s.killableByNode, s.killableInQueues = map[int]*killable{}, map[*cluster.Container]bool{}
+		s.killableByNode = map[int]*killable{}
+		s.killableInQueues = map[*cluster.Container]bool{}
 	}
 	for q := s.apps[c.App.Index].leaf; q != nil && q.countsKillable; q = q.parent {
 		s.killableInQueues[c] = true
@@ -66,8 +69,8 @@ func (s *Scheduler) MarkKillable(c *cluster.Container) {
 	s.sim.Hints.NodeChanged(c.Node)
 }
 
-// forgetKillable follows a container's end. As in YARN, a queue from which the
-// app has moved goes on counting it.
+// forgetKillable is called when a container ends. As in YARN, a queue from which the app has
+// moved goes on counting it.
 func (s *Scheduler) forgetKillable(a *app, c *cluster.Container) {
 	if s.killableByNode == nil {
 		return
@@ -81,8 +84,8 @@ func (s *Scheduler) forgetKillable(a *app, c *cluster.Container) {
 	}
 }
 
-// containersToKill returns the killable containers whose end would let an ask run on a
-// node where it does not fit, or nothing if that is not allowed or not enough.
+// containersToKill is the lazy preemption in RegularContainerAllocator.assignContainer. It returns the killable
+// containers whose room would let an ask run on a node. It returns nil if killing is not allowed or not enough.
 func (s *Scheduler) containersToKill(leaf *queue, ask *cluster.Ask, node *cluster.Node) (toKill []*cluster.Container) {
 	k := s.killableByNode[node.Index]
 	if k == nil || !s.isUnderGuarantee(leaf, node.Partition) {
@@ -96,15 +99,19 @@ func (s *Scheduler) containersToKill(leaf *queue, ask *cluster.Ask, node *cluste
 	room := node.Free
 	for c := range k.containers.All() {
 		toKill = append(toKill, c)
-		if room.Add(c.Size); s.calc.Fits(ask.Size, &room) {
+		room.Add(c.Size)
+		if s.calc.Fits(ask.Size, &room) {
 			return toKill
 		}
 	}
 	return nil
 }
 
+// isUnderGuarantee is the test in AbstractLeafQueue.setPreemptionAllowed.
 func (s *Scheduler) isUnderGuarantee(leaf *queue, partition int) bool {
-	quota, used, total := &leaf.conf.Quotas[partition], &leaf.state.Usage[partition].Used, &s.sim.Partitions[partition]
+	quota := &leaf.conf.Quotas[partition]
+	used := &leaf.state.Usage[partition].Used
+	total := &s.sim.Partitions[partition]
 	if s.sim.Hooks.HasShare() {
 		return s.sim.Hooks.Fullness(leaf.state, partition) < 1
 	}
@@ -114,8 +121,8 @@ func (s *Scheduler) isUnderGuarantee(leaf *queue, partition int) bool {
 	return s.compare(used, &quota.Min) < 0
 }
 
-// killForProposal kills the victims of a leaf's proposal. YARN counts on the room of those
-// in the same leaf but does not kill them, and so overfills the node.
+// killForProposal kills the containers whose room a leaf's proposal needs. YARN counts on
+// the room of those in the same leaf but does not kill them, and so overfills the node.
 func (s *Scheduler) killForProposal(toKill []*cluster.Container, leaf *queue) {
 	for _, c := range toKill {
 		if c.App.Queue != leaf.state {
@@ -124,11 +131,13 @@ func (s *Scheduler) killForProposal(toKill []*cluster.Container, leaf *queue) {
 	}
 }
 
-// killToEnforceMaximums kills killable containers, oldest app first, in each ancestor
-// that an allocation has taken over its maximum.
+// killToEnforceMaximums is AbstractParentQueue.killContainersToEnforceMaxQueueCapacity. In each ancestor
+// that an allocation has taken over its maximum, it kills killable containers, oldest app first.
 func (s *Scheduler) killToEnforceMaximums(leaf *queue, partition int) {
 	for q := leaf.parent; q != nil; q = q.parent {
-		k, used, maximum := &q.partitions[partition].killable, &q.state.Usage[partition].Used, &q.conf.Quotas[partition].Max
+		k := &q.partitions[partition].killable
+		used := &q.state.Usage[partition].Used
+		maximum := &q.conf.Quotas[partition].Max
 		if k.containers.Len() == 0 || s.compare(used, maximum) <= 0 {
 			continue
 		}

@@ -7,15 +7,15 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// addToLeaf enters an attempt in its app's leaf, where it first waits to become active.
+// addToLeaf is AbstractLeafQueue.addApplicationAttempt. The attempt first waits in the leaf to become active.
 func (s *Scheduler) addToLeaf(a *app) {
 	q := a.leaf
 	a.user = s.getOrAddUser(q, a.Spec.User)
 	if !a.runnable {
-		q.slots.NonRunnable = append(q.slots.NonRunnable, a)
+		q.appCounts.NonRunnable = append(q.appCounts.NonRunnable, a)
 		return
 	}
-	q.slots.Running++
+	q.appCounts.Running++
 	q.countApps(a.user, 1, 0)
 	q.pending = insertSorted(q.pending, a, compareByPriority)
 	if s.isPositive(&s.sim.Total) {
@@ -23,13 +23,14 @@ func (s *Scheduler) addToLeaf(a *app) {
 	}
 }
 
+// removeFromLeaf is AbstractLeafQueue.removeApplicationAttempt.
 func (s *Scheduler) removeFromLeaf(a *app) {
 	q := a.leaf
 	u := s.getOrAddUser(q, a.Spec.User)
 	if a.runnable {
-		q.slots.Running--
+		q.appCounts.Running--
 	} else {
-		q.slots.NonRunnable = removeApp(q.slots.NonRunnable, a)
+		q.appCounts.NonRunnable = removeApp(q.appCounts.NonRunnable, a)
 	}
 	if a.needsReorder {
 		q.toReorder, a.needsReorder = removeApp(q.toReorder, a), false
@@ -41,7 +42,7 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 		q.countApps(u, 0, -1)
 		q.leakPendingApp(a)
 	} else {
-		// YARN takes a parked app off its user's count too, though it never added it.
+		// YARN takes a non-runnable app off its user's count too, though it never added it.
 		q.pending = deleteSorted(q.pending, a, compareByPriority)
 		q.countApps(u, -1, 0)
 	}
@@ -52,10 +53,11 @@ func (s *Scheduler) removeFromLeaf(a *app) {
 	s.activateApplications(q)
 }
 
-// leakPendingApp follows the end of an app that slipped into the order. YARN leaves it among the
-// pending apps too, so it later takes its part of the AM limits, and never gives it back.
+// leakPendingApp reproduces a leak in YARN. An app that reorder made active also stays among the pending apps.
+// After the app has ended, that entry is activated and takes its part of the AM limits, which is never given back.
 func (q *queue) leakPendingApp(a *app) {
-	if i := slices.Index(q.pending, a); i >= 0 {
+	i := slices.Index(q.pending, a)
+	if i >= 0 {
 		q.pending[i] = &app{
 			App:  &cluster.App{Index: a.Index, Spec: a.Spec, ID: a.ID, AttemptMs: a.AttemptMs},
 			leaf: q, user: a.user, appSettings: a.appSettings, attempt: attempt{runnable: true, reserved: make([]resource.Vector, len(q.partitions))},

@@ -7,8 +7,8 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// countOffer raises one of an ask's tallies. No threshold exceeds the number of
-// nodes, so a tally stops just above that, and beats then cease to stir it.
+// countOffer raises one of an ask's counters of offers. No threshold is above the number of nodes,
+// so a counter stops just above that. Later beats then change nothing, and can be skipped.
 func (s *Scheduler) countOffer(counter *int64) {
 	if *counter <= int64(len(s.sim.Nodes)) {
 		*counter++
@@ -17,6 +17,7 @@ func (s *Scheduler) countOffer(counter *int64) {
 	}
 }
 
+// countMissedOpportunity is SchedulerApplicationAttempt.addSchedulingOpportunity.
 func (s *Scheduler) countMissedOpportunity(ask *cluster.Ask) {
 	if ask.Spec.Locality != nil {
 		s.beat.dependsOnLocation()
@@ -24,7 +25,8 @@ func (s *Scheduler) countMissedOpportunity(ask *cluster.Ask) {
 	}
 }
 
-// resetMissedOpportunities acts on a proposal, whether or not its commit will succeed.
+// resetMissedOpportunities is the reset of the counters in RegularContainerAllocator.doAllocation.
+// It happens with the proposal, even if the commit then fails.
 func (s *Scheduler) resetMissedOpportunities(o *offer) {
 	counters := o.ask.Counters
 	if o.closeness == yarn.OnHost || o.closeness == yarn.OnRack && s.tree.Options.RackLocalityReset {
@@ -39,8 +41,9 @@ func (s *Scheduler) resetMissedOpportunities(o *offer) {
 	}
 }
 
-// hasWaitedForDefaultPartition counts an offer to an unlabelled ask, which may borrow once
-// it has had as many as there are nodes.
+// hasWaitedForDefaultPartition counts an offer to an ask with no label
+// (SchedulerApplicationAttempt.addMissedNonPartitionedRequestSchedulingOpportunity). The ask
+// may use a non-exclusive partition once it has missed as many offers as there are nodes.
 func (s *Scheduler) hasWaitedForDefaultPartition(ask *cluster.Ask, ignoreExclusivity bool) bool {
 	if ask.Partition == 0 && len(s.nonExclusive) > 0 {
 		s.countOffer(&ask.Counters.MissedAtHome)
@@ -67,10 +70,14 @@ func (s *Scheduler) checkLocality(ask *cluster.Ask, closeness *yarn.Closeness, w
 	return missed > delay
 }
 
+// nodeLocalityDelay is RegularContainerAllocator.getActualNodeLocalityDelay: the offers that
+// an ask passes up before it takes a node in a wanted rack.
 func (s *Scheduler) nodeLocalityDelay() int64 {
 	return int64(min(s.sim.NodeCount, s.tree.Options.NodeLocalityDelay))
 }
 
+// offSwitchDelay is the number of offers that an ask passes up before it takes any node. Without
+// rack-locality-additional-delay, it follows RegularContainerAllocator.getLocalityWaitFactor.
 func (s *Scheduler) offSwitchDelay(ask *cluster.Ask) int64 {
 	options, nodes := &s.tree.Options, s.sim.NodeCount
 	if options.RackLocalityDelay > -1 {

@@ -26,7 +26,7 @@ func (s *Scheduler) Move(simApp *cluster.App, name string) error {
 	return s.moveApp(a, to)
 }
 
-// moveApp is the scheduler's own part of a move, which is all that the plan follower's go through.
+// moveApp is CapacityScheduler.moveApplication. The plan follower's moves come here without the checks in Move.
 func (s *Scheduler) moveApp(a *app, to *queue) error {
 	if refusal := s.validateSubmitToLeaf(to, a.Spec.User); refusal != nil {
 		return refusal

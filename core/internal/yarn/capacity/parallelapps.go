@@ -15,16 +15,16 @@ func (q *queue) Parent() *queue     { return q.parent }
 func (q *queue) Children() []*queue { return q.children }
 
 func (q *queue) AppCounts() *yarn.AppCounts[*app] {
-	q.slots.Limit = q.conf.MaxParallelApps
-	return &q.slots
+	q.appCounts.Limit = q.conf.MaxParallelApps
+	return &q.appCounts
 }
 
-// userSlots is one user's standing under max-parallel-apps, over all queues.
-func (s *Scheduler) userSlots(a *app) *yarn.AppCounts[*app] {
-	u := s.slotsByUser[a.Spec.User]
+// userAppCounts returns a user's count of running apps under max-parallel-apps, over all queues.
+func (s *Scheduler) userAppCounts(a *app) *yarn.AppCounts[*app] {
+	u := s.appCountsByUser[a.Spec.User]
 	if u == nil {
 		u = &yarn.AppCounts[*app]{}
-		s.slotsByUser[a.Spec.User] = u
+		s.appCountsByUser[a.Spec.User] = u
 	}
 	u.Limit = s.tree.UserMaxParallelApps(s.userName(a))
 	return u
@@ -32,31 +32,34 @@ func (s *Scheduler) userSlots(a *app) *yarn.AppCounts[*app] {
 
 func (s *Scheduler) userName(a *app) string { return s.sim.Plan.Users[a.Spec.User].Name }
 
-// checkRunnability checks the user's limit, and that of each queue from the leaf up.
+// checkRunnability is CSMaxRunningAppsEnforcer.checkRunnabilityWithUpdate. It checks max-parallel-apps
+// for the user, and for each queue from the leaf up. A refusal sets why, unless that is nil.
 func (s *Scheduler) checkRunnability(a *app, why *sim.Refusal) bool {
-	return yarn.CanRunApp(a.leaf, s.userSlots(a), s.userName(a), why)
+	return yarn.CanRunApp(a.leaf, s.userAppCounts(a), s.userName(a), why)
 }
 
+// trackApp is CSMaxRunningAppsEnforcer.trackApp.
 func (s *Scheduler) trackApp(a *app) {
-	if u := s.userSlots(a); a.runnable {
+	u := s.userAppCounts(a)
+	if a.runnable {
 		s.countRunnable(a, 1)
 	} else {
 		u.NonRunnable = append(u.NonRunnable, a)
 	}
 }
 
-// countRunnable leaves out the leaf, which counts its own. So a move corrects
-// the two leaves' counts but, as in YARN, not their ancestors'.
+// countRunnable updates the counts of the user and of the leaf's ancestors. The leaf counts its own
+// apps, so a move corrects the two leaves' counts but, as in YARN, not those of their ancestors.
 func (s *Scheduler) countRunnable(a *app, change int) {
-	s.userSlots(a).Running += change
+	s.userAppCounts(a).Running += change
 	for q := a.leaf.parent; q != nil; q = q.parent {
-		q.slots.Running += change
+		q.appCounts.Running += change
 	}
 }
 
-// untrackApp follows an attempt's end, and gives its place to a parked app.
+// untrackApp is CSMaxRunningAppsEnforcer.untrackApp. When an attempt has ended, non-runnable apps may take its place.
 func (s *Scheduler) untrackApp(a *app) {
-	u := s.userSlots(a)
+	u := s.userAppCounts(a)
 	if !a.runnable || a.wronglyNonRunnable {
 		u.NonRunnable = removeApp(u.NonRunnable, a)
 		return
@@ -66,25 +69,29 @@ func (s *Scheduler) untrackApp(a *app) {
 	s.updateRunnability(lists, len(lists))
 }
 
-// updateRunnabilityOnReload follows a refresh, which may have raised any limit.
+// updateRunnabilityOnReload is CSMaxRunningAppsEnforcer.updateRunnabilityOnReload. A refresh
+// may have raised any limit.
 func (s *Scheduler) updateRunnabilityOnReload() {
 	s.updateRunnability(yarn.CandidatesUnder[*app](s.root), math.MaxInt)
 }
 
-// updateRunnability makes up to that many apps runnable, oldest first.
+// updateRunnability is CSMaxRunningAppsEnforcer.updateAppsRunnability. It makes up to that
+// many apps runnable, oldest first.
 func (s *Scheduler) updateRunnability(lists [][]*app, most int) {
 	for a := range yarn.OldestFirst(lists, func(a *app) int64 { return a.AttemptMs }) {
-		// An app on two lists can come twice. YARN then counts it twice or, if it no longer fits, marks it as parked.
+		// An app that is on two lists can come twice. YARN then counts it twice or, if it no longer
+		// fits, flags it as non-runnable.
 		if !s.checkRunnability(a, nil) {
 			a.wronglyNonRunnable = a.runnable
 			continue
 		}
 		a.wronglyNonRunnable = false
-		u := s.userSlots(a)
-		a.runnable, a.leaf.slots.NonRunnable, u.NonRunnable = true, removeApp(a.leaf.slots.NonRunnable, a), removeApp(u.NonRunnable, a)
+		u := s.userAppCounts(a)
+		a.runnable, a.leaf.appCounts.NonRunnable, u.NonRunnable = true, removeApp(a.leaf.appCounts.NonRunnable, a), removeApp(u.NonRunnable, a)
 		s.countRunnable(a, 1)
 		s.addToLeaf(a)
-		if most--; most == 0 {
+		most--
+		if most == 0 {
 			return
 		}
 	}

@@ -42,23 +42,27 @@ func (s *Scheduler) PlanConfig(path string, findings *finding.List) reservation.
 	}
 	r := reservation.NewRules(class("reservation-agent"), class("reservation-policy"), class("reservation-planner"), findings)
 	if r.OverTime {
-		r.PeakPercent, r.AveragePercent = p.Float32(own+"instantaneous-max-capacity", r.PeakPercent), p.Float32(own+"average-capacity", r.AveragePercent)
+		r.PeakPercent = p.Float32(own+"instantaneous-max-capacity", r.PeakPercent)
+		r.AveragePercent = p.Float32(own+"average-capacity", r.AveragePercent)
 		r.WindowMs = p.Int64(own+"reservation-window", r.WindowMs)
 	}
-	r.EnforcementMs, r.MoveOnExpiry = p.Int64(own+"reservation-enforcement-window", r.EnforcementMs), p.Bool(own+"reservation-move-on-expiry", r.MoveOnExpiry)
-	r.Submit, r.Administer = acl("acl_submit_reservations"), acl("acl_administer_reservations")
+	r.EnforcementMs = p.Int64(own+"reservation-enforcement-window", r.EnforcementMs)
+	r.MoveOnExpiry = p.Bool(own+"reservation-move-on-expiry", r.MoveOnExpiry)
+	r.Submit = acl("acl_submit_reservations")
+	r.Administer = acl("acl_administer_reservations")
 	return reservation.PlanConfig{Rules: r, Calculator: s.calc, MaxContainer: s.MaxAllocation(nil)}
 }
 
 // PlanQueue implements reservation.Scheduler.
 func (s *Scheduler) PlanQueue(path string, asReleased bool) reservation.Queue {
-	if conf := s.tree.Find(path); conf != nil && conf.Reservable && s.queues[path] != nil {
+	conf := s.tree.Find(path)
+	if conf != nil && conf.Reservable && s.queues[path] != nil {
 		return planQueue{s, s.queues[path], asReleased}
 	}
 	return nil
 }
 
-// planQueue implements reservation.Queue.
+// planQueue implements reservation.Queue. It is YARN's PlanQueue, as CapacitySchedulerPlanFollower uses it.
 type planQueue struct {
 	s *Scheduler
 	*queue
@@ -76,7 +80,8 @@ func (p planQueue) ReleasedBug() string {
 	return "gives a reservation's queue no resources until a node next joins or leaves"
 }
 
-// DefaultChild is named after the whole path, so the follower's first pass replaces the one that the queue was made with.
+// DefaultChild is named after the whole path. So the follower's first pass replaces the
+// default child that the queue was made with.
 func (p planQueue) DefaultChild() string { return p.conf.Path + config.DefaultSuffix }
 
 func (p planQueue) Children() []reservation.Child {
@@ -89,7 +94,8 @@ func (p planQueue) Children() []reservation.Child {
 }
 
 func (p planQueue) ChildResources(name string) (held resource.Vector) {
-	if q := p.child(name); q != nil {
+	q := p.child(name)
+	if q != nil {
 		held = p.s.tree.Size(q.conf)
 	}
 	return held
@@ -103,7 +109,8 @@ func (p planQueue) AddChild(name string) {
 }
 
 func (p planQueue) RemoveChild(name string) {
-	if q := p.child(name); q.appCount() == 0 {
+	q := p.child(name)
+	if q.appCount() == 0 {
 		p.s.tree.CloseReserved(q.conf)
 		p.s.syncQueue(p.conf, p.parent)
 	}
@@ -113,7 +120,7 @@ func (p planQueue) SetEntitlement(c reservation.Child) {
 	p.s.tree.Entitle(p.child(c.Name).conf, c.Capacity, c.Max)
 }
 
-// Apps leaves out those that max-parallel-apps holds back, so their queue outlives its reservation until they run.
+// Apps leaves out the apps that max-parallel-apps holds back. Their queue outlives its reservation until they run.
 func (p planQueue) Apps(name string) (apps []*cluster.App) {
 	q := p.child(name)
 	for _, a := range slices.Concat(q.pending, q.active) {
@@ -136,7 +143,8 @@ func (p planQueue) EndPass(isNew bool) {
 	}
 }
 
-// resolveReservationQueue turns the name of a reservable queue into that of the app's leaf in it.
+// resolveReservationQueue is CapacityScheduler.resolveReservationQueueName. It turns the
+// name of a reservable queue into that of the app's leaf in it.
 func (s *Scheduler) resolveReservationQueue(sub *submission) *sim.Refusal {
 	plan, booked := s.tree.Find(sub.name), sub.Spec.Reservation
 	if plan == nil || !plan.Reservable {
@@ -144,7 +152,8 @@ func (s *Scheduler) resolveReservationQueue(sub *submission) *sim.Refusal {
 	}
 	if booked == nil {
 		asked := sub.name
-		if sub.name = s.defaultReservationQueue(asked); s.tree.Find(sub.name) == nil && !plan.Parent.CreatesFlexibly() && !plan.Parent.ManagesLeaves() {
+		sub.name = s.defaultReservationQueue(asked)
+		if s.tree.Find(sub.name) == nil && !plan.Parent.CreatesFlexibly() && !plan.Parent.ManagesLeaves() {
 			i := slices.IndexFunc(plan.Children, func(q *config.Queue) bool { return strings.HasSuffix(q.Name(), config.DefaultSuffix) })
 			if i >= 0 {
 				return sim.Refuse(report.UnknownQueue, "YARN sends an app with no reservation from %s to %s, which is no queue; name the queue %s",
@@ -153,7 +162,8 @@ func (s *Scheduler) resolveReservationQueue(sub *submission) *sim.Refusal {
 		}
 		return nil
 	}
-	switch leaf := s.tree.Find(booked.ID); {
+	leaf := s.tree.Find(booked.ID)
+	switch {
 	case leaf == nil:
 		return s.sim.Inactive(sub.App)
 	case leaf.Parent.Path != sub.name:
@@ -166,7 +176,8 @@ func (s *Scheduler) resolveReservationQueue(sub *submission) *sim.Refusal {
 
 // defaultReservationQueue names a reservable queue's leaf for apps with no reservation. YARN adds the suffix to the name as it is spelt.
 func (s *Scheduler) defaultReservationQueue(name string) string {
-	if plan := s.tree.Find(name); plan != nil && plan.Reservable {
+	plan := s.tree.Find(name)
+	if plan != nil && plan.Reservable {
 		return name + config.DefaultSuffix
 	}
 	return name

@@ -20,7 +20,8 @@ func (s *Scheduler) Claim(state *cluster.Queue, partition int) (weight float64, 
 
 // UserWeight implements hooks.Scheduler.
 func (s *Scheduler) UserWeight(leaf *cluster.Queue, name string) float64 {
-	if q := s.queues[leaf.Path]; q != nil {
+	q := s.queues[leaf.Path]
+	if q != nil {
 		return float64(q.weightOf(&user{name: name}))
 	}
 	return 1
@@ -33,9 +34,8 @@ func (s *Scheduler) byUserShare(apps []*app, partition int) []*app {
 	return hooks.ByUserShare(s.sim.Hooks, apps, partition, func(a *app) *cluster.App { return a.App })
 }
 
-// placeByPlugin is the end of assignToApp under a placement plugin, for an ask that the
-// limits allow. Where the plugin has nothing to choose from, it is not decisive,
-// and the scheduler goes on to reserve the node as it would.
+// placeByPlugin lets a placement plugin choose the node for an ask that the limits allow. If the plugin has no
+// node to choose from, nothing is decided, and the scheduler goes on to reserve the node on offer as usual.
 func (s *Scheduler) placeByPlugin(a *app, ask *cluster.Ask, o *offer, l *leafLimits) (placed, decided bool) {
 	if s.sim.Hooks.HasPick() {
 		if o.candidates != nil {
@@ -49,12 +49,14 @@ func (s *Scheduler) placeByPlugin(a *app, ask *cluster.Ask, o *offer, l *leafLim
 	}
 	// What the limits say is the same on every node where the ask fits.
 	trial := *o
-	trial.node, trial.proposal = anywhere, proposal{app: a, ask: ask, closeness: yarn.OffRack}
+	trial.node = anywhere
+	trial.proposal = proposal{app: a, ask: ask, closeness: yarn.OffRack}
 	if !s.fitOnNode(&trial, l) {
 		return false, true
 	}
 	if s.accepts(&trial) {
-		if trial.node = s.sim.Hooks.Place(ask, o.partition, s.beat.forPlugins()); trial.node == nil {
+		trial.node = s.sim.Hooks.Place(ask, o.partition, s.beat.forPlugins())
+		if trial.node == nil {
 			return false, true
 		}
 		trial.closeness = yarn.ClosenessOf(ask, trial.node)
@@ -75,13 +77,14 @@ func (s *Scheduler) addCandidate(a *app, ask *cluster.Ask, o *offer, l *leafLimi
 	}
 }
 
-// assignByPlugin is assignContainers under a plugin that picks. A first descent, which no
-// app ends, finds the candidates. With none, the scheduler's own may reserve the node.
+// assignByPlugin is assignContainers under a plugin that picks among asks. A first pass down the tree
+// visits every app and lists the candidates. If there are none, an ordinary pass may reserve the node.
 func (s *Scheduler) assignByPlugin(o *offer) bool {
 	var candidates []proposal
 	search := *o
 	search.candidates = &candidates
-	if s.assignToRoot(&search); len(candidates) == 0 {
+	s.assignToRoot(&search)
+	if len(candidates) == 0 {
 		return s.assignToRoot(o)
 	}
 	asks := make([]*cluster.Ask, len(candidates))

@@ -9,8 +9,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// setPreemption follows a start or a refresh. A monitor that is already running
-// keeps its interval and its victims.
+// setPreemption applies the preemption settings at the start or at a refresh. A monitor that
+// is already running keeps its interval and its victims.
 func (s *Scheduler) setPreemption(options preemption.Options) {
 	if options.Enabled != s.monitor.Options.Enabled {
 		s.monitor = preemption.Monitor{}
@@ -26,7 +26,7 @@ func (s *Scheduler) Queue(conf *config.Queue) preemption.Queue {
 	return preemptableQueue{s, s.queues[conf.Path]}
 }
 
-// preemptableQueue is a queue as the preemption monitor sees it.
+// preemptableQueue implements preemption.Queue.
 type preemptableQueue struct {
 	s *Scheduler
 	q *queue
@@ -50,6 +50,7 @@ func (m preemptableQueue) UsedCapacity(partition int) float32 {
 	return m.s.usedCapacity(m.q, partition)
 }
 
+// Pending is AbstractLeafQueue.getTotalPendingResourcesConsideringUserLimit.
 func (m preemptableQueue) Pending(partition int) (all, unreserved resource.Vector) {
 	if len(m.q.active) == 0 {
 		return all, unreserved
@@ -76,7 +77,8 @@ func (m preemptableQueue) Pending(partition int) (all, unreserved resource.Vecto
 	for u, w := range byUser {
 		limit := m.s.calc.ScaleDown(userLimit, float64(u.weight), m.s.minAllocation())
 		headroom := resource.Max(resource.Diff(limit, u.partitions[partition].used), resource.Vector{})
-		all, unreserved = resource.Sum(all, resource.Min(headroom, w.all)), resource.Sum(unreserved, resource.Min(headroom, w.unreserved))
+		all = resource.Sum(all, resource.Min(headroom, w.all))
+		unreserved = resource.Sum(unreserved, resource.Min(headroom, w.unreserved))
 	}
 	return all, unreserved
 }
@@ -92,11 +94,13 @@ func (m preemptableQueue) Apps() []preemption.App {
 	return apps
 }
 
+// User takes the limit from UsersManager.getComputedResourceLimitForAllUsers.
 func (m preemptableQueue) User(app *cluster.App, partition int) (used, limit resource.Vector) {
 	q, u := m.q, m.s.getOrAddUser(m.q, app.Spec.User)
 	cached := &q.partitions[partition].allUsersLimit
 	if cached.version != q.usersVersion {
-		cached.limit, cached.version = m.s.computeUserLimit(q, partition, false, true), q.usersVersion
+		cached.limit = m.s.computeUserLimit(q, partition, false, true)
+		cached.version = q.usersVersion
 		q.cachedPendingOnlyUsers = q.pendingOnlyUsers
 	}
 	return u.partitions[partition].used, m.s.weightedUserLimit(&cached.limit, u)

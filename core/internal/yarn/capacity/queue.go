@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// queue joins a queue's settings and books to the scheduler's own state for it.
+// queue joins a queue's settings and usage to the scheduler's own state for it, like AbstractCSQueue.
 type queue struct {
 	refusal refusalCache
 
@@ -21,8 +21,8 @@ type queue struct {
 	position int
 	// partitions has one entry for each partition.
 	partitions []partitionState
-	// slots counts the apps here and below that max-parallel-apps lets run.
-	slots yarn.AppCounts[*app]
+	// appCounts counts the apps here and below that max-parallel-apps lets run.
+	appCounts yarn.AppCounts[*app]
 
 	// countsKillable is false in a queue that was created for an app, until the next refresh.
 	countsKillable bool
@@ -34,7 +34,7 @@ type queue struct {
 // partitionState is a queue's state on one partition.
 type partitionState struct {
 	childOrder
-	// blockedHeadroom is what siblings with blocked asks kept from the queue at its last offer.
+	// blockedHeadroom is the room that blocked siblings kept from the queue at its last offer.
 	blockedHeadroom resource.Vector
 
 	// leakedPending is what YARN goes on counting as pending, though it was allocated.
@@ -56,8 +56,8 @@ func (q *queue) walk(visit func(*queue)) {
 	}
 }
 
-// syncTree follows a change to the shape or the settings of the hierarchy.
-// The quotas follow in applyQuotas.
+// syncTree updates the scheduler's queues after a change to the shape or the settings of the
+// configuration. Call applyQuotas after it.
 func (s *Scheduler) syncTree() { s.root = s.syncQueue(s.tree.Root, nil) }
 
 func (s *Scheduler) syncQueue(conf *config.Queue, parent *queue) *queue {
@@ -94,7 +94,7 @@ func (s *Scheduler) syncQueue(conf *config.Queue, parent *queue) *queue {
 	return q
 }
 
-// publishQuotas puts q's quotas in its books, and its rank up for review.
+// publishQuotas copies q's quotas to the cluster's state, and has q sorted again among its siblings.
 func (s *Scheduler) publishQuotas(q *queue) {
 	for partition := range q.partitions {
 		quota := &q.conf.Quotas[partition]
@@ -103,8 +103,8 @@ func (s *Scheduler) publishQuotas(q *queue) {
 	}
 }
 
-// applyQuotas has q and its descendants act on what the hierarchy now gives
-// them. Limit is the most of the default partition that q could hold.
+// applyQuotas is AbstractParentQueue.updateClusterResource and AbstractLeafQueue.refreshAfterResourceCalculation. It
+// has q and its descendants act on their new quotas. limit is the most of the default partition that q could hold.
 func (s *Scheduler) applyQuotas(q *queue, limit resource.Vector) {
 	s.publishQuotas(q)
 	for _, child := range q.children {
@@ -128,6 +128,7 @@ func (s *Scheduler) applyQuotas(q *queue, limit resource.Vector) {
 	}
 }
 
+// hasPending is AbstractCSQueue.hasPendingResourceRequest.
 func (q *queue) hasPending(partition int) bool {
 	return q.state.Usage[partition].Pending[resource.Memory] > 0 || q.partitions[partition].leakedPending[resource.Memory] > 0
 }

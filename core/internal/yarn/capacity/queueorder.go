@@ -8,9 +8,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 )
 
-// childOrder keeps a parent's children in the order in which they are offered a
-// node. YARN sorts them all for each container; here only those that have
-// changed move, and those with nothing pending are left out.
+// childOrder keeps a parent's children in the order in which they are offered a node. YARN sorts them all for each
+// container. Here only the stale ones, which have changed, are moved, and those with nothing pending are left out.
 type childOrder struct {
 	sorted []sortKey
 	stale  []*queue
@@ -19,29 +18,30 @@ type childOrder struct {
 	isStale bool
 }
 
-// sortKey holds what ranks a child, so that a search need not visit the siblings.
+// sortKey holds the figures by which a child is sorted, so that a search need not visit the siblings.
 type sortKey struct {
 	child *queue
 	// byPlugin is use over the share that a plugin gave it, and zero without one.
 	byPlugin float64
-	// priority is zero unless the parent ranks by it.
+	// priority is zero unless the parent's ordering-policy is priority-utilization.
 	priority int
 	// utilization is use over guarantee or, without a guarantee, over the partition.
 	utilization            float32
 	accessible, guaranteed bool
 }
 
-// markStale notes that q's books or quota on a partition have changed.
+// markStale notes that q's usage or quota on a partition has changed.
 func (s *Scheduler) markStale(q *queue, partition int) {
-	if own := &q.partitions[partition]; !own.isStale && q.parent != nil {
+	own := &q.partitions[partition]
+	if !own.isStale && q.parent != nil {
 		own.isStale = true
 		siblings := &q.parent.partitions[partition]
 		siblings.stale = append(siblings.stale, q)
 	}
 }
 
-// markPathStale does so for a leaf and its ancestors. What is pending on the
-// default partition also draws a queue to the partitions that lend.
+// markPathStale calls markStale for a leaf and its ancestors. What is pending on the default
+// partition also decides whether a queue is offered the non-exclusive partitions.
 func (s *Scheduler) markPathStale(leaf *queue, partition int) {
 	for q := leaf; q.parent != nil; q = q.parent {
 		s.beat.queueChanged(q)
@@ -56,14 +56,16 @@ func (s *Scheduler) markPathStale(leaf *queue, partition int) {
 
 func (q *queue) resetChildOrder() {
 	for partition := range q.partitions {
-		q.partitions[partition].sorted, q.partitions[partition].stale = nil, slices.Clone(q.children)
+		q.partitions[partition].sorted = nil
+		q.partitions[partition].stale = slices.Clone(q.children)
 		for _, child := range q.children {
 			child.partitions[partition].isStale = true
 		}
 	}
 }
 
-// sortedChildren returns the children that may want the partition, most deserving first.
+// sortedChildren is PriorityUtilizationQueueOrderingPolicy.getAssignmentIterator. It returns
+// the children that may want the partition, in the order in which they are offered a node.
 func (s *Scheduler) sortedChildren(q *queue, partition int) []sortKey {
 	r := &q.partitions[partition].childOrder
 	if len(r.stale) > 0 {
@@ -76,7 +78,8 @@ func (s *Scheduler) resortChildren(r *childOrder, partition int) {
 	kept := 0
 	for i := range r.sorted {
 		// Most often one child has changed, and the others need not be fetched.
-		if child := r.sorted[i].child; child != r.stale[0] && (len(r.stale) == 1 || !child.partitions[partition].isStale) {
+		child := r.sorted[i].child
+		if child != r.stale[0] && (len(r.stale) == 1 || !child.partitions[partition].isStale) {
 			r.sorted[kept] = r.sorted[i]
 			kept++
 		}
@@ -106,7 +109,9 @@ func (s *Scheduler) resortChildren(r *childOrder, partition int) {
 }
 
 func (s *Scheduler) utilization(q *queue, partition int) float32 {
-	total, quota, used := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.state.Usage[partition].Used
+	total := &s.sim.Partitions[partition]
+	quota := &q.conf.Quotas[partition]
+	used := &q.state.Usage[partition].Used
 	switch {
 	case !s.calc.AnyPositive(total):
 		return 0
@@ -116,15 +121,17 @@ func (s *Scheduler) utilization(q *queue, partition int) float32 {
 	return s.usedCapacity(q, partition)
 }
 
-// usedCapacity is YARN's figure of that name: use over the guarantee, or over one smallest container if that is more.
+// usedCapacity is CSQueueUtils.updateUsedCapacity: use over the guarantee, or over one
+// minimum allocation if that is more.
 func (s *Scheduler) usedCapacity(q *queue, partition int) float32 {
-	total, guarantee := &s.sim.Partitions[partition], &q.conf.Quotas[partition].SortingMin
+	total := &s.sim.Partitions[partition]
+	guarantee := &q.conf.Quotas[partition].SortingMin
 	return s.calc.Divide(total, &q.state.Usage[partition].Used, s.calc.Greater(total, guarantee, s.minAllocation()))
 }
 
-// compareSiblings prefers access to the partition, then having a guarantee, then
-// the lesser fullness, then the larger guarantee. Priority counts only between
-// queues on the same side of their guarantees.
+// compareSiblings is the comparator of PriorityUtilizationQueueOrderingPolicy. It prefers access to
+// the partition, then having a guarantee, then the lower utilization, then the larger guarantee.
+// Priority counts only between queues that are both under, or both over, their guarantees.
 func compareSiblings(a, b *sortKey, partition int) int {
 	switch {
 	case a.accessible != b.accessible:
@@ -136,10 +143,12 @@ func compareSiblings(a, b *sortKey, partition int) int {
 	case a.priority != b.priority && (a.utilization < 1) == (b.utilization < 1):
 		return cmp.Compare(b.priority, a.priority)
 	}
-	if order := java.Compare(float64(a.utilization), float64(b.utilization)); order != 0 {
+	order := java.Compare(float64(a.utilization), float64(b.utilization))
+	if order != 0 {
 		return order
 	}
-	quotaA, quotaB := &a.child.conf.Quotas[partition], &b.child.conf.Quotas[partition]
+	quotaA := &a.child.conf.Quotas[partition]
+	quotaB := &b.child.conf.Quotas[partition]
 	larger := java.Compare(float64(quotaB.AbsoluteCapacity), float64(quotaA.AbsoluteCapacity))
 	if !quotaA.ConfiguredMin.IsZero() || !quotaB.ConfiguredMin.IsZero() {
 		larger = slices.Compare(quotaB.ConfiguredMin[:], quotaA.ConfiguredMin[:])

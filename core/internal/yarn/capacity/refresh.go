@@ -21,13 +21,14 @@ func (e *RefreshError) Error() string {
 	if first.File != "" {
 		text += fmt.Sprintf(" (%s:%d)", first.File, first.Line)
 	}
-	if others := len(e.Faults) - 1; others > 0 {
+	others := len(e.Faults) - 1
+	if others > 0 {
 		text += fmt.Sprintf(", and %d more", others)
 	}
 	return text
 }
 
-// Refresh implements sim.Scheduler. Its error wraps a *RefreshError.
+// Refresh implements sim.Scheduler, as CapacityScheduler.reinitialize does. Its error wraps a *RefreshError.
 func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 	var findings finding.List
 	before, p := s.tree, s.accepted.Overlay(change.Config, &findings)
@@ -39,7 +40,8 @@ func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 		}
 		return s.refreshError(before, &findings)
 	}
-	if s.tree.FinishReload(p); findings.Failed() {
+	s.tree.FinishReload(p)
+	if findings.Failed() {
 		return s.refreshError(before, &findings)
 	}
 	monitor := preemption.ReadOptions(p, s.tree.Options.Preempts)
@@ -73,20 +75,23 @@ func (s *Scheduler) refreshError(before *config.Tree, findings *finding.List) er
 			refusal.Faults = append(refusal.Faults, f)
 		}
 	}
-	if path := s.tree.Differs(before); path != "" {
+	path := s.tree.Differs(before)
+	if path != "" {
 		return &sim.HalfApplied{Cause: refusal, Queue: path}
 	}
 	return refusal
 }
 
-// switchTree follows a refresh as far as it got.
+// switchTree puts a refreshed tree in force, as far as the refresh got.
 func (s *Scheduler) switchTree(tree *config.Tree, reach config.Progress) {
 	if reach < config.SomeQueues {
 		return
 	}
-	// Each leaf that it reached has a new ordering policy, which does not know whose places were out of date.
+	// Each leaf that the refresh reached has a new ordering policy, which does not know which
+	// apps were to be reordered.
 	s.root.walk(func(q *queue) {
-		if next := tree.Find(q.conf.Path); next != nil && next.SetupCount == q.conf.SetupCount {
+		next := tree.Find(q.conf.Path)
+		if next != nil && next.SetupCount == q.conf.SetupCount {
 			return
 		}
 		for _, a := range q.toReorder {
@@ -95,19 +100,19 @@ func (s *Scheduler) switchTree(tree *config.Tree, reach config.Progress) {
 		q.toReorder = nil
 	})
 	s.tree = tree
-	if s.syncTree(); reach == config.SomeQueues {
+	s.syncTree()
+	if reach == config.SomeQueues {
 		s.root.walk(s.publishQuotas)
 	} else {
 		s.applyQuotas(s.root, s.sim.Total)
 	}
 }
 
-// keepRemovedQueue deals with a queue that a refresh has removed, which YARN allows even
-// with apps in it if the same refresh stops it. They keep their containers, and
-// get no more. It reports whether there are any.
+// keepRemovedQueue keeps a queue that a refresh has removed, if it has apps, and reports whether it has. YARN
+// allows such a removal if the same refresh stops the queue. The apps keep their containers, and get no more.
 func (s *Scheduler) keepRemovedQueue(gone *queue) (hasApps bool) {
 	gone.walk(func(q *queue) { hasApps = hasApps || q.appCount() > 0 })
-	// The books also cover queues below that were stranded earlier.
+	// The usage also covers queues below that an earlier refresh removed.
 	for i := range gone.state.Usage {
 		usage := &gone.state.Usage[i]
 		hasApps = hasApps || !usage.Used.IsZero() || !usage.Pending.IsZero()
@@ -117,7 +122,8 @@ func (s *Scheduler) keepRemovedQueue(gone *queue) (hasApps bool) {
 	}
 	gone.walk(func(q *queue) {
 		for partition := range q.conf.Quotas {
-			q.conf.Quotas[partition].Min, q.conf.Quotas[partition].Max = resource.Vector{}, resource.Vector{}
+			q.conf.Quotas[partition].Min = resource.Vector{}
+			q.conf.Quotas[partition].Max = resource.Vector{}
 		}
 		s.publishQuotas(q)
 	})

@@ -24,7 +24,9 @@ type refusalCache struct {
 // assignToChild calls assignToQueue for a child of a parent with that much available, unless the cache has the answer.
 // For a blocked child, it also returns the headroom that the later siblings may not use.
 func (s *Scheduler) assignToChild(child *queue, o *offer, available *resource.Vector) (assignment, *resource.Vector) {
-	cache, outcome, node := &child.refusal, &s.beat.outcome, o.node
+	cache := &child.refusal
+	outcome := &s.beat.outcome
+	node := o.node
 	epoch := s.sim.Hints.CacheEpoch()
 	if epoch != 0 && cache.epoch == epoch &&
 		cache.partition == o.partition && cache.ignoreExclusivity == o.ignoreExclusivity &&

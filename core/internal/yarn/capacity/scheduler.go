@@ -37,13 +37,13 @@ type Scheduler struct {
 	// apps parallels the Sim's, and holds the live ones.
 	apps     []*app
 	liveApps int
-	// slotsByUser holds, for each user, what max-parallel-apps needs.
-	slotsByUser map[int]*yarn.AppCounts[*app]
+	// appCountsByUser holds, for each user, what max-parallel-apps needs.
+	appCountsByUser map[int]*yarn.AppCounts[*app]
 	// nonExclusive lists the non-exclusive partitions.
 	nonExclusive []int
 
 	monitor preemption.Monitor
-	// killableByNode is nil until lazy preemption first condemns a container.
+	// killableByNode is nil until lazy preemption first marks a container.
 	killableByNode map[int]*killable
 	// killableInQueues holds the killable containers that their queues count.
 	killableInQueues map[*cluster.Container]bool
@@ -66,7 +66,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	if tree == nil {
 		return nil
 	}
-	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, slotsByUser: map[int]*yarn.AppCounts[*app]{}}
+	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, appCountsByUser: map[int]*yarn.AppCounts[*app]{}}
 	for i, partition := range s.Plan.Partitions {
 		if partition.Lends {
 			cs.nonExclusive = append(cs.nonExclusive, i)
@@ -88,7 +88,8 @@ func (s *Scheduler) Resized() {
 	s.applyQuotas(s.root, s.sim.Total)
 }
 
-// Relabel implements sim.Relabeller. The node's containers are booked again, and its reservation is lost.
+// Relabel implements sim.Relabeller, as CapacityScheduler.updateLabelsOnNode does. The
+// node's containers are counted again, and its reservation is lost.
 func (s *Scheduler) Relabel(node *cluster.Node) {
 	for _, c := range node.HashedContainers() {
 		u := s.apps[c.App.Index].user

@@ -20,28 +20,33 @@ func (q *queue) cachedLimit(partition int, ignoreExclusivity bool) *cachedLimit 
 	return &q.partitions[partition].userLimit
 }
 
-// userLimit is the limit of a user of weight 1, from the cache if it can be.
+// userLimit is UsersManager.getComputedResourceLimitForActiveUsers. It returns the limit of
+// a user of weight 1, from the cache if that is up to date.
 func (s *Scheduler) userLimit(q *queue, partition int, ignoreExclusivity bool) *resource.Vector {
 	cached := q.cachedLimit(partition, ignoreExclusivity)
 	if cached.version != q.usersVersion {
-		cached.limit, cached.version = s.computeUserLimit(q, partition, ignoreExclusivity, false), q.usersVersion
+		cached.limit = s.computeUserLimit(q, partition, ignoreExclusivity, false)
+		cached.version = q.usersVersion
 		q.cachedPendingOnlyUsers = q.pendingOnlyUsers
 	}
 	return &cached.limit
 }
 
-// computeUserLimit divides the leaf between the sharing users or, for
-// preemption, between all. A user's part is at least minimum-user-limit-percent
-// of the leaf's current size, and at most user-limit-factor times its guarantee.
+// computeUserLimit is UsersManager.computeUserLimit. It divides the leaf between the active users
+// or, for preemption, between all users. A user's part is at least minimum-user-limit-percent of
+// the leaf's current size, and at most user-limit-factor times its guarantee.
 func (s *Scheduler) computeUserLimit(q *queue, partition int, ignoreExclusivity, forAllUsers bool) resource.Vector {
 	equalPart, floor, ceiling := s.userLimitTerms(q, partition, ignoreExclusivity, forAllUsers)
 	total := &s.sim.Partitions[partition]
 	return s.calc.RoundUp(s.calc.Lesser(total, s.calc.Greater(total, &equalPart, &floor), &ceiling), s.minAllocation())
 }
 
+// userLimitTerms returns the three figures from which computeUserLimit chooses.
 func (s *Scheduler) userLimitTerms(q *queue, partition int, ignoreExclusivity, forAllUsers bool) (equalPart, floor, ceiling resource.Vector) {
 	calc, step := s.calc, s.minAllocation()
-	total, quota, own := &s.sim.Partitions[partition], &q.conf.Quotas[partition], &q.partitions[partition]
+	total := &s.sim.Partitions[partition]
+	quota := &q.conf.Quotas[partition]
+	own := &q.partitions[partition]
 
 	guarantee := calc.Greater(total, &quota.Min, step)
 	size := calc.ScaleUp(total, float64(own.usageRatio), step)
@@ -70,7 +75,7 @@ func (s *Scheduler) userLimitTerms(q *queue, partition int, ignoreExclusivity, f
 	return equalPart, floor, ceiling
 }
 
-// weightedUserLimit gives one user's limit from the shared one.
+// weightedUserLimit gives one user's limit from that of a user of weight 1.
 func (s *Scheduler) weightedUserLimit(userLimit *resource.Vector, u *user) resource.Vector {
 	if u.weight == 1 {
 		return *userLimit

@@ -6,11 +6,11 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// leafUsers holds a leaf's users.
+// leafUsers holds a leaf's users, like UsersManager.
 type leafUsers struct {
-	// users has everyone who ever used the leaf, by index in the plan.
+	// users has everyone who ever used the leaf, by the user's index in the workload.
 	users map[int]*user
-	// allUsers and sharing are in YARN's order, in which it sums their float32 figures.
+	// allUsers and activeUsers are in the order of YARN's hash sets, in which it sums their float32 figures.
 	allUsers, activeUsers java.HashSet[*user]
 	activeUsersWeight     float32
 
@@ -27,11 +27,12 @@ func newLeafUsers() leafUsers { return leafUsers{users: map[int]*user{}, usersVe
 
 // partitionUsers is what a leaf knows of its users on one partition.
 type partitionUsers struct {
-	// activeUsersUsed sums what the sharing users hold.
+	// activeUsersUsed sums what the active users hold.
 	activeUsersUsed resource.Vector
 	// usageRatio sums the users' own. It is kept by float32 increments, and drifts as YARN's does.
 	usageRatio float32
-	// These cache the user limit for the partition's own asks, for borrowers, and for preemption.
+	// These cache the user limit for the partition's own asks, for the pass that ignores
+	// exclusivity, and for preemption.
 	userLimit, nonExclusiveUserLimit, allUsersLimit cachedLimit
 }
 
@@ -44,9 +45,10 @@ type user struct {
 	isPresent bool
 	// isActive says that the user is among those between whom the leaf is divided.
 	isActive bool
-	// refusedAtVersion is the leaf's version at which the user was refused for being absent. YARN caches that refusal.
+	// refusedAtVersion is the leaf's usersVersion at which the user was refused for not being
+	// present. YARN caches that refusal.
 	refusedAtVersion int64
-	// askingApps outlives the user's presence.
+	// askingApps is kept even after the user is removed.
 	askingApps              int
 	pendingApps, activeApps int
 	partitions              []userPartition
@@ -64,7 +66,7 @@ func (u *user) appCount() int { return u.pendingApps + u.activeApps }
 
 func (u *user) hasOnlyPendingApps() bool { return u.pendingApps > 0 && u.activeApps <= 0 }
 
-// getOrAddUser returns a user of the leaf, and adds one who is not there.
+// getOrAddUser is UsersManager.getUserAndAddIfAbsent.
 func (s *Scheduler) getOrAddUser(q *queue, index int) *user {
 	u := q.users[index]
 	if u == nil {
@@ -89,11 +91,15 @@ func (q *queue) weightOf(u *user) float32 {
 	return 1
 }
 
+// removeUser is UsersManager.removeUser.
 func (q *queue) removeUser(u *user) {
 	q.allUsers.Remove(u)
 	q.activeUsers.Remove(u)
 	q.activeUsersWeight = sumWeights(&q.activeUsers)
-	u.isPresent, u.isActive, u.pendingApps, u.activeApps = false, false, 0, 0
+	u.isPresent = false
+	u.isActive = false
+	u.pendingApps = 0
+	u.activeApps = 0
 	clear(u.partitions)
 }
 
@@ -123,28 +129,30 @@ func (q *queue) countApps(u *user, pending, active int) {
 	}
 }
 
-// startsAsking counts an app toward its user's being active. An ask made before
-// the user has any active app is not counted, then or later.
+// startsAsking is UsersManager.activateApplication: an app that asks for something makes its user
+// active. An ask that is made before the user has any active app is not counted, then or later.
 func (s *Scheduler) startsAsking(a *app) {
 	q, u := a.leaf, a.user
 	if a.activatesUser || u.isPresent && u.activeApps <= 0 {
 		return
 	}
 	a.activatesUser = true
-	if u.askingApps++; u.askingApps == 1 {
+	u.askingApps++
+	if u.askingApps == 1 {
 		q.activeUserCount++
 		q.addUser(u)
 		q.setUserActive(u, true)
 	}
 }
 
-// stopsAsking undoes startsAsking in the leaf where u belongs.
+// stopsAsking is UsersManager.deactivateApplication, in the leaf to which u belongs.
 func (s *Scheduler) stopsAsking(a *app, u *user) {
 	if !a.activatesUser {
 		return
 	}
 	a.activatesUser = false
-	if u.askingApps--; u.askingApps == 0 {
+	u.askingApps--
+	if u.askingApps == 0 {
 		u.leaf.activeUserCount--
 		u.leaf.setUserActive(u, false)
 	}
@@ -156,7 +164,8 @@ func (q *queue) setUserActive(u *user, active bool) {
 		return
 	}
 	sign := int64(-1)
-	if u.isActive = active; active {
+	u.isActive = active
+	if active {
 		sign = 1
 		q.activeUsers.Add(java.StringHash(u.name), u)
 	} else {
@@ -168,7 +177,8 @@ func (q *queue) setUserActive(u *user, active bool) {
 	}
 }
 
-// updateUserUsage adds a container or a reservation to a user's holdings, or takes it off.
+// updateUserUsage is UsersManager.updateUserResourceUsage. It adds a container or a
+// reservation to what a user holds or, with a sign of -1, takes it off.
 func (s *Scheduler) updateUserUsage(u *user, c *cluster.Container, sign int64) {
 	q, partition := u.leaf, c.Node.Partition
 	q.addUser(u)
@@ -184,6 +194,7 @@ func (s *Scheduler) updateUserUsage(u *user, c *cluster.Container, sign int64) {
 	s.markPathStale(q, partition)
 }
 
+// updateUsageRatios is AbstractLeafQueue.recalculateQueueUsageRatio, for each partition.
 func (s *Scheduler) updateUsageRatios(q *queue) {
 	for partition := range q.partitions {
 		var sum float32

@@ -20,7 +20,7 @@ func (s *Scheduler) View(census rest.Census) yarnview.SchedulerInfo {
 	}
 }
 
-// Available implements rest.Viewer. It is nothing at all once the calculator finds the root full.
+// Available implements rest.Viewer. It is zero in every resource once the calculator finds the root full.
 func (s *Scheduler) Available() resource.Vector {
 	usage := &s.root.state.Usage[0]
 	if s.calc.Compare(&s.sim.Total, &usage.Guaranteed, &usage.Used) <= 0 {
@@ -30,21 +30,33 @@ func (s *Scheduler) Available() resource.Vector {
 }
 
 func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.CapacitySchedulerQueueInfo {
-	info, count, view := q.conf.View(), census[q.state], s.viewOf
+	info := q.conf.View()
+	count := census[q.state]
+	view := s.viewOf
 	for partition := range q.partitions {
 		s.viewPartition(&info, q, partition)
 	}
 	own := &info.Capacities.ByPartition[0]
-	info.UsedCapacity, info.AbsoluteUsedCapacity = own.UsedCapacity, own.AbsoluteUsedCapacity
-	info.MinEffectiveCapacity, info.MaxEffectiveCapacity = own.EffectiveMinResource, own.EffectiveMaxResource
-	info.ResourcesUsed, info.MaximumAllocation = view(q.state.Usage[0].Used), view(q.conf.MaxAllocation)
-	info.AllocatedContainers, info.ReservedContainers, info.PendingContainers = count.Allocated, count.Reserved, count.Pending
-	if info.NumApplications = count.Started + count.Unstarted; q.conf.Stopped && info.NumApplications > 0 {
+	info.UsedCapacity = own.UsedCapacity
+	info.AbsoluteUsedCapacity = own.AbsoluteUsedCapacity
+	info.MinEffectiveCapacity = own.EffectiveMinResource
+	info.MaxEffectiveCapacity = own.EffectiveMaxResource
+	info.ResourcesUsed = view(q.state.Usage[0].Used)
+	info.MaximumAllocation = view(q.conf.MaxAllocation)
+	info.AllocatedContainers = count.Allocated
+	info.ReservedContainers = count.Reserved
+	info.PendingContainers = count.Pending
+	info.NumApplications = count.Started + count.Unstarted
+	if q.conf.Stopped && info.NumApplications > 0 {
 		info.State = "DRAINING"
 	}
 	if q.conf.Leaf {
-		info.NumActiveApplications, info.NumPendingApplications, info.NumContainers = new(len(q.active)), new(len(q.pending)), &count.Anywhere
-		info.AMResourceLimit, info.UsedAMResource, info.Users = new(view(q.partitions[0].amLimit)), new(view(q.partitions[0].amUsed)), s.viewUsers(q)
+		info.NumActiveApplications = new(len(q.active))
+		info.NumPendingApplications = new(len(q.pending))
+		info.NumContainers = &count.Anywhere
+		info.AMResourceLimit = new(view(q.partitions[0].amLimit))
+		info.UsedAMResource = new(view(q.partitions[0].amUsed))
+		info.Users = s.viewUsers(q)
 		return info
 	}
 	info.Queues = &yarnview.CapacitySchedulerQueueInfoList{}
@@ -59,13 +71,18 @@ func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.CapacitySch
 }
 
 func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *queue, partition int) {
-	quota, usage, own, view := &q.conf.Quotas[partition], &q.state.Usage[partition], &q.partitions[partition], s.viewOf
-	label, total := s.sim.Plan.Partitions[partition].Label, &s.sim.Partitions[partition]
+	quota := &q.conf.Quotas[partition]
+	usage := &q.state.Usage[partition]
+	own := &q.partitions[partition]
+	view := s.viewOf
+	label := s.sim.Plan.Partitions[partition].Label
+	total := &s.sim.Partitions[partition]
 	if s.sim.Plan.Partitions[partition].Absent || !quota.Accessible && !usage.Touched {
 		return
 	}
 	capacities := q.conf.ViewOn(label)
-	capacities.EffectiveMinResource, capacities.EffectiveMaxResource = view(quota.Min), view(quota.Max)
+	capacities.EffectiveMinResource = view(quota.Min)
+	capacities.EffectiveMaxResource = view(quota.Max)
 	if q.conf.Leaf {
 		capacities.MaxAMLimitPercentage = config.Percent(quota.AMFraction)
 	}

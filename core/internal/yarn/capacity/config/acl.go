@@ -19,7 +19,7 @@ const (
 	priorityACLKey = "acl_application_max_priority"
 )
 
-// access is who may use a queue. It never changes.
+// access holds a queue's ACLs. It never changes.
 type access struct {
 	submit, administer yarn.ACL
 	// priorities are in order of their highest priority, highest first.
@@ -66,10 +66,12 @@ func readQueueACLs(in scope, fallback string) *access {
 
 var priorityGroup = regexp.MustCompile(`\[([^\]]+)`)
 
+// readPriorityACLs is AppPriorityACLConfigurationParser.getPriorityAcl.
 func readPriorityACLs(p *props.Set, key string) (acls []priorityACL) {
 	text, _ := p.Lookup(key)
 	for _, match := range priorityGroup.FindAllStringSubmatch(text, -1) {
-		if group := props.Trim(match[1]); group != "" {
+		group := props.Trim(match[1])
+		if group != "" {
 			acl, ok := parsePriorityACL(group)
 			if !ok {
 				p.Findings.Errorf(p.Source(key), "priority-acl", "%s has [%s]; write entries such as [user=ana group=eng max_priority=5 default_priority=1], each with a max_priority and a user or group", key, group)
@@ -90,7 +92,8 @@ func parsePriorityACL(group string) (acl priorityACL, ok bool) {
 			continue
 		}
 		number, err := strconv.ParseInt(parts[1], 10, 32)
-		switch name := strings.ToLower(props.Trim(parts[0])); {
+		name := strings.ToLower(props.Trim(parts[0]))
+		switch {
 		case name == "user" || name == "group":
 			lists = append(lists, props.Trim(parts[1]))
 		case name == "max_priority" && err == nil:
@@ -106,6 +109,7 @@ func parsePriorityACL(group string) (acl priorityACL, ok bool) {
 	return acl, ok && len(lists) > 0
 }
 
+// enforceACLs is CapacitySchedulerQueueManager.setQueueAcls.
 func (t *Tree) enforceACLs() {
 	enforced := make(map[string]*access, len(t.byPath))
 	maps.Copy(enforced, t.enforced)
@@ -113,13 +117,14 @@ func (t *Tree) enforceACLs() {
 	t.enforced = enforced
 }
 
-// MaySubmit reports whether the queue or any ancestor lets the user submit or
-// administer. For a queue that has yet to be created, its templates count too.
+// MaySubmit reports whether the queue or any ancestor lets the user submit or administer. For a queue that
+// has yet to be created, its templates count too. YARN's check is ConfiguredYarnAuthorizer.checkPermission.
 func (t *Tree) MaySubmit(user *workload.User, name string) bool {
 	if !t.Settings.ACLsEnabled {
 		return true
 	}
-	if q := t.Find(name); q != nil {
+	q := t.Find(name)
+	if q != nil {
 		name = q.Path
 	} else if acls, creatable := t.templateAccess(name); !creatable || slices.ContainsFunc(acls, func(a *access) bool { return a.admits(user) }) {
 		return true
@@ -158,13 +163,14 @@ func (t *Tree) templateAccess(path string) (acls []*access, creatable bool) {
 
 func parentPath(path string) string { return path[:max(0, strings.LastIndexByte(path, '.'))] }
 
-// AppPriority settles the priority of an app in a queue, which may be nil. It
-// reports whether the user may have it.
+// AppPriority is CapacityScheduler.checkAndGetApplicationPriority. It gives the priority of
+// an app in a queue, which may be nil, and reports whether the user may have it.
 func (t *Tree) AppPriority(user *workload.User, q *Queue, asked *int) (priority int, allowed bool) {
 	var acls, own []priorityACL
 	if q != nil && q.Leaf {
 		priority = q.defaultPriority
-		if a := t.enforced[q.Path]; a != nil && t.Settings.ACLsEnabled {
+		a := t.enforced[q.Path]
+		if a != nil && t.Settings.ACLsEnabled {
 			acls = a.priorities
 		}
 	}

@@ -17,7 +17,7 @@ const (
 	flexibleSwitch = flexiblePrefix + "enabled"
 )
 
-// creation is what a queue knows of making and removing queues on demand.
+// creation holds a queue's settings and state for creating and removing queues on demand.
 type creation struct {
 	// template holds the capacities of the leaves under a parent that manages its own.
 	template *Queue
@@ -26,7 +26,7 @@ type creation struct {
 	createsFlexibly bool
 	maxChildren     int
 
-	// expires says that a flexible queue is removed when idle. Marked, that the last look found it empty.
+	// expires says that a flexible queue is removed when idle. marked says that the last check found it empty.
 	expires, marked bool
 	// usedMs is when the queue last took an app or a new child, if wasUsed.
 	usedMs  int64
@@ -53,9 +53,9 @@ func (q *Queue) MarkUsed(nowMs int64) { q.usedMs, q.wasUsed = nowMs, true }
 // quietProperties returns the properties in force, with a list of findings that nobody else sees.
 func (t *Tree) quietProperties() *props.Set { return t.config.props.Reporting(&finding.List{}) }
 
-// Create makes the leaf at a path that names no queue, and any parents that it
-// needs. It calls resized for each queue from which quotas were worked out anew.
-// The parents that it made stay, even if the leaf cannot be made.
+// Create is CapacitySchedulerQueueManager.createQueue. It makes the leaf at a path that
+// names no queue, and any parents that it needs. It calls resized for each queue below which
+// the quotas have changed. The new parents stay, even if the leaf cannot be made.
 func (t *Tree) Create(path string, nowMs int64, resized func(top *Queue)) (*Queue, error) {
 	q, err := t.create(path, nowMs, resized)
 	if errors.Is(err, errNoCreator) {
@@ -85,16 +85,19 @@ func (t *Tree) create(path string, nowMs int64, resized func(top *Queue)) (*Queu
 	return t.addDynamicQueue(&Queue{name: name, Parent: parent, Leaf: true, origin: flexible}, nowMs, resized)
 }
 
-// missingParents finds the nearest queue above a path, and lists the paths between them, top first.
+// missingParents is CapacitySchedulerQueueManager.determineMissingParents. It finds the
+// nearest queue above a path, and lists the paths between them, top first.
 func (t *Tree) missingParents(path string) (nearest *Queue, missing []string, err error) {
-	if parent := t.Describe(parentPath(path)); parent.Ambiguous != nil {
+	parent := t.Describe(parentPath(path))
+	if parent.Ambiguous != nil {
 		return nil, nil, placement.Missing(t, parentPath(path))
 	}
 	for above := parentPath(path); nearest == nil; above = parentPath(above) {
 		if above == "" || len(missing) > maxDepth {
 			return nil, nil, errNoCreator
 		}
-		if nearest = t.Find(above); nearest == nil {
+		nearest = t.Find(above)
+		if nearest == nil {
 			missing = append(missing, above)
 		}
 	}
@@ -106,16 +109,19 @@ func (t *Tree) missingParents(path string) (nearest *Queue, missing []string, er
 	for ; static.origin == flexible; static = static.Parent {
 		depth++
 	}
-	if most := maxDepthUnder(t.quietProperties(), static.Path); depth > most {
+	most := maxDepthUnder(t.quietProperties(), static.Path)
+	if depth > most {
 		return nil, nil, fmt.Errorf("it would be %d levels below %s, whose maximum-queue-depth is %d", depth, static.Path, most)
 	}
 	return nearest, missing, nil
 }
 
+// addDynamicQueue is ParentQueue.addDynamicChildQueue or, for a managed leaf, ManagedParentQueue.addChildQueue.
 func (t *Tree) addDynamicQueue(q *Queue, nowMs int64, resized func(top *Queue)) (*Queue, error) {
 	parent := q.Parent
 	q.Path = parent.Path + "." + q.name
-	if existing := t.byPath[q.Path]; existing != nil {
+	existing := t.byPath[q.Path]
+	if existing != nil {
 		return existing, nil
 	}
 	if len(parent.allChildren()) >= parent.maxChildren {
@@ -149,18 +155,20 @@ func (t *Tree) setUpDynamicQueue(p *props.Set, q *Queue) error {
 	if t.Options.legacy && q.origin == flexible {
 		f := modesOf([]*Queue{q}, q.Parent)
 		f.weight = q
-		if mixed, _ := f.mix(); mixed != nil {
+		mixed, _ := f.mix()
+		if mixed != nil {
 			p.Findings.Errorf(t.scopeOf(p, q).at(capacitySetting), "capacity-mixed", "a queue created under %s must have a weight, unless %s is false", q.Parent.Path, legacyModeKey)
 		}
 	}
-	if i := slices.IndexFunc(p.Findings.All(), func(f report.Finding) bool { return f.Severity == report.Error }); i >= 0 {
+	i := slices.IndexFunc(p.Findings.All(), func(f report.Finding) bool { return f.Severity == report.Error })
+	if i >= 0 {
 		return errors.New(p.Findings.All()[i].Message)
 	}
 	return nil
 }
 
-// Expire removes the flexible queues that were empty at the last look too, and
-// have taken nothing for long enough. It reports whether any is left that is empty.
+// Expire is AutoCreatedQueueDeletionPolicy.editSchedule. It removes the flexible queues that were also empty
+// at the last check, and have taken no app for long enough. It reports whether it saw any empty queue.
 func (t *Tree) Expire(nowMs int64, load Load, resized func(top *Queue)) (watching bool) {
 	var due []*Queue
 	t.Root.Walk(func(q *Queue) {
@@ -168,7 +176,7 @@ func (t *Tree) Expire(nowMs int64, load Load, resized func(top *Queue)) (watchin
 		if empty && q.marked && (!q.wasUsed || (nowMs-q.usedMs)/1000 > t.Options.idleS) {
 			due = append(due, q)
 		}
-		// A queue that was looked at twice and kept starts again.
+		// A queue that was checked twice and kept loses its mark.
 		q.marked, watching = empty && !q.marked, watching || empty
 	})
 	for _, q := range due {

@@ -13,8 +13,11 @@ const (
 func TestTemplatesOfFlexibleQueues(t *testing.T) {
 	tree := sized(t, flexibleA+`root.a.auto-queue-creation-v2.template.capacity=2w; root.a.auto-queue-creation-v2.parent-template.capacity=6w;
 		root.a.*.auto-queue-creation-v2.leaf-template.user-limit-factor=4; root.a.own.capacity=8w; root.a.own.user-limit-factor=9`)
-	plain, deep, own := create(t, tree, "root.a.plain", 0), create(t, tree, "a.team.deep", 0), create(t, tree, "root.a.own", 0)
-	if got := [3]int64{guarantee(tree, "plain"), guarantee(tree, "root.a.team.deep"), guarantee(tree, "own")}; got != [3]int64{12_800, 38_400, 51_200} {
+	plain := create(t, tree, "root.a.plain", 0)
+	deep := create(t, tree, "a.team.deep", 0)
+	own := create(t, tree, "root.a.own", 0)
+	got := [3]int64{guarantee(tree, "plain"), guarantee(tree, "root.a.team.deep"), guarantee(tree, "own")}
+	if got != [3]int64{12_800, 38_400, 51_200} {
 		t.Errorf("guarantees %v", got)
 	}
 	if got := [3]float32{plain.UserLimitFactor, deep.UserLimitFactor, own.UserLimitFactor}; got != [3]float32{-1, 4, -1} || plain.Quotas[0].AMFraction != 1 {
@@ -28,7 +31,8 @@ func TestLimitsOnCreation(t *testing.T) {
 	for path, says := range map[string]string{
 		"root.a.y": "max-queues is 1", "root.a.y.z.deep": "3 levels below root.a", "root.b": "no queue \"root.b\"", "root.a.x.y": "no queue",
 	} {
-		if _, err := tree.Create(path, 0, func(*Queue) {}); err == nil || !strings.Contains(err.Error(), says) {
+		_, err := tree.Create(path, 0, func(*Queue) {})
+		if err == nil || !strings.Contains(err.Error(), says) {
 			t.Errorf("%s: got %v, want %q", path, err, says)
 		}
 	}
@@ -44,7 +48,8 @@ func TestIdleQueuesExpireAtTheSecondLook(t *testing.T) {
 			t.Errorf("after look %d there are %d queues, want %d", i+1, len(tree.byPath), want)
 		}
 	}
-	if got := guarantee(tree, "busy"); got != 102_400 {
+	got := guarantee(tree, "busy")
+	if got != 102_400 {
 		t.Errorf("the last queue has %d MB", got)
 	}
 }
@@ -60,7 +65,8 @@ func TestManagedLeavesTakeTurns(t *testing.T) {
 	for _, name := range []string{"w", "x", "y", "z"} {
 		create(t, tree, "root.a."+name, 0)
 	}
-	if got := guarantees(); got != [4]int64{25_600, 25_600, 0, 0} {
+	got := guarantees()
+	if got != [4]int64{25_600, 25_600, 0, 0} {
 		t.Errorf("at first %v", got)
 	}
 	tree.Manage(occupied{"root.a.x": 2, "root.a.y": 4, "root.a.z": 3})

@@ -20,8 +20,9 @@ const (
 // amountsForm is a capacity in resources, such as [memory=10Gi,vcores=4].
 var amountsForm = regexp.MustCompile(`^\[([\w.,\-= /]+)\]\n?$`)
 
-// readCapacities reads each capacity and maximum in all the ways that YARN does,
-// whichever mode is on: as a fraction or a weight, as amounts, and as a vector.
+// readCapacities is AbstractCSQueue.setupConfigurableCapacities and
+// AbstractCSQueue.updateConfigurableResourceLimits. Whichever queue mode is on, YARN reads each capacity
+// and maximum in three ways: as a percentage or a weight, as absolute amounts, and as a capacity vector.
 func (t *Tree) readCapacities(in scope, q *Queue) {
 	t.readFractions(in, q)
 	t.updateAbsoluteCapacities(q)
@@ -34,9 +35,15 @@ func (t *Tree) readCapacities(in scope, q *Queue) {
 	t.readCapacityMode(in, q)
 }
 
+// readFractions is CSQueueUtils.loadCapacitiesByLabelsFromConf.
 func (t *Tree) readFractions(in scope, q *Queue) {
 	for _, s := range q.capacities {
-		s.configured, s.capacity, s.maximum, s.absolute, s.absoluteMax, s.weight = false, 0, 0, 0, 0, noWeight
+		s.configured = false
+		s.capacity = 0
+		s.maximum = 0
+		s.absolute = 0
+		s.absoluteMax = 0
+		s.weight = noWeight
 	}
 	q.unreadable = false
 	amFraction := in.orPreset(q, amPercent, in.Float32(prefix+amPercent, 0.1), 1)
@@ -46,14 +53,16 @@ func (t *Tree) readFractions(in scope, q *Queue) {
 		if label != "" {
 			s.amFraction = in.Float32(in.key(labelSetting(label, amPercent)), amFraction)
 		}
-		capacityKey, maximumKey := in.key(labelSetting(label, capacitySetting)), in.key(labelSetting(label, maximumSetting))
+		capacityKey := in.key(labelSetting(label, capacitySetting))
+		maximumKey := in.key(labelSetting(label, maximumSetting))
 		s.weight = readWeight(in, q, capacityKey)
 		s.capacity, s.maximum = readPercent(in, q, capacityKey, 0)/100, 1
 		if label != "" {
 			s.maximum = readPercent(in, q, maximumKey, 100) / 100
 		} else if text, ok := in.Lookup(maximumKey); ok && !isBracketed(text) {
 			// On the default partition alone, -1 means 100 and the range is not checked.
-			if maximum := in.Float32(maximumKey, 100); maximum != -1 {
+			maximum := in.Float32(maximumKey, 100)
+			if maximum != -1 {
 				s.maximum = maximum / 100
 			}
 		}
@@ -100,9 +109,13 @@ func readWeight(in scope, q *Queue, key string) float32 {
 	return noWeight
 }
 
+// readAmounts reads absolute capacities, with the checks of
+// AbstractCSQueue.validateMinResourceIsNotGreaterThanMaxResource.
 func (t *Tree) readAmounts(in scope, q *Queue, s *labelCapacity) {
-	capacityKey, maximumKey := in.key(labelSetting(s.label, capacitySetting)), in.key(labelSetting(s.label, maximumSetting))
-	s.configuredMin, s.configuredMax = t.amounts(in, q, capacityKey), t.amounts(in, q, maximumKey)
+	capacityKey := in.key(labelSetting(s.label, capacitySetting))
+	maximumKey := in.key(labelSetting(s.label, maximumSetting))
+	s.configuredMin = t.amounts(in, q, capacityKey)
+	s.configuredMax = t.amounts(in, q, maximumKey)
 	exceeds := func(v, limit *resource.Vector) bool {
 		return !limit.IsZero() && t.Options.Calculator.Compare(&t.cluster, v, limit) > 0
 	}
@@ -123,7 +136,7 @@ func (t *Tree) readAmounts(in scope, q *Queue, s *labelCapacity) {
 	}
 }
 
-// amounts is zero unless the property is in brackets, and gives some memory.
+// amounts parses an absolute capacity. The result is zero unless the property is in brackets and gives some memory.
 func (t *Tree) amounts(in scope, q *Queue, key string) (v resource.Vector) {
 	text, _ := in.Lookup(key)
 	match := amountsForm.FindStringSubmatch(text)
@@ -150,7 +163,8 @@ func (t *Tree) amounts(in scope, q *Queue, key string) (v resource.Vector) {
 			// YARN takes any resource that has a unit to mebi-units, as if it were memory.
 			amount, err = resource.Convert(amount, unit, "Mi")
 		}
-		if v[i] = amount; err != nil {
+		v[i] = amount
+		if err != nil {
 			in.Findings.Errorf(in.Source(key), "bad-value", "%s gives %s as %q, and an amount must be a whole number with no space around it", key, name, parts[1])
 			q.unreadable = true
 		}
@@ -180,7 +194,8 @@ func (t *Tree) typeNames() string {
 	return strings.Join(names, ", ")
 }
 
-// readCapacityMode settles whether the queue's capacity is absolute. In legacy queue mode its labels must agree.
+// readCapacityMode is AbstractCSQueue.updateCapacityConfigType. It decides whether the
+// queue's capacity is absolute. In legacy queue mode all its labels must agree.
 func (t *Tree) readCapacityMode(in scope, q *Queue) {
 	if !t.Options.legacy {
 		q.absolute = q.on("").minVector.only(byAmount)

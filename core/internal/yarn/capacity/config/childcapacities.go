@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// tolerance is how far from the whole a family's percentages may sum.
+// tolerance is how far from 1 the children's capacities may sum (AbstractParentQueue.PRECISION).
 const tolerance = 0.0005
 
 const zeroSumSwitch = "allow-zero-capacity-sum"
@@ -19,8 +19,8 @@ const zeroSumSwitch = "allow-zero-capacity-sum"
 // capacityModes holds, for each way to write a capacity, a queue that writes it so.
 type capacityModes struct{ percent, weight, amounts *Queue }
 
-// modesOf looks at queues on the labels of another. Amounts wipe out the
-// percentages seen before them, so in YARN the order of siblings decides whether a mix is noticed.
+// modesOf is AbstractParentQueue.getCapacityConfigurationTypeForQueues, on the labels of labelsOf. An absolute
+// capacity resets the percentages seen before it, so the order of siblings decides whether YARN notices a mix.
 func modesOf(queues []*Queue, labelsOf *Queue) (f capacityModes) {
 	for _, q := range queues {
 		for _, label := range labelsOf.capacities {
@@ -42,7 +42,7 @@ func modesOf(queues []*Queue, labelsOf *Queue) (f capacityModes) {
 func (f capacityModes) inAmounts() bool   { return f.weight == nil && f.amounts != nil }
 func (f capacityModes) inFractions() bool { return f.weight == nil && f.amounts == nil }
 
-// mix describes a mix of forms, and returns one of the queues in it; or nil if there is none.
+// mix describes a mix of modes, and returns one of the queues in it. The queue is nil if there is no mix.
 func (f capacityModes) mix() (last *Queue, description string) {
 	var uses []string
 	for _, form := range []struct {
@@ -59,7 +59,8 @@ func (f capacityModes) mix() (last *Queue, description string) {
 	return last, strings.Join(uses, ", and ")
 }
 
-// checkChildCapacities checks that a parent and its children add up.
+// checkChildCapacities is AbstractParentQueue.setChildQueues. It checks that the children's
+// capacities use one mode, and add up.
 func (t *Tree) checkChildCapacities(p *props.Set, q *Queue) {
 	children := q.allChildren()
 	if !t.Options.legacy {
@@ -134,7 +135,8 @@ func (t *Tree) checkPercentages(p *props.Set, q *Queue, s *labelCapacity, allowZ
 	}
 }
 
-// describeRootZeroSum words the fault of children that have nothing of a partition. The root has all of it, whatever is written.
+// describeRootZeroSum describes the error of a root whose children have no capacity on a
+// label. YARN gives the root 100 on every label, whatever is written.
 func (t *Tree) describeRootZeroSum(p *props.Set, label string) string {
 	key := prefix + "root." + labelSetting(label, capacitySetting)
 	written, isSet := p.Lookup(key)
@@ -163,13 +165,14 @@ func listPercentages(q *Queue, label string) string {
 	return strings.Join(list, ", ")
 }
 
-// sourceOfSumError picks the place to point at when a family does not add up: a capacity
-// from another file than the list of queues, which must be an override, or else the last one.
+// sourceOfSumError chooses the line to report when the children's capacities do not add up. A capacity in another
+// file than the list of queues must be an override, so that comes first. Otherwise it is the last capacity.
 func (t *Tree) sourceOfSumError(p *props.Set, q *Queue, label string) scenario.Source {
 	list := t.scopeOf(p, q).at("queues")
 	at := list
 	for _, child := range q.allChildren() {
-		switch written := t.scopeOf(p, child).at(labelSetting(label, capacitySetting)); {
+		written := t.scopeOf(p, child).at(labelSetting(label, capacitySetting))
+		switch {
 		case written == scenario.Source{}:
 		case written.File != list.File:
 			return written
@@ -179,7 +182,8 @@ func (t *Tree) sourceOfSumError(p *props.Set, q *Queue, label string) scenario.S
 	}
 	if at == list && label != "" {
 		// Root has every label that any property names, so one of those is the cause.
-		if i := slices.IndexFunc(t.config.names, func(name string) bool { return strings.Contains(name, "."+labelSetting(label, "")) }); i >= 0 {
+		i := slices.IndexFunc(t.config.names, func(name string) bool { return strings.Contains(name, "."+labelSetting(label, "")) })
+		if i >= 0 {
 			return p.Source(t.config.names[i])
 		}
 	}
@@ -192,12 +196,14 @@ func (t *Tree) checkVectors(p *props.Set, q *Queue) {
 		if !s.configured {
 			continue
 		}
-		if unknown := s.minVector.unknownResource; unknown != "" && q.template == nil {
+		unknown := s.minVector.unknownResource
+		if unknown != "" && q.template == nil {
 			p.Findings.Errorf(t.scopeOf(p, q).at(labelSetting(s.label, capacitySetting)), "unknown-resource",
 				"the capacity of %s names the resource %s, and the cluster has %s", q.Path, unknown, t.typeNames())
 		}
 		for _, child := range q.allChildren() {
-			if below := child.on(s.label); !below.minVector.isEmpty() && below.maxVector.has(byWeight) {
+			below := child.on(s.label)
+			if !below.minVector.isEmpty() && below.maxVector.has(byWeight) {
 				p.Findings.Errorf(t.scopeOf(p, child).at(labelSetting(s.label, maximumSetting)), "maximum-weight",
 					"the maximum of %s%s has a weight; a maximum takes only percentages and amounts", child.Path, onLabel(s.label))
 			}

@@ -19,7 +19,8 @@ func checkClass(p *props.Set, key, class string, known ...string) bool {
 		return true
 	}
 	simple := class[strings.LastIndexByte(class, '.')+1:]
-	if i := slices.IndexFunc(known, func(name string) bool { return strings.HasSuffix(name, "."+simple) }); i >= 0 {
+	i := slices.IndexFunc(known, func(name string) bool { return strings.HasSuffix(name, "."+simple) })
+	if i >= 0 {
 		known = known[i : i+1]
 	}
 	p.Findings.Errorf(p.Source(key), "unknown-class", "%s names %q, which Hadoop does not have; use %s", key, class, strings.Join(known, " or "))
@@ -32,7 +33,8 @@ func checkNodeSorters(p *props.Set) {
 		if name != "default" || p.Has(sorterKey+".default.class") {
 			checkNodeSorter(p, sorterKey+".names", name)
 		}
-		if key := sorterKey + "." + name + ".sorting-interval.ms"; p.Int64(key, 0) < 0 {
+		key := sorterKey + "." + name + ".sorting-interval.ms"
+		if p.Int64(key, 0) < 0 {
 			p.Findings.Errorf(p.Source(key), "bad-value", "%s cannot be negative", key)
 		}
 	}
@@ -40,7 +42,8 @@ func checkNodeSorters(p *props.Set) {
 
 func checkNodeSorter(p *props.Set, namedBy, name string) {
 	key := sorterKey + "." + name + ".class"
-	if class := p.String(key, ""); class != "" {
+	class := p.String(key, "")
+	if class != "" {
 		checkClass(p, key, class, usageSorter)
 	} else {
 		p.Findings.Errorf(p.Source(namedBy), "unknown-class", "%s names the policy %s, and %s is not set", namedBy, name, key)

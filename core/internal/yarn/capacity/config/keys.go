@@ -9,7 +9,7 @@ import (
 // Prefix starts the names of the scheduler's properties.
 const Prefix = prefix
 
-// Properties returns those in force. Faults in reading them go nowhere.
+// Properties returns the properties in force. Errors in reading them are not reported.
 func (t *Tree) Properties() *props.Set { return t.quietProperties() }
 
 // Key names the property that gives a queue's setting on a label or, if none does,
@@ -27,7 +27,8 @@ func (t *Tree) Key(q *Queue, label, setting string) string {
 	return key
 }
 
-// isAmbariDefault knows the two dead settings that Ambari ships, while they say what Hadoop does anyway.
+// isAmbariDefault recognises two settings that Ambari ships and Hadoop does not read. They
+// get no warning while they match what Hadoop does anyway.
 func isAmbariDefault(p *props.Set, name string) bool {
 	switch name {
 	case "default.minimum-user-limit-percent":

@@ -9,7 +9,8 @@ import (
 
 const noWeight = -1
 
-// labelCapacity is a queue's claim on one label, which the cluster need not have.
+// labelCapacity is a queue's capacity on one label, like an entry of QueueCapacities. The
+// cluster need not have the label.
 type labelCapacity struct {
 	label string
 	// partition is -1 for a label that the cluster lacks.
@@ -30,7 +31,7 @@ type labelCapacity struct {
 	// minVector and maxVector are the same two settings, read as capacity vectors.
 	minVector, maxVector       capacityVector
 	effectiveMin, effectiveMax resource.Vector
-	// oversubscribed sums the children's written amounts, if they are more than min.
+	// oversubscribed sums the children's configured amounts, if that is more than effectiveMin.
 	oversubscribed resource.Vector
 
 	// granted says that a managed leaf holds its template's capacity.
@@ -39,9 +40,10 @@ type labelCapacity struct {
 	grantedSum float32
 }
 
-// on returns the queue's share of a label, or a blank one that belongs to no queue.
+// on returns the queue's capacity on a label, or a blank one that belongs to no queue.
 func (q *Queue) on(label string) *labelCapacity {
-	if s := q.find(label); s != nil {
+	s := q.find(label)
+	if s != nil {
 		return s
 	}
 	return &labelCapacity{weight: noWeight}
@@ -56,7 +58,7 @@ func (q *Queue) find(label string) *labelCapacity {
 	return nil
 }
 
-// ensureCapacity returns the queue's share of a label, and adds one if there is none.
+// ensureCapacity returns the queue's capacity on a label, and adds one if there is none.
 func (t *Tree) ensureCapacity(q *Queue, label string) *labelCapacity {
 	s := q.find(label)
 	if s == nil {
@@ -75,8 +77,8 @@ func (t *Tree) total(s *labelCapacity) *resource.Vector {
 	return &t.partitions[s.partition]
 }
 
-// updateAbsoluteCapacities multiplies the queue's fractions by its parent's. YARN skips those
-// that are not positive, which leaves their last values in place.
+// updateAbsoluteCapacities is CSQueueUtils.updateAbsoluteCapacitiesByNodeLabels. It multiplies the queue's
+// fractions by its parent's. YARN skips those that are not positive, which leaves their last values in place.
 func (t *Tree) updateAbsoluteCapacities(q *Queue) {
 	for _, s := range q.capacities {
 		above, aboveMax := float32(1), float32(1)

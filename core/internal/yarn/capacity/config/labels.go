@@ -25,10 +25,12 @@ func (set labelSet) String() string {
 	return "only " + strings.Join(set, ", ")
 }
 
+// readLabels is QueueNodeLabelsSettings, with the checks of QueueNodeLabelsSettings.validateNodeLabels.
 func (t *Tree) readLabels(in scope, q *Queue) {
 	key := in.key(labelsSetting)
 	list, isSet := in.Lookup(key)
-	switch q.labels = yarn.Fields(list, ","); {
+	q.labels = yarn.Fields(list, ",")
+	switch {
 	case q.Parent == nil || q.labels.isAll():
 		q.labels = labelSet{"*"}
 	case !isSet:
@@ -40,10 +42,12 @@ func (t *Tree) readLabels(in scope, q *Queue) {
 
 	inherited := ""
 	if q.Parent != nil {
-		if i := slices.IndexFunc(q.labels, func(label string) bool { return !q.Parent.labels.allows(label) }); i >= 0 {
+		i := slices.IndexFunc(q.labels, func(label string) bool { return !q.Parent.labels.allows(label) })
+		if i >= 0 {
 			in.Findings.Errorf(in.Source(key), "label-access", "%s lists the label %s, but its parent %s has access to %v", q.Path, q.labels[i], q.Parent.Path, q.Parent.labels)
 		}
-		// A default passes down only to a queue that lists all that its parent does; * is just another name here.
+		// A queue inherits the default label only if it lists every label that its parent lists.
+		// YARN treats * as an ordinary name here.
 		if !slices.ContainsFunc(q.Parent.labels, func(label string) bool { return !slices.Contains(q.labels, label) }) {
 			inherited = q.Parent.DefaultLabel
 		}

@@ -27,15 +27,18 @@ type limits struct {
 	defaultPriority    int
 }
 
+// readLimits reads the limits on a queue's apps. The lifetimes follow QueueAppLifetimeAndLimitSettings.
 func readLimits(in scope, q *Queue) {
 	q.MaxParallelApps = strictInt(in.Set, in.key("max-parallel-apps"), in.Int(prefix+"max-parallel-apps", math.MaxInt32))
 	if q.Leaf {
 		q.configuredMaxApps = in.Int(in.key("maximum-applications"), -1)
 		q.defaultPriority = in.Int(in.key("default-application-priority"), 0)
 	}
-	longest, byDefault := in.Int64(in.key(maxLifetimeSetting), -1), in.Int64(in.key(defaultLifetimeSetting), -1)
+	longest := in.Int64(in.key(maxLifetimeSetting), -1)
+	byDefault := in.Int64(in.key(defaultLifetimeSetting), -1)
 	q.hasDefaultLifetime = byDefault >= 0
-	if above := q.Parent; above != nil {
+	above := q.Parent
+	if above != nil {
 		q.hasDefaultLifetime = q.hasDefaultLifetime || above.hasDefaultLifetime
 		if longest < 0 {
 			longest = above.maxLifetimeS
@@ -54,7 +57,8 @@ func readLimits(in scope, q *Queue) {
 	q.maxLifetimeS, q.defaultLifetimeS = longest, byDefault
 }
 
-// LifetimeMs is how long an app that asks for so long may live. Zero or less is no limit.
+// LifetimeMs is CapacityScheduler.checkAndGetApplicationLifetime: how long an app that asks
+// for askedMs may live. Zero or less is no limit.
 func (q *Queue) LifetimeMs(askedMs int64) int64 {
 	inMs := func(seconds int64) int64 { return max(0, min(seconds, math.MaxInt64/1000)) * 1000 }
 	switch {
@@ -66,7 +70,8 @@ func (q *Queue) LifetimeMs(askedMs int64) int64 {
 	return askedMs
 }
 
-// updateMaxApps gives a leaf its part of the cluster's apps, by its largest share of any label.
+// updateMaxApps is AbstractLeafQueue.updateMaximumApplications. A leaf gets a part of the
+// cluster's maximum-applications, by its largest capacity on any label.
 func (t *Tree) updateMaxApps(q *Queue) {
 	q.MaxApps = q.configuredMaxApps
 	if q.MaxApps < 0 {
@@ -84,26 +89,31 @@ func (t *Tree) updateMaxApps(q *Queue) {
 			}
 		}
 	}
-	if q.MaxUserApps = q.MaxApps; q.UserLimitFactor != -1 {
+	q.MaxUserApps = q.MaxApps
+	if q.UserLimitFactor != -1 {
 		part := float32(float32(float32(q.MaxApps)*(q.UserLimitPercent/100)) * q.UserLimitFactor)
 		q.MaxUserApps = min(q.MaxApps, java.Int(float64(part)))
 	}
 }
 
-// readMaxAllocation holds a queue to the cluster's maximum, though not to its parent's.
+// readMaxAllocation is QueueAllocationSettings.setupMaximumAllocation. A queue may not
+// exceed the cluster's maximum allocation, but may exceed its parent's.
 func (t *Tree) readMaxAllocation(in scope, q *Queue) {
 	cluster := &t.Settings.MaxAllocation
-	if q.MaxAllocation = *cluster; q.Parent != nil {
+	q.MaxAllocation = *cluster
+	if q.Parent != nil {
 		q.MaxAllocation = q.Parent.MaxAllocation
 	}
 	set := func(key string, i int, amount int64) {
-		if q.MaxAllocation[i] = amount; amount > cluster[i] {
+		q.MaxAllocation[i] = amount
+		if amount > cluster[i] {
 			kind := t.Settings.Types[i]
 			in.Findings.Errorf(in.Source(key), "maximum-allocation", "the maximum allocation of %s is %s, which is more than the cluster's %s", q.Path, kind.Format(amount), kind.Format(cluster[i]))
 		}
 	}
 	key := in.key(maxAllocationSetting)
-	if text, _ := in.Lookup(key); text != "" {
+	text, _ := in.Lookup(key)
+	if text != "" {
 		for i, amount := range t.parseAllocation(in, key, text) {
 			set(key, i, amount)
 		}
@@ -111,7 +121,8 @@ func (t *Tree) readMaxAllocation(in scope, q *Queue) {
 	}
 	for i, suffix := range []string{resource.Memory: "-mb", resource.VCores: "-vcores"} {
 		key := in.key(maxAllocationSetting + suffix)
-		if amount := in.Int(key, -1); amount != -1 {
+		amount := in.Int(key, -1)
+		if amount != -1 {
 			set(key, i, int64(amount))
 		}
 	}
@@ -144,7 +155,8 @@ func (t *Tree) parseAllocation(in scope, key, text string) []int64 {
 			// Without a unit, memory is in bytes, though memory-mb is not.
 			amount >>= 20
 		}
-		if amounts[i] = amount; err != nil {
+		amounts[i] = amount
+		if err != nil {
 			in.Findings.Errorf(in.Source(key), "bad-value", "%s gives too large an amount of %s", key, name)
 			return nil
 		}

@@ -17,8 +17,8 @@ const managedTolerance = 0.001
 
 const strictSwitch = "auto-create-child-queue.fail-on-exceeding-parent-capacity"
 
-// readTemplate reads how a parent manages its leaves. Each gets the template's
-// whole capacity while the parent has that much left, and otherwise none.
+// readTemplate is ManagedParentQueue.initializeLeafQueueConfigs. Each leaf gets the
+// template's whole capacity while the parent has that much left, and otherwise none.
 func (t *Tree) readTemplate(p *props.Set, q *Queue) {
 	const own = "auto-create-child-queue."
 	in := pathScope(p, q.Path)
@@ -32,7 +32,8 @@ func (t *Tree) readTemplate(p *props.Set, q *Queue) {
 	t.readFractions(in, q.template)
 	for _, s := range q.template.capacities {
 		key := in.key(labelSetting(s.label, capacitySetting))
-		if s.configuredMin = t.amounts(in, q.template, key); !q.absolute && !s.configuredMin.IsZero() {
+		s.configuredMin = t.amounts(in, q.template, key)
+		if !q.absolute && !s.configuredMin.IsZero() {
 			p.Findings.Errorf(p.Source(key), "capacity-mixed", "the leaf template of %s has a capacity in amounts, so %[1]s must have one too", q.Path)
 		}
 		if q.absolute {
@@ -63,28 +64,33 @@ func (t *Tree) deriveTemplate(q *Queue) {
 		if !s.configuredMax.IsZero() {
 			maximum = calc.Lesser(&t.cluster, &s.configuredMax, maximum)
 		}
-		s.capacity, s.maximum = calc.Divide(&t.cluster, &s.configuredMin, &above.configuredMin), calc.Divide(&t.cluster, maximum, &above.configuredMax)
-		s.absolute, s.absoluteMax = float32(s.capacity*above.absolute), float32(s.maximum*above.absoluteMax)
+		s.capacity = calc.Divide(&t.cluster, &s.configuredMin, &above.configuredMin)
+		s.maximum = calc.Divide(&t.cluster, maximum, &above.configuredMax)
+		s.absolute = float32(s.capacity * above.absolute)
+		s.absoluteMax = float32(s.maximum * above.absoluteMax)
 	}
 }
 
-// zeroEntitlement takes a managed leaf's capacity away on each of its parent's labels.
-// YARN puts each label's maximum on the default partition, so the last label's stays there.
+// zeroEntitlement is AutoCreatedLeafQueue.updateCapacitiesToZero. It takes a managed leaf's capacity away on each of
+// its parent's labels. YARN puts each label's maximum on the default partition, so the last label's stays there.
 func (t *Tree) zeroEntitlement(q *Queue) error {
 	for _, above := range q.Parent.capacities {
-		s, maximum := t.ensureCapacity(q, above.label), q.Parent.template.on(above.label).maximum
+		s := t.ensureCapacity(q, above.label)
+		maximum := q.Parent.template.on(above.label).maximum
 		if maximum < 0 || maximum > 1 {
 			return fmt.Errorf("the leaf template of %s has a maximum-capacity of %s, which is not from 0 to 100", q.Parent.Path, percent(maximum))
 		}
 		s.capacity, s.absolute, s.granted = 0, 0, false
 		q.capacities[0].maximum, q.capacities[0].absoluteMax = maximum, float32(maximum*q.Parent.capacities[0].absoluteMax)
 		q.capacities[0].maxVector = t.uniform(float32(maximum*100), byPercent)
-		s.minVector, s.maxVector = t.uniform(0, byPercent), t.uniform(float32(s.maximum*100), byPercent)
+		s.minVector = t.uniform(0, byPercent)
+		s.maxVector = t.uniform(float32(s.maximum*100), byPercent)
 	}
 	return nil
 }
 
-// initialEntitlement gives a new managed leaf what its parent has left for it.
+// initialEntitlement is GuaranteedOrZeroCapacityOverTimePolicy.getInitialLeafQueueConfiguration.
+// A new managed leaf gets its template's capacity if its parent has that much left.
 func (t *Tree) initialEntitlement(q *Queue) error {
 	parent := q.Parent
 	if err := t.zeroEntitlement(q); err != nil {
@@ -95,7 +101,8 @@ func (t *Tree) initialEntitlement(q *Queue) error {
 		for _, sibling := range parent.allChildren() {
 			held += sibling.on("").absolute
 		}
-		if own := parent.on("").absolute; parent.template.on("").absolute+held > own {
+		own := parent.on("").absolute
+		if parent.template.on("").absolute+held > own {
 			return fmt.Errorf("the leaves of %s hold %s%% of the cluster out of its %s%%, and its fail-on-exceeding-parent-capacity is true", parent.Path, percent(held), percent(own))
 		}
 	}
@@ -104,7 +111,8 @@ func (t *Tree) initialEntitlement(q *Queue) error {
 	for _, template := range parent.template.capacities {
 		granted := parent.on(template.label).absolute-template.grantedSum+managedTolerance >= template.absolute
 		s := t.ensureCapacity(q, template.label)
-		if s.granted = granted; granted {
+		s.granted = granted
+		if granted {
 			template.grantedSum += template.absolute
 		} else {
 			s.configuredMin = resource.Vector{}
@@ -114,29 +122,37 @@ func (t *Tree) initialEntitlement(q *Queue) error {
 	return nil
 }
 
-// setEntitlement gives a leaf its template's figures on one label, or takes them away.
-// A leaf that loses them has a maximum of zero too, until the quotas are next worked out.
+// setEntitlement gives a leaf its template's figures on one label, or takes them away. A
+// leaf that loses them has a maximum of zero too, until the quotas are next worked out. In
+// YARN this is AutoCreatedLeafQueue.reinitializeFromTemplate.
 func (t *Tree) setEntitlement(q *Queue, template *labelCapacity, granted bool) {
 	s := t.ensureCapacity(q, template.label)
-	s.capacity, s.absolute, s.maximum, s.absoluteMax = 0, 0, template.maximum, 0
+	s.capacity = 0
+	s.absolute = 0
+	s.maximum = template.maximum
+	s.absoluteMax = 0
 	if granted {
-		s.capacity, s.absolute, s.absoluteMax = template.capacity, template.absolute, template.absoluteMax
+		s.capacity = template.capacity
+		s.absolute = template.absolute
+		s.absoluteMax = template.absoluteMax
 	}
-	s.effectiveMin, s.effectiveMax = yarn.Scale(t.total(s), float64(s.absolute)), yarn.Scale(t.total(s), float64(s.absoluteMax))
+	s.effectiveMin = yarn.Scale(t.total(s), float64(s.absolute))
+	s.effectiveMax = yarn.Scale(t.total(s), float64(s.absoluteMax))
 	if q.absolute && s.absolute > 0 {
 		s.effectiveMin = template.configuredMin
 	}
 	in := pathScope(t.quietProperties(), q.Parent.template.Path)
 	for _, above := range q.Parent.capacities {
-		if own := q.find(above.label); own != nil && above.configured {
+		own := q.find(above.label)
+		if own != nil && above.configured {
 			own.minVector = t.vector(in.Set, in.key(labelSetting(above.label, capacitySetting)), "0")
 			own.maxVector = t.vector(in.Set, in.key(labelSetting(above.label, maximumSetting)), "100")
 		}
 	}
 }
 
-// Manage moves capacity from managed leaves without apps to those that wait for
-// some, oldest app first. It returns the leaves whose quotas have changed.
+// Manage is QueueManagementDynamicEditPolicy.editSchedule. It moves capacity from managed leaves without
+// apps to those that wait for some, oldest app first. It returns the leaves whose quotas have changed.
 func (t *Tree) Manage(load Load) (changed []*Queue) {
 	t.Root.Walk(func(q *Queue) {
 		// YARN's monitor fails on a parent that also lists children of its own.
@@ -152,7 +168,8 @@ func (t *Tree) Manage(load Load) (changed []*Queue) {
 }
 
 func listedChild(q *Queue) *Queue {
-	if i := slices.IndexFunc(q.Children, func(child *Queue) bool { return child.origin == listed }); i >= 0 {
+	i := slices.IndexFunc(q.Children, func(child *Queue) bool { return child.origin == listed })
+	if i >= 0 {
 		return q.Children[i]
 	}
 	return nil
@@ -165,6 +182,7 @@ type entitlementChange struct {
 	granted  bool
 }
 
+// rebalance is GuaranteedOrZeroCapacityOverTimePolicy.commitQueueManagementChanges.
 func (t *Tree) rebalance(q *Queue, load Load) (changed []*Queue, err error) {
 	t.updateAbsoluteCapacities(q.template)
 	var changes []entitlementChange
@@ -178,7 +196,8 @@ func (t *Tree) rebalance(q *Queue, load Load) (changed []*Queue, err error) {
 	}
 	for _, change := range changes {
 		t.setEntitlement(change.leaf, change.template, change.granted)
-		if s := change.leaf.on(change.template.label); s.capacity > 0 && !s.granted {
+		s := change.leaf.on(change.template.label)
+		if s.capacity > 0 && !s.granted {
 			s.granted = true
 			change.template.grantedSum += change.template.absolute
 		} else if !(s.capacity > 0) && s.granted {
@@ -190,14 +209,17 @@ func (t *Tree) rebalance(q *Queue, load Load) (changed []*Queue, err error) {
 	return changed, nil
 }
 
+// computeEntitlementChanges is GuaranteedOrZeroCapacityOverTimePolicy.computeQueueManagementChanges, on one label.
 func computeEntitlementChanges(q *Queue, template *labelCapacity, load Load) (changes []entitlementChange) {
 	var freed float32
 	var waiting []*Queue
 	for _, leaf := range q.Children {
-		if s := leaf.on(template.label); s.granted && load.Apps(leaf.Path) == 0 {
+		s := leaf.on(template.label)
+		if s.granted && load.Apps(leaf.Path) == 0 {
 			// YARN never writes the amounts back, so the leaf has none after the next change of nodes.
 			s.configuredMin = resource.Vector{}
-			changes, freed = append(changes, entitlementChange{leaf, template, false}), freed+template.absolute
+			changes = append(changes, entitlementChange{leaf, template, false})
+			freed = freed + template.absolute
 		} else if !s.granted && load.Oldest(leaf.Path) > 0 {
 			waiting = append(waiting, leaf)
 		}

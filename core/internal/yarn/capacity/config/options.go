@@ -36,7 +36,7 @@ type Options struct {
 	NodeLocalityDelay int
 	// RackLocalityDelay is rack-locality-additional-delay; -1 derives it from the ask.
 	RackLocalityDelay int
-	// RackLocalityReset says that a rack-local container also resets an ask's missed chances.
+	// RackLocalityReset says that a rack-local container also resets an ask's missed opportunities.
 	RackLocalityReset bool
 
 	MultipleAssignments bool
@@ -44,7 +44,8 @@ type Options struct {
 	MaxAssignments int
 	MaxOffSwitch   int
 
-	// ContinueLooking lets an app give up a reservation to use another node.
+	// ContinueLooking is reservations-continue-look-all-nodes. It lets an app give up a
+	// reservation to use another node.
 	ContinueLooking bool
 	// AMsBorrow lets an unlabelled AM run on a non-exclusive partition.
 	AMsBorrow bool
@@ -97,7 +98,7 @@ func (o *Options) read(p *props.Set) {
 	o.readUserLimits(p)
 }
 
-// readLast reads what YARN does once the queues stand. A refresh does not read
+// readLast reads the options that YARN reads after the queues. A refresh does not read
 // yarn-default.xml, so it has no default for the list of monitors.
 func (o *Options) readLast(p *props.Set, defaultMonitors string) {
 	o.MultipleAssignments = p.Bool(prefix+"per-node-heartbeat.multiple-assignments-enabled", true)
@@ -116,7 +117,8 @@ func (o *Options) readUserLimits(p *props.Set) {
 	const start, end = prefix + "user.", ".max-parallel-apps"
 	o.userParallel = map[string]int{"": p.Int(prefix+"user"+end, math.MaxInt32)}
 	for _, key := range p.Names() {
-		if rest, ok := strings.CutPrefix(key, start); ok && strings.HasSuffix(rest, end) {
+		rest, ok := strings.CutPrefix(key, start)
+		if ok && strings.HasSuffix(rest, end) {
 			text, _ := p.Lookup(key)
 			if limit, err := strconv.ParseInt(text, 10, 32); err == nil {
 				o.userParallel[strings.TrimSuffix(rest, end)] = int(limit)
@@ -172,7 +174,7 @@ func checkMinimums(p *props.Set) {
 	}
 }
 
-// checkWorkflows checks the form of mappings that no app here can match, having no tags.
+// checkWorkflows checks the form of workflow-priority-mappings. No app here can match one, as apps have no tags.
 func checkWorkflows(p *props.Set) {
 	const key = prefix + "workflow-priority-mappings"
 	for _, item := range yarn.Items(p.String(key, "")) {

@@ -12,10 +12,11 @@ import (
 // DefaultSuffix ends the name of a reservable queue's leaf for apps with no reservation.
 const DefaultSuffix = "-default"
 
-// readReservable turns a reservable leaf into the parent that YARN makes of it.
+// readReservable turns a reservable leaf into a parent, YARN's PlanQueue.
 func readReservable(in scope, q *Queue) {
 	key := in.key("reservable")
-	if q.Reservable = in.Bool(key, false); q.Reservable && !q.Leaf {
+	q.Reservable = in.Bool(key, false)
+	if q.Reservable && !q.Leaf {
 		in.Findings.Errorf(in.Source(key), "reservable-parent", "%s is a parent, and only a leaf can be reservable", q.Path)
 		q.Reservable = false
 	}
@@ -25,21 +26,26 @@ func readReservable(in scope, q *Queue) {
 // readPlanQueue reads the limits that a reservable queue hands to each of its leaves.
 func readPlanQueue(in scope, q *Queue) {
 	readUserLimit(in, q)
-	if q.MaxApps = in.Int(in.key("maximum-applications"), -1); q.MaxApps < 0 {
+	q.MaxApps = in.Int(in.key("maximum-applications"), -1)
+	if q.MaxApps < 0 {
 		q.MaxApps = java.Int(float64(float32(10_000 * q.on("").absolute)))
 	}
-	if q.MaxUserApps = q.MaxApps; q.UserLimitFactor != -1 {
+	q.MaxUserApps = q.MaxApps
+	if q.UserLimitFactor != -1 {
 		q.MaxUserApps = java.Int(float64(float32(float32(float32(q.MaxApps)*(q.UserLimitPercent/100)) * q.UserLimitFactor)))
 	}
 }
 
-// setUpReserved ends the setting up of a reservable queue's leaf, which has its
-// parent's limits. YARN gives it no part for AMs, so it runs one managed app at a time.
+// setUpReserved finishes a ReservationQueue, which has its parent's limits. YARN gives it an
+// AM limit of zero, so it runs one managed app at a time.
 func (t *Tree) setUpReserved(q *Queue) {
 	plan, s := q.Parent, t.ensureCapacity(q, "")
 	// An AM's asks are checked against the queue that it named, which as a parent has no maximum allocation.
 	s.configured, q.MaxAllocation = true, t.Settings.MaxAllocation
-	q.UserLimitPercent, q.UserLimitFactor, q.MaxApps, q.MaxUserApps = plan.UserLimitPercent, plan.UserLimitFactor, plan.MaxApps, plan.MaxUserApps
+	q.UserLimitPercent = plan.UserLimitPercent
+	q.UserLimitFactor = plan.UserLimitFactor
+	q.MaxApps = plan.MaxApps
+	q.MaxUserApps = plan.MaxUserApps
 }
 
 func (t *Tree) addReserved(p *props.Set, plan *Queue, name string) *Queue {
@@ -49,7 +55,7 @@ func (t *Tree) addReserved(p *props.Set, plan *Queue, name string) *Queue {
 	return q
 }
 
-// reinitializePlanQueue follows a refresh, and keeps the leaves that the follower has made.
+// reinitializePlanQueue is PlanQueue.reinitialize. It keeps the leaves that the plan follower has made.
 func (t *Tree) reinitializePlanQueue(p *props.Set, q, fresh *Queue) {
 	if q.Reservable != fresh.Reservable {
 		p.Findings.Errorf(pathScope(p, q.Path).at("reservable", "queues"), "queue-converted", "a refresh cannot turn %s from a reservable queue into an ordinary parent, or back", q.Path)
@@ -74,12 +80,13 @@ func (t *Tree) OpenReserved(plan *Queue, name string) {
 	t.publish(q)
 }
 
-// CloseReserved removes one.
+// CloseReserved removes a leaf from a reservable queue.
 func (t *Tree) CloseReserved(q *Queue) {
 	isIt := func(other *Queue) bool { return other == q }
 	q.Parent.Children = slices.DeleteFunc(q.Parent.Children, isIt)
 	delete(t.byPath, q.Path)
-	if t.byName[q.name] = slices.DeleteFunc(t.byName[q.name], isIt); len(t.byName[q.name]) == 0 {
+	t.byName[q.name] = slices.DeleteFunc(t.byName[q.name], isIt)
+	if len(t.byName[q.name]) == 0 {
 		delete(t.byName, q.name)
 	}
 }
@@ -92,15 +99,16 @@ func (t *Tree) Size(q *Queue) resource.Vector {
 	return yarn.Scale(&t.cluster, float64(q.on("").absolute))
 }
 
-// Entitle sets a reserved leaf's fractions, unless the leaves would then have more
-// than the whole. As in YARN, its resources follow only when the tree is next resized.
+// Entitle is CapacityScheduler.setEntitlement. It sets the fractions of a reservable queue's leaf, unless the
+// leaves would then have more than the whole. As in YARN, its resources change only when the tree is next resized.
 func (t *Tree) Entitle(q *Queue, capacity, maximum float32) {
 	var sum float32
 	for _, sibling := range q.Parent.Children {
 		sum += sibling.on("").capacity
 	}
 	s, above := q.on(""), q.Parent.on("")
-	if sum = sum - s.capacity + capacity; sum >= 0 && sum < 1+0.0001 && capacity >= 0 && capacity <= 1 {
+	sum = sum - s.capacity + capacity
+	if sum >= 0 && sum < 1+0.0001 && capacity >= 0 && capacity <= 1 {
 		s.capacity, s.absolute, s.maximum, s.absoluteMax = capacity, float32(above.absolute*capacity), maximum, float32(above.absoluteMax*maximum)
 		t.setVectorsFromFractions(s)
 		t.publish(q)
@@ -109,7 +117,8 @@ func (t *Tree) Entitle(q *Queue, capacity, maximum float32) {
 
 // setVectorsFromFractions is how a reservable queue and its leaves are sized outside legacy queue mode.
 func (t *Tree) setVectorsFromFractions(s *labelCapacity) {
-	s.minVector, s.maxVector = t.uniform(float32(s.capacity*100), byPercent), t.uniform(float32(s.maximum*100), byPercent)
+	s.minVector = t.uniform(float32(s.capacity*100), byPercent)
+	s.maxVector = t.uniform(float32(s.maximum*100), byPercent)
 }
 
 // ResizePlan works out every queue's resources anew. A reservable queue's leaves keep their limits on apps.

@@ -44,14 +44,16 @@ func TestAnyConfigurationLeavesASoundTree(t *testing.T) {
 		for step := range int64(4) {
 			path := fmt.Sprintf("root.a.%s", []string{"x", "y", "x.z", "w.z"}[random.IntN(4)])
 			if tree.Find(path) == nil {
-				if q, err := tree.Create(path, step, func(*Queue) {}); (q == nil) == (err == nil) {
+				q, err := tree.Create(path, step, func(*Queue) {})
+				if (q == nil) == (err == nil) {
 					t.Fatalf("%s: creating %s gave %v and %v", config, path, q, err)
 				}
 			}
 			load, change := occupied{path: 1}, randomProperties(random, 1)
 			tree.Manage(load)
 			tree.Expire(step*400_000, load, func(*Queue) {})
-			if next, _ := refresh(tree, change, load); next != nil {
+			next, _ := refresh(tree, change, load)
+			if next != nil {
 				tree, config = next, config+"then "+change
 			}
 			checkConsistent(t, tree, config)
@@ -71,7 +73,8 @@ func checkConsistent(t *testing.T, tree *Tree, config string) {
 			t.Fatalf("%s: %s is out of place", config, q.Path)
 		}
 		var none resource.Vector
-		if quota := &q.Quotas[0]; !none.FitsIn(&quota.Min) || !none.FitsIn(&quota.Max) {
+		quota := &q.Quotas[0]
+		if !none.FitsIn(&quota.Min) || !none.FitsIn(&quota.Max) {
 			t.Fatalf("%s: %s has %v to %v", config, q.Path, quota.Min, quota.Max)
 		}
 	})

@@ -1,6 +1,9 @@
-// Package config is the CapacityScheduler's queue tree: what the configuration
-// says, what it refuses, and what each queue is due as the cluster changes. It
-// knows nothing of containers.
+// Package config is the CapacityScheduler's queue tree: what the configuration says, what YARN
+// refuses, and what each queue is guaranteed as the cluster changes. It knows nothing of containers.
+//
+// A queue reads its properties (setup.go), is checked with its siblings (childcapacities.go), and is
+// given resources (resize.go, or resize_vectors.go outside legacy queue mode). YARN does these steps to
+// live queues, and one step can see what an earlier one left behind. So they are done in place here too.
 //
 // A queue is set up from its scope of properties (setup.go), checked against its
 // siblings (family.go), and given resources (resize.go, or divide.go outside
@@ -35,7 +38,7 @@ type Queue struct {
 	// Priority ranks the queue among its siblings, if their parent has ByPriority.
 	Priority   int
 	ByPriority bool
-	// NoPreemption protects the queue from other queues; NoIntraPreemption, its apps from each other.
+	// NoPreemption protects the queue from other queues. NoIntraPreemption protects its apps from each other.
 	NoPreemption      bool
 	NoIntraPreemption bool
 
@@ -53,20 +56,20 @@ type Queue struct {
 	// MaxApps and MaxUserApps bound the apps that are live at once. Any more are rejected.
 	MaxApps, MaxUserApps int
 
-	// SetupCount counts the times that its settings have been read.
+	// SetupCount counts the times that the queue's settings have been read.
 	SetupCount int
 
 	// name is the last part of Path, unless the name itself has a dot.
 	name   string
 	origin origin
-	// duplicates are the earlier copies of a child that is listed twice. They take a share, and no app.
+	// duplicates are the earlier copies of a child that is listed twice. They take capacity, but no app.
 	duplicates []*Queue
 	// detached are the children that a refresh lists under a managed parent. YARN
 	// knows their names, but never joins them to the tree.
 	detached []*Queue
-	// capacities are in YARN's order of labels, the default partition's first.
+	// capacities has one entry for each label, in YARN's order, with the default partition first.
 	capacities []*labelCapacity
-	// unreadable says that a capacity was refused, so sums with it would mislead.
+	// unreadable says that a capacity was refused, so errors about sums with it would mislead.
 	unreadable bool
 	// absolute says that the capacity is written in resources, and not as a fraction.
 	absolute bool
@@ -100,6 +103,7 @@ func (q *Queue) AutoCreated() bool { return q.origin != listed }
 // Managed reports whether the queue is a leaf made from a leaf-queue-template.
 func (q *Queue) Managed() bool { return q.origin == managed }
 
+// Walk visits the queue and all below it, each parent before its children.
 func (q *Queue) Walk(visit func(*Queue)) {
 	visit(q)
 	for _, child := range q.Children {
@@ -107,7 +111,7 @@ func (q *Queue) Walk(visit func(*Queue)) {
 	}
 }
 
-// allChildren lists all that take a share of the queue.
+// allChildren lists the children with their duplicates, which all take capacity from the queue.
 func (q *Queue) allChildren() []*Queue {
 	if len(q.duplicates) == 0 {
 		return q.Children
@@ -115,7 +119,7 @@ func (q *Queue) allChildren() []*Queue {
 	return slices.Concat(q.duplicates, q.Children)
 }
 
-// Quota is what a queue is due on one partition.
+// Quota is a queue's guarantee and maximum on one partition, like QueueResourceQuotas.
 type Quota struct {
 	// Accessible says that the queue may use the partition. The default one is open to all.
 	Accessible bool
@@ -125,8 +129,8 @@ type Quota struct {
 	ConfiguredMin resource.Vector
 	// Capacity is the fraction of the parent; the other two are fractions of the partition.
 	Capacity, AbsoluteCapacity, AbsoluteMax float32
-	// SortingMin is what use is measured against when siblings are ranked. It is
-	// Min, except in an auto-created leaf that has been given no capacity.
+	// SortingMin is what use is measured against when siblings are sorted. It is Min, except in
+	// a managed leaf that has been given no capacity.
 	SortingMin resource.Vector
 	// AMFraction is maximum-am-resource-percent.
 	AMFraction float32

@@ -25,7 +25,8 @@ func TestQuotas(t *testing.T) {
 		{"then its percentages", vectors + mixedVectors, "b", 0, v{25_000, 20}, v{51_200, 50}},
 		{"then its weights", vectors + mixedVectors, "c", 0, v{75_000, 60}, v{102_400, 100}},
 	} {
-		if got := sized(t, c.config).Find(c.queue).Quotas[c.partition]; got.Min != c.min || got.Max != c.max {
+		got := sized(t, c.config).Find(c.queue).Quotas[c.partition]
+		if got.Min != c.min || got.Max != c.max {
 			t.Errorf("%s: got %v to %v, want %v to %v", c.name, got.Min[:2], got.Max[:2], c.min[:2], c.max[:2])
 		}
 	}
@@ -66,7 +67,9 @@ func TestAmbiguousNames(t *testing.T) {
 func TestAppPriority(t *testing.T) {
 	tree := sized(t, halves+`yarn.acl.enable=true; yarn.cluster.max-application-priority=10; root.b.default-application-priority=4;
 		root.a.acl_application_max_priority=[user=ana max_priority=3 default_priority=2][user=root group=ops max_priority=20 default_priority=7]`)
-	ana, bo, cy := &workload.User{Name: "ana"}, &workload.User{Name: "bo", Groups: []string{"ops"}}, &workload.User{Name: "cy"}
+	ana := &workload.User{Name: "ana"}
+	bo := &workload.User{Name: "bo", Groups: []string{"ops"}}
+	cy := &workload.User{Name: "cy"}
 	for _, c := range []struct {
 		user    *workload.User
 		queue   string
@@ -77,7 +80,8 @@ func TestAppPriority(t *testing.T) {
 		{ana, "a", nil, 2, true}, {ana, "a", new(4), 4, false}, {bo, "a", nil, 7, true}, {bo, "a", new(50), 10, true},
 		{cy, "a", nil, 0, false}, {cy, "b", nil, 4, true}, {cy, "new", nil, 0, true},
 	} {
-		if got, allowed := tree.AppPriority(c.user, tree.Find(c.queue), c.asked); got != c.want || allowed != c.allowed {
+		got, allowed := tree.AppPriority(c.user, tree.Find(c.queue), c.asked)
+		if got != c.want || allowed != c.allowed {
 			t.Errorf("%s in %s: got %d, %t; want %d, %t", c.user.Name, c.queue, got, allowed, c.want, c.allowed)
 		}
 	}

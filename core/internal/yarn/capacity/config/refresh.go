@@ -15,32 +15,34 @@ import (
 // fault that it finds late leaves changes behind.
 type Progress int
 
-// The reaches, in order.
+// The values of Progress, in order.
 const (
-	// NotStarted: the bounds on a container's size are refused, and YARN has nothing to undo.
+	// NotStarted means that the minimum or maximum allocation is refused, and YARN has nothing to undo.
 	NotStarted Progress = iota
-	// NoQueue: the new configuration is unsound, or cannot follow the old.
+	// NoQueue means that the new configuration is invalid, or cannot follow the old one.
 	NoQueue
-	// SomeQueues have their new settings, and none its new quotas.
+	// SomeQueues means that some queues have their new settings, but none has its new quotas.
 	SomeQueues
-	// AllQueues have both, and the mappings are refused.
+	// AllQueues means that all queues have their new settings and quotas, but the mappings are refused.
 	AllQueues
-	// Complete: the queues and the mappings are in force.
+	// Complete means that the queues and the mappings are in force.
 	Complete
 )
 
-// Reload returns the tree that a refresh to the properties p leaves, and how far
-// it got. The faults are in p's findings. It never changes t.
+// Reload is CapacitySchedulerQueueManager.reinitializeQueues. It returns the tree that a refresh to the
+// properties p leaves, and how far the refresh got. The faults are in p's findings. It never changes t.
 func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Progress) {
 	next, _ := checkpoint.Copy(t, nil)
-	if next.readMaxAllocations(p); p.Findings.Failed() {
+	next.readMaxAllocations(p)
+	if p.Findings.Failed() {
 		return t, NotStarted
 	}
 	next.config = newConfig(p)
 	next.Options.read(p)
 	fresh := &Tree{Options: next.Options, Settings: next.Settings, config: next.config, labels: t.labels, partitions: t.partitions, cluster: t.cluster}
 	fresh.Root = fresh.parse(p, t.byPath)
-	if fresh.index(); !p.Findings.Failed() {
+	fresh.index()
+	if !p.Findings.Failed() {
 		t.walkKnown(func(q *Queue) { checkSuccessor(p, q, fresh.byPath[q.Path], load) })
 	}
 	if p.Findings.Failed() {
@@ -48,7 +50,8 @@ func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Progress) {
 	}
 	next.reinitialize(p, next.Root, fresh.Root, load)
 	progress := SomeQueues
-	if next.index(); !p.Findings.Failed() {
+	next.index()
+	if !p.Findings.Failed() {
 		progress = AllQueues
 		next.finish(p)
 	}
@@ -56,13 +59,15 @@ func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Progress) {
 		return next, Complete
 	}
 	next.Root.Walk(next.publish)
-	next.config, next.Options, next.Rules = t.config, t.Options, t.Rules
+	next.config = t.config
+	next.Options = t.Options
+	next.Rules = t.Rules
 	fresh.Root.Walk(func(q *Queue) { next.cannotUndo = next.cannotUndo || t.byPath[q.Path] == nil && !q.Stopped })
 	return next, progress
 }
 
-// Undo is how YARN backs out of a refresh: by refreshing to the configuration before it.
-// That cannot remove a running queue which the first has added.
+// Undo backs out of a failed refresh as YARN does, by refreshing to the configuration before
+// it. That fails if the first refresh has added a running queue, which cannot be removed.
 func (t *Tree) Undo(load Load) (*Tree, Progress) {
 	next, progress := t, NoQueue
 	if !t.cannotUndo {
@@ -76,7 +81,8 @@ func (t *Tree) Undo(load Load) (*Tree, Progress) {
 // fault they stay as they were, and nothing is undone.
 func (t *Tree) FinishReload(p *props.Set) {
 	options := t.Options
-	if options.readLast(p, ""); !p.Findings.Failed() {
+	options.readLast(p, "")
+	if !p.Findings.Failed() {
 		t.Options = options
 	}
 }
@@ -104,7 +110,8 @@ func (t *Tree) readMaxAllocations(p *props.Set) {
 	settings := yarn.ReadSettings(p, custom)
 	checkMinimums(p)
 	for i, kind := range settings.Types {
-		if known := t.Settings.Types.Index(kind.Name); known >= 0 {
+		known := t.Settings.Types.Index(kind.Name)
+		if known >= 0 {
 			t.Settings.MaxAllocation[known] = settings.MaxAllocation[i]
 		} else {
 			p.Findings.Errorf(p.Source(yarn.TypesKey), "resource-type", "a refresh cannot add the resource %s; that takes a restart", kind.Name)
@@ -112,7 +119,8 @@ func (t *Tree) readMaxAllocations(p *props.Set) {
 	}
 }
 
-// checkSuccessor checks what becomes of a queue in force. Its successor is nil if the new configuration has none.
+// checkSuccessor is CapacitySchedulerConfigValidator.validateQueueHierarchy, for one queue
+// in force. Its successor is nil if the new configuration has none.
 func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 	in := pathScope(p, q.Path)
 	// A stopped queue that still has apps is only draining.
@@ -123,7 +131,8 @@ func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 	case q.origin == managed || q.origin == reserved:
 	case successor == nil:
 		// Unlike everywhere else, the state must be in capitals here.
-		if state, _ := in.Lookup(in.key("state")); !isStopped && state != "STOPPED" && q.origin == listed {
+		state, _ := in.Lookup(in.key("state"))
+		if !isStopped && state != "STOPPED" && q.origin == listed {
 			in.Findings.Errorf(pathScope(p, q.Parent.Path).at("queues"), "queue-removed", "%s cannot be removed until it is stopped and empty; set its state to STOPPED first", q.Path)
 		}
 	case !q.Leaf && (q.template == nil) != (successor.template == nil):
@@ -137,8 +146,8 @@ func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 	}
 }
 
-// reinitialize sets up a queue in force again, and gives it the children of fresh, which
-// is the same queue as newly read. An auto-created queue is its own fresh one.
+// reinitialize is AbstractParentQueue.reinitialize and AbstractLeafQueue.reinitialize. fresh is the
+// same queue as newly read, and gives q its children. For an auto-created queue, fresh is q itself.
 func (t *Tree) reinitialize(p *props.Set, q, fresh *Queue, load Load) {
 	if p.Findings.Failed() {
 		return
@@ -162,14 +171,16 @@ func (t *Tree) reinitialize(p *props.Set, q, fresh *Queue, load Load) {
 		return
 	}
 	if q.Leaf {
-		if t.checkMaxAllocationKept(p, q, fresh); !p.Findings.Failed() {
+		t.checkMaxAllocationKept(p, q, fresh)
+		if !p.Findings.Failed() {
 			t.setUp(p, q)
 		}
 		return
 	}
 	t.setUp(p, q)
 	children, duplicates := q.Children, q.duplicates
-	if t.reinitializeChildren(p, q, fresh, load); !p.Findings.Failed() {
+	t.reinitializeChildren(p, q, fresh, load)
+	if !p.Findings.Failed() {
 		t.checkChildCapacities(p, q)
 	}
 	if p.Findings.Failed() {
@@ -224,7 +235,8 @@ func (t *Tree) reinitializeChildren(p *props.Set, q, fresh *Queue, load Load) {
 	}
 	q.Children, q.duplicates = nil, nil
 	for path := range order.All() {
-		if child := successors[path]; child != nil {
+		child := successors[path]
+		if child != nil {
 			child.Parent, q.Children = q, append(q.Children, child)
 		}
 	}
@@ -239,10 +251,12 @@ func (q *Queue) keepDetached(fresh *Queue) {
 	}
 }
 
-// reinitializeManagedParent starts a managed parent's bookkeeping afresh, so only the leaves with apps get capacity back.
+// reinitializeManagedParent is ManagedParentQueue.reinitialize. It forgets which leaves had
+// capacity, so only those with apps get it back.
 func (t *Tree) reinitializeManagedParent(p *props.Set, q *Queue, load Load) {
 	in := pathScope(p, q.Path)
-	if child := listedChild(q); child != nil {
+	child := listedChild(q)
+	if child != nil {
 		p.Findings.Errorf(in.at("queues"), "queue-converted", "%s both creates its leaves and lists %s; YARN starts with that, but fails at any refresh", q.Path, child.name)
 		return
 	}
@@ -251,7 +265,8 @@ func (t *Tree) reinitializeManagedParent(p *props.Set, q *Queue, load Load) {
 		held += leaf.on("").capacity
 	}
 	// YARN compares the leaves' part of the parent with the parent's part of its own parent.
-	if own := q.on("").capacity; own < held && in.Bool(in.key(strictSwitch), false) {
+	own := q.on("").capacity
+	if own < held && in.Bool(in.key(strictSwitch), false) {
 		p.Findings.Errorf(in.at(strictSwitch), "capacity-sum",
 			"the leaves of %s have capacities that sum to %s, which is more than its own %s, and its fail-on-exceeding-parent-capacity is true", q.Path, percent(held), percent(own))
 		return

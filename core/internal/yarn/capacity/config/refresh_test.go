@@ -12,7 +12,8 @@ import (
 
 func refresh(tree *Tree, change string, load occupied) (*Tree, []report.Finding) {
 	p := tree.config.props.Overlay(properties("change.xml", change), &finding.List{})
-	if next, progress := tree.Reload(p, load); progress == Complete {
+	next, progress := tree.Reload(p, load)
+	if progress == Complete {
 		return next, nil
 	}
 	return nil, p.Findings.All()
@@ -45,7 +46,8 @@ func TestRefusedRefreshChangesNothing(t *testing.T) {
 func TestRefreshPutsSiblingsInHashOrder(t *testing.T) {
 	tree := sized(t, "root.queues=c,b,a; root.a.capacity=1w; root.b.capacity=1w; root.c.capacity=2w")
 	next, _ := refresh(tree, "root.a.capacity=5w", nil)
-	if got := childNames(next.Root); !slices.Equal(got, []string{"a", "b", "c"}) || guarantee(next, "a") != 64_000 {
+	got := childNames(next.Root)
+	if !slices.Equal(got, []string{"a", "b", "c"}) || guarantee(next, "a") != 64_000 {
 		t.Errorf("order %v, and a has %d MB", got, guarantee(next, "a"))
 	}
 }
@@ -73,7 +75,8 @@ func TestRefreshKeepsAutoCreatedQueues(t *testing.T) {
 	tree = sized(t, managedA)
 	create(t, tree, "root.a.x", 0)
 	create(t, tree, "root.a.y", 0)
-	if next, _ = refresh(tree, "root.a.leaf-queue-template.capacity=25", occupied{"root.a.y": 1}); guarantee(next, "x") != 0 || guarantee(next, "y") != 12_800 {
+	next, _ = refresh(tree, "root.a.leaf-queue-template.capacity=25", occupied{"root.a.y": 1})
+	if guarantee(next, "x") != 0 || guarantee(next, "y") != 12_800 {
 		t.Errorf("x has %d MB and y %d", guarantee(next, "x"), guarantee(next, "y"))
 	}
 }

@@ -59,7 +59,8 @@ func TestRefusalsAtStart(t *testing.T) {
 			t.Errorf("%s: got %v, want one refusal", c.config, got)
 			continue
 		}
-		if f, last := got[0], len(properties("", c.config)); f.Code != c.code || f.Line != last || !strings.Contains(f.Message, c.says) {
+		f, last := got[0], len(properties("", c.config))
+		if f.Code != c.code || f.Line != last || !strings.Contains(f.Message, c.says) {
 			t.Errorf("%s:\ngot  %s %v\nwant %s on line %d, with %q", c.config, f.Code, f, c.code, last, c.says)
 		}
 	}
@@ -70,7 +71,8 @@ func TestRepeatedNamesCannotBlowUp(t *testing.T) {
 	for range 40 {
 		config, path = config+path+".queues=a,a; "+path+".a.capacity=1w; ", path+".a"
 	}
-	if _, p := start(config); !strings.Contains(strings.Join(codes(p.Findings.All()), " "), "limit") {
+	_, p := start(config)
+	if !strings.Contains(strings.Join(codes(p.Findings.All()), " "), "limit") {
 		t.Errorf("2^40 queues gave %v", codes(p.Findings.All()))
 	}
 }

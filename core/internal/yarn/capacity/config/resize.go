@@ -42,12 +42,14 @@ func (t *Tree) resize(q *Queue) (top *Queue) {
 	return q
 }
 
-// resizeLegacy is legacy queue mode, in which a queue's figures follow from its own fractions or amounts.
+// resizeLegacy is AbstractParentQueue.updateClusterResourceLegacyMode. In legacy queue mode
+// a queue's resources follow from its own fractions or amounts.
 func (t *Tree) resizeLegacy(q *Queue) {
 	t.updateAbsoluteCapacities(q)
 	for _, s := range q.capacities {
 		if s.configured && q.Parent != nil && !q.absolute {
-			s.effectiveMin, s.effectiveMax = yarn.Scale(t.total(s), float64(s.absolute)), yarn.Scale(t.total(s), float64(s.absoluteMax))
+			s.effectiveMin = yarn.Scale(t.total(s), float64(s.absolute))
+			s.effectiveMax = yarn.Scale(t.total(s), float64(s.absoluteMax))
 			// A maximum has no upper bound, and YARN counts vcores in 32 bits.
 			s.effectiveMax[resource.VCores] = min(s.effectiveMax[resource.VCores], math.MaxInt32)
 		} else if s.configured && q.Parent != nil {
@@ -89,8 +91,8 @@ func (t *Tree) normalizeWeights(q *Queue) {
 	}
 }
 
-// noteOversubscription scales the children's amounts if they come to more than the
-// parent has. Every resource is then scaled, so one that is not short grows.
+// noteOversubscription is AbstractParentQueue.recalculateEffectiveMinRatio. If the children's amounts come to
+// more than the parent has, they are scaled. Every resource is then scaled, so one that is not short grows.
 func (t *Tree) noteOversubscription(q *Queue, s *labelCapacity) {
 	sum := configuredMinSum(q, s.label)
 	s.oversubscribed = resource.Vector{}
@@ -100,6 +102,7 @@ func (t *Tree) noteOversubscription(q *Queue, s *labelCapacity) {
 	}
 }
 
+// resizeAbsolute is AbstractCSQueue.updateEffectiveResources, for a queue whose capacity is in absolute amounts.
 func (t *Tree) resizeAbsolute(q *Queue, s *labelCapacity) {
 	above, calc := q.Parent.on(s.label), t.Options.Calculator
 	s.effectiveMin = s.configuredMin
@@ -109,17 +112,20 @@ func (t *Tree) resizeAbsolute(q *Queue, s *labelCapacity) {
 			s.effectiveMin[i] = java.Long(float64(float32(float32(s.effectiveMin[i]) * ratio)))
 		}
 	}
-	if s.effectiveMax = above.configuredMax; s.effectiveMax.IsZero() {
+	s.effectiveMax = above.configuredMax
+	if s.effectiveMax.IsZero() {
 		s.effectiveMax = above.effectiveMax
 	}
 	if !s.configuredMax.IsZero() {
 		s.effectiveMax = *calc.Lesser(t.total(s), &s.configuredMax, &s.effectiveMax)
 	}
 	t.deriveFractions(s, above, &t.cluster)
-	s.absolute, s.absoluteMax = float32(s.capacity*above.absolute), float32(s.maximum*above.absoluteMax)
+	s.absolute = float32(s.capacity * above.absolute)
+	s.absoluteMax = float32(s.maximum * above.absoluteMax)
 }
 
-// deriveFractions works back from resources. Under the dominant calculator 0 ÷ 0 stays NaN.
+// deriveFractions is AbstractCSQueue.deriveCapacityFromAbsoluteConfigurations. Under the
+// dominant calculator 0 ÷ 0 stays NaN.
 func (t *Tree) deriveFractions(s, above *labelCapacity, total *resource.Vector) {
 	finite := func(f float32) float32 {
 		if math.IsInf(float64(f), 0) {

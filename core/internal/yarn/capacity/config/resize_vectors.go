@@ -7,12 +7,11 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// resizeByVectors shares out a parent's resources outside legacy queue mode, and then its
-// children's. Each resource goes first to amounts, then to percentages of what
-// those leave, then to weights.
+// resizeByVectors is ResourceCalculationDriver.calculateResources, which divides a parent outside legacy queue
+// mode. Each resource goes first to absolute amounts, then to percentages of the rest, and then to weights.
 //
-// The arithmetic keeps YARN's detours through fractions of the partition, since
-// they decide which way a result rounds. An empty partition makes them NaN, and so zero.
+// As in YARN, the arithmetic goes through fractions of the partition, because they decide
+// which way a result rounds. An empty partition makes them NaN, which rounds to zero.
 func (t *Tree) resizeByVectors(q *Queue) {
 	for _, s := range q.capacities {
 		if !s.configured {
@@ -28,24 +27,27 @@ func (t *Tree) resizeByVectors(q *Queue) {
 	}
 	for _, child := range q.allChildren() {
 		for _, s := range child.capacities {
-			// A scheduler that started in legacy mode works back only from amounts.
+			// A scheduler that started in legacy mode derives fractions only from absolute amounts.
 			if s.configured && (!t.Options.startedLegacy || s.minVector.has(byAmount)) {
 				t.deriveFractions(s, q.on(s.label), t.total(s))
 			}
 		}
-		if t.updateAbsoluteCapacities(child); len(child.Children) > 0 {
+		t.updateAbsoluteCapacities(child)
+		if len(child.Children) > 0 {
 			t.resizeByVectors(child)
 		}
 	}
 }
 
-// amountScales shrinks the children's amounts of each resource to what the parent has.
+// amountScales is AbsoluteResourceCapacityCalculator.setNormalizedResourceRatio. It gives
+// the factors that shrink the children's amounts to what the parent has.
 func (t *Tree) amountScales(q *Queue, s *labelCapacity) (scales [resource.MaxTypes]float64) {
 	scaled := false
 	for i, kind := range t.Settings.Types {
 		var sum int64
 		for _, child := range q.allChildren() {
-			if below := child.on(s.label); below.configured && below.minVector.types[i] == byAmount {
+			below := child.on(s.label)
+			if below.configured && below.minVector.types[i] == byAmount {
 				sum = java.Long(float64(sum) + float64(below.minVector.values[i]))
 			}
 		}
@@ -55,7 +57,8 @@ func (t *Tree) amountScales(q *Queue, s *labelCapacity) (scales [resource.MaxTyp
 			wanted, _ = resource.Convert(sum, "", kind.Unit)
 		}
 		if wanted != 0 && q.template == nil && !s.minVector.isEmpty() {
-			scales[i], scaled = float64(float32(min(sum, s.effectiveMin[i]))/float32(wanted)), true
+			scales[i] = float64(float32(min(sum, s.effectiveMin[i])) / float32(wanted))
+			scaled = true
 		}
 	}
 	if !scaled {
@@ -66,7 +69,7 @@ func (t *Tree) amountScales(q *Queue, s *labelCapacity) (scales [resource.MaxTyp
 	return scales
 }
 
-// resourceSplit is one resource of a parent's share, as it is handed out.
+// resourceSplit is one resource of a parent on one label, while it is divided among the children.
 type resourceSplit struct {
 	q        *Queue
 	of       *labelCapacity
@@ -76,13 +79,17 @@ type resourceSplit struct {
 	scale       float64
 }
 
+// calculate serves the children of one capacity type, as AbsoluteResourceCapacityCalculator,
+// PercentageQueueCapacityCalculator and WeightQueueCapacityCalculator do.
 func (p *resourceSplit) calculate(by capacityType) {
 	i, pool := p.resource, p.left
 	var children []*labelCapacity
 	var weights float64
 	for _, child := range p.q.allChildren() {
-		if s := child.on(p.of.label); s.configured && s.minVector.types[i] == by {
-			children, weights = append(children, s), weights+float64(s.minVector.values[i])
+		s := child.on(p.of.label)
+		if s.configured && s.minVector.types[i] == by {
+			children = append(children, s)
+			weights = weights + float64(s.minVector.values[i])
 		}
 	}
 	parent := float64(p.of.effectiveMin[i])
@@ -90,7 +97,8 @@ func (p *resourceSplit) calculate(by capacityType) {
 	poolOfTotal := float64(parent / p.total * poolOfParent)
 	for _, s := range children {
 		var amount float64
-		switch value := float64(s.minVector.values[i]); {
+		value := float64(s.minVector.values[i])
+		switch {
 		case by == byAmount:
 			amount = math.Floor(float64(p.scale*poolOfParent) * value)
 		case by == byPercent:
@@ -107,13 +115,17 @@ func (p *resourceSplit) calculate(by capacityType) {
 // round is Java's, in which NaN is zero.
 func round(f float64) float64 { return float64(java.Long(math.Floor(f + 0.5))) }
 
+// setEffective is ResourceCalculationDriver.validateCalculatedResources. It holds a child's
+// amount to its maximum and to what is left.
 func (p *resourceSplit) setEffective(s *labelCapacity, amount float64) {
 	i := p.resource
-	ceiling, maximum := float64(p.of.effectiveMax[i]), float64(s.maxVector.values[i])
+	ceiling := float64(p.of.effectiveMax[i])
+	maximum := float64(s.maxVector.values[i])
 	if s.maxVector.types[i] == byPercent {
 		maximum = float64(p.total * (float64(ceiling/p.total*maximum) / 100))
 	}
-	if maximum = math.Floor(maximum); maximum != 0 {
+	maximum = math.Floor(maximum)
+	if maximum != 0 {
 		ceiling = min(ceiling, maximum)
 	}
 	if i != resource.Memory && s.effectiveMin[resource.Memory] == 0 {
@@ -123,8 +135,9 @@ func (p *resourceSplit) setEffective(s *labelCapacity, amount float64) {
 		amount = ceiling
 	}
 	if amount > p.left {
-		// A managed leaf gets all of its template's claim, or nothing.
-		if amount = p.left; p.q.template != nil {
+		// A managed leaf gets all of its template's capacity, or nothing.
+		amount = p.left
+		if p.q.template != nil {
 			amount = 0
 		}
 	}

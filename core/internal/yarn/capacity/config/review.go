@@ -14,7 +14,8 @@ func (t *Tree) Review(p *props.Set) {
 	t.warnOfUnmodelled(p)
 	t.warnOfOpenACLs(p)
 	t.Root.Walk(func(q *Queue) {
-		switch in := pathScope(p, q.Path); {
+		in := pathScope(p, q.Path)
+		switch {
 		case q.AutoCreated():
 		case q.Leaf:
 			t.reviewLeaf(in, q)
@@ -37,7 +38,8 @@ func (t *Tree) warnOfUnmodelled(p *props.Set) {
 			yarn.NotModelled(p, setting.key, "%s", setting.instead)
 		}
 	}
-	if key := "yarn.scheduler.configuration.store.class"; p.String(key, "file") != "file" {
+	key := "yarn.scheduler.configuration.store.class"
+	if p.String(key, "file") != "file" {
 		yarn.NotModelled(p, key, "the queues are those of the files given, not of that store")
 	}
 	if key := "yarn.node-labels.enabled"; !p.Bool(key, true) && len(t.labels) > 1 {
@@ -49,7 +51,8 @@ func (t *Tree) warnOfUnmodelled(p *props.Set) {
 func (t *Tree) warnOfOpenACLs(p *props.Set) {
 	unknown, key := &workload.User{}, ""
 	t.Root.Walk(func(q *Queue) {
-		if own := prefix + q.Path + "." + submitACL; key == "" && p.Has(own) && !q.access.submit.Allows(unknown) {
+		own := prefix + q.Path + "." + submitACL
+		if key == "" && p.Has(own) && !q.access.submit.Allows(unknown) {
 			key = own
 		}
 	})
@@ -90,13 +93,15 @@ func (t *Tree) reviewMaximums(in scope, q *Queue) {
 }
 
 func (t *Tree) reviewParent(in scope, q *Queue) {
-	if key := in.key(amPercent); in.Has(key) {
+	key := in.key(amPercent)
+	if in.Has(key) {
 		in.Findings.Warnf(in.Source(key), "ignored-setting", "%s has no effect: %s", key, notInherited(q))
 	}
 	if q.template == nil && !q.createsFlexibly {
 		return
 	}
-	trial, at := &Queue{Path: q.Path + ".NAME", Parent: q, Leaf: true, origin: flexible}, in.at(flexibleSwitch)
+	trial := &Queue{Path: q.Path + ".NAME", Parent: q, Leaf: true, origin: flexible}
+	at := in.at(flexibleSwitch)
 	if q.template != nil {
 		trial.origin, at = managed, in.at(managedSwitch)
 	}

@@ -51,7 +51,8 @@ func newConfig(p *props.Set) *config {
 		}
 	}
 	slices.Sort(c.allLabels)
-	if c.allLabels = slices.Compact(c.allLabels); len(c.allLabels) > maxLabels {
+	c.allLabels = slices.Compact(c.allLabels)
+	if len(c.allLabels) > maxLabels {
 		p.Findings.Errorf(scenario.Source{}, "limit", "the queues name %d labels; the limit is %d", len(c.allLabels), maxLabels)
 		c.labels, c.allLabels = nil, nil
 	}
@@ -73,7 +74,7 @@ type scope struct {
 	*props.Set
 	// own starts the names of the queue's own properties.
 	own string
-	// sources are the starts of names to try, in order. Templates are among them.
+	// sources are the prefixes of property names to try, in order. Templates are among them.
 	sources []string
 }
 
@@ -82,7 +83,8 @@ func pathScope(p *props.Set, path string) scope {
 	return scope{p, own, []string{own}}
 }
 
-// scopeOf lays a legacy template over a queue's own properties, and a flexible one under them.
+// scopeOf gives a queue's scope. A legacy template overrides the queue's own properties, and
+// those override a flexible template.
 func (t *Tree) scopeOf(p *props.Set, q *Queue) scope {
 	in := pathScope(p, q.Path)
 	switch q.origin {
@@ -95,8 +97,8 @@ func (t *Tree) scopeOf(p *props.Set, q *Queue) scope {
 	return in
 }
 
-// templatesUnder lists the flexible templates for a child of parent, the one that
-// wins first. A * may stand for the last parts of the parent's path, but not for root.
+// templatesUnder lists the flexible templates for a child of parent, the one that wins first. A * may stand for
+// the last parts of the parent's path, but not for root. YARN's class for them is AutoCreatedQueueTemplate.
 func templatesUnder(p *props.Set, parent string, leaf bool) (sources []string) {
 	kind := "parent-template."
 	if leaf {
@@ -121,7 +123,8 @@ func maxDepthUnder(p *props.Set, path string) int {
 // key names the property that gives a setting or, if none does, the one that would.
 func (in scope) key(setting string) string {
 	for _, source := range in.sources {
-		if name := source + setting; in.Has(name) {
+		name := source + setting
+		if in.Has(name) {
 			return name
 		}
 	}
@@ -141,7 +144,8 @@ func labelSetting(label, setting string) string {
 // at is where the first of the settings that is given was written.
 func (in scope) at(settings ...string) scenario.Source {
 	for _, setting := range settings {
-		if key := in.key(setting); in.Has(key) {
+		key := in.key(setting)
+		if in.Has(key) {
 			return in.Source(key)
 		}
 	}

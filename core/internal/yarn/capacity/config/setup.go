@@ -9,8 +9,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
-// setUp reads a queue's settings, after its parent's. A queue that is being
-// refreshed keeps what the new configuration does not overwrite.
+// setUp is AbstractCSQueue.setupQueueConfigs. It reads a queue's settings, after its parent's.
+// A queue that is being refreshed keeps what the new configuration does not overwrite.
 func (t *Tree) setUp(p *props.Set, q *Queue) {
 	in := t.scopeOf(p, q)
 	isNew := q.Quotas == nil
@@ -36,14 +36,16 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 	if !in.Has(sorter) {
 		sorter = sorterKey
 	}
-	if name := in.String(sorter, ""); name != "" {
+	name := in.String(sorter, "")
+	if name != "" {
 		checkNodeSorter(p, sorter, name)
 	}
 	if q.Leaf {
 		readAppOrder(in, q)
 		readUserLimit(in, q)
 		// This holds until the leaf is sized, which a refused refresh may not get to.
-		if q.MaxApps = q.configuredMaxApps; q.MaxApps < 0 {
+		q.MaxApps = q.configuredMaxApps
+		if q.MaxApps < 0 {
 			q.MaxApps = max(t.Options.leafMaxApps, 0)
 		}
 	} else {
@@ -56,13 +58,14 @@ func (t *Tree) setUp(p *props.Set, q *Queue) {
 	}
 }
 
-// readState inherits a state only when the queue is new. After that an unset
-// state changes nothing, so a stopped queue runs again only when it is told to.
+// readState is QueueStateHelper.setQueueState. A queue inherits its state only when it is new. After
+// that an unset state changes nothing, so a stopped queue runs again only when it is set to RUNNING.
 func readState(in scope, q *Queue, isNew bool) {
 	key := in.key("state")
 	state, isSet := in.Lookup(key)
 	parentStopped := q.Parent != nil && q.Parent.Stopped
-	switch state = strings.ToUpper(state); {
+	state = strings.ToUpper(state)
+	switch {
 	case !isSet:
 		q.Stopped = q.Stopped || isNew && parentStopped
 	case state == "STOPPED":
@@ -76,6 +79,7 @@ func readState(in scope, q *Queue, isNew bool) {
 	}
 }
 
+// readPreemption is CSQueuePreemptionSettings.
 func readPreemption(in scope, q *Queue) {
 	var above Queue
 	if q.Parent != nil {
@@ -88,7 +92,7 @@ func readPreemption(in scope, q *Queue) {
 	q.NoIntraPreemption = q.NoPreemption || q.intraDisabled
 }
 
-// readUserWeights looks at no template, as YARN takes these from the files alone.
+// readUserWeights is UserWeights.createByConfig. YARN takes no user weight from a template.
 func (t *Tree) readUserWeights(in scope, q *Queue) {
 	q.UserWeights = nil
 	if q.Parent != nil {
@@ -102,7 +106,8 @@ func (t *Tree) readUserWeights(in scope, q *Queue) {
 	weights := map[string]float32{}
 	maps.Copy(weights, q.UserWeights)
 	for _, key := range keys {
-		if user, ok := strings.CutSuffix(key[len(start):], ".weight"); ok && user != "" {
+		user, ok := strings.CutSuffix(key[len(start):], ".weight")
+		if ok && user != "" {
 			weights[user] = in.Float32(key, 1)
 		}
 	}
@@ -115,7 +120,8 @@ func readUserLimit(in scope, q *Queue) {
 	q.UserLimitFactor = in.orPreset(q, userLimitFactor, in.Float32(prefix+userLimitFactor, 1), -1)
 	most := 100 / min(100, q.UserLimitPercent)
 	for _, user := range slices.Sorted(maps.Keys(q.UserWeights)) {
-		if weight := q.UserWeights[user]; weight < 0 || weight > most {
+		weight := q.UserWeights[user]
+		if weight < 0 || weight > most {
 			var keys []string
 			for from := q; from != nil; from = from.Parent {
 				keys = append(keys, prefix+from.Path+".user-settings."+user+".weight")
@@ -126,8 +132,8 @@ func readUserLimit(in scope, q *Queue) {
 	}
 }
 
-// orPreset reads a setting for which a flexible leaf has a preset. Only a template
-// overrides that, and not even a template if the leaf has a value of its own.
+// orPreset reads a setting for which YARN gives a flexible leaf a preset value. Only a template overrides
+// the preset. If the leaf sets the property itself, both that value and the template's are ignored.
 func (in scope) orPreset(q *Queue, setting string, fallback, preset float32) float32 {
 	if q.origin != flexible || !q.Leaf {
 		return in.Float32(in.key(setting), fallback)
@@ -142,13 +148,15 @@ func readAppOrder(in scope, q *Queue) {
 	const class = classes + "scheduler.policy."
 	key := in.key("ordering-policy")
 	q.FairOrder, q.SizeBasedWeight = false, false
-	switch policy := in.String(key, "fifo"); policy {
+	policy := in.String(key, "fifo")
+	switch policy {
 	case "fifo", "fifo-for-pending-apps", class + "FifoOrderingPolicy", class + "FifoOrderingPolicyForPendingApps":
 	case "fair", class + "FairOrderingPolicy":
 		sizeBased, _ := in.Lookup(in.key("ordering-policy.fair.enable-size-based-weight"))
 		q.FairOrder, q.SizeBasedWeight = true, strings.EqualFold(sizeBased, "true")
 	case "fifo-with-partitions", class + "FifoOrderingPolicyWithExclusivePartitions":
-		if enforced := in.key("ordering-policy.exclusive-enforced-partitions"); in.String(enforced, "") != "" {
+		enforced := in.key("ordering-policy.exclusive-enforced-partitions")
+		if in.String(enforced, "") != "" {
 			yarn.NotModelled(in.Set, enforced, "all apps of %s stand in one fifo order", q.Path)
 		}
 	default:
@@ -163,7 +171,8 @@ func readQueueOrder(in scope, q *Queue) {
 		return
 	}
 	policy := in.String(key, "")
-	if q.ByPriority = policy == "priority-utilization"; !q.ByPriority && policy != "utilization" {
+	q.ByPriority = policy == "priority-utilization"
+	if !q.ByPriority && policy != "utilization" {
 		in.Findings.Errorf(in.Source(key), "ordering-policy", "%s is a parent, so its ordering-policy must be utilization or priority-utilization, not %q", q.Path, policy)
 	}
 }

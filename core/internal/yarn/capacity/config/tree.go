@@ -73,7 +73,7 @@ func New(p *props.Set, settings yarn.Settings, labels []string) *Tree {
 	return t
 }
 
-// finish does what follows once the queues stand, at the start or at a refresh.
+// finish applies the ACLs, the quotas and the mappings once the queues are built, at the start or at a refresh.
 func (t *Tree) finish(p *props.Set) {
 	t.enforceACLs()
 	t.resize(t.Root)
@@ -81,13 +81,13 @@ func (t *Tree) finish(p *props.Set) {
 	checkWorkflows(p)
 }
 
-// parser builds the queues that a configuration lists.
+// parser builds the queues that a configuration lists, as CapacitySchedulerQueueManager.parseQueue does.
 type parser struct {
 	*Tree
 	p *props.Set
 	// before holds the queues in force, during a refresh.
 	before map[string]*Queue
-	// parentOf has the parent of each path so far, and count its copies as well.
+	// parentOf has the parent of each path so far. count is the number of queues so far, with duplicates.
 	parentOf map[string]string
 	count    int
 }
@@ -117,7 +117,8 @@ func (b *parser) queue(q *Queue, depth int) *Queue {
 		b.readTemplate(b.p, q)
 		b.checkTemplateLabels(b.p, q)
 	}
-	if b.count += len(names); b.count > maxQueues || depth >= maxDepth && len(names) > 0 {
+	b.count += len(names)
+	if b.count > maxQueues || depth >= maxDepth && len(names) > 0 {
 		in.Findings.Errorf(in.at("queues"), "limit", "the configuration has more than %d queues or %d levels, which is the limit", maxQueues, maxDepth)
 		return q
 	}
@@ -139,7 +140,8 @@ func (b *parser) queue(q *Queue, depth int) *Queue {
 // handleDuplicate deals with an earlier queue of the child's path.
 func (b *parser) handleDuplicate(in scope, child *Queue) {
 	q := child.Parent
-	if parent, taken := b.parentOf[child.Path]; !taken {
+	parent, taken := b.parentOf[child.Path]
+	if !taken {
 		b.parentOf[child.Path] = q.Path
 	} else if parent != q.Path {
 		in.Findings.Errorf(in.at("queues"), "duplicate-queue", "both %s and %s list a queue whose path is %s; take the dot out of its name", parent, q.Path, child.Path)
@@ -150,7 +152,7 @@ func (b *parser) handleDuplicate(in scope, child *Queue) {
 	}
 }
 
-// index follows any change to the tree's shape.
+// index rebuilds the tables of paths and short names after a change to the tree's shape.
 func (t *Tree) index() {
 	t.byPath, t.byName = map[string]*Queue{}, map[string][]*Queue{}
 	t.walkKnown(t.register)
@@ -167,30 +169,34 @@ func (t *Tree) walkKnown(visit func(*Queue)) {
 }
 
 func (t *Tree) register(q *Queue) {
-	if t.byPath[q.Path] = q; q.name != "root" {
+	t.byPath[q.Path] = q
+	if q.name != "root" {
 		t.byName[q.name] = append(t.byName[q.name], q)
 	}
 }
 
 // Find looks up a queue by its path, or by a short name that is not ambiguous.
 func (t *Tree) Find(name string) *Queue {
-	if q := t.byPath[name]; q != nil {
+	q := t.byPath[name]
+	if q != nil {
 		return q
 	}
-	if named := t.byName[name]; len(named) == 1 {
+	named := t.byName[name]
+	if len(named) == 1 {
 		return named[0]
 	}
 	return nil
 }
 
-// IsAmbiguous reports whether another queue has the same short name.
+// IsAmbiguous is CSQueueStore.isAmbiguous. It reports whether another queue has the same short name.
 func (t *Tree) IsAmbiguous(q *Queue) bool {
 	return len(t.byName[q.Path[strings.LastIndexByte(q.Path, '.')+1:]]) > 1
 }
 
 // Describe implements placement.Queues.
 func (t *Tree) Describe(name string) placement.Queue {
-	if q := t.Find(name); q != nil {
+	q := t.Find(name)
+	if q != nil {
 		return placement.Queue{Path: q.Path, Leaf: q.Leaf, Manages: q.template != nil, Flexible: q.createsFlexibly}
 	}
 	var described placement.Queue

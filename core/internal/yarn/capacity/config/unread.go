@@ -64,12 +64,13 @@ func cutTemplate(setting string) (template, rest string) {
 	return "", setting
 }
 
-// spellings lists the settings of a queue that one could be meant for, with the
-// same template, label or user as it has.
+// spellings lists the known settings that a setting could be a misspelling of. They have the
+// same template, label or user.
 func (v *knownSettings) spellings(setting string) []string {
 	template, rest := cutTemplate(setting)
 	names := slices.Concat(v.leaf, v.parent, v.either, v.ofPlans)
-	if parts := strings.Split(rest, "."); len(parts) > 2 {
+	parts := strings.Split(rest, ".")
+	if len(parts) > 2 {
 		named := strings.Join(parts[1:len(parts)-1], ".")
 		names = append(names, "user-settings."+named+".weight")
 		for _, each := range []string{capacitySetting, maximumSetting, amPercent} {
@@ -92,9 +93,11 @@ func (t *Tree) warnOfUnread(p *props.Set) {
 	const most = 200
 	v, warned := newKnownSettings(), 0
 	for _, key := range p.Unread() {
-		if name, ours := strings.CutPrefix(key, prefix); ours && warned < most && !isAmbariDefault(p, name) {
+		name, ours := strings.CutPrefix(key, prefix)
+		if ours && warned < most && !isAmbariDefault(p, name) {
 			// After a refusal, a known setting may be unread only because the reading stopped.
-			if code, why := t.whyUnread(v, name); code != "" && (code != "ignored-setting" || !p.Findings.Failed()) {
+			code, why := t.whyUnread(v, name)
+			if code != "" && (code != "ignored-setting" || !p.Findings.Failed()) {
 				p.Findings.Warnf(p.Source(key), code, "%s has no effect: %s", key, why)
 				warned++
 			}
@@ -111,7 +114,8 @@ func (t *Tree) whyUnread(v *knownSettings, name string) (code, why string) {
 		return "unknown-setting", t.whyUnknown(v, name)
 	}
 	if v.knows(setting) {
-		if why := whyIgnored(v, q, setting); why != "" {
+		why := whyIgnored(v, q, setting)
+		if why != "" {
 			return "ignored-setting", why
 		}
 		return "", ""
@@ -126,7 +130,8 @@ func (t *Tree) whyUnread(v *knownSettings, name string) (code, why string) {
 			return "", ""
 		}
 		// A misspelt template or label looks like a queue, so this comes first.
-		if nearest := finding.Nearest(setting, v.spellings(setting)); strings.Contains(nearest, ".") {
+		nearest := finding.Nearest(setting, v.spellings(setting))
+		if strings.Contains(nearest, ".") {
 			break
 		}
 		return "unknown-queue", parts[0] + " is not listed in " + prefix + q.Path + ".queues" + didYouMean("", parts[0], childNames(q))
@@ -140,7 +145,8 @@ func (t *Tree) owner(name string) (q *Queue, setting string) {
 		if name[i] != '.' {
 			continue
 		}
-		if depth++; t.byPath[name[:i]] != nil {
+		depth++
+		if t.byPath[name[:i]] != nil {
 			q, setting = t.byPath[name[:i]], name[i+1:]
 		}
 	}
@@ -149,7 +155,8 @@ func (t *Tree) owner(name string) (q *Queue, setting string) {
 
 func (t *Tree) whyUnknown(v *knownSettings, name string) string {
 	first, rest, _ := strings.Cut(name, ".")
-	if q := t.Find(first); q != nil {
+	q := t.Find(first)
+	if q != nil {
 		return "a queue's settings take its whole path, as in " + prefix + q.Path + "." + rest
 	}
 	if v.knows(name) {
@@ -159,7 +166,8 @@ func (t *Tree) whyUnknown(v *knownSettings, name string) string {
 }
 
 func whyIgnored(v *knownSettings, q *Queue, setting string) string {
-	switch template, rest := cutTemplate(setting); {
+	template, rest := cutTemplate(setting)
+	switch {
 	case slices.Contains(v.ofPlans, rest):
 		return ""
 	case template == leafTemplate+"." && q.template == nil:
@@ -190,7 +198,8 @@ func childNames(q *Queue) (names []string) {
 }
 
 func didYouMean(start, word string, candidates []string) string {
-	if nearest := finding.Nearest(word, candidates); nearest != "" && len(word) > 2 {
+	nearest := finding.Nearest(word, candidates)
+	if nearest != "" && len(word) > 2 {
 		return "; did you mean " + start + nearest + "?"
 	}
 	return ""

@@ -9,7 +9,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// capacityType is how a capacity vector claims one resource. Claims are served in this order.
+// capacityType is how a capacity vector gives one resource, like
+// QueueCapacityVector.ResourceUnitCapacityType. The types are served in this order.
 type capacityType uint8
 
 const (
@@ -19,8 +20,8 @@ const (
 	byWeight
 )
 
-// capacityVector claims each resource in its own way, as in [memory=50%,vcores=2w,gpu=1].
-// The zero one claims nothing, so the queue is passed over when its parent is divided.
+// capacityVector is QueueCapacityVector. It gives each resource in its own way, as in
+// [memory=50%,vcores=2w,gpu=1]. A queue with the zero vector is passed over when its parent is divided.
 type capacityVector struct {
 	types  [resource.MaxTypes]capacityType
 	values [resource.MaxTypes]float32
@@ -64,7 +65,8 @@ func (v *capacityVector) has(by capacityType) bool {
 
 func (t *Tree) readVectors(in scope, q *Queue, s *labelCapacity) {
 	if q.Parent == nil {
-		s.minVector, s.maxVector = t.uniform(100, byPercent), t.uniform(100, byPercent)
+		s.minVector = t.uniform(100, byPercent)
+		s.maxVector = t.uniform(100, byPercent)
 		return
 	}
 	s.minVector = t.vector(in.Set, in.key(labelSetting(s.label, capacitySetting)), "")
@@ -75,18 +77,21 @@ func (t *Tree) readVectors(in scope, q *Queue, s *labelCapacity) {
 	if q.Reservable {
 		t.setVectorsFromFractions(s)
 	}
-	if weight := s.minVector.values[0]; s.minVector == t.uniform(weight, byWeight) {
+	weight := s.minVector.values[0]
+	if s.minVector == t.uniform(weight, byWeight) {
 		s.weight = weight
 	}
 }
 
+// vector is QueueCapacityConfigParser.parse.
 func (t *Tree) vector(p *props.Set, key, fallback string) capacityVector {
 	text, ok := p.Lookup(key)
 	if !ok {
 		text = fallback
 	}
 	text = strings.ReplaceAll(text, " ", "")
-	if match := vectorForm.FindStringSubmatch(text); match != nil {
+	match := vectorForm.FindStringSubmatch(text)
+	if match != nil {
 		return t.mixedVector(p, key, match[1])
 	}
 	if match := uniformForm.FindStringSubmatch(text); match != nil {
@@ -125,11 +130,13 @@ func (t *Tree) mixedVector(p *props.Set, key, pairs string) capacityVector {
 			by = byWeight
 		case suffix != "" && resource.IsUnit(suffix):
 			amount, err := resource.Convert(java.Long(value), suffix, "Mi")
-			if value = float64(float32(amount)); err != nil {
+			value = float64(float32(amount))
+			if err != nil {
 				p.Findings.Errorf(p.Source(key), "bad-value", "%s: %v", key, err)
 			}
 		}
-		if i := t.Settings.Types.Index(parts[0]); i >= 0 {
+		i := t.Settings.Types.Index(parts[0])
+		if i >= 0 {
 			v.types[i], v.values[i] = by, float32(value)
 		} else {
 			v.unknownResource = parts[0]

@@ -16,7 +16,7 @@ func Decimal(f float32) float64 {
 // Percent writes a fraction as YARN's REST API does.
 func Percent(fraction float32) float64 { return Decimal(float32(fraction * 100)) }
 
-// View fills in what the settings alone say of the queue.
+// View fills in the part of the REST view that follows from the settings alone.
 func (q *Queue) View() yarnview.CapacitySchedulerQueueInfo {
 	own := q.ViewOn("")
 	info := yarnview.CapacitySchedulerQueueInfo{
@@ -46,14 +46,20 @@ func (q *Queue) View() yarnview.CapacitySchedulerQueueInfo {
 }
 
 func (q *Queue) viewLeaf(info *yarnview.CapacitySchedulerQueueInfo) {
-	info.Type, info.QueueType, info.OrderingPolicyInfo = "capacitySchedulerLeafQueueInfo", "leaf", "fifo"
+	info.Type = "capacitySchedulerLeafQueueInfo"
+	info.QueueType = "leaf"
+	info.OrderingPolicyInfo = "fifo"
 	if q.FairOrder {
 		info.OrderingPolicyInfo = "fair"
 	}
-	info.MaxApplications, info.MaxApplicationsPerUser = new(q.MaxApps), new(q.MaxUserApps)
-	info.UserLimit, info.UserLimitFactor = new(Decimal(q.UserLimitPercent)), new(Decimal(q.UserLimitFactor))
-	info.PreemptionDisabled, info.IntraQueuePreemptionDisabled = new(q.NoPreemption), new(q.NoIntraPreemption)
-	info.DefaultPriority, info.IsAutoCreatedLeafQueue = new(q.defaultPriority), new(q.Managed())
+	info.MaxApplications = new(q.MaxApps)
+	info.MaxApplicationsPerUser = new(q.MaxUserApps)
+	info.UserLimit = new(Decimal(q.UserLimitPercent))
+	info.UserLimitFactor = new(Decimal(q.UserLimitFactor))
+	info.PreemptionDisabled = new(q.NoPreemption)
+	info.IntraQueuePreemptionDisabled = new(q.NoIntraPreemption)
+	info.DefaultPriority = new(q.defaultPriority)
+	info.IsAutoCreatedLeafQueue = new(q.Managed())
 }
 
 // ViewOn gives the queue's fractions of one label.

@@ -24,7 +24,8 @@ func (s *Scheduler) Advise(am *resource.Vector, advice *diagnose.Advice) (allowa
 	a.am = a.normalize(am)
 	a.tree.Root.Walk(func(q *config.Queue) {
 		for partition, total := range s.sim.Partitions {
-			if quota := &q.Quotas[partition]; quota.Accessible && (partition == 0 || !total.IsZero() && !quota.Max.IsZero()) {
+			quota := &q.Quotas[partition]
+			if quota.Accessible && (partition == 0 || !total.IsZero() && !quota.Max.IsZero()) {
 				allowances = append(allowances, a.allowance(q, partition))
 			}
 		}
@@ -47,18 +48,20 @@ func (a *adviser) allowance(q *config.Queue, partition int) report.Allowance {
 	counted := types[:a.calc.Counted()]
 	leaf := a.scheduler.Leaf(q, partition)
 	oneUser := resource.Min(a.calc.RoundUp(&leaf.Ceiling, &a.tree.Settings.MinAllocation), quota.Max)
-	row.OneUser, row.AMLimit, row.AMSize = counted.Named(oneUser), counted.Named(leaf.AMLimit), counted.Named(a.am)
-	slots := math.MaxInt
+	row.OneUser = counted.Named(oneUser)
+	row.AMLimit = counted.Named(leaf.AMLimit)
+	row.AMSize = counted.Named(a.am)
+	maxRunning := math.MaxInt
 	for above := q; above != nil; above = above.Parent {
-		slots = min(slots, above.MaxParallelApps)
+		maxRunning = min(maxRunning, above.MaxParallelApps)
 	}
-	userSlots := min(slots, q.MaxUserApps, a.tree.UserMaxParallelApps(""))
-	row.AMs = a.countAMs(min(slots, q.MaxApps), &leaf.AMLimit, &quota.Max)
-	row.OneUserAMs = a.countAMs(userSlots, &leaf.UserAMLimit, &quota.Max)
+	maxPerUser := min(maxRunning, q.MaxUserApps, a.tree.UserMaxParallelApps(""))
+	row.AMs = a.countAMs(min(maxRunning, q.MaxApps), &leaf.AMLimit, &quota.Max)
+	row.OneUserAMs = a.countAMs(maxPerUser, &leaf.UserAMLimit, &quota.Max)
 	if !q.Stopped {
 		a.reviewUserLimit(q, row.Label, quota, oneUser)
 		a.reviewVCores(q, row.Label, partition)
-		if userSlots > 1 && row.OneUserAMs == 1 {
+		if maxPerUser > 1 && row.OneUserAMs == 1 {
 			a.warnOfSingleAM(q, &row)
 		}
 	}
@@ -67,7 +70,8 @@ func (a *adviser) allowance(q *config.Queue, partition int) report.Allowance {
 
 // normalize gives the size of the container that YARN would allocate for an ask.
 func (a *adviser) normalize(ask *resource.Vector) resource.Vector {
-	minimum, maximum := &a.tree.Settings.MinAllocation, a.scheduler.MaxAllocation(nil)
+	minimum := &a.tree.Settings.MinAllocation
+	maximum := a.scheduler.MaxAllocation(nil)
 	return a.calc.Normalize(ask, minimum, &maximum, minimum)
 }
 
@@ -86,25 +90,33 @@ func onLabel(label string) string {
 	return " on label " + label
 }
 
-// reviewUserLimit keeps quiet where neither setting is written, as nothing was then meant.
+// reviewUserLimit warns if one user cannot reach the queue's maximum. It says nothing if neither
+// user-limit-factor nor maximum-capacity is written, as the operator then has not chosen either.
 func (a *adviser) reviewUserLimit(q *config.Queue, label string, quota *config.Quota, oneUser resource.Vector) {
 	const name = "user-limit-factor"
 	at := a.p.Source(a.tree.Key(q, "", name), a.tree.Key(q, label, "maximum-capacity"), config.Prefix+name)
-	guarantee, maximum := float64(quota.AbsoluteCapacity), float64(quota.AbsoluteMax)
-	reach, most := textfmt.Percent(guarantee*float64(q.UserLimitFactor))+" of the nodes", textfmt.Percent(maximum)
-	if memory := a.sim.Plan.Types[resource.Memory]; a.sim.NodeCount > 0 {
-		guarantee, maximum = float64(quota.Min[resource.Memory]), float64(quota.Max[resource.Memory])
-		reach, most = memory.Format(oneUser[resource.Memory]), memory.Format(quota.Max[resource.Memory])
+	guarantee := float64(quota.AbsoluteCapacity)
+	maximum := float64(quota.AbsoluteMax)
+	reach := textfmt.Percent(guarantee*float64(q.UserLimitFactor)) + " of the nodes"
+	most := textfmt.Percent(maximum)
+	memory := a.sim.Plan.Types[resource.Memory]
+	if a.sim.NodeCount > 0 {
+		guarantee = float64(quota.Min[resource.Memory])
+		maximum = float64(quota.Max[resource.Memory])
+		reach = memory.Format(oneUser[resource.Memory])
+		most = memory.Format(quota.Max[resource.Memory])
 	}
 	const slack = 0.99
-	if enough := maximum / guarantee; at.File != "" && q.UserLimitFactor != -1 && guarantee > 0 && float64(q.UserLimitFactor) < slack*enough {
+	enough := maximum / guarantee
+	if at.File != "" && q.UserLimitFactor != -1 && guarantee > 0 && float64(q.UserLimitFactor) < slack*enough {
 		a.Warnf(at, "user-limit-factor", "a lone user of %s%s gets %s, though its maximum is %s, as user-limit-factor is %s; %s or -1 would let them reach it",
 			q.Path, onLabel(label), reach, most, textfmt.Number(q.UserLimitFactor), textfmt.Number(math.Ceil(float64(10*enough)-0.01)/10))
 	}
 }
 
 func (a *adviser) reviewVCores(q *config.Queue, label string, partition int) {
-	quota, total := &q.Quotas[partition], a.sim.Partitions[partition][resource.VCores]
+	quota := &q.Quotas[partition]
+	total := a.sim.Partitions[partition][resource.VCores]
 	if !a.calc.Dominant || total == 0 {
 		return
 	}

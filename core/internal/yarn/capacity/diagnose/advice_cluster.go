@@ -22,7 +22,7 @@ func (a *adviser) reviewLabels() {
 	}
 }
 
-// reviewCalculator speaks up only where the files show that CPU was meant to count.
+// reviewCalculator warns that CPU is ignored, but only where the files show that it was meant to count.
 func (a *adviser) reviewCalculator() {
 	if a.calc.Dominant {
 		return
@@ -40,7 +40,8 @@ func (a *adviser) reviewCalculator() {
 		spec := &a.sim.Plan.Apps[i]
 		for _, stage := range spec.Stages {
 			size := a.normalize(&stage.Size)
-			if vcores := stage.Size[resource.VCores]; vcores > 1 && float64(vcores)/float64(size[resource.Memory]) > float64(cluster[resource.VCores])/float64(cluster[resource.Memory]) {
+			vcores := stage.Size[resource.VCores]
+			if vcores > 1 && float64(vcores)/float64(size[resource.Memory]) > float64(cluster[resource.VCores])/float64(cluster[resource.Memory]) {
 				a.Warnf(spec.Source, "cpu-ignored", "the tasks of %s ask for %d vcores each, and can be given more than the nodes have, as "+cure, spec.Name, vcores, key)
 				return
 			}
@@ -66,7 +67,8 @@ func (a *adviser) reviewPreemption() {
 		}
 		return
 	}
-	if key := own + "observe_only"; a.p.Bool(key, false) {
+	key := own + "observe_only"
+	if a.p.Bool(key, false) {
 		never(key, key+" is true")
 	}
 	for _, key := range []string{own + "total_preemption_per_round", own + "natural_termination_factor"} {
@@ -74,29 +76,30 @@ func (a *adviser) reviewPreemption() {
 			never(key, key+" is not above 0")
 		}
 	}
-	if cause := a.whyNoVictim(); cause != "" {
+	cause := a.whyNoVictim()
+	if cause != "" {
 		never(monitorKey, cause)
 	}
 }
 
 func (a *adviser) whyNoVictim() string {
-	var open, elastic, within, grows bool
+	var anyPreemptable, canExceedGuarantee, hasIntraQueue, createsQueues bool
 	a.tree.Root.Walk(func(q *config.Queue) {
-		grows = grows || !q.Leaf && len(q.Children) == 0 || q.CreatesFlexibly()
+		createsQueues = createsQueues || !q.Leaf && len(q.Children) == 0 || q.CreatesFlexibly()
 		if !q.Leaf || q.NoPreemption {
 			return
 		}
-		open, within = true, within || !q.NoIntraPreemption
+		anyPreemptable, hasIntraQueue = true, hasIntraQueue || !q.NoIntraPreemption
 		for i := range q.Quotas {
 			quota := &q.Quotas[i]
-			elastic = elastic || quota.AbsoluteMax > quota.AbsoluteCapacity || quota.Max != quota.Min || a.sim.NodeCount == 0 && !quota.ConfiguredMin.IsZero()
+			canExceedGuarantee = canExceedGuarantee || quota.AbsoluteMax > quota.AbsoluteCapacity || quota.Max != quota.Min || a.sim.NodeCount == 0 && !quota.ConfiguredMin.IsZero()
 		}
 	})
 	hasNonExclusive := slices.ContainsFunc(a.sim.Plan.Partitions, func(p workload.Partition) bool { return p.Lends })
 	switch {
-	case grows || within || elastic || hasNonExclusive:
+	case createsQueues || hasIntraQueue || canExceedGuarantee || hasNonExclusive:
 		return ""
-	case open:
+	case anyPreemptable:
 		return "no queue that may be preempted can go over its guarantee, and preemption within queues is off"
 	}
 	return "every leaf has disable_preemption, or inherits it"

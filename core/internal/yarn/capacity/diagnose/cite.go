@@ -9,7 +9,8 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// setting cites one of a queue's, which falls back on the scheduler's of that name if it is shared.
+// setting cites a setting of a queue, and returns the property to edit. If shared is true,
+// the setting falls back on the scheduler's of the same name.
 func (d *diagnoser) setting(q *config.Queue, name, fallback string, userLimit bool) report.Setting {
 	keys := []string{d.tree.Key(q, "", name)}
 	if userLimit {
@@ -18,7 +19,7 @@ func (d *diagnoser) setting(q *config.Queue, name, fallback string, userLimit bo
 	return d.queueSetting(d.Cite(d.p.Setting(fallback, keys...)), keys[0])
 }
 
-// queueSetting returns the setting to edit, so that a change to a shared value reaches one queue alone.
+// queueSetting returns the queue's own property in place of a shared one, so that a fix changes only that queue.
 func (*diagnoser) queueSetting(inForce report.Setting, key string) report.Setting {
 	if inForce.Name == key {
 		return inForce
@@ -43,14 +44,15 @@ func (d *diagnoser) citePath(q *config.Queue, label, name string) {
 	}
 }
 
+// guarantee adds the step that works out the guarantee of the app's queue.
 func (d *diagnoser) guarantee() {
 	quota := d.quota(d.conf)
 	d.citePath(d.conf, d.label, "capacity")
 	d.Stepf("the guarantee of %s = %s", d.conf.Path, d.formatFraction(quota.AbsoluteCapacity, quota.Min))
 }
 
-// formatFraction shows an amount as a part of the partition, unless it does not come from that,
-// as one that is written in resources need not.
+// formatFraction shows an amount as a part of the partition. An amount that does not follow
+// from the fraction, such as an absolute capacity, is shown alone.
 func (d *diagnoser) formatFraction(fraction float32, amount resource.Vector) string {
 	whole := d.sim.Partitions[d.Why.Partition]
 	for i := range max(d.Why.Counted, 1) {

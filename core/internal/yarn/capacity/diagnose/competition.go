@@ -11,34 +11,35 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// clusterCompetition covers an app that no limit stops, and for which others leave no room.
+// clusterCompetition diagnoses an app that no limit stops, but for which other apps leave no room.
 func (d *diagnoser) clusterCompetition() {
 	if d.sim.NodeCount > 0 {
 		d.competitionBelow(d.tree.Root)
 	}
 }
 
-// competitionBelow covers the other apps that hold the room of top, which is the app's leaf or a queue above it.
+// competitionBelow finds the other apps that hold the room of top, which is the app's leaf or a queue above it.
 func (d *diagnoser) competitionBelow(top *config.Queue) {
 	if top == nil {
 		return
 	}
-	var borrower *config.Queue
+	var overServed *config.Queue
 	var most float32
 	top.Walk(func(q *config.Queue) {
 		if !q.Leaf || q == d.conf {
 			return
 		}
-		if excess := d.overGuarantee(q); excess > most {
-			borrower, most = q, excess
+		excess := d.overGuarantee(q)
+		if excess > most {
+			overServed, most = q, excess
 		}
 	})
-	if borrower != nil {
+	if overServed != nil {
 		d.guarantee()
 		d.Stepf("%s holds %s", d.conf.Path, d.Format(d.used(d.conf)))
-		d.Stepf("%s holds %s, against a guarantee of %s", borrower.Path, d.Format(d.used(borrower)), d.Format(d.quota(borrower).Min))
-		d.preemptBetweenQueues(d.conf, borrower)
-		d.offerLowerMaximum(borrower)
+		d.Stepf("%s holds %s, against a guarantee of %s", overServed.Path, d.Format(d.used(overServed)), d.Format(d.quota(overServed).Min))
+		d.preemptBetweenQueues(d.conf, overServed)
+		d.offerLowerMaximum(overServed)
 		d.offerCapacity()
 	}
 	leaf := d.leaf(d.conf)
@@ -81,8 +82,8 @@ func (d *diagnoser) overGuarantee(q *config.Queue) (most float32) {
 }
 
 // offerLowerMaximum lowers the maximum of a queue that has borrowed, so that it leaves room.
-func (d *diagnoser) offerLowerMaximum(borrower *config.Queue) {
-	setting := d.p.Setting("100", d.tree.Key(borrower, d.label, "maximum-capacity"))
+func (d *diagnoser) offerLowerMaximum(overServed *config.Queue) {
+	setting := d.p.Setting("100", d.tree.Key(overServed, d.label, "maximum-capacity"))
 	percent, isPercent := props.ParseFloat(setting.Value, 64)
 	if !isPercent {
 		return
@@ -90,14 +91,15 @@ func (d *diagnoser) offerLowerMaximum(borrower *config.Queue) {
 	if percent < 0 {
 		percent = 100
 	}
-	d.Offer(diagnosis.Property.LowerPercent(setting, percent, 100*float64(d.quota(borrower).Capacity), ""))
+	d.Offer(diagnosis.Property.LowerPercent(setting, percent, 100*float64(d.quota(overServed).Capacity), ""))
 }
 
 // offerCapacity raises the leaf's weight, or moves percentage points to it from its largest sibling.
 func (d *diagnoser) offerCapacity() {
 	capacity := func(q *config.Queue) report.Setting { return d.p.Setting("", d.tree.Key(q, d.label, "capacity")) }
 	own := capacity(d.conf)
-	if text, isWeight := strings.CutSuffix(own.Value, "w"); isWeight {
+	text, isWeight := strings.CutSuffix(own.Value, "w")
+	if isWeight {
 		weight, _ := props.ParseFloat(text, 64)
 		d.Offer(diagnosis.Property.Dial(own, weight, 10*max(weight, 1), 1, "w"))
 		return
@@ -106,7 +108,8 @@ func (d *diagnoser) offerCapacity() {
 	var donor report.Setting
 	most := 0.0
 	for _, sibling := range d.conf.Parent.Children {
-		if given, ok := props.ParseFloat(capacity(sibling).Value, 64); ok && sibling != d.conf && given > most {
+		given, ok := props.ParseFloat(capacity(sibling).Value, 64)
+		if ok && sibling != d.conf && given > most {
 			donor, most = capacity(sibling), given
 		}
 	}

@@ -65,7 +65,8 @@ func (s *Scheduler) Account(c *diagnose.Case) {
 		d.conf = d.tree.Find(path)
 	}
 	isWaiting := c.App.Live() && c.Why.Counted > 0
-	switch code := c.Why.Code; {
+	code := c.Why.Code
+	switch {
 	case code == report.AboveMaxAllocation:
 		d.maxAllocation()
 	case code == report.UnknownQueue || code == report.PlacementRule:
@@ -85,6 +86,7 @@ func (s *Scheduler) Account(c *diagnose.Case) {
 	}
 }
 
+// waiting diagnoses an app that waits for a container.
 func (d *diagnoser) waiting() {
 	switch d.Why.Code {
 	case report.QueueAMLimit, report.UserAMLimit:

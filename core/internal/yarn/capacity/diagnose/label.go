@@ -13,7 +13,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// labelAccess covers a label that has no nodes, or on which the app's queue has no access or no capacity.
+// labelAccess diagnoses a label that has no nodes, or on which the app's queue has no access or no capacity.
 func (d *diagnoser) labelAccess() {
 	if d.conf != nil {
 		d.citePath(d.conf, "", "default-node-label-expression")
@@ -37,8 +37,8 @@ func (d *diagnoser) labelAccess() {
 	d.OfferLastResort(d.WithoutLabel())
 }
 
-// labelLever gives the app's queue, and each above it, access to the label and a capacity there. A queue
-// gets all of its parent's if no sibling has any. Otherwise it gets a tenth of it more at each step.
+// labelLever gives the app's queue, and each queue above it, access to the label and a capacity there. A queue
+// gets all of its parent's capacity if no sibling has any. Otherwise it gets one tenth more at each step.
 func (d *diagnoser) labelLever(partition int) diagnosis.Lever {
 	const mostTenths = 5
 	steps := 1
@@ -47,7 +47,7 @@ func (d *diagnoser) labelLever(partition int) diagnosis.Lever {
 			steps = mostTenths
 		}
 	}
-	// The run moves on after this account, so the changes are worked out now.
+	// The run moves on after this diagnosis, so the changes are worked out now.
 	changes := make([]diagnosis.Change, steps)
 	for i := range changes {
 		changes[i].Edits = d.labelEdits(d.conf, partition, i+1)
@@ -76,7 +76,8 @@ func (d *diagnoser) labelEdits(q *config.Queue, partition, tenths int) (edits []
 	if quota.Capacity == 0 && quota.Min.IsZero() {
 		edits = append(edits, d.capacityEdits(q, capacity, partition, tenths)...)
 	}
-	if maximum := d.p.Setting("", d.tree.Key(q, d.label, "maximum-capacity")); maximum.Value == "0" {
+	maximum := d.p.Setting("", d.tree.Key(q, d.label, "maximum-capacity"))
+	if maximum.Value == "0" {
 		edits = append(edits, diagnosis.Property.Set(maximum, "100"))
 	}
 	return edits
@@ -129,7 +130,8 @@ func largestSibling(q *config.Queue, partition int) *config.Queue {
 func largestChild(parent, except *config.Queue, partition int) (largest *config.Queue) {
 	var most float32
 	for _, child := range parent.Children {
-		if capacity := child.Quotas[partition].Capacity; child != except && capacity > most {
+		capacity := child.Quotas[partition].Capacity
+		if child != except && capacity > most {
 			largest, most = child, capacity
 		}
 	}

@@ -16,10 +16,12 @@ import (
 
 const roundedUp = "rounded up to the minimum allocation"
 
+// amLimit works out the queue's and the user's AM limit.
 func (d *diagnoser) amLimit() {
 	const name = "maximum-am-resource-percent"
 	quota, leaf := d.quota(d.conf), d.leaf(d.conf)
-	fraction, keys := textfmt.Number(quota.AMFraction), []string{d.tree.Key(d.conf, d.label, name), d.tree.Key(d.conf, "", name), config.Prefix + name}
+	fraction := textfmt.Number(quota.AMFraction)
+	keys := []string{d.tree.Key(d.conf, d.label, name), d.tree.Key(d.conf, "", name), config.Prefix + name}
 	d.Offer(diagnosis.Property.RaiseFraction(d.queueSetting(d.Cite(d.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0))))
 	d.guarantee()
 	base := "its guarantee"
@@ -35,7 +37,8 @@ func (d *diagnoser) amLimit() {
 		d.Overflows("the queue's AM limit")
 		return
 	}
-	if factor := d.conf.UserLimitFactor; factor == -1 {
+	factor := d.conf.UserLimitFactor
+	if factor == -1 {
 		d.Stepf("one user's AM limit = %s × %s, %s = %s", fraction, d.Format(quota.Min), roundedUp, d.Format(d.Why.Limit))
 	} else {
 		d.offerFactor()
@@ -46,7 +49,7 @@ func (d *diagnoser) amLimit() {
 	d.Overflows("the user's AM limit")
 }
 
-// offerFactor goes as far as the factor that lets one user reach the queue's maximum.
+// offerFactor offers to raise user-limit-factor, up to the value that lets one user reach the queue's maximum.
 func (d *diagnoser) offerFactor() {
 	quota, factor := d.quota(d.conf), float64(d.conf.UserLimitFactor)
 	setting := d.setting(d.conf, "user-limit-factor", textfmt.Number(factor), true)
@@ -55,6 +58,7 @@ func (d *diagnoser) offerFactor() {
 	}
 }
 
+// userLimit works out the user limit.
 func (d *diagnoser) userLimit() {
 	why, conf := &d.Why, d.conf
 	leaf := d.leaf(conf)
@@ -81,6 +85,7 @@ func (d *diagnoser) userLimit() {
 	d.offerCapacity()
 }
 
+// parallelApps diagnoses an app that max-parallel-apps holds back.
 func (d *diagnoser) parallelApps() {
 	const name = "max-parallel-apps"
 	limit := strconv.FormatInt(d.Why.CountLimit, 10)
@@ -114,7 +119,8 @@ func (d *diagnoser) maximum(q *config.Queue) {
 	// A maximum is a part of the parent's, so any on the way up may be the one to raise.
 	for ; q.Parent != nil; q = q.Parent {
 		setting := d.p.Setting("100", d.tree.Key(q, d.label, name))
-		if percent, ok := props.ParseFloat(setting.Value, 64); ok && percent >= 0 {
+		percent, ok := props.ParseFloat(setting.Value, 64)
+		if ok && percent >= 0 {
 			d.Offer(diagnosis.Property.Dial(setting, percent, 100, diagnosis.PercentStep, ""))
 		} else if strings.HasPrefix(setting.Value, "[") {
 			d.Offer(d.amountsLever(setting, d.quota(q).Max, d.quota(q.Parent).Max))

@@ -9,6 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/capacity/config"
 )
 
+// locality diagnoses an ask that waits for a node near its data.
 func (d *diagnoser) locality() {
 	options := &d.tree.Options
 	node := d.Cite(d.p.Setting(strconv.Itoa(options.NodeLocalityDelay), config.Prefix+"node-locality-delay"))
@@ -21,7 +22,7 @@ func (d *diagnoser) locality() {
 	d.Offer(lever)
 }
 
-// constraint covers an app that a placement constraint holds back, or that YARN refuses for having one.
+// constraint diagnoses an app that a placement constraint holds back, or that YARN refuses for having one.
 func (d *diagnoser) constraint() {
 	if !d.App.Live() {
 		d.Offer(diagnosis.Switch(diagnosis.Property.Set(d.Cite(d.p.Setting("disabled", yarn.ConstraintHandlerKey)), "scheduler")))

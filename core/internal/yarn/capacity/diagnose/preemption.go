@@ -32,15 +32,15 @@ const (
 
 // preemptBetweenQueues says what keeps preemption from taking room back from a
 // queue that is over its guarantee, and offers to change that.
-func (d *diagnoser) preemptBetweenQueues(leaf, borrower *config.Queue) {
-	obstacles := d.preemptionObstacles(borrower)
+func (d *diagnoser) preemptBetweenQueues(leaf, overServed *config.Queue) {
+	obstacles := d.preemptionObstacles(overServed)
 
 	ignored := d.p.Float64(ignoredOverKey, defaultIgnoredOver)
 	noDeadZone := yarn.Turn(d.p, ignoredOverKey, defaultIgnoredOver, 0, -diagnosis.FractionStep)
-	deadZone := yarn.Scale(&d.quota(borrower).Min, 1+ignored)
-	if !d.exceeds(d.used(borrower), deadZone) {
+	deadZone := yarn.Scale(&d.quota(overServed).Min, 1+ignored)
+	if !d.exceeds(d.used(overServed), deadZone) {
 		d.Cite(d.p.Setting(textfmt.Number(ignored), ignoredOverKey))
-		d.Stepf("preemption leaves %s alone up to its guarantee × (1 + max_ignored_over_capacity %s) = %s", borrower.Path, textfmt.Number(ignored), d.Format(deadZone))
+		d.Stepf("preemption leaves %s alone up to its guarantee × (1 + max_ignored_over_capacity %s) = %s", overServed.Path, textfmt.Number(ignored), d.Format(deadZone))
 		obstacles = append(obstacles, noDeadZone)
 	}
 	balance := d.balanceLever()
@@ -69,7 +69,8 @@ func (d *diagnoser) preemptWithinQueue(leaf *config.Queue) {
 		return
 	}
 	obstacles := d.preemptionObstacles(leaf)
-	if key := intraPrefix + "enabled"; !d.p.Bool(key, false) {
+	key := intraPrefix + "enabled"
+	if !d.p.Bool(key, false) {
 		d.Stepf("the apps of %s do not preempt each other, as intra-queue-preemption.enabled is %s", leaf.Path, yarn.State(d.Cite(d.p.Setting("false", key))))
 		obstacles = append(obstacles, yarn.Flip(d.p, key, false, true))
 	}
@@ -97,15 +98,18 @@ func (d *diagnoser) offerPreemption(obstacles []diagnosis.Lever, tuning ...diagn
 
 // preemptionObstacles says why nothing is ever taken from the holder, and returns the levers that would change that.
 func (d *diagnoser) preemptionObstacles(holder *config.Queue) (levers []diagnosis.Lever) {
-	if monitor := d.Cite(d.p.Setting("false", monitorKey)); !d.p.Bool(monitorKey, false) {
+	monitor := d.Cite(d.p.Setting("false", monitorKey))
+	if !d.p.Bool(monitorKey, false) {
 		d.Stepf("preemption is off, as %s is %s", monitorKey, yarn.State(monitor))
 		levers = append(levers, yarn.Flip(d.p, monitorKey, false, true))
 	}
-	if policies := d.p.Setting("", policiesKey); d.p.Has(policiesKey) && !strings.Contains(policies.Value, preemptionPolicy) {
+	policies := d.p.Setting("", policiesKey)
+	if d.p.Has(policiesKey) && !strings.Contains(policies.Value, preemptionPolicy) {
 		d.Stepf("preemption is off, as %s leaves out ProportionalCapacityPreemptionPolicy", d.Cite(policies).Name)
 		levers = append(levers, diagnosis.Switch(diagnosis.Property.Set(policies, strings.TrimPrefix(policies.Value+","+preemptionPolicy, ","))))
 	}
-	if key := preemptionPrefix + "observe_only"; d.p.Bool(key, false) {
+	key := preemptionPrefix + "observe_only"
+	if d.p.Bool(key, false) {
 		d.citeWritten(key)
 		d.Stepf("preemption kills nothing, as observe_only is true")
 		levers = append(levers, yarn.Flip(d.p, key, false, false))
@@ -118,7 +122,8 @@ func (d *diagnoser) preemptionObstacles(holder *config.Queue) (levers []diagnosi
 
 	perRound := d.p.Float64(perRoundKey, defaultPerRound)
 	budget := yarn.Scale(&d.sim.Total, perRound)
-	if holdsTasks, fits := d.holdsTaskWithin(holder, &budget); holdsTasks && !fits {
+	holdsTasks, fits := d.holdsTaskWithin(holder, &budget)
+	if holdsTasks && !fits {
 		d.Cite(d.p.Setting(textfmt.Number(perRound), perRoundKey))
 		d.Stepf("one round of preemption may take total_preemption_per_round %s × the cluster = %s, which is less than any task of %s",
 			textfmt.Number(perRound), d.Format(budget), holder.Path)
@@ -143,7 +148,8 @@ func (d *diagnoser) holdsTaskWithin(leaf *config.Queue, budget *resource.Vector)
 	return holdsTasks, false
 }
 
-// allowPreemption has a step only if the leaf has, or inherits, a switch that protects it from preemption.
+// allowPreemption returns a lever that lifts a leaf's protection from preemption. It has no
+// step if the leaf is not protected.
 func (d *diagnoser) allowPreemption(leaf *config.Queue, name string) diagnosis.Lever {
 	for q := leaf; q != nil; q = q.Parent {
 		key := d.tree.Key(q, "", name)
@@ -174,7 +180,8 @@ func (d *diagnoser) balanceLever() diagnosis.Lever {
 	return diagnosis.Switch(edits...)
 }
 
-// priorityLever has a step only if the leaf, or a queue above it, is ranked by priority.
+// priorityLever switches on preemption for queue priority. It has no step unless a queue
+// above the leaf orders its children by priority.
 func (d *diagnoser) priorityLever() diagnosis.Lever {
 	for q := d.conf.Parent; q != nil; q = q.Parent {
 		if q.ByPriority {
@@ -184,7 +191,7 @@ func (d *diagnoser) priorityLever() diagnosis.Lever {
 	return diagnosis.Lever{}
 }
 
-// preempted covers an app that has lost containers to preemption.
+// preempted diagnoses an app that has lost containers to preemption.
 func (d *diagnoser) preempted() {
 	if d.conf.NoPreemption {
 		return

@@ -14,13 +14,14 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// rejectionOrLoss covers an app that a queue refused, or that lost what it had.
+// rejectionOrLoss diagnoses an app that a queue rejected, or that was killed or preempted.
 func (d *diagnoser) rejectionOrLoss() {
 	switch d.Why.Code {
 	case report.QueueStopped:
 		var edits []diagnosis.Edit
 		for q := d.conf; q != nil; q = q.Parent {
-			if state := d.p.Setting("", d.tree.Key(q, "", "state")); strings.EqualFold(state.Value, "STOPPED") {
+			state := d.p.Setting("", d.tree.Key(q, "", "state"))
+			if strings.EqualFold(state.Value, "STOPPED") {
 				edits = append(edits, diagnosis.Property.Set(d.Cite(state), "RUNNING"))
 			}
 		}
@@ -105,18 +106,22 @@ func (d *diagnoser) maxAllocation() {
 		d.Offer(diagnosis.Switch(edits...))
 		return
 	}
-	allowed, together := resource.Max(d.conf.MaxAllocation, yarn.RoundSize(asked)), d.tree.Key(d.conf, "", "maximum-allocation")
+	allowed := resource.Max(d.conf.MaxAllocation, yarn.RoundSize(asked))
+	together := d.tree.Key(d.conf, "", "maximum-allocation")
 	var pairs []string
 	for i, t := range settings.Types {
 		pairs = append(pairs, fmt.Sprintf("%s=%d", strings.Replace(t.Name, "memory", "memory-mb", 1), allowed[i]))
 	}
 	for i, suffix := range []string{resource.Memory: "-mb", resource.VCores: "-vcores"} {
-		t, limit, cited := settings.Types[i], d.conf.MaxAllocation[i], len(d.Settings)
+		t := settings.Types[i]
+		limit := d.conf.MaxAllocation[i]
+		cited := len(d.Settings)
 		if asked[i] <= limit {
 			continue
 		}
 		d.citePath(d.conf, "", "maximum-allocation")
-		if d.citePath(d.conf, "", "maximum-allocation"+suffix); len(d.Settings) == cited && limit == settings.MaxAllocation[i] {
+		d.citePath(d.conf, "", "maximum-allocation"+suffix)
+		if len(d.Settings) == cited && limit == settings.MaxAllocation[i] {
 			continue // the queue only inherits the cluster's
 		}
 		d.Stepf("%s asked − %s allowed in %s = %s too much", t.Format(asked[i]), t.Format(limit), d.conf.Path, t.Format(asked[i]-limit))
@@ -133,7 +138,8 @@ func (d *diagnoser) maxAllocation() {
 
 func (d *diagnoser) placement() {
 	for _, name := range []string{"queue-mappings", "queue-mappings-override.enable", "mapping-rule-format", "mapping-rule-json"} {
-		if key := config.Prefix + name; d.p.String(key, "") != "" {
+		key := config.Prefix + name
+		if d.p.String(key, "") != "" {
 			d.citeWritten(key)
 		}
 	}
@@ -141,8 +147,8 @@ func (d *diagnoser) placement() {
 	d.OfferQueue(d.submittableLeaves())
 }
 
-// submittableLeaves lists those to which an app can be submitted. A leaf from a template takes
-// only what a mapping sends there, and a plan's leaves only what is submitted to the plan.
+// submittableLeaves lists the leaves that an app can name. A leaf from a template takes only what a
+// mapping sends there. The leaves of a reservable queue take only what is submitted to that queue.
 func (d *diagnoser) submittableLeaves() []string {
 	return slices.DeleteFunc(d.scheduler.UsableLeaves(), func(path string) bool {
 		q := d.tree.Find(path)

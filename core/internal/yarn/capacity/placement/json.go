@@ -15,12 +15,13 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
-// readJSON is as lenient as Hadoop's reader: text after the value is ignored, as
-// are unknown fields, and a number or a boolean may stand for text.
+// readJSON is MappingRuleCreator.getMappingRulesFromString, and is as lenient. Text after
+// the value and unknown fields are ignored, and a number or a boolean may stand for text.
 func readJSON(p *props.Set) (rules []rule) {
 	text, _ := p.Lookup(jsonKey)
 	if text == "" {
-		if file := jsonKey + "-file"; p.String(file, "") != "" {
+		file := jsonKey + "-file"
+		if p.String(file, "") != "" {
 			yarn.NotModelled(p, file, "no rule applies; put the file's text in %s", jsonKey)
 		}
 		return nil
@@ -62,7 +63,8 @@ func warnOfFields(p *props.Set, title string, object map[string]any, known ...st
 }
 
 func suggest(word string, candidates []string) string {
-	if nearest := finding.Nearest(word, candidates); nearest != "" {
+	nearest := finding.Nearest(word, candidates)
+	if nearest != "" {
 		return "; did you mean " + nearest + "?"
 	}
 	return ""
@@ -90,11 +92,14 @@ func parseRule(object map[string]any) (r rule, err error) {
 	return r, err
 }
 
+// readSubject is MappingRuleCreator.createMatcher.
 func (f fields) readSubject(r *rule) (err error) {
-	if r.subject, err = choose(f, "type", map[string]subject{"user": byUser, "group": byGroup, "application": byName}); err != nil {
+	r.subject, err = choose(f, "type", map[string]subject{"user": byUser, "group": byGroup, "application": byName})
+	if err != nil {
 		return err
 	}
-	switch r.matches = f["matches"]; {
+	r.matches = f["matches"]
+	switch {
 	case r.matches == "":
 		return errors.New("matches is missing")
 	case r.matches == "*" && r.subject == byGroup:
@@ -105,6 +110,7 @@ func (f fields) readSubject(r *rule) (err error) {
 	return nil
 }
 
+// readAction is MappingRuleCreator.createAction.
 func (f fields) readAction(r *rule) (err error) {
 	under := ""
 	if parent, ok := f["parentQueue"]; ok {
@@ -120,7 +126,8 @@ func (f fields) readAction(r *rule) (err error) {
 		return err
 	}
 	r.action = place
-	switch create := strings.TrimSpace(f["create"]); create {
+	create := strings.TrimSpace(f["create"])
+	switch create {
 	case "", "true", "True", "TRUE", "1":
 		r.create = true
 	case "false", "False", "FALSE", "0":

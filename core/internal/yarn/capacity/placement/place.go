@@ -28,23 +28,25 @@ func variableNames() []string {
 
 func isVariable(part string) bool { return slices.Contains(variableNames(), part) }
 
-// placement is one app on its way through the rules.
+// placement holds the variables of one app while the rules are applied, like VariableContext.
 type placement struct {
 	queues    Queues
 	user      *workload.User
 	variables map[string]string
 }
 
-// Place returns the path of the leaf for an app, which may have yet to be
-// created, or nothing if no rule applies. An error means that the app is rejected.
+// Place is CSMappingPlacementRule.getPlacementForApp. It returns the path of the app's leaf,
+// which may not exist yet, or "" if no rule applies. An error means that the app is rejected.
 func (rules *Rules) Place(queues Queues, user *workload.User, appName, asked string) (string, error) {
 	if !rules.Any() || asked != DefaultQueue && !rules.override {
 		return "", nil
 	}
 	p := newPlacement(queues, user, appName, asked)
 	for i := range rules.list {
-		if r := &rules.list[i]; p.matches(r) {
-			if path, err := p.apply(r); path != "" || err != nil {
+		r := &rules.list[i]
+		if p.matches(r) {
+			path, err := p.apply(r)
+			if path != "" || err != nil {
 				return path, err
 			}
 		}
@@ -69,7 +71,8 @@ func newPlacement(queues Queues, user *workload.User, appName, asked string) *pl
 func asQueueName(name string) string { return strings.ReplaceAll(name, ".", "_dot_") }
 
 func (p *placement) matches(r *rule) bool {
-	switch wanted := p.substitute(r.matches); r.subject {
+	wanted := p.substitute(r.matches)
+	switch r.subject {
 	case byUser:
 		return wanted == p.user.Name
 	case byGroup:
@@ -85,13 +88,15 @@ func (p *placement) substitute(text string) string {
 	// A rule that sets the default from itself could otherwise double it without end.
 	const longest = 4096
 	for _, name := range variableNames() {
-		if value, ok := p.variables[name]; ok && len(text) < longest {
+		value, ok := p.variables[name]
+		if ok && len(text) < longest {
 			text = strings.ReplaceAll(text, name, value)
 		}
 	}
 	return text
 }
 
+// apply is CSMappingPlacementRule.evaluateRule.
 func (p *placement) apply(r *rule) (string, error) {
 	switch r.action {
 	case setDefault:
@@ -115,7 +120,8 @@ func (p *placement) apply(r *rule) (string, error) {
 	return "", fmt.Errorf("%s cannot place it, and so rejects it: %w", r.title, err)
 }
 
-// leaf fills in a target's variables. The secondary group is the first for which a queue exists there.
+// leaf fills in a target's variables and resolves it. The secondary group is the first group
+// for which a queue exists at that place.
 func (p *placement) leaf(target string, create bool) (string, error) {
 	path := parts(target)
 	for i, part := range path {
@@ -134,7 +140,8 @@ func (p *placement) leaf(target string, create bool) (string, error) {
 
 func (p *placement) secondaryGroup(under []string) string {
 	for _, group := range p.user.Groups[1:] {
-		if name := asQueueName(group); p.queues.Describe(strings.Join(append(under, name), ".")).Path != "" {
+		name := asQueueName(group)
+		if p.queues.Describe(strings.Join(append(under, name), ".")).Path != "" {
 			return name
 		}
 	}

@@ -1,5 +1,5 @@
-// Package placement is the CapacityScheduler's queue mappings: the rules, legacy or
-// JSON, that choose an app's queue from its user, groups and name.
+// Package placement is the twin of CSMappingPlacementRule, the CapacityScheduler's queue mappings.
+// These are the rules, legacy or JSON, that choose an app's queue from its user, groups and name.
 package placement
 
 import (
@@ -38,7 +38,7 @@ type rule struct {
 	// target is a path that may hold variables.
 	target string
 	create bool
-	// fallback is what happens when the target will not do.
+	// fallback is what happens when the target cannot take the app.
 	fallback action
 }
 
@@ -99,7 +99,7 @@ func warnOfUnused(p *props.Set, format string, keys ...string) {
 	}
 }
 
-// checkRuleNames checks the list of kinds of rule. Either of Hadoop's two names turns on every rule.
+// checkRuleNames checks yarn.scheduler.queue-placement-rules. Either of Hadoop's two names turns on every rule.
 func checkRuleNames(p *props.Set) {
 	text, _ := p.Lookup(ruleNamesKey)
 	names := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
@@ -116,9 +116,11 @@ func legacyRule(key, item string, subject subject, matches, target string) rule 
 	return rule{title: fmt.Sprintf("the mapping %q", item), key: key, subject: subject, matches: matches, action: place, target: target, create: true, fallback: placeDefault}
 }
 
+// readLegacy reads queue-mappings, as CapacitySchedulerConfiguration.parseLegacyMappingRules does.
 func readLegacy(p *props.Set) (rules []rule) {
 	for _, item := range yarn.Items(p.String(legacyKey, "")) {
-		switch parts := yarn.Fields(item, ":"); {
+		parts := yarn.Fields(item, ":")
+		switch {
 		case len(parts) != 3 || parts[0] != "u" && parts[0] != "g":
 			p.Findings.Errorf(p.Source(legacyKey), "mapping-rule", "the mapping %q is neither u:USER:QUEUE nor g:GROUP:QUEUE", item)
 		case parts[0] == "g":
@@ -134,7 +136,8 @@ func readLegacy(p *props.Set) (rules []rule) {
 
 func readByName(p *props.Set) (rules []rule) {
 	for _, item := range yarn.Items(p.String(byNameKey, "")) {
-		if parts := yarn.Fields(item, ":"); len(parts) == 2 {
+		parts := yarn.Fields(item, ":")
+		if len(parts) == 2 {
 			rules = append(rules, legacyRule(byNameKey, item, byName, parts[0], parts[1]))
 		} else {
 			p.Findings.Errorf(p.Source(byNameKey), "mapping-rule", "the mapping %q is not APP:QUEUE", item)

@@ -17,7 +17,7 @@ type Queues interface {
 	Names() []string
 }
 
-// Queue is what a name stands for. Path is empty if that is no one queue.
+// Queue is what a name stands for. Path is empty if the name is unknown or ambiguous.
 type Queue struct {
 	Path string
 	Leaf bool
@@ -29,7 +29,8 @@ type Queue struct {
 
 // Missing says why a name stands for no queue.
 func Missing(queues Queues, name string) error {
-	if paths := queues.Describe(name).Ambiguous; paths != nil {
+	paths := queues.Describe(name).Ambiguous
+	if paths != nil {
 		return fmt.Errorf("%q is ambiguous, as it could be %s; use the whole path", name, strings.Join(paths[:min(len(paths), 4)], " or "))
 	}
 	return fmt.Errorf("there is no queue %q%s", name, suggest(name, queues.Names()))
@@ -40,13 +41,15 @@ func parts(path string) []string { return strings.Split(strings.TrimRight(path, 
 
 // TrimPath trims a path around its last dot, as YARN does. It reports whether no part is empty.
 func TrimPath(path string) (string, bool) {
-	if dot := strings.LastIndexByte(path, '.'); dot >= 0 {
+	dot := strings.LastIndexByte(path, '.')
+	if dot >= 0 {
 		path = props.Trim(path[:dot]) + "." + props.Trim(path[dot+1:])
 	}
 	return path, !slices.Contains(strings.Split(path, "."), "")
 }
 
-// expandShortName spells out a path whose first part may be a short name.
+// expandShortName is MappingRuleValidationHelper.normalizeQueuePathRoot. It spells out a
+// path whose first part may be a short name.
 func expandShortName(queues Queues, path []string) ([]string, error) {
 	first := queues.Describe(path[0])
 	if first.Path == "" {
@@ -55,8 +58,8 @@ func expandShortName(queues Queues, path []string) ([]string, error) {
 	return append(strings.Split(first.Path, "."), path[1:]...), nil
 }
 
-// resolve gives the whole path of a leaf that exists or, if create allows, could be made.
-// Whatever a parent's maximum depth, a rule can create no more than two levels.
+// resolve is CSMappingPlacementRule.validateAndNormalizeQueue. It gives the whole path of a leaf that exists or, if
+// create allows, could be created. A rule can create at most two levels, whatever the parent's maximum-queue-depth.
 func resolve(queues Queues, path []string, create bool) (string, error) {
 	path, err := expandShortName(queues, path)
 	if err != nil {
@@ -64,7 +67,8 @@ func resolve(queues Queues, path []string, create bool) (string, error) {
 	}
 	above := func(levels int) Queue { return queues.Describe(strings.Join(path[:max(0, len(path)-levels)], ".")) }
 	whole := strings.Join(path, ".")
-	switch q, parent := above(0), above(1); {
+	q, parent := above(0), above(1)
+	switch {
 	case q.Leaf:
 	case q.Path != "":
 		return "", fmt.Errorf("%s is a parent, and apps run only in leaves", whole)
@@ -74,12 +78,13 @@ func resolve(queues Queues, path []string, create bool) (string, error) {
 	return whole, nil
 }
 
-// checkTarget refuses a target that could never take an app. With variables in
-// it, only the part before them can be checked.
+// checkTarget is MappingRuleValidationContextImpl.validateQueuePath. It refuses a target that
+// could never take an app. If the target has variables, only the part before them can be checked.
 func checkTarget(queues Queues, target string) error {
 	path := parts(target)
 	fixed := path
-	if i := slices.IndexFunc(path, isVariable); i >= 0 {
+	i := slices.IndexFunc(path, isVariable)
+	if i >= 0 {
 		fixed = path[:i]
 	}
 	switch {
@@ -96,7 +101,8 @@ func checkTarget(queues Queues, target string) error {
 		return err
 	}
 	staticPart := strings.Join(fixed, ".")
-	q, parent := queues.Describe(staticPart), queues.Describe(strings.Join(fixed[:len(fixed)-1], "."))
+	q := queues.Describe(staticPart)
+	parent := queues.Describe(strings.Join(fixed[:len(fixed)-1], "."))
 	switch {
 	case q.Leaf:
 		return fmt.Errorf("%s is a leaf, so no queue can be under it", staticPart)

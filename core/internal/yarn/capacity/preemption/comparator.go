@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
-// comparator compares amounts as shares of one total.
+// comparator compares amounts as shares of one total, as YARN's Resources class does.
 type comparator struct {
 	calc  yarn.Calculator
 	total resource.Vector
@@ -35,7 +35,7 @@ func (compare *comparator) anyZeroOrNegative(a resource.Vector) bool {
 
 func atLeastZero(a resource.Vector) resource.Vector { return resource.Max(a, resource.Vector{}) }
 
-// subtractNonNegative is a − b, in which memory and vcores stop at zero and custom resources do not.
+// subtractNonNegative is Resources.subtractNonNegative. Memory and vcores stop at zero, and custom resources do not.
 func subtractNonNegative(a, b resource.Vector) resource.Vector {
 	a.Sub(&b)
 	a[resource.Memory], a[resource.VCores] = max(a[resource.Memory], 0), max(a[resource.VCores], 0)

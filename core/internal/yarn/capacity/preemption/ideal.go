@@ -12,13 +12,14 @@ import (
 
 // idealMode says how a selector wants the cluster divided.
 type idealMode struct {
-	// countReserved counts asks that hold a node as demand, and collects each excess whole.
+	// countReserved counts asks that hold a node as pending, and leaves out natural_termination_factor.
 	countReserved bool
-	// beyondGuarantee lets a leaf grow past its guarantee at others' cost.
+	// beyondGuarantee lets a leaf take from other queues even when it is over its guarantee.
 	beyondGuarantee bool
 }
 
-// computeIdealAllocation works out each queue's ideal, and each leaf's debt.
+// computeIdealAllocation is PreemptableResourceCalculator.computeIdealAllocation. It works
+// out what each queue should hold, and how much each leaf must give up in this round.
 func (r *round) computeIdealAllocation(mode idealMode) {
 	for partition := range r.root.partitions {
 		top := &r.root.partitions[partition]
@@ -43,19 +44,22 @@ func (r *round) computeIdealAllocation(mode idealMode) {
 	}
 }
 
-// distributeIdeal splits a parent's ideal among its children, and so on down.
+// distributeIdeal is PreemptableResourceCalculator.computeIdealResourceDistribution. It
+// splits a parent's ideal among its children, and so on down the tree.
 func (r *round) distributeIdeal(parent *queuePartition, mode idealMode) {
 	compare := &comparator{r.cluster.calc, parent.ideal}
 	var children, guaranteed, others []*queuePartition
 	for _, child := range parent.queue.children {
 		s := &child.partitions[parent.partition]
-		if children = append(children, s); compare.positive(s.guaranteed) {
+		children = append(children, s)
+		if compare.positive(s.guaranteed) {
 			guaranteed = append(guaranteed, s)
 		} else {
 			others = append(others, s)
 		}
 	}
-	if rest := r.computeFixpoint(compare, guaranteed, parent.ideal, mode, byGuarantee); len(others) > 0 && compare.positive(rest) {
+	rest := r.computeFixpoint(compare, guaranteed, parent.ideal, mode, byGuarantee)
+	if len(others) > 0 && compare.positive(rest) {
 		r.computeFixpoint(compare, others, rest, mode, evenly)
 	}
 
@@ -72,7 +76,8 @@ func (r *round) distributeIdeal(parent *queuePartition, mode idealMode) {
 	for _, s := range children {
 		held := resource.Diff(s.used, s.killable)
 		keeps := compare.greater(compare.lesser(resource.Sum(s.used, s.pending), s.guaranteed), s.ideal)
-		if s.toBePreempted = (resource.Vector{}); compare.above(held, keeps) {
+		s.toBePreempted = resource.Vector{}
+		if compare.above(held, keeps) {
 			held.Sub(&keeps)
 			s.toBePreempted = yarn.Scale(&held, float64(scale))
 		}
@@ -82,44 +87,53 @@ func (r *round) distributeIdeal(parent *queuePartition, mode idealMode) {
 	}
 }
 
-// computeFixpoint gives each queue what it holds within its guarantee, and then deals the
-// rest, again and again, to those furthest below their guarantees.
+// computeFixpoint is AbstractPreemptableResourceCalculator.computeFixpointAllocation. Each
+// queue first gets what it holds within its guarantee. The rest is offered, again and again,
+// to the queues that are furthest below their guarantees.
 //
-// It returns what was left after the first deal, not the last: YARN loses track
-// of it there, and so offers queues without a guarantee more than remains.
+// It returns what was left after the first offer, not the last. YARN loses track of the
+// amount there, and so offers the queues without a guarantee more than remains.
 func (r *round) computeFixpoint(compare *comparator, queues []*queuePartition, rest resource.Vector, mode idealMode, split splitter) resource.Vector {
 	var wanting []*queuePartition
 	for _, s := range queues {
-		if s.ideal = s.used; compare.above(s.used, s.guaranteed) {
+		s.ideal = s.used
+		if compare.above(s.used, s.guaranteed) {
 			s.ideal = resource.Sum(resource.Min(s.guaranteed, s.used), s.untouchableExtra)
 		}
-		if rest.Sub(&s.ideal); compare.above(resource.Sum(s.used, s.pending), s.ideal) {
+		rest.Sub(&s.ideal)
+		if compare.above(resource.Sum(s.used, s.pending), s.ideal) {
 			wanting = append(wanting, s)
 		}
 	}
 	reported, offers := rest, 0
 	byNeed := func(a, b *queuePartition) int { return compareNeed(compare, a, b) }
-	for slices.SortStableFunc(wanting, byNeed); len(wanting) > 0 && compare.positive(rest); slices.SortStableFunc(wanting, byNeed) {
+	slices.SortStableFunc(wanting, byNeed)
+	for len(wanting) > 0 && compare.positive(rest) {
 		tied := 1
 		for tied < len(wanting) && byNeed(wanting[0], wanting[tied]) == 0 {
 			tied++
 		}
 		r.markUnderServed(wanting[:min(tied+1, len(wanting))])
-		pool, fractions, next := rest, split(wanting, tied, compare.calc.Counted()), slices.Clone(wanting[tied:])
+		pool := rest
+		fractions := split(wanting, tied, compare.calc.Counted())
+		next := slices.Clone(wanting[tied:])
 		for i, s := range wanting[:tied] {
 			if !compare.calc.AnyPositive(&rest) {
 				break
 			}
 			taken := s.offer(compare, resource.Min(portion(compare.calc, &pool, &fractions[i]), rest), mode)
-			if rest.Sub(&taken); compare.positive(taken) {
+			rest.Sub(&taken)
+			if compare.positive(taken) {
 				next = append(next, s)
 			}
-			if offers++; offers == 1 {
+			offers++
+			if offers == 1 {
 				reported = rest
 			}
 			rest = atLeastZero(rest)
 		}
 		wanting = next
+		slices.SortStableFunc(wanting, byNeed)
 	}
 	r.markUnderServed(wanting)
 	return reported
@@ -128,13 +142,14 @@ func (r *round) computeFixpoint(compare *comparator, queues []*queuePartition, r
 func (r *round) markUnderServed(queues []*queuePartition) {
 	for _, s := range queues {
 		if !s.isUnderServed {
-			s.isUnderServed, r.underServed[s.partition] = true, append(r.underServed[s.partition], s)
+			s.isUnderServed = true
+			r.underServed[s.partition] = append(r.underServed[s.partition], s)
 		}
 	}
 }
 
-// compareNeed puts first the queue furthest below its guarantee. Priority counts
-// only between queues on the same side of theirs.
+// compareNeed is AbstractPreemptableResourceCalculator.TQComparator. It puts first the queue that is furthest
+// below its guarantee. Priority counts only between queues that are both under, or both over, their guarantees.
 func compareNeed(compare *comparator, a, b *queuePartition) int {
 	utilization := func(s *queuePartition) float64 {
 		if !compare.positive(s.guaranteed) {
@@ -149,7 +164,7 @@ func compareNeed(compare *comparator, a, b *queuePartition) int {
 	return java.Compare(fullA, fullB)
 }
 
-// offer adds to the ideal as much of an offer as the queue wants and may have.
+// offer is TempQueuePerPartition.offer. It adds to the ideal as much of an offer as the queue wants and may have.
 func (s *queuePartition) offer(compare *comparator, offered resource.Vector, mode idealMode) resource.Vector {
 	wanted := s.unreservedPending
 	if mode.countReserved {
@@ -165,12 +180,13 @@ func (s *queuePartition) offer(compare *comparator, offered resource.Vector, mod
 	return taken
 }
 
-// fraction is a queue's part of each resource in one deal.
+// fraction is a queue's part of each resource in one offer.
 type fraction [resource.MaxTypes]float32
 
-// splitter gives the fractions of the first few of the queues that want more.
+// splitter gives the fractions of the first count queues of those that want more.
 type splitter func(wanting []*queuePartition, count, types int) []fraction
 
+// evenly is AbstractPreemptableResourceCalculator.computeNormGuarEvenly.
 func evenly(wanting []*queuePartition, count, types int) []fraction {
 	var part fraction
 	for i := range types {
@@ -179,7 +195,8 @@ func evenly(wanting []*queuePartition, count, types int) []fraction {
 	return slices.Repeat([]fraction{part}, count)
 }
 
-// byGuarantee falls back on capacities where rounding has left a queue none of a resource.
+// byGuarantee is AbstractPreemptableResourceCalculator.resetCapacity. It uses the capacities
+// in place of the guarantees where rounding has left a queue none of a resource.
 func byGuarantee(wanting []*queuePartition, count, types int) []fraction {
 	capacity := func(s *queuePartition) float32 { return s.queue.conf.Quotas[s.partition].AbsoluteCapacity }
 	var guarantees resource.Vector
@@ -195,7 +212,8 @@ func byGuarantee(wanting []*queuePartition, count, types int) []fraction {
 		}
 		roundedAway := slices.ContainsFunc(wanting, func(s *queuePartition) bool { return s.guaranteed[i] == 0 && capacity(s) != 0 })
 		for j, s := range wanting[:count] {
-			if parts[j][i] = float32(s.guaranteed[i]) / float32(guarantees[i]); roundedAway {
+			parts[j][i] = float32(s.guaranteed[i]) / float32(guarantees[i])
+			if roundedAway {
 				parts[j][i] = capacity(s) / capacities
 			}
 		}

@@ -8,29 +8,34 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// selectBetweenQueues collects from each leaf that is over its share: borrowers
-// first, then the apps served last, and AMs only when nothing else will do.
+// selectBetweenQueues is FifoCandidatesSelector.selectCandidates. From each leaf that is
+// over its ideal it first takes unlabelled containers on non-exclusive partitions. Then come
+// the tasks of the apps that are served last, and AMs only after those.
 func (r *round) selectBetweenQueues(mode idealMode) {
 	r.computeIdealAllocation(mode)
-	if r.deductSelected(); r.failed {
+	r.deductSelected()
+	if r.failed {
 		return
 	}
 	for _, leaf := range r.leaves {
 		if leaf.conf.NoPreemption {
 			continue
 		}
-		if r.failed = !leaf.conf.Leaf; r.failed {
+		r.failed = !leaf.conf.Leaf
+		if r.failed {
 			r.sim.Findings.Warnf(r.options.source, "preemption-stalls",
 				"preemption does nothing while %s has auto-create-child-queue on and no child: Hadoop 3.4.2 fails in each round, unless that queue has disable_preemption", leaf.conf.Path)
 			return
 		}
 		remaining := r.toPreemptFrom(leaf)
 		if len(remaining) > 0 {
-			if r.preemptFromNonExclusive(leaf, remaining); r.failed {
+			r.preemptFromNonExclusive(leaf, remaining)
+			if r.failed {
 				return
 			}
 		}
-		if r.waitsOnTime = leaf.Reorder() || r.waitsOnTime; len(remaining) == 0 {
+		r.waitsOnTime = leaf.Reorder() || r.waitsOnTime
+		if len(remaining) == 0 {
 			continue
 		}
 		var ams []*cluster.Container
@@ -43,6 +48,7 @@ func (r *round) selectBetweenQueues(mode idealMode) {
 	}
 }
 
+// preemptFromNonExclusive selects from AbstractLeafQueue.getIgnoreExclusivityRMContainers, newest first.
 func (r *round) preemptFromNonExclusive(leaf *queueSnapshot, remaining toPreempt) {
 	partitions := r.inLabelOrder(func(partition int) bool { _, isListed := remaining[partition]; return isListed })
 	for i, partition := range partitions {
@@ -63,16 +69,18 @@ func (r *round) preemptFromNonExclusive(leaf *queueSnapshot, remaining toPreempt
 				r.selectedAsReservation[c] = true
 			}
 		}
-		// YARN changes the bill while it walks it, which fails unless this entry was the last.
-		if _, isListed := remaining[partition]; !isListed && i < len(partitions)-1 {
+		// YARN removes the entry from the map while it iterates over it, which throws an exception
+		// unless the entry was the last.
+		_, isListed := remaining[partition]
+		if !isListed && i < len(partitions)-1 {
 			r.failed = true
 			return
 		}
 	}
 }
 
-// preemptFromApp ends the app's reservations, on any partition, and then picks its
-// tasks. It returns the AM, if it got that far.
+// preemptFromApp is FifoCandidatesSelector.preemptFrom. It ends the app's reservations on
+// any partition, and then selects its tasks. It returns the AM, if it got that far.
 func (r *round) preemptFromApp(app *cluster.App, remaining toPreempt) (ams []*cluster.Container) {
 	for _, c := range app.Reservations() {
 		if !r.selected[c] && len(remaining) > 0 {
@@ -98,7 +106,8 @@ func (r *round) isKillable(c *cluster.Container) bool {
 	return r.options.Lazy && r.scheduler.IsKillable(c)
 }
 
-// preemptAMs spares as many AMs as fit in the leaf's AM fraction of its guarantee.
+// preemptAMs is FifoCandidatesSelector.preemptAMContainers. It spares as many AMs as fit in
+// maximum-am-resource-percent of the leaf's guarantee.
 func (r *round) preemptAMs(leaf *queueSnapshot, ams []*cluster.Container, remaining toPreempt) {
 	quota := &leaf.conf.Quotas[0]
 	var held resource.Vector

@@ -7,8 +7,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// selectWithinQueues takes from a leaf's apps for others of higher priority, or of
-// users under their limit. It spares AMs.
+// selectWithinQueues is IntraQueueCandidatesSelector.selectCandidates. It takes from a leaf's apps
+// for others that have a higher priority, or whose users are under their limit. It spares AMs.
 func (r *round) selectWithinQueues() {
 	var leaves []*queuePartition
 	for _, partition := range r.inLabelOrder(func(int) bool { return true }) {
@@ -16,12 +16,14 @@ func (r *round) selectWithinQueues() {
 			if !s.queue.conf.Leaf {
 				continue
 			}
-			if leaves = append(leaves, s); s.queue.UsedCapacity(partition) >= r.options.intraThreshold {
+			leaves = append(leaves, s)
+			if s.queue.UsedCapacity(partition) >= r.options.intraThreshold {
 				r.computeAppsIdeal(s)
 			}
 		}
 	}
-	if r.deductSelected(); r.failed {
+	r.deductSelected()
+	if r.failed {
 		return
 	}
 	for _, s := range leaves {
@@ -31,6 +33,7 @@ func (r *round) selectWithinQueues() {
 	}
 }
 
+// preemptWithinLeaf is IntraQueueCandidatesSelector.preemptFromLeastStarvedApp, for each app from the last.
 func (r *round) preemptWithinLeaf(s *queuePartition) {
 	var amount resource.Vector
 	held := map[*userPartition]resource.Vector{}
@@ -60,7 +63,8 @@ func (r *round) preemptWithinLeaf(s *queuePartition) {
 	}
 }
 
-// isWithinUserLimit reports whether holding that much would bring a container's user down to their limit.
+// isWithinUserLimit is the test in FifoIntraQueuePreemptionPlugin.skipContainerBasedOnIntraQueuePolicy.
+// It reports whether a container's user would be at or under the user limit when holding that much.
 func (r *round) isWithinUserLimit(c *cluster.Container, held resource.Vector) bool {
 	user := r.partitionOf(c).users[c.App.Spec.User]
 	return user != nil && !r.cluster.above(held, resource.Sum(user.limit, user.amUsed))

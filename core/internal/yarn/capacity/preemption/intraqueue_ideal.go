@@ -10,7 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
-// appPartition is an app's standing among those of its leaf, on one partition.
+// appPartition is an app's figures on one partition, like TempAppPerPartition.
 type appPartition struct {
 	App
 	user *userPartition
@@ -20,20 +20,26 @@ type appPartition struct {
 	used, amUsed, pending resource.Vector
 	// selected is what other selectors have taken already.
 	selected resource.Vector
-	// ideal leaves out the AM. An app is short of it, or has some to spare, of which it pays debt.
-	ideal, toPreemptFromOthers, toBePreempted, actuallyToBePreempted resource.Vector
+	// ideal is what the app should hold, without its AM.
+	ideal resource.Vector
+	// toPreemptFromOthers is how far the app is below its ideal.
+	toPreemptFromOthers resource.Vector
+	// toBePreempted is the most that the app can lose. actuallyToBePreempted is the part that other apps need.
+	toBePreempted, actuallyToBePreempted resource.Vector
 }
 
-// userPartition is one of the leaf's users. The limit leaves out the user's AMs.
+// userPartition is a user's figures in one leaf and partition, like TempUserPerPartition.
+// The limit leaves out the user's AMs.
 type userPartition struct {
 	used, amUsed, limit, selected, ideal resource.Vector
-	// cutToLimit says that one app has been charged with all that the user is over the limit.
+	// cutToLimit says that all that the user holds over the limit is already being taken from one app.
 	cutToLimit bool
 }
 
 func (u *userPartition) usedWithoutAMs() resource.Vector { return resource.Diff(u.used, u.amUsed) }
 
-// computeAppsIdeal works out what each of a leaf's apps owes the others.
+// computeAppsIdeal is FifoIntraQueuePreemptionPlugin.computeAppsIdealAllocation. It works
+// out what each of a leaf's apps must give up for the others.
 func (r *round) computeAppsIdeal(s *queuePartition) {
 	apps := s.queue.Apps()
 	if len(apps) == 1 {
@@ -56,21 +62,23 @@ func (r *round) computeAppsIdeal(s *queuePartition) {
 		slices.Reverse(s.apps)
 	}
 
-	var allowance resource.Vector
-	if most := yarn.Scale(&s.guaranteed, float64(r.options.intraLimit)); compare.above(most, s.actuallyToBePreempted) {
-		allowance = resource.Diff(most, s.actuallyToBePreempted)
+	var allowed resource.Vector
+	most := yarn.Scale(&s.guaranteed, float64(r.options.intraLimit))
+	if compare.above(most, s.actuallyToBePreempted) {
+		allowed = resource.Diff(most, s.actuallyToBePreempted)
 	}
-	allowance = compare.lesser(allowance, r.totalAllowed)
+	allowed = compare.lesser(allowed, r.totalAllowed)
 	for _, app := range slices.Backward(s.apps) {
-		if !compare.positive(allowance) || !compare.positive(app.used) {
+		if !compare.positive(allowed) || !compare.positive(app.used) {
 			continue
 		}
-		spare := subtractNonNegative(subtractNonNegative(resource.Diff(app.used, app.ideal), app.selected), app.amUsed)
+		spare := subtractNonNegative(resource.Diff(app.used, app.ideal), app.selected)
+		spare = subtractNonNegative(spare, app.amUsed)
 		if r.options.userLimitFirst {
 			spare = subtractNonNegative(spare, r.minAllocation)
 		}
-		app.toBePreempted = compare.lesser(compare.greater(spare, resource.Vector{}), allowance)
-		allowance = subtractNonNegative(allowance, app.toBePreempted)
+		app.toBePreempted = compare.lesser(compare.greater(spare, resource.Vector{}), allowed)
+		allowed = subtractNonNegative(allowed, app.toBePreempted)
 	}
 
 	for _, needing := range s.apps {
@@ -93,7 +101,8 @@ func (r *round) usesFairOrder(s *queuePartition) bool {
 	return s.queue.conf.FairOrder && r.options.userLimitFirst
 }
 
-// listApps lists the apps, the most deserving first.
+// listApps is FifoIntraQueuePreemptionPlugin.createTempAppForResCalculation. It lists the
+// apps in the order in which they get their ideals.
 func (r *round) listApps(s *queuePartition, apps []App) {
 	s.users = map[int]*userPartition{}
 	for turn, app := range apps {
@@ -104,7 +113,8 @@ func (r *round) listApps(s *queuePartition, apps []App) {
 			s.users[app.Spec.User] = user
 		}
 		c := &appPartition{App: app, user: user, position: turn}
-		if am := app.amUsedOn(s.partition); app.Active {
+		am := app.amUsedOn(s.partition)
+		if app.Active {
 			user.amUsed.Add(&am)
 			user.limit.Sub(&am)
 		}
@@ -140,8 +150,8 @@ func (c *appPartition) insertionOrder() int {
 	return c.ID
 }
 
-// compareFairApps prefers the user who holds least. Between users who hold the
-// same it is not transitive, so the way of sorting shows.
+// compareFairApps is IntraQueueCandidatesSelector.TAFairOrderingComparator. It prefers the user who holds
+// least. It is not transitive between users who hold the same, so the result depends on the sorting algorithm.
 func (r *round) compareFairApps(a, b *appPartition) int {
 	switch {
 	case a.user == b.user:
@@ -154,7 +164,8 @@ func (r *round) compareFairApps(a, b *appPartition) int {
 	return 1
 }
 
-// assignAppIdeal gives an app its ideal out of the pool, as far as its user's limit allows.
+// assignAppIdeal is FifoIntraQueuePreemptionPlugin.calculateIdealAssignedResourcePerApp. It
+// gives an app its ideal out of the pool, as far as its user's limit allows.
 func (r *round) assignAppIdeal(c *appPartition, partition int, pool *resource.Vector) {
 	compare, user := &r.cluster, c.user
 	for _, container := range append(c.Reservations(), c.Containers...) {
@@ -162,25 +173,29 @@ func (r *round) assignAppIdeal(c *appPartition, partition int, pool *resource.Ve
 			c.selected.Add(container.Size)
 		}
 	}
-	if user.selected.Add(&c.selected); !compare.above(user.limit, user.ideal) {
+	user.selected.Add(&c.selected)
+	if !compare.above(user.limit, user.ideal) {
 		return
 	}
 	keeps := resource.Diff(resource.Diff(c.used, c.amUsed), c.selected)
 	c.ideal = compare.lesser(*pool, compare.lesser(resource.Sum(keeps, c.pending), resource.Diff(user.limit, user.ideal)))
-	if user.ideal.Add(&c.ideal); compare.above(c.ideal, keeps) {
+	user.ideal.Add(&c.ideal)
+	if compare.above(c.ideal, keeps) {
 		c.toPreemptFromOthers = resource.Diff(c.ideal, keeps)
 	}
 	*pool = subtractNonNegative(*pool, c.ideal)
 }
 
-// matchDemand charges one app with what another is short of, if it may.
+// matchDemand is one step of FifoIntraQueuePreemptionPlugin.validateOutSameAppPriorityFromDemand.
+// It has one app give up what another needs, if priorities and user limits allow that.
 func (r *round) matchDemand(needing, losing *appPartition) {
 	compare, user := &r.cluster, losing.user
 	if !compare.positive(losing.toBePreempted) || !compare.above(losing.toBePreempted, losing.actuallyToBePreempted) || needing.toPreemptFromOthers.IsZero() {
 		return
 	}
 	spare := resource.Diff(losing.toBePreempted, losing.actuallyToBePreempted)
-	switch overLimit := compare.above(user.usedWithoutAMs(), user.limit); {
+	overLimit := compare.above(user.usedWithoutAMs(), user.limit)
+	switch {
 	case user == needing.user:
 		if losing.Priority >= needing.Priority {
 			return

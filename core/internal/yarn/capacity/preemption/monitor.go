@@ -1,8 +1,9 @@
-// Package preemption is the CapacityScheduler's monitor. Each round it works out
-// what every queue should hold (ideal.go), and has its selectors pick victims:
-// for a queue's priority (priority.go), for reserved nodes (reserved.go), from
-// queues over their share (between.go), and within a leaf (within.go). A victim
-// that is picked again after the wait is killed.
+// Package preemption is the twin of ProportionalCapacityPreemptionPolicy, the CapacityScheduler's preemption monitor.
+//
+// Each round takes a snapshot of the queues (snapshot.go) and works out what each should hold
+// (ideal.go). Selectors then choose victims: for a queue's priority (queuepriority.go), for
+// reserved nodes (reserved.go), from queues over their ideal (interqueue.go), and within a
+// leaf (intraqueue.go). A victim that is chosen again after max_wait_before_kill is killed.
 package preemption
 
 import (
@@ -17,14 +18,14 @@ import (
 // Scheduler is what the monitor needs to know of the scheduler, and to have it do.
 type Scheduler interface {
 	Queue(q *config.Queue) Queue
-	// KillableOn sums the node's containers that lazy preemption has condemned.
+	// KillableOn sums the node's containers that lazy preemption has marked.
 	KillableOn(node *cluster.Node) resource.Vector
 	// MarkKillable makes a container killable. IsKillable reports whether its queues know that.
 	MarkKillable(c *cluster.Container)
 	IsKillable(c *cluster.Container) bool
 }
 
-// Queue is one of the scheduler's queues. All but Usage and Killable concern leaves.
+// Queue is one of the scheduler's queues. All methods but State and Killable are for leaves only.
 type Queue interface {
 	State() *cluster.Queue
 	Killable(partition int) resource.Vector
@@ -36,7 +37,7 @@ type Queue interface {
 	Reorder() (activated bool)
 	// Apps lists the runnable apps, first served first.
 	Apps() []App
-	// User returns what an app's user holds, and may hold were the leaf split between all its users.
+	// User returns what an app's user holds, and the user's limit if the leaf were divided between all its users.
 	User(app *cluster.App, partition int) (used, limit resource.Vector)
 }
 
@@ -52,11 +53,12 @@ type App struct {
 // Monitor is what lasts from one round to the next.
 type Monitor struct {
 	Options Options
-	// markedMs is when each victim was first picked.
+	// markedMs is when each victim was first selected.
 	markedMs map[*cluster.Container]int64
 }
 
-// Round runs the monitor once. It reports whether time alone could make a later round act.
+// Round is ProportionalCapacityPreemptionPolicy.editSchedule. It reports whether time alone
+// could make a later round act.
 func (m *Monitor) Round(s *sim.Sim, tree *config.Tree, scheduler Scheduler) (waitsOnTime bool) {
 	r := newRound(s, tree, scheduler, &m.Options)
 	r.selectCandidates()
@@ -76,7 +78,8 @@ func (m *Monitor) Round(s *sim.Sim, tree *config.Tree, scheduler Scheduler) (wai
 	}
 	for _, list := range r.lists {
 		for _, c := range inHashOrder(list.victims) {
-			if markedMs, marked := m.markedMs[c]; !marked {
+			markedMs, marked := m.markedMs[c]
+			if !marked {
 				m.markedMs[c] = s.Now()
 			} else if s.Now()-markedMs >= list.waitMs {
 				delete(m.markedMs, c)
@@ -96,8 +99,10 @@ func (r *round) kill(c *cluster.Container) {
 	case r.options.Lazy:
 		r.scheduler.MarkKillable(c)
 	case c.Reserved || r.selectedAsReservation[c]:
-		// YARN lists a borrower under the reservation from which it came, and killing that leaves it running.
-		if reservation := c.Node.Reservation; reservation != nil && reservation.Ask == c.Ask {
+		// On a non-exclusive partition, YARN lists an unlabelled container under the reservation
+		// from which it came. Killing that reservation leaves the container running.
+		reservation := c.Node.Reservation
+		if reservation != nil && reservation.Ask == c.Ask {
 			r.sim.Unreserve(c.Node)
 		}
 	default:

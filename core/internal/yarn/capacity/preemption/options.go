@@ -28,13 +28,13 @@ type Options struct {
 	waitMs      int64
 	// perRound is the fraction of the cluster that one round may take.
 	perRound float32
-	// maxIgnoredOverCapacity is how far over its guarantee a queue may be and pay nothing.
+	// maxIgnoredOverCapacity is how far over its guarantee a queue may be and lose nothing.
 	maxIgnoredOverCapacity float64
-	// terminationFactor is the part of its excess that a queue pays in one round.
+	// terminationFactor is the part of its excess that a queue loses in one round.
 	terminationFactor float64
-	// conservative stops taking from a queue once any one resource is repaid.
+	// conservative stops taking from a queue once enough of any one resource is taken.
 	conservative bool
-	// countReserved counts asks that have reserved a node as demand.
+	// countReserved counts asks that have reserved a node as pending.
 	countReserved bool
 
 	forReservations bool
@@ -46,11 +46,12 @@ type Options struct {
 	balanceWaitMs int64
 
 	intraQueue, intraConservative, userLimitFirst bool
-	// A leaf is looked at from intraThreshold of its guarantee, and loses at most intraLimit of it in a round.
+	// A leaf's apps preempt each other once it holds intraThreshold of its guarantee. They lose
+	// at most intraLimit of it in a round.
 	intraThreshold, intraLimit float32
 }
 
-// ReadOptions reads them, given whether the monitor runs. Faults go to p's findings.
+// ReadOptions reads the options, given whether the monitor runs. Faults go to p's findings.
 func ReadOptions(p *props.Set, enabled bool) Options {
 	lazy := p.Bool("yarn.scheduler.capacity.lazy-preemption-enabled", false)
 	if !enabled {
@@ -81,7 +82,8 @@ func ReadOptions(p *props.Set, enabled bool) Options {
 		intraLimit:        p.Float32(intraPrefix+"max-allowable-limit", 0.2),
 		userLimitFirst:    readOrder(p),
 	}
-	if key := prefix + "monitoring_interval"; o.IntervalMs <= 0 {
+	key := prefix + "monitoring_interval"
+	if o.IntervalMs <= 0 {
 		p.Findings.Errorf(p.Source(key), "bad-value", "%s must be above 0, and is %d", key, o.IntervalMs)
 	}
 	if o.balanceWaitMs <= 0 {

@@ -9,13 +9,15 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// selectForQueuePriority clears room for the old reservations of queues under their
-// guarantee, at the cost of queues of lower priority, whatever those hold.
+// selectForQueuePriority is QueuePriorityContainerCandidateSelector.selectCandidates. It
+// clears room for the old reservations of queues under their guarantee. It takes from queues
+// of lower priority, even those under their own guarantee.
 func (r *round) selectForQueuePriority() {
 	nodes := r.sim.HashedNodes()
 	var reservations []*cluster.Container
 	for _, node := range nodes {
-		if c := node.Reservation; c != nil && !c.ShortNamed && slices.ContainsFunc(r.leaves, r.byState[c.App.Queue].outranks) {
+		c := node.Reservation
+		if c != nil && !c.ShortNamed && slices.ContainsFunc(r.leaves, r.byState[c.App.Queue].outranks) {
 			reservations = append(reservations, c)
 		}
 	}
@@ -33,8 +35,10 @@ func (r *round) selectForQueuePriority() {
 		if !r.cluster.above(s.guaranteed, resource.Sum(running, preemptedFor[s])) {
 			continue
 		}
-		if victims, enough := r.victimsByPriority(c.Node, c); enough && !touchedNodes[c.Node] {
-			touchedNodes[c.Node], preemptedFor[s] = true, resource.Sum(preemptedFor[s], *c.Size)
+		victims, enough := r.victimsByPriority(c.Node, c)
+		if enough && !touchedNodes[c.Node] {
+			touchedNodes[c.Node] = true
+			preemptedFor[s] = resource.Sum(preemptedFor[s], *c.Size)
 			for _, victim := range victims {
 				r.selectContainer(victim)
 				r.totalAllowed.Sub(victim.Size)
@@ -45,24 +49,29 @@ func (r *round) selectForQueuePriority() {
 	}
 }
 
-// moveReservation looks for a node on which enough can be preempted. YARN goes on
-// looking for a moved reservation on its first node, so it moves each only once.
+// moveReservation is QueuePriorityContainerCandidateSelector.tryToMakeBetterReservationPlacement.
+// It looks for a node on which enough can be preempted. YARN goes on looking for a moved
+// reservation on its first node, so it moves each only once.
 func (r *round) moveReservation(c *cluster.Container, nodes []*cluster.Node, touchedNodes map[*cluster.Node]bool) {
 	for _, node := range nodes {
 		if c.Moved || c.Borrowed || node.Partition != c.Node.Partition || node.Reservation != nil || touchedNodes[node] {
 			continue
 		}
-		if _, enough := r.victimsByPriority(node, c); enough {
+		_, enough := r.victimsByPriority(node, c)
+		if enough {
 			touchedNodes[node] = true
 			r.sim.MoveReservation(c, node)
 		}
 	}
 }
 
-// victimsByPriority lists the new victims that would let a reservation run on a node.
+// victimsByPriority is QueuePriorityContainerCandidateSelector.canPreemptEnoughResourceForAsked.
+// It lists the new victims that would let a reservation run on a node.
 func (r *round) victimsByPriority(node *cluster.Node, reservation *cluster.Container) (victims []*cluster.Container, enough bool) {
 	compare, queue := &r.cluster, r.byState[reservation.App.Queue]
-	room, allowed, running := node.Free, r.totalAllowed, node.HashedContainers()
+	room := node.Free
+	allowed := r.totalAllowed
+	running := node.HashedContainers()
 	java.Sort(running, r.compareByRank)
 	for _, c := range running {
 		if r.selected[c] {
@@ -84,7 +93,8 @@ func (r *round) victimsByPriority(node *cluster.Node, reservation *cluster.Conta
 
 // compareByRank puts the higher queue's container first, and otherwise the older.
 func (r *round) compareByRank(a, b *cluster.Container) int {
-	switch queueA, queueB := r.byState[a.App.Queue], r.byState[b.App.Queue]; {
+	queueA, queueB := r.byState[a.App.Queue], r.byState[b.App.Queue]
+	switch {
 	case a.ShortNamed || b.ShortNamed:
 	case queueA.outranks(queueB):
 		return -1
@@ -94,7 +104,8 @@ func (r *round) compareByRank(a, b *cluster.Container) int {
 	return cmp.Compare(a.StartMs, b.StartMs)
 }
 
-// outranks compares two leaves by their ancestors' priorities where their paths part.
+// outranks is QueuePriorityContainerCandidateSelector.preemptionAllowed. It compares two
+// leaves by the priorities of their ancestors that are siblings.
 func (q *queueSnapshot) outranks(other *queueSnapshot) bool {
 	for mine := q; mine != nil; mine = mine.parent {
 		for theirs := other; theirs != nil; theirs = theirs.parent {

@@ -8,9 +8,9 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// selectForReservations clears room on reserved nodes, the cheapest first, at the
-// cost of queues that are over their share. Victims scattered over many nodes
-// would never let a large container start.
+// selectForReservations is ReservedContainerCandidatesSelector.selectCandidates. It clears room on
+// reserved nodes, beginning with the node where least must be killed, and takes only from queues over
+// their ideal. Victims that are scattered over many nodes would never let a large container start.
 func (r *round) selectForReservations() {
 	r.computeIdealAllocation(idealMode{countReserved: true})
 	byLeaf := map[*cluster.Queue]toPreempt{}
@@ -26,7 +26,8 @@ func (r *round) selectForReservations() {
 		if node.Reservation == nil {
 			continue
 		}
-		if victims, enough := r.victimsForReservation(node, byLeaf, false); enough {
+		victims, enough := r.victimsForReservation(node, byLeaf, false)
+		if enough {
 			var size resource.Vector
 			for _, c := range victims {
 				size.Add(c.Size)
@@ -41,7 +42,7 @@ func (r *round) selectForReservations() {
 			if enough {
 				r.selectContainer(c)
 			} else {
-				// The queue is refunded, though the round's budget is not.
+				// YARN gives the amount back to the queue, but not to the round's total.
 				remaining := byLeaf[c.App.Queue]
 				remaining[c.Node.Partition] = resource.Sum(remaining[c.Node.Partition], *c.Size)
 			}
@@ -49,8 +50,9 @@ func (r *round) selectForReservations() {
 	}
 }
 
-// victimsForReservation lists the new victims, newest app first, that would let a node's
-// reservation run. With charge, it takes them off the bills and the budget.
+// victimsForReservation is ReservedContainerCandidatesSelector.getPreemptionCandidatesOnNode.
+// It lists the new victims, newest app first, that would let a node's reservation run. With
+// deduct, it takes them off the leaves' amounts and the round's total.
 func (r *round) victimsForReservation(node *cluster.Node, byLeaf map[*cluster.Queue]toPreempt, deduct bool) (victims []*cluster.Container, enough bool) {
 	compare, needed := &r.cluster, *node.Reservation.Size
 	room := resource.Sum(node.Free, r.scheduler.KillableOn(node))
@@ -70,7 +72,8 @@ func (r *round) victimsForReservation(node *cluster.Node, byLeaf map[*cluster.Qu
 		if !r.selected[c] {
 			victims = append(victims, c)
 		}
-		if room.Add(c.Size); compare.fits(needed, room) {
+		room.Add(c.Size)
+		if compare.fits(needed, room) {
 			return victims, true
 		}
 	}

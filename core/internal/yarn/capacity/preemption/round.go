@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/sim"
 )
 
-// round is one look at the cluster.
+// round is one run of the monitor.
 type round struct {
 	sim       *sim.Sim
 	tree      *config.Tree
@@ -22,7 +22,7 @@ type round struct {
 	minAllocation resource.Vector
 
 	root *queueSnapshot
-	// leaves are in the order of YARN's table of them, which decides who pays first.
+	// leaves are in the order of YARN's hash set of them, which decides which leaf loses containers first.
 	leaves  []*queueSnapshot
 	byState map[*cluster.Queue]*queueSnapshot
 	// underServed lists, for each partition, the queues that wanted more than they were first assigned.
@@ -30,7 +30,7 @@ type round struct {
 
 	// totalAllowed is what the round may still take.
 	totalAllowed resource.Vector
-	// lists has each selector's victims, and picked all of them.
+	// lists has each selector's victims, and selected has all of them.
 	lists    []victimList
 	selected map[*cluster.Container]bool
 	// selectedAsReservation marks the victims that YARN still takes for reservations.
@@ -60,7 +60,8 @@ func newRound(s *sim.Sim, tree *config.Tree, scheduler Scheduler, options *Optio
 	return r
 }
 
-// selectCandidates runs the selectors in YARN's order. They share one budget.
+// selectCandidates runs the selectors in the order of
+// ProportionalCapacityPreemptionPolicy.containerBasedPreemptOrKill. They share one total_preemption_per_round.
 func (r *round) selectCandidates() {
 	o := r.options
 	run := func(enabled bool, waitMs int64, selector func()) {
@@ -81,12 +82,12 @@ func (r *round) selectContainer(c *cluster.Container) {
 	list.victims, r.selected[c] = append(list.victims, c), true
 }
 
-// partitionOf is the stake against which a container counts.
+// partitionOf returns the figures of the leaf and partition in which a container counts.
 func (r *round) partitionOf(c *cluster.Container) *queuePartition {
 	return &r.byState[c.App.Queue].partitions[c.Node.Partition]
 }
 
-// inLabelOrder lists the partitions in the order of YARN's table of their labels.
+// inLabelOrder lists the partitions in the order of YARN's hash map of their labels.
 func (r *round) inLabelOrder(keep func(partition int) bool) (partitions []int) {
 	for partition := range r.sim.Partitions {
 		if keep(partition) {
@@ -97,7 +98,7 @@ func (r *round) inLabelOrder(keep func(partition int) bool) (partitions []int) {
 	return partitions
 }
 
-// inHashOrder arranges victims as YARN's table of attempts, and each one's table of containers, would.
+// inHashOrder arranges victims as YARN's hash map of attempts, and each attempt's hash set of containers, would.
 func inHashOrder(victims []*cluster.Container) (ordered []*cluster.Container) {
 	var apps []*cluster.App
 	byApp := map[*cluster.App][]*cluster.Container{}
@@ -115,7 +116,7 @@ func inHashOrder(victims []*cluster.Container) (ordered []*cluster.Container) {
 	return ordered
 }
 
-// leastUrgentFirst lists an app's containers by their stage's priority, and then newest first.
+// leastUrgentFirst is PreemptionCandidatesSelector.sortContainers: by the priority of the ask, and then newest first.
 func leastUrgentFirst(app *cluster.App) []*cluster.Container {
 	return slices.SortedFunc(slices.Values(app.Containers), func(a, b *cluster.Container) int {
 		if a.Ask != b.Ask {

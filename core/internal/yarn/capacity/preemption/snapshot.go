@@ -19,25 +19,27 @@ type queueSnapshot struct {
 	partitions []queuePartition
 }
 
-// queuePartition is a queue's standing on one partition.
+// queuePartition is a queue's figures on one partition, like TempQueuePerPartition.
 type queuePartition struct {
 	queue     *queueSnapshot
 	partition int
 
 	guaranteed, max, used, killable resource.Vector
 	pending, unreservedPending      resource.Vector
-	// Of what is used beyond the guarantee, untouchable lies in queues that cannot be preempted.
+	// These split what is used beyond the guarantee, by whether it lies in queues that have disable_preemption.
 	untouchableExtra, preemptableExtra resource.Vector
 
-	// ideal is what the queue should hold, excess how far it is to shrink, and debt what it pays in this round.
+	// ideal is what the queue should hold, and toBePreempted is how far it should shrink.
+	// actuallyToBePreempted is the part of that which it loses in this round.
 	ideal, toBePreempted, actuallyToBePreempted resource.Vector
 	isUnderServed                               bool
 
-	// apps and users are set if the leaf's apps are weighed against each other.
+	// apps and users are set only for preemption within the leaf.
 	apps  []*appPartition
 	users map[int]*userPartition
 }
 
+// snapshotQueue is ProportionalCapacityPreemptionPolicy.cloneQueues.
 func (r *round) snapshotQueue(conf *config.Queue, parent *queueSnapshot) (q *queueSnapshot, leaves []*queueSnapshot) {
 	q = &queueSnapshot{Queue: r.scheduler.Queue(conf), conf: conf, parent: parent, partitions: make([]queuePartition, len(conf.Quotas))}
 	r.byState[q.State()] = q
@@ -59,8 +61,10 @@ func (r *round) snapshotQueue(conf *config.Queue, parent *queueSnapshot) (q *que
 	return q, leaves
 }
 
+// snapshotPartition fills in a queue's figures, with TempQueuePerPartition.updatePreemptableExtras.
 func (r *round) snapshotPartition(q *queueSnapshot, partition int) {
-	quota, whole := &q.conf.Quotas[partition], comparator{r.cluster.calc, r.sim.Partitions[partition]}
+	quota := &q.conf.Quotas[partition]
+	whole := comparator{r.cluster.calc, r.sim.Partitions[partition]}
 	s := &q.partitions[partition]
 	*s = queuePartition{queue: q, partition: partition, guaranteed: quota.Min, max: quota.Max, used: q.State().Usage[partition].Used}
 	if s.guaranteed.IsZero() {
@@ -70,7 +74,8 @@ func (r *round) snapshotPartition(q *queueSnapshot, partition int) {
 		s.guaranteed = r.sim.Hooks.ShareOf(q.State(), partition)
 	}
 	if s.max.IsZero() {
-		if s.max = whole.total; !r.sim.Plan.Partitions[partition].Lends {
+		s.max = whole.total
+		if !r.sim.Plan.Partitions[partition].Lends {
 			s.max = yarn.Scale(&whole.total, float64(quota.AbsoluteMax))
 		}
 	}
@@ -82,7 +87,8 @@ func (r *round) snapshotPartition(q *queueSnapshot, partition int) {
 		extra = resource.Vector{}
 	}
 	if q.conf.Leaf {
-		if s.pending, s.unreservedPending = q.Pending(partition); q.conf.NoPreemption {
+		s.pending, s.unreservedPending = q.Pending(partition)
+		if q.conf.NoPreemption {
 			s.untouchableExtra = extra
 		} else {
 			s.preemptableExtra = extra

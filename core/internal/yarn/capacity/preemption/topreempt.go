@@ -5,28 +5,30 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// toPreempt is what one leaf still has to give up, by partition. A settled partition is removed.
+// toPreempt is what one leaf still has to give up, by partition. A partition is removed once enough is taken there.
 type toPreempt map[int]resource.Vector
 
-// toPreemptFrom lists a leaf's debts.
+// toPreemptFrom is CapacitySchedulerPreemptionUtils.getResToObtainByPartitionForLeafQueue.
 func (r *round) toPreemptFrom(leaf *queueSnapshot) toPreempt {
 	remaining := toPreempt{}
 	for partition := range leaf.partitions {
-		if amount := leaf.partitions[partition].actuallyToBePreempted; !leaf.conf.NoPreemption && r.cluster.positive(amount) {
+		amount := leaf.partitions[partition].actuallyToBePreempted
+		if !leaf.conf.NoPreemption && r.cluster.positive(amount) {
 			remaining[partition] = amount
 		}
 	}
 	return remaining
 }
 
-// tryPreempt picks a container if the budget allows, and if that lowers the bill.
+// tryPreempt is CapacitySchedulerPreemptionUtils.tryPreemptContainerAndDeductResToObtain. It
+// selects a container if the round's total allows it, and if that lowers what remains to be taken.
 func (r *round) tryPreempt(remaining toPreempt, c *cluster.Container, conservative bool) bool {
 	compare, partition := &r.cluster, c.Node.Partition
 	amount, isListed := remaining[partition]
 	if !isListed || r.selected[c] {
 		return false
 	}
-	// YARN marks a resource of which nothing is owed with -1, which then weighs in the comparisons.
+	// YARN writes -1 for a resource of which nothing is to be taken, and that value then affects the comparisons.
 	for i := range compare.calc.Types {
 		if amount[i] == 0 {
 			amount[i] = -1
@@ -41,7 +43,8 @@ func (r *round) tryPreempt(remaining toPreempt, c *cluster.Container, conservati
 	if !helps || !compare.calc.AnyPositive(&amount) || !compare.fits(*c.Size, r.totalAllowed) {
 		return false
 	}
-	if remaining[partition] = left; !compare.positive(left) {
+	remaining[partition] = left
+	if !compare.positive(left) {
 		delete(remaining, partition)
 	}
 	r.totalAllowed.Sub(c.Size)
@@ -49,8 +52,9 @@ func (r *round) tryPreempt(remaining toPreempt, c *cluster.Container, conservati
 	return true
 }
 
-// deductSelected takes the victims picked so far off their leaves' debts, and off
-// that of every app there. YARN leaves a debt alone unless it is larger than the victim.
+// deductSelected is CapacitySchedulerPreemptionUtils.deductPreemptableResourcesBasedSelectedCandidates.
+// It takes the victims selected so far off the amounts of their leaves, and of every app there. YARN
+// leaves an amount alone unless it is larger than the victim.
 func (r *round) deductSelected() {
 	var victims []*cluster.Container
 	for _, list := range r.lists {
@@ -60,7 +64,8 @@ func (r *round) deductSelected() {
 		if c.ShortNamed && r.failsOnShortName(c) {
 			return
 		}
-		s, compare := r.partitionOf(c), comparator{r.cluster.calc, r.sim.Partitions[c.Node.Partition]}
+		s := r.partitionOf(c)
+		compare := comparator{r.cluster.calc, r.sim.Partitions[c.Node.Partition]}
 		if compare.above(s.actuallyToBePreempted, *c.Size) {
 			s.actuallyToBePreempted.Sub(c.Size)
 		}
@@ -73,9 +78,11 @@ func (r *round) deductSelected() {
 	}
 }
 
-// failsOnShortName is for the places where YARN looks up a container's leaf by its short name, which fails if that is ambiguous.
+// failsOnShortName fails the round if a container's leaf has an ambiguous short name. It is
+// called where YARN looks up the leaf by that name, and throws an exception.
 func (r *round) failsOnShortName(c *cluster.Container) bool {
-	if leaf := r.byState[c.App.Queue].conf; r.tree.IsAmbiguous(leaf) {
+	leaf := r.byState[c.App.Queue].conf
+	if r.tree.IsAmbiguous(leaf) {
 		r.failed = true
 		r.sim.Findings.Warnf(r.options.source, "preemption-stalls",
 			"preemption does nothing in some rounds that would take from %s: Hadoop 3.4.2 fails in them, as another queue has the same short name", leaf.Path)
