@@ -36,7 +36,9 @@ func (s *Scheduler) Submit(app *cluster.App) (sim.Admission, *sim.Refusal) {
 		return sim.Admission{}, refusal
 	}
 	if s.liveApps >= s.tree.Options.MaxApps {
-		return sim.Admission{}, sim.Refuse(report.MaxApplications, "the cluster has %s, and its maximum-applications is %d", textfmt.Count(s.liveApps, "app"), s.tree.Options.MaxApps)
+		return sim.Admission{}, sim.Refuse(report.MaxApplications,
+			"the cluster has %s, and its maximum-applications is %d",
+			textfmt.Count(s.liveApps, "app"), s.tree.Options.MaxApps)
 	}
 	if refusal := s.resolveReservationQueue(sub); refusal != nil {
 		return sim.Admission{}, refusal
@@ -81,14 +83,16 @@ func (s *Scheduler) validateSubmission(sub *submission) *sim.Refusal {
 	var allowed bool
 	sub.settings.priority, allowed = s.tree.AppPriority(sub.user, conf, sub.Spec.Priority)
 	if !allowed {
-		return sim.Refuse(report.ACL, "the acl_application_max_priority of %s does not give %s the priority %d", conf.Path, sub.user.Name, sub.settings.priority)
+		return sim.Refuse(report.ACL, "the acl_application_max_priority of %s does not give %s the priority %d",
+			conf.Path, sub.user.Name, sub.settings.priority)
 	}
 	if refusal := s.checkACL(sub.user, sub.name); refusal != nil {
 		return refusal
 	}
 	sub.admission.LifetimeMs = sub.Spec.LifetimeMs
-	if conf := s.tree.Find(sub.name); conf != nil && conf.Leaf {
-		sub.admission.LifetimeMs = conf.LifetimeMs(sub.Spec.LifetimeMs)
+	target := s.tree.Find(sub.name)
+	if target != nil && target.Leaf {
+		sub.admission.LifetimeMs = target.LifetimeMs(sub.Spec.LifetimeMs)
 	}
 	return nil
 }
@@ -121,7 +125,9 @@ func (s *Scheduler) checkACL(user *workload.User, queue string) *sim.Refusal {
 	if s.tree.MaySubmit(user, queue) {
 		return nil
 	}
-	return sim.Refuse(report.ACL, "%s is in neither the acl_submit_applications nor the acl_administer_queue of %s or of any queue above it", user.Name, queue)
+	return sim.Refuse(report.ACL,
+		"%s is in neither the acl_submit_applications nor the acl_administer_queue of %s or of any queue above it",
+		user.Name, queue)
 }
 
 // findOrCreateLeaf is CapacityScheduler.getOrCreateQueueFromPlacementContext.
@@ -137,7 +143,8 @@ func (s *Scheduler) findOrCreateLeaf(sub *submission) (*queue, *sim.Refusal) {
 	}
 	leaf, refusal := s.asLeaf(conf, sub.name)
 	if refusal == nil && conf.Managed() && !sub.mapped {
-		return nil, sim.Refuse(report.PlacementRule, "%s comes from a leaf template, so it takes only the apps that a queue mapping sends there", conf.Path)
+		return nil, sim.Refuse(report.PlacementRule,
+			"%s comes from a leaf template, so it takes only the apps that a queue mapping sends there", conf.Path)
 	}
 	return leaf, refusal
 }
@@ -150,7 +157,8 @@ func (s *Scheduler) asLeaf(conf *config.Queue, name string) (*queue, *sim.Refusa
 	case !conf.Leaf:
 		return nil, sim.Refuse(report.UnknownQueue, "%s is a parent, and apps run only in leaves", conf.Path)
 	case s.queues[conf.Path] == nil:
-		return nil, sim.Refuse(report.UnknownQueue, "a refresh listed %s under a parent that creates its own leaves, so it takes no app until a restart", conf.Path)
+		return nil, sim.Refuse(report.UnknownQueue,
+			"a refresh listed %s under a parent that creates its own leaves, so it takes no app until a restart", conf.Path)
 	}
 	return s.queues[conf.Path], nil
 }
@@ -164,11 +172,13 @@ func (s *Scheduler) validateSubmitToLeaf(leaf *queue, user int) *sim.Refusal {
 	}
 	count := leaf.appCount()
 	if count >= conf.MaxApps && !conf.Managed() {
-		return sim.Refuse(report.MaxApplications, "%s has %s, and may have %d", conf.Path, textfmt.Count(count, "app"), conf.MaxApps)
+		return sim.Refuse(report.MaxApplications, "%s has %s, and may have %d",
+			conf.Path, textfmt.Count(count, "app"), conf.MaxApps)
 	}
 	u := s.getOrAddUser(leaf, user)
 	if u.appCount() >= conf.MaxUserApps && !conf.Managed() {
-		return sim.Refuse(report.MaxApplications, "%s has %s in %s, where one user may have %d", u.name, textfmt.Count(u.appCount(), "app"), conf.Path, conf.MaxUserApps)
+		return sim.Refuse(report.MaxApplications, "%s has %s in %s, where one user may have %d",
+			u.name, textfmt.Count(u.appCount(), "app"), conf.Path, conf.MaxUserApps)
 	}
 	for above := conf.Parent; above != nil; above = above.Parent {
 		if above.Stopped {

@@ -101,8 +101,8 @@ func (s *Scheduler) assignToQueue(q *queue, o *offer, limit, keep *resource.Vect
 // assignToLeaf offers the node to a leaf's active apps in turn, as AbstractLeafQueue.assignContainers does.
 func (s *Scheduler) assignToLeaf(q *queue, o *offer, limit, keep *resource.Vector) assignment {
 	q.reorder()
-	l := leafLimits{leaf: q, limit: limit}
-	s.findLeafLimits(&l, o)
+	l := leafLimits{limit: limit}
+	s.findLeafLimits(q, o, &l)
 
 	// In a full leaf only apps with reservations to give up may go on. The first
 	// app without any ends the turn, even if it asks for nothing.
@@ -111,14 +111,14 @@ func (s *Scheduler) assignToLeaf(q *queue, o *offer, limit, keep *resource.Vecto
 		apps = q.active
 	} else if len(apps) == 0 && len(q.active) > 0 {
 		// No app asks, but YARN still brings the leaf's cached limits up to date.
-		s.findUserLimit(&l, o)
+		s.findUserLimit(q, o, &l)
 	}
 	if s.sim.Hooks.HasShare() {
 		apps = s.byUserShare(apps, o.partition)
 	}
 	result, sawIdle := declined, false
 	for _, a := range apps {
-		ask, refused := s.checkLimits(a, o, &l)
+		ask, refused := s.checkLimits(q, a, o, &l)
 		if refused == byQueueLimit {
 			break
 		}

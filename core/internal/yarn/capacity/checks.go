@@ -8,15 +8,15 @@ import (
 
 // leafLimits is what the checks need to know of a leaf during its turn, like YARN's ResourceLimits.
 type leafLimits struct {
-	leaf *queue
-	// limit is what the parent lets the leaf hold. maximum is the lesser of that and the leaf's own maximum.
-	limit, maximum *resource.Vector
+	// limit is what the parent lets the leaf hold.
+	limit *resource.Vector
 	// headroom is what the leaf may still take. isFull says that it has reached its maximum.
 	headroom resource.Vector
 	isFull   bool
 
-	// userLimit is the limit of a user of weight 1. It is nil until the first app needs it.
-	userLimit *resource.Vector
+	// userLimit is the limit of a user of weight 1. It is worked out when the first app needs it.
+	userLimit    resource.Vector
+	hasUserLimit bool
 	// refusedUser is the last user who was found to be over the limit.
 	refusedUser *user
 	// mustUnreserve is how much of its reservations the last app to pass must give up for its user's limit.
@@ -43,15 +43,15 @@ const (
 
 // checkLimits is the chain of checks that an app must pass before its ask is tried on a node, in YARN's order.
 // A heartbeat runs it to decide (assignToLeaf), and Why makes a dry run of it to explain.
-func (s *Scheduler) checkLimits(a *app, o *offer, l *leafLimits) (*cluster.Ask, refusedBy) {
-	if !s.canAssignToThisQueue(a, o, l) {
+func (s *Scheduler) checkLimits(q *queue, a *app, o *offer, l *leafLimits) (*cluster.Ask, refusedBy) {
+	if l.isFull && !s.canAssignToThisQueue(q, a, o, l) {
 		return nil, byQueueLimit
 	}
-	if l.userLimit == nil {
-		s.findUserLimit(l, o)
+	if !l.hasUserLimit {
+		s.findUserLimit(q, o, l)
 	}
 	if !l.dryRun {
-		a.noteOffered(l.leaf)
+		a.noteOffered(q)
 	}
 	if !s.canAssignToUser(a, o.partition, l) {
 		return nil, byUserLimit

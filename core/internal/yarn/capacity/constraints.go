@@ -26,12 +26,14 @@ func (a *app) isAsking() bool { return len(a.Asks)+len(a.requests) > 0 }
 // of a scheduling request. One that is too large is cut down, and one for a label that the queue cannot use waits.
 func (s *Scheduler) shapeSchedulingRequest(a *app, stage *workload.Stage) (cluster.Shape, *sim.Refusal) {
 	if !s.tree.Settings.TakesConstraints {
-		return cluster.Shape{}, sim.Refuse(report.Constraint, "its tasks have tags or a constraint, which YARN refuses unless %s is scheduler", yarn.ConstraintHandlerKey)
+		return cluster.Shape{}, sim.Refuse(report.Constraint,
+			"its tasks have tags or a constraint, which YARN refuses unless %s is scheduler", yarn.ConstraintHandlerKey)
 	}
 	size := s.normalize(&stage.Size, s.MaxAllocation(nil))
 	for _, request := range a.requests {
 		if request.stage == stage && *request.shape.Size != size {
-			return cluster.Shape{}, sim.Refuse(report.AboveMaxAllocation, "a change to the maximum allocation has resized its scheduling request, which YARN refuses")
+			return cluster.Shape{}, sim.Refuse(report.AboveMaxAllocation,
+				"a change to the maximum allocation has resized its scheduling request, which YARN refuses")
 		} else if request.stage == stage {
 			return request.shape, nil
 		}
@@ -94,7 +96,8 @@ func (s *Scheduler) isBlockedByConstraint(c *cluster.Container) bool {
 // forbidden is the reason of an ask that fits only on nodes that its constraint rules out.
 func (s *Scheduler) forbidden(ask *cluster.Ask, first *cluster.Node, nodes int64) sim.Refusal {
 	whole, part := ask.Spec.Request.Constraint, s.sim.Forbids(ask, first)
-	why := *sim.Refuse(report.Constraint, "its constraint %s rules out the %s with room", whole.Text, textfmt.Count(nodes, "node"))
+	why := *sim.Refuse(report.Constraint, "its constraint %s rules out the %s with room",
+		whole.Text, textfmt.Count(nodes, "node"))
 	why.Need, why.Count = *ask.Size, nodes
 	if part != whole {
 		why.Text += "; " + first.Spec.Name + " fails " + part.Text

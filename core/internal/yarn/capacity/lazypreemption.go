@@ -134,6 +134,9 @@ func (s *Scheduler) killForProposal(toKill []*cluster.Container, leaf *queue) {
 // killToEnforceMaximums is AbstractParentQueue.killContainersToEnforceMaxQueueCapacity. In each ancestor
 // that an allocation has taken over its maximum, it kills killable containers, oldest app first.
 func (s *Scheduler) killToEnforceMaximums(leaf *queue, partition int) {
+	if s.killableByNode == nil {
+		return
+	}
 	for q := leaf.parent; q != nil; q = q.parent {
 		k := &q.partitions[partition].killable
 		used := &q.state.Usage[partition].Used

@@ -60,7 +60,8 @@ func (q *queue) leakPendingApp(a *app) {
 	if i >= 0 {
 		q.pending[i] = &app{
 			App:  &cluster.App{Index: a.Index, Spec: a.Spec, ID: a.ID, AttemptMs: a.AttemptMs},
-			leaf: q, user: a.user, appSettings: a.appSettings, attempt: attempt{runnable: true, reserved: make([]resource.Vector, len(q.partitions))},
+			leaf: q, user: a.user, appSettings: a.appSettings,
+			attempt: attempt{runnable: true, reserved: make([]resource.Vector, len(q.partitions))},
 		}
 	}
 }

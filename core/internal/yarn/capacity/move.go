@@ -20,7 +20,8 @@ func (s *Scheduler) Move(simApp *cluster.App, name string) error {
 	}
 	for _, partition := range a.askedPartitions {
 		if !conf.Quotas[partition].Accessible {
-			return fmt.Errorf("it has asked for label %s, to which %s has no access", s.sim.Plan.Partitions[partition].Label, conf.Path)
+			return fmt.Errorf("it has asked for label %s, to which %s has no access",
+				s.sim.Plan.Partitions[partition].Label, conf.Path)
 		}
 	}
 	return s.moveApp(a, to)

@@ -87,7 +87,9 @@ func (s *Scheduler) updateRunnability(lists [][]*app, most int) {
 		}
 		a.wronglyNonRunnable = false
 		u := s.userAppCounts(a)
-		a.runnable, a.leaf.appCounts.NonRunnable, u.NonRunnable = true, removeApp(a.leaf.appCounts.NonRunnable, a), removeApp(u.NonRunnable, a)
+		a.runnable = true
+		a.leaf.appCounts.NonRunnable = removeApp(a.leaf.appCounts.NonRunnable, a)
+		u.NonRunnable = removeApp(u.NonRunnable, a)
 		s.countRunnable(a, 1)
 		s.addToLeaf(a)
 		most--

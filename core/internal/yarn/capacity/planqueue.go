@@ -154,9 +154,11 @@ func (s *Scheduler) resolveReservationQueue(sub *submission) *sim.Refusal {
 		asked := sub.name
 		sub.name = s.defaultReservationQueue(asked)
 		if s.tree.Find(sub.name) == nil && !plan.Parent.CreatesFlexibly() && !plan.Parent.ManagesLeaves() {
-			i := slices.IndexFunc(plan.Children, func(q *config.Queue) bool { return strings.HasSuffix(q.Name(), config.DefaultSuffix) })
+			i := slices.IndexFunc(plan.Children,
+				func(q *config.Queue) bool { return strings.HasSuffix(q.Name(), config.DefaultSuffix) })
 			if i >= 0 {
-				return sim.Refuse(report.UnknownQueue, "YARN sends an app with no reservation from %s to %s, which is no queue; name the queue %s",
+				return sim.Refuse(report.UnknownQueue,
+					"YARN sends an app with no reservation from %s to %s, which is no queue; name the queue %s",
 					asked, sub.name, strings.TrimSuffix(plan.Children[i].Name(), config.DefaultSuffix))
 			}
 		}
@@ -167,14 +169,17 @@ func (s *Scheduler) resolveReservationQueue(sub *submission) *sim.Refusal {
 	case leaf == nil:
 		return s.sim.Inactive(sub.App)
 	case leaf.Parent.Path != sub.name:
-		return sim.Refuse(report.UnknownQueue, "reservation %s is in %s, which the app must name by that full path, and not as %s", booked.Name, leaf.Parent.Path, sub.name)
+		return sim.Refuse(report.UnknownQueue,
+			"reservation %s is in %s, which the app must name by that full path, and not as %s", booked.Name,
+			leaf.Parent.Path, sub.name)
 	default:
 		sub.name = leaf.Path
 		return nil
 	}
 }
 
-// defaultReservationQueue names a reservable queue's leaf for apps with no reservation. YARN adds the suffix to the name as it is spelt.
+// defaultReservationQueue names a reservable queue's leaf for apps with no reservation. YARN
+// adds the suffix to the name as it is spelt.
 func (s *Scheduler) defaultReservationQueue(name string) string {
 	plan := s.tree.Find(name)
 	if plan != nil && plan.Reservable {

@@ -71,7 +71,8 @@ func (m preemptableQueue) Pending(partition int) (all, unreserved resource.Vecto
 		pending := a.pendingResource(partition)
 		w := byUser[a.user]
 		w.all.Add(&pending)
-		w.unreserved = resource.Sum(w.unreserved, resource.Max(resource.Diff(pending, a.reserved[partition]), resource.Vector{}))
+		w.unreserved = resource.Sum(w.unreserved,
+			resource.Max(resource.Diff(pending, a.reserved[partition]), resource.Vector{}))
 		byUser[a.user] = w
 	}
 	for u, w := range byUser {

@@ -12,15 +12,11 @@ func (q *queue) isAccessible(o *offer) bool {
 	return o.ignoreExclusivity || q.conf.Quotas[o.partition].Accessible
 }
 
-// canAssignToThisQueue is AbstractCSQueue.canAssignToThisQueue for a leaf. A full leaf
+// canAssignToThisQueue is AbstractCSQueue.canAssignToThisQueue for a leaf that is full. The leaf
 // lets an app go on only if it would be below its maximum without that app's reservations.
-func (s *Scheduler) canAssignToThisQueue(a *app, o *offer, l *leafLimits) bool {
-	return !l.isFull || s.canUnreserveInFullLeaf(a, o, l)
-}
-
-func (s *Scheduler) canUnreserveInFullLeaf(a *app, o *offer, l *leafLimits) bool {
+func (s *Scheduler) canAssignToThisQueue(q *queue, a *app, o *offer, l *leafLimits) bool {
 	// YARN looks at the default partition's reservations, whichever partition is on offer.
-	if s.isBelowLimit(l.leaf, o.partition, l.maximum, &a.reserved[0]) {
+	if s.isBelowLimit(q, o.partition, s.currentMaximum(q, o, l.limit), &a.reserved[0]) {
 		return true
 	}
 	if l.why != nil {
@@ -44,9 +40,8 @@ func (s *Scheduler) canAssignToThisParent(q *queue, o *offer, limit *resource.Ve
 // it would after giving up those reservations. A parent does not count what is killable.
 func (s *Scheduler) isBelowLimit(q *queue, partition int, limit, reserved *resource.Vector) bool {
 	used := &q.state.Usage[partition].Used
-	killable := &q.partitions[partition].killable.sum
-	if !q.conf.Leaf && !killable.IsZero() {
-		used = new(resource.Diff(*used, *killable))
+	if s.killableByNode != nil && !q.conf.Leaf {
+		used = new(resource.Diff(*used, q.partitions[partition].killable.sum))
 	}
 	if reserved == nil {
 		return s.compare(used, limit) < 0
@@ -67,27 +62,30 @@ func (s *Scheduler) currentMaximum(q *queue, o *offer, limit *resource.Vector) *
 	return s.lesser(&q.conf.Quotas[o.partition].Max, limit)
 }
 
-// findLeafLimits works out a leaf's maximum and headroom from the limit that its parent sets.
-func (s *Scheduler) findLeafLimits(l *leafLimits, o *offer) {
-	l.maximum = s.currentMaximum(l.leaf, o, l.limit)
-	l.headroom = *l.maximum
-	l.headroom.Sub(&l.leaf.state.Usage[o.partition].Used)
-	l.isFull = !s.isBelowLimit(l.leaf, o.partition, l.maximum, nil)
+// findLeafLimits works out a leaf's headroom from the limit that its parent sets.
+func (s *Scheduler) findLeafLimits(q *queue, o *offer, l *leafLimits) {
+	maximum, used := s.currentMaximum(q, o, l.limit), &q.state.Usage[o.partition].Used
+	l.headroom = *maximum
+	l.headroom.Sub(used)
+	l.isFull = s.compare(used, maximum) >= 0
 }
 
 // checkHeadroom is RegularContainerAllocator.checkHeadroom. An app may count its own reservations as room.
 func (s *Scheduler) checkHeadroom(a *app, ask *cluster.Ask, partition int, l *leafLimits) bool {
-	room := l.headroom
-	if s.tree.Options.ContinueLooking {
-		room.Add(&a.reserved[partition])
+	for i := range s.calc.Counted() {
+		room := l.headroom[i]
+		if s.tree.Options.ContinueLooking {
+			room += a.reserved[partition][i]
+		}
+		if ask.Size[i] <= room {
+			continue
+		}
+		if l.why != nil {
+			*l.why = s.atMaximum(l.binding, a, ask)
+		}
+		return false
 	}
-	if s.calc.Fits(ask.Size, &room) {
-		return true
-	}
-	if l.why != nil {
-		*l.why = s.atMaximum(l.binding, a, ask)
-	}
-	return false
+	return true
 }
 
 // findAvailable sets available to what is left to a parent that may hold up to limit.

@@ -92,8 +92,9 @@ func (s *Scheduler) resortChildren(r *childOrder, partition int) {
 		}
 		quota := &child.conf.Quotas[partition]
 		own := sortKey{
-			child: child, byPlugin: s.sim.Hooks.Fullness(child.state, partition), utilization: s.utilization(child, partition),
-			accessible: quota.Accessible, guaranteed: quota.AbsoluteCapacity != 0,
+			child: child, byPlugin: s.sim.Hooks.Fullness(child.state, partition),
+			utilization: s.utilization(child, partition),
+			accessible:  quota.Accessible, guaranteed: quota.AbsoluteCapacity != 0,
 		}
 		if child.parent.conf.ByPriority {
 			own.priority = child.conf.Priority

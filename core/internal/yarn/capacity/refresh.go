@@ -32,10 +32,10 @@ func (e *RefreshError) Error() string {
 func (s *Scheduler) Refresh(change *scenario.Refresh) error {
 	var findings finding.List
 	before, p := s.tree, s.accepted.Overlay(change.Config, &findings)
-	next, reach := before.Reload(p, leafLoad{s})
-	s.switchTree(next, reach)
-	if reach != config.Complete {
-		if reach != config.NotStarted {
+	next, progress := before.Reload(p, leafLoad{s})
+	s.switchTree(next, progress)
+	if progress != config.Complete {
+		if progress != config.NotStarted {
 			s.switchTree(s.tree.Undo(leafLoad{s}))
 		}
 		return s.refreshError(before, &findings)
@@ -83,8 +83,8 @@ func (s *Scheduler) refreshError(before *config.Tree, findings *finding.List) er
 }
 
 // switchTree puts a refreshed tree in force, as far as the refresh got.
-func (s *Scheduler) switchTree(tree *config.Tree, reach config.Progress) {
-	if reach < config.SomeQueues {
+func (s *Scheduler) switchTree(tree *config.Tree, progress config.Progress) {
+	if progress < config.SomeQueues {
 		return
 	}
 	// Each leaf that the refresh reached has a new ordering policy, which does not know which
@@ -101,7 +101,7 @@ func (s *Scheduler) switchTree(tree *config.Tree, reach config.Progress) {
 	})
 	s.tree = tree
 	s.syncTree()
-	if reach == config.SomeQueues {
+	if progress == config.SomeQueues {
 		s.root.walk(s.publishQuotas)
 	} else {
 		s.applyQuotas(s.root, s.sim.Total)

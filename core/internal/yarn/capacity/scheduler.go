@@ -66,7 +66,10 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	if tree == nil {
 		return nil
 	}
-	cs := &Scheduler{sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{}, appCountsByUser: map[int]*yarn.AppCounts[*app]{}}
+	cs := &Scheduler{
+		sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{},
+		appCountsByUser: map[int]*yarn.AppCounts[*app]{},
+	}
 	for i, partition := range s.Plan.Partitions {
 		if partition.Lends {
 			cs.nonExclusive = append(cs.nonExclusive, i)

@@ -42,7 +42,9 @@ func (s *Scheduler) computeUserLimit(q *queue, partition int, ignoreExclusivity,
 }
 
 // userLimitTerms returns the three figures from which computeUserLimit chooses.
-func (s *Scheduler) userLimitTerms(q *queue, partition int, ignoreExclusivity, forAllUsers bool) (equalPart, floor, ceiling resource.Vector) {
+func (s *Scheduler) userLimitTerms(
+	q *queue, partition int, ignoreExclusivity, forAllUsers bool,
+) (equalPart, floor, ceiling resource.Vector) {
 	calc, step := s.calc, s.minAllocation()
 	total := &s.sim.Partitions[partition]
 	quota := &q.conf.Quotas[partition]
@@ -85,33 +87,30 @@ func (s *Scheduler) weightedUserLimit(userLimit *resource.Vector, u *user) resou
 
 // findUserLimit is AbstractLeafQueue.computeUserLimitAndSetHeadroom, for the first app of a leaf's turn.
 // A dry run reads the cached user limit if that is up to date, and never writes it.
-func (s *Scheduler) findUserLimit(l *leafLimits, o *offer) {
-	q := l.leaf
+func (s *Scheduler) findUserLimit(q *queue, o *offer, l *leafLimits) {
+	l.hasUserLimit = true
 	if !l.dryRun {
 		s.setCurrentLimit(q, l.limit)
-		l.userLimit = s.userLimit(q, o.partition, o.ignoreExclusivity)
+		l.userLimit = *s.userLimit(q, o.partition, o.ignoreExclusivity)
 		return
 	}
 	cached := q.cachedLimit(o.partition, o.ignoreExclusivity)
-	l.userLimit = &cached.limit
-	if cached.version != q.usersVersion {
-		l.userLimit = new(s.computeUserLimit(q, o.partition, o.ignoreExclusivity, false))
+	if cached.version == q.usersVersion {
+		l.userLimit = cached.limit
+	} else {
+		l.userLimit = s.computeUserLimit(q, o.partition, o.ignoreExclusivity, false)
 	}
 }
 
-// canAssignToUser is AbstractLeafQueue.canAssignToUser. A user who has just been
-// refused is refused again at once, unless this app has reservations to give up.
+// canAssignToUser is AbstractLeafQueue.canAssignToUser. It compares what the user already
+// holds, without the ask, so a user can end up one container over the limit. An app also
+// passes if its user would be within the limit without the app's reservations.
 func (s *Scheduler) canAssignToUser(a *app, partition int, l *leafLimits) bool {
-	if a.user == l.refusedUser && !a.HasReservations() {
+	u, limit := a.user, &l.userLimit
+	// A user who has just been refused is refused again, unless this app has reservations to give up.
+	if u == l.refusedUser && !a.HasReservations() {
 		return false
 	}
-	return s.isWithinUserLimit(a, partition, l)
-}
-
-// isWithinUserLimit compares what the user already holds, without the ask, so a user can end up one container
-// over the limit. An app also passes if its user would be within the limit without the app's reservations.
-func (s *Scheduler) isWithinUserLimit(a *app, partition int, l *leafLimits) bool {
-	u, limit := a.user, l.userLimit
 	if u.weight != 1 {
 		limit = new(s.weightedUserLimit(limit, u))
 	}

@@ -91,7 +91,10 @@ func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *
 		capacities.AbsoluteUsedCapacity = config.Percent(min(s.calc.Divide(total, &usage.Used, total), 1))
 	}
 	info.Capacities.ByPartition = append(info.Capacities.ByPartition, capacities)
-	held := yarnview.PartitionResourcesInfo{PartitionName: label, Used: view(usage.Used), Reserved: view(usage.Reserved), Pending: view(resource.Sum(usage.Pending, own.leakedPending))}
+	held := yarnview.PartitionResourcesInfo{
+		PartitionName: label, Used: view(usage.Used), Reserved: view(usage.Reserved),
+		Pending: view(resource.Sum(usage.Pending, own.leakedPending)),
+	}
 	if q.conf.Leaf {
 		held.AMUsed, held.AMLimit = new(view(own.amUsed)), new(view(own.amLimit))
 	}

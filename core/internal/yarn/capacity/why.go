@@ -23,10 +23,12 @@ func (s *Scheduler) Why(simApp *cluster.App) sim.Refusal {
 	// In the first cases no offer ever reaches the app.
 	switch {
 	case s.queues[a.leaf.conf.Path] != a.leaf:
-		why = *sim.Refuse(report.UnknownQueue, "a refresh has removed its queue %s, so no node is offered to it any more", a.leaf.conf.Path)
+		why = *sim.Refuse(report.UnknownQueue, "a refresh has removed its queue %s, so no node is offered to it any more",
+			a.leaf.conf.Path)
 	case !a.runnable:
 		if s.checkRunnability(a, &why) {
-			why = *sim.Refuse(report.MaxRunningApps, "max-parallel-apps held it back, and is looked at again only when an app ends")
+			why = *sim.Refuse(report.MaxRunningApps,
+				"max-parallel-apps held it back, and is looked at again only when an app ends")
 		}
 	case !s.isPositive(&s.sim.Total):
 		why = s.sim.NoNodes()
@@ -64,12 +66,12 @@ func (s *Scheduler) noCapacity(leaf *queue, partition int) sim.Refusal {
 func (s *Scheduler) dryRunLimits(o *offer, why *sim.Refusal) bool {
 	a, leaf := o.app, o.app.leaf
 	limit, binding := s.limitOf(leaf, o.partition)
-	l := leafLimits{leaf: leaf, limit: &limit, dryRun: true, why: why, binding: binding}
-	s.findLeafLimits(&l, o)
-	if s.compare(l.maximum, l.limit) < 0 {
+	l := leafLimits{limit: &limit, dryRun: true, why: why, binding: binding}
+	s.findLeafLimits(leaf, o, &l)
+	if s.compare(&leaf.conf.Quotas[o.partition].Max, &limit) < 0 {
 		l.binding = leaf
 	}
-	_, refused := s.checkLimits(a, o, &l)
+	_, refused := s.checkLimits(leaf, a, o, &l)
 	if refused != byNothing {
 		return false
 	}
@@ -80,7 +82,7 @@ func (s *Scheduler) dryRunLimits(o *offer, why *sim.Refusal) bool {
 		if ahead == a {
 			break
 		}
-		ask, refused := s.checkLimits(ahead, o, &l)
+		ask, refused := s.checkLimits(leaf, ahead, o, &l)
 		if refused == byHeadroom {
 			*why = s.atMaximum(l.binding, a, ask)
 			return false

@@ -74,7 +74,10 @@ func readPriorityACLs(p *props.Set, key string) (acls []priorityACL) {
 		if group != "" {
 			acl, ok := parsePriorityACL(group)
 			if !ok {
-				p.Findings.Errorf(p.Source(key), "priority-acl", "%s has [%s]; write entries such as [user=ana group=eng max_priority=5 default_priority=1], each with a max_priority and a user or group", key, group)
+				p.Findings.Errorf(p.Source(key), "priority-acl",
+					"%s has [%s]; write entries such as [user=ana group=eng max_priority=5 default_priority=1], "+
+						"each with a max_priority and a user or group",
+					key, group)
 			}
 			acl.highest = min(acl.highest, p.Int(maxPriorityKey, 0))
 			acls = append(acls, acl)
@@ -126,8 +129,11 @@ func (t *Tree) MaySubmit(user *workload.User, name string) bool {
 	q := t.Find(name)
 	if q != nil {
 		name = q.Path
-	} else if acls, creatable := t.templateAccess(name); !creatable || slices.ContainsFunc(acls, func(a *access) bool { return a.admits(user) }) {
-		return true
+	} else {
+		acls, creatable := t.templateAccess(name)
+		if !creatable || slices.ContainsFunc(acls, func(a *access) bool { return a.admits(user) }) {
+			return true
+		}
 	}
 	for ; name != ""; name = parentPath(name) {
 		if t.enforced[name].admits(user) {

@@ -70,13 +70,15 @@ var errNoCreator = errors.New("no queue above it creates queues")
 
 func (t *Tree) create(path string, nowMs int64, resized func(top *Queue)) (*Queue, error) {
 	name := path[strings.LastIndexByte(path, '.')+1:]
-	if parent := t.Find(parentPath(path)); parent != nil && parent.template != nil {
-		return t.addDynamicQueue(&Queue{name: name, Parent: parent, Leaf: true, origin: managed}, nowMs, resized)
+	above := t.Find(parentPath(path))
+	if above != nil && above.template != nil {
+		return t.addDynamicQueue(&Queue{name: name, Parent: above, Leaf: true, origin: managed}, nowMs, resized)
 	}
 	parent, missing, err := t.missingParents(path)
 	for _, between := range missing {
 		if err == nil {
-			parent, err = t.addDynamicQueue(&Queue{name: between[len(parentPath(between))+1:], Parent: parent, origin: flexible}, nowMs, resized)
+			added := &Queue{name: between[len(parentPath(between))+1:], Parent: parent, origin: flexible}
+			parent, err = t.addDynamicQueue(added, nowMs, resized)
 		}
 	}
 	if err != nil {
@@ -111,7 +113,8 @@ func (t *Tree) missingParents(path string) (nearest *Queue, missing []string, er
 	}
 	most := maxDepthUnder(t.quietProperties(), static.Path)
 	if depth > most {
-		return nil, nil, fmt.Errorf("it would be %d levels below %s, whose maximum-queue-depth is %d", depth, static.Path, most)
+		return nil, nil, fmt.Errorf("it would be %d levels below %s, whose maximum-queue-depth is %d",
+			depth, static.Path, most)
 	}
 	return nearest, missing, nil
 }
@@ -125,7 +128,8 @@ func (t *Tree) addDynamicQueue(q *Queue, nowMs int64, resized func(top *Queue)) 
 		return existing, nil
 	}
 	if len(parent.allChildren()) >= parent.maxChildren {
-		return nil, fmt.Errorf("%s already has %d queues, and its max-queues is %d", parent.Path, len(parent.allChildren()), parent.maxChildren)
+		return nil, fmt.Errorf("%s already has %d queues, and its max-queues is %d",
+			parent.Path, len(parent.allChildren()), parent.maxChildren)
 	}
 	if len(t.byPath) >= maxQueues {
 		return nil, fmt.Errorf("there are %d queues, which is Fairground's limit", maxQueues)
@@ -149,7 +153,8 @@ func (t *Tree) addDynamicQueue(q *Queue, nowMs int64, resized func(top *Queue)) 
 func (t *Tree) setUpDynamicQueue(p *props.Set, q *Queue) error {
 	siblings := q.Parent.allChildren()
 	if t.Options.legacy && q.origin == flexible && len(siblings) > 0 && modesOf(siblings, q.Parent).weight == nil {
-		return fmt.Errorf("the queues under %s do not have weights, which new ones need unless %s is false", q.Parent.Path, legacyModeKey)
+		return fmt.Errorf("the queues under %s do not have weights, which new ones need unless %s is false",
+			q.Parent.Path, legacyModeKey)
 	}
 	t.setUp(p, q)
 	if t.Options.legacy && q.origin == flexible {
@@ -157,7 +162,8 @@ func (t *Tree) setUpDynamicQueue(p *props.Set, q *Queue) error {
 		f.weight = q
 		mixed, _ := f.mix()
 		if mixed != nil {
-			p.Findings.Errorf(t.scopeOf(p, q).at(capacitySetting), "capacity-mixed", "a queue created under %s must have a weight, unless %s is false", q.Parent.Path, legacyModeKey)
+			p.Findings.Errorf(t.scopeOf(p, q).at(capacitySetting), "capacity-mixed",
+				"a queue created under %s must have a weight, unless %s is false", q.Parent.Path, legacyModeKey)
 		}
 	}
 	i := slices.IndexFunc(p.Findings.All(), func(f report.Finding) bool { return f.Severity == report.Error })

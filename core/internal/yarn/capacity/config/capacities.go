@@ -81,7 +81,9 @@ func readPercent(in scope, q *Queue, key string, fallback float32) float32 {
 	}
 	value, ok := props.ParseFloat(text, 32)
 	if !ok {
-		in.Findings.Errorf(in.Source(key), "bad-value", "%s is %q; write a percentage such as 25, a weight such as 2w, or amounts such as [memory=8Gi,vcores=4]", key, text)
+		in.Findings.Errorf(in.Source(key), "bad-value",
+			"%s is %q; write a percentage such as 25, a weight such as 2w, or amounts such as [memory=8Gi,vcores=4]",
+			key, text)
 	} else if value < 0 || value > 100 {
 		in.Findings.Errorf(in.Source(key), "capacity-range", "%s is %s, and must be from 0 to 100", key, props.Trim(text))
 	} else {
@@ -101,7 +103,8 @@ func readWeight(in scope, q *Queue, key string) float32 {
 	if !ok {
 		in.Findings.Errorf(in.Source(key), "bad-value", "%s is %q, and a weight is a number and a w, such as 2w", key, text)
 	} else if weight < -1e-6 && math.Abs(weight-noWeight) > 1e-6 || weight > maxWeight {
-		in.Findings.Errorf(in.Source(key), "capacity-range", "%s is %s, and a weight must be from 0 to %d", key, props.Trim(text), maxWeight)
+		in.Findings.Errorf(in.Source(key), "capacity-range", "%s is %s, and a weight must be from 0 to %d",
+			key, props.Trim(text), maxWeight)
 	} else {
 		return float32(weight)
 	}
@@ -123,7 +126,8 @@ func (t *Tree) readAmounts(in scope, q *Queue, s *labelCapacity) {
 	if q.Parent != nil {
 		above := q.Parent.on(s.label).configuredMax
 		if exceeds(&s.configuredMax, &above) {
-			in.Findings.Errorf(in.Source(maximumKey), "maximum-above-parent", "the maximum of %s%s is %s, which is more than its parent's of %s",
+			in.Findings.Errorf(in.Source(maximumKey), "maximum-above-parent",
+				"the maximum of %s%s is %s, which is more than its parent's of %s",
 				q.Path, onLabel(s.label), format(s.configuredMax), format(above))
 		}
 		if s.configuredMax.IsZero() && !s.configuredMin.IsZero() {
@@ -131,7 +135,8 @@ func (t *Tree) readAmounts(in scope, q *Queue, s *labelCapacity) {
 		}
 	}
 	if exceeds(&s.configuredMin, &s.configuredMax) {
-		in.Findings.Errorf(in.Source(capacityKey), "capacity-above-maximum", "the capacity of %s%s is %s, which is more than its maximum of %s",
+		in.Findings.Errorf(in.Source(capacityKey), "capacity-above-maximum",
+			"the capacity of %s%s is %s, which is more than its maximum of %s",
 			q.Path, onLabel(s.label), format(s.configuredMin), format(s.configuredMax))
 	}
 }
@@ -142,7 +147,9 @@ func (t *Tree) amounts(in scope, q *Queue, key string) (v resource.Vector) {
 	match := amountsForm.FindStringSubmatch(text)
 	if match == nil {
 		if t.Options.legacy && isVector(text) {
-			in.Findings.Warnf(in.Source(key), "ignored-value", "%s counts as unset: legacy queue mode takes only amounts in brackets, with no %% and no space outside them; see %s", key, legacyModeKey)
+			in.Findings.Warnf(in.Source(key), "ignored-value",
+				"%s counts as unset: legacy queue mode takes only amounts in brackets, with no %% and no space outside them; see %s",
+				key, legacyModeKey)
 		}
 		return v
 	}
@@ -165,7 +172,8 @@ func (t *Tree) amounts(in scope, q *Queue, key string) (v resource.Vector) {
 		}
 		v[i] = amount
 		if err != nil {
-			in.Findings.Errorf(in.Source(key), "bad-value", "%s gives %s as %q, and an amount must be a whole number with no space around it", key, name, parts[1])
+			in.Findings.Errorf(in.Source(key), "bad-value",
+				"%s gives %s as %q, and an amount must be a whole number with no space around it", key, name, parts[1])
 			q.unreadable = true
 		}
 	}
@@ -180,9 +188,11 @@ func (t *Tree) amounts(in scope, q *Queue, key string) (v resource.Vector) {
 
 func (t *Tree) warnOfDropped(in scope, key, name, unit string) {
 	if t.Settings.Types.Index(name) < 0 {
-		in.Findings.Warnf(in.Source(key), "ignored-value", "%s names the resource %s, which Hadoop drops; the cluster has %s", key, name, t.typeNames())
+		in.Findings.Warnf(in.Source(key), "ignored-value",
+			"%s names the resource %s, which Hadoop drops; the cluster has %s", key, name, t.typeNames())
 	} else if t.Options.legacy {
-		in.Findings.Warnf(in.Source(key), "ignored-value", "%s gives %s in %q, which is no unit, so Hadoop drops it; write Mi or Gi, for example", key, name, unit)
+		in.Findings.Warnf(in.Source(key), "ignored-value",
+			"%s gives %s in %q, which is not a unit, so Hadoop drops it; write Mi or Gi, for example", key, name, unit)
 	}
 }
 
@@ -214,10 +224,13 @@ func (t *Tree) readCapacityMode(in scope, q *Queue) {
 		switch {
 		case !s.configured:
 		case inAmounts(s.label) != q.absolute:
-			in.Findings.Errorf(at, "capacity-mixed", "%s has a capacity in amounts on only one of the default partition and label %s; write both the same way", q.Path, s.label)
+			in.Findings.Errorf(at, "capacity-mixed",
+				"%s has a capacity in amounts on only one of the default partition and label %s; write both the same way",
+				q.Path, s.label)
 			q.unreadable = true
 		case q.absolute && q.Parent.find(s.label) == nil:
-			in.Findings.Errorf(at, "label-capacity", "%s has a capacity in amounts on label %s, where its parent %s has none", q.Path, s.label, q.Parent.Path)
+			in.Findings.Errorf(at, "label-capacity",
+				"%s has a capacity in amounts on label %s, where its parent %s has none", q.Path, s.label, q.Parent.Path)
 		}
 	}
 }

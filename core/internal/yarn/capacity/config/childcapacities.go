@@ -75,7 +75,8 @@ func (t *Tree) checkChildCapacities(p *props.Set, q *Queue) {
 		return
 	}
 	if q.Parent != nil && below.inAmounts() != own.inAmounts() {
-		p.Findings.Errorf(t.sourceOfSumError(p, q, ""), "capacity-mixed", "only one of %s and its children has a capacity in amounts; below root, both must or neither", q.Path)
+		p.Findings.Errorf(t.sourceOfSumError(p, q, ""), "capacity-mixed",
+			"either %s or its children have capacities in amounts, but not both; below root, use amounts for both or for neither", q.Path)
 		return
 	}
 	for _, s := range q.capacities {
@@ -92,7 +93,8 @@ func (t *Tree) refuseMix(p *props.Set, parent *Queue, f capacityModes) bool {
 	mixed, description := f.mix()
 	if mixed != nil {
 		p.Findings.Errorf(t.scopeOf(p, mixed).at(capacitySetting), "capacity-mixed",
-			"the capacities under %s must all be written one way, unless %s is false: %s", parent.Path, legacyModeKey, description)
+			"the capacities under %s must all be written one way, unless %s is false: %s",
+			parent.Path, legacyModeKey, description)
 	}
 	return mixed != nil
 }
@@ -100,7 +102,8 @@ func (t *Tree) refuseMix(p *props.Set, parent *Queue, f capacityModes) bool {
 func (t *Tree) checkAmounts(p *props.Set, q *Queue, s *labelCapacity) {
 	sum := configuredMinSum(q, s.label)
 	if !s.configuredMin.IsZero() && t.Options.Calculator.Compare(t.total(s), &s.configuredMin, &sum) < 0 {
-		p.Findings.Errorf(t.sourceOfSumError(p, q, s.label), "capacity-sum", "the capacities under %s%s sum to %s, which is more than its own %s",
+		p.Findings.Errorf(t.sourceOfSumError(p, q, s.label), "capacity-sum",
+			"the capacities under %s%s sum to %s, which is more than its own %s",
 			q.Path, onLabel(s.label), t.Settings.Types.Format(sum), t.Settings.Types.Format(s.configuredMin))
 	}
 }
@@ -126,12 +129,15 @@ func (t *Tree) checkPercentages(p *props.Set, q *Queue, s *labelCapacity, allowZ
 	case exceeds(1-sum) && q.Parent == nil:
 		fault = t.describeRootZeroSum(p, s.label)
 	case exceeds(1-sum) && exceeds(s.capacity):
-		fault = fmt.Sprintf("sum to 0, though it has %s itself; they must sum to 100, unless its %s was true at the start", percent(s.capacity), zeroSumSwitch)
+		fault = fmt.Sprintf("sum to 0, though it has %s itself; they must sum to 100, unless its %s was true at the start",
+			percent(s.capacity), zeroSumSwitch)
 	case !exceeds(1-sum) && s.capacity == 0:
-		fault = "sum to 100, though it has 0 itself; it needs a capacity, unless its " + zeroSumSwitch + " was true at the start"
+		fault = "sum to 100, though it has 0 itself; it needs a capacity, unless its " + zeroSumSwitch +
+			" was true at the start"
 	}
 	if fault != "" {
-		p.Findings.Errorf(t.sourceOfSumError(p, q, s.label), "capacity-sum", "the capacities under %s%s %s", q.Path, onLabel(s.label), fault)
+		p.Findings.Errorf(t.sourceOfSumError(p, q, s.label), "capacity-sum", "the capacities under %s%s %s",
+			q.Path, onLabel(s.label), fault)
 	}
 }
 
@@ -144,11 +150,13 @@ func (t *Tree) describeRootZeroSum(p *props.Set, label string) string {
 	case label == "":
 		return "sum to 0, and must sum to 100, unless its " + zeroSumSwitch + " was true at the start"
 	case !isSet:
-		return "sum to 0, and must sum to 100. Hadoop gives the root 100 on every label that a property names; give its children capacities there"
+		return "sum to 0, and must sum to 100. Hadoop gives the root 100 on every label that a property names; " +
+			"give its children capacities there"
 	case props.Trim(written) == "100":
 		return "sum to 0, though it has 100 itself; give its children capacities there that sum to 100, or delete the line " + key
 	}
-	return fmt.Sprintf("sum to 0, and must sum to 100. %s is %s, but Hadoop reads any value for the root as 100; delete the line", key, props.Trim(written))
+	return fmt.Sprintf("sum to 0, and must sum to 100. %s is %s, but Hadoop reads any value for the root as 100; delete the line",
+		key, props.Trim(written))
 }
 
 // listPercentages lists the first few children's percentages.
@@ -182,7 +190,8 @@ func (t *Tree) sourceOfSumError(p *props.Set, q *Queue, label string) scenario.S
 	}
 	if at == list && label != "" {
 		// Root has every label that any property names, so one of those is the cause.
-		i := slices.IndexFunc(t.config.names, func(name string) bool { return strings.Contains(name, "."+labelSetting(label, "")) })
+		i := slices.IndexFunc(t.config.names,
+			func(name string) bool { return strings.Contains(name, "."+labelSetting(label, "")) })
 		if i >= 0 {
 			return p.Source(t.config.names[i])
 		}
@@ -205,7 +214,8 @@ func (t *Tree) checkVectors(p *props.Set, q *Queue) {
 			below := child.on(s.label)
 			if !below.minVector.isEmpty() && below.maxVector.has(byWeight) {
 				p.Findings.Errorf(t.scopeOf(p, child).at(labelSetting(s.label, maximumSetting)), "maximum-weight",
-					"the maximum of %s%s has a weight; a maximum takes only percentages and amounts", child.Path, onLabel(s.label))
+					"the maximum of %s%s has a weight; a maximum takes only percentages and amounts",
+					child.Path, onLabel(s.label))
 			}
 		}
 	}

@@ -23,7 +23,8 @@ func checkClass(p *props.Set, key, class string, known ...string) bool {
 	if i >= 0 {
 		known = known[i : i+1]
 	}
-	p.Findings.Errorf(p.Source(key), "unknown-class", "%s names %q, which Hadoop does not have; use %s", key, class, strings.Join(known, " or "))
+	p.Findings.Errorf(p.Source(key), "unknown-class", "%s names %q, which Hadoop does not have; use %s",
+		key, class, strings.Join(known, " or "))
 	return false
 }
 

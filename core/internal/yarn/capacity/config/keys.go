@@ -15,7 +15,10 @@ func (t *Tree) Properties() *props.Set { return t.quietProperties() }
 // Key names the property that gives a queue's setting on a label or, if none does,
 // the one that would. For an auto-created queue that is its template's.
 func (t *Tree) Key(q *Queue, label, setting string) string {
-	if q.origin == reserved && slices.Contains([]string{capacitySetting, maximumSetting, userLimitFactor, "minimum-user-limit-percent", "maximum-applications"}, setting) {
+	fromParent := []string{
+		capacitySetting, maximumSetting, userLimitFactor, "minimum-user-limit-percent", "maximum-applications",
+	}
+	if q.origin == reserved && slices.Contains(fromParent, setting) {
 		q = q.Parent
 	}
 	in := t.scopeOf(t.quietProperties(), q)

@@ -44,7 +44,9 @@ func (t *Tree) readLabels(in scope, q *Queue) {
 	if q.Parent != nil {
 		i := slices.IndexFunc(q.labels, func(label string) bool { return !q.Parent.labels.allows(label) })
 		if i >= 0 {
-			in.Findings.Errorf(in.Source(key), "label-access", "%s lists the label %s, but its parent %s has access to %v", q.Path, q.labels[i], q.Parent.Path, q.Parent.labels)
+			in.Findings.Errorf(in.Source(key), "label-access",
+				"%s lists the label %s, but its parent %s has access to %v", q.Path, q.labels[i], q.Parent.Path,
+				q.Parent.labels)
 		}
 		// A queue inherits the default label only if it lists every label that its parent lists.
 		// YARN treats * as an ordinary name here.
@@ -55,7 +57,8 @@ func (t *Tree) readLabels(in scope, q *Queue) {
 	q.DefaultLabel = in.String(in.key(defaultLabelSetting), inherited)
 	for _, label := range yarn.Fields(q.DefaultLabel, "&&") {
 		if q.Leaf && !q.labels.allows(label) {
-			in.Findings.Errorf(in.at(defaultLabelSetting, labelsSetting), "default-label", "the default label of %s is %s, but it has access to %v", q.Path, label, q.labels)
+			in.Findings.Errorf(in.at(defaultLabelSetting, labelsSetting), "default-label",
+				"the default label of %s is %s, but it has access to %v", q.Path, label, q.labels)
 		}
 	}
 }

@@ -48,7 +48,8 @@ func readLimits(in scope, q *Queue) {
 			byDefault = min(above.defaultLifetimeS, longest)
 		}
 		if longest > 0 && byDefault > longest {
-			in.Findings.Errorf(in.at(defaultLifetimeSetting), "lifetime", "the default lifetime in %s is %d s, which is more than its maximum of %d s", q.Path, byDefault, longest)
+			in.Findings.Errorf(in.at(defaultLifetimeSetting), "lifetime",
+				"the default lifetime in %s is %d s, which is more than its maximum of %d s", q.Path, byDefault, longest)
 		}
 		if byDefault <= 0 {
 			byDefault = longest
@@ -108,7 +109,9 @@ func (t *Tree) readMaxAllocation(in scope, q *Queue) {
 		q.MaxAllocation[i] = amount
 		if amount > cluster[i] {
 			kind := t.Settings.Types[i]
-			in.Findings.Errorf(in.Source(key), "maximum-allocation", "the maximum allocation of %s is %s, which is more than the cluster's %s", q.Path, kind.Format(amount), kind.Format(cluster[i]))
+			in.Findings.Errorf(in.Source(key), "maximum-allocation",
+				"the maximum allocation of %s is %s, which is more than the cluster's %s", q.Path, kind.Format(amount),
+				kind.Format(cluster[i]))
 		}
 	}
 	key := in.key(maxAllocationSetting)
@@ -136,7 +139,8 @@ func (t *Tree) parseAllocation(in scope, key, text string) []int64 {
 	for _, pair := range split(strings.TrimSpace(text), ",") {
 		match := allocationPair.FindStringSubmatch(strings.TrimSpace(pair))
 		if match == nil {
-			in.Findings.Errorf(in.Source(key), "bad-value", "%s has %q; write pairs such as memory=8G,vcores=4, with M, G or no unit", key, pair)
+			in.Findings.Errorf(in.Source(key), "bad-value",
+				"%s has %q; write pairs such as memory=8G,vcores=4, with M, G or no unit", key, pair)
 			return nil
 		}
 		name, unit := match[1], strings.ToUpper(match[3])
@@ -145,7 +149,8 @@ func (t *Tree) parseAllocation(in scope, key, text string) []int64 {
 		}
 		i := t.Settings.Types.Index(name)
 		if i < 0 {
-			in.Findings.Errorf(in.Source(key), "unknown-resource", "%s names the resource %q, and the cluster has %s", key, name, t.typeNames())
+			in.Findings.Errorf(in.Source(key), "unknown-resource", "%s names the resource %q, and the cluster has %s",
+				key, name, t.typeNames())
 			return nil
 		}
 		amount, err := strconv.ParseInt(match[2], 10, 64)
@@ -163,7 +168,9 @@ func (t *Tree) parseAllocation(in scope, key, text string) []int64 {
 	}
 	for i, amount := range amounts[:len(resource.Standard())] {
 		if amount == 0 {
-			in.Findings.Warnf(in.Source(key), "unusable-queue", "%s allows %s, so no container can be asked for; give both, as in memory=8G,vcores=4", key, t.Settings.Types[i].Format(0))
+			in.Findings.Warnf(in.Source(key), "unusable-queue",
+				"%s allows %s, so no container can be asked for; give both, as in memory=8G,vcores=4", key,
+				t.Settings.Types[i].Format(0))
 		}
 	}
 	return amounts

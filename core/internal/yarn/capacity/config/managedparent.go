@@ -34,7 +34,8 @@ func (t *Tree) readTemplate(p *props.Set, q *Queue) {
 		key := in.key(labelSetting(s.label, capacitySetting))
 		s.configuredMin = t.amounts(in, q.template, key)
 		if !q.absolute && !s.configuredMin.IsZero() {
-			p.Findings.Errorf(p.Source(key), "capacity-mixed", "the leaf template of %s has a capacity in amounts, so %[1]s must have one too", q.Path)
+			p.Findings.Errorf(p.Source(key), "capacity-mixed",
+				"the leaf template of %s has a capacity in amounts, so %[1]s must have one too", q.Path)
 		}
 		if q.absolute {
 			s.configuredMax = t.amounts(in, q.template, in.key(labelSetting(s.label, maximumSetting)))
@@ -46,8 +47,10 @@ func (t *Tree) readTemplate(p *props.Set, q *Queue) {
 func (t *Tree) checkTemplateLabels(p *props.Set, q *Queue) {
 	for _, s := range q.template.capacities {
 		if !q.labels.allows(s.label) || q.labels.isAll() && q.find(s.label) == nil {
-			at := pathScope(p, q.template.Path).at(labelSetting(s.label, capacitySetting), labelSetting(s.label, maximumSetting))
-			p.Findings.Errorf(at, "label-access", "the leaf template of %s names label %s, which %[1]s has no access to or no capacity on", q.Path, s.label)
+			at := pathScope(p, q.template.Path).at(labelSetting(s.label, capacitySetting),
+				labelSetting(s.label, maximumSetting))
+			p.Findings.Errorf(at, "label-access",
+				"the leaf template of %s names label %s, which %[1]s has no access to or no capacity on", q.Path, s.label)
 		}
 	}
 }
@@ -78,7 +81,8 @@ func (t *Tree) zeroEntitlement(q *Queue) error {
 		s := t.ensureCapacity(q, above.label)
 		maximum := q.Parent.template.on(above.label).maximum
 		if maximum < 0 || maximum > 1 {
-			return fmt.Errorf("the leaf template of %s has a maximum-capacity of %s, which is not from 0 to 100", q.Parent.Path, percent(maximum))
+			return fmt.Errorf("the leaf template of %s has a maximum-capacity of %s, which is not from 0 to 100",
+				q.Parent.Path, percent(maximum))
 		}
 		s.capacity, s.absolute, s.granted = 0, 0, false
 		q.capacities[0].maximum, q.capacities[0].absoluteMax = maximum, float32(maximum*q.Parent.capacities[0].absoluteMax)
@@ -103,7 +107,9 @@ func (t *Tree) initialEntitlement(q *Queue) error {
 		}
 		own := parent.on("").absolute
 		if parent.template.on("").absolute+held > own {
-			return fmt.Errorf("the leaves of %s hold %s%% of the cluster out of its %s%%, and its fail-on-exceeding-parent-capacity is true", parent.Path, percent(held), percent(own))
+			return fmt.Errorf("the leaves of %s hold %s%% of the cluster out of its %s%%, "+
+				"and its fail-on-exceeding-parent-capacity is true",
+				parent.Path, percent(held), percent(own))
 		}
 	}
 	t.updateAbsoluteCapacities(parent.template)

@@ -75,9 +75,11 @@ type Options struct {
 func (o *Options) readFixed(p *props.Set, types resource.Types) {
 	calculator := p.String(calculatorKey, defaultCalculator)
 	o.Calculator = yarn.Calculator{Dominant: calculator == dominantCalculator, Types: len(types)}
-	if checkClass(p, calculatorKey, calculator, defaultCalculator, dominantCalculator) && !o.Calculator.Dominant && len(types) > len(resource.Standard()) {
+	if checkClass(p, calculatorKey, calculator, defaultCalculator, dominantCalculator) && !o.Calculator.Dominant &&
+		len(types) > len(resource.Standard()) {
 		p.Findings.Errorf(p.Source(calculatorKey, yarn.TypesKey), "resource-calculator",
-			"the cluster has the custom resource %s, and the default calculator counts only memory; set %s to %s", types[len(resource.Standard())].Name, calculatorKey, dominantCalculator)
+			"the cluster has the custom resource %s, and the default calculator counts only memory; set %s to %s",
+			types[len(resource.Standard())].Name, calculatorKey, dominantCalculator)
 	}
 	o.startedLegacy = p.Bool(legacyModeKey, true)
 	o.maxPriority = p.Int(maxPriorityKey, 0)
@@ -109,7 +111,9 @@ func (o *Options) readLast(p *props.Set, defaultMonitors string) {
 	} else if policies := yarn.Items(p.String(policiesKey, defaultMonitors)); len(policies) > 0 {
 		o.setMonitors(p, policies)
 	} else if !o.Preempts {
-		p.Findings.Warnf(p.Source(monitorsKey), "ignored-setting", "%s starts no monitor, as %s lists none; a refresh does not see its default, %s", monitorsKey, policiesKey, preemptionPolicy)
+		p.Findings.Warnf(p.Source(monitorsKey), "ignored-setting",
+			"%s starts no monitor, as %s lists none; a refresh does not apply that setting's default, %s", monitorsKey, policiesKey,
+			preemptionPolicy)
 	}
 }
 
@@ -123,7 +127,9 @@ func (o *Options) readUserLimits(p *props.Set) {
 			if limit, err := strconv.ParseInt(text, 10, 32); err == nil {
 				o.userParallel[strings.TrimSuffix(rest, end)] = int(limit)
 			} else {
-				p.Findings.Warnf(p.Source(key), "ignored-value", "%s is %q, which is not a whole number; the real ResourceManager starts, and fails at that user's first app", key, text)
+				p.Findings.Warnf(p.Source(key), "ignored-value",
+					"%s is %q, which is not a whole number; the real ResourceManager starts, and fails at that user's first app",
+					key, text)
 			}
 		}
 	}

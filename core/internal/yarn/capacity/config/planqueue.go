@@ -58,12 +58,14 @@ func (t *Tree) addReserved(p *props.Set, plan *Queue, name string) *Queue {
 // reinitializePlanQueue is PlanQueue.reinitialize. It keeps the leaves that the plan follower has made.
 func (t *Tree) reinitializePlanQueue(p *props.Set, q, fresh *Queue) {
 	if q.Reservable != fresh.Reservable {
-		p.Findings.Errorf(pathScope(p, q.Path).at("reservable", "queues"), "queue-converted", "a refresh cannot turn %s from a reservable queue into an ordinary parent, or back", q.Path)
+		p.Findings.Errorf(pathScope(p, q.Path).at("reservable", "queues"), "queue-converted",
+			"a refresh cannot turn %s from a reservable queue into an ordinary parent, or back", q.Path)
 		return
 	}
 	q.Walk(func(q *Queue) { t.setUp(p, q) })
 	if p.Bool("yarn.resourcemanager.reservation-system.enable", false) {
-		yarn.NotModelled(p, pathScope(p, q.Path).key("reservable"), "at a refresh Hadoop 3.4.2 loses track of the queues under %s, and Fairground keeps them", q.Path)
+		yarn.NotModelled(p, pathScope(p, q.Path).key("reservable"),
+			"at a refresh Hadoop 3.4.2 loses track of the queues under %s, and Fairground keeps them", q.Path)
 	}
 }
 
@@ -109,7 +111,8 @@ func (t *Tree) Entitle(q *Queue, capacity, maximum float32) {
 	s, above := q.on(""), q.Parent.on("")
 	sum = sum - s.capacity + capacity
 	if sum >= 0 && sum < 1+0.0001 && capacity >= 0 && capacity <= 1 {
-		s.capacity, s.absolute, s.maximum, s.absoluteMax = capacity, float32(above.absolute*capacity), maximum, float32(above.absoluteMax*maximum)
+		s.capacity, s.absolute = capacity, float32(above.absolute*capacity)
+		s.maximum, s.absoluteMax = maximum, float32(above.absoluteMax*maximum)
 		t.setVectorsFromFractions(s)
 		t.publish(q)
 	}

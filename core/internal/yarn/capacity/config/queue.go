@@ -4,11 +4,6 @@
 // A queue reads its properties (setup.go), is checked with its siblings (childcapacities.go), and is
 // given resources (resize.go, or resize_vectors.go outside legacy queue mode). YARN does these steps to
 // live queues, and one step can see what an earlier one left behind. So they are done in place here too.
-//
-// A queue is set up from its scope of properties (setup.go), checked against its
-// siblings (family.go), and given resources (resize.go, or divide.go outside
-// legacy queue mode). YARN does these steps to live queues, and what one step
-// leaves behind can reach the next, so they are done in place here too.
 package config
 
 import (
@@ -35,7 +30,7 @@ type Queue struct {
 	MaxAllocation resource.Vector
 	// MaxParallelApps bounds the runnable apps in this queue and below it.
 	MaxParallelApps int
-	// Priority ranks the queue among its siblings, if their parent has ByPriority.
+	// Priority orders the queue among its siblings, if their parent has ByPriority.
 	Priority   int
 	ByPriority bool
 	// NoPreemption protects the queue from other queues. NoIntraPreemption protects its apps from each other.

@@ -39,7 +39,10 @@ func (t *Tree) Reload(p *props.Set, load Load) (*Tree, Progress) {
 	}
 	next.config = newConfig(p)
 	next.Options.read(p)
-	fresh := &Tree{Options: next.Options, Settings: next.Settings, config: next.config, labels: t.labels, partitions: t.partitions, cluster: t.cluster}
+	fresh := &Tree{
+		Options: next.Options, Settings: next.Settings, config: next.config, labels: t.labels, partitions: t.partitions,
+		cluster: t.cluster,
+	}
 	fresh.Root = fresh.parse(p, t.byPath)
 	fresh.index()
 	if !p.Findings.Failed() {
@@ -114,7 +117,8 @@ func (t *Tree) readMaxAllocations(p *props.Set) {
 		if known >= 0 {
 			t.Settings.MaxAllocation[known] = settings.MaxAllocation[i]
 		} else {
-			p.Findings.Errorf(p.Source(yarn.TypesKey), "resource-type", "a refresh cannot add the resource %s; that takes a restart", kind.Name)
+			p.Findings.Errorf(p.Source(yarn.TypesKey), "resource-type",
+				"a refresh cannot add the resource %s; that takes a restart", kind.Name)
 		}
 	}
 }
@@ -127,22 +131,28 @@ func checkSuccessor(p *props.Set, q, successor *Queue, load Load) {
 	isStopped := q.Stopped && apps(q, load) == 0
 	switch {
 	case successor != nil && successor.name != q.name:
-		in.Findings.Errorf(pathScope(p, successor.Parent.Path).at("queues"), "duplicate-queue", "%s would move from %s to %s, as a name has a dot in it", q.Path, q.Parent.Path, successor.Parent.Path)
+		in.Findings.Errorf(pathScope(p, successor.Parent.Path).at("queues"), "duplicate-queue",
+			"%s would move from %s to %s, as a name has a dot in it", q.Path, q.Parent.Path, successor.Parent.Path)
 	case q.origin == managed || q.origin == reserved:
 	case successor == nil:
 		// Unlike everywhere else, the state must be in capitals here.
 		state, _ := in.Lookup(in.key("state"))
 		if !isStopped && state != "STOPPED" && q.origin == listed {
-			in.Findings.Errorf(pathScope(p, q.Parent.Path).at("queues"), "queue-removed", "%s cannot be removed until it is stopped and empty; set its state to STOPPED first", q.Path)
+			in.Findings.Errorf(pathScope(p, q.Parent.Path).at("queues"), "queue-removed",
+				"%s cannot be removed until it is stopped and empty; set its state to STOPPED first", q.Path)
 		}
 	case !q.Leaf && (q.template == nil) != (successor.template == nil):
-		in.Findings.Errorf(in.at(managedSwitch), "queue-converted", "%s of %s cannot be turned on or off by a refresh", managedSwitch, q.Path)
+		in.Findings.Errorf(in.at(managedSwitch), "queue-converted", "%s of %s cannot be turned on or off by a refresh",
+			managedSwitch, q.Path)
 	case !q.Leaf || successor.Leaf:
 	case !isStopped && !successor.Stopped:
-		in.Findings.Errorf(in.at("queues", managedSwitch, flexibleSwitch), "queue-converted", "the leaf %s cannot become a parent until it is stopped and empty; set its state to STOPPED first", q.Path)
+		in.Findings.Errorf(in.at("queues", managedSwitch, flexibleSwitch), "queue-converted",
+			"the leaf %s cannot become a parent until it is stopped and empty; set its state to STOPPED first", q.Path)
 	case apps(q, load) > 0:
 		in.Findings.Errorf(in.at("queues", managedSwitch, flexibleSwitch), "not-modelled",
-			"the leaf %s becomes a parent while it has apps; YARN allows that and strands them, which Fairground does not model", q.Path)
+			"the leaf %s becomes a parent while it has apps; YARN allows that and gives them no more containers, "+
+				"which Fairground does not model",
+			q.Path)
 	}
 }
 
@@ -201,7 +211,8 @@ func (t *Tree) checkMaxAllocationKept(p *props.Set, q, fresh *Queue) {
 		for from := q; from != nil; from = from.Parent {
 			keys = append(keys, prefix+from.Path+"."+maxAllocationSetting, prefix+from.Path+"."+maxAllocationSetting+suffix)
 		}
-		p.Findings.Errorf(p.Source(append(keys, clusterKey)...), "maximum-allocation", "a refresh cannot lower the maximum allocation of %s from %s to %s",
+		p.Findings.Errorf(p.Source(append(keys, clusterKey)...), "maximum-allocation",
+			"a refresh cannot lower the maximum allocation of %s from %s to %s",
 			q.Path, kind.Format(q.MaxAllocation[i]), kind.Format(fresh.MaxAllocation[i]))
 	}
 }
@@ -257,7 +268,8 @@ func (t *Tree) reinitializeManagedParent(p *props.Set, q *Queue, load Load) {
 	in := pathScope(p, q.Path)
 	child := listedChild(q)
 	if child != nil {
-		p.Findings.Errorf(in.at("queues"), "queue-converted", "%s both creates its leaves and lists %s; YARN starts with that, but fails at any refresh", q.Path, child.name)
+		p.Findings.Errorf(in.at("queues"), "queue-converted",
+			"%s both creates its leaves and lists %s; YARN starts with that, but fails at any refresh", q.Path, child.name)
 		return
 	}
 	var held float32
@@ -268,7 +280,8 @@ func (t *Tree) reinitializeManagedParent(p *props.Set, q *Queue, load Load) {
 	own := q.on("").capacity
 	if own < held && in.Bool(in.key(strictSwitch), false) {
 		p.Findings.Errorf(in.at(strictSwitch), "capacity-sum",
-			"the leaves of %s have capacities that sum to %s, which is more than its own %s, and its fail-on-exceeding-parent-capacity is true", q.Path, percent(held), percent(own))
+			"the leaves of %s have capacities that sum to %s, which is more than its own %s, and its fail-on-exceeding-parent-capacity is true",
+			q.Path, percent(held), percent(own))
 		return
 	}
 	t.readTemplate(p, q)
@@ -296,9 +309,12 @@ func templateSource(p *props.Set, q *Queue) scenario.Source {
 
 // WarnOfRestart names the properties in a change that YARN reads only when it starts.
 func WarnOfRestart(before, p *props.Set) {
-	for _, key := range []string{calculatorKey, maxPriorityKey, amLabelKey, amsBorrowKey, yarn.MinMemoryKey, yarn.MinVCoresKey, "yarn.acl.enable"} {
+	for _, key := range []string{
+		calculatorKey, maxPriorityKey, amLabelKey, amsBorrowKey, yarn.MinMemoryKey, yarn.MinVCoresKey, "yarn.acl.enable",
+	} {
 		if p.String(key, "") != before.String(key, "") {
-			p.Findings.Warnf(p.Source(key), "needs-restart", "a refresh of the queues does not change %s, so its old value holds", key)
+			p.Findings.Warnf(p.Source(key), "needs-restart",
+				"a refresh of the queues does not change %s, so its old value holds", key)
 		}
 	}
 }

@@ -145,8 +145,9 @@ func (t *Tree) publish(q *Queue) {
 		}
 		quota := &q.Quotas[s.partition]
 		*quota = Quota{
-			Accessible: quota.Accessible, Min: s.effectiveMin, Max: s.effectiveMax, ConfiguredMin: s.configuredMin, SortingMin: s.effectiveMin,
-			Capacity: s.capacity, AbsoluteCapacity: s.absolute, AbsoluteMax: s.absoluteMax, AMFraction: s.amFraction,
+			Accessible: quota.Accessible, AMFraction: s.amFraction,
+			Min: s.effectiveMin, Max: s.effectiveMax, ConfiguredMin: s.configuredMin, SortingMin: s.effectiveMin,
+			Capacity: s.capacity, AbsoluteCapacity: s.absolute, AbsoluteMax: s.absoluteMax,
 		}
 		if q.origin == managed && s.absolute == 0 {
 			quota.SortingMin = yarn.Scale(t.total(s), float64(q.Parent.template.on(s.label).absolute))

@@ -19,7 +19,9 @@ func (t *Tree) resizeByVectors(q *Queue) {
 		}
 		scales := t.amountScales(q, s)
 		for i := range t.Settings.Types {
-			part := resourceSplit{q: q, of: s, resource: i, total: float64(t.total(s)[i]), left: float64(s.effectiveMin[i]), scale: scales[i]}
+			part := resourceSplit{
+				q: q, of: s, resource: i, total: float64(t.total(s)[i]), left: float64(s.effectiveMin[i]), scale: scales[i],
+			}
 			for _, by := range []capacityType{byAmount, byPercent, byWeight} {
 				part.calculate(by)
 			}

@@ -29,7 +29,10 @@ func (t *Tree) Review(p *props.Set) {
 func (t *Tree) warnOfUnmodelled(p *props.Set) {
 	yarn.WarnUnmodelled(p)
 	for _, setting := range []struct{ key, instead string }{
-		{prefix + "schedule-asynchronously.enable", "containers are allocated at heartbeats, which is slower to fill an idle cluster"},
+		{
+			prefix + "schedule-asynchronously.enable",
+			"containers are allocated at heartbeats, which is slower to fill an idle cluster",
+		},
 		{prefix + "multi-node-placement-enabled", "each container goes to the node that is beating"},
 		{prefix + "workflow-priority-mappings-override.enable", "apps have no tags, so each keeps its own priority"},
 		{"yarn.scheduler.include-port-in-node-name", "an ask for a host matches the node of that name"},
@@ -42,7 +45,8 @@ func (t *Tree) warnOfUnmodelled(p *props.Set) {
 	if p.String(key, "file") != "file" {
 		yarn.NotModelled(p, key, "the queues are those of the files given, not of that store")
 	}
-	if key := "yarn.node-labels.enabled"; !p.Bool(key, true) && len(t.labels) > 1 {
+	key = "yarn.node-labels.enabled"
+	if !p.Bool(key, true) && len(t.labels) > 1 {
 		yarn.NotModelled(p, key, "labels are on, as the cluster has some")
 	}
 }
@@ -61,7 +65,9 @@ func (t *Tree) warnOfOpenACLs(p *props.Set) {
 	case !t.Settings.ACLsEnabled:
 		p.Findings.Warnf(p.Source(key), "open-acl", "%s keeps nobody out, as yarn.acl.enable is not true", key)
 	case t.Root.access.admits(unknown):
-		p.Findings.Warnf(p.Source(key), "open-acl", "%s keeps nobody out: root's %s and %s are * unless set, and whoever either lets in may submit anywhere", key, submitACL, administerACL)
+		p.Findings.Warnf(p.Source(key), "open-acl",
+			"%s keeps nobody out: root's %s and %s are * unless set, and a user whom either allows may submit to any queue",
+			key, submitACL, administerACL)
 	}
 }
 
@@ -73,21 +79,29 @@ func (t *Tree) reviewLeaf(in scope, q *Queue) {
 	// In the other modes the count depends on the nodes.
 	if t.Options.legacy && !q.absolute && q.configuredMaxApps < 0 && q.MaxUserApps <= 0 {
 		in.Findings.Warnf(in.Source(in.key(capacitySetting), prefix+q.Parent.Path+".queues"), "unusable-queue",
-			"%s accepts no app: its part of the cluster's %d apps follows its capacity, and rounds to 0 for each user; set its maximum-applications", q.Path, t.Options.MaxApps)
+			"%s accepts no app: its capacity gives it so few of the cluster's %d apps that one user's limit rounds to 0; "+
+				"set its maximum-applications",
+			q.Path, t.Options.MaxApps)
 	}
 	if !slices.Contains(t.labels, q.DefaultLabel) {
-		in.Findings.Warnf(in.at(defaultLabelSetting), "absent-label", "%s rejects apps that name no label, as the cluster has no label %s, which is its default", q.Path, q.DefaultLabel)
+		in.Findings.Warnf(in.at(defaultLabelSetting), "absent-label",
+			"%s rejects apps that name no label, as the cluster has no label %s, which is its default", q.Path,
+			q.DefaultLabel)
 	}
 	if q.defaultPriority > t.Options.maxPriority {
-		in.Findings.Warnf(in.at("default-application-priority"), "ignored-value", "the default priority in %s is cut from %d to %d by %s", q.Path, q.defaultPriority, t.Options.maxPriority, maxPriorityKey)
+		in.Findings.Warnf(in.at("default-application-priority"), "ignored-value",
+			"the default priority in %s is cut from %d to %d by %s", q.Path, q.defaultPriority, t.Options.maxPriority,
+			maxPriorityKey)
 	}
 }
 
 func (t *Tree) reviewMaximums(in scope, q *Queue) {
 	for _, s := range q.capacities {
 		if t.Options.legacy && !q.absolute && s.absolute > s.absoluteMax+tolerance {
-			in.Findings.Warnf(in.at(labelSetting(s.label, maximumSetting), labelSetting(s.label, capacitySetting)), "capacity-above-maximum",
-				"%s%s is guaranteed %s%% of the partition, but its maximum holds it to %s%%", q.Path, onLabel(s.label), percent(s.absolute), percent(s.absoluteMax))
+			in.Findings.Warnf(in.at(labelSetting(s.label, maximumSetting), labelSetting(s.label, capacitySetting)),
+				"capacity-above-maximum",
+				"%s%s is guaranteed %s%% of the partition, but its maximum holds it to %s%%",
+				q.Path, onLabel(s.label), percent(s.absolute), percent(s.absoluteMax))
 		}
 	}
 }
@@ -112,6 +126,7 @@ func (t *Tree) reviewParent(in scope, q *Queue) {
 	if err != nil {
 		in.Findings.Warnf(at, "cannot-create", "%s cannot create a queue: %v", q.Path, err)
 	} else if q.template != nil && !t.Rules.Any() {
-		in.Findings.Warnf(at, "cannot-create", "the leaves that %s creates take only apps that a queue mapping sends there, and there is no mapping", q.Path)
+		in.Findings.Warnf(at, "cannot-create",
+			"the leaves that %s creates take only apps that a queue mapping sends there, and there is no mapping", q.Path)
 	}
 }

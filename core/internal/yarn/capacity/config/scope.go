@@ -44,7 +44,8 @@ func newConfig(p *props.Set) *config {
 		}
 		label, _, complete := strings.Cut(rest, ".")
 		if !complete {
-			p.Findings.Errorf(p.Source(name), "label-setting", "%s names a label but no setting; add .capacity or .maximum-capacity", name)
+			p.Findings.Errorf(p.Source(name), "label-setting",
+				"%s names a label but no setting; add .capacity or .maximum-capacity", name)
 		} else if !slices.Contains(c.labels[path], label) {
 			c.labels[path] = append(c.labels[path], label)
 			c.allLabels = append(c.allLabels, label)
@@ -53,7 +54,8 @@ func newConfig(p *props.Set) *config {
 	slices.Sort(c.allLabels)
 	c.allLabels = slices.Compact(c.allLabels)
 	if len(c.allLabels) > maxLabels {
-		p.Findings.Errorf(scenario.Source{}, "limit", "the queues name %d labels; the limit is %d", len(c.allLabels), maxLabels)
+		p.Findings.Errorf(scenario.Source{}, "limit", "the queues name %d labels; the limit is %d",
+			len(c.allLabels), maxLabels)
 		c.labels, c.allLabels = nil, nil
 	}
 	return c

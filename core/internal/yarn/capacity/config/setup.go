@@ -71,9 +71,11 @@ func readState(in scope, q *Queue, isNew bool) {
 	case state == "STOPPED":
 		q.Walk(func(q *Queue) { q.Stopped = true })
 	case state != "RUNNING":
-		in.Findings.Errorf(in.Source(key), "queue-state", "%s is %q, and must be RUNNING or STOPPED, with no space around it", key, state)
+		in.Findings.Errorf(in.Source(key), "queue-state",
+			"%s is %q, and must be RUNNING or STOPPED, with no space around it", key, state)
 	case parentStopped:
-		in.Findings.Errorf(in.Source(key), "queue-state", "%s cannot be RUNNING while its parent %s is stopped", q.Path, q.Parent.Path)
+		in.Findings.Errorf(in.Source(key), "queue-state", "%s cannot be RUNNING while its parent %s is stopped",
+			q.Path, q.Parent.Path)
 	default:
 		q.Stopped = false
 	}
@@ -88,7 +90,8 @@ func readPreemption(in scope, q *Queue) {
 	disabled := in.Bool(in.key("disable_preemption"), above.NoPreemption)
 	intraDisabled := in.Bool(in.key("intra-queue-preemption.disable_preemption"), above.intraDisabled)
 	q.NoPreemption = disabled || !in.Bool(monitorsKey, false)
-	q.intraDisabled = intraDisabled || !in.Bool("yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", false)
+	q.intraDisabled = intraDisabled ||
+		!in.Bool("yarn.resourcemanager.monitor.capacity.preemption.intra-queue-preemption.enabled", false)
 	q.NoIntraPreemption = q.NoPreemption || q.intraDisabled
 }
 
@@ -126,7 +129,8 @@ func readUserLimit(in scope, q *Queue) {
 			for from := q; from != nil; from = from.Parent {
 				keys = append(keys, prefix+from.Path+".user-settings."+user+".weight")
 			}
-			in.Findings.Errorf(in.Source(keys...), "user-weight", "%s has a weight of %g in %s, where a %s of %g allows weights from 0 to %g",
+			in.Findings.Errorf(in.Source(keys...), "user-weight",
+				"%s has a weight of %g in %s, where a %s of %g allows weights from 0 to %g",
 				user, weight, q.Path, percentSetting, q.UserLimitPercent, most)
 		}
 	}
@@ -160,7 +164,8 @@ func readAppOrder(in scope, q *Queue) {
 			yarn.NotModelled(in.Set, enforced, "all apps of %s stand in one fifo order", q.Path)
 		}
 	default:
-		in.Findings.Errorf(in.Source(key), "ordering-policy", "%s is a leaf, so its ordering-policy must be fifo or fair, not %q", q.Path, policy)
+		in.Findings.Errorf(in.Source(key), "ordering-policy",
+			"%s is a leaf, so its ordering-policy must be fifo or fair, not %q", q.Path, policy)
 	}
 }
 
@@ -173,6 +178,7 @@ func readQueueOrder(in scope, q *Queue) {
 	policy := in.String(key, "")
 	q.ByPriority = policy == "priority-utilization"
 	if !q.ByPriority && policy != "utilization" {
-		in.Findings.Errorf(in.Source(key), "ordering-policy", "%s is a parent, so its ordering-policy must be utilization or priority-utilization, not %q", q.Path, policy)
+		in.Findings.Errorf(in.Source(key), "ordering-policy",
+			"%s is a parent, so its ordering-policy must be utilization or priority-utilization, not %q", q.Path, policy)
 	}
 }

@@ -103,7 +103,8 @@ func (b *parser) queue(q *Queue, depth int) *Queue {
 	names := strings.FieldsFunc(list, func(r rune) bool { return r == ',' })
 	old := b.before[q.Path]
 	isManager := in.Bool(in.key(managedSwitch), false)
-	q.Leaf = len(names) == 0 && !isManager && !in.Bool(in.key(flexibleSwitch), false) && (old == nil || old.Leaf || old.origin != flexible)
+	q.Leaf = len(names) == 0 && !isManager && !in.Bool(in.key(flexibleSwitch), false) &&
+		(old == nil || old.Leaf || old.origin != flexible)
 	if q.Leaf && q.Parent == nil {
 		in.Findings.Errorf(in.at("queues"), "no-queues", "root has no queues; list them in %s", in.key("queues"))
 		return q
@@ -119,7 +120,8 @@ func (b *parser) queue(q *Queue, depth int) *Queue {
 	}
 	b.count += len(names)
 	if b.count > maxQueues || depth >= maxDepth && len(names) > 0 {
-		in.Findings.Errorf(in.at("queues"), "limit", "the configuration has more than %d queues or %d levels, which is the limit", maxQueues, maxDepth)
+		in.Findings.Errorf(in.at("queues"), "limit",
+			"the configuration has more than %d queues or %d levels, which is the limit", maxQueues, maxDepth)
 		return q
 	}
 	for _, name := range names {
@@ -144,9 +146,11 @@ func (b *parser) handleDuplicate(in scope, child *Queue) {
 	if !taken {
 		b.parentOf[child.Path] = q.Path
 	} else if parent != q.Path {
-		in.Findings.Errorf(in.at("queues"), "duplicate-queue", "both %s and %s list a queue whose path is %s; take the dot out of its name", parent, q.Path, child.Path)
+		in.Findings.Errorf(in.at("queues"), "duplicate-queue",
+			"both %s and %s list a queue whose path is %s; take the dot out of its name", parent, q.Path, child.Path)
 	} else if i := slices.IndexFunc(q.Children, func(other *Queue) bool { return other.Path == child.Path }); i >= 0 {
-		in.Findings.Warnf(in.at("queues"), "duplicate-queue", "%s lists %s twice; its capacity counts twice, though apps reach only one copy", q.Path, child.name)
+		in.Findings.Warnf(in.at("queues"), "duplicate-queue",
+			"%s lists %s twice; its capacity counts twice, though apps reach only one copy", q.Path, child.name)
 		q.duplicates = append(q.duplicates, q.Children[i])
 		q.Children = slices.Delete(q.Children, i, i+1)
 	}

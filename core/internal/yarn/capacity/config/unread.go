@@ -56,7 +56,10 @@ func newKnownSettings() *knownSettings {
 
 // cutTemplate splits a template's name off the front of a setting.
 func cutTemplate(setting string) (template, rest string) {
-	for _, start := range []string{leafTemplate + ".", flexiblePrefix + "template.", flexiblePrefix + "leaf-template.", flexiblePrefix + "parent-template."} {
+	for _, start := range []string{
+		leafTemplate + ".", flexiblePrefix + "template.", flexiblePrefix + "leaf-template.", flexiblePrefix +
+			"parent-template.",
+	} {
 		if rest, ok := strings.CutPrefix(setting, start); ok {
 			return start, rest
 		}
@@ -134,7 +137,8 @@ func (t *Tree) whyUnread(v *knownSettings, name string) (code, why string) {
 		if strings.Contains(nearest, ".") {
 			break
 		}
-		return "unknown-queue", parts[0] + " is not listed in " + prefix + q.Path + ".queues" + didYouMean("", parts[0], childNames(q))
+		return "unknown-queue", parts[0] + " is not listed in " + prefix + q.Path + ".queues" +
+			didYouMean("", parts[0], childNames(q))
 	}
 	return "unknown-setting", "Hadoop has no such setting" + didYouMean(prefix+q.Path+".", setting, v.spellings(setting))
 }

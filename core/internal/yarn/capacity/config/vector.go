@@ -94,7 +94,8 @@ func (t *Tree) vector(p *props.Set, key, fallback string) capacityVector {
 	if match != nil {
 		return t.mixedVector(p, key, match[1])
 	}
-	if match := uniformForm.FindStringSubmatch(text); match != nil {
+	match = uniformForm.FindStringSubmatch(text)
+	if match != nil {
 		value, _ := props.ParseFloat(match[1], 32)
 		switch match[2] {
 		case "":
@@ -113,7 +114,8 @@ func (t *Tree) mixedVector(p *props.Set, key, pairs string) capacityVector {
 		if len(parts) < 2 {
 			continue
 		}
-		suffix := strings.Join(strings.FieldsFunc(parts[1], func(r rune) bool { return r == '.' || '0' <= r && r <= '9' }), "")
+		isNumeric := func(r rune) bool { return r == '.' || '0' <= r && r <= '9' }
+		suffix := strings.Join(strings.FieldsFunc(parts[1], isNumeric), "")
 		number, isSuffix := strings.CutSuffix(parts[1], suffix)
 		if !isSuffix {
 			continue

@@ -19,13 +19,14 @@ func Percent(fraction float32) float64 { return Decimal(float32(fraction * 100))
 // View fills in the part of the REST view that follows from the settings alone.
 func (q *Queue) View() yarnview.CapacitySchedulerQueueInfo {
 	own := q.ViewOn("")
+	creationMethods := [...]string{listed: "static", flexible: "dynamicFlexible", managed: "dynamicLegacy", reserved: "static"}
 	info := yarnview.CapacitySchedulerQueueInfo{
 		QueuePath: q.Path, QueueName: q.name, State: "RUNNING", IsAbsoluteResource: q.absolute,
 		Capacity: own.Capacity, MaxCapacity: own.MaxCapacity, Weight: own.Weight, NormalizedWeight: own.NormalizedWeight,
 		AbsoluteCapacity: own.AbsoluteCapacity, AbsoluteMaxCapacity: own.AbsoluteMaxCapacity,
-		MaxParallelApps: q.MaxParallelApps, NodeLabels: slices.Sorted(slices.Values(q.labels)), DefaultNodeLabelExpression: q.DefaultLabel,
-		QueuePriority: q.Priority, QueueType: "parent", OrderingPolicyInfo: "utilization", AutoCreationEligibility: "off",
-		CreationMethod: [...]string{listed: "static", flexible: "dynamicFlexible", managed: "dynamicLegacy", reserved: "static"}[q.origin],
+		NodeLabels: slices.Sorted(slices.Values(q.labels)), DefaultNodeLabelExpression: q.DefaultLabel,
+		MaxParallelApps: q.MaxParallelApps, QueuePriority: q.Priority, QueueType: "parent", OrderingPolicyInfo: "utilization",
+		AutoCreationEligibility: "off", CreationMethod: creationMethods[q.origin],
 	}
 	if q.Stopped {
 		info.State = "STOPPED"

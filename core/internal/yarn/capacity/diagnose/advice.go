@@ -109,8 +109,10 @@ func (a *adviser) reviewUserLimit(q *config.Queue, label string, quota *config.Q
 	const slack = 0.99
 	enough := maximum / guarantee
 	if at.File != "" && q.UserLimitFactor != -1 && guarantee > 0 && float64(q.UserLimitFactor) < slack*enough {
-		a.Warnf(at, "user-limit-factor", "a lone user of %s%s gets %s, though its maximum is %s, as user-limit-factor is %s; %s or -1 would let them reach it",
-			q.Path, onLabel(label), reach, most, textfmt.Number(q.UserLimitFactor), textfmt.Number(math.Ceil(float64(10*enough)-0.01)/10))
+		a.Warnf(at, "user-limit-factor",
+			"a lone user of %s%s gets %s, though its maximum is %s, as user-limit-factor is %s; %s or -1 would let them reach it",
+			q.Path, onLabel(label), reach, most, textfmt.Number(q.UserLimitFactor),
+			textfmt.Number(math.Ceil(float64(10*enough)-0.01)/10))
 	}
 }
 
@@ -125,7 +127,8 @@ func (a *adviser) reviewVCores(q *config.Queue, label string, partition int) {
 			"the maximum of %s%s comes to 0 of the %d vcores, so it can run nothing", q.Path, onLabel(label), total)
 	} else if quota.Min[resource.Memory] > 0 && quota.Min[resource.VCores] == 0 {
 		a.Warnf(a.p.Source(a.tree.Key(q, label, "capacity")), "zero-vcores",
-			"the guarantee of %s%s comes to 0 of the %d vcores, and its user and AM limits are worked out from that", q.Path, onLabel(label), total)
+			"the guarantee of %s%s comes to 0 of the %d vcores, and its user and AM limits are worked out from that",
+			q.Path, onLabel(label), total)
 	}
 }
 
@@ -135,6 +138,10 @@ func (a *adviser) warnOfSingleAM(q *config.Queue, row *report.Allowance) {
 	if row.AMs > 1 {
 		who = "each user of " + who
 	}
-	a.Warnf(a.p.Source(a.tree.Key(q, row.Label, name), a.tree.Key(q, "", name), config.Prefix+name, a.tree.Key(q, row.Label, "capacity")), "one-am",
-		"%s can run only one app at a time with AMs of %s, and the others stay ACCEPTED; raise %s", who, a.sim.Plan.Types[:a.calc.Counted()].Format(a.am), name)
+	at := a.p.Source(
+		a.tree.Key(q, row.Label, name), a.tree.Key(q, "", name), config.Prefix+name, a.tree.Key(q, row.Label, "capacity"),
+	)
+	a.Warnf(at, "one-am",
+		"%s can run only one app at a time with AMs of %s, and the others stay ACCEPTED; raise %s",
+		who, a.sim.Plan.Types[:a.calc.Counted()].Format(a.am), name)
 }

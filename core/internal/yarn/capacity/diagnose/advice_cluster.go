@@ -18,7 +18,9 @@ func (a *adviser) reviewLabels() {
 		}
 		label := a.sim.Plan.Partitions[partition].Label
 		a.Warnf(a.p.Source(config.Prefix+"root.queues"), "label-no-capacity",
-			"no queue has capacity on label %s, so an app that asks for it never runs; set accessible-node-labels.%[1]s.capacity for root and for the queues below it", label)
+			"no queue has capacity on label %s, so an app that asks for it never runs; "+
+				"set accessible-node-labels.%[1]s.capacity for root and for the queues below it",
+			label)
 	}
 }
 
@@ -27,11 +29,14 @@ func (a *adviser) reviewCalculator() {
 	if a.calc.Dominant {
 		return
 	}
-	const key, cure = config.Prefix + "resource-calculator", "the default calculator counts only memory; set %s to org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
+	const key = config.Prefix + "resource-calculator"
+	const remedy = "the default calculator counts only memory; " +
+		"set %s to org.apache.hadoop.yarn.util.resource.DominantResourceCalculator"
 	for _, name := range a.p.Names() {
-		if strings.HasPrefix(name, config.Prefix) && strings.HasSuffix(name, "capacity") && strings.Contains(a.p.String(name, ""), "vcores") ||
+		if strings.HasPrefix(name, config.Prefix) && strings.HasSuffix(name, "capacity") &&
+			strings.Contains(a.p.String(name, ""), "vcores") ||
 			name == yarn.MinVCoresKey && a.p.Int(name, 1) > 1 {
-			a.Warnf(a.p.Source(name), "cpu-ignored", "the vcores in %s limit nothing, as "+cure, name, key)
+			a.Warnf(a.p.Source(name), "cpu-ignored", "the vcores in %s limit nothing, as "+remedy, name, key)
 			return
 		}
 	}
@@ -41,8 +46,11 @@ func (a *adviser) reviewCalculator() {
 		for _, stage := range spec.Stages {
 			size := a.normalize(&stage.Size)
 			vcores := stage.Size[resource.VCores]
-			if vcores > 1 && float64(vcores)/float64(size[resource.Memory]) > float64(cluster[resource.VCores])/float64(cluster[resource.Memory]) {
-				a.Warnf(spec.Source, "cpu-ignored", "the tasks of %s ask for %d vcores each, and can be given more than the nodes have, as "+cure, spec.Name, vcores, key)
+			vcoresPerMB := float64(vcores) / float64(size[resource.Memory])
+			if vcores > 1 && vcoresPerMB > float64(cluster[resource.VCores])/float64(cluster[resource.Memory]) {
+				a.Warnf(spec.Source, "cpu-ignored",
+					"the tasks of %s ask for %d vcores each, and can be given more than the nodes have, as "+remedy,
+					spec.Name, vcores, key)
 				return
 			}
 		}
@@ -92,7 +100,8 @@ func (a *adviser) whyNoVictim() string {
 		anyPreemptable, hasIntraQueue = true, hasIntraQueue || !q.NoIntraPreemption
 		for i := range q.Quotas {
 			quota := &q.Quotas[i]
-			canExceedGuarantee = canExceedGuarantee || quota.AbsoluteMax > quota.AbsoluteCapacity || quota.Max != quota.Min || a.sim.NodeCount == 0 && !quota.ConfiguredMin.IsZero()
+			canExceedGuarantee = canExceedGuarantee || quota.AbsoluteMax > quota.AbsoluteCapacity ||
+				quota.Max != quota.Min || a.sim.NodeCount == 0 && !quota.ConfiguredMin.IsZero()
 		}
 	})
 	hasNonExclusive := slices.ContainsFunc(a.sim.Plan.Partitions, func(p workload.Partition) bool { return p.Lends })

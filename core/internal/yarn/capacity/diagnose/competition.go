@@ -37,7 +37,8 @@ func (d *diagnoser) competitionBelow(top *config.Queue) {
 	if overServed != nil {
 		d.guarantee()
 		d.Stepf("%s holds %s", d.conf.Path, d.Format(d.used(d.conf)))
-		d.Stepf("%s holds %s, against a guarantee of %s", overServed.Path, d.Format(d.used(overServed)), d.Format(d.quota(overServed).Min))
+		d.Stepf("%s holds %s, against a guarantee of %s",
+			overServed.Path, d.Format(d.used(overServed)), d.Format(d.quota(overServed).Min))
 		d.preemptBetweenQueues(d.conf, overServed)
 		d.offerLowerMaximum(overServed)
 		d.offerCapacity()
@@ -117,7 +118,8 @@ func (d *diagnoser) offerCapacity() {
 		d.Offer(diagnosis.Lever{Steps: int(most-1) / diagnosis.PercentStep, At: func(step int) diagnosis.Change {
 			points := step * diagnosis.PercentStep
 			return diagnosis.Change{Edits: []diagnosis.Edit{
-				diagnosis.Property.Set(own, textfmt.Number(percent+float64(points))), diagnosis.Property.Set(donor, textfmt.Number(most-float64(points))),
+				diagnosis.Property.Set(own, textfmt.Number(percent+float64(points))),
+				diagnosis.Property.Set(donor, textfmt.Number(most-float64(points))),
 			}}
 		}})
 	}

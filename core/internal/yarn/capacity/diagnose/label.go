@@ -112,14 +112,18 @@ func (d *diagnoser) capacityEdits(q *config.Queue, capacity report.Setting, part
 			part[i] = whole[i] * int64(tenths) / 10
 		}
 		return []diagnosis.Edit{
-			diagnosis.Property.Set(capacity, d.inBrackets(part)), diagnosis.Property.Set(model, d.inBrackets(resource.Diff(whole, part))),
+			diagnosis.Property.Set(capacity, d.inBrackets(part)),
+			diagnosis.Property.Set(model, d.inBrackets(resource.Diff(whole, part))),
 		}
 	case donor == nil:
 		return []diagnosis.Edit{diagnosis.Property.Set(capacity, "100")}
 	}
 	percent, _ := props.ParseFloat(model.Value, 64)
 	points := min(float64(10*tenths), percent/2)
-	return []diagnosis.Edit{diagnosis.Property.Set(capacity, textfmt.Number(points)), diagnosis.Property.Set(model, textfmt.Number(percent-points))}
+	return []diagnosis.Edit{
+		diagnosis.Property.Set(capacity, textfmt.Number(points)), diagnosis.Property.Set(model,
+			textfmt.Number(percent-points)),
+	}
 }
 
 func largestSibling(q *config.Queue, partition int) *config.Queue {

@@ -22,14 +22,16 @@ func (d *diagnoser) amLimit() {
 	quota, leaf := d.quota(d.conf), d.leaf(d.conf)
 	fraction := textfmt.Number(quota.AMFraction)
 	keys := []string{d.tree.Key(d.conf, d.label, name), d.tree.Key(d.conf, "", name), config.Prefix + name}
-	d.Offer(diagnosis.Property.RaiseFraction(d.queueSetting(d.Cite(d.p.Setting(fraction, keys...)), keys[0]), float64(max(quota.AMFraction, 0))))
+	setting := d.queueSetting(d.Cite(d.p.Setting(fraction, keys...)), keys[0])
+	d.Offer(diagnosis.Property.RaiseFraction(setting, float64(max(quota.AMFraction, 0))))
 	d.guarantee()
 	base := "its guarantee"
 	if leaf.AMBase != quota.Min {
 		base = "what it could hold when an app last came or went"
 		d.citePath(d.conf, d.label, "maximum-capacity")
 	}
-	d.Stepf("the queue's AM limit = %s × %s (%s), %s = %s", fraction, d.Format(leaf.AMBase), base, roundedUp, d.Format(leaf.AMLimit))
+	d.Stepf("the queue's AM limit = %s × %s (%s), %s = %s",
+		fraction, d.Format(leaf.AMBase), base, roundedUp, d.Format(leaf.AMLimit))
 	if d.App.Spec.AM == nil {
 		d.Stepf("its AM runs outside the cluster, and YARN still counts it as %s", d.Format(d.Why.Need))
 	}
@@ -43,8 +45,10 @@ func (d *diagnoser) amLimit() {
 	} else {
 		d.offerFactor()
 		d.setting(d.conf, "minimum-user-limit-percent", textfmt.Number(d.conf.UserLimitPercent), true)
-		d.Stepf("one user's AM limit = %s × %s × %s (the user's part of the queue) × user-limit-factor %s, %s and at most the queue's = %s",
-			fraction, d.Format(quota.Min), textfmt.Number(leaf.AMUserShare), textfmt.Number(factor), roundedUp, d.Format(d.Why.Limit))
+		d.Stepf("one user's AM limit = %s × %s × %s (the user's part of the queue) × user-limit-factor %s, "+
+			"%s and at most the queue's = %s",
+			fraction, d.Format(quota.Min), textfmt.Number(leaf.AMUserShare), textfmt.Number(factor),
+			roundedUp, d.Format(d.Why.Limit))
 	}
 	d.Overflows("the user's AM limit")
 }
@@ -54,7 +58,8 @@ func (d *diagnoser) offerFactor() {
 	quota, factor := d.quota(d.conf), float64(d.conf.UserLimitFactor)
 	setting := d.setting(d.conf, "user-limit-factor", textfmt.Number(factor), true)
 	if factor != -1 && quota.Min[0] > 0 {
-		d.Offer(diagnosis.Property.Dial(setting, factor, float64(quota.Max[0])/float64(quota.Min[0]), diagnosis.FactorStep, ""))
+		enough := float64(quota.Max[0]) / float64(quota.Min[0])
+		d.Offer(diagnosis.Property.Dial(setting, factor, enough, diagnosis.FactorStep, ""))
 	}
 }
 
@@ -63,21 +68,26 @@ func (d *diagnoser) userLimit() {
 	why, conf := &d.Why, d.conf
 	leaf := d.leaf(conf)
 	d.guarantee()
-	d.Stepf("an equal part = (what the active users hold + one minimum allocation) ÷ their weight of %s = %s", textfmt.Number(leaf.ActiveUsersWeight), d.Format(leaf.EqualPart))
-	d.Stepf("the floor = minimum-user-limit-percent %s%% of the queue's present size = %s", textfmt.Number(conf.UserLimitPercent), d.Format(leaf.Floor))
+	d.Stepf("an equal part = (what the active users hold + one minimum allocation) ÷ their weight of %s = %s",
+		textfmt.Number(leaf.ActiveUsersWeight), d.Format(leaf.EqualPart))
+	d.Stepf("the floor = minimum-user-limit-percent %s%% of the queue's present size = %s",
+		textfmt.Number(conf.UserLimitPercent), d.Format(leaf.Floor))
 	if conf.UserLimitFactor == -1 || d.quota(conf).Min.IsZero() {
 		d.Stepf("the ceiling = the queue's maximum = %s", d.Format(leaf.Ceiling))
 	} else {
-		d.Stepf("the ceiling = user-limit-factor %s × the guarantee = %s", textfmt.Number(conf.UserLimitFactor), d.Format(leaf.Ceiling))
+		d.Stepf("the ceiling = user-limit-factor %s × the guarantee = %s",
+			textfmt.Number(conf.UserLimitFactor), d.Format(leaf.Ceiling))
 	}
 	weighted := ""
 	if weight, ok := conf.UserWeights[why.User]; ok {
 		weighted = ", times the user's weight of " + textfmt.Number(weight)
 		name := "user-settings." + why.User + ".weight"
 		d.citePath(conf, "", name)
-		d.Offer(diagnosis.Property.Dial(d.p.Setting(textfmt.Number(weight), d.tree.Key(conf, "", name)), float64(weight), 1, 0.1, ""))
+		setting := d.p.Setting(textfmt.Number(weight), d.tree.Key(conf, "", name))
+		d.Offer(diagnosis.Property.Dial(setting, float64(weight), 1, 0.1, ""))
 	}
-	d.Stepf("the user limit = the larger of the equal part and the floor, at most the ceiling, %s%s = %s", roundedUp, weighted, d.Format(why.Limit))
+	d.Stepf("the user limit = the larger of the equal part and the floor, at most the ceiling, %s%s = %s",
+		roundedUp, weighted, d.Format(why.Limit))
 	d.Stepf("%s holds %s, and gets no more while that is over the limit", why.User, d.Format(why.Held))
 	d.offerFactor()
 	percent := d.setting(conf, "minimum-user-limit-percent", textfmt.Number(conf.UserLimitPercent), true)
@@ -100,7 +110,8 @@ func (d *diagnoser) parallelApps() {
 		}
 		d.Offer(levers...)
 	case d.Why.Queue == "":
-		yarn.AccountForSlots(d.Case, d.sim, diagnosis.Property, d.queueSetting(d.Cite(d.p.Setting(limit, own, config.Prefix+"user."+name)), own))
+		yarn.AccountForSlots(d.Case, d.sim, diagnosis.Property,
+			d.queueSetting(d.Cite(d.p.Setting(limit, own, config.Prefix+"user."+name)), own))
 	default:
 		yarn.AccountForSlots(d.Case, d.sim, diagnosis.Property, d.setting(d.tree.Find(d.Why.Queue), name, limit, true))
 	}

@@ -14,7 +14,8 @@ func (d *diagnoser) locality() {
 	options := &d.tree.Options
 	node := d.Cite(d.p.Setting(strconv.Itoa(options.NodeLocalityDelay), config.Prefix+"node-locality-delay"))
 	rack := d.Cite(d.p.Setting(strconv.Itoa(options.RackLocalityDelay), config.Prefix+"rack-locality-additional-delay"))
-	d.Stepf("%d offers passed up, against %d before it takes a node on the same rack and %d before it takes any", d.Why.Count, options.NodeLocalityDelay, d.Why.CountLimit)
+	d.Stepf("%d offers passed up, against %d before it takes a node on the same rack and %d before it takes any",
+		d.Why.Count, options.NodeLocalityDelay, d.Why.CountLimit)
 	lever := diagnosis.Property.Dial(node, float64(options.NodeLocalityDelay), 0, -1, "")
 	if options.RackLocalityDelay != 0 {
 		lever = lever.With(diagnosis.Property.Set(rack, "0"))
@@ -25,10 +26,12 @@ func (d *diagnoser) locality() {
 // constraint diagnoses an app that a placement constraint holds back, or that YARN refuses for having one.
 func (d *diagnoser) constraint() {
 	if !d.App.Live() {
-		d.Offer(diagnosis.Switch(diagnosis.Property.Set(d.Cite(d.p.Setting("disabled", yarn.ConstraintHandlerKey)), "scheduler")))
+		handler := d.Cite(d.p.Setting("disabled", yarn.ConstraintHandlerKey))
+		d.Offer(diagnosis.Switch(diagnosis.Property.Set(handler, "scheduler")))
 		return
 	}
-	d.Stepf("%s could hold %s, and its constraint allows none of them", textfmt.Count(d.Why.Count, "node"), d.Format(d.Why.Need))
+	d.Stepf("%s could hold %s, and its constraint allows none of them",
+		textfmt.Count(d.Why.Count, "node"), d.Format(d.Why.Need))
 	d.OfferNodes(d.label)
 	d.Offer(d.WithoutConstraint())
 }

@@ -40,7 +40,8 @@ func (d *diagnoser) preemptBetweenQueues(leaf, overServed *config.Queue) {
 	deadZone := yarn.Scale(&d.quota(overServed).Min, 1+ignored)
 	if !d.exceeds(d.used(overServed), deadZone) {
 		d.Cite(d.p.Setting(textfmt.Number(ignored), ignoredOverKey))
-		d.Stepf("preemption leaves %s alone up to its guarantee × (1 + max_ignored_over_capacity %s) = %s", overServed.Path, textfmt.Number(ignored), d.Format(deadZone))
+		d.Stepf("preemption leaves %s alone up to its guarantee × (1 + max_ignored_over_capacity %s) = %s",
+			overServed.Path, textfmt.Number(ignored), d.Format(deadZone))
 		obstacles = append(obstacles, noDeadZone)
 	}
 	balance := d.balanceLever()
@@ -71,7 +72,8 @@ func (d *diagnoser) preemptWithinQueue(leaf *config.Queue) {
 	obstacles := d.preemptionObstacles(leaf)
 	key := intraPrefix + "enabled"
 	if !d.p.Bool(key, false) {
-		d.Stepf("the apps of %s do not preempt each other, as intra-queue-preemption.enabled is %s", leaf.Path, yarn.State(d.Cite(d.p.Setting("false", key))))
+		d.Stepf("the apps of %s do not preempt each other, as intra-queue-preemption.enabled is %s",
+			leaf.Path, yarn.State(d.Cite(d.p.Setting("false", key))))
 		obstacles = append(obstacles, yarn.Flip(d.p, key, false, true))
 	}
 	obstacles = append(obstacles, d.allowPreemption(leaf, "intra-queue-preemption.disable_preemption"))
@@ -106,7 +108,8 @@ func (d *diagnoser) preemptionObstacles(holder *config.Queue) (levers []diagnosi
 	policies := d.p.Setting("", policiesKey)
 	if d.p.Has(policiesKey) && !strings.Contains(policies.Value, preemptionPolicy) {
 		d.Stepf("preemption is off, as %s leaves out ProportionalCapacityPreemptionPolicy", d.Cite(policies).Name)
-		levers = append(levers, diagnosis.Switch(diagnosis.Property.Set(policies, strings.TrimPrefix(policies.Value+","+preemptionPolicy, ","))))
+		levers = append(levers,
+			diagnosis.Switch(diagnosis.Property.Set(policies, strings.TrimPrefix(policies.Value+","+preemptionPolicy, ","))))
 	}
 	key := preemptionPrefix + "observe_only"
 	if d.p.Bool(key, false) {
@@ -125,7 +128,8 @@ func (d *diagnoser) preemptionObstacles(holder *config.Queue) (levers []diagnosi
 	holdsTasks, fits := d.holdsTaskWithin(holder, &budget)
 	if holdsTasks && !fits {
 		d.Cite(d.p.Setting(textfmt.Number(perRound), perRoundKey))
-		d.Stepf("one round of preemption may take total_preemption_per_round %s × the cluster = %s, which is less than any task of %s",
+		d.Stepf("one round of preemption may take total_preemption_per_round %s × the cluster = %s, "+
+			"which is less than any task of %s",
 			textfmt.Number(perRound), d.Format(budget), holder.Path)
 		levers = append(levers, yarn.Turn(d.p, perRoundKey, defaultPerRound, 1, 0.1))
 	}
@@ -160,7 +164,8 @@ func (d *diagnoser) allowPreemption(leaf *config.Queue, name string) diagnosis.L
 			break
 		}
 		d.Stepf("preemption spares %s, as %s is true for %s", leaf.Path, name, q.Path)
-		return diagnosis.Switch(diagnosis.Property.Set(d.queueSetting(d.Cite(d.p.Setting("", key)), d.tree.Key(leaf, "", name)), "false"))
+		own := d.queueSetting(d.Cite(d.p.Setting("", key)), d.tree.Key(leaf, "", name))
+		return diagnosis.Switch(diagnosis.Property.Set(own, "false"))
 	}
 	return diagnosis.Lever{}
 }
@@ -175,7 +180,8 @@ func (d *diagnoser) balanceLever() diagnosis.Lever {
 	}
 	killWaitMs := d.p.Int64(killWaitKey, defaultKillWaitMs)
 	if d.p.Int64(waitKey, defaultWaitMs) > 2*killWaitMs+d.p.Int64(intervalKey, defaultIntervalMs) {
-		edits = append(edits, diagnosis.Property.Set(d.p.Setting(strconv.Itoa(defaultWaitMs), waitKey), strconv.FormatInt(min(killWaitMs, 10_000), 10)))
+		wait := d.p.Setting(strconv.Itoa(defaultWaitMs), waitKey)
+		edits = append(edits, diagnosis.Property.Set(wait, strconv.FormatInt(min(killWaitMs, 10_000), 10)))
 	}
 	return diagnosis.Switch(edits...)
 }
@@ -185,7 +191,8 @@ func (d *diagnoser) balanceLever() diagnosis.Lever {
 func (d *diagnoser) priorityLever() diagnosis.Lever {
 	for q := d.conf.Parent; q != nil; q = q.Parent {
 		if q.ByPriority {
-			return yarn.Flip(d.p, config.Prefix+"ordering-policy.priority-utilization.underutilized-preemption.enabled", false, true)
+			return yarn.Flip(d.p, config.Prefix+"ordering-policy.priority-utilization.underutilized-preemption.enabled",
+				false, true)
 		}
 	}
 	return diagnosis.Lever{}
@@ -200,7 +207,8 @@ func (d *diagnoser) preempted() {
 	d.guarantee()
 	if !d.conf.NoIntraPreemption {
 		d.citeWritten(intraPrefix + "enabled")
-		d.Offer(diagnosis.Switch(diagnosis.Property.Set(d.setting(d.conf, "intra-queue-preemption.disable_preemption", "false", false), "true")))
+		protect := d.setting(d.conf, "intra-queue-preemption.disable_preemption", "false", false)
+		d.Offer(diagnosis.Switch(diagnosis.Property.Set(protect, "true")))
 	}
 	d.Offer(diagnosis.Switch(diagnosis.Property.Set(d.setting(d.conf, "disable_preemption", "false", false), "true")))
 	d.offerCapacity()

@@ -54,6 +54,7 @@ func (d *diagnoser) acl() {
 
 func (d *diagnoser) maxApps() {
 	const name = "maximum-applications"
+	const perQueueKey = config.Prefix + "global-queue-max-application"
 	conf, most := d.conf, d.tree.Options.MaxApps
 	// One user's part of a queue's apps can be a hundredth of them.
 	highest := float64(100 * len(d.sim.Apps))
@@ -61,7 +62,9 @@ func (d *diagnoser) maxApps() {
 	own := d.p.Setting(strconv.Itoa(conf.MaxApps), d.tree.Key(conf, "", name))
 	if d.p.Has(own.Name) {
 		d.Cite(own)
-	} else if d.citeWritten(config.Prefix + "global-queue-max-application"); !d.p.Has(config.Prefix + "global-queue-max-application") {
+	} else if d.p.Has(perQueueKey) {
+		d.citeWritten(perQueueKey)
+	} else {
 		d.citePath(conf, "", "capacity")
 		d.Stepf("the apps of %s = its part of the cluster × %d, rounded down = %d", conf.Path, most, conf.MaxApps)
 	}
@@ -124,8 +127,10 @@ func (d *diagnoser) maxAllocation() {
 		if len(d.Settings) == cited && limit == settings.MaxAllocation[i] {
 			continue // the queue only inherits the cluster's
 		}
-		d.Stepf("%s asked − %s allowed in %s = %s too much", t.Format(asked[i]), t.Format(limit), d.conf.Path, t.Format(asked[i]-limit))
-		edit := diagnosis.Property.Set(d.p.Setting(strconv.FormatInt(limit, 10), d.tree.Key(d.conf, "", "maximum-allocation"+suffix)), strconv.FormatInt(allowed[i], 10))
+		d.Stepf("%s asked − %s allowed in %s = %s too much",
+			t.Format(asked[i]), t.Format(limit), d.conf.Path, t.Format(asked[i]-limit))
+		own := d.p.Setting(strconv.FormatInt(limit, 10), d.tree.Key(d.conf, "", "maximum-allocation"+suffix))
+		edit := diagnosis.Property.Set(own, strconv.FormatInt(allowed[i], 10))
 		if d.p.Has(together) {
 			edit = diagnosis.Property.Set(d.p.Setting("", together), strings.Join(pairs, ","))
 		}
@@ -137,7 +142,9 @@ func (d *diagnoser) maxAllocation() {
 }
 
 func (d *diagnoser) placement() {
-	for _, name := range []string{"queue-mappings", "queue-mappings-override.enable", "mapping-rule-format", "mapping-rule-json"} {
+	for _, name := range []string{
+		"queue-mappings", "queue-mappings-override.enable", "mapping-rule-format", "mapping-rule-json",
+	} {
 		key := config.Prefix + name
 		if d.p.String(key, "") != "" {
 			d.citeWritten(key)

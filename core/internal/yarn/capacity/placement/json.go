@@ -57,7 +57,8 @@ func readJSON(p *props.Set) (rules []rule) {
 func warnOfFields(p *props.Set, title string, object map[string]any, known ...string) {
 	for _, name := range slices.Sorted(maps.Keys(object)) {
 		if !slices.Contains(known, name) {
-			p.Findings.Warnf(p.Source(jsonKey), "ignored-value", "%s has the field %q, which Hadoop ignores%s", title, name, suggest(name, known))
+			p.Findings.Warnf(p.Source(jsonKey), "ignored-value", "%s has the field %q, which Hadoop ignores%s",
+				title, name, suggest(name, known))
 		}
 	}
 }
@@ -117,8 +118,9 @@ func (f fields) readAction(r *rule) (err error) {
 		under = parent + "."
 	}
 	r.target, err = choose(f, "policy", map[string]string{
-		"specified": specifiedVariable, "defaultQueue": defaultVariable, "user": under + userVariable, "applicationName": under + nameVariable,
-		"primaryGroup": under + primaryVariable, "primaryGroupUser": under + primaryVariable + "." + userVariable,
+		"specified": specifiedVariable, "defaultQueue": defaultVariable, "user": under + userVariable,
+		"applicationName": under + nameVariable,
+		"primaryGroup":    under + primaryVariable, "primaryGroupUser": under + primaryVariable + "." + userVariable,
 		"secondaryGroup": under + secondaryVariable, "secondaryGroupUser": under + secondaryVariable + "." + userVariable,
 		"custom": f["customPlacement"], "setDefaultQueue": f["value"], "reject": "",
 	})
@@ -150,7 +152,8 @@ func (f fields) readAction(r *rule) (err error) {
 
 func (f fields) readFallback(r *rule) (err error) {
 	if _, ok := f["fallbackResult"]; ok {
-		r.fallback, err = choose(f, "fallbackResult", map[string]action{"skip": skip, "reject": reject, "placeDefault": placeDefault})
+		r.fallback, err = choose(f, "fallbackResult",
+			map[string]action{"skip": skip, "reject": reject, "placeDefault": placeDefault})
 	}
 	return err
 }
@@ -168,7 +171,8 @@ func choose[T any](f fields, name string, choices map[string]T) (chosen T, err e
 	}
 	chosen, ok := choices[f[name]]
 	if !ok {
-		return chosen, fmt.Errorf("%s is %q, and must be one of %s", name, f[name], strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
+		return chosen, fmt.Errorf("%s is %q, and must be one of %s",
+			name, f[name], strings.Join(slices.Sorted(maps.Keys(choices)), ", "))
 	}
 	return chosen, nil
 }

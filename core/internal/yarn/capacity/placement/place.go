@@ -58,7 +58,10 @@ func newPlacement(queues Queues, user *workload.User, appName, asked string) *pl
 	if asked == DefaultQueue {
 		asked = ""
 	}
-	variables := map[string]string{userVariable: asQueueName(user.Name), nameVariable: appName, specifiedVariable: asked, defaultVariable: "root.default"}
+	variables := map[string]string{
+		userVariable: asQueueName(user.Name), nameVariable: appName, specifiedVariable: asked,
+		defaultVariable: "root.default",
+	}
 	if len(user.Groups) > 0 {
 		variables[primaryVariable] = asQueueName(user.Groups[0])
 	}
@@ -115,7 +118,8 @@ func (p *placement) apply(r *rule) (string, error) {
 		if fallbackErr == nil {
 			return path, nil
 		}
-		return "", fmt.Errorf("%s can place it neither in its own target (%w) nor in the default queue (%w)", r.title, err, fallbackErr)
+		return "", fmt.Errorf("%s can place it neither in its own target (%w) nor in the default queue (%w)",
+			r.title, err, fallbackErr)
 	}
 	return "", fmt.Errorf("%s cannot place it, and so rejects it: %w", r.title, err)
 }

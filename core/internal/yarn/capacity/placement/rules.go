@@ -104,8 +104,10 @@ func checkRuleNames(p *props.Set) {
 	text, _ := p.Lookup(ruleNamesKey)
 	names := strings.FieldsFunc(text, func(r rune) bool { return r == ',' })
 	for i, name := range names {
-		if name != "user-group" && name != "app-name" && name != "org.apache.hadoop.yarn.server.resourcemanager.placement.CSMappingPlacementRule" {
-			p.Findings.Errorf(p.Source(ruleNamesKey), "unknown-class", "%s names %q; Hadoop has user-group and app-name, with no space around them", ruleNamesKey, name)
+		if name != "user-group" && name != "app-name" &&
+			name != "org.apache.hadoop.yarn.server.resourcemanager.placement.CSMappingPlacementRule" {
+			p.Findings.Errorf(p.Source(ruleNamesKey), "unknown-class",
+				"%s names %q; Hadoop has user-group and app-name, with no space around them", ruleNamesKey, name)
 		} else if slices.Contains(names[:i], name) {
 			p.Findings.Errorf(p.Source(ruleNamesKey), "mapping-rule", "%s lists %s twice", ruleNamesKey, name)
 		}
@@ -113,7 +115,10 @@ func checkRuleNames(p *props.Set) {
 }
 
 func legacyRule(key, item string, subject subject, matches, target string) rule {
-	return rule{title: fmt.Sprintf("the mapping %q", item), key: key, subject: subject, matches: matches, action: place, target: target, create: true, fallback: placeDefault}
+	return rule{
+		title: fmt.Sprintf("the mapping %q", item), key: key, subject: subject, matches: matches,
+		action: place, target: target, create: true, fallback: placeDefault,
+	}
 }
 
 // readLegacy reads queue-mappings, as CapacitySchedulerConfiguration.parseLegacyMappingRules does.
@@ -122,7 +127,8 @@ func readLegacy(p *props.Set) (rules []rule) {
 		parts := yarn.Fields(item, ":")
 		switch {
 		case len(parts) != 3 || parts[0] != "u" && parts[0] != "g":
-			p.Findings.Errorf(p.Source(legacyKey), "mapping-rule", "the mapping %q is neither u:USER:QUEUE nor g:GROUP:QUEUE", item)
+			p.Findings.Errorf(p.Source(legacyKey), "mapping-rule",
+				"the mapping %q is neither u:USER:QUEUE nor g:GROUP:QUEUE", item)
 		case parts[0] == "g":
 			rules = append(rules, legacyRule(legacyKey, item, byGroup, parts[1], parts[2]))
 		case parts[1] == userVariable:

@@ -9,7 +9,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/props"
 )
 
-// Queues is the hierarchy, as far as mappings need it.
+// Queues is the queue tree, as far as mappings need it.
 type Queues interface {
 	// Describe looks up a path or a short name.
 	Describe(name string) Queue
@@ -31,7 +31,8 @@ type Queue struct {
 func Missing(queues Queues, name string) error {
 	paths := queues.Describe(name).Ambiguous
 	if paths != nil {
-		return fmt.Errorf("%q is ambiguous, as it could be %s; use the whole path", name, strings.Join(paths[:min(len(paths), 4)], " or "))
+		return fmt.Errorf("%q is ambiguous, as it could be %s; use the whole path",
+			name, strings.Join(paths[:min(len(paths), 4)], " or "))
 	}
 	return fmt.Errorf("there is no queue %q%s", name, suggest(name, queues.Names()))
 }

@@ -38,7 +38,8 @@ func (r *round) computeIdealAllocation(mode idealMode) {
 			case mode.countReserved || !r.cluster.positive(s.toBePreempted):
 				s.actuallyToBePreempted = s.toBePreempted
 			default:
-				s.actuallyToBePreempted = r.cluster.calc.ScaleUp(&s.toBePreempted, r.options.terminationFactor, &resource.Vector{1, 1})
+				s.actuallyToBePreempted = r.cluster.calc.ScaleUp(&s.toBePreempted, r.options.terminationFactor,
+					&resource.Vector{1, 1})
 			}
 		}
 	}
@@ -93,7 +94,9 @@ func (r *round) distributeIdeal(parent *queuePartition, mode idealMode) {
 //
 // It returns what was left after the first offer, not the last. YARN loses track of the
 // amount there, and so offers the queues without a guarantee more than remains.
-func (r *round) computeFixpoint(compare *comparator, queues []*queuePartition, rest resource.Vector, mode idealMode, split splitter) resource.Vector {
+func (r *round) computeFixpoint(
+	compare *comparator, queues []*queuePartition, rest resource.Vector, mode idealMode, split splitter,
+) resource.Vector {
 	var wanting []*queuePartition
 	for _, s := range queues {
 		s.ideal = s.used
@@ -173,7 +176,8 @@ func (s *queuePartition) offer(compare *comparator, offered resource.Vector, mod
 	wanted = resource.Diff(resource.Sum(s.used, wanted), s.ideal)
 	taken := resource.Min(atLeastZero(resource.Diff(s.max, s.ideal)), compare.lesser(offered, wanted))
 	if !mode.beyondGuarantee && len(s.queue.children) == 0 {
-		taken = compare.lesser(taken, compare.greater(resource.Diff(compare.greater(s.used, s.guaranteed), s.ideal), resource.Vector{}))
+		taken = compare.lesser(taken,
+			compare.greater(resource.Diff(compare.greater(s.used, s.guaranteed), s.ideal), resource.Vector{}))
 	}
 	taken = resource.Min(atLeastZero(taken), offered)
 	s.ideal.Add(&taken)
@@ -210,7 +214,8 @@ func byGuarantee(wanting []*queuePartition, count, types int) []fraction {
 		if capacities == 0 || guarantees[i] == 0 {
 			continue
 		}
-		roundedAway := slices.ContainsFunc(wanting, func(s *queuePartition) bool { return s.guaranteed[i] == 0 && capacity(s) != 0 })
+		roundedAway := slices.ContainsFunc(wanting,
+			func(s *queuePartition) bool { return s.guaranteed[i] == 0 && capacity(s) != 0 })
 		for j, s := range wanting[:count] {
 			parts[j][i] = float32(s.guaranteed[i]) / float32(guarantees[i])
 			if roundedAway {

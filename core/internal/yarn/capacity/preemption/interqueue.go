@@ -24,7 +24,9 @@ func (r *round) selectBetweenQueues(mode idealMode) {
 		r.failed = !leaf.conf.Leaf
 		if r.failed {
 			r.sim.Findings.Warnf(r.options.source, "preemption-stalls",
-				"preemption does nothing while %s has auto-create-child-queue on and no child: Hadoop 3.4.2 fails in each round, unless that queue has disable_preemption", leaf.conf.Path)
+				"preemption does nothing while %s has auto-create-child-queue on and no child: "+
+					"Hadoop 3.4.2 fails in each round, unless that queue has disable_preemption",
+				leaf.conf.Path)
 			return
 		}
 		remaining := r.toPreemptFrom(leaf)
@@ -115,7 +117,8 @@ func (r *round) preemptAMs(leaf *queueSnapshot, ams []*cluster.Container, remain
 		held.Add(c.Size)
 	}
 	for _, c := range ams {
-		if r.cluster.above(held, yarn.Scale(&quota.Min, float64(quota.AMFraction))) && r.tryPreempt(remaining, c, r.options.conservative) {
+		if r.cluster.above(held, yarn.Scale(&quota.Min, float64(quota.AMFraction))) &&
+			r.tryPreempt(remaining, c, r.options.conservative) {
 			held.Sub(c.Size)
 		}
 	}

@@ -134,7 +134,8 @@ func (r *round) listApps(s *queuePartition, apps []App) {
 		s.apps = append(s.apps, c)
 	}
 	if !r.usesFairOrder(s) {
-		slices.SortFunc(s.apps, func(a, b *appPartition) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.ID-b.ID) })
+		slices.SortFunc(s.apps,
+			func(a, b *appPartition) int { return cmp.Or(cmp.Compare(b.Priority, a.Priority), a.ID-b.ID) })
 		return
 	}
 	// YARN passes them through a hash set, pending ones first, then a heap, then a tree.
@@ -190,7 +191,8 @@ func (r *round) assignAppIdeal(c *appPartition, partition int, pool *resource.Ve
 // It has one app give up what another needs, if priorities and user limits allow that.
 func (r *round) matchDemand(needing, losing *appPartition) {
 	compare, user := &r.cluster, losing.user
-	if !compare.positive(losing.toBePreempted) || !compare.above(losing.toBePreempted, losing.actuallyToBePreempted) || needing.toPreemptFromOthers.IsZero() {
+	if !compare.positive(losing.toBePreempted) || !compare.above(losing.toBePreempted, losing.actuallyToBePreempted) ||
+		needing.toPreemptFromOthers.IsZero() {
 		return
 	}
 	spare := resource.Diff(losing.toBePreempted, losing.actuallyToBePreempted)

@@ -58,7 +58,8 @@ func ReadOptions(p *props.Set, enabled bool) Options {
 		return Options{Lazy: lazy}
 	}
 	o := Options{
-		Enabled: true, IntervalMs: p.Int64(prefix+"monitoring_interval", 3000), Lazy: lazy, source: p.Source("yarn.resourcemanager.scheduler.monitor.enable"),
+		Enabled: true, IntervalMs: p.Int64(prefix+"monitoring_interval", 3000), Lazy: lazy,
+		source:                 p.Source("yarn.resourcemanager.scheduler.monitor.enable"),
 		observeOnly:            p.Bool(prefix+"observe_only", false),
 		waitMs:                 p.Int64(prefix+"max_wait_before_kill", 15_000),
 		perRound:               p.Float32(prefix+"total_preemption_per_round", 0.1),
@@ -91,7 +92,8 @@ func ReadOptions(p *props.Set, enabled bool) Options {
 	}
 	if o.toBalance && o.balanceWaitMs > 2*o.waitMs+o.IntervalMs && !o.observeOnly {
 		p.Findings.Warnf(p.Source(balancePrefix+"max-wait-before-kill", balancePrefix+"enabled"), "never-acts",
-			"preemption to balance queues waits %d ms before it kills, but YARN forgets a victim after twice max_wait_before_kill, %d ms, so it never kills",
+			"preemption to balance queues waits %d ms before it kills, "+
+				"but YARN forgets a victim after twice max_wait_before_kill, %d ms, so it never kills",
 			o.balanceWaitMs, 2*o.waitMs)
 	}
 	return o
@@ -112,7 +114,8 @@ func readOrder(p *props.Set) (userLimitFirst bool) {
 		return false
 	}
 	if isSet && !strings.EqualFold(order, "userlimit_first") {
-		p.Findings.Errorf(p.Source(key), "bad-value", "%s must be userlimit_first or priority_first, with no space around it, not %q", key, order)
+		p.Findings.Errorf(p.Source(key), "bad-value",
+			"%s must be userlimit_first or priority_first, with no space around it, not %q", key, order)
 	}
 	return true
 }

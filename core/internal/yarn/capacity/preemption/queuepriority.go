@@ -82,7 +82,8 @@ func (r *round) victimsByPriority(node *cluster.Node, reservation *cluster.Conta
 		if compare.fits(*reservation.Size, room) {
 			break
 		}
-		if !r.selected[c] && !c.ShortNamed && !c.Ask.IsAM() && queue.outranks(r.byState[c.App.Queue]) && !compare.above(*c.Size, allowed) {
+		if !r.selected[c] && !c.ShortNamed && !c.Ask.IsAM() && queue.outranks(r.byState[c.App.Queue]) &&
+			!compare.above(*c.Size, allowed) {
 			victims = append(victims, c)
 			room.Add(c.Size)
 			allowed.Sub(c.Size)

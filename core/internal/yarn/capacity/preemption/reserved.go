@@ -53,7 +53,9 @@ func (r *round) selectForReservations() {
 // victimsForReservation is ReservedContainerCandidatesSelector.getPreemptionCandidatesOnNode.
 // It lists the new victims, newest app first, that would let a node's reservation run. With
 // deduct, it takes them off the leaves' amounts and the round's total.
-func (r *round) victimsForReservation(node *cluster.Node, byLeaf map[*cluster.Queue]toPreempt, deduct bool) (victims []*cluster.Container, enough bool) {
+func (r *round) victimsForReservation(
+	node *cluster.Node, byLeaf map[*cluster.Queue]toPreempt, deduct bool,
+) (victims []*cluster.Container, enough bool) {
 	compare, needed := &r.cluster, *node.Reservation.Size
 	room := resource.Sum(node.Free, r.scheduler.KillableOn(node))
 	if compare.fits(needed, room) {
@@ -62,7 +64,8 @@ func (r *round) victimsForReservation(node *cluster.Node, byLeaf map[*cluster.Qu
 	for _, c := range slices.Backward(slices.SortedFunc(slices.Values(node.Containers), cluster.CompareContainers)) {
 		remaining := byLeaf[c.App.Queue]
 		amount, isListed := remaining[node.Partition]
-		if !isListed || c.ShortNamed || c.Ask.IsAM() || c.MarkedForPreemption || !compare.fits(*c.Size, amount) || !compare.fits(*c.Size, r.totalAllowed) {
+		if !isListed || c.ShortNamed || c.Ask.IsAM() || c.MarkedForPreemption || !compare.fits(*c.Size, amount) ||
+			!compare.fits(*c.Size, r.totalAllowed) {
 			continue
 		}
 		if deduct {

@@ -41,7 +41,9 @@ type queuePartition struct {
 
 // snapshotQueue is ProportionalCapacityPreemptionPolicy.cloneQueues.
 func (r *round) snapshotQueue(conf *config.Queue, parent *queueSnapshot) (q *queueSnapshot, leaves []*queueSnapshot) {
-	q = &queueSnapshot{Queue: r.scheduler.Queue(conf), conf: conf, parent: parent, partitions: make([]queuePartition, len(conf.Quotas))}
+	q = &queueSnapshot{
+		Queue: r.scheduler.Queue(conf), conf: conf, parent: parent, partitions: make([]queuePartition, len(conf.Quotas)),
+	}
 	r.byState[q.State()] = q
 	if parent != nil && parent.conf.ByPriority {
 		q.priority = conf.Priority
@@ -66,7 +68,9 @@ func (r *round) snapshotPartition(q *queueSnapshot, partition int) {
 	quota := &q.conf.Quotas[partition]
 	whole := comparator{r.cluster.calc, r.sim.Partitions[partition]}
 	s := &q.partitions[partition]
-	*s = queuePartition{queue: q, partition: partition, guaranteed: quota.Min, max: quota.Max, used: q.State().Usage[partition].Used}
+	*s = queuePartition{
+		queue: q, partition: partition, guaranteed: quota.Min, max: quota.Max, used: q.State().Usage[partition].Used,
+	}
 	if s.guaranteed.IsZero() {
 		s.guaranteed = yarn.Scale(&whole.total, float64(quota.AbsoluteCapacity))
 	}

@@ -85,7 +85,9 @@ func (r *round) failsOnShortName(c *cluster.Container) bool {
 	if r.tree.IsAmbiguous(leaf) {
 		r.failed = true
 		r.sim.Findings.Warnf(r.options.source, "preemption-stalls",
-			"preemption does nothing in some rounds that would take from %s: Hadoop 3.4.2 fails in them, as another queue has the same short name", leaf.Path)
+			"preemption does nothing in some rounds that would take from %s: "+
+				"Hadoop 3.4.2 fails in them, as another queue has the same short name",
+			leaf.Path)
 	}
 	return r.failed
 }
