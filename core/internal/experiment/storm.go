@@ -1,12 +1,22 @@
 package experiment
 
 import (
-	"github.com/fairground-sim/fairground/core/internal/storm"
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/storm/config"
+	"github.com/fairground-sim/fairground/core/internal/storm/diagnose"
+	"github.com/fairground-sim/fairground/core/internal/storm/nimbus"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
 // stormExecutorMiB is the heap that an executor asks for by default.
 const stormExecutorMiB = 128
+
+// StormRun is a Storm cluster in virtual time, with all that can be asked of it.
+type StormRun struct{ *nimbus.Run }
+
+func (r StormRun) Subject(name string) diagnosis.Subject { return diagnose.Watch(r.Run, name) }
+
+func (r StormRun) Advise() { diagnose.Advise(r.Run) }
 
 func (e *Experiment) startStorm() (Simulation, *Failure) {
 	sc := e.Scenario
@@ -35,24 +45,24 @@ func (e *Experiment) startStorm() (Simulation, *Failure) {
 	if pause == nil {
 		pause = func() {}
 	}
-	plan, refused := storm.NewPlan(sc, e.Findings, pause)
+	setup, refused := config.Read(sc, e.Findings, pause)
 	if refused {
 		return nil, e.Failure(Refused)
 	}
 	if err := e.Failure(Unreadable); err != nil {
 		return nil, err
 	}
-	e.isRead = plan.IsRead
+	e.isRead = setup.IsRead
 	e.warnOfMiB(stormExecutorMiB)
 	plugins, err := e.openPlugins()
 	if err != nil {
 		return nil, err
 	}
-	run := storm.NewRun(plan, e.Findings, storm.Options{
-		UntilMs: e.untilMs, EveryRound: e.options.EveryHeartbeat, ListDecisions: e.options.Decisions, Pause: pause,
+	run := nimbus.NewRun(setup, e.Findings, nimbus.Options{
+		UntilMs: e.untilMs, EveryRound: e.options.EveryHeartbeat, ListDecisions: e.options.Decisions,
+		Plugins: plugins, Pause: pause,
 	})
-	run.Plug(plugins)
-	return run, nil
+	return StormRun{run}, nil
 }
 
 // refuseStormParts reports what only Storm's scheduler could act on.

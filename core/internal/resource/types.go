@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -80,18 +81,9 @@ func (ts Types) Format(v Vector) string {
 func (t Type) Format(amount int64) string {
 	switch {
 	case t.Name == "memory":
-		return Grouped(amount) + " MB"
+		return humanize.Comma(amount) + " MB"
 	case t.Name == "vcores" && amount == 1:
 		return "1 vcore"
 	}
-	return Grouped(amount) + t.Unit + " " + t.Name
-}
-
-// Grouped writes n with commas between its thousands.
-func Grouped(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
+	return humanize.Comma(amount) + t.Unit + " " + t.Name
 }

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+
+	"github.com/dustin/go-humanize/english"
 )
 
 // Time writes a virtual time in its two largest units, cut short: 2.5s, 3m07s, 26h00m.
@@ -33,12 +35,9 @@ func Percent[N float32 | float64](fraction N) string {
 	return strings.TrimSuffix(strconv.FormatFloat(100*float64(fraction), 'f', 1, 64), ".0") + "%"
 }
 
-// Count writes a number of things whose plural ends in s.
+// Count writes a number and a noun, such as "1 node" or "2 topologies".
 func Count[N int | int64](n N, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return fmt.Sprintf("%d %s", n, english.PluralWord(int(n), noun, ""))
 }
 
 // List joins items as a sentence does, and counts those past the first few.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/fairground-sim/fairground/core/internal/experiment"
 	"github.com/fairground-sim/fairground/core/internal/finding"
-	"github.com/fairground-sim/fairground/core/internal/storm"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
 )
@@ -53,7 +52,7 @@ func review(e *experiment.Experiment, running *experiment.Files) (*report.Verdic
 	switch started := started.(type) {
 	case experiment.YARNRun:
 		queues = started.Advise()
-	case *storm.Run:
+	case experiment.StormRun:
 		started.Advise()
 	}
 	if running != nil {
