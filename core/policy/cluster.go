@@ -8,7 +8,7 @@ import (
 // Resources holds an amount of each of Cluster.Resources.
 type Resources []float64
 
-// The places in Resources that every cluster has.
+// The indexes of Resources that every cluster has.
 const (
 	// Memory is in MiB.
 	Memory = 0
@@ -23,12 +23,12 @@ type Cluster struct {
 	// Scheduler is capacity, fair or storm.
 	Scheduler string
 	// Resources names the resources. The scheduler enforces the first Counted of
-	// them, so a node can be overdrawn in the others. Neither changes during a run.
+	// them, so a node can use more than it has of the others. Neither field changes during a run.
 	Resources []string
 	Counted   int
 	// Total is the capacity of all nodes.
 	Total Resources
-	// Nodes is indexed by ID. It is empty for a policy that only shares.
+	// Nodes is indexed by ID. It is empty for a policy that has only Share.
 	Nodes []Node
 	// Changed lists the nodes that have joined or changed since the last call.
 	Changed []int
@@ -39,7 +39,7 @@ type Node struct {
 	ID                int
 	Name, Rack, Label string
 	Capacity, Free    Resources
-	// Containers counts those that run on it; under Storm, executors.
+	// Containers counts the containers that run on it, or the executors under Storm.
 	Containers int
 }
 
@@ -48,16 +48,16 @@ type Request struct {
 	Size Resources
 	// AM is true for an app's ApplicationMaster.
 	AM bool
-	// Hosts, which are node IDs, and Racks are where it would rather run.
+	// Hosts, which are node IDs, and Racks are where it prefers to run.
 	Hosts []int
 	Racks []string
 }
 
-// Ask is an app's wish for containers that are all alike. Under Storm the app is
+// Ask is an app's request for identical containers. Under Storm the app is
 // a topology, the stage a component, and the containers its executors.
 type Ask struct {
 	Request
-	// AppID is the app's for the whole run.
+	// AppID identifies the app for the whole run.
 	AppID                   int
 	App, Stage, User, Queue string
 	SubmitMs                int64
@@ -68,14 +68,14 @@ type Ask struct {
 	// Remaining is the app's work that has not started, in resource-seconds. A
 	// task with no end counts as a day.
 	Remaining Resources
-	// Fullness is what the app's queue (under Storm, its user) holds over what it
-	// is due, in the resource where that is highest. It is at most 1,000.
+	// Fullness is what the app's queue (under Storm, its user) holds divided by its
+	// share, for the resource where that is highest. It is at most 1,000.
 	Fullness float64
 }
 
 // Member is a queue or a user, in a list in which parents come before their children.
 type Member struct {
-	// ID is the member's for the whole run.
+	// ID identifies the member for the whole run.
 	ID int
 	// Parent is an index into the list. It is -1 for a root: there is one for each node label.
 	Parent int
@@ -85,7 +85,7 @@ type Member struct {
 	// Weight and Priority are as configured. A higher priority is more urgent.
 	Weight   float64
 	Priority int
-	// Min is guaranteed and Max allowed. Demand is Used, and all that is asked for besides.
+	// Min is the guarantee and Max is the limit. Demand is Used plus all that is pending.
 	Min, Max, Used, Demand Resources
 	// UsedSeconds sums Used over the run so far.
 	UsedSeconds Resources

@@ -1,8 +1,8 @@
 package policy
 
 // Opener starts the plugin in a module, with the parameters and the seed of a
-// scenario. The plugin serves one run. An error reads on from the plugin's name,
-// as in "cannot be loaded: ...".
+// scenario. The plugin serves one run. The text of an error is shown after the
+// plugin's name, so it starts like "cannot be loaded: ...".
 type Opener func(module []byte, params map[string]string, seed int64) (*Plugin, error)
 
 // Plugin is a set of policies. Those that it lacks are nil.

@@ -9,8 +9,8 @@ package policy
 // Placement chooses where containers or executors run.
 type Placement interface {
 	// Place chooses one of the legal nodes for the ask's next container, or
-	// declines. It may go on to choose for up to count containers in all, each as
-	// if the ones before had started; those choices hold until anything else changes.
+	// declines. It may choose for up to count containers, each as if the ones before
+	// it had started. Those choices are used until anything else changes.
 	Place(cluster *Cluster, ask *Ask, legal NodeSet, count int) (Answer, error)
 }
 
@@ -23,7 +23,7 @@ type Pick interface {
 
 // Share divides the cluster among queues and users.
 type Share interface {
-	// Share returns a share for each member. A root's is always its Max, and the
+	// Share returns a share for each member. A root's share is always its Max, and the
 	// shares of a member's children add up to no more than its own.
 	Share(cluster *Cluster, members []Member) ([]Resources, error)
 }
@@ -33,14 +33,14 @@ type Answer struct {
 	Choices []Choice
 	// Reason tells the user why it declines.
 	Reason string
-	// RetryMs, if positive, has the question put again after that long. Otherwise
-	// it is put again only once something has changed.
+	// If RetryMs is positive, the policy is asked again after that time. Otherwise
+	// it is asked again only when something has changed.
 	RetryMs int64
 }
 
 // Choice is a node's ID, or an index into the asks.
 type Choice struct {
 	Index int
-	// Score only shows in explanations.
+	// Score is shown in explanations, and decides nothing.
 	Score float64
 }

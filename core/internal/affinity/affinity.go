@@ -1,5 +1,5 @@
 // Package affinity holds YARN's placement constraints: rules on how many
-// containers with some tag a node, or its rack, may have already.
+// containers with some tag a node, or its rack, may already have.
 package affinity
 
 import "math"
@@ -14,7 +14,7 @@ const (
 	All
 )
 
-// Unbounded is a Max that always holds.
+// Unbounded is a Max that is never exceeded.
 const Unbounded = math.MaxInt32
 
 // Target is one tag to count.
@@ -23,7 +23,7 @@ type Target struct {
 	Tag       string
 }
 
-// Constraint is either a bound on each of some targets, or a join of Parts.
+// Constraint limits the count of each of its Targets, or joins its Parts with AND or OR (PlacementConstraint).
 type Constraint struct {
 	// Text is the expression as it was written.
 	Text string
@@ -37,16 +37,22 @@ type Constraint struct {
 	Any bool
 }
 
-// Broken returns the smallest part that keeps a container off a node, or nil.
-// Count gives the containers there, or in the node's rack, before this one.
+// Broken returns the smallest part of the constraint that keeps a container off a node,
+// or nil if the container may go there (PlacementConstraintsUtil.canSatisfyConstraints).
+// Count gives the number of containers that the node, or its rack, already has.
 func (c *Constraint) Broken(count func(target Target, onRack bool) int) *Constraint {
 	for _, target := range c.Targets {
-		if n := count(target, c.OnRack); n < c.Min || n > c.Max {
+		n := count(target, c.OnRack)
+		if n < c.Min || n > c.Max {
 			return c
 		}
 	}
 	for _, part := range c.Parts {
-		if broken := part.Broken(count); (broken == nil) == c.Any {
+		broken := part.Broken(count)
+		if c.Any && broken == nil {
+			return nil
+		}
+		if !c.Any && broken != nil {
 			return broken
 		}
 	}

@@ -12,7 +12,8 @@ const (
 	maxDepth  = 20
 )
 
-// Parse reads an expression such as AND(IN,RACK,zk:NOTIN,NODE,all/hbase).
+// Parse reads an expression such as AND(IN,RACK,zk:NOTIN,NODE,all/hbase),
+// in the syntax of PlacementConstraintParser.
 func Parse(text string) (*Constraint, error) {
 	if len(text) > maxLength {
 		return nil, fmt.Errorf("it has %d characters; the limit is %d", len(text), maxLength)
@@ -24,27 +25,35 @@ func parse(text string, depth int) (*Constraint, error) {
 	c := &Constraint{Text: strings.TrimSpace(text)}
 	head, rest, isJoin := strings.Cut(c.Text, "(")
 	if !isJoin {
-		return c, c.readBound()
+		return c, c.parseSingle()
 	}
-	switch head = strings.TrimSpace(head); head {
+	head = strings.TrimSpace(head)
+	switch head {
 	case "AND", "and":
 	case "OR", "or":
 		c.Any = true
 	default:
-		return nil, fmt.Errorf("only AND or OR may stand before a bracket, not %q; a stage's own tag and number go in tags and count", head)
+		return nil, fmt.Errorf("only AND or OR may stand before a bracket, not %q; "+
+			"a stage's own tag and number go in tags and count", head)
 	}
 	if depth == maxDepth {
 		return nil, fmt.Errorf("its brackets go more than %d deep, which is the limit", maxDepth)
 	}
 	parts, err := split(rest)
-	for i := 0; i < len(parts) && err == nil; i++ {
-		c.Parts = append(c.Parts, nil)
-		c.Parts[i], err = parse(parts[i], depth+1)
+	if err != nil {
+		return nil, err
 	}
-	return c, err
+	for _, text := range parts {
+		part, err := parse(text, depth+1)
+		if err != nil {
+			return nil, err
+		}
+		c.Parts = append(c.Parts, part)
+	}
+	return c, nil
 }
 
-// split parts what follows an opening bracket at the colons that are in no other.
+// split cuts the text after an opening bracket at each colon that is not inside a deeper bracket.
 func split(text string) (parts []string, _ error) {
 	start, depth := 0, 0
 	for i, char := range text {
@@ -64,12 +73,13 @@ func split(text string) (parts []string, _ error) {
 	return nil, errors.New("a bracket is not closed")
 }
 
-func (c *Constraint) readBound() error {
+func (c *Constraint) parseSingle() error {
 	words := strings.Split(c.Text, ",")
 	for i := range words {
 		words[i] = strings.TrimSpace(words[i])
 	}
-	switch operator := strings.ToUpper(words[0]); {
+	operator := strings.ToUpper(words[0])
+	switch {
 	case strings.Contains(operator, "="):
 		return fmt.Errorf("%q is a node attribute, which Fairground does not model; for a partition, use label", c.Text)
 	case strings.ContainsAny(c.Text, ":)"):
@@ -88,7 +98,8 @@ func (c *Constraint) readBound() error {
 	default:
 		return fmt.Errorf("%q is none of IN,SCOPE,TAG and NOTIN,SCOPE,TAG and CARDINALITY,SCOPE,TAG,MIN,MAX", c.Text)
 	}
-	if c.OnRack = strings.EqualFold(words[1], "rack"); !c.OnRack && !strings.EqualFold(words[1], "node") {
+	c.OnRack = strings.EqualFold(words[1], "rack")
+	if !c.OnRack && !strings.EqualFold(words[1], "node") {
 		return fmt.Errorf("a scope is NODE or RACK, not %q", words[1])
 	}
 	for _, word := range words[2:] {
@@ -103,7 +114,8 @@ func (c *Constraint) readBound() error {
 
 func parseTarget(word string) (target Target, _ error) {
 	slash := strings.LastIndexByte(word, '/')
-	switch target.Tag = word[slash+1:]; word[:slash+1] {
+	target.Tag = word[slash+1:]
+	switch word[:slash+1] {
 	case "", "self/":
 	case "not-self/":
 		target.Namespace = NotSelf

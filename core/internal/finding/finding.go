@@ -1,5 +1,5 @@
-// Package finding collects what is wrong with the user's files, so that they
-// hear of every fault at once.
+// Package finding collects the errors and warnings about the user's files, so that
+// they can all be shown at once.
 package finding
 
 import (
@@ -10,7 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// limit bounds each severity, so that a file of garbage gets a readable answer.
+// limit is the most findings of each severity, so that a badly broken file still gets a short answer.
 const limit = 100
 
 // List gathers findings in order, without repeats. The zero List is empty.
@@ -19,12 +19,12 @@ type List struct {
 	errors, warnings int
 }
 
-// Errorf adds a fault that stops the run.
+// Errorf adds an error, which stops the run.
 func (l *List) Errorf(at scenario.Source, code, format string, args ...any) {
 	l.add(&l.errors, report.Error, at, code, format, args)
 }
 
-// Warnf adds a fault that does not.
+// Warnf adds a warning, which does not stop the run.
 func (l *List) Warnf(at scenario.Source, code, format string, args ...any) {
 	l.add(&l.warnings, report.Warning, at, code, format, args)
 }
@@ -33,12 +33,15 @@ func (l *List) add(count *int, severity report.Severity, at scenario.Source, cod
 	if *count > limit {
 		return
 	}
-	f := report.Finding{Severity: severity, Code: code, File: at.File, Line: at.Line, Message: fmt.Sprintf(format, args...)}
+	message := fmt.Sprintf(format, args...)
+	f := report.Finding{Severity: severity, Code: code, File: at.File, Line: at.Line, Message: message}
 	if slices.Contains(l.kept, f) {
 		return
 	}
-	if *count++; *count > limit {
-		f = report.Finding{Severity: severity, Code: "too-many", Message: fmt.Sprintf("only the first %d %ss are shown", limit, severity)}
+	*count++
+	if *count > limit {
+		message = fmt.Sprintf("only the first %d %ss are shown", limit, severity)
+		f = report.Finding{Severity: severity, Code: "too-many", Message: message}
 	}
 	l.kept = append(l.kept, f)
 }

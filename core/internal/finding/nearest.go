@@ -6,7 +6,7 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Nearest returns the candidate that a word most likely misspells, or nothing if none is close.
+// Nearest returns the candidate that a word most likely misspells, or "" if none is close.
 func Nearest(word string, candidates []string) (nearest string) {
 	const longest = 300
 	if len(word) > longest {
@@ -14,7 +14,8 @@ func Nearest(word string, candidates []string) (nearest string) {
 	}
 	best := max(2, len(word)/3) + 1
 	for _, candidate := range candidates {
-		if distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); distance < best {
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+		if distance < best {
 			nearest, best = candidate, distance
 		}
 	}

@@ -18,11 +18,13 @@ func StringHash(s string) int32 {
 	return h
 }
 
+// These are HashMap's constants.
 const (
-	firstBuckets = 16
-	// A bucket that outgrows longBucket doubles a table smaller than treeBuckets.
-	longBucket  = 8
-	treeBuckets = 64
+	initialCapacity = 16
+	// A bucket with more keys than treeifyThreshold becomes a tree. If the table
+	// has fewer buckets than minTreeifyCapacity, the table doubles instead.
+	treeifyThreshold   = 8
+	minTreeifyCapacity = 64
 )
 
 // HashSet keeps its members in the order in which a HashMap with the same history
@@ -42,7 +44,7 @@ type member[T comparable] struct {
 
 // Add inserts a value that is not yet a member, given its hashCode.
 func (s *HashSet[T]) Add(hash int32, value T) {
-	s.buckets = max(s.buckets, firstBuckets)
+	s.buckets = max(s.buckets, initialCapacity)
 	added := member[T]{uint32(hash) ^ uint32(hash)>>16, value}
 	first, _ := slices.BinarySearchFunc(s.members, added, s.byBucket)
 	end := first
@@ -50,7 +52,7 @@ func (s *HashSet[T]) Add(hash int32, value T) {
 		end++
 	}
 	s.members = slices.Insert(s.members, end, added)
-	if end-first >= longBucket && s.buckets < treeBuckets {
+	if end-first >= treeifyThreshold && s.buckets < minTreeifyCapacity {
 		s.grow()
 	}
 	if len(s.members) > int(s.buckets/4*3) {
@@ -92,10 +94,10 @@ func (s *HashSet[T]) All() iter.Seq[T] {
 }
 
 // SortByHash puts values, given in order of arrival, into the order of a HashMap
-// that has held at most peak keys. It serves where the order is seldom needed,
-// and so not worth keeping up in a HashSet.
+// that has held at most peak keys. It is cheaper than a HashSet where the order
+// is seldom needed.
 func SortByHash[T any](values []T, peak int, hash func(T) int32) {
-	buckets := uint32(firstBuckets)
+	buckets := uint32(initialCapacity)
 	for peak > int(buckets/4*3) {
 		buckets *= 2
 	}

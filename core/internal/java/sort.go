@@ -5,18 +5,19 @@ import (
 	"slices"
 )
 
-// Sort is Collections.sort. It differs from any other stable sort only when
+// Sort is Collections.sort and Arrays.sort. It differs from any other stable sort only when
 // compare is not transitive, and then matches Java's for up to 31 values.
 func Sort[T any](values []T, compare func(a, b T) int) {
 	if len(values) < 2 {
 		return
 	}
-	// An opening run is kept, or turned round if it strictly falls.
-	sorted, falling := 2, compare(values[1], values[0]) < 0
-	for sorted < len(values) && (compare(values[sorted], values[sorted-1]) < 0) == falling {
+	// Java keeps the run of ordered values at the start, and reverses it if it is strictly
+	// descending. It then inserts each other value by binary search.
+	sorted, descending := 2, compare(values[1], values[0]) < 0
+	for sorted < len(values) && (compare(values[sorted], values[sorted-1]) < 0) == descending {
 		sorted++
 	}
-	if falling {
+	if descending {
 		slices.Reverse(values[:sorted])
 	}
 	for ; sorted < len(values); sorted++ {
@@ -32,7 +33,7 @@ func Sort[T any](values []T, compare func(a, b T) int) {
 	}
 }
 
-// HeapSort orders values as they would leave a PriorityQueue into which they were put in turn.
+// HeapSort orders values as they would leave a PriorityQueue to which they were added in the order given.
 func HeapSort[T any](values []T, compare func(a, b T) int) {
 	queue := &priorityQueue[T]{values: values, compare: compare}
 	for range values {
@@ -45,7 +46,7 @@ func HeapSort[T any](values []T, compare func(a, b T) int) {
 	slices.Reverse(values)
 }
 
-// priorityQueue is a heap over the first few of its values.
+// priorityQueue is a heap over the first size of its values.
 type priorityQueue[T any] struct {
 	values   []T
 	size     int
@@ -53,7 +54,8 @@ type priorityQueue[T any] struct {
 	draining bool
 }
 
-// Less asks its question as Java does, which shows if each of two values compares above the other.
+// Less passes the two values to compare in the same order as Java does. That
+// matters for a comparator that calls each of two values greater than the other.
 func (q *priorityQueue[T]) Less(i, j int) bool {
 	if q.draining {
 		return q.compare(q.values[j], q.values[i]) > 0

@@ -1,6 +1,6 @@
-// Package plugin stands between a scheduler and a user's policies. It checks each
-// answer, counts what the calls cost, and logs the answers, so that a copy of a
-// run replays without the plugin.
+// Package plugin makes a scheduler's calls to a user's plugins. It validates each
+// answer and counts what the calls cost. It also writes the answers to a journal,
+// so that a copy of a run can replay them without the plugin.
 package plugin
 
 import (
@@ -22,9 +22,9 @@ const (
 )
 
 const (
-	// fuelPerWork is what a plugin spends in the time of one heartbeat.
+	// fuelPerWork is the fuel that a plugin uses in the time that one heartbeat takes to simulate.
 	fuelPerWork = 5000
-	// maxReason bounds the text of a refusal, in bytes.
+	// maxReason limits the text of a refusal, in bytes.
 	maxReason = 200
 )
 
@@ -34,59 +34,59 @@ type Caller struct {
 	Name, Hook string
 	IntervalMs int64
 
-	live    *policy.Plugin `checkpoint:"drop"`
+	plugin  *policy.Plugin `checkpoint:"drop"`
 	journal *journal       `checkpoint:"share"`
 	cursor  cursor
 
 	calls, fuel, lines int64
-	// unpaid is the fuel that Work has not yet reported.
-	unpaid int64
-	// given has a bit for each resource of which the latest shares hand out any.
-	given uint32
+	// unreportedFuel is the fuel that Work has not yet returned.
+	unreportedFuel int64
+	// sharedResources has a bit for each resource of which the latest shares gave any to a member.
+	sharedResources uint32
 }
 
-// NewCaller returns a Caller for a hook that the plugin has. Unless it is
-// replayable, it keeps no answers.
+// NewCaller returns a Caller for a hook that the plugin has. It keeps the
+// answers only if it is replayable.
 func NewCaller(plugin *policy.Plugin, hook string, at scenario.Source, replayable bool) *Caller {
 	c := &Caller{
-		Name: plugin.Name, Hook: hook, IntervalMs: plugin.IntervalMs, live: plugin,
-		journal: &journal{keeps: replayable, at: at, sha256: plugin.SHA256, params: plugin.Params},
+		Name: plugin.Name, Hook: hook, IntervalMs: plugin.IntervalMs, plugin: plugin,
+		journal: &journal{replayable: replayable, at: at, sha256: plugin.SHA256, params: plugin.Params},
 	}
-	c.settle(0)
+	c.collectCosts(0)
 	return c
 }
 
 // Place asks where the ask's next containers go.
 func (c *Caller) Place(cluster *policy.Cluster, ask *policy.Ask, legal policy.NodeSet, count int) (policy.Answer, error) {
 	return c.choose(cluster, func() (policy.Answer, error) {
-		answer, err := c.live.Placement.Place(cluster, ask, legal, count)
+		answer, err := c.plugin.Placement.Place(cluster, ask, legal, count)
 		if err != nil {
 			return answer, err
 		}
-		return answer, checkNodes(answer.Choices, cluster, legal, count)
+		return answer, validateNodes(answer.Choices, cluster, legal, count)
 	})
 }
 
 // Pick asks which of the asks runs on a node.
 func (c *Caller) Pick(cluster *policy.Cluster, node int, asks []policy.Ask) (policy.Answer, error) {
 	return c.choose(cluster, func() (policy.Answer, error) {
-		answer, err := c.live.Pick.Pick(cluster, &cluster.Nodes[node], asks)
+		answer, err := c.plugin.Pick.Pick(cluster, &cluster.Nodes[node], asks)
 		if err != nil {
 			return answer, err
 		}
-		return answer, checkPick(answer.Choices, len(asks))
+		return answer, validatePick(answer.Choices, len(asks))
 	})
 }
 
 func (c *Caller) choose(cluster *policy.Cluster, ask func() (policy.Answer, error)) (answer policy.Answer, err error) {
-	if c.live == nil {
+	if c.plugin == nil {
 		err = c.replay(func() { answer = c.journal.readAnswer(&c.cursor) })
 		return answer, c.fault(cluster, err)
 	}
 	answer, err = ask()
 	answer.Reason = strings.ToValidUTF8(answer.Reason[:min(len(answer.Reason), maxReason)], "")
 	for i := range answer.Choices {
-		// Rounded as the journal keeps it, so that a replay says the same.
+		// The journal keeps a float32, and a replay must give the same score.
 		answer.Choices[i].Score = float64(float32(answer.Choices[i].Score))
 	}
 	c.record(cluster, func() { c.journal.writeAnswer(&answer) })
@@ -95,35 +95,40 @@ func (c *Caller) choose(cluster *policy.Cluster, ask func() (policy.Answer, erro
 
 // Share asks for each member's share.
 func (c *Caller) Share(cluster *policy.Cluster, members []policy.Member) (shares []policy.Resources, err error) {
-	if c.live == nil {
+	if c.plugin == nil {
 		err = c.replay(func() { shares = c.journal.readShares(&c.cursor, len(members), len(cluster.Resources)) })
 	} else {
-		if shares, err = c.live.Share.Share(cluster, members); err == nil {
-			err = checkShares(shares, cluster, members)
+		shares, err = c.plugin.Share.Share(cluster, members)
+		if err == nil {
+			err = validateShares(shares, cluster, members)
 		}
 		c.record(cluster, func() { c.journal.writeShares(&c.cursor, shares) })
 	}
 	if err == nil {
-		c.noteGiven(members, shares)
+		c.recordSharedResources(members, shares)
 	}
 	return shares, c.fault(cluster, err)
 }
 
-// settle takes over what the plugin has spent and logged.
-func (c *Caller) settle(timeMs int64) (fuel, lines int64) {
-	if c.live.Spent == nil {
+// collectCosts adds up the fuel and the log lines of the plugin since the last call.
+func (c *Caller) collectCosts(timeMs int64) (fuel, lines int64) {
+	if c.plugin.Spent == nil {
 		return 0, 0
 	}
-	fuel, log := c.live.Spent()
+	fuel, log := c.plugin.Spent()
 	c.journal.keepLines(timeMs, log)
-	c.fuel, c.unpaid, c.lines = c.fuel+fuel, c.unpaid+fuel, c.lines+int64(len(log))
+	c.fuel += fuel
+	c.unreportedFuel += fuel
+	c.lines += int64(len(log))
 	return fuel, int64(len(log))
 }
 
+// record counts a call, and writes it to the journal if there is room.
 func (c *Caller) record(cluster *policy.Cluster, writeAnswer func()) {
 	c.calls++
-	fuel, lines := c.settle(cluster.TimeMs)
-	if j := c.journal; j.keeps && len(j.bytes) < maxJournalBytes {
+	fuel, lines := c.collectCosts(cluster.TimeMs)
+	j := c.journal
+	if j.replayable && len(j.bytes) < maxJournalBytes {
 		j.write(uint64(fuel))
 		j.write(uint64(lines))
 		writeAnswer()
@@ -133,11 +138,11 @@ func (c *Caller) record(cluster *policy.Cluster, writeAnswer func()) {
 	}
 }
 
-var errForgotten = errors.New("the run cannot be replayed this far, as it has too many answers to keep")
+var errJournalFull = errors.New("the run cannot be replayed this far, because the plugin gave more answers than can be kept")
 
 func (c *Caller) replay(readAnswer func()) error {
 	if c.cursor.offset >= len(c.journal.bytes) {
-		return errForgotten
+		return errJournalFull
 	}
 	c.calls++
 	c.fuel += int64(c.journal.read(&c.cursor))
@@ -146,17 +151,17 @@ func (c *Caller) replay(readAnswer func()) error {
 	return nil
 }
 
-// Work says how many heartbeats the calls since it was last asked were worth. c may be nil.
+// Work returns the cost of the calls since the last Work, in heartbeats. The Caller may be nil.
 func (c *Caller) Work() int {
 	if c == nil {
 		return 0
 	}
-	work := c.unpaid / fuelPerWork
-	c.unpaid %= fuelPerWork
+	work := c.unreportedFuel / fuelPerWork
+	c.unreportedFuel %= fuelPerWork
 	return int(min(work, math.MaxInt32))
 }
 
-// Fault is a call that ended the run.
+// Fault is the error of a call that failed, and so ended the run.
 type Fault struct {
 	At      scenario.Source
 	Message string

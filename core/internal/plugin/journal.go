@@ -16,7 +16,7 @@ const (
 	firstLines, lastLines = 200, 5
 )
 
-// journal is what all copies of a run share of one hook. Only the original adds to it.
+// journal holds one hook's answers and log. All copies of a run share it, and only the original run writes to it.
 type journal struct {
 	at     scenario.Source
 	sha256 string
@@ -24,15 +24,16 @@ type journal struct {
 
 	firstLines, lastLines []report.LogLine
 
-	keeps bool
+	replayable bool
 	// bytes has, for each call, its fuel, its number of lines and its answer, as varints.
 	bytes []byte
 }
 
-// cursor is one copy's place in the journal.
+// cursor is the position of one copy of a run in the journal.
 type cursor struct {
 	offset int
-	// amounts are the bits of the last shares. The next are stored as differences, mostly of one byte.
+	// amounts are the bits of the previous shares. Each share is stored as its XOR with
+	// the previous one, which takes one byte if it has not changed.
 	amounts []uint64
 }
 
@@ -69,7 +70,9 @@ func (j *journal) writeAnswer(a *policy.Answer) {
 
 func (j *journal) readAnswer(c *cursor) (a policy.Answer) {
 	for range j.read(c) {
-		a.Choices = append(a.Choices, policy.Choice{Index: int(j.read(c)), Score: float64(math.Float32frombits(uint32(j.read(c))))})
+		index := int(j.read(c))
+		score := math.Float32frombits(uint32(j.read(c)))
+		a.Choices = append(a.Choices, policy.Choice{Index: index, Score: float64(score)})
 	}
 	if len(a.Choices) == 0 {
 		a.RetryMs = int64(j.read(c))
@@ -93,7 +96,8 @@ func (j *journal) writeShares(c *cursor, shares []policy.Resources) {
 		for _, amount := range share {
 			last, bits := c.amount(i), math.Float64bits(amount)
 			j.write(*last ^ bits)
-			*last, i = bits, i+1
+			*last = bits
+			i++
 		}
 	}
 }

@@ -1,14 +1,15 @@
 package plugin
 
-// Refusal is a plugin's answer that it will place nothing. It stands until something changes,
-// so the heartbeats that are skipped would have made no call either.
+// Refusal is a plugin's answer that it will place nothing. It is valid until something changes.
+// The plugin is not asked again before then, so skipping heartbeats does not change its calls.
 type Refusal struct {
-	// Candidates counts what was refused. It is zero for no refusal.
+	// Candidates counts the nodes that the plugin refused. It is zero if there is no refusal.
 	Candidates int
 	Reason     string
-	// Partitions lists where: one ask can be refused on its own partition and on those that lend to it.
+	// Partitions lists where the ask was refused: on its own partition, or on those that lend to it.
 	Partitions []int
-	// Changes is the cluster's count of them at the time.
+	// Changes is the cluster's count of changes at the time of the refusal.
 	Changes int64
+	// RetryMs is the time at which the refusal expires.
 	RetryMs int64
 }

@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// MaxFullness bounds policy.Ask.Fullness, and EndlessTaskMs is what a task with no end counts for in its Remaining.
-	MaxFullness   = 1000
+	// MaxFullness is the highest value of policy.Ask.Fullness.
+	MaxFullness = 1000
+	// EndlessTaskMs is the duration that policy.Ask.Remaining counts for a task with no end.
 	EndlessTaskMs = 24 * 3600 * 1000
-	// MaxIdleMs is how long after the last change a plugin is still called for the passing of time alone.
+	// MaxIdleMs is how long a plugin still gets timed calls after the last change, so that a run can end.
 	MaxIdleMs = 3600 * 1000
 )
 
@@ -24,10 +25,10 @@ type Set struct {
 	Placement, Share *Caller
 }
 
-// Work is that of both.
+// Work sums the Work of both plugins.
 func (s *Set) Work() int { return s.Placement.Work() + s.Share.Work() }
 
-// Report says what each has done so far.
+// Report says what each plugin has done so far.
 func (s *Set) Report() []report.Plugin {
 	plugins := []report.Plugin{}
 	for _, c := range []*Caller{s.Placement, s.Share} {
@@ -42,26 +43,28 @@ func (s *Set) Report() []report.Plugin {
 	return plugins
 }
 
-// Choice is a plugin's latest decision in an app's favour. The zero Choice is none.
+// Choice is a plugin's latest choice for an app. The zero Choice means that it has made none.
 type Choice struct {
 	Node string
-	// Candidates counts the nodes, or under pick the asks, that it chose from.
+	// Candidates counts the nodes, or the asks for the pick hook, from which it chose.
 	Candidates int
 	Score      float64
 }
 
-// Describe puts a choice into words.
+// Describe writes a choice for a report. It returns "" for the zero Choice.
 func (c *Caller) Describe(choice Choice) string {
 	if choice.Candidates == 0 {
 		return ""
 	}
 	if c.Hook == Pick {
-		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.6g", c.Name, choice.Node, textfmt.Count(choice.Candidates, "ask"), choice.Score)
+		return fmt.Sprintf("plugin %s picked it for %s, of %s, with a score of %.6g",
+			c.Name, choice.Node, textfmt.Count(choice.Candidates, "ask"), choice.Score)
 	}
-	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.6g", c.Name, choice.Node, textfmt.Count(choice.Candidates, "legal node"), choice.Score)
+	return fmt.Sprintf("plugin %s chose %s, of %s, with a score of %.6g",
+		c.Name, choice.Node, textfmt.Count(choice.Candidates, "legal node"), choice.Score)
 }
 
-// DescribeLatest is Describe for an explanation, which also tells of a plugin that has made no choice.
+// DescribeLatest writes a choice for an explanation, or says that there has been none.
 func (c *Caller) DescribeLatest(choice Choice, unit string) string {
 	if choice.Candidates == 0 {
 		return fmt.Sprintf("plugin %s has placed no %s of it yet", c.Name, unit)
@@ -69,7 +72,7 @@ func (c *Caller) DescribeLatest(choice Choice, unit string) string {
 	return "for its latest " + unit + ", " + c.Describe(choice)
 }
 
-// DescribeShare sets a member's share beside what it holds.
+// DescribeShare writes a member's share and what it holds.
 func (c *Caller) DescribeShare(member string, cluster *policy.Cluster, share, held policy.Resources) string {
 	if share == nil {
 		return fmt.Sprintf("plugin %s has given %s no share yet", c.Name, member)
@@ -85,7 +88,7 @@ func (c *Caller) DescribeShare(member string, cluster *policy.Cluster, share, he
 	return fmt.Sprintf("plugin %s gives %s a share of %s; it holds %s", c.Name, member, list(share), list(held))
 }
 
-// Declined puts a refusal of that many nodes, or under pick of one, into words.
+// Declined writes that the plugin refused some nodes. The pick hook always refuses one.
 func (c *Caller) Declined(nodes int, reason string) string {
 	message := fmt.Sprintf("plugin %s declined %s", c.Name, textfmt.Count(nodes, "legal node"))
 	if c.Hook == Pick {

@@ -5,16 +5,17 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Overlay returns a new Set, in which change is laid over s and nothing has been read.
+// Overlay returns a new Set, that has the properties of s with change applied. None of them counts as read.
 func (s *Set) Overlay(change scenario.Config, findings *finding.List) *Set {
 	config := make(scenario.Config, 0, len(s.entries)+len(change))
 	for _, name := range s.Names() {
-		config = append(config, scenario.Property{Name: name, Value: s.entries[name].value, Source: s.entries[name].source})
+		e := s.entries[name]
+		config = append(config, scenario.Property{Name: name, Value: e.value, Source: e.source})
 	}
 	return New(append(config, change...), findings)
 }
 
-// Reporting returns the same properties, with their faults going to another list.
+// Reporting returns the same properties, but their errors and warnings go to another list.
 func (s *Set) Reporting(findings *finding.List) *Set {
 	return &Set{Findings: findings, entries: s.entries}
 }

@@ -14,7 +14,7 @@ import (
 
 // Set is the properties in force. A value that cannot be read becomes an error
 // in Findings, and its getter returns the fallback, so that a caller can go on
-// and report every fault at once.
+// and report every error at once.
 type Set struct {
 	Findings *finding.List
 	entries  map[string]*entry
@@ -32,11 +32,14 @@ func New(config scenario.Config, findings *finding.List) *Set {
 	for _, p := range config {
 		if p.Value == nil {
 			delete(s.entries, p.Name)
-		} else if text, ok := flatten(p.Value); ok {
-			s.entries[p.Name] = &entry{value: text, source: p.Source}
-		} else {
-			findings.Errorf(p.Source, "bad-value", "%s must be text, a number or a list of them", p.Name)
+			continue
 		}
+		text, ok := flatten(p.Value)
+		if !ok {
+			findings.Errorf(p.Source, "bad-value", "%s must be text, a number or a list of them", p.Name)
+			continue
+		}
+		s.entries[p.Name] = &entry{value: text, source: p.Source}
 	}
 	return s
 }
@@ -58,7 +61,7 @@ func flatten(value any) (string, bool) {
 	return strings.Join(items, ","), true
 }
 
-// Lookup returns a value with its ${…} references substituted, and untrimmed.
+// Lookup returns a value with its ${…} references substituted (Configuration.get). It does not trim the value.
 func (s *Set) Lookup(name string) (string, bool) {
 	e := s.entries[name]
 	if e == nil {
@@ -77,7 +80,8 @@ func (s *Set) Has(name string) bool { return s.entries[name] != nil }
 // Source returns where the first of the names that is set was written.
 func (s *Set) Source(names ...string) scenario.Source {
 	for _, name := range names {
-		if e := s.entries[name]; e != nil {
+		e := s.entries[name]
+		if e != nil {
 			return e.source
 		}
 	}

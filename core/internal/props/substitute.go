@@ -9,8 +9,10 @@ const (
 )
 
 // substitute replaces ${name} with that property's value, innermost first. Like
-// Hadoop, it stops at the first reference that it cannot resolve and leaves the
-// rest as written. There is no environment, so ${env.X} resolves only through a
+// Configuration.substituteVars, it stops at the first reference that it cannot resolve
+// and leaves the rest as written.
+//
+// There is no environment, so ${env.X} resolves only through a
 // fallback: ${env.X:-value} or ${env.X-value}.
 func (s *Set) substitute(name string, e *entry) string {
 	value := e.value
@@ -24,17 +26,20 @@ func (s *Set) substitute(name string, e *entry) string {
 			return value
 		}
 		if len(value)+len(replacement) > maxValueBytes {
-			s.Findings.Errorf(e.source, "substitution", "%s grows past %d bytes when its ${…} references are substituted", name, maxValueBytes)
+			s.Findings.Errorf(e.source, "substitution",
+				"%s grows past %d bytes when its ${…} references are substituted", name, maxValueBytes)
 			return e.value
 		}
 		value = value[:start] + replacement + value[end:]
 	}
-	s.Findings.Errorf(e.source, "substitution", "%s needs %d or more ${…} substitutions, which Hadoop refuses; do its references form a loop?", name, maxSubstitutions)
+	s.Findings.Errorf(e.source, "substitution",
+		"%s needs %d or more ${…} substitutions, which Hadoop refuses; do its references form a loop?", name, maxSubstitutions)
 	return e.value
 }
 
 func (s *Set) resolve(reference string) (string, bool) {
-	if variable, ok := strings.CutPrefix(reference, "env."); ok {
+	variable, isEnv := strings.CutPrefix(reference, "env.")
+	if isEnv {
 		_, fallback, found := strings.Cut(variable, "-")
 		return fallback, found
 	}
@@ -54,7 +59,8 @@ func firstReference(value string) (start, end int, found bool) {
 			return 0, 0, false
 		}
 		start = from + i
-		if length := strings.IndexAny(value[start+2:], "} $"); length > 0 && value[start+2+length] == '}' {
+		length := strings.IndexAny(value[start+2:], "} $")
+		if length > 0 && value[start+2+length] == '}' {
 			return start, start + length + 3, true
 		}
 	}

@@ -14,7 +14,8 @@ func Trim(text string) string {
 
 // String returns a trimmed value.
 func (s *Set) String(name, fallback string) string {
-	if value, ok := s.Lookup(name); ok {
+	value, ok := s.Lookup(name)
+	if ok {
 		return Trim(value)
 	}
 	return fallback
@@ -24,7 +25,8 @@ func (s *Set) String(name, fallback string) string {
 func (s *Set) List(name string) []string {
 	var items []string
 	for item := range strings.SplitSeq(s.String(name, ""), ",") {
-		if item = Trim(item); item != "" {
+		item = Trim(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -32,16 +34,18 @@ func (s *Set) List(name string) []string {
 }
 
 // Bool reads true or false in any case. Hadoop takes anything else as unset,
-// which earns a warning here.
+// and Bool warns of it.
 func (s *Set) Bool(name string, fallback bool) bool {
-	switch value := s.String(name, ""); strings.ToLower(value) {
+	value := s.String(name, "")
+	switch strings.ToLower(value) {
 	case "true":
 		return true
 	case "false":
 		return false
 	case "":
 	default:
-		s.Findings.Warnf(s.Source(name), "ignored-value", "%s is %q, which is neither true nor false, so Hadoop uses %t", name, value, fallback)
+		s.Findings.Warnf(s.Source(name), "ignored-value",
+			"%s is %q, which is neither true nor false, so Hadoop uses %t", name, value, fallback)
 	}
 	return fallback
 }
@@ -58,7 +62,8 @@ func (s *Set) integer(name string, fallback int64, bits int) int64 {
 	}
 	value := s.String(name, "")
 	digits, base := value, 10
-	if sign, hex, ok := strings.Cut(strings.ToLower(value), "0x"); ok && (sign == "" || sign == "-") {
+	sign, hex, isHex := strings.Cut(strings.ToLower(value), "0x")
+	if isHex && (sign == "" || sign == "-") {
 		digits, base = sign+hex, 16
 	}
 	n, err := strconv.ParseInt(digits, base, bits)
@@ -105,8 +110,9 @@ func ParseFloat(text string, bits int) (float64, bool) {
 	if strings.ContainsAny(text, "_nN") {
 		return 0, false
 	}
-	if n := len(text) - 1; n > 0 && strings.ContainsAny(text[n:], "fFdD") {
-		text = text[:n]
+	last := len(text) - 1
+	if last > 0 && strings.ContainsAny(text[last:], "fFdD") {
+		text = text[:last]
 	}
 	f, err := strconv.ParseFloat(text, bits)
 	return f, err == nil || errors.Is(err, strconv.ErrRange)

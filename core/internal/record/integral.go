@@ -2,15 +2,15 @@ package record
 
 import "github.com/fairground-sim/fairground/core/internal/resource"
 
-// Integral is the area under an amount of resources, in resource-milliseconds.
+// Integral sums an amount of resources over time, in resource-milliseconds.
 // It is a float because a large cluster's year would overflow an int64.
 type Integral struct {
 	area [resource.MaxTypes]float64
-	// SinceMs is how far the area has been summed.
+	// SinceMs is the time up to which it has been summed.
 	SinceMs int64
 }
 
-// Accrue must be called before the amount changes.
+// Accrue extends the sum to nowMs. It must be called before the amount changes.
 func (g *Integral) Accrue(amount *resource.Vector, nowMs int64, types int) {
 	if nowMs == g.SinceMs {
 		return
@@ -21,7 +21,7 @@ func (g *Integral) Accrue(amount *resource.Vector, nowMs int64, types int) {
 	g.SinceMs = nowMs
 }
 
-// At is the area of one resource up to timeMs, if the amount holds until then.
+// At returns the sum for one resource up to timeMs, if the amount does not change until then.
 func (g *Integral) At(amount *resource.Vector, i int, timeMs int64) float64 {
 	return g.area[i] + float64(float64(amount[i])*float64(timeMs-g.SinceMs))
 }

@@ -1,4 +1,5 @@
-// Package record holds the arithmetic that every scheduler's report has in common.
+// Package record holds what the reports of all three schedulers have in common:
+// digests, percentiles, sums over time and stranded resources.
 package record
 
 import (
@@ -10,10 +11,10 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Digest is a multiply-and-rotate hash. It guards against accidents, not forgery.
+// Digest is a multiply-and-rotate hash. It detects accidental differences, and is not cryptographic.
 type Digest uint64
 
-// EmptyDigest is the digest of nothing.
+// EmptyDigest is the value from which a Digest starts.
 const EmptyDigest Digest = 0xcbf29ce484222325
 
 // Mix adds a number.
@@ -31,7 +32,7 @@ func (d *Digest) MixText(text string) {
 
 func (d Digest) String() string { return fmt.Sprintf("%016x", uint64(d)) }
 
-// Percentiles sorts waits, and takes them by nearest rank.
+// Percentiles sorts waits in place, and returns their percentiles by the nearest-rank method.
 func Percentiles(waits []int64) report.Waits {
 	if len(waits) == 0 {
 		return report.Waits{}
@@ -41,10 +42,10 @@ func Percentiles(waits []int64) report.Waits {
 	return report.Waits{P50: rank(50), P95: rank(95), Max: rank(100)}
 }
 
-// Rounded keeps a figure short: to the nearest 1/parts.
+// Rounded rounds f to the nearest multiple of 1/parts.
 func Rounded(f, parts float64) float64 { return math.Round(f*parts) / parts }
 
-// OptionalTime returns a time for the report, or nil for math.MaxInt64, which is never reached.
+// OptionalTime returns a time for a report. It returns nil for math.MaxInt64, which stands for never.
 func OptionalTime(timeMs int64) *int64 {
 	if timeMs == math.MaxInt64 {
 		return nil

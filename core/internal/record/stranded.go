@@ -2,29 +2,33 @@ package record
 
 import "slices"
 
-// MinRequests holds, for each resource, the least of every resource that is asked for together with it.
+// MinRequests is indexed by resource. Each entry holds the smallest amounts
+// among the containers that ask for that resource, or nil if none does.
 type MinRequests[N int64 | float64] [][]N
 
-// Add takes in one size of container.
-func (n *MinRequests[N]) Add(size []N) {
-	if *n == nil {
-		*n = make(MinRequests[N], len(size))
+// Add counts one size of container.
+func (m *MinRequests[N]) Add(size []N) {
+	if *m == nil {
+		*m = make(MinRequests[N], len(size))
 	}
-	for i, least := range *n {
-		if size[i] > 0 && least == nil {
-			(*n)[i] = slices.Clone(size)
-		} else if size[i] > 0 {
-			for j := range least {
-				least[j] = min(least[j], size[j])
-			}
+	for i, least := range *m {
+		if size[i] <= 0 {
+			continue
+		}
+		if least == nil {
+			(*m)[i] = slices.Clone(size)
+		}
+		for j := range least {
+			least[j] = min(least[j], size[j])
 		}
 	}
 }
 
-// Stranded returns the part of free that is wanted, and that the lack of another
-// resource keeps from use, or nil. Only the leading counted resources can lack.
-func (n MinRequests[N]) Stranded(free []N, counted int) (stranded []N) {
-	for i, least := range n {
+// Stranded returns the free resources of a node that containers want, but cannot
+// use because the node lacks another resource. It returns nil if there are none.
+// The scheduler enforces only the first counted resources, so only those can be lacking.
+func (m MinRequests[N]) Stranded(free []N, counted int) (stranded []N) {
+	for i, least := range m {
 		if least == nil || free[i] < least[i] {
 			continue
 		}

@@ -18,13 +18,13 @@ type Type struct {
 	Unit string
 }
 
-// Types names the places of a Vector. It is fixed when a scenario is loaded.
+// Types names the entries of a Vector. It is fixed when a scenario is loaded.
 type Types []Type
 
 // Standard returns memory in MiB and vcores, which YARN always has.
 func Standard() Types { return Types{{"memory", "Mi"}, {"vcores", ""}} }
 
-// Index finds a type by name, or returns -1. YARN's own name for memory is understood.
+// Index finds a type by name, or returns -1. It also accepts memory-mb, YARN's name for memory.
 func (ts Types) Index(name string) int {
 	if name == "memory-mb" {
 		name = "memory"

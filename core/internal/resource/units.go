@@ -48,7 +48,7 @@ func IsUnit(unit string) bool {
 	return known
 }
 
-// Convert changes an amount's unit, and truncates as YARN does: 100G is 95,367Mi.
+// Convert changes an amount's unit, and truncates as UnitsConversionUtil.convert does: 100G is 95,367Mi.
 func Convert(amount int64, from, to string) (int64, error) {
 	for _, unit := range []string{from, to} {
 		if !IsUnit(unit) {

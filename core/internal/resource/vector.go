@@ -14,8 +14,8 @@ const (
 // Vector is an amount of each resource type, in the order of a Types.
 type Vector [MaxTypes]int64
 
-// Add adds w to v in place. The in-place forms sit on the hot path, so they take pointers,
-// and are spelled out: in WebAssembly each turn of a loop costs more than the whole sum.
+// Add adds w to v in place. The in-place methods are called very often, so they take pointers
+// and have no loop. In WebAssembly, one iteration of a loop costs more than the whole sum.
 func (v *Vector) Add(w *Vector) {
 	v[0] += w[0]
 	v[1] += w[1]
@@ -61,7 +61,7 @@ func (v *Vector) FitsIn(w *Vector) bool {
 	return true
 }
 
-// Equal is ==, which WebAssembly would work out byte by byte.
+// Equal is faster than ==, which compares byte by byte in WebAssembly.
 func (v *Vector) Equal(w *Vector) bool {
 	return (v[0]^w[0])|(v[1]^w[1])|(v[2]^w[2])|(v[3]^w[3])|(v[4]^w[4])|(v[5]^w[5])|(v[6]^w[6])|(v[7]^w[7]) == 0
 }

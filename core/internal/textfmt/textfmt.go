@@ -1,4 +1,4 @@
-// Package textfmt writes times, counts and lists for the messages of answers.
+// Package textfmt writes times, counts and lists for messages.
 package textfmt
 
 import (
@@ -9,9 +9,10 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
-// Time writes a virtual time in its two largest units, cut short: 2.5s, 3m07s, 26h00m.
+// Time writes a virtual time in its two largest units, rounded down: 2.5s, 3m07s, 26h00m.
 func Time(ms int64) string {
-	switch s := ms / 1000; {
+	s := ms / 1000
+	switch {
 	case ms < 0:
 		return "-" + Time(-ms)
 	case ms > 0 && s == 0:
@@ -40,15 +41,11 @@ func Count[N int | int64](n N, noun string) string {
 	return fmt.Sprintf("%d %s", n, english.PluralWord(int(n), noun, ""))
 }
 
-// List joins items as a sentence does, and counts those past the first few.
+// List writes "a, b and c". A long list ends in a count, as in "a, b, c and 5 more".
 func List(items []string) string {
 	const most = 4
-	switch n := len(items); {
-	case n <= 1:
-		return strings.Join(items, "")
-	case n > most:
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:most-1], ", "), n-most+1)
-	default:
-		return strings.Join(items[:n-1], ", ") + " and " + items[n-1]
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most-1], ", "), len(items)-most+1)
 	}
+	return english.WordSeries(items, "and")
 }

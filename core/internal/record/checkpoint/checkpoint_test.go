@@ -3,20 +3,20 @@ package checkpoint
 import "testing"
 
 type link struct {
-	value  int
-	next   *link
-	others map[*link][]int
-	boxed  any
-	shared *int  `checkpoint:"share"`
-	lost   []int `checkpoint:"drop"`
-	ended  bool
+	value   int
+	next    *link
+	others  map[*link][]int
+	boxed   any
+	shared  *int  `checkpoint:"share"`
+	dropped []int `checkpoint:"drop"`
+	ended   bool
 }
 
 func (l *link) Frozen() bool { return l.ended }
 
 func TestACopyKeepsItsShapeAndSharesNothingThatChanges(t *testing.T) {
 	second, frozen := &link{value: 2}, &link{ended: true}
-	first := &link{value: 1, next: second, others: map[*link][]int{second: {7}}, boxed: second, shared: new(int), lost: []int{1}}
+	first := &link{value: 1, next: second, others: map[*link][]int{second: {7}}, boxed: second, shared: new(int), dropped: []int{1}}
 	second.next, second.boxed = first, frozen
 
 	copied, _ := Copy(first, nil)
@@ -25,7 +25,7 @@ func TestACopyKeepsItsShapeAndSharesNothingThatChanges(t *testing.T) {
 	if next := copied.next; next.value != 2 || next.next != copied || copied.boxed != next || copied.others[next][0] != 7 {
 		t.Errorf("the copy is %+v, then %+v", copied, next)
 	}
-	if copied.shared != first.shared || copied.lost != nil || copied.next.boxed != frozen {
+	if copied.shared != first.shared || copied.dropped != nil || copied.next.boxed != frozen {
 		t.Errorf("tags or Frozen were not honoured: %+v", copied)
 	}
 }

@@ -2,9 +2,11 @@
 // number of copies from which any moment can be replayed.
 //
 // The copy follows pointers, slices, maps and interfaces, so a scheduler needs no
-// code of its own for it and cannot forget a field. In return, state obeys three
-// rules: it holds no func; no pointer leads into the middle of a struct or a
-// slice; and no two slices that are written to share an array.
+// code of its own for it and cannot forget a field. The state must follow three rules:
+//
+//   - It holds no func and no channel.
+//   - No pointer points into the middle of a struct or a slice.
+//   - Two slices that are written to do not share an array.
 //
 // A field tagged `checkpoint:"share"` never changes, and is not followed. One
 // tagged `checkpoint:"drop"` is zero in the copy.
@@ -15,7 +17,7 @@ import (
 	"unsafe"
 )
 
-// Freezable is state that at some point stops changing. From then on copies share it.
+// Freezable is state that stops changing at some point. Once it is Frozen, copies share it.
 type Freezable interface{ Frozen() bool }
 
 // Copy returns a deep copy of root, and about how many bytes it takes. It calls
@@ -23,7 +25,7 @@ type Freezable interface{ Frozen() bool }
 func Copy[T any](root *T, pause func()) (*T, int) {
 	c := copier{copies: map[unsafe.Pointer]reflect.Value{}, shapes: map[reflect.Type]*shape{}}
 	c.deepen(reflect.ValueOf(&root).Elem())
-	// A work list, as chains of pointers can be longer than a stack.
+	// This uses a list and not recursion, because a chain of pointers can be too long for the stack.
 	for visited := 1; len(c.shallow) > 0; visited++ {
 		last := len(c.shallow) - 1
 		next := c.shallow[last]
@@ -37,20 +39,24 @@ func Copy[T any](root *T, pause func()) (*T, int) {
 }
 
 type copier struct {
-	copies  map[unsafe.Pointer]reflect.Value
-	shapes  map[reflect.Type]*shape
+	copies map[unsafe.Pointer]reflect.Value
+	shapes map[reflect.Type]*shape
+	// shallow lists the copies that still refer to parts of the original.
 	shallow []reflect.Value
 	bytes   int
 }
 
-// shape is what a type needs beyond a copy of its bytes.
+// shape says what a type needs after its bytes have been copied.
 type shape struct {
-	flat             bool
-	follow, dropping []int
+	// flat says that it needs nothing.
+	flat bool
+	// follow and drop index the fields of a struct that are copied deeply, and those that are set to zero.
+	follow, drop []int
 }
 
 func (c *copier) shapeOf(t reflect.Type) *shape {
-	if known := c.shapes[t]; known != nil {
+	known := c.shapes[t]
+	if known != nil {
 		return known
 	}
 	s := &shape{}
@@ -60,17 +66,18 @@ func (c *copier) shapeOf(t reflect.Type) *shape {
 		s.flat = c.shapeOf(t.Elem()).flat
 	case reflect.Struct:
 		for i := range t.NumField() {
-			switch field := t.Field(i); field.Tag.Get("checkpoint") {
+			field := t.Field(i)
+			switch field.Tag.Get("checkpoint") {
 			case "share":
 			case "drop":
-				s.dropping = append(s.dropping, i)
+				s.drop = append(s.drop, i)
 			default:
 				if !c.shapeOf(field.Type).flat {
 					s.follow = append(s.follow, i)
 				}
 			}
 		}
-		s.flat = len(s.follow)+len(s.dropping) == 0
+		s.flat = len(s.follow)+len(s.drop) == 0
 	default:
 		s.flat = true
 	}
@@ -78,16 +85,16 @@ func (c *copier) shapeOf(t reflect.Type) *shape {
 	return s
 }
 
-// deepen replaces all that v refers to with copies. v is settable, and already the copy's own.
+// deepen replaces all that v refers to with copies. v must be settable, and part of the copy.
 func (c *copier) deepen(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
 		s := c.shapeOf(v.Type())
 		for _, i := range s.follow {
-			c.deepen(unlocked(v.Field(i)))
+			c.deepen(settable(v.Field(i)))
 		}
-		for _, i := range s.dropping {
-			unlocked(v.Field(i)).SetZero()
+		for _, i := range s.drop {
+			settable(v.Field(i)).SetZero()
 		}
 	case reflect.Array:
 		c.deepenElements(v)
@@ -100,9 +107,11 @@ func (c *copier) deepen(v reflect.Value) {
 }
 
 func (c *copier) duplicate(v reflect.Value) reflect.Value {
-	switch t := v.Type(); v.Kind() {
+	t := v.Type()
+	switch v.Kind() {
 	case reflect.Pointer:
-		if f, ok := v.Interface().(Freezable); ok && f.Frozen() {
+		freezable, ok := v.Interface().(Freezable)
+		if ok && freezable.Frozen() {
 			return v
 		}
 		copied, seen := c.copies[v.UnsafePointer()]
@@ -123,12 +132,12 @@ func (c *copier) duplicate(v reflect.Value) reflect.Value {
 	case reflect.Map:
 		copied := reflect.MakeMapWithSize(t, v.Len())
 		for key, value := range v.Seq2() {
-			copied.SetMapIndex(c.detached(key), c.detached(value))
+			copied.SetMapIndex(c.copyValue(key), c.copyValue(value))
 		}
 		c.bytes += 2 * v.Len() * int(t.Key().Size()+t.Elem().Size())
 		return copied
 	case reflect.Interface:
-		return c.detached(v.Elem())
+		return c.copyValue(v.Elem())
 	default:
 		panic("checkpoint: state holds a " + t.String())
 	}
@@ -142,15 +151,15 @@ func (c *copier) deepenElements(v reflect.Value) {
 	}
 }
 
-// detached copies a value that cannot be set in place.
-func (c *copier) detached(v reflect.Value) reflect.Value {
+// copyValue copies a value that cannot be set in place.
+func (c *copier) copyValue(v reflect.Value) reflect.Value {
 	copied := reflect.New(v.Type()).Elem()
 	copied.Set(v)
 	c.deepen(copied)
 	return copied
 }
 
-// unlocked makes an unexported field settable.
-func unlocked(field reflect.Value) reflect.Value {
+// settable returns a field in a form that can be set, even if it is unexported.
+func settable(field reflect.Value) reflect.Value {
 	return reflect.NewAt(field.Type(), unsafe.Pointer(field.UnsafeAddr())).Elem()
 }

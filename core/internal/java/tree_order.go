@@ -1,10 +1,11 @@
 package java
 
-// TreeOrder lists distinct values as a TreeSet would, had they been added in turn.
+// TreeOrder lists distinct values as a TreeSet would if they were added in the order
+// given. It differs from a sort only when compare is not transitive, such as one that calls NaN a tie.
 func TreeOrder[T any](values []T, compare func(a, b T) int) []T {
 	var root *treeNode[T]
 	for _, value := range values {
-		root = root.with(value, compare)
+		root = root.insert(value, compare)
 		root.red = false
 	}
 	return root.appendTo(make([]T, 0, len(values)))
@@ -19,8 +20,9 @@ type treeNode[T any] struct {
 
 func (n *treeNode[T]) isRed() bool { return n != nil && n.red }
 
-// with inserts a value below n, and mends two reds in a row from their grandparent.
-func (n *treeNode[T]) with(value T, compare func(a, b T) int) *treeNode[T] {
+// insert adds a value below n, and returns the new root of the subtree. It rebalances
+// when a red child of n has a red child.
+func (n *treeNode[T]) insert(value T, compare func(a, b T) int) *treeNode[T] {
 	if n == nil {
 		return &treeNode[T]{value: value, red: true}
 	}
@@ -28,25 +30,26 @@ func (n *treeNode[T]) with(value T, compare func(a, b T) int) *treeNode[T] {
 	if compare(value, n.value) < 0 {
 		near, far = 0, 1
 	}
-	child := n.children[near].with(value, compare)
+	child := n.children[near].insert(value, compare)
 	n.children[near] = child
 	if !child.red || !child.children[0].isRed() && !child.children[1].isRed() {
 		return n
 	}
-	if n.red = true; n.children[far].isRed() {
+	n.red = true
+	if n.children[far].isRed() {
 		child.red, n.children[far].red = false, false
 		return n
 	}
 	if child.children[far].isRed() {
-		n.children[near] = child.raise(far)
+		n.children[near] = child.rotateUp(far)
 	}
-	top := n.raise(near)
+	top := n.rotateUp(near)
 	top.red = false
 	return top
 }
 
-// raise rotates one of n's children into its place.
-func (n *treeNode[T]) raise(side int) *treeNode[T] {
+// rotateUp moves one of n's children into n's place, and returns that child.
+func (n *treeNode[T]) rotateUp(side int) *treeNode[T] {
 	child := n.children[side]
 	n.children[side], child.children[1-side] = child.children[1-side], n
 	return child

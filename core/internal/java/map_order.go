@@ -6,19 +6,20 @@ import (
 )
 
 // DefaultCapacity is that of new HashMap<>().
-const DefaultCapacity = firstBuckets
+const DefaultCapacity = initialCapacity
 
 // PutAllCapacity is what Java 17 gives an empty HashMap that receives n keys at once.
 func PutAllCapacity(n int) int { return int(float32(n)/0.75 + 1) }
 
 // CopyCapacity is what Java 17 gives new HashSet<>(c) for n members.
-func CopyCapacity(n int) int { return max(PutAllCapacity(n), firstBuckets) }
+func CopyCapacity(n int) int { return max(PutAllCapacity(n), initialCapacity) }
 
 // MapOrder returns the order in which new HashMap<>(capacity) visits distinct keys
-// that were put in the order given. Unlike HashSet it follows overfull buckets into
-// their trees, which keys with evenly spaced hashes soon reach.
+// that were put in the order given. Unlike HashSet, it also reproduces the order of
+// buckets that have become trees. Keys with evenly spaced hashes soon cause those.
 func MapOrder[T any](keys []T, capacity int, hash func(T) int32) []T {
-	t := table{entries: make([]entry, 1, len(keys)+1), buckets: make([]bucket, 1<<bits.Len(uint(max(capacity, 1)-1)))}
+	powerOfTwo := 1 << bits.Len(uint(max(capacity, 1)-1))
+	t := table{entries: make([]entry, 1, len(keys)+1), buckets: make([]bucket, powerOfTwo)}
 	for _, key := range keys {
 		h := hash(key)
 		t.put(h ^ int32(uint32(h)>>16))
@@ -32,8 +33,8 @@ func MapOrder[T any](keys []T, capacity int, hash func(T) int32) []T {
 	return ordered
 }
 
-// shortBucket is the length at which a tree that has been split is a plain chain again.
-const shortBucket = 6
+// untreeifyThreshold is the length at which a tree that has been split becomes a plain list again.
+const untreeifyThreshold = 6
 
 // table numbers its entries from 1. Entry 0 is the black leaf of every tree.
 type table struct {
@@ -47,7 +48,7 @@ type entry struct {
 	red          bool
 }
 
-// bucket is visited along its chain, also when it has a tree.
+// bucket is visited in the order of its chain, even if it also has a tree.
 type bucket struct {
 	chain []int32
 	root  int32
@@ -60,11 +61,14 @@ func (t *table) put(hash int32) {
 	if b.root != 0 {
 		parent := t.insert(b, id)
 		b.chain = slices.Insert(b.chain, slices.Index(b.chain, parent)+1, id)
-		b.leadWithRoot()
-	} else if b.chain = append(b.chain, id); len(b.chain) > longBucket && len(t.buckets) < treeBuckets {
-		t.grow()
-	} else if len(b.chain) > longBucket {
-		t.plant(b)
+		b.moveRootToFront()
+	} else {
+		b.chain = append(b.chain, id)
+		if len(b.chain) > treeifyThreshold && len(t.buckets) < minTreeifyCapacity {
+			t.grow()
+		} else if len(b.chain) > treeifyThreshold {
+			t.treeify(b)
+		}
 	}
 	if int(id) > len(t.buckets)*3/4 {
 		t.grow()
@@ -81,35 +85,36 @@ func (t *table) grow() {
 		}
 		for _, half := range []*bucket{&t.buckets[i], &t.buckets[i+len(old)]} {
 			switch {
-			case whole.root == 0 || len(half.chain) <= shortBucket:
+			case whole.root == 0 || len(half.chain) <= untreeifyThreshold:
 			case len(half.chain) == len(whole.chain):
 				half.root = whole.root
 			default:
-				t.plant(half)
+				t.treeify(half)
 			}
 		}
 	}
 }
 
-// plant builds a bucket's tree afresh.
-func (t *table) plant(b *bucket) {
+// treeify builds a new tree for a bucket.
+func (t *table) treeify(b *bucket) {
 	for _, id := range b.chain {
 		t.insert(b, id)
 	}
-	b.leadWithRoot()
+	b.moveRootToFront()
 }
 
-func (b *bucket) leadWithRoot() {
+func (b *bucket) moveRootToFront() {
 	copy(b.chain[1:], b.chain[:slices.Index(b.chain, b.root)])
 	b.chain[0] = b.root
 }
 
-// insert adds to a red-black tree ordered by hash, and returns the entry under
-// which it found room. Java may settle equal hashes by chance; here they go right.
+// insert adds to a red-black tree ordered by hash, and returns the entry's parent before
+// rebalancing. Java may order equal hashes by chance. Here the new entry goes to the right.
 func (t *table) insert(b *bucket, id int32) (parent int32) {
 	e, link := t.entries, &b.root
 	for *link != 0 {
-		if parent = *link; e[id].hash < e[parent].hash {
+		parent = *link
+		if e[id].hash < e[parent].hash {
 			link = &e[parent].child[0]
 		} else {
 			link = &e[parent].child[1]
@@ -119,15 +124,17 @@ func (t *table) insert(b *bucket, id int32) (parent int32) {
 	for e[e[id].parent].red {
 		above := e[id].parent
 		top, side := e[above].parent, t.side(above)
-		if uncle := e[top].child[1-side]; e[uncle].red {
-			e[above].red, e[uncle].red, e[top].red, id = false, false, true, top
+		uncle := e[top].child[1-side]
+		if e[uncle].red {
+			e[above].red, e[uncle].red, e[top].red = false, false, true
+			id = top
 			continue
 		}
 		if t.side(id) != side {
-			t.lift(b, id)
+			t.rotateUp(b, id)
 			above = id
 		}
-		t.lift(b, above)
+		t.rotateUp(b, above)
 		e[above].red, e[top].red = false, true
 		break
 	}
@@ -142,11 +149,12 @@ func (t *table) side(id int32) int {
 	return 1
 }
 
-// lift rotates an entry into its parent's place.
-func (t *table) lift(b *bucket, id int32) {
+// rotateUp moves an entry into its parent's place.
+func (t *table) rotateUp(b *bucket, id int32) {
 	e, side := t.entries, t.side(id)
 	parent, inner := e[id].parent, e[id].child[1-side]
-	if top := e[parent].parent; top == 0 {
+	top := e[parent].parent
+	if top == 0 {
 		b.root = id
 	} else {
 		e[top].child[t.side(parent)] = id

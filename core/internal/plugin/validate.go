@@ -7,15 +7,16 @@ import (
 	"github.com/fairground-sim/fairground/core/policy"
 )
 
-// slack is the part of a parent's share by which its children's may exceed it.
-const slack = 0.001
+// tolerance is the fraction by which the shares of a parent's children may exceed its own.
+const tolerance = 0.001
 
-func checkNodes(choices []policy.Choice, cluster *policy.Cluster, legal policy.NodeSet, count int) error {
+func validateNodes(choices []policy.Choice, cluster *policy.Cluster, legal policy.NodeSet, count int) error {
 	if len(choices) > count {
 		return fmt.Errorf("it chose %d nodes, and was asked for at most %d", len(choices), count)
 	}
 	for _, choice := range choices {
-		switch id := choice.Index; {
+		id := choice.Index
+		switch {
 		case id < 0 || id >= len(cluster.Nodes):
 			return fmt.Errorf("it chose node %d, and there is no node with that ID", id)
 		case !legal.Has(id):
@@ -25,7 +26,7 @@ func checkNodes(choices []policy.Choice, cluster *policy.Cluster, legal policy.N
 	return nil
 }
 
-func checkPick(choices []policy.Choice, asks int) error {
+func validatePick(choices []policy.Choice, asks int) error {
 	if len(choices) > 1 {
 		return fmt.Errorf("it chose %d asks, and was asked for one", len(choices))
 	}
@@ -35,8 +36,8 @@ func checkPick(choices []policy.Choice, asks int) error {
 	return nil
 }
 
-// checkShares also sets each root's share, which is not the plugin's to choose.
-func checkShares(shares []policy.Resources, cluster *policy.Cluster, members []policy.Member) error {
+// validateShares also sets each root's share, which a plugin cannot choose.
+func validateShares(shares []policy.Resources, cluster *policy.Cluster, members []policy.Member) error {
 	if len(shares) != len(members) {
 		return fmt.Errorf("it gave %d shares to %d members", len(shares), len(members))
 	}
@@ -60,8 +61,10 @@ func checkShares(shares []policy.Resources, cluster *policy.Cluster, members []p
 	}
 	for i := range members {
 		for r, has := range shares[i] {
-			if sum := given[i*types+r]; sum > float64(has*(1+slack))+1e-6 {
-				return fmt.Errorf("it shared out %.6g of %s under %s, which has only %.6g", sum, cluster.Resources[r], members[i].Name, has)
+			sum := given[i*types+r]
+			if sum > float64(has*(1+tolerance))+1e-6 {
+				return fmt.Errorf("it shared out %.6g of %s under %s, which has only %.6g",
+					sum, cluster.Resources[r], members[i].Name, has)
 			}
 		}
 	}
