@@ -68,7 +68,7 @@ func (t *Topology) State() report.AppState {
 
 // Reason says why a topology is not scheduled.
 func (t *Topology) Reason() report.Reason {
-	reason := cmp.Or(t.Status.Reason, report.Reason{Code: report.NextRound, Message: "it waits for its turn in the round"})
+	reason := cmp.Or(t.Status.Reason, report.Reason{Code: report.NextRound, Message: "the current round has not reached it yet"})
 	if t.Alive() && t.Placed == 0 && t.Evictions > 0 {
 		reason.Message = "evicted by " + t.LastEvictedBy + "; " + reason.Message
 	}

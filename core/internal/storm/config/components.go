@@ -86,7 +86,7 @@ func (r *reader) addInput(t *TopologyDetails, bolt *Component, input scenario.In
 	}
 	from := t.byName[input.From]
 	if from == nil {
-		r.findings.Errorf(at, "unknown-name", "%q reads from %q, which is no component of this topology%s",
+		r.findings.Errorf(at, "unknown-name", "%q reads from %q, which is not a component of this topology%s",
 			bolt.Name, input.From, didYouMean(input.From, t.byName))
 		return
 	}

@@ -60,7 +60,7 @@ func (t *TopologyDetails) readConstraint(c *properties, written scenario.Propert
 		}
 	default:
 		c.findings.Errorf(written.Source, "bad-value",
-			"%s is no constraint; they are maxNodeCoLocationCnt and incompatibleComponents", constraint.Name)
+			"%s is not a constraint; use maxNodeCoLocationCnt or incompatibleComponents", constraint.Name)
 	}
 }
 

@@ -119,7 +119,7 @@ func (r *reader) readEvent(e *scenario.Event) Event {
 		delete(r.alive, e.KillTopology)
 	default:
 		r.findings.Errorf(e.Source, "wrong-scheduler",
-			"this event is YARN's; Storm's are addNodes, removeNode, drainNode and killTopology")
+			"this event is only for YARN; Storm's events are addNodes, removeNode, drainNode and killTopology")
 	}
 	return event
 }

@@ -63,7 +63,7 @@ func readOptions(c *properties, s *Settings) Options {
 		c.warnIfIgnored(ConstraintsKey, "ConstraintSolverStrategy")
 		c.warnIfIgnored(spreadKey, "ConstraintSolverStrategy")
 	}
-	const noClock = "a search has no clock, and ends only at its limit of states"
+	const noClock = "Fairground limits a search by its number of states, not by time"
 	c.warnIfUnmodelled("scheduling.timeout.seconds.per.topology", "60", noClock)
 	c.warnIfUnmodelled("topology.ras.constraint.max.time.secs", "", noClock)
 	return o

@@ -70,7 +70,7 @@ func (r *reader) checkAmount(name string, amount float64, at scenario.Source) fl
 	case r.setup.Exact && !resources.AddsExactly(amount):
 		r.setup.Exact = false
 		r.findings.Warnf(at, "rounding", "%v (%s) has no exact binary form, so Storm's sums carry rounding errors "+
-			"that can settle a tie; Fairground reproduces most of them, not all", amount, name)
+			"that can break a tie; Fairground reproduces most of them, not all", amount, name)
 	}
 	return amount
 }

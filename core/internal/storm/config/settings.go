@@ -74,7 +74,7 @@ func readSettings(c *properties) Settings {
 	c.warnIfUnmodelled("supervisor.numa.meta", "",
 		"list each NUMA zone as a node, with the same host")
 	c.warnIfUnmodelled("nimbus.topology.validator", "org.apache.storm.nimbus.DefaultTopologyValidator",
-		"no topology is refused by it")
+		"Fairground accepts the topologies that this validator would refuse")
 	c.warnIfUnmodelled("blacklist.scheduler.strategy", "org.apache.storm.scheduler.blacklist.strategies.DefaultBlacklistStrategy",
 		"only drainNode blacklists a host, and none is released")
 	return s
@@ -104,7 +104,7 @@ func readPriorityStrategy(c *properties) PriorityStrategy {
 // matchesClass reports whether written names a class. It accepts a name without its package, with a warning.
 func (c *properties) matchesClass(key, written, pkg, name string) bool {
 	if written == name {
-		c.findings.Warnf(c.get(key).Source, "short-name", "%s is taken to mean %s, which Storm needs written in full", key, pkg+name)
+		c.findings.Warnf(c.get(key).Source, "short-name", "%s is read as %s, but Storm needs the full class name", key, pkg+name)
 	}
 	return written == name || written == pkg+name
 }

@@ -116,7 +116,7 @@ func (r *reader) capacity(group scenario.NodeGroup) (capacity resources.Vector) 
 			key = resources.CPUKey
 		case "vcores":
 			r.findings.Errorf(group.Source, "bad-resource",
-				"node %q: Storm counts cpu, in points of which a core has 100; write cpu %d in place of vcores",
+				"node %q: Storm counts cpu in points, and one core is 100 points; write cpu %d in place of vcores",
 				group.Name, 100*written.Value)
 		}
 		amounts[key] = float64(written.Value)

@@ -46,7 +46,7 @@ func (c *properties) warnIfIgnored(key, neededStrategy string) {
 // warnOfCustomClass reports a class of the user's own, and the class that is used in its place.
 func (c *properties) warnOfCustomClass(key, class, used string) {
 	c.findings.Warnf(c.get(key).Source, "not-modelled",
-		"%s is %s, of which Fairground has no twin; it uses %s", key, class, used)
+		"%s is %s, which Fairground does not model; it uses %s instead", key, class, used)
 }
 
 // warnOfOtherScheduler reports a cluster that does not run the ResourceAwareScheduler.

@@ -105,7 +105,7 @@ func (e *explainer) showUsableNodes() {
 		blacklisted = append(blacklisted, n.Name)
 	}
 	if blacklisted != nil {
-		e.Stepf("Storm starts no worker on a blacklisted supervisor, which leaves out %s", textfmt.List(blacklisted))
+		e.Stepf("Storm starts no worker on a blacklisted supervisor, so it cannot use %s", textfmt.List(blacklisted))
 	}
 
 	var capacity, used resources.Vector

@@ -52,7 +52,7 @@ func (r *Run) scheduleTopology(t *cluster.Topology, evictable []*cluster.Topolog
 			result.Status.Text = fmt.Sprintf(
 				"Failed to make enough resources for %s by evicting lower priority topologies within %d attempts. %s",
 				t.ID, attempt, sums.remainingText())
-			result.Status.Addf("Storm gives up after %s at eviction, with %s still below it",
+			result.Status.Addf("Storm gives up after %s, although it could still evict %s",
 				textfmt.Count(attempt, "attempt"), textfmt.Count(candidates, "topology"))
 			break
 		}
@@ -79,7 +79,8 @@ func explainNothingToEvict(why *status.Status, sums *schedulingResources, evicte
 	if evicted == 0 {
 		why.Addf("No running topology ranks below it, so it can evict none")
 	} else {
-		why.Addf("That is after evicting all that ranks below it (%s), so Storm evicts nothing", textfmt.Count(evicted, "topology"))
+		why.Addf("It would not fit even without every topology that ranks below it (%s), so Storm evicts nothing",
+			textfmt.Count(evicted, "topology"))
 	}
 }
 

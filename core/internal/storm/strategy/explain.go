@@ -24,14 +24,14 @@ func (s *search) explain(succeeded bool) status.Status {
 	// The bound ackers that come after the failed executor in the order were placed too.
 	ackersAhead := min(f.boundAckers, max(0, s.firstAcker+f.boundAckers-f.index))
 	why := s.explainRefusal()
-	why.Reason.Message = fmt.Sprintf("with %d of %d executors placed, no node takes the next one of %s: %s%s",
+	why.Reason.Message = fmt.Sprintf("with %d of %d executors placed, no node can take the next executor of %s: %s%s",
 		t.Placed+f.index+ackersAhead, len(t.Executors), s.componentAt(f.index).Name, why.Reason.Message, f.listCauses())
 	if f.tried < f.isolated {
 		why.Addf("The round robin tries only the %d of its %d nodes that follow the last one used", f.tried, f.isolated)
 	}
 	switch {
 	case succeeded:
-		why.Addf("Storm reports it as scheduled all the same, and runs it without that executor")
+		why.Addf("Storm still reports it as scheduled, and runs it without that executor")
 	case s.outOfTime():
 		why.Addf("The search for another arrangement ran out of time")
 	case s.overLimit():
@@ -67,7 +67,7 @@ func (s *search) explainRefusal() (why status.Status) {
 		why.AddShortfall("slots", float64(f.workers+more), float64(f.workers), "")
 	case r.check == coLocationLimit:
 		why = status.Because(report.Constraint,
-			"the nodes with room already have the %d that its constraint allows; it needs at least 1 more node",
+			"each node with room already has as many as its constraint allows (%d); it needs at least 1 more node",
 			s.componentAt(f.index).MaxPerNode)
 		why.AddShortfall("executors", r.needed, r.available, f.node.Name)
 		if s.overLimit() {
@@ -75,7 +75,7 @@ func (s *search) explainRefusal() (why status.Status) {
 		}
 	default:
 		names := s.Cluster.Setup.Generics
-		why = status.Because(status.OutOf(r.kind), "it needs %s, and the nearest to a fit, %s, has %s, which is %s short",
+		why = status.Because(status.OutOf(r.kind), "it needs %s, and the node that comes closest, %s, has %s, which is %s short",
 			names.Describe(r.kind, r.needed), f.node.Name,
 			resources.Amount(r.kind, r.available), resources.Amount(r.kind, r.needed-r.available))
 		why.AddShortfall(names.Name(r.kind), r.needed, r.available, f.node.Name)
@@ -92,7 +92,7 @@ func (f *failure) listCauses() string {
 	for _, name := range slices.Sorted(maps.Keys(f.causes)) {
 		parts = append(parts, fmt.Sprintf("%s on %d", name, f.causes[name]))
 	}
-	return fmt.Sprintf(" (of %d nodes, what binds is %s)", f.tried, strings.Join(parts, ", "))
+	return fmt.Sprintf(" (of %d nodes, the limit is %s)", f.tried, strings.Join(parts, ", "))
 }
 
 // estimateMissingSlots estimates how many workers the failed executor and those after it would fill.
@@ -132,7 +132,7 @@ func describeWorkerLimit(t *cluster.Topology) string {
 		limit += " and no incompatible components"
 	}
 	if t.Placed > 0 {
-		limit += ", and takes no executor once it runs"
+		limit += ", and a running worker gets no new executor"
 	}
 	return limit
 }

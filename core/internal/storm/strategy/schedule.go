@@ -57,7 +57,7 @@ func Schedule(env Env, t *cluster.Topology) Result {
 	}
 	if !succeeded && s.outOfTime() {
 		env.Findings.Warnf(scenario.Source{}, "search-timeout",
-			"a search for %q was cut short, where Storm would have run out of time; its clock may stop it at another point", t.Name)
+			"a search for %q was stopped because Storm would run out of time; a real cluster may stop it at another point", t.Name)
 	}
 	return s.result(succeeded)
 }
