@@ -68,7 +68,7 @@ func (t *TopologyDetails) readConstraint(c *properties, written scenario.Propert
 // for one that has no executors, because Storm ignores such a constraint.
 func (t *TopologyDetails) findConstrained(c *properties, in scenario.Property, name string) *Component {
 	component := t.byName[name]
-	if component == nil || component.Executors == 0 {
+	if component == nil || component.Executors <= 0 {
 		c.findings.Warnf(in.Source, "unknown-name",
 			"%s names %q, which has no executors in this topology, so Storm ignores that constraint", in.Name, name)
 		return nil

@@ -15,8 +15,9 @@ const ackersKey = "topology.acker.executors"
 func (r *reader) addSystemComponents(t *TopologyDetails, c *properties, at scenario.Source) {
 	ackerRequest := r.systemRequest(c, "topology.acker.", at)
 	consumerRequest := r.systemRequest(c, "topology.metrics.consumer.", at)
-	workers := t.estimateWorkers(c, &ackerRequest)
-	t.addAckers(c, workers, ackerRequest)
+	configuredAckers := c.integer(ackersKey, c.integer("topology.workers", 1, 1), 0)
+	workers := t.estimateWorkers(c, configuredAckers, &ackerRequest)
+	t.addAckers(c, configuredAckers, workers, ackerRequest)
 
 	// StormCommon.addEventLogger. A null value asks for one logger for each worker.
 	loggers, isSet := c.lookup("topology.eventlogger.executors")
@@ -41,12 +42,11 @@ func (t *TopologyDetails) addSystem(name string, count int, request resources.Re
 }
 
 // estimateWorkers follows ServerUtils.getEstimatedWorkerCountForRasTopo, which counts tasks and not executors.
-func (t *TopologyDetails) estimateWorkers(c *properties, acker *resources.Request) int {
+func (t *TopologyDetails) estimateWorkers(c *properties, ackers int, acker *resources.Request) int {
 	heap := 0.0
 	for _, component := range t.UserComponents {
 		heap += float64(component.Request.OnHeap * float64(component.Tasks))
 	}
-	ackers := c.integer(ackersKey, c.integer("topology.workers", 1, 1), 0)
 	ackers = min(ackers, c.integer(maxTaskParallelismKey, ackers, 1))
 	heap += float64(acker.Memory() * float64(ackers))
 	return java.Int(math.Ceil(heap / t.MaxHeap))
@@ -54,11 +54,11 @@ func (t *TopologyDetails) estimateWorkers(c *properties, acker *resources.Reques
 
 // addAckers follows Nimbus.setUpAckerExecutorConfigs. If the total number of
 // ackers is set, it decides the number for each worker. Otherwise it is the other way round.
-func (t *TopologyDetails) addAckers(c *properties, workers int, request resources.Request) {
+func (t *TopologyDetails) addAckers(c *properties, configured, workers int, request resources.Request) {
 	perWorker := c.integer("topology.ras.acker.executors.per.worker", 1, 0)
 	total := workers * perWorker
 	if c.has(ackersKey) {
-		total, perWorker = c.integer(ackersKey, 0, 0), 0
+		total, perWorker = configured, 0
 		if workers > 0 {
 			perWorker = (total + workers - 1) / workers
 		}
