@@ -41,7 +41,7 @@ for (const [colorScheme, width] of [
 
     await visit.show("Nodes");
     await page.getByRole("application").press("ArrowRight");
-    await check("nodes", visit.region("Occupants").getByRole("listitem"));
+    await check("nodes", visit.region("Running on this node").getByRole("listitem"));
 
     await visit.example("reservations");
     await visit.show("Plan");

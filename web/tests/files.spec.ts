@@ -6,7 +6,7 @@ import { read, save, test } from "./support/visit";
 
 test.beforeEach(({ visit }) => visit.arrive());
 
-test("the page's guesses give way to a trace and to nodes", async ({ visit, page }) => {
+test("an added trace and added nodes replace the page's guesses", async ({ visit, page }) => {
   const files = [
     save("queues.xml", queuesXml()),
     save("day.tsv", swimTrace),
@@ -37,7 +37,7 @@ test("a missing file can be added, and a removal undone", async ({ visit }) => {
   await expect(visit.fileNames).toHaveText(["plan.yaml", "queues.xml"]);
 });
 
-test("an error stands on its line, and typing mends it and keeps the line ends", async ({ visit, page }) => {
+test("an error is marked on its line, and fixing it keeps the line endings", async ({ visit, page }) => {
   const right = `\ufeff${oneAfterAnother.replaceAll("\n", "\r\n")}`;
   await visit.open(save("plan.yaml", right.replace("version", "verion")), save("queues.xml", queuesXml()));
   await expect(visit.alert).toContainText('"version"');
@@ -52,14 +52,14 @@ test("an error stands on its line, and typing mends it and keeps the line ends",
   expect(read(await visit.download("Download"))).toBe(right);
 });
 
-test("a file saved as UTF-16 is legible, and is not spoilt by typing", async ({ visit, page }) => {
+test("a file saved as UTF-16 is shown, and is read-only", async ({ visit, page }) => {
   await visit.open(save("plan.yaml", Buffer.from("\ufeffversion: 1\r\nnodse: []\r\n", "utf16le")));
   await visit.button("plan.yaml:2").click();
   await expect(page.locator(".cm-activeLine")).toHaveText("nodse: []");
   await expect(visit.editor).toHaveAttribute("aria-readonly", "true");
 });
 
-test("a bad option, a file of no known kind, twin names and a huge file each get a message", async ({
+test("a bad option, an unknown kind of file, duplicate names and a huge file each get a message", async ({
   visit,
   page,
 }) => {
@@ -83,7 +83,7 @@ test("a bad option, a file of no known kind, twin names and a huge file each get
   await says("at most 64 MiB");
 });
 
-test("warnings and missed expectations stand beside the results, and markup in names stays text", async ({
+test("warnings and missed expectations are shown with the results, and markup in names stays text", async ({
   visit,
   page,
 }) => {

@@ -30,20 +30,20 @@ test("drop a configuration, find a stuck app, apply the fix, compare, and downlo
     .click();
 
   await expect(visit.region("What changed")).toContainText("<value>0.05</value>");
-  await expect(visit.region("What changed")).toContainText(/fares? better/);
+  await expect(visit.region("What changed")).toContainText(/do(es)? better/);
   await expect(page.getByRole("img", { name: "Use of root.adhoc in both runs" })).toBeVisible();
   const after = await visit.digest.innerText();
   expect(after).not.toBe(before);
 
   await visit.show("Files");
-  const mended = await visit.download("Download");
-  const changed = read(mended)
+  const edited = await visit.download("Download");
+  const changed = read(edited)
     .split("\n")
     .filter((line, i) => line !== read(original).split("\n")[i]);
   expect(changed).toContainEqual(expect.stringMatching(/^ {4}<value>0\.\d+<\/value>$/));
   await visit.button("generated-workload.yaml edited").or(visit.button("generated-workload.yaml")).click();
   const workload = await visit.download("Download");
-  expect(nativeReport(mended, workload, "--nodes", "10", "--node-size", "memory=16Gi,vcores=8").digest).toBe(after);
+  expect(nativeReport(edited, workload, "--nodes", "10", "--node-size", "memory=16Gi,vcores=8").digest).toBe(after);
   await visit.button("Changes").click();
   expect(read(await visit.download("Download the diff"))).toContain("\n-    <value>0.05</value>\n+    <value>0.");
 
@@ -69,7 +69,7 @@ test("operators' own files, each alone, give a queue tree and a workload", async
   }
 });
 
-test("the inspector changes one value in the user's text, and takes it out again", async ({ visit, page }) => {
+test("the queue panel adds one setting to the user's file, and removes it again", async ({ visit, page }) => {
   await visit.example("one-user");
   const before = await visit.digest.innerText();
   await expect(visit.row("research")).toContainText("129 GiB");
@@ -98,7 +98,7 @@ test("the inspector changes one value in the user's text, and takes it out again
   await expect(visit.digest).toHaveText(before);
 });
 
-test("a Storm eviction: who lost, to whom, where the winner runs, and why", async ({ visit, page }) => {
+test("a Storm eviction shows which topology was evicted, by which, and why", async ({ visit, page }) => {
   await visit.example("storm-eviction");
   await visit.moveTo(60_000);
   await expect(visit.row("experiment research, priority 29")).toContainText("running");
@@ -112,7 +112,7 @@ test("a Storm eviction: who lost, to whom, where the winner runs, and why", asyn
     .region("Graph")
     .getByRole("button", { name: /^score/ })
     .click();
-  await expect(page.getByRole("list", { name: "Workers on gpu" }).locator("[data-lit=true]")).toHaveCount(2);
+  await expect(page.getByRole("list", { name: "Workers on gpu" }).locator("[data-highlighted=true]")).toHaveCount(2);
   await expect(visit.region("Placement")).toContainText("1 GiB shared");
 
   await visit.button("Not enough CPU").click();

@@ -19,7 +19,7 @@ async function expectWork(visit: Visit, digest: string) {
   await expect(visit.region("What changed")).toContainText("queue: bacth");
 }
 
-test("work survives a reload, and another example only sets it aside", async ({ visit, page }) => {
+test("work survives a reload, and can be reopened after opening an example", async ({ visit, page }) => {
   const digest = await work(visit);
   await page.reload();
   await expectWork(visit, digest);
@@ -31,7 +31,7 @@ test("work survives a reload, and another example only sets it aside", async ({ 
   await expectWork(visit, digest);
 });
 
-test("a link and a bundle carry the work to another browser", async ({ visit, page, browser }) => {
+test("a link and a bundle open the work in another browser", async ({ visit, page, browser }) => {
   const digest = await work(visit);
   await visit.button("Share").click();
   const link = await page.getByLabel("Link").inputValue();

@@ -12,6 +12,6 @@ test("the plan shows what is booked and used, and why a request was refused", as
   await expect(legend).toContainText("Plan's size240 GiB");
   await expect(legend).toContainText(/Used2\d\d GiB/);
   await expect(page.getByRole("row", { name: /^backfill/ })).toContainText("refusedPlan full");
-  await expect(page.locator(".plan-story")).toContainText("no-overcommit policy refuses it: from 2h to 4h30m");
+  await expect(page.locator(".plan-story")).toContainText(/no-overcommit.*2h to 4h30m/);
   await expect(visit.alert).toHaveCount(0);
 });

@@ -62,7 +62,7 @@ function nativeReport(paths: string[]): unknown {
   return JSON.parse(String(stdout));
 }
 
-test("each fault has the words that it has under wazero", async ({ run }) => {
+test("each plugin failure has the same message as under wazero", async ({ run }) => {
   test.slow();
   const cases: Record<string, string>[] = JSON.parse(readFileSync(`${out}/tmp/fixtures/cases.json`, "utf8"));
   const paths = ["scenario.yaml", "bad.wasm"].map((name) => test.info().outputPath(name));

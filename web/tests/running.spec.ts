@@ -9,7 +9,8 @@ test("a long run shows progress, and cancelling it ends its worker", async ({ vi
   await expect(page.getByRole("progressbar")).toBeVisible();
   await visit.button("Cancel").click();
   await expect(page.getByRole("heading", { name: "The run was cancelled" })).toBeVisible();
-  await expect.poll(() => page.workers().length).toBe(1); // the one that reads and edits files
+  // Only the shared worker is left.
+  await expect.poll(() => page.workers().length).toBe(1);
 
   await page.getByLabel("End at").fill("20s");
   await visit.button("Run").click();
@@ -38,7 +39,7 @@ for (const [part, pattern, message] of [
   ["the core", "**/core-*.xz", "the simulator could not be loaded"],
   ["the worker's script", "**/worker-*.js", "the worker could not be started"],
 ]) {
-  test(`the page recovers when ${part} fails to arrive`, async ({ visit, page, context }) => {
+  test(`the page recovers when ${part} fails to download`, async ({ visit, page, context }) => {
     await context.route(pattern, (route) => route.fulfill({ status: 503 }));
     await page.goto(visit.url);
     await expect(visit.alert).toContainText(message);

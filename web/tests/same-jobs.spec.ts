@@ -1,5 +1,6 @@
 import { expect } from "@playwright/test";
 import { nativeReport } from "./support/cli";
+import { oneAfterAnother, queuesXml } from "./support/samples";
 import { inExample, read, save, test } from "./support/visit";
 
 test.beforeEach(({ visit }) => visit.arrive());
@@ -34,6 +35,44 @@ test("a new queue moves none of a trace's jobs while there is a baseline", async
   await visit.type(read(proposed));
   const shared = save("shared.yaml", "traceQueues: [root.b, root.c]");
   await expect(visit.digest).toHaveText(nativeReport(proposed, jobs, nodes, shared).digest);
-  await page.getByRole("button", { name: "Unpin baseline" }).click();
-  await expect(visit.digest).toHaveText(nativeReport(proposed, jobs, nodes).digest);
+  await visit.show("Compare");
+  await expect(visit.region("Settings that differ")).toContainText("root.a.capacity");
+
+  // The last comparison used root.c, which these files no longer have.
+  const withoutC = save("without-c.properties", queues(["a", "b"]));
+  await visit.type(read(withoutC));
+  const onlyB = save("only-b.yaml", "traceQueues: [root.b]");
+  await expect(visit.digest).toHaveText(nativeReport(withoutC, jobs, nodes, onlyB).digest);
+  await expect(visit.region("Settings that differ")).toContainText("root.c.capacity");
+
+  await visit.button("Unpin baseline").click();
+  await expect(visit.digest).toHaveText(nativeReport(withoutC, jobs, nodes).digest);
+});
+
+test("nodes that are added in a file also replace the guess in the files as they were opened", async ({
+  visit,
+  page,
+}) => {
+  await visit.drop("Open these files", original);
+  await expect(page.getByText("this cluster is a guess")).toBeVisible();
+  await visit.drop("Add these files", save("nodes.yaml", "nodes: {name: n, count: 12}"));
+  await expect(visit.region("Summary")).toContainText("12 nodes");
+  await visit.show("Files");
+  await visit.type(`${read(original)}<!-- Only a comment is new. -->`);
+  await visit.show("Compare");
+  await visit.button(/as they were opened/).click();
+  await expect(page.getByText(/same decisions/i)).toBeVisible();
+});
+
+test("an added configuration replaces the scenario's, so a deleted property is gone", async ({ visit }) => {
+  const maximum = "<property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>70</value></property>";
+  const live = save("queues.xml", queuesXml().replace("</configuration>", `${maximum}\n$&`));
+  await visit.open(save("plan.yaml", oneAfterAnother), live);
+  const limit = visit.row("a").getByRole("cell").nth(3);
+  await expect(limit).toContainText("70%");
+  await visit.button("Pin as baseline").click();
+  await visit.drop("Add these files", save("proposed.xml", queuesXml()));
+  await expect(limit).toContainText("100%");
+  await visit.show("Compare");
+  await expect(visit.region("Settings that differ")).toContainText(/root\.a\.maximum-capacity\s*70\s*not set/);
 });

@@ -37,7 +37,7 @@ test("no kind of file brings a secret into a link or a bundle", async ({ visit, 
   }
 });
 
-test("the baseline and the files as opened are shared without secrets, and one's own stay whole", async ({
+test("the baseline and the files as opened are shared without secrets, and the user's own files are unchanged", async ({
   visit,
   page,
   browser,

@@ -13,7 +13,7 @@ expect:
   - {queue: "*", metric: turnaroundP95, maxIncrease: 10%, slack: 30s}
 `;
 
-test("turnaround, dates, the settings that differ and the expectations on a change", async ({ visit, page }) => {
+test("the page shows turnaround, dates, changed settings and expectations on a change", async ({ visit, page }) => {
   await visit.arrive();
   await visit.open(save("night.yaml", night(1)));
   await expect(visit.region("Summary")).toContainText(/Turnaround, p95\s*3h/);
@@ -28,7 +28,7 @@ test("turnaround, dates, the settings that differ and the expectations on a chan
   await expect(visit.region("Settings that differ")).toHaveText("No setting differs from the baseline.");
   await visit.type(night(0.5));
   await expect(visit.region("Settings that differ")).toContainText(/user-limit-factor\s*1\s*0.5/);
-  await expect(visit.region("Expectations")).toContainText("missed turnaroundP95 in root.etl goes from 3h00m to 6h00m");
-  await expect(visit.region("Expectations")).toContainText("it is due by 2026-03-10 06:00:00 +01:00");
+  await expect(visit.region("Expectations")).toContainText(/missed turnaroundP95.*root\.etl.*3h00m.*6h00m/);
+  await expect(visit.region("Expectations")).toContainText("2026-03-10 06:00:00 +01:00");
   await page.screenshot({ path: test.info().outputPath("compare.png") });
 });

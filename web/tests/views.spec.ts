@@ -65,11 +65,11 @@ test("the heat map shows what is stranded, and the keys lead to a node's contain
   await page.keyboard.press("ArrowRight");
   await expect(page.getByRole("complementary").getByRole("heading", { level: 2 })).toHaveText("gpu-1");
   await expect(visit.region("Resources")).toContainText("0 of 4, 4 stranded");
-  await expect(visit.region("Occupants").getByRole("listitem").last()).toContainText(/train.*reserved/);
+  await expect(visit.region("Running on this node").getByRole("listitem").last()).toContainText(/train.*reserved/);
 
   await visit.moveTo(22 * 60_000);
   await expect(visit.region("Resources")).toContainText("4 of 4");
-  await expect(visit.region("Occupants")).not.toContainText("join");
+  await expect(visit.region("Running on this node")).not.toContainText("join");
 });
 
 test("the charts follow the chosen resource and label", async ({ visit, page }) => {

@@ -7,7 +7,7 @@ const zipped = (manifest: unknown, more = {}) =>
   zipSync({ "fairground.json": strToU8(JSON.stringify(manifest)), ...more }) as Bytes;
 const inputs = { files: [{ name: "a.yaml", entry: "files/a.yaml" }], options: { nodes: 3 } };
 
-test("a bundle gives the work back, and holds each file once, inside its folder", () => {
+test("a bundle unpacks to the same work, and stores each file once, inside its folder", () => {
   const kept = textFile("../site.xml", "<configuration/>");
   const opened = { files: [kept, textFile("b.yaml", "seed: 1")], options: {} };
   const work = {
@@ -38,10 +38,10 @@ test("a zip with no manifest is left for the core to read", () => {
 });
 
 test.each([
-  [zipped({ version: 2 }), "it is of version 2"],
-  [zipped({ version: 1, title: {}, inputs }), "has a bad title"],
-  [zipped({ version: 1, title: "t", inputs }), "it lacks files/a.yaml"],
-  [zipped({}).slice(0, 30), "cut short"],
+  [zipped({ version: 2 }), "has version 2"],
+  [zipped({ version: 1, title: {}, inputs }), "has an invalid title"],
+  [zipped({ version: 1, title: "t", inputs }), "files/a.yaml is missing"],
+  [zipped({}).slice(0, 30), "incomplete"],
 ])("bad bundle %# is refused with its cause", (bundle, cause) => {
   expect(() => unpack(bundle)).toThrow(cause);
 });

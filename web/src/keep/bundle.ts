@@ -58,7 +58,7 @@ function unzip(bundle: Bytes, only?: string): Record<string, Uint8Array> {
       },
     });
   } catch (cause) {
-    throw total > maxBundleBytes ? cause : new Error("it is damaged, or was cut short");
+    throw total > maxBundleBytes ? cause : new Error("it is damaged or incomplete");
   }
 }
 
@@ -69,15 +69,15 @@ export function unpack(bundle: Bytes): Work | undefined {
   const entries = new Map(Object.entries(unzip(bundle)));
   const written = JSON.parse(strFromU8(text));
   if (written?.version !== version) {
-    throw new Error(`this release reads version ${version}, and it is of version ${written?.version}`);
+    throw new Error(`this release reads version ${version}, and the bundle has version ${written?.version}`);
   }
   const { data: read, error } = manifest.safeParse(written);
-  if (!read) throw new Error(`${manifestName} has a bad ${error.issues[0]?.path.join(".")}`);
+  if (!read) throw new Error(`${manifestName} has an invalid ${error.issues[0]?.path.join(".")}`);
   const gather = ({ files, options }: z.infer<typeof listing>): Inputs => ({
     options,
     files: files.map(({ entry, ...file }) => {
       const data = entries.get(entry) as Bytes | undefined;
-      if (!data) throw new Error(`it lacks ${entry}`);
+      if (!data) throw new Error(`${entry} is missing from it`);
       return { ...file, data };
     }),
   });

@@ -1,5 +1,6 @@
 // Files that leave the browser keep only what Fairground reads. The core applies the rules in docs/reference/secrets.md.
 
+import { uniqBy, uniqWith } from "es-toolkit";
 import { Channel } from "../engine/channel";
 import type { Finding } from "../generated/report";
 import { decodeFile, type Inputs, type UserFile } from "../state/files";
@@ -15,16 +16,15 @@ export async function withoutSecrets(work: Work): Promise<Redacted> {
   const { inputs, opened, baseline } = work;
   const isSame = (a: UserFile, b: UserFile) => a.name === b.name && a.data === b.data;
   // A generated workload holds no secrets.
-  const files = [inputs, opened, baseline]
-    .flatMap((each) => each?.files ?? [])
-    .filter((file, i, all) => !file.load && all.findIndex((other) => isSame(file, other)) === i);
+  const own = [inputs, opened, baseline].flatMap((each) => each?.files ?? []).filter((file) => !file.load);
+  const files = uniqWith(own, isSame);
   // Large logs need much time and memory, so this does not use the shared worker.
   const channel = new Channel();
   const answer = await channel.send({ redact: { files } }).finally(() => channel.close());
   const kept = (answer.files ?? []).map(decodeFile);
-  const redacted = ({ files: own, options }: Inputs): Inputs => ({
-    options,
-    files: own.map((file) => {
+  const redacted = (original: Inputs): Inputs => ({
+    options: original.options,
+    files: original.files.map((file) => {
       const copy = file.load ? file : kept[files.findIndex((other) => isSame(file, other))];
       if (!copy) throw new Error(`the core's answer lacks ${file.name}`);
       return copy;
@@ -38,6 +38,6 @@ export async function withoutSecrets(work: Work): Promise<Redacted> {
       opened: opened === inputs ? current : redacted(opened),
       baseline: baseline && redacted(baseline),
     },
-    leftOut: [...new Map(answer.findings?.map((each) => [`${each.file}\n${each.message}`, each])).values()],
+    leftOut: uniqBy(answer.findings ?? [], ({ file, message }) => `${file}\n${message}`),
   };
 }

@@ -34,7 +34,9 @@ async function call(token: string, path: string, init?: RequestInit): Promise<Re
 }
 
 export async function listStored(token: string): Promise<StoredRun[]> {
-  return (await (await call(token, "?limit=50")).json()).evaluations ?? [];
+  const response = await call(token, "?limit=50");
+  const { evaluations } = await response.json();
+  return evaluations ?? [];
 }
 
 export async function store(token: string, name: string, { files, options }: Inputs): Promise<void> {

@@ -32,7 +32,8 @@ export async function loadSaved(): Promise<Saved | undefined> {
     }
     return (all.find(([key]) => key === mine) ?? all[0])?.[1];
   } catch {
-    return undefined; // saving will fail too, and say so
+    // Saving will also fail, and will tell the user.
+    return undefined;
   }
 }
 
@@ -44,14 +45,15 @@ export function keepSaving(): void {
     if (isSaving) return;
     isSaving = true;
     try {
-      for (let saved: unknown; saved !== useWorkspace.getState(); ) {
+      let saved: unknown;
+      while (saved !== useWorkspace.getState()) {
         const state = useWorkspace.getState();
         const record: Saved = { version: 1, savedAt: Date.now(), work: state.work, earlier: state.earlier };
         await set(tabKey(), record, store);
         saved = state;
       }
     } catch (cause) {
-      if (!hasFailed) complain(`This browser does not keep your work (${cause}). Export a bundle before you leave.`);
+      if (!hasFailed) complain(`This browser cannot save your work (${cause}). Export a bundle before you leave.`);
       hasFailed = true;
     }
     isSaving = false;

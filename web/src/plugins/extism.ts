@@ -77,7 +77,8 @@ export class Kernel {
     config_get: (key) => this.allocBytes(this.config.get(this.key(key))),
     var_get: (key) => this.allocBytes(this.vars.get(this.key(key))),
     var_set: (key, value: bigint) => this.setVar(this.key(key), this.block(value)),
-    get_log_level: () => 0, // everything is kept
+    // Level 0 asks the plugin to log everything.
+    get_log_level: () => 0,
   };
 
   private extend(length: number): number {

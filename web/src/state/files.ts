@@ -27,13 +27,15 @@ export function readFiles(chosen: File[]): Promise<UserFile[]> {
     chosen.map(async (file, i) => {
       const refusal = (message: string) => new Error(`${file.name}: ${message}`);
       if (chosen.findIndex(({ name }) => name === file.name) < i) {
-        throw refusal("two of the files have this name, and a browser does not tell their folders; rename one");
+        throw refusal("two of the files have this name. Rename one, because the page cannot see their folders.");
       }
       if (file.size > maxFileBytes) {
-        throw refusal(`it holds ${formatBytes(file.size)}, and the page reads at most ${formatBytes(maxFileBytes)}`);
+        throw refusal(
+          `the file has ${formatBytes(file.size)}, and the page reads at most ${formatBytes(maxFileBytes)}.`,
+        );
       }
       const bytes = await file.arrayBuffer().catch(() => {
-        throw refusal("the browser cannot read it; if it is a folder, choose the files inside it");
+        throw refusal("the browser cannot read it. If it is a folder, choose the files inside it.");
       });
       return { name: file.name, data: new Uint8Array(bytes) };
     }),

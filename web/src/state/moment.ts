@@ -1,5 +1,6 @@
 // These are the details at the cursor and at the current zoom. They need a replay, so views draw from series until they
 // arrive.
+import { debounce, delay } from "es-toolkit";
 import { create } from "zustand";
 import { type Moment, type Run, replay } from "../engine/run";
 import type { Report } from "../generated/report";
@@ -36,7 +37,9 @@ let following = false;
 async function followCursor(): Promise<void> {
   if (following) return;
   following = true;
-  for (let { run } = useRuns.getState(); run; { run } = useRuns.getState()) {
+  for (;;) {
+    const { run } = useRuns.getState();
+    if (!run) break;
     const timeMs = Math.min(useTime.getState().cursorMs, run.report.timeMs);
     const { selection } = useViewpoint.getState();
     const node = selection?.kind === "node" ? selection.name : undefined;
@@ -48,34 +51,30 @@ async function followCursor(): Promise<void> {
       reportTrouble(run, thrown);
       if (run === useRuns.getState().run) break;
     }
-    await new Promise((resolve) => setTimeout(resolve, restMs));
+    await delay(restMs);
   }
   following = false;
 }
 
 const settlingMs = 250;
-let settling: number | undefined;
 
 async function closeIn(run: Run | undefined, span: Span): Promise<void> {
   if (!run || span[0] >= run.report.timeMs) return;
   const request = { view: { closeUp: { fromMs: span[0], toMs: span[1] } } };
   try {
-    if (await run.channel.finish(request, () => useTime.getState().span === span)) {
-      set({ closeUps: get().closeUps + 1 });
-    }
+    const isDone = await run.channel.finish(request, () => useTime.getState().span === span);
+    if (isDone) set({ closeUps: get().closeUps + 1 });
   } catch (thrown) {
     reportTrouble(run, thrown);
   }
 }
 
-function followZoom(): void {
-  clearTimeout(settling);
-  settling = window.setTimeout(() => {
-    const { run, baseline } = useRuns.getState();
-    const time = useTime.getState();
-    if (isZoomed(time)) for (const each of new Set([run, baseline])) void closeIn(each, time.span);
-  }, settlingMs);
-}
+const followZoom = debounce(() => {
+  const { run, baseline } = useRuns.getState();
+  const time = useTime.getState();
+  if (!isZoomed(time)) return;
+  for (const each of new Set([run, baseline])) void closeIn(each, time.span);
+}, settlingMs);
 
 useTime.subscribe(({ cursorMs, span }, before) => {
   if (cursorMs !== before.cursorMs) void followCursor();

@@ -29,7 +29,8 @@ function rolesIn(inputs: Inputs): Roles {
   try {
     return (file && JSON.parse(textOf(file.data)).plugins) ?? {};
   } catch {
-    return {}; // the run reports what is wrong with it
+    // The run reports the error in the file.
+    return {};
   }
 }
 

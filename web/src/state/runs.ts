@@ -1,4 +1,5 @@
 // This runs the work's inputs and its baseline whenever they change, and compares the two runs.
+import { isEqual, uniqBy } from "es-toolkit";
 import { create } from "zustand";
 import { Channel } from "../engine/channel";
 import { askClerk } from "../engine/clerk";
@@ -6,7 +7,7 @@ import { asFailure, isAbout } from "../engine/failure";
 import type { Failure } from "../engine/protocol";
 import { type Run, simulate } from "../engine/run";
 import type { Progress } from "../generated/core";
-import type { Allowance, Comparison, Finding } from "../generated/report";
+import type { Alignment, Allowance, Comparison, Finding } from "../generated/report";
 import { type Inputs, withWorkloadOf } from "./files";
 import { complain } from "./notices";
 import { amend, assumeCluster, currentWork, useWorkspace } from "./workspace";
@@ -56,12 +57,18 @@ export function fail(thrown: unknown): void {
 
 export async function runAgain(): Promise<void> {
   abandon();
-  const { inputs } = currentWork();
+  const { inputs, baseline } = currentWork();
   if (inputs.files.length === 0) return set({ status: "empty", run: undefined, findings: [] });
   set({ status: "running", progress: undefined });
   const mine = new Channel();
   underWay = mine;
   try {
+    if (baseline) {
+      // The queues from the last comparison may not exist in these files. If the files have an error, the run reports it.
+      const alignment = await align(withWorkloadOf(inputs, baseline), inputs).catch(() => undefined);
+      if (mine !== underWay) return;
+      traceQueues = currentWork().baseline && alignment?.traceQueues;
+    }
     const run = await simulate(mine, inputs, (progress) => mine === underWay && set({ progress }), traceQueues);
     if (mine !== underWay) return;
     underWay = undefined;
@@ -79,14 +86,14 @@ function findingsOf({ report }: Run, advice: Finding[]): Finding[] {
     .filter(({ passed }) => !passed)
     .map(({ file, line, message }): Finding => ({ severity: "error", code: "expectation", file, line, message }));
   const all = [...missed, ...report.findings, ...advice];
-  return [...new Map(all.map((f) => [`${f.file}:${f.line}:${f.message}`, f])).values()];
+  return uniqBy(all, ({ file, line, message }) => `${file}:${line}:${message}`);
 }
 
 async function advise(run: Run): Promise<void> {
   const { files, options } = run.inputs;
-  const verdict = await askClerk({ check: { ...options, files } }).catch(complain);
-  if (verdict && get().run === run && get().status === "done") {
-    set({ findings: findingsOf(run, verdict.findings ?? []), allowances: verdict.queues ?? [] });
+  const checked = await askClerk({ check: { ...options, files } }).catch(complain);
+  if (checked && get().run === run && get().status === "done") {
+    set({ findings: findingsOf(run, checked.findings ?? []), allowances: checked.queues ?? [] });
   }
 }
 
@@ -112,7 +119,14 @@ async function runBaseline(inputs?: Inputs): Promise<void> {
   }
 }
 
-const isAligned = (run: Run): boolean => JSON.stringify(run.traceQueues) === JSON.stringify(traceQueues);
+const isAligned = (run: Run): boolean => isEqual(run.traceQueues, traceQueues);
+
+/** Asks the core what two inputs need so that they differ only in what the user changed. */
+async function align(...both: [baseline: Inputs, current: Inputs]): Promise<Alignment | undefined> {
+  const sides = both.map(({ files, options }) => ({ ...options, files }));
+  const { alignment } = await askClerk({ align: { files: [], sides } });
+  return alignment;
+}
 
 /** Compares two runs. If they do not have the same jobs in the same queues, it runs one of them again instead. */
 async function compare(run?: Run, baseline?: Run): Promise<void> {
@@ -123,12 +137,15 @@ async function compare(run?: Run, baseline?: Run): Promise<void> {
   if (!run || !baseline || !pinned) return;
   try {
     const inputs = withWorkloadOf(run.inputs, baseline.inputs);
-    const sides = [inputs, run.inputs].map(({ files, options }) => ({ ...options, files }));
-    const { alignment } = await askClerk({ align: { files: [], sides } });
+    const alignment = await align(inputs, run.inputs);
     if (!isLatest()) return;
     traceQueues = alignment?.traceQueues;
     if (inputs !== baseline.inputs || !isAligned(baseline)) return await runBaseline(inputs);
-    if (!isAligned(run)) return await runAgain();
+    if (!isAligned(run)) {
+      // A run that is under way will be compared when it ends, and a cancelled one must stay cancelled.
+      if (get().status === "done") await runAgain();
+      return;
+    }
     const comparison = await run.channel.ask("comparison", { compare: { baseline: baseline.report, alignment } });
     if (isLatest()) set({ comparison });
   } catch (thrown) {
@@ -150,7 +167,9 @@ useWorkspace.subscribe(({ work, cause }, { work: before }) => {
 
 useRuns.subscribe(({ run, baseline }, before) => {
   if (run === before.run && baseline === before.baseline) return;
-  for (const old of [before.run, before.baseline]) if (old !== run && old !== baseline) old?.channel.close();
+  for (const old of [before.run, before.baseline]) {
+    if (old !== run && old !== baseline) old?.channel.close();
+  }
   void compare(run, baseline);
 });
 

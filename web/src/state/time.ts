@@ -1,4 +1,5 @@
 // All views share one cursor and one zoom.
+import { clamp } from "es-toolkit";
 import { create } from "zustand";
 import { grainOf } from "../text/format";
 import { useRuns } from "./runs";
@@ -23,7 +24,6 @@ const narrowestMs = 2000;
 /** Playback takes this long to cross the visible interval. */
 const crossingMs = 20_000;
 
-export const clamp = (value: number, least: number, most: number): number => Math.max(least, Math.min(value, most));
 export const isZoomed = ({ span, endMs }: Time): boolean => span[1] - span[0] < endMs;
 
 useRuns.subscribe(({ run, baseline }, before) => {
@@ -57,13 +57,14 @@ export function step(steps: number): void {
   const { span, cursorMs } = get();
   const grain = grainOf(span[1] - span[0]);
   set({ playing: false });
-  moveCursor(((steps > 0 ? Math.floor : Math.ceil)(cursorMs / grain) + steps) * grain);
+  const round = steps > 0 ? Math.floor : Math.ceil;
+  moveCursor((round(cursorMs / grain) + steps) * grain);
 }
 
 export function zoomTo(fromMs: number, toMs: number): void {
   const { endMs } = get();
-  const lengthMs = Math.round(clamp(toMs - fromMs, narrowestMs, Infinity));
-  const startMs = Math.round(clamp(fromMs, 0, endMs - lengthMs));
+  const lengthMs = Math.round(Math.max(toMs - fromMs, narrowestMs));
+  const startMs = Math.round(clamp(fromMs, 0, Math.max(0, endMs - lengthMs)));
   set({ span: [startMs, Math.min(startMs + lengthMs, endMs)] });
 }
 

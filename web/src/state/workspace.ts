@@ -53,7 +53,10 @@ export function openWork(work: Work): void {
   tell();
   if (losesChanges) {
     useWorkspace.setState({ earlier: before });
-    tell({ text: `Your changes to ${before.title} are set aside.`, action: { name: "Go back", act: reopenEarlier } });
+    tell({
+      text: `Your changes to ${before.title} were saved as earlier work.`,
+      action: { name: "Go back", act: reopenEarlier },
+    });
   }
 }
 
@@ -75,13 +78,13 @@ export function putFiles(files: UserFile[], cause?: Workspace["cause"]): void {
 export function replaceInputs(inputs: Inputs, text: string): void {
   const before = currentWork().inputs;
   amend({ inputs });
-  tell({ text, action: { name: "Undo", act: () => replaceInputs(before, "That is undone.") } });
+  tell({ text, action: { name: "Undo", act: () => replaceInputs(before, "The change was undone.") } });
 }
 
 export function removeFile(name: string): void {
   replaceInputs(
     withoutFiles(currentWork().inputs, (file) => file.name === name),
-    `${name} is removed.`,
+    `${name} was removed.`,
   );
 }
 
@@ -127,7 +130,9 @@ export const setUp = (options: Options, load?: number): Promise<void> =>
     const assumed = work.assumed && options.nodes === before.nodes && options.nodeSize === before.nodeSize;
     // The user's cluster corrects a guess, so the files as they were opened get it too. It must not count as a change.
     const opened = work.assumed && !assumed ? withWorkloadOf(inputs, { ...work.opened, options }) : work.opened;
-    return { inputs, assumed, opened: work.inputs === work.opened && opened !== work.opened ? inputs : opened };
+    // Files that were not edited before still count as not edited.
+    const staysUnedited = work.inputs === work.opened && opened !== work.opened;
+    return { inputs, assumed, opened: staysUnedited ? inputs : opened };
   });
 
 const assumedNodes = 40;
@@ -154,7 +159,11 @@ export const addFiles = (files: UserFile[]): Promise<void> =>
       if (!assumed) inputs = bare;
     }
     const isGenerated = inputs.files.some((file) => file.load);
-    if (isGenerated && (await probe(inputs).catch(() => undefined))?.length === 0) inputs = ownOf(inputs);
+    if (isGenerated) {
+      // The core generates nothing for files that have their own workload.
+      const generated = await probe(inputs).catch(() => undefined);
+      if (generated?.length === 0) inputs = ownOf(inputs);
+    }
     const replacesGuess = assumed !== work.assumed || (isGenerated && !inputs.files.some((file) => file.load));
     return { inputs, assumed, opened: replacesGuess ? withoutGuesses(work.opened, inputs, files) : work.opened };
   });

@@ -36,7 +36,7 @@ const names: Record<ReasonCode, string> = {
   heap: "Worker's heap too small",
   "search-limit": "Search limit",
   constraint: "Constraint",
-  isolation: "No node to itself",
+  isolation: "No empty node",
   "no-spout": "No spout",
   "system-input": "Input from __system",
   strategy: "Strategy",

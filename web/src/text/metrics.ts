@@ -35,7 +35,7 @@ export const metrics = {
 
 /** This mark follows a time that is not final. */
 export const partialMark = (isPartial?: boolean): string => (isPartial ? "+" : "");
-export const partialNote = "A time that ends in + is not final: some apps did not run to their end.";
+export const partialNote = "A time that ends in + is not final, because some apps did not start or did not finish.";
 
 export const utilization = (resource: string): Metric => ({
   name: `Use of ${resource}`,

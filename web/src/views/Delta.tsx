@@ -10,7 +10,7 @@ export function Delta({ metric: { of, format, better }, changes }: { metric: Met
   if (delta < 0 ? partialB : partialA) return <small title={partialNote}>change unknown</small>;
   const verdict = better && (Math.sign(delta) === better ? "better" : "worse");
   return (
-    <span className="delta" data-verdict={verdict} title={`${verdict ?? "changed"} against the baseline`}>
+    <span className="delta" data-verdict={verdict} title={`${verdict ?? "changed"} compared with the baseline`}>
       {delta > 0 ? "+" : "−"}
       {size}
     </span>

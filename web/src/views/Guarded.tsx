@@ -11,7 +11,7 @@ export function Guarded({ subject, children }: { subject: unknown[]; children: R
       resetKeys={subject}
       fallbackRender={({ error }) => (
         <p className="nothing" role="alert">
-          This part of the page failed: {(error as Error).message}. Your work is kept, so a reload is safe.
+          This part of the page failed: {(error as Error).message}. Your work is saved, so you can reload the page.
         </p>
       )}
     >

@@ -1,4 +1,4 @@
-// Gives every queue or user that wants anything the same share, whatever the configuration says.
+// This plugin gives the same share to every queue or user that has demand. It ignores the configuration.
 import { Cluster, Member, register } from "./fairground";
 
 export { manifest, pick, place, share } from "./fairground";

@@ -1,4 +1,4 @@
-// Sends work that needs no GPU to other nodes first, so that it does not strand any.
+// This plugin sends work that needs no GPU to other nodes first, so that GPU nodes stay free.
 import { CPU, Cluster, log, MEMORY, Node, Request, register } from "./fairground";
 
 export { manifest, pick, place, share } from "./fairground";

@@ -1,4 +1,4 @@
-// Packs nodes tightly, which keeps whole nodes free for large containers.
+// This plugin packs nodes tightly, which keeps whole nodes free for large containers.
 import { CPU, MEMORY, Node, numberParam, Request, register } from "./fairground";
 
 export { manifest, pick, place, share } from "./fairground";
@@ -7,14 +7,14 @@ let cpuWeight: f64;
 
 register({
   name: "pack",
-  params: [{ name: "cpuWeight", defaultValue: "1", help: "how much cores count beside memory" }],
+  params: [{ name: "cpuWeight", defaultValue: "1", help: "how much cores count compared with memory" }],
   start: () => {
     cpuWeight = numberParam("cpuWeight", 0, 100);
   },
   score,
 });
 
-/** The part of a resource that would be left on the node. */
+/** Returns the fraction of a resource that would be left on the node. */
 function left(request: Request, node: Node, resource: i32): f64 {
   return (node.free[resource] - request.size[resource]) / max(node.capacity[resource], 1);
 }

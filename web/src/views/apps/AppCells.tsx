@@ -11,7 +11,7 @@ import { shareOf } from "../chart/paint";
 import { Track } from "../chart/Track";
 import { Cause, StateBadge } from "../marks";
 import { RowName } from "../Table";
-import { isComplete, type Row } from "./selection";
+import { isComplete, isWaitPartial, type Row } from "./selection";
 
 /** Opens a job's explanation. If the job is held back at the cursor, it explains that moment. */
 export function askWhy(name: string, now?: Job): void {
@@ -45,7 +45,9 @@ export function AppCells({ row, now, endMs, start }: { row: Row; now?: Job; endM
       <td className="clip muted lesser">{app.user}</td>
       <StateNow now={now} />
       <td className="number muted lesser">{start ? formatDate(start, app.submitMs) : formatDuration(app.submitMs)}</td>
-      <td className="number">{app.state !== "rejected" && formatDuration(app.waitMs)}</td>
+      <td className="number">
+        {app.state !== "rejected" && formatDuration(app.waitMs) + partialMark(isWaitPartial(app))}
+      </td>
       <td className="number">
         {app.state !== "rejected" && formatDuration(app.turnaroundMs) + partialMark(!isComplete(app))}
       </td>

@@ -93,7 +93,7 @@ export function Apps({ run }: { run: Run }) {
             {heading("submitted", "Submitted", "number lesser")}
             {heading("wait", "Wait", "number")}
             {heading("turnaround", "Turnaround", "number")}
-            <TimeHeading name="Life" />
+            <TimeHeading name="Timeline" />
           </>
         }
         order={sort}

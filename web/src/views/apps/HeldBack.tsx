@@ -38,7 +38,7 @@ export function HeldBack({ run, queue }: { run: Run; queue?: string }) {
       </h2>
       {kinds.length === 0 && (
         <p className="muted">
-          Nothing waits at the cursor. Move it, or choose anything in the views to see its details.
+          Nothing is waiting at this moment. Move the cursor, or click a queue, an app or a node to see its details.
         </p>
       )}
       <ul className="entries">
@@ -46,7 +46,7 @@ export function HeldBack({ run, queue }: { run: Run; queue?: string }) {
           <li key={job.name} className="row">
             <div className="clip">
               <p className="clip">
-                <strong>{job.name}</strong> {count > 1 && <small>and {formatCount(count - 1)} like it</small>}
+                <strong>{job.name}</strong> {count > 1 && <small>and {formatCount(count - 1)} similar</small>}
               </p>
               <small>{job.reason && <Cause code={job.reason.code} />}</small>
             </div>

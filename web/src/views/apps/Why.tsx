@@ -45,7 +45,7 @@ function useInquiry(run: Run, app: string, atMs?: number): Inquiry {
 export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number }) {
   const { explanation, progress, error } = useInquiry(run, name, atMs);
   if (error) return <p className="nothing">{error.message}</p>;
-  if (!explanation) return <progress aria-label="Working out why" />;
+  if (!explanation) return <progress aria-label="Finding the reason" />;
   const { timeMs, state, reason, arithmetic, settings, waitByCause, heldByCause, losses, fixes, note } = explanation;
   return (
     <>
@@ -69,12 +69,13 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
             <p>{reason.message}</p>
           </div>
         ) : (
-          <p>Nothing holds it back then.</p>
+          <p>Nothing holds it back at this moment.</p>
         )}
-        {explanation.inVain && <p>{explanation.inVain.message}</p>}
+        {explanation.inVain && <p data-testid="in-vain">{explanation.inVain.message}</p>}
         {losses?.map(({ code, containers, message }) => (
           <p key={code} className="muted">
-            <Cause code={code} />: {containers} lost.{message !== reason?.message && ` The first time, ${message}.`}
+            <Cause code={code} />: {counted(containers, run.report.topologies ? "worker" : "container")} lost.
+            {message !== reason?.message && ` The first time, ${message}.`}
           </p>
         ))}
         {explanation.plugins?.map((line) => (
@@ -86,7 +87,7 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
       {(!progress?.done || note || Boolean(fixes?.length)) && (
         <section aria-label="Fixes">
           <h3>
-            What would help <small>Each is proven by a run.</small>
+            What would help <small>Each fix was tested in a run.</small>
           </h3>
           {fixes?.map((fix, i) => (
             <FixCard key={fix.scenario} fix={fix} isBest={i === 0} />
@@ -102,7 +103,7 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
       )}
       {Boolean(arithmetic?.length || settings?.length) && (
         <section aria-label="Arithmetic">
-          <h3>How the limit comes about</h3>
+          <h3>How the limit is calculated</h3>
           <ol className="arithmetic">
             {arithmetic?.map((line) => (
               <li key={line}>{line}</li>
@@ -129,13 +130,14 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
 }
 
 function unsetOrigin(value: string): string {
-  return value ? "unset, so the default" : "unset";
+  return value ? "not set, so the default applies" : "not set";
 }
 
 /** Describes an edit as "old → new". */
 function transition({ value, unset, to }: Edit): string {
-  const from = unset ? (value ? `unset (so ${value})` : "unset") : value || "empty";
-  return `${from} → ${to || "unset"}`;
+  const whenUnset = value ? `${value} (not set)` : "not set";
+  const from = unset ? whenUnset : value || "empty";
+  return `${from} → ${to || "not set"}`;
 }
 
 async function tryFix(fix: Fix): Promise<void> {
@@ -156,7 +158,7 @@ function FixCard({ fix, isBest }: { fix: Fix; isBest: boolean }) {
           </code>{" "}
           <small>
             {edit.of && `of ${edit.of} `}
-            {edit.file && `at ${edit.file}:${edit.line}`}
+            {edit.file && <Place file={edit.file} line={edit.line} />}
           </small>
         </p>
       ))}

@@ -25,6 +25,12 @@ export function groupOf({ state, reason }: Job): Group {
 export const isComplete = ({ state, reason }: Job): boolean =>
   state === "finished" || (state === "killed" && reason?.code !== "lifetime");
 
+/** Reports whether a job never got its first task, so that its wait is not final. */
+export function isWaitPartial(job: Job): boolean {
+  const isUnstarted = "queue" in job ? job.unstarted : job.startMs === null;
+  return job.state === "rejected" || (Boolean(isUnstarted) && !isComplete(job));
+}
+
 export const jobsOf = ({ apps, topologies }: Report): Job[] => topologies ?? apps;
 
 /** Returns the cause that held the app back longest. If there is none, it returns the app's final reason. */

@@ -1,5 +1,6 @@
+import { clamp } from "es-toolkit";
 import { type PointerEvent, type ReactNode, type RefObject, useEffect, useState } from "react";
-import { clamp, hover, moveCursor, pan, showAll, useTime, zoomBy, zoomTo } from "../../state/time";
+import { hover, moveCursor, pan, showAll, useTime, zoomBy, zoomTo } from "../../state/time";
 import { formatMoment, grainOf, roundTimes } from "../../text/format";
 import { useSize } from "./Canvas";
 import { shareOf } from "./paint";

@@ -6,7 +6,7 @@ import type { AppChange, Comparison } from "../../generated/report";
 import { pinBaseline, useRuns } from "../../state/runs";
 import { look, select } from "../../state/viewpoint";
 import { amend, replaceInputs, useWork } from "../../state/workspace";
-import { formatCount } from "../../text/format";
+import { counted } from "../../text/format";
 import { allMetrics, partialMark, partialNote } from "../../text/metrics";
 import { Delta } from "../Delta";
 import { Changes } from "../files/Changes";
@@ -33,19 +33,19 @@ export default function Compare({ run }: { run: Run }) {
                 <button
                   type="button"
                   className="quiet push"
-                  onClick={() => replaceInputs(pinned, "The files are the baseline's again.")}
+                  onClick={() => replaceInputs(pinned, "The baseline's files were restored.")}
                 >
                   <Undo2 /> Undo all
                 </button>
                 <button type="button" className="quiet" onClick={pinBaseline}>
-                  <Pin /> Pin this
+                  <Pin /> Pin this run
                 </button>
               </>
             )}
           </div>
           <Changes from={baseline.inputs} to={run.inputs} context={1} />
-          <Movers title="fare better" count={comparison.gained} movers={comparison.gainers} />
-          <Movers title="fare worse" count={comparison.lost} movers={comparison.losers} />
+          <Movers direction="better" count={comparison.gained} movers={comparison.gainers} />
+          <Movers direction="worse" count={comparison.lost} movers={comparison.losers} />
         </section>
       </div>
       <Expectations all={comparison.expectations} />
@@ -116,13 +116,13 @@ function Figures({ comparison: { summary }, isSame }: { comparison: Comparison; 
 
 const firstFew = 3;
 
-function Movers({ title, count, movers }: { title: string; count: number; movers: AppChange[] | null }) {
+function Movers({ direction, count, movers }: { direction: string; count: number; movers: AppChange[] | null }) {
   const [showsAll, setShowsAll] = useState(false);
   if (!movers?.length) return null;
   return (
     <div>
       <h3>
-        {formatCount(count)} {count === 1 ? title.replace("fare", "fares") : title}{" "}
+        {counted(count, "job does", "jobs do")} {direction}{" "}
         {movers.length > firstFew && (
           <button type="button" className="link" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
             {showsAll ? "fewer" : "more"}

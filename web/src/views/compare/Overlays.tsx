@@ -58,33 +58,11 @@ function Overlay({ run, baseline, path, changes, before, after }: OverlayProps) 
   const [ref, size] = useSize<HTMLDivElement>();
   const a = useSeries(baseline, before ? [path] : [], size.width);
   const b = useSeries(run, after ? [path] : [], size.width);
-  const layers = useMemo(
-    (): Layer[] => [
-      ...(b
-        ? [
-            {
-              name: "This run",
-              colour: "used-fill",
-              shape: "area",
-              buckets: b.buckets,
-              values: b.queues[0]?.used ?? [],
-            } as Layer,
-          ]
-        : []),
-      ...(a
-        ? [
-            {
-              name: "Baseline",
-              colour: "max",
-              shape: "line",
-              buckets: a.buckets,
-              values: a.queues[0]?.used ?? [],
-            } as Layer,
-          ]
-        : []),
-    ],
-    [a, b],
-  );
+  const layers = useMemo(() => {
+    const layer = (name: string, colour: string, shape: Layer["shape"], series: typeof a): Layer[] =>
+      series ? [{ name, colour, shape, buckets: series.buckets, values: series.queues[0]?.used ?? [] }] : [];
+    return [...layer("This run", "used-fill", "area", b), ...layer("Baseline", "max", "line", a)];
+  }, [a, b]);
   const top = useMemo(() => highest(...layers.map(({ values }) => values)), [layers]);
   return (
     <div>

@@ -10,7 +10,7 @@ const mostLines = 300;
 export function Changes({ from, to, context }: { from: Inputs; to: Inputs; context?: number }) {
   const files = useMemo(() => changedFiles(from, to, context), [from, to, context]);
   const options = changedOptions(from, to);
-  if (files.length + options.length === 0) return <p className="muted">Nothing is changed yet.</p>;
+  if (files.length + options.length === 0) return <p className="muted">Nothing has changed yet.</p>;
   return (
     <div className="stack">
       {options.map((text) => (

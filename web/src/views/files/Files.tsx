@@ -14,7 +14,7 @@ import { Editor } from "./Editor";
 import { Findings } from "./Findings";
 
 const blankScenario =
-  "# What this file sets overrides the files before it. It takes config, nodes, apps, events and more.\nversion: 1\n";
+  "# This file overrides the files before it. It can set config, nodes, apps, events and more.\nversion: 1\n";
 
 function addScenario(): void {
   let name = "more.yaml";
@@ -119,7 +119,7 @@ function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
   const limit =
     data.length > mostEditableBytes
       ? `only its first ${formatBytes(mostEditableBytes)} are shown`
-      : "save it as UTF-8 to type in it";
+      : "save it as UTF-8 to edit it";
   const isBinary = isModule(file) || (text ?? shown.value)?.includes("\0");
   const editor = { name, remarks, place };
   return (
@@ -138,7 +138,7 @@ function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
       <div className="toolbar file-actions">
         <small className="clip">
           {formatBytes(data.length)},{" "}
-          {isBinary ? "binary" : text === undefined ? `read-only: ${limit}` : "runs as you change it"}
+          {isBinary ? "binary" : text === undefined ? `read-only: ${limit}` : "each change starts a run"}
         </small>
         <button type="button" className="push" onClick={() => download(name, data)}>
           <Download /> Download
@@ -148,7 +148,7 @@ function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
           name={`Revert ${name}`}
           disabled={!original || areEqual(original.data, data)}
           onClick={() =>
-            original && replaceInputs(withFiles(currentWork().inputs, [original]), `${name} is as it was opened.`)
+            original && replaceInputs(withFiles(currentWork().inputs, [original]), `${name} was restored.`)
           }
         />
         <IconButton icon={Trash2} name={`Remove ${name}`} onClick={() => removeFile(name)} />

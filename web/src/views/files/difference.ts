@@ -35,7 +35,7 @@ export function changedOptions({ options: from }: Inputs, { options: to }: Input
   ] as const;
   return names
     .filter(([key]) => (from[key] || "") !== (to[key] || ""))
-    .map(([key, name]) => `${name}: ${from[key] || "unset"} → ${to[key] || "unset"}`);
+    .map(([key, name]) => `${name}: ${from[key] || "not set"} → ${to[key] || "not set"}`);
 }
 
 /** Returns a unified diff, which `patch -p1` applies. */

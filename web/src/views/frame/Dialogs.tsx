@@ -9,8 +9,8 @@ import { bindings } from "./keys";
 
 const dialogs: Record<Dialog, [string, ComponentType]> = {
   examples: ["Examples", Gallery],
-  share: ["Keep and share", lazy(() => import("../keep/Share"))],
-  keys: ["Keys", Keys],
+  share: ["Save and share", lazy(() => import("../keep/Share"))],
+  keys: ["Keyboard shortcuts", Keys],
 };
 
 const show = (dialog: HTMLDialogElement | null) => dialog?.showModal();
@@ -68,7 +68,7 @@ function Gallery() {
         {earlier &&
           card(
             earlier.title,
-            "Your earlier work. It was set aside, with its changes, when you opened something else.",
+            "Your earlier work. It was saved with your changes when you opened something else.",
             reopenEarlier,
           )}
         {examples.map((example) => card(example.name, example.story, () => openExample(example)))}
@@ -84,8 +84,8 @@ function Gallery() {
 function Keys() {
   const pointer = [
     ["Click", "Move the cursor"],
-    ["Drag", "Zoom to a stretch"],
-    ["Ctrl Wheel", "Zoom about the pointer"],
+    ["Drag", "Zoom to an interval"],
+    ["Ctrl Wheel", "Zoom at the pointer"],
   ];
   return (
     <table className="facts">

@@ -33,11 +33,11 @@ export function DropZone() {
     <div className="drop-zone">
       <div data-intent="open" data-over={over === "open"}>
         <strong>Open these files</strong>
-        Start over with them alone
+        Start again with only these files
       </div>
       <div data-intent="add" data-over={over === "add"}>
         <strong>Add these files</strong>
-        Keep the others, and replace any of the same name
+        Keep your other files, and replace those with the same name
       </div>
     </div>
   );

@@ -43,7 +43,7 @@ export function Masthead() {
       <button
         type="button"
         className="primary"
-        title="They never leave this browser"
+        title="Your files never leave this browser"
         onClick={() => chooseFiles("open")}
       >
         <FolderOpen /> Open files…
@@ -77,7 +77,7 @@ export function Masthead() {
           <Share2 /> Share
         </button>
         <IconButton icon={dark ? Sun : Moon} name={dark ? "Light theme" : "Dark theme"} onClick={toggleTheme} />
-        <IconButton icon={Keyboard} name="Keys" onClick={() => look({ dialog: "keys" })} />
+        <IconButton icon={Keyboard} name="Keyboard shortcuts" onClick={() => look({ dialog: "keys" })} />
       </div>
     </header>
   );

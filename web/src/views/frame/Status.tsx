@@ -11,7 +11,7 @@ const titles: Record<Failure["kind"], string> = {
   unreadable: "This input cannot be read",
   refused: "The scheduler would refuse this configuration",
   "policy-failed": "A policy failed",
-  "bad-request": "The simulator turned the request down",
+  "bad-request": "The simulator refused the request",
   internal: "The simulator stopped",
 };
 
@@ -64,7 +64,7 @@ export function Status() {
         <p className="row">
           {action("Run again", tryAgain)}
           {action("Set an end time", () => look({ panel: "details", selection: undefined }))}
-          {run && "The views show the run before it."}
+          {run && "The views show the previous run."}
         </p>,
       );
     case "failed": {

@@ -3,7 +3,7 @@ import { useRuns } from "../../state/runs";
 import { useViewpoint } from "../../state/viewpoint";
 import { counted, formatDuration } from "../../text/format";
 import { type Metric, metrics, partialMark, partialNote, utilization } from "../../text/metrics";
-import { isComplete } from "../apps/selection";
+import { isComplete, isWaitPartial, jobsOf } from "../apps/selection";
 import { Delta } from "../Delta";
 
 const schedulerNames = new Map([
@@ -18,6 +18,9 @@ export function Summary({ run }: { run: Run }) {
   const isCurrent = useRuns((runs) => runs.status === "done");
   const changes = useRuns((runs) => runs.comparison?.summary);
   const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const isCutOff = Boolean(summary.unsubmitted);
+  // A topology is meant to keep running, so only one that was rejected leaves a time open.
+  const areEndsPartial = isCutOff || !apps.every(isComplete) || topologies?.some(({ state }) => state === "rejected");
   const figure = (metric: Metric, value?: number, isPartial?: boolean) =>
     value !== undefined && (
       <div>
@@ -38,17 +41,15 @@ export function Summary({ run }: { run: Run }) {
           <dt>{counted(summary.containers, scheduler === "storm" ? "worker" : "container")}</dt>
           <dd>{topologies ? counted(topologies.length, "topology", "topologies") : counted(apps.length, "app")}</dd>
         </div>
-        {figure(metrics.waitP95, summary.waitMs.p95)}
-        {!topologies && figure(metrics.turnaroundP95, summary.turnaroundMs.p95, !apps.every(isComplete))}
-        {figure(metrics.makespan, summary.makespanMs)}
+        {figure(metrics.waitP95, summary.waitMs.p95, isCutOff || jobsOf(run.report).some(isWaitPartial))}
+        {!topologies && figure(metrics.turnaroundP95, summary.turnaroundMs.p95, areEndsPartial)}
+        {figure(metrics.makespan, summary.makespanMs, areEndsPartial)}
         {figure(utilization(resource), summary.utilization[resource])}
         {figure(metrics.fairness, summary.fairness)}
         {figure(metrics.nodeHours, summary.nodeHours)}
         <div className="push">
           <dt>Digest, run in {formatDuration(run.wallMs)}</dt>
-          <dd>
-            {isCurrent ? <code data-testid="digest">{digest}</code> : <code className="muted">of earlier files</code>}
-          </dd>
+          <dd>{isCurrent ? <code data-testid="digest">{digest}</code> : <code className="muted">out of date</code>}</dd>
         </div>
       </dl>
     </section>

@@ -17,7 +17,7 @@ export const bindings: [shown: string, keys: string[], does: string, act: (event
   [
     "← →",
     ["ArrowLeft", "ArrowRight"],
-    "Step; ten steps with Shift",
+    "Move one step, or ten with Shift",
     (e) => step(e.key === "ArrowLeft" ? -stride(e) : stride(e)),
   ],
   [
@@ -39,7 +39,7 @@ export const bindings: [shown: string, keys: string[], does: string, act: (event
   ["Esc", ["Escape"], "Go back to the overview", () => select()],
   ["O", ["o"], "Open files", () => chooseFiles("open")],
   ["E", ["e"], "Choose an example", () => look({ dialog: "examples" })],
-  ["?", ["?"], "Show these keys", () => look({ dialog: "keys" })],
+  ["?", ["?"], "Show these shortcuts", () => look({ dialog: "keys" })],
 ];
 
 function onKeyDown(event: KeyboardEvent): void {

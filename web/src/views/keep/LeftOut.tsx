@@ -9,7 +9,7 @@ export function LeftOut({ findings }: { findings: Finding[] }) {
       <h3>Left out</h3>
       <small>
         Files can hold passwords and keys, so only what Fairground reads is shared. The result is the same, and your own
-        files here stay whole.
+        files are not changed.
       </small>
       <ul className="left-out">
         {findings.map(({ file, message }) => (

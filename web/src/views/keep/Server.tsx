@@ -46,10 +46,10 @@ export function Server({ needsToken, work }: { needsToken: boolean; work: Work }
         <button type="button" disabled={!mayAsk} onClick={send}>
           <ServerIcon /> Send this run
         </button>
-        <small>What Fairground reads of your files goes to {location.host}, and is stored there.</small>
+        <small>This stores your files on {location.host}. Only the parts that Fairground reads are sent.</small>
       </p>
       {error && <p role="alert">{error.message}</p>}
-      {runs?.length === 0 && <p className="muted">It has no stored runs.</p>}
+      {runs?.length === 0 && <p className="muted">The server has no stored runs.</p>}
       <ul className="entries" aria-label="Stored runs">
         {runs?.map((stored) => (
           <li key={stored.id} className="row">

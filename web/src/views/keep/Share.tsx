@@ -20,8 +20,8 @@ export default function Share() {
   return (
     <>
       <p className="muted">
-        This browser keeps your work across reloads. A link or a bundle carries it elsewhere, with its changes and its
-        baseline.
+        This browser saves your work automatically. Use a link or a bundle to open it elsewhere, with your changes and
+        your baseline.
       </p>
       <section className="stack">
         <h3>Link</h3>
@@ -45,11 +45,13 @@ export default function Share() {
                 </button>
               )}
             </p>
-            <small>The files are in the link itself, in the part that browsers send to no server.</small>
+            <small>
+              The link contains your files. They are in the part after #, which browsers do not send to a server.
+            </small>
           </>
         ) : (
           <p>
-            A link holds at most {formatBytes(maxLinkBytes)}, and this work packs to {formatBytes(bundle.length)}. Use a
+            A link holds at most {formatBytes(maxLinkBytes)}, but this work needs {formatBytes(bundle.length)}. Use a
             bundle.
           </p>
         )}
@@ -60,7 +62,7 @@ export default function Share() {
           <button type="button" onClick={() => download("fairground-bundle.zip", bundle)}>
             <Download /> Export a bundle
           </button>
-          <small>A zip of {formatBytes(bundle.length)}. To import it, open it like any file.</small>
+          <small>This is a zip file of {formatBytes(bundle.length)}. To import it, open it like any other file.</small>
         </p>
       </section>
       <LeftOut findings={leftOut} />

@@ -10,7 +10,7 @@ import { strandedOn } from "./heat";
 export function NodeDetails({ run, name }: { run: Run; name: string }) {
   const moment = useMoment(run);
   const node = moment?.report.nodes.find((each) => each.name === name);
-  if (!moment || !node) return <p className="nothing">It is not in the cluster at the cursor.</p>;
+  if (!moment || !node) return <p className="nothing">This node is not in the cluster at this moment.</p>;
   const { report, occupancy } = moment;
   return (
     <>
@@ -29,7 +29,7 @@ export function NodeDetails({ run, name }: { run: Run; name: string }) {
           />
         ))}
       </section>
-      <section aria-label="Occupants">
+      <section aria-label="Running on this node">
         <h3>
           {report.topologies
             ? `${node.containers} of ${counted(node.slots ?? 0, "slot")}`

@@ -1,4 +1,5 @@
 import "./nodes.css";
+import { sumBy } from "es-toolkit";
 import { type KeyboardEvent, type MouseEvent, useCallback, useMemo, useState } from "react";
 import type { Run } from "../../engine/run";
 import type { Node as ClusterNode } from "../../generated/report";
@@ -53,9 +54,7 @@ export function Nodes({ run }: { run: Run }) {
 
 function Stranded({ heat: { layout, resources, stranded } }: { heat: Heat }) {
   const totals = resources
-    .map(
-      (name) => [name, layout.cells.reduce((total, { node }) => total + strandedOn(stranded, node, name), 0)] as const,
-    )
+    .map((name) => [name, sumBy(layout.cells, ({ node }) => strandedOn(stranded, node, name))] as const)
     .filter(([, total]) => total > 0);
   return (
     <p className="toolbar legend" data-testid="stranded">
@@ -68,7 +67,7 @@ function Stranded({ heat: { layout, resources, stranded } }: { heat: Heat }) {
           {formatNamed(total, resource)}
         </button>
       ))}
-      <span className="push">Free, but of no use: the node has run out of something else.</span>
+      <span className="push">This is free but cannot be used, because the node has run out of another resource.</span>
     </p>
   );
 }

@@ -1,4 +1,5 @@
 // This decides where the heat map puts each node. Racks are blocks that wrap like words in a paragraph.
+import { minBy } from "es-toolkit";
 import type { Node as ClusterNode } from "../../generated/report";
 
 export interface Cell {
@@ -72,8 +73,5 @@ export function cellAt({ cells, pitchX, pitchY }: Layout, x: number, y: number):
 export function cellBeyond({ cells }: Layout, from: Cell, direction: 1 | -1): Cell | undefined {
   const distance = ({ x, y }: Cell) => 1000 * Math.abs(y - from.y) + Math.abs(x - from.x);
   const beyond = cells.filter(({ y }) => (y - from.y) * direction > 0);
-  return beyond.reduce<Cell | undefined>(
-    (best, cell) => (best && distance(best) <= distance(cell) ? best : cell),
-    undefined,
-  );
+  return minBy(beyond, distance);
 }

@@ -29,7 +29,7 @@ export function Setup() {
   return (
     <section>
       <h2>Cluster{offersLoad && " and workload"}</h2>
-      {assumed && <p className="card">Your files describe no nodes, so this cluster is a guess. Put in your own.</p>}
+      {assumed && <p className="card">Your files describe no nodes, so this cluster is a guess. Enter your own.</p>}
       <form
         className="setup"
         aria-label="Options"
@@ -75,7 +75,7 @@ export function Setup() {
           End at
           <input
             spellCheck={false}
-            placeholder="when all is done, or 10m"
+            placeholder="the end, or a time like 10m"
             value={typed.until ?? ""}
             onChange={({ target }) => change({ until: target.value })}
           />

@@ -27,8 +27,8 @@ export default function Policies() {
       <div className="plugins stack">
         {modules.length === 0 && (
           <p className="muted">
-            The scheduler's own rules are in force. A plugin replaces how it places containers, or how it shares the
-            cluster out.
+            The scheduler uses its own rules. A plugin can replace how it places containers, or how it divides the
+            cluster.
           </p>
         )}
         {modules.map((module) => (
@@ -61,12 +61,14 @@ function Plugin({ module }: { module: UserFile }) {
         <IconButton
           icon={Trash2}
           name={`Remove ${name}`}
-          onClick={() => replaceInputs(withoutPlugin(currentWork().inputs, name), `${name} is removed.`)}
+          onClick={() => replaceInputs(withoutPlugin(currentWork().inputs, name), `${name} was removed.`)}
         />
       </div>
       {error && <p>{error.message}</p>}
       {manifest && <Params file={name} manifest={manifest} inForce={uses?.[0]?.params} />}
-      {manifest && uses?.length === 0 && <p className="muted">It is not in use, as another module has its role.</p>}
+      {manifest && uses?.length === 0 && (
+        <p className="muted">This plugin is not used, because another one has its role.</p>
+      )}
       {uses?.map((use) => (
         <Cost key={use.hook} use={use} />
       ))}
@@ -102,7 +104,7 @@ function Cost({ use: { hook, calls, fuel, lines, log = [] } }: { use: PluginUse 
     <>
       <p title="A unit of fuel is about one instruction.">
         <code>{hook}</code>: {counted(calls, "call")}, {formatCount(fuel)} fuel
-        {calls > 0 && `, ${formatCount(fuel / calls)} a call`}
+        {calls > 0 && `, ${formatCount(fuel / calls)} per call`}
       </p>
       {lines > 0 && (
         <details open={lines <= 3}>

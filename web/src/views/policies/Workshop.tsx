@@ -49,7 +49,7 @@ export function Workshop() {
   return (
     <>
       <div className="toolbar workshop">
-        <h2>Write one</h2>
+        <h2>Write a plugin</h2>
         <select aria-label="Template" value="" onChange={({ target }) => startFrom(templates.get(target.value))}>
           <option value="" disabled>
             Template…

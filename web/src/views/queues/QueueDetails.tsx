@@ -7,10 +7,10 @@ import { useRuns } from "../../state/runs";
 import { look, useViewpoint } from "../../state/viewpoint";
 import { rewrite, useWork } from "../../state/workspace";
 import { counted, formatAmount, formatDuration, formatMoment, formatResources, resourcesOf } from "../../text/format";
-import { partialMark } from "../../text/metrics";
+import { partialMark, partialNote } from "../../text/metrics";
 import { settingHelp, shortSetting } from "../../text/settings";
 import { HeldBack } from "../apps/HeldBack";
-import { isComplete } from "../apps/selection";
+import { isComplete, isWaitPartial } from "../apps/selection";
 import { Entry } from "../Entry";
 import { Place } from "../files/Findings";
 import { useAnswer } from "../useAnswer";
@@ -32,7 +32,7 @@ function Standing({ run, path }: { run: Run; path: string }) {
   const allowance = useRuns(({ allowances }) => allowances.find((a) => a.path === path && (a.label ?? "") === label));
   const partition = partitionOf(queueIn(report, path), label);
   const whole = queueIn(run.report, path);
-  const isPartial = run.report.apps.some((app) => isWithin(app.queue, path) && !isComplete(app));
+  const apps = run.report.apps.filter((app) => isWithin(app.destination ?? app.queue, path));
   const resources = resourcesOf(report.summary.utilization);
   return (
     <section>
@@ -62,7 +62,7 @@ function Standing({ run, path }: { run: Run; path: string }) {
           </tbody>
         </table>
       ) : (
-        <p className="muted">It does not exist at {formatMoment(report.timeMs)}.</p>
+        <p className="muted">This queue does not exist at {formatMoment(report.timeMs)}.</p>
       )}
       {allowance?.oneUser && (
         <p>
@@ -72,15 +72,24 @@ function Standing({ run, path }: { run: Run; path: string }) {
       )}
       {whole && whole.apps > 0 && (
         <p>
+          Over the whole run it has{" "}
           <button type="button" className="link" onClick={() => look({ view: "apps", queue: path })}>
             {counted(whole.apps, "app")}
           </button>{" "}
-          over the run, with a p95 wait of {formatDuration(whole.waitMs.p95)}, a p95 turnaround of{" "}
-          {formatDuration(whole.turnaroundMs.p95) + partialMark(isPartial)} and {counted(whole.preempted, "preemption")}
-          .
+          and {counted(whole.preempted, "preemption")}. The p95 wait is{" "}
+          <Time ms={whole.waitMs.p95} isPartial={apps.some(isWaitPartial)} />, and the p95 turnaround is{" "}
+          <Time ms={whole.turnaroundMs.p95} isPartial={!apps.every(isComplete)} />.
         </p>
       )}
     </section>
+  );
+}
+
+function Time({ ms, isPartial }: { ms: number; isPartial: boolean }) {
+  return (
+    <strong className="no-wrap" title={isPartial ? partialNote : undefined}>
+      {formatDuration(ms) + partialMark(isPartial)}
+    </strong>
   );
 }
 
@@ -92,7 +101,7 @@ function Settings({ path }: { path: string }) {
       <h3>
         Settings <small>Changes go into your file.</small>
       </h3>
-      {error && <p className="muted">They can be changed here once the files can be read.</p>}
+      {error && <p className="muted">Fix the error in the files to change settings here.</p>}
       {value?.settings?.map((setting) => (
         <SettingField key={setting.name} setting={setting} path={path} />
       ))}

@@ -1,4 +1,5 @@
 import "./queues.css";
+import { sumBy } from "es-toolkit";
 import { useMemo, useState } from "react";
 import type { Run } from "../../engine/run";
 import { useShownReport } from "../../state/moment";
@@ -20,14 +21,10 @@ export function Queues({ run }: { run: Run }) {
   const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
   const { path: charted, stacked } = useCharted(run, selected);
   const queues = useMemo(() => visibleQueues(report.queues, folded, search), [report, folded, search]);
-  const cluster = useMemo(
-    () =>
-      report.nodes.reduce(
-        (total, node) => total + ((node.label ?? "") === label ? (node.capacity[resource] ?? 0) : 0),
-        0,
-      ),
-    [report, resource, label],
-  );
+  const cluster = useMemo(() => {
+    const labelled = report.nodes.filter((node) => (node.label ?? "") === label);
+    return sumBy(labelled, ({ capacity }) => capacity[resource] ?? 0);
+  }, [report, resource, label]);
   const isFair = report.scheduler === "fair";
   const rowHeight = run.report.queues.length > 5 ? 46 : 64;
   const figures = figuresOf(report.scheduler);

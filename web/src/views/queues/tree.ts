@@ -20,7 +20,9 @@ export function visibleQueues(queues: Queue[], folded: ReadonlySet<string>, sear
   for (const { path } of queues) {
     const parent = parentOf(path);
     if (!wanted && (!parent || (shown.has(parent) && !folded.has(parent)))) shown.add(path);
-    if (wanted && path.toLowerCase().includes(wanted)) for (let p = path; p; p = parentOf(p)) shown.add(p);
+    if (wanted && path.toLowerCase().includes(wanted)) {
+      for (let p = path; p; p = parentOf(p)) shown.add(p);
+    }
   }
   return queues.filter(({ path }) => shown.has(path));
 }

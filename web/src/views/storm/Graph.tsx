@@ -25,6 +25,8 @@ function arrange(components: Component[]) {
   };
 }
 
+const describeInputs = (inputs?: string[]) => (inputs ? `It reads from ${inputs.join(", ")}.` : "It is a spout.");
+
 interface Props {
   components: Component[];
   lit?: string;
@@ -56,7 +58,7 @@ export function Graph({ components, lit, onLight }: Props) {
             key={name}
             type="button"
             aria-pressed={name === lit}
-            title={`Each executor asks for ${formatAmounts(requested)}. ${inputs ? `It reads from ${inputs.join(", ")}.` : "It is a spout."}`}
+            title={`Each executor asks for ${formatAmounts(requested)}. ${describeInputs(inputs)}`}
             style={{ ...box, left: x - box.width / 2, top: y - box.height / 2 }}
             onClick={() => onLight(name === lit ? undefined : name)}
           >

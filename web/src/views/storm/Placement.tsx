@@ -17,7 +17,9 @@ export function Placement({ report, topology, lit }: { report: Report; topology:
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <section className="scroller placement" aria-label="Placement" tabIndex={0}>
-      {homes.size === 0 && <p className="muted">It has no workers at the cursor. This is what the nodes hold.</p>}
+      {homes.size === 0 && (
+        <p className="muted">This topology has no workers at this moment. These are all the nodes.</p>
+      )}
       {nodes.slice(0, most).map((node) => (
         <div key={node.name} className="card stack">
           <h3 className="row">
@@ -66,7 +68,7 @@ export function Workers({ node, topologies, focus, lit }: WorkersProps) {
           {(focus ?? topology.name) === topology.name && (
             <p className="legend">
               {executorCounts(worker).map(([name, count]) => (
-                <span key={name} data-lit={name === lit}>
+                <span key={name} data-highlighted={name === lit}>
                   <Key colour={hueOf(topology.components, name)}>
                     {name} ×{count}
                   </Key>
