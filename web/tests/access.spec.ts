@@ -1,6 +1,6 @@
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, type Locator, type Page } from "@playwright/test";
-import { save, test } from "./support/visit";
+import { save, test } from "./support/driver";
 
 async function expectAccessible(page: Page) {
   const { violations } = await new AxeBuilder({ page }).analyze();
@@ -12,7 +12,7 @@ for (const [colorScheme, width] of [
   ["light", 1440],
   ["dark", 1024],
 ] as const) {
-  test(`every view passes axe and fits the window: ${colorScheme}, ${width} px`, async ({ visit, page }) => {
+  test(`every view passes axe and fits the window: ${colorScheme}, ${width} px`, async ({ ui, page }) => {
     const check = async (name: string, sign: Locator) => {
       await expect(sign.first()).toBeVisible();
       await expect(page.locator("[aria-busy=true], progress")).toHaveCount(0);
@@ -21,40 +21,40 @@ for (const [colorScheme, width] of [
     };
     await page.emulateMedia({ colorScheme });
     await page.setViewportSize({ width, height: 768 });
-    await visit.arrive();
-    await visit.button("Examples").click();
-    await check("gallery", page.getByRole("dialog"));
+    await ui.load();
+    await ui.button("Examples").click();
+    await check("examples", page.getByRole("dialog"));
     await page.keyboard.press("Escape");
 
-    await visit.example("fair-shares");
-    await visit.button("users").click();
+    await ui.example("fair-shares");
+    await ui.button("users").click();
     await check("queues", page.getByLabel("weight"));
 
-    await visit.example("stuck-jobs");
-    await visit.show("Apps");
-    await visit.button("Why? backfill").click();
-    await check("apps", visit.button("Try this fix"));
-    await visit.button("Try this fix").first().click();
-    await visit.show("Policies");
-    await expect(visit.editor).toBeVisible();
-    await check("compare", visit.region("Figures").getByTitle("better"));
+    await ui.example("stuck-jobs");
+    await ui.show("Apps");
+    await ui.button("Why? backfill").click();
+    await check("apps", ui.button("Try this fix"));
+    await ui.button("Try this fix").first().click();
+    await ui.show("Policies");
+    await expect(ui.editor).toBeVisible();
+    await check("compare", ui.region("Figures").getByTitle("better"));
 
-    await visit.show("Nodes");
+    await ui.show("Nodes");
     await page.getByRole("application").press("ArrowRight");
-    await check("nodes", visit.region("Running on this node").getByRole("listitem"));
+    await check("nodes", ui.region("Running on this node").getByRole("listitem"));
 
-    await visit.example("reservations");
-    await visit.show("Plan");
-    await check("plan", page.locator(".plan-story"));
+    await ui.example("reservations");
+    await ui.show("Plan");
+    await check("plan", page.locator(".plan-details"));
 
-    await visit.example("storm-eviction");
-    await check("topologies", visit.region("Held back"));
-    await visit.button("Share").click();
+    await ui.example("storm-eviction");
+    await check("topologies", ui.region("Held back"));
+    await ui.button("Share").click();
     await check("share", page.getByLabel("Link"));
     await page.keyboard.press("Escape");
 
-    await visit.open(save("plan.yaml", "version: 1\nnodse: []\n"));
-    await visit.button("plan.yaml:2").click();
+    await ui.open(save("plan.yaml", "version: 1\nnodse: []\n"));
+    await ui.button("plan.yaml:2").click();
     await check("files", page.locator(".cm-lintRange-error"));
   });
 }

@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { chromium } from "@playwright/test";
-import { pack } from "../src/keep/bundle";
+import { pack } from "../src/storage/bundle";
 import { launchOptions } from "./support/chromium";
 import { scrub, timed } from "./support/scrub";
 import { serveSite } from "./support/site";

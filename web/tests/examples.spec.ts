@@ -2,28 +2,28 @@ import { readdirSync, readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { expect } from "@playwright/test";
 import { nativeReport } from "./support/cli";
+import { examplesFolder, inExample, test } from "./support/driver";
 import { siteFolder } from "./support/site";
-import { examplesFolder, inExample, test } from "./support/visit";
 
-test("every bundled example gives the native digest", async ({ visit, page }) => {
+test("every bundled example gives the native digest", async ({ ui, page }) => {
   const folders = readdirSync(examplesFolder, { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  await visit.arrive();
+  await ui.load();
   for (const { name } of folders) {
     await test.step(name, async () => {
-      await visit.example(name);
-      await expect(visit.digest).toHaveText(nativeReport(inExample(name)).digest);
+      await ui.example(name);
+      await expect(ui.digest).toHaveText(nativeReport(inExample(name)).digest);
       await expect(page.locator(".story")).not.toBeEmpty();
       await expect(page.locator(".track canvas").first()).toBeVisible();
-      await expect(visit.alert).toHaveCount(0);
+      await expect(ui.alert).toHaveCount(0);
     });
   }
 });
 
-test("the first visit takes at most 4 MB, with gzip", async ({ visit, context }) => {
+test("the first visit takes at most 4 MB, with gzip", async ({ ui, context }) => {
   const names = new Set<string>();
-  context.on("request", (request) => names.add(request.url().slice(visit.url.length) || "index.html"));
-  await visit.arrive();
-  await expect(visit.region("Held back")).toBeVisible();
+  context.on("request", (request) => names.add(request.url().slice(ui.url.length) || "index.html"));
+  await ui.load();
+  await expect(ui.region("Held back")).toBeVisible();
   expect([...names]).toContainEqual(expect.stringMatching(/\.xz$/));
   const files = [...names].map((name) => readFileSync(`${siteFolder}/${name}`));
   const total = (size: (file: Buffer) => number) => files.reduce((sum, file) => sum + size(file), 0);

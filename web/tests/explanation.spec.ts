@@ -1,5 +1,5 @@
 import { expect } from "@playwright/test";
-import { save, test } from "./support/visit";
+import { save, test } from "./support/driver";
 
 /** The second app's AM is over its queue's AM limit, so it cannot use what preemption frees for it. */
 const preemptsInVain = `config: {yarn.scheduler.fair.preemption: true}
@@ -16,30 +16,30 @@ const allocations = `<allocations>
 
 test.use({ viewport: { width: 1280, height: 720 } });
 
-test("an explanation reports useless preemption, and its fix links to the line to edit", async ({ visit, page }) => {
-  await visit.arrive();
-  await visit.open(save("plan.yaml", preemptsInVain), save("fair.xml", allocations));
-  await expect(visit.row("a")).toBeVisible();
-  await visit.show("Apps");
-  await visit.button("waiter").click();
+test("an explanation reports useless preemption, and its fix links to the line to edit", async ({ ui, page }) => {
+  await ui.load();
+  await ui.open(save("plan.yaml", preemptsInVain), save("fair.xml", allocations));
+  await expect(ui.row("a")).toBeVisible();
+  await ui.show("Apps");
+  await ui.button("waiter").click();
   await expect(page.getByTestId("in-vain")).toContainText("containers");
-  const fix = visit.region("Fixes").locator(".card", { hasText: "maxAMShare: 0.2 →" }).first();
+  const fix = ui.region("Fixes").locator(".card", { hasText: "maxAMShare: 0.2 →" }).first();
   await expect(fix).toBeVisible();
   await page.screenshot({ path: test.info().outputPath("explanation.png") });
   await fix.getByRole("button", { name: "fair.xml:3" }).click();
   await expect(page.locator(".cm-activeLine")).toContainText("maxAMShare");
 });
 
-test("the summary marks the same times as not final that a comparison does", async ({ visit, page }) => {
-  await visit.arrive();
-  await visit.example("stuck-jobs");
-  await visit.button("Pin as baseline").click();
-  await visit.button("batch").click();
-  await visit.show("Compare");
+test("the summary marks the same times as not final that a comparison does", async ({ ui, page }) => {
+  await ui.load();
+  await ui.example("stuck-jobs");
+  await ui.button("Pin as baseline").click();
+  await ui.button("batch").click();
+  await ui.show("Compare");
   for (const name of ["Wait, p95", "Turnaround, p95", "Makespan"]) {
-    const inComparison = visit.row(name).getByRole("cell").nth(1);
+    const inComparison = ui.row(name).getByRole("cell").nth(1);
     await expect(inComparison).toContainText("+");
-    await expect(visit.region("Summary")).toContainText(name + (await inComparison.innerText()));
+    await expect(ui.region("Summary")).toContainText(name + (await inComparison.innerText()));
   }
   await page.screenshot({ path: test.info().outputPath("summary.png") });
 });

@@ -8,8 +8,8 @@ import { fileURLToPath } from "node:url";
 import { test as base, expect } from "@playwright/test";
 import { build, type Rolldown } from "vite";
 
-const inCheckout = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
-const out = inCheckout("build/out");
+const inRepository = (path: string) => fileURLToPath(new URL(`../../${path}`, import.meta.url));
+const out = inRepository("build/out");
 
 interface Outcome {
   error?: { kind: string; findings: { message: string }[] };
@@ -20,7 +20,7 @@ interface Outcome {
 type Run = (paths: string[]) => Promise<Outcome>;
 
 async function bundledWorker(): Promise<string> {
-  const entry = inCheckout("web/tests/plugin-host/worker.ts");
+  const entry = inRepository("web/tests/plugin-host/worker.ts");
   const built = await build({
     configFile: false,
     logLevel: "error",
@@ -82,7 +82,7 @@ test("each plugin failure has the same message as under wazero", async ({ run })
 
 test("every example plugin gives the native report, fuel included", async ({ run }) => {
   test.slow();
-  const samples = inCheckout("server/internal/plugincheck/samples");
+  const samples = inRepository("server/internal/plugincheck/samples");
   const examples = readdirSync(`${out}/plugins`);
   expect(examples).toHaveLength(9);
   for (const example of examples) {

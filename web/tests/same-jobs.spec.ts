@@ -1,78 +1,75 @@
 import { expect } from "@playwright/test";
 import { nativeReport } from "./support/cli";
+import { inExample, read, save, test } from "./support/driver";
 import { oneAfterAnother, queuesXml } from "./support/samples";
-import { inExample, read, save, test } from "./support/visit";
 
-test.beforeEach(({ visit }) => visit.arrive());
+test.beforeEach(({ ui }) => ui.load());
 
 const original = inExample("busy-morning", "capacity-scheduler.xml");
 
-test("the files as they were opened get the user's nodes and the same generated workload", async ({ visit, page }) => {
-  await visit.drop("Open these files", original);
+test("the files as they were opened get the user's nodes and the same generated workload", async ({ ui, page }) => {
+  await ui.drop("Open these files", original);
   await expect(page.getByText("this cluster is a guess")).toBeVisible();
   await page.getByLabel("Nodes", { exact: true }).fill("10");
   await page.getByLabel("Node size").fill("memory=16Gi,vcores=8");
-  await visit.button("Run").click();
-  await expect(visit.row("adhoc")).toContainText("32 GiB20%64 GiB40%");
+  await ui.button("Run").click();
+  await expect(ui.row("adhoc")).toContainText("32 GiB20%64 GiB40%");
 
-  await visit.show("Files");
-  await visit.type(`${read(original)}<!-- Only a comment is new. -->`);
-  await visit.show("Compare");
-  await visit.button(/as they were opened/).click();
+  await ui.show("Files");
+  await ui.type(`${read(original)}<!-- Only a comment is new. -->`);
+  await ui.show("Compare");
+  await ui.button(/as they were opened/).click();
   await expect(page.getByText(/same decisions/i)).toBeVisible();
 });
 
-test("a new queue moves none of a trace's jobs while there is a baseline", async ({ visit, page }) => {
+test("a new queue moves none of a trace's jobs while there is a baseline", async ({ ui }) => {
   const queues = (names: string[]) =>
     `yarn.scheduler.capacity.root.queues=${names}\n${names.map((name) => `yarn.scheduler.capacity.root.${name}.capacity=1w\n`).join("")}`;
   const jobs = save("jobs.csv", "submit,tasks,duration\n0,30,60\n10,2,60\n20,9,60\n");
   const nodes = save("nodes.yaml", "nodes: {name: n, count: 4}");
   const proposed = save("proposed.properties", queues(["a", "b", "c"]));
-  await visit.drop("Open these files", save("queues.properties", queues(["b", "c"])), jobs, nodes);
-  await expect(visit.row("c")).toBeVisible();
-  await visit.button("Pin as baseline").click();
-  await visit.show("Files");
-  await visit.type(read(proposed));
+  await ui.drop("Open these files", save("queues.properties", queues(["b", "c"])), jobs, nodes);
+  await expect(ui.row("c")).toBeVisible();
+  await ui.button("Pin as baseline").click();
+  await ui.show("Files");
+  await ui.type(read(proposed));
   const shared = save("shared.yaml", "traceQueues: [root.b, root.c]");
-  await expect(visit.digest).toHaveText(nativeReport(proposed, jobs, nodes, shared).digest);
-  await visit.show("Compare");
-  await expect(visit.region("Settings that differ")).toContainText("root.a.capacity");
+  await expect(ui.digest).toHaveText(nativeReport(proposed, jobs, nodes, shared).digest);
+  await ui.show("Compare");
+  await expect(ui.region("Settings that differ")).toContainText("root.a.capacity");
 
   // The last comparison used root.c, which these files no longer have.
   const withoutC = save("without-c.properties", queues(["a", "b"]));
-  await visit.type(read(withoutC));
+  await ui.type(read(withoutC));
   const onlyB = save("only-b.yaml", "traceQueues: [root.b]");
-  await expect(visit.digest).toHaveText(nativeReport(withoutC, jobs, nodes, onlyB).digest);
-  await expect(visit.region("Settings that differ")).toContainText("root.c.capacity");
+  await expect(ui.digest).toHaveText(nativeReport(withoutC, jobs, nodes, onlyB).digest);
+  await expect(ui.region("Settings that differ")).toContainText("root.c.capacity");
 
-  await visit.button("Unpin baseline").click();
-  await expect(visit.digest).toHaveText(nativeReport(withoutC, jobs, nodes).digest);
+  await ui.button("Unpin baseline").click();
+  await expect(ui.digest).toHaveText(nativeReport(withoutC, jobs, nodes).digest);
 });
 
-test("nodes that are added in a file also replace the guess in the files as they were opened", async ({
-  visit,
-  page,
-}) => {
-  await visit.drop("Open these files", original);
+test("nodes that are added in a file also replace the guess in the files as they were opened", async ({ ui, page }) => {
+  await ui.drop("Open these files", original);
   await expect(page.getByText("this cluster is a guess")).toBeVisible();
-  await visit.drop("Add these files", save("nodes.yaml", "nodes: {name: n, count: 12}"));
-  await expect(visit.region("Summary")).toContainText("12 nodes");
-  await visit.show("Files");
-  await visit.type(`${read(original)}<!-- Only a comment is new. -->`);
-  await visit.show("Compare");
-  await visit.button(/as they were opened/).click();
+  await ui.drop("Add these files", save("nodes.yaml", "nodes: {name: n, count: 12}"));
+  await expect(ui.region("Summary")).toContainText("12 nodes");
+  await ui.show("Files");
+  await ui.type(`${read(original)}<!-- Only a comment is new. -->`);
+  await ui.show("Compare");
+  await ui.button(/as they were opened/).click();
   await expect(page.getByText(/same decisions/i)).toBeVisible();
 });
 
-test("an added configuration replaces the scenario's, so a deleted property is gone", async ({ visit }) => {
+test("an added configuration replaces the scenario's, so a deleted property is gone", async ({ ui }) => {
   const maximum = "<property><name>yarn.scheduler.capacity.root.a.maximum-capacity</name><value>70</value></property>";
   const live = save("queues.xml", queuesXml().replace("</configuration>", `${maximum}\n$&`));
-  await visit.open(save("plan.yaml", oneAfterAnother), live);
-  const limit = visit.row("a").getByRole("cell").nth(3);
+  await ui.open(save("plan.yaml", oneAfterAnother), live);
+  const limit = ui.row("a").getByRole("cell").nth(3);
   await expect(limit).toContainText("70%");
-  await visit.button("Pin as baseline").click();
-  await visit.drop("Add these files", save("proposed.xml", queuesXml()));
+  await ui.button("Pin as baseline").click();
+  await ui.drop("Add these files", save("proposed.xml", queuesXml()));
   await expect(limit).toContainText("100%");
-  await visit.show("Compare");
-  await expect(visit.region("Settings that differ")).toContainText(/root\.a\.maximum-capacity\s*70\s*not set/);
+  await ui.show("Compare");
+  await expect(ui.region("Settings that differ")).toContainText(/root\.a\.maximum-capacity\s*70\s*not set/);
 });

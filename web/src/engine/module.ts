@@ -1,12 +1,12 @@
 import packedUrl from "virtual:packed-core";
-import { inWorker } from "./errand";
+import { inOneShotWorker } from "./oneShotWorker";
 import type { Unpacker } from "./unpacker";
 
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 /** Fetches and compiles the core once for all workers, which then share its optimised code. */
 export function coreModule(): Promise<WebAssembly.Module> {
-  compiled ??= inWorker<Unpacker, WebAssembly.Module>(
+  compiled ??= inOneShotWorker<Unpacker, WebAssembly.Module>(
     new Worker(new URL("./unpacker.ts", import.meta.url), { type: "module" }),
     (unpacker) => unpacker.compile(new URL(packedUrl, location.href).href),
   ).catch((cause: Error) => {

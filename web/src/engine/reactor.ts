@@ -33,9 +33,9 @@ function policyImports(view: View): WebAssembly.ModuleImports {
 /** Instantiates core.wasm, and returns a function that sends it one request. */
 export async function startReactor(module: WebAssembly.Module): Promise<(request: Request) => Response> {
   // When Go crashes, the first line that it prints gives the cause.
-  let lastWords: string | undefined;
+  let firstLine: string | undefined;
   const output = ConsoleStdout.lineBuffered((line) => {
-    lastWords ||= line;
+    firstLine ||= line;
   });
   const wasi = new WASI([], [], [new OpenFile(new File([])), output, output], { debug: false });
   // Pointers arrive signed, and any call may grow the memory, which detaches its buffer.
@@ -55,7 +55,7 @@ export async function startReactor(module: WebAssembly.Module): Promise<(request
       const length = guest.handle();
       return JSON.parse(new TextDecoder().decode(view(guest.response(), length)));
     } catch (cause) {
-      throw lastWords ? new Error(lastWords) : cause;
+      throw firstLine ? new Error(firstLine) : cause;
     }
   };
 }

@@ -1,20 +1,20 @@
 import type { Progress } from "../generated/core";
 import type { Occupancy, Report, Timeline } from "../generated/report";
 import type { Inputs } from "../state/files";
-import type { Channel } from "./channel";
+import type { CoreWorker } from "./CoreWorker";
 
 /** A finished run. Its worker can answer requests about any moment of it. */
 export interface Run {
   inputs: Inputs;
   /** If there is a baseline, both runs may have to spread a trace's jobs over these queues. */
   traceQueues?: string[];
-  channel: Channel;
+  worker: CoreWorker;
   report: Report;
   timeline: Timeline;
   wallMs: number;
 }
 
-export interface Moment {
+export interface Snapshot {
   report: Report;
   occupancy: Occupancy;
   /** The occupancy lists the containers of this node. */
@@ -22,38 +22,38 @@ export interface Moment {
 }
 
 export async function simulate(
-  channel: Channel,
+  worker: CoreWorker,
   inputs: Inputs,
   onProgress: (p?: Progress) => void,
   traceQueues?: string[],
 ): Promise<Run> {
-  await channel.ready();
+  await worker.ready();
   const start = performance.now();
   const load = { ...inputs.options, files: inputs.files, traceQueues, checkpoints: true };
-  let latest = await channel.ask("progress", { load });
-  await channel.finish({ step: {} }, ({ progress = latest }) => {
+  let latest = await worker.ask("progress", { load });
+  await worker.stepUntilDone({ step: {} }, ({ progress = latest }) => {
     latest = progress;
     onProgress(progress);
   });
-  const report = await channel.ask("report", { report: {} });
+  const report = await worker.ask("report", { report: {} });
   // The benchmark reads this measure, and so do the browser's own tools.
   const { duration } = performance.measure("run", { start, detail: latest });
-  const timeline = await channel.ask("timeline", { view: { timeline: {} } });
-  return { inputs, traceQueues, channel, report, timeline, wallMs: duration };
+  const timeline = await worker.ask("timeline", { view: { timeline: {} } });
+  return { inputs, traceQueues, worker, report, timeline, wallMs: duration };
 }
 
 /**
  * Replays a run up to a moment. `known` is the report from the last call, and saves the replay if it has the same time.
  * Calls must not overlap.
  */
-export async function replay(run: Run, timeMs: number, node?: string, known?: Report): Promise<Moment> {
-  const { channel } = run;
+export async function replay(run: Run, timeMs: number, node?: string, known?: Report): Promise<Snapshot> {
+  const { worker } = run;
   let report = known;
   if (report?.timeMs !== timeMs) {
     const isEnd = timeMs >= run.report.timeMs;
-    await channel.send({ seek: { timeMs: isEnd ? timeMs + 1 : timeMs } });
-    if (!isEnd) await channel.finish({ step: {} });
-    report = isEnd ? run.report : await channel.ask("report", { report: {} });
+    await worker.send({ seek: { timeMs: isEnd ? timeMs + 1 : timeMs } });
+    if (!isEnd) await worker.stepUntilDone({ step: {} });
+    report = isEnd ? run.report : await worker.ask("report", { report: {} });
   }
-  return { report, node, occupancy: await channel.ask("occupancy", { view: { occupancy: { node } } }) };
+  return { report, node, occupancy: await worker.ask("occupancy", { view: { occupancy: { node } } }) };
 }

@@ -1,9 +1,9 @@
-import type { Account, HostFunction } from "./account";
-import { leastBytes, maxAllocatedBytes, maxLogBytes, maxOutputBytes, maxVarBytes } from "./limits";
+import { maxAllocatedBytes, maxLogBytes, maxOutputBytes, maxVarBytes, minChargedBytes } from "./limits";
+import type { CallMeter, HostFunction } from "./meter";
 
 /** The input starts at this offset in the arena. Offset zero means no block. */
 const inputOffset = 8;
-const nothing = new Uint8Array();
+const noBytes = new Uint8Array();
 
 // Keys are bytes, and this encoding maps each byte to a different character.
 const keyDecoder = new TextDecoder("latin1");
@@ -13,8 +13,8 @@ const unsigned = (value: bigint) => (value < 0n ? Number.MAX_SAFE_INTEGER : Numb
 
 /** Holds Extism's memory on the host's side. Its blocks last for one call, and are not reused within it. */
 export class Kernel {
-  output = nothing;
-  error = nothing;
+  output = noBytes;
+  error = noBytes;
 
   private arena = new Uint8Array(1 << 16);
   private words = new DataView(this.arena.buffer);
@@ -30,7 +30,7 @@ export class Kernel {
   private varBytes = 0;
 
   constructor(
-    private readonly account: Account,
+    private readonly meter: CallMeter,
     config: Record<string, string>,
   ) {
     const encoder = new TextEncoder();
@@ -46,16 +46,16 @@ export class Kernel {
     this.inputLength = input.length;
     this.allocated = 0;
     this.errorOffset = 0n;
-    this.output = this.error = nothing;
+    this.output = this.error = noBytes;
     this.extend(input.length);
     this.arena.set(input, inputOffset);
   }
 
   /** Returns the function of `extism:host/env` that has this name. */
   provide(name: string): HostFunction {
-    const { account } = this;
-    if (name.startsWith("log_")) return (at: bigint) => account.log(name.slice("log_".length), this.block(at));
-    return this.functions[name] ?? (() => account.stop("network"));
+    const { meter } = this;
+    if (name.startsWith("log_")) return (at: bigint) => meter.log(name.slice("log_".length), this.block(at));
+    return this.functions[name] ?? (() => meter.stop("network"));
   }
 
   private readonly functions: Record<string, (first: bigint, second: never) => unknown> = {
@@ -96,13 +96,13 @@ export class Kernel {
 
   private alloc(length: number): number {
     if (length === 0) return 0;
-    this.allocated += Math.max(length, leastBytes);
-    if (this.allocated > maxAllocatedBytes) this.account.stop("alloc");
-    this.account.charge(length);
+    this.allocated += Math.max(length, minChargedBytes);
+    if (this.allocated > maxAllocatedBytes) this.meter.stop("alloc");
+    this.meter.charge(length);
     return this.extend(length);
   }
 
-  private allocBytes(bytes: Uint8Array = nothing): bigint {
+  private allocBytes(bytes: Uint8Array = noBytes): bigint {
     const offset = this.alloc(bytes.length);
     this.arena.set(bytes, offset);
     return BigInt(offset);
@@ -110,7 +110,7 @@ export class Kernel {
 
   private within(size: number, at: bigint, length: number): number {
     const offset = unsigned(at);
-    return offset + length > size ? this.account.stop("address") : offset;
+    return offset + length > size ? this.meter.stop("address") : offset;
   }
 
   private lengthAt(at: bigint): number {
@@ -120,8 +120,8 @@ export class Kernel {
   /** Returns no bytes if no block starts at this offset. */
   private block(at: bigint): Uint8Array {
     const length = this.lengthAt(at);
-    this.account.charge(length);
-    return length === 0 ? nothing : this.arena.subarray(Number(at), Number(at) + length);
+    this.meter.charge(length);
+    return length === 0 ? noBytes : this.arena.subarray(Number(at), Number(at) + length);
   }
 
   private key(at: bigint): string {
@@ -129,16 +129,16 @@ export class Kernel {
   }
 
   private setVar(key: string, value: Uint8Array): void {
-    const size = ({ length }: Uint8Array = nothing) => length && Math.max(key.length + length, leastBytes);
+    const size = ({ length }: Uint8Array = noBytes) => length && Math.max(key.length + length, minChargedBytes);
     this.varBytes += size(value) - size(this.vars.get(key));
-    if (this.varBytes > maxVarBytes) this.account.stop("vars");
+    if (this.varBytes > maxVarBytes) this.meter.stop("vars");
     if (value.length > 0) this.vars.set(key, value.slice());
     else this.vars.delete(key);
   }
 
   private setOutput(at: bigint, length: number): void {
-    if (length > maxOutputBytes) this.account.stop("output");
-    this.account.charge(length);
+    if (length > maxOutputBytes) this.meter.stop("output");
+    this.meter.charge(length);
     const offset = this.within(this.size, at, length);
     this.output = this.arena.slice(offset, offset + length);
   }

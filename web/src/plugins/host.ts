@@ -1,5 +1,5 @@
 import { decodeFrame, encodeFrame, type Frame, ops } from "./frame";
-import { Instance, type Launch } from "./instance";
+import { Instance, type StartOptions } from "./instance";
 import { maxInstances } from "./limits";
 
 /** Runs the plugins of one core. It compiles and calls synchronously, so it must run in a worker. */
@@ -30,19 +30,19 @@ export class PluginHost {
       case ops.start:
         return { number: this.start(JSON.parse(request.text)) };
       default:
-        return kept(this.instances, request.number).call(request);
+        return lookUp(this.instances, request.number).call(request);
     }
   }
 
-  private start(launch: Launch): number {
-    const instance = new Instance(kept(this.modules, launch.sha256), launch);
+  private start(options: StartOptions): number {
+    const instance = new Instance(lookUp(this.modules, options.sha256), options);
     this.instances.set(++this.started, instance);
     this.instances.delete(this.started - maxInstances);
     return this.started;
   }
 }
 
-function kept<K, V>(from: Map<K, V>, key: K): V {
+function lookUp<K, V>(from: Map<K, V>, key: K): V {
   const found = from.get(key);
   if (!found) throw new Error("its instance has been closed");
   return found;

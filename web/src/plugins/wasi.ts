@@ -1,5 +1,5 @@
-import type { Account, HostFunction } from "./account";
 import { hostCallFuel } from "./limits";
+import type { CallMeter, HostFunction } from "./meter";
 
 // These are WASI's error numbers.
 const success = 0;
@@ -12,20 +12,20 @@ const rootDescriptor = 3;
 const bytesOf = (view: DataView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
 
 /** Provides the few WASI calls that a plugin may use. */
-export class System {
+export class Wasi {
   memory: { buffer: ArrayBuffer } = { buffer: new ArrayBuffer(0) };
   /** The clock advances by a microsecond at each reading, and by the length of each sleep. */
   private clockNs = 0n;
 
   constructor(
-    private readonly account: Account,
+    private readonly meter: CallMeter,
     private random: number,
   ) {}
 
   /** Returns the function of `wasi_snapshot_preview1` that has this name. */
   provide(name: string): HostFunction {
-    if (name.startsWith("path_") || name === "fd_readdir") return () => this.account.stop("file");
-    if (name.startsWith("sock_")) return () => this.account.stop("network");
+    if (name.startsWith("path_") || name === "fd_readdir") return () => this.meter.stop("file");
+    if (name.startsWith("sock_")) return () => this.meter.stop("network");
     const call = this.calls[name];
     if (!call) return () => notSupported;
     // The second argument may be an i64, but no call uses that value.
@@ -44,7 +44,7 @@ export class System {
       this.wait(1000n);
       this.view(into, 8).setBigUint64(0, this.clockNs, true);
     },
-    proc_exit: (status) => this.account.stop("exit", String(status)),
+    proc_exit: (status) => this.meter.stop("exit", String(status)),
     // This describes a folder whose name is one byte long.
     fd_prestat_get: (fd, into) =>
       fd === rootDescriptor ? this.view(into, 8).setBigUint64(0, 1n << 32n, true) : badDescriptor,
@@ -56,9 +56,9 @@ export class System {
   };
 
   private view(address: number, length: number): DataView {
-    this.account.charge(length);
+    this.meter.charge(length);
     const { buffer } = this.memory;
-    return address + length > buffer.byteLength ? this.account.stop("address") : new DataView(buffer, address, length);
+    return address + length > buffer.byteLength ? this.meter.stop("address") : new DataView(buffer, address, length);
   }
 
   private wait(ns: bigint): void {
@@ -80,7 +80,7 @@ export class System {
     let written = 0;
     for (let i = 0; i < count; i++) {
       const piece = this.view(pieces.getUint32(8 * i, true), pieces.getUint32(8 * i + 4, true));
-      this.account.log(fd === 1 ? "stdout" : "stderr", bytesOf(piece));
+      this.meter.log(fd === 1 ? "stdout" : "stderr", bytesOf(piece));
       written += piece.byteLength;
     }
     this.view(into, 4).setUint32(0, written, true);
@@ -90,7 +90,7 @@ export class System {
   private poll(subscriptions: number, events: number, count: number, into: number): void {
     const [subscriptionBytes, eventBytes, clock] = [48, 32, 0];
     for (let i = 0; i < count; i++) {
-      this.account.charge(hostCallFuel);
+      this.meter.charge(hostCallFuel);
       const subscription = this.view(subscriptions + i * subscriptionBytes, subscriptionBytes);
       const [userData, kind] = [subscription.getBigUint64(0), subscription.getUint8(8)];
       if (kind === clock) this.wait(subscription.getBigUint64(24, true));
@@ -104,7 +104,7 @@ export class System {
 
   /** Takes each byte from the mulberry32 generator. */
   private fillRandom(at: number, length: number): void {
-    this.account.charge(8 * length);
+    this.meter.charge(8 * length);
     const into = bytesOf(this.view(at, length));
     let state = this.random | 0;
     for (let i = 0; i < length; i++) {

@@ -25,17 +25,17 @@ export const maxFileBytes = 64 * 2 ** 20;
 export function readFiles(chosen: File[]): Promise<UserFile[]> {
   return Promise.all(
     chosen.map(async (file, i) => {
-      const refusal = (message: string) => new Error(`${file.name}: ${message}`);
+      const fileError = (message: string) => new Error(`${file.name}: ${message}`);
       if (chosen.findIndex(({ name }) => name === file.name) < i) {
-        throw refusal("two of the files have this name. Rename one, because the page cannot see their folders.");
+        throw fileError("two of the files have this name. Rename one, because the page cannot see their folders.");
       }
       if (file.size > maxFileBytes) {
-        throw refusal(
+        throw fileError(
           `the file has ${formatBytes(file.size)}, and the page reads at most ${formatBytes(maxFileBytes)}.`,
         );
       }
       const bytes = await file.arrayBuffer().catch(() => {
-        throw refusal("the browser cannot read it. If it is a folder, choose the files inside it.");
+        throw fileError("the browser cannot read it. If it is a folder, choose the files inside it.");
       });
       return { name: file.name, data: new Uint8Array(bytes) };
     }),
@@ -67,8 +67,8 @@ export function withFiles({ files, options }: Inputs, added: UserFile[]): Inputs
   return { files: [...new Map([...files, ...added].map((file) => [file.name, file])).values()], options };
 }
 
-export function withoutFiles({ files, options }: Inputs, goes: (file: UserFile) => unknown): Inputs {
-  return { files: files.filter((file) => !goes(file)), options };
+export function withoutFiles({ files, options }: Inputs, shouldRemove: (file: UserFile) => unknown): Inputs {
+  return { files: files.filter((file) => !shouldRemove(file)), options };
 }
 
 /** Gives a baseline the generated workload of the inputs that it is compared with, if both have one. */

@@ -4,13 +4,13 @@ import { create } from "zustand";
 interface Notice {
   text: string;
   isError?: boolean;
-  action?: { name: string; act: () => void };
+  action?: { name: string; perform: () => void };
 }
 
 export const useNotice = create<{ notice?: Notice }>(() => ({}));
 
-export const tell = (notice?: Notice): void => useNotice.setState({ notice });
+export const showNotice = (notice?: Notice): void => useNotice.setState({ notice });
 
-export function complain(thrown: unknown): void {
-  tell({ text: thrown instanceof Error ? thrown.message : String(thrown), isError: true });
+export function showError(thrown: unknown): void {
+  showNotice({ text: thrown instanceof Error ? thrown.message : String(thrown), isError: true });
 }

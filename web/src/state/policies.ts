@@ -1,7 +1,7 @@
 // Plugins' roles and parameters are kept in a scenario file, so that the command line takes them too.
 
-import { askClerk } from "../engine/clerk";
 import { asFailure } from "../engine/failure";
+import { askSharedWorker } from "../engine/sharedWorker";
 import type { Manifest } from "../generated/report";
 import {
   type Bytes,
@@ -64,7 +64,7 @@ const manifests = new WeakMap<Bytes, Promise<Manifest>>();
 
 export function manifestOf(module: UserFile): Promise<Manifest> {
   const manifest =
-    manifests.get(module.data) ?? askClerk({ inspect: module }).then(({ manifest }) => manifest as Manifest);
+    manifests.get(module.data) ?? askSharedWorker({ inspect: module }).then(({ manifest }) => manifest as Manifest);
   manifests.set(module.data, manifest);
   return manifest;
 }
@@ -88,7 +88,7 @@ export async function withPlugins(before: Inputs, modules: UserFile[]): Promise<
       );
       if (!rolesOf(hooks).every((role) => roles.includes(role))) continue;
       const without = withoutPlugin(inputs, old.name);
-      const missing = await askClerk({ check: { ...without.options, files: without.files } }).then(
+      const missing = await askSharedWorker({ check: { ...without.options, files: without.files } }).then(
         () => [],
         (thrown) => asFailure(thrown).missing ?? [],
       );

@@ -1,16 +1,16 @@
 // This runs the work's inputs and its baseline whenever they change, and compares the two runs.
 import { isEqual, uniqBy } from "es-toolkit";
 import { create } from "zustand";
-import { Channel } from "../engine/channel";
-import { askClerk } from "../engine/clerk";
-import { asFailure, isAbout } from "../engine/failure";
+import { CoreWorker } from "../engine/CoreWorker";
+import { asFailure, hasFindingCode } from "../engine/failure";
 import type { Failure } from "../engine/protocol";
 import { type Run, simulate } from "../engine/run";
+import { askSharedWorker } from "../engine/sharedWorker";
 import type { Progress } from "../generated/core";
 import type { Alignment, Allowance, Comparison, Finding } from "../generated/report";
 import { type Inputs, withWorkloadOf } from "./files";
-import { complain } from "./notices";
-import { amend, assumeCluster, currentWork, useWorkspace } from "./workspace";
+import { showError } from "./notices";
+import { currentWork, guessCluster, updateWork, useWorkspace } from "./workspace";
 
 interface Runs {
   status: "starting" | "empty" | "running" | "cancelled" | "failed" | "done";
@@ -30,91 +30,91 @@ export const useRuns = create<Runs>(() => ({ status: "starting", findings: [], a
 const { getState: get, setState: set } = useRuns;
 
 /** The files run when the user has stopped typing for this long. */
-const typingMs = 600;
+const typingPauseMs = 600;
 
-let underWay: Channel | undefined;
-let baselineUnderWay: Channel | undefined;
+let activeWorker: CoreWorker | undefined;
+let activeBaselineWorker: CoreWorker | undefined;
 let timer: number | undefined;
 /** Both runs spread a trace's jobs over these queues. It is set only if the runs would otherwise choose differently. */
 let traceQueues: string[] | undefined;
 
-function abandon(): void {
+function stopActiveRun(): void {
   clearTimeout(timer);
-  underWay?.close();
-  underWay = undefined;
+  activeWorker?.close();
+  activeWorker = undefined;
 }
 
 export function cancel(): void {
-  abandon();
+  stopActiveRun();
   set({ status: "cancelled" });
 }
 
 export function fail(thrown: unknown): void {
-  abandon();
+  stopActiveRun();
   const failure = asFailure(thrown);
   set({ status: "failed", failure, findings: failure.findings });
 }
 
 export async function runAgain(): Promise<void> {
-  abandon();
+  stopActiveRun();
   const { inputs, baseline } = currentWork();
   if (inputs.files.length === 0) return set({ status: "empty", run: undefined, findings: [] });
   set({ status: "running", progress: undefined });
-  const mine = new Channel();
-  underWay = mine;
+  const worker = new CoreWorker();
+  activeWorker = worker;
   try {
     if (baseline) {
       // The queues from the last comparison may not exist in these files. If the files have an error, the run reports it.
       const alignment = await align(withWorkloadOf(inputs, baseline), inputs).catch(() => undefined);
-      if (mine !== underWay) return;
+      if (worker !== activeWorker) return;
       traceQueues = currentWork().baseline && alignment?.traceQueues;
     }
-    const run = await simulate(mine, inputs, (progress) => mine === underWay && set({ progress }), traceQueues);
-    if (mine !== underWay) return;
-    underWay = undefined;
+    const run = await simulate(worker, inputs, (progress) => worker === activeWorker && set({ progress }), traceQueues);
+    if (worker !== activeWorker) return;
+    activeWorker = undefined;
     set({ status: "done", run, failure: undefined, findings: findingsOf(run, []) });
-    void advise(run);
+    void addCheckFindings(run);
   } catch (thrown) {
-    if (mine !== underWay) return;
-    if (isAbout(thrown, "no-nodes")) return assumeCluster();
+    if (worker !== activeWorker) return;
+    if (hasFindingCode(thrown, "no-nodes")) return guessCluster();
     fail(thrown);
   }
 }
 
-function findingsOf({ report }: Run, advice: Finding[]): Finding[] {
+function findingsOf({ report }: Run, fromCheck: Finding[]): Finding[] {
   const missed = report.expectations
     .filter(({ passed }) => !passed)
     .map(({ file, line, message }): Finding => ({ severity: "error", code: "expectation", file, line, message }));
-  const all = [...missed, ...report.findings, ...advice];
+  const all = [...missed, ...report.findings, ...fromCheck];
   return uniqBy(all, ({ file, line, message }) => `${file}:${line}:${message}`);
 }
 
-async function advise(run: Run): Promise<void> {
+async function addCheckFindings(run: Run): Promise<void> {
   const { files, options } = run.inputs;
-  const checked = await askClerk({ check: { ...options, files } }).catch(complain);
+  const checked = await askSharedWorker({ check: { ...options, files } }).catch(showError);
   if (checked && get().run === run && get().status === "done") {
     set({ findings: findingsOf(run, checked.findings ?? []), allowances: checked.queues ?? [] });
   }
 }
 
-export const pinBaseline = (): void => amend({ baseline: get().run?.inputs });
-export const unpinBaseline = (): void => amend({ baseline: undefined });
+export const pinBaseline = (): void => updateWork({ baseline: get().run?.inputs });
+export const unpinBaseline = (): void => updateWork({ baseline: undefined });
 
 async function runBaseline(inputs?: Inputs): Promise<void> {
-  baselineUnderWay?.close();
-  baselineUnderWay = undefined;
+  activeBaselineWorker?.close();
+  activeBaselineWorker = undefined;
   const { run } = get();
   set({ baseline: inputs && run?.inputs === inputs && isAligned(run) ? run : undefined });
   if (!inputs || get().baseline) return;
-  const mine = new Channel();
-  baselineUnderWay = mine;
+  const worker = new CoreWorker();
+  activeBaselineWorker = worker;
   try {
-    const baseline = await simulate(mine, inputs, () => {}, traceQueues);
-    baselineUnderWay = undefined;
+    const baseline = await simulate(worker, inputs, () => {}, traceQueues);
+    activeBaselineWorker = undefined;
     set({ baseline });
   } catch (thrown) {
-    if (mine !== baselineUnderWay) return;
-    complain(`The baseline cannot be run: ${(thrown as Error).message}`);
+    if (worker !== activeBaselineWorker) return;
+    showError(`The baseline cannot be run: ${(thrown as Error).message}`);
     unpinBaseline();
   }
 }
@@ -124,7 +124,7 @@ const isAligned = (run: Run): boolean => isEqual(run.traceQueues, traceQueues);
 /** Asks the core what two inputs need so that they differ only in what the user changed. */
 async function align(...both: [baseline: Inputs, current: Inputs]): Promise<Alignment | undefined> {
   const sides = both.map(({ files, options }) => ({ ...options, files }));
-  const { alignment } = await askClerk({ align: { files: [], sides } });
+  const { alignment } = await askSharedWorker({ align: { files: [], sides } });
   return alignment;
 }
 
@@ -146,12 +146,12 @@ async function compare(run?: Run, baseline?: Run): Promise<void> {
       if (get().status === "done") await runAgain();
       return;
     }
-    const comparison = await run.channel.ask("comparison", { compare: { baseline: baseline.report, alignment } });
+    const comparison = await run.worker.ask("comparison", { compare: { baseline: baseline.report, alignment } });
     if (isLatest()) set({ comparison });
   } catch (thrown) {
     if (!isLatest()) return;
-    complain(thrown);
-    if (isAbout(thrown, "no-shared-queues")) unpinBaseline();
+    showError(thrown);
+    if (hasFindingCode(thrown, "no-shared-queues")) unpinBaseline();
   }
 }
 
@@ -159,22 +159,22 @@ useWorkspace.subscribe(({ work, cause }, { work: before }) => {
   if (!work.baseline) traceQueues = undefined;
   if (work.baseline !== before.baseline) void runBaseline(work.baseline && withWorkloadOf(work.inputs, work.baseline));
   if (work.inputs === before.inputs) return;
-  abandon();
+  stopActiveRun();
   if (cause === "opened") set({ run: undefined, failure: undefined, findings: [], allowances: [] });
   set({ status: "running", progress: undefined });
-  timer = window.setTimeout(runAgain, cause === "typed" ? typingMs : 0);
+  timer = window.setTimeout(runAgain, cause === "typed" ? typingPauseMs : 0);
 });
 
 useRuns.subscribe(({ run, baseline }, before) => {
   if (run === before.run && baseline === before.baseline) return;
   for (const old of [before.run, before.baseline]) {
-    if (old !== run && old !== baseline) old?.channel.close();
+    if (old !== run && old !== baseline) old?.worker.close();
   }
   void compare(run, baseline);
 });
 
 /** Reports a failed request to a run. The failure is ignored if that run has been replaced. */
-export function reportTrouble(run: Run, thrown: unknown): void {
+export function reportRunError(run: Run, thrown: unknown): void {
   if (run === get().run && get().status === "done") fail(thrown);
-  else if (run === get().baseline) complain(thrown);
+  else if (run === get().baseline) showError(thrown);
 }

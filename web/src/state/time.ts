@@ -1,7 +1,7 @@
 // All views share one cursor and one zoom.
 import { clamp } from "es-toolkit";
 import { create } from "zustand";
-import { grainOf } from "../text/format";
+import { timeStepFor } from "../text/format";
 import { useRuns } from "./runs";
 
 export type Span = readonly [fromMs: number, toMs: number];
@@ -20,9 +20,9 @@ export const useTime = create<Time>(() => ({ endMs: 1, span: [0, 1], cursorMs: 0
 
 const { getState: get, setState: set } = useTime;
 
-const narrowestMs = 2000;
+const minSpanMs = 2000;
 /** Playback takes this long to cross the visible interval. */
-const crossingMs = 20_000;
+const playbackMs = 20_000;
 
 export const isZoomed = ({ span, endMs }: Time): boolean => span[1] - span[0] < endMs;
 
@@ -55,15 +55,15 @@ export function moveCursor(timeMs: number): void {
 
 export function step(steps: number): void {
   const { span, cursorMs } = get();
-  const grain = grainOf(span[1] - span[0]);
+  const roundToMs = timeStepFor(span[1] - span[0]);
   set({ playing: false });
   const round = steps > 0 ? Math.floor : Math.ceil;
-  moveCursor((round(cursorMs / grain) + steps) * grain);
+  moveCursor((round(cursorMs / roundToMs) + steps) * roundToMs);
 }
 
 export function zoomTo(fromMs: number, toMs: number): void {
   const { endMs } = get();
-  const lengthMs = Math.round(Math.max(toMs - fromMs, narrowestMs));
+  const lengthMs = Math.round(Math.max(toMs - fromMs, minSpanMs));
   const startMs = Math.round(clamp(fromMs, 0, Math.max(0, endMs - lengthMs)));
   set({ span: [startMs, Math.min(startMs + lengthMs, endMs)] });
 }
@@ -77,9 +77,9 @@ export function zoomBy(factor: number, aboutMs = get().cursorMs): void {
   zoomTo(pivotMs - (pivotMs - fromMs) * factor, pivotMs + (toMs - pivotMs) * factor);
 }
 
-export function pan(share: number): void {
+export function pan(fraction: number): void {
   const [fromMs, toMs] = get().span;
-  zoomTo(fromMs + share * (toMs - fromMs), toMs + share * (toMs - fromMs));
+  zoomTo(fromMs + fraction * (toMs - fromMs), toMs + fraction * (toMs - fromMs));
 }
 
 let frame = 0;
@@ -93,7 +93,7 @@ export function togglePlay(): void {
     const { playing, span, cursorMs, endMs } = get();
     if (!playing || cursorMs >= endMs) return set({ playing: false });
     const now = performance.now();
-    moveCursor(cursorMs + Math.max(1, ((now - last) * (span[1] - span[0])) / crossingMs));
+    moveCursor(cursorMs + Math.max(1, ((now - last) * (span[1] - span[0])) / playbackMs));
     last = now;
     frame = requestAnimationFrame(advance);
   };

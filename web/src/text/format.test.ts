@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatAmount, formatDate, formatDuration, formatMoment, grainOf } from "./format";
+import { formatAmount, formatDate, formatDuration, formatMoment, timeStepFor } from "./format";
 
 test.each([
   [0, "0s"],
@@ -30,7 +30,7 @@ test.each([
 });
 
 test("the grain of a span is a round time", () => {
-  expect([10, 600_000, 86_400_000].map(grainOf)).toEqual([1, 2000, 120_000]);
+  expect([10, 600_000, 86_400_000].map(timeStepFor)).toEqual([1, 2000, 120_000]);
 });
 
 test("a date is on the clock of the run's start", () => {

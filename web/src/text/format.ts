@@ -74,8 +74,8 @@ export function formatMoment(ms: number): string {
 /** Formats a length of time, rounded to two units, like "1h 2m". */
 export function formatDuration(ms: number): string {
   if (ms > 0 && ms < 1000) return `${Math.ceil(ms)}ms`;
-  const grain = ms < 60_000 ? 100 : ms < 3_600_000 ? 1000 : ms < 86_400_000 ? 60_000 : 3_600_000;
-  return formatMoment(Math.round(ms / grain) * grain);
+  const roundToMs = ms < 60_000 ? 100 : ms < 3_600_000 ? 1000 : ms < 86_400_000 ? 60_000 : 3_600_000;
+  return formatMoment(Math.round(ms / roundToMs) * roundToMs);
 }
 
 const dayAndTime = new Intl.DateTimeFormat("en", {
@@ -104,6 +104,6 @@ export const roundTimes = [
 ];
 
 /** Returns a round interval that divides a span into a few hundred steps. */
-export function grainOf(spanMs: number): number {
+export function timeStepFor(spanMs: number): number {
   return roundTimes.findLast((ms) => ms * 300 <= spanMs) ?? 1;
 }

@@ -13,7 +13,7 @@ interface Props<T> {
   keyOf: (item: T) => string;
   rowHeight: number;
   selected?: string;
-  nothing: string;
+  emptyText: string;
   children: (item: T) => ReactNode;
 }
 
@@ -36,7 +36,7 @@ export function Table<T>({
   keyOf,
   rowHeight,
   selected,
-  nothing,
+  emptyText,
   children,
 }: Props<T>) {
   const scroller = useRef<HTMLDivElement>(null);
@@ -73,7 +73,7 @@ export function Table<T>({
           })}
         </tbody>
       </table>
-      {items.length === 0 && <p className="nothing">{nothing}</p>}
+      {items.length === 0 && <p className="empty">{emptyText}</p>}
     </div>
   );
 }

@@ -9,13 +9,13 @@ export interface Answer<T> {
 export function useAnswer<T>(ask: () => Promise<T>): Answer<T> {
   const [answer, setAnswer] = useState<Answer<T>>({});
   useEffect(() => {
-    let isWanted = true;
+    let isCurrent = true;
     ask().then(
-      (value) => isWanted && setAnswer({ value }),
-      (error) => isWanted && setAnswer({ error }),
+      (value) => isCurrent && setAnswer({ value }),
+      (error) => isCurrent && setAnswer({ error }),
     );
     return () => {
-      isWanted = false;
+      isCurrent = false;
     };
   }, [ask]);
   return answer;

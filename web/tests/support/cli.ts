@@ -31,18 +31,18 @@ export function serveBinary(token: string): Promise<{ url: string; close: () => 
     "--token",
     token,
   ]);
-  let said = "";
+  let output = "";
   return new Promise((resolve, reject) => {
-    const hear = (chunk: Buffer) => {
-      said += chunk;
-      const url = /http:\/\/127\.0\.0\.1:\d+/.exec(said)?.[0];
+    const onOutput = (chunk: Buffer) => {
+      output += chunk;
+      const url = /http:\/\/127\.0\.0\.1:\d+/.exec(output)?.[0];
       if (url) resolve({ url: `${url}/`, close: () => server.kill() });
     };
-    server.stdout.on("data", hear);
-    server.stderr.on("data", hear);
+    server.stdout.on("data", onOutput);
+    server.stderr.on("data", onOutput);
     server.on("close", () => {
       rmSync(data, { recursive: true, force: true });
-      reject(new Error(`fairground serve ended: ${said}`));
+      reject(new Error(`fairground serve ended: ${output}`));
     });
   });
 }

@@ -1,20 +1,20 @@
 import "./apps.css";
 import { useDeferredValue, useMemo, useState } from "react";
 import type { Run } from "../../engine/run";
-import { useShownReport } from "../../state/moment";
-import { look, useSelected, useViewpoint } from "../../state/viewpoint";
+import { navigate, useNavigation, useSelected } from "../../state/navigation";
+import { useReportAtCursor } from "../../state/snapshot";
 import { isRoutine } from "../../text/causes";
 import { formatCount } from "../../text/format";
 import { TimeHeading } from "../chart/Track";
-import { Cause, Key } from "../marks";
+import { Cause, LegendItem } from "../indicators";
 import { Search } from "../Search";
 import { Table } from "../Table";
 import { AppCells } from "./AppCells";
 import { type Column, filterRows, type Group, groupOf, groups, type Row, type Sort, sortRows } from "./selection";
 
 export function Apps({ run }: { run: Run }) {
-  const { apps } = useShownReport(run);
-  const queue = useViewpoint((viewpoint) => viewpoint.queue);
+  const { apps } = useReportAtCursor(run);
+  const queue = useNavigation((navigation) => navigation.queue);
   const selected = useSelected("job");
   const [typed, setTyped] = useState("");
   const [group, setGroup] = useState<Group>();
@@ -68,7 +68,11 @@ export function Apps({ run }: { run: Run }) {
         {queue !== undefined && (
           <span className="chip">
             <span className="clip">{queue}</span>
-            <button type="button" aria-label="Show the apps of all queues" onClick={() => look({ queue: undefined })}>
+            <button
+              type="button"
+              aria-label="Show the apps of all queues"
+              onClick={() => navigate({ queue: undefined })}
+            >
               ×
             </button>
           </span>
@@ -88,9 +92,9 @@ export function Apps({ run }: { run: Run }) {
           <>
             {heading("name", "App")}
             {heading("queue", "Queue")}
-            {heading("user", "User", "lesser")}
+            {heading("user", "User", "optional")}
             <th scope="col">At the cursor</th>
-            {heading("submitted", "Submitted", "number lesser")}
+            {heading("submitted", "Submitted", "number optional")}
             {heading("wait", "Wait", "number")}
             {heading("turnaround", "Turnaround", "number")}
             <TimeHeading name="Timeline" />
@@ -101,7 +105,7 @@ export function Apps({ run }: { run: Run }) {
         keyOf={({ app }) => app.name}
         rowHeight={29}
         selected={selected}
-        nothing={all.length > 0 ? "No app matches." : "No app was submitted. Generate a workload, or add a trace."}
+        emptyText={all.length > 0 ? "No app matches." : "No app was submitted. Generate a workload, or add a trace."}
       >
         {(row) => <AppCells row={row} now={now.get(row.app.name)} endMs={run.report.timeMs} start={run.report.start} />}
       </Table>
@@ -110,10 +114,10 @@ export function Apps({ run }: { run: Run }) {
         {causes.map((code) => (
           <Cause key={code} code={code} />
         ))}
-        <Key colour="idle">Start-up</Key>
+        <LegendItem colour="idle">Start-up</LegendItem>
         <span className="push" />
-        <Key colour="running">Running</Key>
-        <Key colour="bad">Refused or failed</Key>
+        <LegendItem colour="running">Running</LegendItem>
+        <LegendItem colour="bad">Refused or failed</LegendItem>
       </p>
     </>
   );

@@ -1,12 +1,12 @@
 import { useMemo } from "react";
 import type { Job } from "../../engine/protocol";
 import type { Run } from "../../engine/run";
-import { useMoment } from "../../state/moment";
-import { look } from "../../state/viewpoint";
+import { navigate } from "../../state/navigation";
+import { useSnapshot } from "../../state/snapshot";
 import { formatCount, formatMoment } from "../../text/format";
-import { Cause } from "../marks";
+import { Cause } from "../indicators";
 import { isWithin } from "../queues/tree";
-import { askWhy } from "./AppCells";
+import { explainJob } from "./AppCells";
 import { groupOf, jobsOf } from "./selection";
 
 /**
@@ -14,35 +14,35 @@ import { groupOf, jobsOf } from "./selection";
  * longest.
  */
 export function HeldBack({ run, queue }: { run: Run; queue?: string }) {
-  const report = useMoment(run)?.report;
-  const mostListed = queue ? 2 : 7;
+  const report = useSnapshot(run)?.report;
+  const maxListed = queue ? 2 : 7;
   const waits = useMemo(() => new Map(jobsOf(run.report).map(({ name, waitMs }) => [name, waitMs])), [run]);
-  const kinds = useMemo(() => {
+  const rows = useMemo(() => {
     const waitOf = ({ name }: Job) => waits.get(name) ?? 0;
-    const alike = new Map<string, { job: Job; count: number }>();
+    const byCause = new Map<string, { job: Job; count: number }>();
     for (const job of report ? jobsOf(report) : []) {
       if (!job.reason || job.state === "killed" || !["waiting", "failed"].includes(groupOf(job))) continue;
-      const home = "queue" in job ? job.queue : job.name;
-      if (queue && !isWithin(home, queue)) continue;
-      const key = JSON.stringify([job.reason.code, home]);
-      const kind = alike.get(key) ?? { job, count: 0 };
-      alike.set(key, { job: waitOf(job) > waitOf(kind.job) ? job : kind.job, count: kind.count + 1 });
+      const queuePath = "queue" in job ? job.queue : job.name;
+      if (queue && !isWithin(queuePath, queue)) continue;
+      const key = JSON.stringify([job.reason.code, queuePath]);
+      const row = byCause.get(key) ?? { job, count: 0 };
+      byCause.set(key, { job: waitOf(job) > waitOf(row.job) ? job : row.job, count: row.count + 1 });
     }
-    return [...alike.values()].sort((a, b) => waitOf(b.job) - waitOf(a.job));
+    return [...byCause.values()].sort((a, b) => waitOf(b.job) - waitOf(a.job));
   }, [report, waits, queue]);
-  if (!report || (queue && kinds.length === 0)) return null;
+  if (!report || (queue && rows.length === 0)) return null;
   return (
     <section aria-label="Held back">
       <h2>
         Held back <small>at {formatMoment(report.timeMs)}</small>
       </h2>
-      {kinds.length === 0 && (
+      {rows.length === 0 && (
         <p className="muted">
           Nothing is waiting at this moment. Move the cursor, or click a queue, an app or a node to see its details.
         </p>
       )}
       <ul className="entries">
-        {kinds.slice(0, mostListed).map(({ job, count }, i) => (
+        {rows.slice(0, maxListed).map(({ job, count }, i) => (
           <li key={job.name} className="row">
             <div className="clip">
               <p className="clip">
@@ -54,15 +54,15 @@ export function HeldBack({ run, queue }: { run: Run; queue?: string }) {
               type="button"
               className={i === 0 ? "primary push" : "push"}
               aria-label={`Why? ${job.name}`}
-              onClick={() => askWhy(job.name, job)}
+              onClick={() => explainJob(job.name, job)}
             >
               Why?
             </button>
           </li>
         ))}
       </ul>
-      {kinds.length > mostListed && !report.topologies && (
-        <button type="button" className="link" onClick={() => look({ view: "apps", queue })}>
+      {rows.length > maxListed && !report.topologies && (
+        <button type="button" className="link" onClick={() => navigate({ view: "apps", queue })}>
           See all the apps
         </button>
       )}

@@ -3,48 +3,48 @@ import { useEffect, useState } from "react";
 import type { Run } from "../../engine/run";
 import type { Progress } from "../../generated/core";
 import type { Edit, Explanation, Fix } from "../../generated/report";
-import { keepForComparison } from "../../state/opening";
+import { navigate, select } from "../../state/navigation";
+import { pinBaselineIfNone } from "../../state/opening";
 import { useRuns } from "../../state/runs";
 import { useTime } from "../../state/time";
-import { look, select } from "../../state/viewpoint";
-import { rewrite } from "../../state/workspace";
+import { editFiles } from "../../state/workspace";
 import { causeColour, longestFirst, type TimeByCause } from "../../text/causes";
 import { counted, formatDuration, formatMoment } from "../../text/format";
 import { shortSetting } from "../../text/settings";
-import { Place } from "../files/Findings";
-import { Cause, Meter, StateBadge } from "../marks";
+import { FileLink } from "../files/Findings";
+import { Cause, Meter, StateBadge } from "../indicators";
 
-interface Inquiry {
+interface PartialAnswer {
   explanation?: Explanation;
   progress?: Progress;
   error?: Error;
 }
 
 /** The explanation arrives in parts. The reason comes first, and then each fix when a run has proven it. */
-function useInquiry(run: Run, app: string, atMs?: number): Inquiry {
-  const [inquiry, setInquiry] = useState<Inquiry>({});
+function useExplanation(run: Run, app: string, atMs?: number): PartialAnswer {
+  const [answer, setAnswer] = useState<PartialAnswer>({});
   useEffect(() => {
-    let isWanted = true;
-    let latest: Inquiry = {};
-    setInquiry(latest);
+    let isCurrent = true;
+    let latest: PartialAnswer = {};
+    setAnswer(latest);
     const at = atMs === undefined ? undefined : `${Math.min(atMs, run.report.timeMs)}ms`;
-    run.channel
-      .finish({ explain: { app, at } }, (answers) => {
+    run.worker
+      .stepUntilDone({ explain: { app, at } }, (answers) => {
         latest = { ...latest, ...answers };
-        if (isWanted) setInquiry(latest);
-        return isWanted;
+        if (isCurrent) setAnswer(latest);
+        return isCurrent;
       })
-      .catch((error) => isWanted && setInquiry({ error }));
+      .catch((error) => isCurrent && setAnswer({ error }));
     return () => {
-      isWanted = false;
+      isCurrent = false;
     };
   }, [run, app, atMs]);
-  return inquiry;
+  return answer;
 }
 
 export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number }) {
-  const { explanation, progress, error } = useInquiry(run, name, atMs);
-  if (error) return <p className="nothing">{error.message}</p>;
+  const { explanation, progress, error } = useExplanation(run, name, atMs);
+  if (error) return <p className="empty">{error.message}</p>;
   if (!explanation) return <progress aria-label="Finding the reason" />;
   const { timeMs, state, reason, arithmetic, settings, waitByCause, heldByCause, losses, fixes, note } = explanation;
   return (
@@ -110,21 +110,21 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
             ))}
           </ol>
           {settings?.map(({ name, of, value, file, line }) => (
-            <p key={`${name} ${of}`} className="cited">
+            <p key={`${name} ${of}`} className="setting-source">
               <code>
                 {shortSetting(name)}
                 {value && ` = ${value}`}
               </code>{" "}
               <small>
                 {of && `of ${of}, `}
-                {file ? <Place file={file} line={line} /> : unsetOrigin(value)}
+                {file ? <FileLink file={file} line={line} /> : unsetOrigin(value)}
               </small>
             </p>
           ))}
         </section>
       )}
-      <Split title="Wait for its first task" byCause={waitByCause} />
-      <Split title="Held back after that" byCause={heldByCause} />
+      <TimeSplit title="Wait for its first task" byCause={waitByCause} />
+      <TimeSplit title="Held back after that" byCause={heldByCause} />
     </>
   );
 }
@@ -141,9 +141,9 @@ function transition({ value, unset, to }: Edit): string {
 }
 
 async function tryFix(fix: Fix): Promise<void> {
-  keepForComparison();
-  await rewrite({ fix });
-  look({ view: "compare", selection: undefined });
+  pinBaselineIfNone();
+  await editFiles({ fix });
+  navigate({ view: "compare", selection: undefined });
 }
 
 function FixCard({ fix, isBest }: { fix: Fix; isBest: boolean }) {
@@ -152,13 +152,13 @@ function FixCard({ fix, isBest }: { fix: Fix; isBest: boolean }) {
     <div className="card stack">
       <p>{fix.message}</p>
       {fix.edits?.map((edit) => (
-        <p key={`${edit.name} ${edit.of}`} className="cited">
+        <p key={`${edit.name} ${edit.of}`} className="setting-source">
           <code>
             {shortSetting(edit.name)}: {transition(edit)}
           </code>{" "}
           <small>
             {edit.of && `of ${edit.of} `}
-            {edit.file && <Place file={edit.file} line={edit.line} />}
+            {edit.file && <FileLink file={edit.file} line={edit.line} />}
           </small>
         </p>
       ))}
@@ -176,7 +176,7 @@ function FixCard({ fix, isBest }: { fix: Fix; isBest: boolean }) {
   );
 }
 
-function Split({ title, byCause }: { title: string; byCause: TimeByCause | null }) {
+function TimeSplit({ title, byCause }: { title: string; byCause: TimeByCause | null }) {
   const parts = longestFirst(byCause);
   if (!parts[0]) return null;
   const [, longestMs] = parts[0];

@@ -7,7 +7,7 @@ export interface Size {
   height: number;
 }
 
-export type Pen = CanvasRenderingContext2D;
+export type Context2D = CanvasRenderingContext2D;
 
 export function useSize<E extends HTMLElement>(): [RefObject<E | null>, Size] {
   const ref = useRef<E>(null);
@@ -23,16 +23,16 @@ export function useSize<E extends HTMLElement>(): [RefObject<E | null>, Size] {
 }
 
 /** Redraws whenever `draw`, the size or the theme changes. `draw` works in CSS pixels. */
-export function Canvas({ size: { width, height }, draw }: { size: Size; draw: (pen: Pen, size: Size) => void }) {
+export function Canvas({ size: { width, height }, draw }: { size: Size; draw: (ctx: Context2D, size: Size) => void }) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const theme = useTheme();
   useLayoutEffect(() => {
-    const pen = canvas.current?.getContext("2d");
-    if (!pen || !theme) return;
-    pen.canvas.width = width * devicePixelRatio;
-    pen.canvas.height = height * devicePixelRatio;
-    pen.scale(devicePixelRatio, devicePixelRatio);
-    draw(pen, { width, height });
+    const ctx = canvas.current?.getContext("2d");
+    if (!ctx || !theme) return;
+    ctx.canvas.width = width * devicePixelRatio;
+    ctx.canvas.height = height * devicePixelRatio;
+    ctx.scale(devicePixelRatio, devicePixelRatio);
+    draw(ctx, { width, height });
   }, [draw, width, height, theme]);
   return <canvas ref={canvas} style={{ width, height }} />;
 }

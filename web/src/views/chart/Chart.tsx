@@ -1,11 +1,11 @@
 import { type ReactNode, type RefObject, useCallback, useMemo } from "react";
+import { useNavigation } from "../../state/navigation";
 import { colour } from "../../state/theme";
 import { useTime } from "../../state/time";
-import { useViewpoint } from "../../state/viewpoint";
 import { formatAmount, formatCount, unitOf } from "../../text/format";
-import { Key } from "../marks";
-import { Canvas, type Pen, type Size } from "./Canvas";
-import { type Layer, paint, shareOf, valueAt } from "./paint";
+import { LegendItem } from "../indicators";
+import { Canvas, type Context2D, type Size } from "./Canvas";
+import { fractionOf, type Layer, paint, valueAt } from "./paint";
 import { TimeAxis, Track, ticksOf } from "./Track";
 
 interface PlotProps {
@@ -25,11 +25,11 @@ const headroom = 1.1;
 export function Plot({ ref, size, name, layers, top, levels, onPick }: PlotProps) {
   const span = useTime((time) => time.span);
   const draw = useCallback(
-    (pen: Pen, { width, height }: Size) => {
-      pen.fillStyle = colour("grid");
-      for (const ms of ticksOf(span, width)) pen.fillRect(Math.floor(width * shareOf(span, ms)), 0, 1, height);
-      for (const level of levels ?? []) pen.fillRect(0, Math.floor(height * (1 - level / top / headroom)), width, 1);
-      paint(pen, { width, height }, span, (top || 1) * headroom, layers);
+    (ctx: Context2D, { width, height }: Size) => {
+      ctx.fillStyle = colour("grid");
+      for (const ms of ticksOf(span, width)) ctx.fillRect(Math.floor(width * fractionOf(span, ms)), 0, 1, height);
+      for (const level of levels ?? []) ctx.fillRect(0, Math.floor(height * (1 - level / top / headroom)), width, 1);
+      paint(ctx, { width, height }, span, (top || 1) * headroom, layers);
     },
     [span, layers, top, levels],
   );
@@ -42,18 +42,18 @@ export function Plot({ ref, size, name, layers, top, levels, onPick }: PlotProps
 
 /** Returns round amounts for an axis. For memory they are multiples of a power of two. */
 function levelsOf(top: number, height: number, resource: string): number[] {
-  const least = Math.max(1, (top * 26) / Math.max(height, 1));
-  const decade = 10 ** Math.floor(Math.log10(least));
+  const minimum = Math.max(1, (top * 26) / Math.max(height, 1));
+  const decade = 10 ** Math.floor(Math.log10(minimum));
   const step =
     resource === "memory"
-      ? 2 ** Math.ceil(Math.log2(least))
-      : ([1, 2, 5].find((n) => n * decade >= least) ?? 10) * decade;
+      ? 2 ** Math.ceil(Math.log2(minimum))
+      : ([1, 2, 5].find((n) => n * decade >= minimum) ?? 10) * decade;
   return Array.from({ length: Math.floor((top * 1.04) / step) + 1 }, (_, i) => i * step);
 }
 
 /** Adds a title, axes and a legend to a plot. The legend shows the values under the pointer, or else at the cursor. */
 export function Chart({ title, ...plot }: Omit<PlotProps, "levels"> & { title: ReactNode }) {
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const resource = useNavigation((navigation) => navigation.resource);
   const top = plot.top || 1;
   const { height } = plot.size;
   const levels = useMemo(() => levelsOf(top, height, resource), [top, height, resource]);
@@ -91,12 +91,12 @@ function Legend({ layers, resource }: { layers: Layer[]; resource: string }) {
         const reading = value === undefined ? "–" : formatAmount(value, resource);
         return (
           <li key={colour + shape}>
-            <Key colour={colour} shape={shape}>
+            <LegendItem colour={colour} shape={shape}>
               <span className="clip">{name}</span>
               <strong className="reading">
                 {shape === "mark" ? formatCount(values.reduce((a, b) => a + b)) : reading}
               </strong>
-            </Key>
+            </LegendItem>
           </li>
         );
       })}

@@ -1,18 +1,22 @@
 import { clamp } from "es-toolkit";
 import { type PointerEvent, type ReactNode, type RefObject, useEffect, useState } from "react";
 import { hover, moveCursor, pan, showAll, useTime, zoomBy, zoomTo } from "../../state/time";
-import { formatMoment, grainOf, roundTimes } from "../../text/format";
+import { formatMoment, roundTimes, timeStepFor } from "../../text/format";
 import { useSize } from "./Canvas";
-import { shareOf } from "./paint";
+import { fractionOf } from "./paint";
 
 /** A drag of fewer pixels than this counts as a click. */
-const leastDrag = 6;
+const minDragPixels = 6;
 
 function timeAt(element: Element, clientX: number): number {
   const [fromMs, toMs] = useTime.getState().span;
   const { left, width } = element.getBoundingClientRect();
-  const grain = grainOf(toMs - fromMs);
-  return clamp(Math.round((fromMs + ((clientX - left) / width) * (toMs - fromMs)) / grain) * grain, fromMs, toMs);
+  const roundToMs = timeStepFor(toMs - fromMs);
+  return clamp(
+    Math.round((fromMs + ((clientX - left) / width) * (toMs - fromMs)) / roundToMs) * roundToMs,
+    fromMs,
+    toMs,
+  );
 }
 
 /** The wheel alone scrolls the list. A pinch gesture arrives as a wheel event with Ctrl. */
@@ -59,7 +63,7 @@ export function Track({ ref, name, onPick, children }: Props) {
       onPointerUp={(event) => {
         setDrag(undefined);
         if (!drag) return;
-        if (Math.abs(event.clientX - drag.x) >= leastDrag) return zoomTo(fromMs, toMs);
+        if (Math.abs(event.clientX - drag.x) >= minDragPixels) return zoomTo(fromMs, toMs);
         moveCursor(drag.fromMs);
         onPick?.(drag.fromMs);
       }}
@@ -68,7 +72,7 @@ export function Track({ ref, name, onPick, children }: Props) {
       onDoubleClick={showAll}
     >
       {children}
-      {drag && <div className="chosen" style={between(shareOf(span, fromMs), shareOf(span, toMs))} />}
+      {drag && <div className="selection" style={between(fractionOf(span, fromMs), fractionOf(span, toMs))} />}
       <Marker kind="hoverMs" />
       <Marker kind="cursorMs" />
     </div>
@@ -77,14 +81,16 @@ export function Track({ ref, name, onPick, children }: Props) {
 
 export const between = (from: number, to: number) => ({ left: `${100 * from}%`, right: `${100 * (1 - to)}%` });
 
-function useShare(kind: "cursorMs" | "hoverMs"): number | undefined {
-  const share = useTime((time) => shareOf(time.span, time[kind] ?? -1));
-  return share >= 0 && share <= 1 ? share : undefined;
+function useFraction(kind: "cursorMs" | "hoverMs"): number | undefined {
+  const fraction = useTime((time) => fractionOf(time.span, time[kind] ?? -1));
+  return fraction >= 0 && fraction <= 1 ? fraction : undefined;
 }
 
 function Marker({ kind }: { kind: "cursorMs" | "hoverMs" }) {
-  const share = useShare(kind);
-  return share !== undefined && <div className="marker" data-kind={kind} style={{ translate: `${100 * share}%` }} />;
+  const fraction = useFraction(kind);
+  return (
+    fraction !== undefined && <div className="marker" data-kind={kind} style={{ translate: `${100 * fraction}%` }} />
+  );
 }
 
 /** Returns round times that leave about 84 pixels for each label. */
@@ -101,9 +107,9 @@ export function TimeAxis() {
   return (
     <div ref={ref} className="time-axis" aria-hidden>
       {ticksOf(span, width)
-        .filter((ms) => (1 - shareOf(span, ms)) * width > 7 * formatMoment(ms).length)
+        .filter((ms) => (1 - fractionOf(span, ms)) * width > 7 * formatMoment(ms).length)
         .map((ms) => (
-          <span key={ms} style={{ left: `${100 * shareOf(span, ms)}%` }}>
+          <span key={ms} style={{ left: `${100 * fractionOf(span, ms)}%` }}>
             {formatMoment(ms)}
           </span>
         ))}
@@ -113,17 +119,19 @@ export function TimeAxis() {
 }
 
 function HoverLabel() {
-  const share = useShare("hoverMs");
+  const fraction = useFraction("hoverMs");
   const hoverMs = useTime((time) => time.hoverMs ?? 0);
-  if (share === undefined) return null;
-  return <strong style={{ left: `${100 * share}%`, translate: `${-100 * share}%` }}>{formatMoment(hoverMs)}</strong>;
+  if (fraction === undefined) return null;
+  return (
+    <strong style={{ left: `${100 * fraction}%`, translate: `${-100 * fraction}%` }}>{formatMoment(hoverMs)}</strong>
+  );
 }
 
 /** This is the heading of a table's column of tracks. */
 export function TimeHeading({ name }: { name: string }) {
   return (
     <th scope="col" className="over-time">
-      <span className="unseen">{name}</span>
+      <span className="screen-reader-only">{name}</span>
       <TimeAxis />
     </th>
   );

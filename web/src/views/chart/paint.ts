@@ -2,8 +2,8 @@
 import type { QueueSeries, Series } from "../../generated/report";
 import { colour } from "../../state/theme";
 import type { Span } from "../../state/time";
-import type { Shape } from "../marks";
-import type { Pen, Size } from "./Canvas";
+import type { Shape } from "../indicators";
+import type { Context2D, Size } from "./Canvas";
 
 /** These are the buckets of a series. The last one may be shorter, because the run ends in it. */
 export type Buckets = Pick<Series, "startMs" | "stepMs"> & { endMs: number };
@@ -18,7 +18,7 @@ export interface Layer {
   heights?: number[];
 }
 
-export const shareOf = ([fromMs, toMs]: Span, timeMs: number): number => (timeMs - fromMs) / (toMs - fromMs);
+export const fractionOf = ([fromMs, toMs]: Span, timeMs: number): number => (timeMs - fromMs) / (toMs - fromMs);
 
 export function valueAt(
   { startMs, stepMs, endMs }: Buckets,
@@ -36,38 +36,38 @@ export const highest = (...lists: (number[] | undefined)[]): number =>
 const dashes: Partial<Record<Shape, number[]>> = { dash: [5, 4], dot: [2, 3] };
 
 /** `top` is the value at the canvas's upper edge. */
-export function paint(pen: Pen, { width, height }: Size, span: Span, top: number, layers: Layer[]): void {
-  for (const { colour: tint, shape, buckets, values, heights = values } of layers) {
-    const x = (i: number) => width * shareOf(span, Math.min(buckets.startMs + i * buckets.stepMs, buckets.endMs));
+export function paint(ctx: Context2D, { width, height }: Size, span: Span, top: number, layers: Layer[]): void {
+  for (const { colour: colourName, shape, buckets, values, heights = values } of layers) {
+    const x = (i: number) => width * fractionOf(span, Math.min(buckets.startMs + i * buckets.stepMs, buckets.endMs));
     const y = (value: number) => Math.max(-2, height - (height * value) / top);
-    pen.fillStyle = pen.strokeStyle = colour(tint);
-    pen.beginPath();
+    ctx.fillStyle = ctx.strokeStyle = colour(colourName);
+    ctx.beginPath();
     heights.forEach((value, i) => {
       if (shape === "mark" && value > 0) {
-        pen.moveTo(x(i) - 4, 0);
-        pen.lineTo(x(i) + 4, 0);
-        pen.lineTo(x(i), 7);
+        ctx.moveTo(x(i) - 4, 0);
+        ctx.lineTo(x(i) + 4, 0);
+        ctx.lineTo(x(i), 7);
       } else if (shape !== "mark" && (value !== heights[i - 1] || i === 0)) {
-        pen.lineTo(x(i), y(heights[i - 1] ?? value));
-        pen.lineTo(x(i), y(value));
+        ctx.lineTo(x(i), y(heights[i - 1] ?? value));
+        ctx.lineTo(x(i), y(value));
       }
     });
-    if (shape !== "mark") pen.lineTo(x(heights.length), y(heights.at(-1) ?? 0));
+    if (shape !== "mark") ctx.lineTo(x(heights.length), y(heights.at(-1) ?? 0));
     if (shape === "area") {
-      pen.lineTo(x(heights.length), height);
-      pen.lineTo(x(0), height);
+      ctx.lineTo(x(heights.length), height);
+      ctx.lineTo(x(0), height);
     }
-    pen.lineWidth = 1.5;
-    pen.setLineDash(dashes[shape] ?? []);
-    if (shape === "area" || shape === "mark") pen.fill();
-    else pen.stroke();
+    ctx.lineWidth = 1.5;
+    ctx.setLineDash(dashes[shape] ?? []);
+    if (shape === "area" || shape === "mark") ctx.fill();
+    else ctx.stroke();
   }
 }
 
 /** Returns the layers for one queue's use and limits. Demand is drawn behind use, and is cut off at the top. */
 export function limitLayers(buckets: Buckets, q: QueueSeries, isFair: boolean): Layer[] {
-  const layer = (name: string, tint: string, shape: Shape, values?: number[]): Layer[] =>
-    values?.some((value) => value > 0) ? [{ name, colour: tint, shape, buckets, values }] : [];
+  const layer = (name: string, colourName: string, shape: Shape, values?: number[]): Layer[] =>
+    values?.some((value) => value > 0) ? [{ name, colour: colourName, shape, buckets, values }] : [];
   return [
     ...layer("Demand", "pending", "area", sum(q.used, q.pending)),
     ...layer("Used", "used-fill", "area", q.used),

@@ -1,27 +1,27 @@
 import { useEffect, useState } from "react";
 import type { Run } from "../../engine/run";
 import type { QueueSeries } from "../../generated/report";
-import { useDetail } from "../../state/moment";
-import { reportTrouble } from "../../state/runs";
+import { useNavigation } from "../../state/navigation";
+import { reportRunError } from "../../state/runs";
+import { useDetail } from "../../state/snapshot";
 import { type Span, useTime } from "../../state/time";
-import { useViewpoint } from "../../state/viewpoint";
 import type { Buckets } from "./paint";
 
-export interface Recording {
+export interface ChartSeries {
   buckets: Buckets;
   queues: QueueSeries[];
 }
 
 /** A request waits this long, so that a scroll or a resize sends only one. */
-const settlingMs = 20;
+const debounceMs = 20;
 
 /**
  * Asks the core for the series of queues or topologies, with one bucket for each pixel. They cover `over`, or else the
  * visible interval. The last answer stays until the next one comes.
  */
-export function useSeries(run: Run, paths: string[], width: number, over?: Span): Recording | undefined {
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
-  const label = useViewpoint((viewpoint) => viewpoint.label);
+export function useSeries(run: Run, paths: string[], width: number, over?: Span): ChartSeries | undefined {
+  const resource = useNavigation((navigation) => navigation.resource);
+  const label = useNavigation((navigation) => navigation.label);
   const fromMs = useTime((time) => (over ?? time.span)[0]);
   const toMs = useTime((time) => (over ?? time.span)[1]);
   const closeUps = useDetail((detail) => detail.closeUps);
@@ -29,19 +29,19 @@ export function useSeries(run: Run, paths: string[], width: number, over?: Span)
   const { summary, queues, timeMs } = run.report;
   const isKnown = Object.hasOwn(summary.utilization, resource) && (!label || queues[0]?.partitions?.[label]);
   const buckets = paths.length > 0 && isKnown ? width : 0;
-  const [answer, setAnswer] = useState<Recording & { subject: string }>();
+  const [answer, setAnswer] = useState<ChartSeries & { subject: string }>();
   // biome-ignore lint/correctness/useExhaustiveDependencies: after a close-up the same request has a finer answer.
   useEffect(() => {
     if (buckets === 0) return;
-    let isWanted = true;
+    let isCurrent = true;
     const timer = setTimeout(() => {
-      run.channel.ask("series", { series: { ...JSON.parse(subject), buckets, fromMs, toMs } }).then(
-        ({ queues, ...rest }) => isWanted && setAnswer({ subject, queues, buckets: { ...rest, endMs: timeMs } }),
-        (thrown) => reportTrouble(run, thrown),
+      run.worker.ask("series", { series: { ...JSON.parse(subject), buckets, fromMs, toMs } }).then(
+        ({ queues, ...rest }) => isCurrent && setAnswer({ subject, queues, buckets: { ...rest, endMs: timeMs } }),
+        (thrown) => reportRunError(run, thrown),
       );
-    }, settlingMs);
+    }, debounceMs);
     return () => {
-      isWanted = false;
+      isCurrent = false;
       clearTimeout(timer);
     };
   }, [run, timeMs, subject, buckets, fromMs, toMs, closeUps]);

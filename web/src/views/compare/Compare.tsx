@@ -3,9 +3,9 @@ import { Pin, Undo2 } from "lucide-react";
 import { useState } from "react";
 import type { Run } from "../../engine/run";
 import type { AppChange, Comparison } from "../../generated/report";
+import { navigate, select } from "../../state/navigation";
 import { pinBaseline, useRuns } from "../../state/runs";
-import { look, select } from "../../state/viewpoint";
-import { amend, replaceInputs, useWork } from "../../state/workspace";
+import { replaceInputs, updateWork, useWork } from "../../state/workspace";
 import { counted } from "../../text/format";
 import { allMetrics, partialMark, partialNote } from "../../text/metrics";
 import { Delta } from "../Delta";
@@ -23,7 +23,7 @@ export default function Compare({ run }: { run: Run }) {
   return (
     <div className="scroller comparison">
       <SettingChanges changes={comparison.changes ?? []} />
-      <div className="verdicts">
+      <div className="results">
         <Figures comparison={comparison} isSame={run.report.digest === baseline.report.digest} />
         <section className="stack" aria-label="What changed">
           <div className="row">
@@ -44,8 +44,8 @@ export default function Compare({ run }: { run: Run }) {
             )}
           </div>
           <Changes from={baseline.inputs} to={run.inputs} context={1} />
-          <Movers direction="better" count={comparison.gained} movers={comparison.gainers} />
-          <Movers direction="worse" count={comparison.lost} movers={comparison.losers} />
+          <ChangedJobs direction="better" count={comparison.gained} jobs={comparison.gainers} />
+          <ChangedJobs direction="worse" count={comparison.lost} jobs={comparison.losers} />
         </section>
       </div>
       <Expectations all={comparison.expectations} />
@@ -57,7 +57,7 @@ export default function Compare({ run }: { run: Run }) {
 function Unpinned() {
   const opened = useWork((work) => (work.opened === work.inputs ? undefined : work.opened));
   return (
-    <div className="nothing stack unpinned">
+    <div className="empty stack unpinned">
       <h2>Compare two runs</h2>
       <p>Pin this run as the baseline. Then change a setting, a file, the cluster or a policy, and see both here.</p>
       <p className="row">
@@ -66,13 +66,13 @@ function Unpinned() {
           className="primary"
           onClick={() => {
             pinBaseline();
-            look({ panel: "files" });
+            navigate({ panel: "files" });
           }}
         >
           Pin it, and edit the files
         </button>
         {opened && (
-          <button type="button" onClick={() => amend({ baseline: opened })}>
+          <button type="button" onClick={() => updateWork({ baseline: opened })}>
             Compare with the files as they were opened
           </button>
         )}
@@ -114,23 +114,23 @@ function Figures({ comparison: { summary }, isSame }: { comparison: Comparison; 
   );
 }
 
-const firstFew = 3;
+const initialCount = 3;
 
-function Movers({ direction, count, movers }: { direction: string; count: number; movers: AppChange[] | null }) {
+function ChangedJobs({ direction, count, jobs }: { direction: string; count: number; jobs: AppChange[] | null }) {
   const [showsAll, setShowsAll] = useState(false);
-  if (!movers?.length) return null;
+  if (!jobs?.length) return null;
   return (
     <div>
       <h3>
         {counted(count, "job does", "jobs do")} {direction}{" "}
-        {movers.length > firstFew && (
+        {jobs.length > initialCount && (
           <button type="button" className="link" aria-expanded={showsAll} onClick={() => setShowsAll(!showsAll)}>
             {showsAll ? "fewer" : "more"}
           </button>
         )}
       </h3>
-      <ul className="movers">
-        {movers.slice(0, showsAll ? undefined : firstFew).map(({ name, message }) => (
+      <ul className="changed-jobs">
+        {jobs.slice(0, showsAll ? undefined : initialCount).map(({ name, message }) => (
           <li key={name}>
             <button type="button" className="link" onClick={() => select({ kind: "job", name })}>
               {name}

@@ -22,7 +22,7 @@ interface Props {
 
 /** Shows both runs in one chart for each queue or topology. Those whose turnaround changes most come first. */
 export function Overlays({ run, baseline, comparison }: Props) {
-  const [most, setMost] = useState(pageSize);
+  const [limit, setLimit] = useState(pageSize);
   const rows = useMemo(() => {
     const changes = new Map(comparison.queues?.map((queue) => [queue.name, queue]));
     const [before, after] = [new Set(pathsIn(baseline.report)), new Set(pathsIn(run.report))];
@@ -34,12 +34,12 @@ export function Overlays({ run, baseline, comparison }: Props) {
   }, [run, baseline, comparison]);
   return (
     <div className="overlays">
-      {rows.slice(0, most).map((row) => (
+      {rows.slice(0, limit).map((row) => (
         <Overlay key={row.path} run={run} baseline={baseline} {...row} />
       ))}
-      {rows.length > most && (
-        <button type="button" onClick={() => setMost(most + pageSize)}>
-          {counted(rows.length - most, "more chart")}
+      {rows.length > limit && (
+        <button type="button" onClick={() => setLimit(limit + pageSize)}>
+          {counted(rows.length - limit, "more chart")}
         </button>
       )}
     </div>

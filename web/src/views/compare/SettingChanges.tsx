@@ -1,7 +1,7 @@
 import type { SettingChange } from "../../generated/report";
 import { counted } from "../../text/format";
 
-const mostRows = 200;
+const maxRows = 200;
 
 /** Lists the settings whose values differ between the two runs. */
 export function SettingChanges({ changes }: { changes: SettingChange[] }) {
@@ -21,7 +21,7 @@ export function SettingChanges({ changes }: { changes: SettingChange[] }) {
               </tr>
             </thead>
             <tbody>
-              {changes.slice(0, mostRows).map(({ name, a, b }) => (
+              {changes.slice(0, maxRows).map(({ name, a, b }) => (
                 <tr key={name}>
                   <th scope="row">{name}</th>
                   <Value value={a} />
@@ -30,7 +30,7 @@ export function SettingChanges({ changes }: { changes: SettingChange[] }) {
               ))}
             </tbody>
           </table>
-          {changes.length > mostRows && <p className="muted">and {counted(changes.length - mostRows, "other")}</p>}
+          {changes.length > maxRows && <p className="muted">and {counted(changes.length - maxRows, "other")}</p>}
         </div>
       )}
     </section>

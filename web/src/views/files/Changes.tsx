@@ -1,11 +1,11 @@
 import "./files.css";
 import { useMemo } from "react";
 import type { Inputs } from "../../state/files";
-import { goTo } from "../../state/viewpoint";
+import { openInEditor } from "../../state/navigation";
 import { counted } from "../../text/format";
 import { changedFiles, changedOptions, type FileChange } from "./difference";
 
-const mostLines = 300;
+const maxLines = 300;
 
 export function Changes({ from, to, context }: { from: Inputs; to: Inputs; context?: number }) {
   const files = useMemo(() => changedFiles(from, to, context), [from, to, context]);
@@ -30,18 +30,18 @@ function Patch({ change: { name, kind, patch } }: { change: FileChange }) {
   return (
     <div className="patch">
       <p>
-        <button type="button" className="link" onClick={() => goTo(name, patch?.hunks[0]?.newStart)}>
+        <button type="button" className="link" onClick={() => openInEditor(name, patch?.hunks[0]?.newStart)}>
           {name}
         </button>{" "}
         <small>{kind}</small>
       </p>
-      {lines.slice(0, mostLines).map((line, i) => (
+      {lines.slice(0, maxLines).map((line, i) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: lines repeat, and have no state.
         <code key={i} data-sign={line[0]}>
           {line.slice(0, 400)}
         </code>
       ))}
-      {lines.length > mostLines && <p className="muted">and {counted(lines.length - mostLines, "more line")}</p>}
+      {lines.length > maxLines && <p className="muted">and {counted(lines.length - maxLines, "more line")}</p>}
     </div>
   );
 }

@@ -5,13 +5,13 @@ import { useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Finding } from "../../generated/report";
 import { extensionsFor } from "./editing";
 
-export type Remark = Pick<Finding, "severity" | "line" | "message">;
+export type LineFinding = Pick<Finding, "severity" | "line" | "message">;
 
 interface Props {
   /** The name must not change. Use a new Editor for another file. */
   name: string;
   text: string;
-  remarks: Remark[];
+  lineFindings: LineFinding[];
   /** Each new object moves the caret to its line. */
   place?: { line?: number };
   /** Without this, the text is read-only. */
@@ -27,13 +27,13 @@ const lineOf = (doc: Text, line: number) => doc.line(Math.max(1, Math.min(line, 
  */
 function changeBetween(old: string, text: string) {
   let [from, tail] = [0, 0];
-  const most = Math.min(old.length, text.length);
-  while (from < most && old[from] === text[from]) from++;
-  while (tail < most - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
+  const limit = Math.min(old.length, text.length);
+  while (from < limit && old[from] === text[from]) from++;
+  while (tail < limit - from && old.at(-1 - tail) === text.at(-1 - tail)) tail++;
   return { from, to: old.length - tail, insert: text.slice(from, text.length - tail) };
 }
 
-export function Editor({ name, text, remarks, place, onChange }: Props) {
+export function Editor({ name, text, lineFindings, place, onChange }: Props) {
   const host = useRef<HTMLDivElement>(null);
   const [view, setView] = useState<EditorView>();
   const isReadOnly = !onChange;
@@ -68,12 +68,12 @@ export function Editor({ name, text, remarks, place, onChange }: Props) {
 
   useEffect(() => {
     if (!view) return;
-    const diagnostics = remarks.map(({ severity, line, message }): Diagnostic => {
+    const diagnostics = lineFindings.map(({ severity, line, message }): Diagnostic => {
       const { from, to, text } = lineOf(view.state.doc, line);
       return { severity, message, from: from + text.length - text.trimStart().length, to };
     });
     view.dispatch(setDiagnostics(view.state, diagnostics));
-  }, [view, remarks]);
+  }, [view, lineFindings]);
 
   useEffect(() => {
     if (!view || !place?.line) return;

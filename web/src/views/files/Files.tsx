@@ -1,12 +1,12 @@
 import { Download, FilePlus, Plus, RotateCcw, Trash2 } from "lucide-react";
 import { useCallback, useMemo, useState } from "react";
 import { areEqual, download, fileNamed, isModule, textFile, textOf, type UserFile, withFiles } from "../../state/files";
+import { openInEditor, useNavigation } from "../../state/navigation";
 import { useRuns } from "../../state/runs";
-import { goTo, useViewpoint } from "../../state/viewpoint";
 import { currentWork, putFiles, removeFile, replaceInputs, useWork } from "../../state/workspace";
 import { formatBytes } from "../../text/format";
 import { chooseFiles } from "../frame/FileInput";
-import { IconButton } from "../marks";
+import { IconButton } from "../indicators";
 import { useAnswer } from "../useAnswer";
 import { Changes } from "./Changes";
 import { asPatch, changedFiles } from "./difference";
@@ -20,13 +20,13 @@ function addScenario(): void {
   let name = "more.yaml";
   for (let n = 2; fileNamed(currentWork().inputs, name); n++) name = `more-${n}.yaml`;
   putFiles([textFile(name, blankScenario)]);
-  goTo(name, 3);
+  openInEditor(name, 3);
 }
 
 export default function Files() {
   const inputs = useWork((work) => work.inputs);
   const opened = useWork((work) => work.opened);
-  const place = useViewpoint((viewpoint) => viewpoint.place);
+  const place = useNavigation((navigation) => navigation.place);
   const findings = useRuns((runs) => runs.findings);
   // Opening a file or a line hides the list of changes.
   const [changesAt, setChangesAt] = useState<{ place: typeof place }>();
@@ -42,7 +42,7 @@ export default function Files() {
                 type="button"
                 className="quiet"
                 aria-pressed={name === file?.name && !showsChanges}
-                onClick={() => goTo(name)}
+                onClick={() => openInEditor(name)}
               >
                 <span className="clip">{name}</span>
                 {!areEqual(data, fileNamed(opened, name)?.data) && (
@@ -91,7 +91,7 @@ export default function Files() {
 }
 
 /** Each keystroke saves the whole file, which is too slow above this size. */
-const mostEditableBytes = 4 * 2 ** 20;
+const maxEditableBytes = 4 * 2 ** 20;
 
 /** Unlike a TextDecoder, a FileReader follows any byte-order mark, as the core does. */
 function readText(data: BlobPart): Promise<string> {
@@ -105,27 +105,27 @@ function readText(data: BlobPart): Promise<string> {
 function OneFile({ file, original }: { file: UserFile; original?: UserFile }) {
   const { name, data } = file;
   const findings = useRuns((runs) => runs.findings);
-  const place = useViewpoint((viewpoint) => (viewpoint.place?.file === name ? viewpoint.place : undefined));
-  const remarks = useMemo(
+  const place = useNavigation((navigation) => (navigation.place?.file === name ? navigation.place : undefined));
+  const lineFindings = useMemo(
     () => findings.filter((finding) => finding.file === name && finding.line > 0),
     [findings, name],
   );
   // Text is read-only if saving it would change its bytes.
   const text = useMemo(() => {
-    const decoded = data.length <= mostEditableBytes ? textOf(data) : undefined;
+    const decoded = data.length <= maxEditableBytes ? textOf(data) : undefined;
     return decoded !== undefined && areEqual(textFile(name, decoded).data, data) ? decoded : undefined;
   }, [name, data]);
-  const shown = useAnswer(useCallback(async () => text ?? readText(data.subarray(0, mostEditableBytes)), [text, data]));
+  const shown = useAnswer(useCallback(async () => text ?? readText(data.subarray(0, maxEditableBytes)), [text, data]));
   const limit =
-    data.length > mostEditableBytes
-      ? `only its first ${formatBytes(mostEditableBytes)} are shown`
+    data.length > maxEditableBytes
+      ? `only its first ${formatBytes(maxEditableBytes)} are shown`
       : "save it as UTF-8 to edit it";
   const isBinary = isModule(file) || (text ?? shown.value)?.includes("\0");
-  const editor = { name, remarks, place };
+  const editor = { name, lineFindings, place };
   return (
     <>
       {isBinary ? (
-        <p className="nothing editor">
+        <p className="empty editor">
           {isModule(file)
             ? "This is a plugin. Its parameters and its log are under Policies."
             : "This file is not text."}

@@ -1,13 +1,13 @@
 import "./files.css";
 import type { Finding } from "../../generated/report";
 import { baseName } from "../../state/files";
-import { goTo } from "../../state/viewpoint";
+import { openInEditor } from "../../state/navigation";
 
 /** Links to a line of a file, and opens it in the editor. */
-export function Place({ file, line, short }: { file: string; line: number; short?: boolean }) {
+export function FileLink({ file, line, short }: { file: string; line: number; short?: boolean }) {
   const whole = line > 0 ? `${baseName(file)}:${line}` : baseName(file);
   return (
-    <button type="button" className="link" title={whole} onClick={() => goTo(file, line)}>
+    <button type="button" className="link" title={whole} onClick={() => openInEditor(file, line)}>
       {short ? `line\u00a0${line}` : whole}
     </button>
   );
@@ -19,7 +19,7 @@ export function Findings({ findings }: { findings: Finding[] }) {
     <ul className="findings">
       {errorsFirst.map(({ severity, file, line, message }) => (
         <li key={`${file}:${line}:${message}`} data-severity={severity}>
-          <strong>{severity}</strong> {file && <Place file={file} line={line} />} {message}
+          <strong>{severity}</strong> {file && <FileLink file={file} line={line} />} {message}
         </li>
       ))}
     </ul>

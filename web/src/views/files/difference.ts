@@ -9,7 +9,7 @@ export interface FileChange {
   patch?: StructuredPatch;
 }
 
-const mostBytes = 4 * 2 ** 20;
+const maxBytes = 4 * 2 ** 20;
 
 export function changedFiles(from: Inputs, to: Inputs, context = 3): FileChange[] {
   return [...new Set([...to.files, ...from.files].map(({ name }) => name))].flatMap((name) => {
@@ -17,7 +17,7 @@ export function changedFiles(from: Inputs, to: Inputs, context = 3): FileChange[
     const [a, b] = both;
     if (areEqual(a?.data, b?.data)) return [];
     const kind = a && b ? "changed" : b ? "added" : "removed";
-    if (both.some((file) => file && file.data.length > mostBytes)) return [{ name, kind }];
+    if (both.some((file) => file && file.data.length > maxBytes)) return [{ name, kind }];
     const [old = "", text = ""] = both.map((file) => file && textOf(file.data));
     if (/[\0\ufffd]/.test(old + text)) return [{ name, kind }];
     const names = [a ? `a/${name}` : "/dev/null", b ? `b/${name}` : "/dev/null"] as const;

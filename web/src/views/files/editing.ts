@@ -18,13 +18,13 @@ const highlighting = HighlightStyle.define([
 ]);
 
 // CodeMirror's own marks are images in data: URLs, which the page's policy forbids.
-const marks = (severity: string, tint: string) => ({
+const marks = (severity: string, colourName: string) => ({
   [`.cm-lintRange-${severity}`]: {
     backgroundImage: "none",
-    textDecoration: `underline wavy var(--${tint}) 1px`,
+    textDecoration: `underline wavy var(--${colourName}) 1px`,
     textUnderlineOffset: "3px",
   },
-  [`.cm-lint-marker-${severity}`]: { content: "normal", background: `var(--${tint})` },
+  [`.cm-lint-marker-${severity}`]: { content: "normal", background: `var(--${colourName})` },
 });
 
 const surface = { backgroundColor: "var(--panel)", color: "var(--text)", borderColor: "var(--border)" };

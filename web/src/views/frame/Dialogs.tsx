@@ -1,15 +1,15 @@
 import { X } from "lucide-react";
 import { type ComponentType, lazy } from "react";
+import { type Dialog, navigate, useNavigation } from "../../state/navigation";
 import { useExamples } from "../../state/opening";
-import { type Dialog, look, useViewpoint } from "../../state/viewpoint";
 import { openExample, reopenEarlier, useWorkspace } from "../../state/workspace";
-import { Guarded } from "../Guarded";
-import { IconButton } from "../marks";
+import { IconButton } from "../indicators";
+import { PartBoundary } from "../PartBoundary";
 import { bindings } from "./keys";
 
 const dialogs: Record<Dialog, [string, ComponentType]> = {
-  examples: ["Examples", Gallery],
-  share: ["Save and share", lazy(() => import("../keep/Share"))],
+  examples: ["Examples", Examples],
+  share: ["Save and share", lazy(() => import("../share/Share"))],
   keys: ["Keyboard shortcuts", Keys],
 };
 
@@ -18,7 +18,7 @@ const show = (dialog: HTMLDialogElement | null) => dialog?.showModal();
 const closeDialog = (): void => document.querySelector("dialog")?.close();
 
 export function Dialogs() {
-  const dialog = useViewpoint((viewpoint) => viewpoint.dialog);
+  const dialog = useNavigation((navigation) => navigation.dialog);
   if (!dialog) return null;
   const [title, Content] = dialogs[dialog];
   return (
@@ -28,20 +28,20 @@ export function Dialogs() {
       data-dialog={dialog}
       aria-label={title}
       closedby="any"
-      onClose={() => look({ dialog: undefined })}
+      onClose={() => navigate({ dialog: undefined })}
     >
       <div className="row">
         <h2>{title}</h2>
         <IconButton icon={X} name="Close" className="quiet icon push" onClick={closeDialog} />
       </div>
-      <Guarded subject={[dialog]}>
+      <PartBoundary subject={[dialog]}>
         <Content />
-      </Guarded>
+      </PartBoundary>
     </dialog>
   );
 }
 
-function Gallery() {
+function Examples() {
   const { examples } = useExamples();
   const earlier = useWorkspace((workspace) => workspace.earlier);
   const card = (name: string, story: string, open: () => void) => {
@@ -64,7 +64,7 @@ function Gallery() {
   };
   return (
     <>
-      <ul className="gallery">
+      <ul className="examples">
         {earlier &&
           card(
             earlier.title,
@@ -90,16 +90,18 @@ function Keys() {
   return (
     <table className="facts">
       <tbody>
-        {[...bindings.map(([shown, , does]) => [shown, does]), ...pointer].map(([shown = "", does]) => (
-          <tr key={shown}>
-            <th scope="row">{does}</th>
-            <td>
-              {shown.split(" ").map((key) => (
-                <kbd key={key}>{key}</kbd>
-              ))}
-            </td>
-          </tr>
-        ))}
+        {[...bindings.map(([shown, , description]) => [shown, description]), ...pointer].map(
+          ([shown = "", description]) => (
+            <tr key={shown}>
+              <th scope="row">{description}</th>
+              <td>
+                {shown.split(" ").map((key) => (
+                  <kbd key={key}>{key}</kbd>
+                ))}
+              </td>
+            </tr>
+          ),
+        )}
       </tbody>
     </table>
   );

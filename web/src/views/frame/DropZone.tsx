@@ -1,7 +1,7 @@
 import { useEffect, useState } from "react";
-import { type Intent, takeFiles } from "../../state/opening";
+import { type Intent, receiveFiles } from "../../state/opening";
 
-const carriesFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
+const hasFiles = (event: DragEvent) => event.dataTransfer?.types.includes("Files");
 const intentAt = ({ target }: DragEvent): Intent =>
   target instanceof Element && target.closest("[data-intent=add]") ? "add" : "open";
 
@@ -14,7 +14,7 @@ export function DropZone() {
       window.addEventListener(
         type,
         (event) => {
-          if (!carriesFiles(event)) return;
+          if (!hasFiles(event)) return;
           event.preventDefault();
           handle(event);
         },
@@ -24,7 +24,7 @@ export function DropZone() {
     on("dragleave", (event) => event.relatedTarget || setOver(undefined));
     on("drop", (event) => {
       setOver(undefined);
-      void takeFiles([...(event.dataTransfer?.files ?? [])], intentAt(event));
+      void receiveFiles([...(event.dataTransfer?.files ?? [])], intentAt(event));
     });
     return () => listening.abort();
   }, []);

@@ -1,5 +1,5 @@
 import { createRef } from "react";
-import { type Intent, takeFiles } from "../../state/opening";
+import { type Intent, receiveFiles } from "../../state/opening";
 
 const input = createRef<HTMLInputElement>();
 let intent: Intent = "open";
@@ -19,7 +19,7 @@ export function FileInput() {
       multiple
       hidden
       onChange={({ target }) => {
-        void takeFiles([...(target.files ?? [])], intent);
+        void receiveFiles([...(target.files ?? [])], intent);
         intent = "open";
         // Without this, choosing the same file again would fire no change event.
         target.value = "";

@@ -3,18 +3,18 @@ import { SidePanel } from "../panel/SidePanel";
 import { Dialogs } from "./Dialogs";
 import { DropZone } from "./DropZone";
 import { FileInput } from "./FileInput";
+import { Header } from "./Header";
 import { useKeys } from "./keys";
-import { Masthead } from "./Masthead";
-import { Stage } from "./Stage";
+import { MainArea } from "./MainArea";
 import { Toast } from "./Toast";
 
 export function Page() {
   useKeys();
   return (
     <>
-      <Masthead />
+      <Header />
       <div className="body">
-        <Stage />
+        <MainArea />
         <SidePanel />
       </div>
       <Dialogs />

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
 import type { Failure } from "../../engine/protocol";
+import { navigate } from "../../state/navigation";
 import { tryAgain } from "../../state/opening";
 import { cancel, useRuns } from "../../state/runs";
-import { look } from "../../state/viewpoint";
 import { counted, formatDuration } from "../../text/format";
 import { Findings } from "../files/Findings";
 import { chooseFiles } from "./FileInput";
@@ -29,8 +29,8 @@ export function Status() {
       {children}
     </section>
   );
-  const action = (name: string, act: () => void) => (
-    <button type="button" onClick={act}>
+  const action = (name: string, perform: () => void) => (
+    <button type="button" onClick={perform}>
       {name}
     </button>
   );
@@ -63,7 +63,7 @@ export function Status() {
         "The run was cancelled",
         <p className="row">
           {action("Run again", tryAgain)}
-          {action("Set an end time", () => look({ panel: "details", selection: undefined }))}
+          {action("Set an end time", () => navigate({ panel: "details", selection: undefined }))}
           {run && "The views show the previous run."}
         </p>,
       );
@@ -87,7 +87,7 @@ export function Status() {
     }
     case "done":
       return (
-        <p className="unseen" role="status">
+        <p className="screen-reader-only" role="status">
           The run has finished.
         </p>
       );

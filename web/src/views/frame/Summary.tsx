@@ -1,6 +1,6 @@
 import type { Run } from "../../engine/run";
+import { useNavigation } from "../../state/navigation";
 import { useRuns } from "../../state/runs";
-import { useViewpoint } from "../../state/viewpoint";
 import { counted, formatDuration } from "../../text/format";
 import { type Metric, metrics, partialMark, partialNote, utilization } from "../../text/metrics";
 import { isComplete, isWaitPartial, jobsOf } from "../apps/selection";
@@ -17,7 +17,7 @@ export function Summary({ run }: { run: Run }) {
   const { summary, scheduler, nodes, apps, topologies, digest } = run.report;
   const isCurrent = useRuns((runs) => runs.status === "done");
   const changes = useRuns((runs) => runs.comparison?.summary);
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const resource = useNavigation((navigation) => navigation.resource);
   const isCutOff = Boolean(summary.unsubmitted);
   // A topology is meant to keep running, so only one that was rejected leaves a time open.
   const areEndsPartial = isCutOff || !apps.every(isComplete) || topologies?.some(({ state }) => state === "rejected");

@@ -1,14 +1,14 @@
 import { Maximize2, Pause, Play, StepBack, StepForward, ZoomIn, ZoomOut } from "lucide-react";
 import { useCallback } from "react";
 import type { Run } from "../../engine/run";
-import { useIsBehind } from "../../state/moment";
+import { useIsReplaying } from "../../state/snapshot";
 import { isZoomed, moveCursor, showAll, step, togglePlay, useTime, zoomBy } from "../../state/time";
-import { formatDate, formatDuration, formatMoment, grainOf } from "../../text/format";
-import { Canvas, type Pen, type Size, useSize } from "../chart/Canvas";
+import { formatDate, formatDuration, formatMoment, timeStepFor } from "../../text/format";
+import { Canvas, type Context2D, type Size, useSize } from "../chart/Canvas";
 import { highest, paint, sum } from "../chart/paint";
 import { between } from "../chart/Track";
 import { useSeries } from "../chart/useSeries";
-import { IconButton } from "../marks";
+import { IconButton } from "../indicators";
 
 export function TimeBar({ run }: { run: Run }) {
   const playing = useTime((time) => time.playing);
@@ -34,12 +34,12 @@ export function TimeBar({ run }: { run: Run }) {
 
 function Clock({ run }: { run: Run }) {
   const { cursorMs, endMs, playing, span } = useTime();
-  const isBehind = useIsBehind(run);
-  const grain = playing ? Math.min(grainOf(span[1] - span[0]), 1000) : 1;
+  const isReplaying = useIsReplaying(run);
+  const roundToMs = playing ? Math.min(timeStepFor(span[1] - span[0]), 1000) : 1;
   return (
-    <p className="clock" aria-busy={isBehind}>
-      <strong data-testid="moment">{formatMoment(cursorMs - (cursorMs % grain))}</strong>
-      <small>{isBehind && !playing ? "replaying…" : `of ${formatDuration(endMs)}`}</small>
+    <p className="clock" aria-busy={isReplaying}>
+      <strong data-testid="moment">{formatMoment(cursorMs - (cursorMs % roundToMs))}</strong>
+      <small>{isReplaying && !playing ? "replaying…" : `of ${formatDuration(endMs)}`}</small>
       {run.report.start && (
         <small title={`Time 0 is ${run.report.start}`}>{formatDate(run.report.start, cursorMs)}</small>
       )}
@@ -54,16 +54,16 @@ function Overview({ run }: { run: Run }) {
   const paths =
     run.report.topologies?.slice(0, 200).map(({ name }) => name) ??
     run.report.queues.slice(0, 1).map(({ path }) => path);
-  const recording = useSeries(run, [...new Set(paths)], size.width, [0, endMs]);
+  const series = useSeries(run, [...new Set(paths)], size.width, [0, endMs]);
   const draw = useCallback(
-    (pen: Pen, size: Size) => {
-      if (!recording) return;
-      const values = recording.queues.reduce<number[]>((total, { used }) => sum(used, total), []);
-      paint(pen, size, [0, endMs], 1.15 * highest(values) || 1, [
-        { name: "", colour: "used-fill", shape: "area", buckets: recording.buckets, values },
+    (ctx: Context2D, size: Size) => {
+      if (!series) return;
+      const values = series.queues.reduce<number[]>((total, { used }) => sum(used, total), []);
+      paint(ctx, size, [0, endMs], 1.15 * highest(values) || 1, [
+        { name: "", colour: "used-fill", shape: "area", buckets: series.buckets, values },
       ]);
     },
-    [recording, endMs],
+    [series, endMs],
   );
   return (
     <div className="overview" ref={ref}>
@@ -76,17 +76,17 @@ function Overview({ run }: { run: Run }) {
 function Slider() {
   const time = useTime();
   const { cursorMs, endMs, span } = time;
-  const grain = Math.min(grainOf(span[1] - span[0]), 1000);
+  const roundToMs = Math.min(timeStepFor(span[1] - span[0]), 1000);
   return (
     <>
-      {isZoomed(time) && <div className="chosen" style={between(span[0] / endMs, span[1] / endMs)} />}
+      {isZoomed(time) && <div className="selection" style={between(span[0] / endMs, span[1] / endMs)} />}
       <input
         type="range"
         aria-label="Moment"
         aria-valuetext={formatMoment(cursorMs)}
         max={endMs}
         value={cursorMs}
-        onChange={({ target: { valueAsNumber: ms } }) => moveCursor(ms < endMs ? ms - (ms % grain) : ms)}
+        onChange={({ target: { valueAsNumber: ms } }) => moveCursor(ms < endMs ? ms - (ms % roundToMs) : ms)}
       />
     </>
   );

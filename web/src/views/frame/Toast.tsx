@@ -1,16 +1,16 @@
 import { X } from "lucide-react";
 import { useEffect } from "react";
-import { tell, useNotice } from "../../state/notices";
-import { IconButton } from "../marks";
+import { showNotice, useNotice } from "../../state/notices";
+import { IconButton } from "../indicators";
 
-const stayMs = 12_000;
+const visibleMs = 12_000;
 
 /** An error stays until it is dismissed. */
 export function Toast() {
   const { notice } = useNotice();
   useEffect(() => {
     if (!notice || notice.isError) return;
-    const timer = setTimeout(tell, stayMs);
+    const timer = setTimeout(showNotice, visibleMs);
     return () => clearTimeout(timer);
   }, [notice]);
   if (!notice) return null;
@@ -18,11 +18,11 @@ export function Toast() {
     <div className="toast panel row" role={notice.isError ? "alert" : "status"}>
       <p>{notice.text}</p>
       {notice.action && (
-        <button type="button" onClick={notice.action.act}>
+        <button type="button" onClick={notice.action.perform}>
           {notice.action.name}
         </button>
       )}
-      <IconButton icon={X} name="Dismiss" onClick={() => tell()} />
+      <IconButton icon={X} name="Dismiss" onClick={() => showNotice()} />
     </div>
   );
 }

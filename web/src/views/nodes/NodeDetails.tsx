@@ -1,17 +1,17 @@
 import type { Run } from "../../engine/run";
 import type { Container } from "../../generated/report";
-import { useMoment } from "../../state/moment";
-import { select } from "../../state/viewpoint";
+import { select } from "../../state/navigation";
+import { useSnapshot } from "../../state/snapshot";
 import { counted, formatMoment, formatResources, resourcesOf } from "../../text/format";
 import { Workers } from "../storm/Placement";
-import { Fill } from "./Fill";
 import { strandedOn } from "./heat";
+import { ResourceUse } from "./ResourceUse";
 
 export function NodeDetails({ run, name }: { run: Run; name: string }) {
-  const moment = useMoment(run);
-  const node = moment?.report.nodes.find((each) => each.name === name);
-  if (!moment || !node) return <p className="nothing">This node is not in the cluster at this moment.</p>;
-  const { report, occupancy } = moment;
+  const snapshot = useSnapshot(run);
+  const node = snapshot?.report.nodes.find((each) => each.name === name);
+  if (!snapshot || !node) return <p className="empty">This node is not in the cluster at this moment.</p>;
+  const { report, occupancy } = snapshot;
   return (
     <>
       <section aria-label="Resources">
@@ -21,7 +21,7 @@ export function NodeDetails({ run, name }: { run: Run; name: string }) {
           {node.blacklisted && ", blacklisted"}, at {formatMoment(report.timeMs)}
         </p>
         {resourcesOf(node.capacity).map((resource) => (
-          <Fill
+          <ResourceUse
             key={resource}
             node={node}
             resource={resource}
@@ -38,7 +38,7 @@ export function NodeDetails({ run, name }: { run: Run; name: string }) {
         {report.topologies ? (
           <Workers node={node} topologies={report.topologies} />
         ) : (
-          moment.node === name && <Containers containers={occupancy.containers} />
+          snapshot.node === name && <Containers containers={occupancy.containers} />
         )}
       </section>
     </>

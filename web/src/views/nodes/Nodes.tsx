@@ -3,29 +3,29 @@ import { sumBy } from "es-toolkit";
 import { type KeyboardEvent, type MouseEvent, useCallback, useMemo, useState } from "react";
 import type { Run } from "../../engine/run";
 import type { Node as ClusterNode } from "../../generated/report";
-import { useMoment } from "../../state/moment";
-import { look, select, useSelected, useViewpoint } from "../../state/viewpoint";
+import { navigate, select, useNavigation, useSelected } from "../../state/navigation";
+import { useSnapshot } from "../../state/snapshot";
 import { counted, formatAmount, formatNamed, resourcesOf, unitOf } from "../../text/format";
-import { Canvas, type Pen, useSize } from "../chart/Canvas";
-import { Key } from "../marks";
+import { Canvas, type Context2D, useSize } from "../chart/Canvas";
+import { LegendItem } from "../indicators";
 import { Search } from "../Search";
 import { drawHeat, type Heat, strandedOn } from "./heat";
-import { type Cell, cellAt, cellBeyond, layOut } from "./layout";
+import { type Cell, cellAt, cellInNextRow, layOut } from "./layout";
 
 export function Nodes({ run }: { run: Run }) {
-  const moment = useMoment(run);
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const snapshot = useSnapshot(run);
+  const resource = useNavigation((navigation) => navigation.resource);
   const [search, setSearch] = useState("");
   const [ref, { width, height }] = useSize<HTMLDivElement>();
   const heat = useMemo((): Heat => {
     const wanted = search.trim().toLowerCase();
     const matches = ({ name, rack, label }: ClusterNode) =>
       `${name} ${rack} ${label ?? ""}`.toLowerCase().includes(wanted);
-    const all = moment?.report.nodes ?? [];
+    const all = snapshot?.report.nodes ?? [];
     const resources = resourcesOf(run.report.summary.utilization);
     const layout = layOut(wanted ? all.filter(matches) : all, resources.length, width, height);
-    return { layout, resource, resources, stranded: moment?.occupancy.stranded ?? {} };
-  }, [run, moment, search, resource, width, height]);
+    return { layout, resource, resources, stranded: snapshot?.occupancy.stranded ?? {} };
+  }, [run, snapshot, search, resource, width, height]);
   const { cells, racks } = heat.layout;
   return (
     <>
@@ -35,8 +35,8 @@ export function Nodes({ run }: { run: Run }) {
           {counted(cells.length, "node")} in {counted(racks.length, "rack")}
         </small>
         <p className="legend push">
-          <span className="key">
-            0% <span className="ramp" /> 100% of {unitOf(resource)} used
+          <span className="legend-item">
+            0% <span className="heat-scale" /> 100% of {unitOf(resource)} used
           </span>
         </p>
       </div>
@@ -44,7 +44,7 @@ export function Nodes({ run }: { run: Run }) {
         {cells.length > 0 ? (
           <HeatMap heat={heat} width={width} />
         ) : (
-          moment && <p className="nothing">No node matches.</p>
+          snapshot && <p className="empty">No node matches.</p>
         )}
       </div>
       <Stranded heat={heat} />
@@ -58,12 +58,12 @@ function Stranded({ heat: { layout, resources, stranded } }: { heat: Heat }) {
     .filter(([, total]) => total > 0);
   return (
     <p className="toolbar legend" data-testid="stranded">
-      <Key colour="stranded" shape="corner">
+      <LegendItem colour="stranded" shape="corner">
         <strong>Stranded:</strong>
-      </Key>
+      </LegendItem>
       {totals.length === 0 && "nothing"}
       {totals.map(([resource, total]) => (
-        <button key={resource} type="button" className="link" onClick={() => look({ resource })}>
+        <button key={resource} type="button" className="link" onClick={() => navigate({ resource })}>
           {formatNamed(total, resource)}
         </button>
       ))}
@@ -76,7 +76,7 @@ function HeatMap({ heat, width }: { heat: Heat; width: number }) {
   const { layout, resource } = heat;
   const selected = useSelected("node");
   const [hovered, setHovered] = useState<string>();
-  const draw = useCallback((pen: Pen) => drawHeat(pen, heat), [heat]);
+  const draw = useCallback((ctx: Context2D) => drawHeat(ctx, heat), [heat]);
   const find = (name?: string) => layout.cells.find(({ node }) => node.name === name);
   const [chosen, pointed] = [find(selected), find(hovered)];
   const choose = (cell?: Cell) => cell && select({ kind: "node", name: cell.node.name });
@@ -90,7 +90,7 @@ function HeatMap({ heat, width }: { heat: Heat; width: number }) {
     if (across === undefined) return;
     event.preventDefault();
     if (!chosen) choose(layout.cells[0]);
-    else choose(down ? cellBeyond(layout, chosen, down) : layout.cells[layout.cells.indexOf(chosen) + across]);
+    else choose(down ? cellInNextRow(layout, chosen, down) : layout.cells[layout.cells.indexOf(chosen) + across]);
   };
   const gap = layout.isDetailed ? 6 : Math.ceil(layout.pitchX / 16);
   return (

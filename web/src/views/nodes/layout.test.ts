@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { cellAt, cellBeyond, layOut } from "./layout";
+import { cellAt, cellInNextRow, layOut } from "./layout";
 
 const cluster = (count: number, racks: number) =>
   Array.from({ length: count }, (_, i) => ({
@@ -27,6 +27,6 @@ test.each([
 test("the cell below is in the same column", () => {
   const layout = layOut(cluster(600, 1), 2, 1000, 600);
   const from = layout.cells[3];
-  expect(cellBeyond(layout, from, 1)).toMatchObject({ x: from.x, y: from.y + layout.pitchY });
-  expect(cellBeyond(layout, from, -1)).toBeUndefined();
+  expect(cellInNextRow(layout, from, 1)).toMatchObject({ x: from.x, y: from.y + layout.pitchY });
+  expect(cellInNextRow(layout, from, -1)).toBeUndefined();
 });

@@ -22,7 +22,7 @@ export interface Layout {
 const pitches = [200, 168, 144, 124, 64, 48, 36, 28, 22, 17, 14, 12, 10, 8, 7, 6];
 const titleHeight = 20;
 const rackGap = 12;
-const leastRackWidth = 60;
+const minRackWidth = 60;
 
 /** Uses the largest cells with which all racks fit in view. If none fit, it uses the smallest. */
 export function layOut(nodes: ClusterNode[], resources: number, width: number, height: number): Layout {
@@ -44,7 +44,7 @@ export function layOut(nodes: ClusterNode[], resources: number, width: number, h
         count,
         racks.size === 1 || isDetailed ? across : Math.ceil(Math.sqrt(2.5 * count)),
       );
-      const rackWidth = Math.max(columns * pitchX, leastRackWidth);
+      const rackWidth = Math.max(columns * pitchX, minRackWidth);
       if (x > 0 && x + rackWidth > width) [x, y] = [0, layout.height + rackGap / 2];
       layout.racks.push({ name, count, x, y, width: rackWidth });
       layout.height = Math.max(layout.height, y + titleHeight + Math.ceil(count / columns) * pitchY);
@@ -70,7 +70,7 @@ export function cellAt({ cells, pitchX, pitchY }: Layout, x: number, y: number):
 }
 
 /** Returns the nearest cell in the row above or below, in any rack. */
-export function cellBeyond({ cells }: Layout, from: Cell, direction: 1 | -1): Cell | undefined {
+export function cellInNextRow({ cells }: Layout, from: Cell, direction: 1 | -1): Cell | undefined {
   const distance = ({ x, y }: Cell) => 1000 * Math.abs(y - from.y) + Math.abs(x - from.x);
   const beyond = cells.filter(({ y }) => (y - from.y) * direction > 0);
   return minBy(beyond, distance);

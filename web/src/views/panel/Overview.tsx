@@ -27,7 +27,7 @@ export function Overview() {
         </section>
       )}
       {story && <Setup />}
-      {!hasFiles && <p className="nothing">Drop your files anywhere on this page. They never leave this browser.</p>}
+      {!hasFiles && <p className="empty">Drop your files anywhere on this page. They never leave this browser.</p>}
     </div>
   );
 }

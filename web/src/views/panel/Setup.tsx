@@ -1,7 +1,7 @@
 import { useState } from "react";
 import type { Options } from "../../engine/protocol";
 import { useRuns } from "../../state/runs";
-import { setUp, useWork } from "../../state/workspace";
+import { applyOptions, useWork } from "../../state/workspace";
 import { jobsOf } from "../apps/selection";
 
 const loads = [
@@ -36,7 +36,7 @@ export function Setup() {
         onSubmit={(event) => {
           event.preventDefault();
           // With a baseline, both runs keep the same workload. Without one, it is generated again for the new cluster.
-          void setUp(typed, load ?? (hasBaseline ? undefined : generated));
+          void applyOptions(typed, load ?? (hasBaseline ? undefined : generated));
         }}
       >
         <label>

@@ -1,12 +1,12 @@
 import "./panel.css";
 import { ArrowLeft } from "lucide-react";
 import { lazy } from "react";
+import { type Selection, select, useNavigation } from "../../state/navigation";
 import { useRuns } from "../../state/runs";
-import { type Selection, select, useViewpoint } from "../../state/viewpoint";
 import { Why } from "../apps/Why";
-import { Guarded } from "../Guarded";
-import { IconButton } from "../marks";
+import { IconButton } from "../indicators";
 import { NodeDetails } from "../nodes/NodeDetails";
+import { PartBoundary } from "../PartBoundary";
 import { QueueDetails } from "../queues/QueueDetails";
 import { Overview } from "./Overview";
 
@@ -14,23 +14,23 @@ const Files = lazy(() => import("../files/Files"));
 const Policies = lazy(() => import("../policies/Policies"));
 
 export function SidePanel() {
-  const panel = useViewpoint((viewpoint) => viewpoint.panel);
-  const selection = useViewpoint((viewpoint) => viewpoint.selection);
+  const panel = useNavigation((navigation) => navigation.panel);
+  const selection = useNavigation((navigation) => navigation.selection);
   if (!panel) return null;
   return (
     <aside className="panel side" data-panel={panel} aria-label="Side panel">
-      <Guarded subject={[panel, selection]}>
+      <PartBoundary subject={[panel, selection]}>
         {panel === "files" && <Files />}
         {panel === "policies" && <Policies />}
         {panel === "details" &&
           (selection ? <Details key={selection.kind + selection.name} selection={selection} /> : <Overview />)}
-      </Guarded>
+      </PartBoundary>
     </aside>
   );
 }
 
 /** The button that had the focus may have been removed with the panel's previous content. */
-function takeLostFocus(element: HTMLElement | null): void {
+function restoreFocus(element: HTMLElement | null): void {
   if (document.activeElement === document.body) element?.focus();
 }
 
@@ -48,7 +48,7 @@ function Details({ selection }: { selection: Selection }) {
       </div>
       {run && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
-        <div className="scroller sections" tabIndex={0} ref={takeLostFocus}>
+        <div className="scroller sections" tabIndex={0} ref={restoreFocus}>
           {kind === "queue" && <QueueDetails run={run} path={name} />}
           {kind === "node" && <NodeDetails run={run} name={name} />}
           {kind === "job" && <Why run={run} name={name} atMs={selection.atMs} />}

@@ -6,13 +6,13 @@ import { download, isModule, type UserFile } from "../../state/files";
 import { manifestOf, paramsOf, withoutPlugin, withParams } from "../../state/policies";
 import { useRuns } from "../../state/runs";
 import { moveCursor } from "../../state/time";
-import { amend, currentWork, replaceInputs, useWork } from "../../state/workspace";
+import { currentWork, replaceInputs, updateWork, useWork } from "../../state/workspace";
 import { counted, formatBytes, formatCount, formatMoment } from "../../text/format";
-import { Entry } from "../Entry";
 import { chooseFiles } from "../frame/FileInput";
-import { IconButton } from "../marks";
+import { IconButton } from "../indicators";
+import { TextField } from "../TextField";
 import { useAnswer } from "../useAnswer";
-import { Workshop } from "./Workshop";
+import { PluginEditor } from "./PluginEditor";
 
 export default function Policies() {
   const modules = useWork((work) => work.inputs).files.filter(isModule);
@@ -35,7 +35,7 @@ export default function Policies() {
           <Plugin key={module.name} module={module} />
         ))}
       </div>
-      <Workshop />
+      <PluginEditor />
     </>
   );
 }
@@ -70,7 +70,7 @@ function Plugin({ module }: { module: UserFile }) {
         <p className="muted">This plugin is not used, because another one has its role.</p>
       )}
       {uses?.map((use) => (
-        <Cost key={use.hook} use={use} />
+        <PluginUsage key={use.hook} use={use} />
       ))}
     </section>
   );
@@ -81,14 +81,14 @@ function Params({ file, manifest, inForce }: { file: string; manifest: Manifest;
   const given = new Map(Object.entries(paramsOf(inputs, file) ?? {}));
   const set = (name: string, value: string) => {
     const params = [...new Map([...given, [name, value]])].filter(([, text]) => text);
-    amend({ inputs: withParams(inputs, file, manifest, Object.fromEntries(params)) });
+    updateWork({ inputs: withParams(inputs, file, manifest, Object.fromEntries(params)) });
   };
   return manifest.params?.map(({ name, default: fallback, help }) => (
     <div key={name} className="setting">
       <label htmlFor={`${file}/${name}`} className="clip">
         {name}
       </label>
-      <Entry
+      <TextField
         id={`${file}/${name}`}
         placeholder={inForce?.[name] ?? fallback}
         value={given.get(name) ?? ""}
@@ -99,7 +99,7 @@ function Params({ file, manifest, inForce }: { file: string; manifest: Manifest;
   ));
 }
 
-function Cost({ use: { hook, calls, fuel, lines, log = [] } }: { use: PluginUse }) {
+function PluginUsage({ use: { hook, calls, fuel, lines, log = [] } }: { use: PluginUse }) {
   return (
     <>
       <p title="A unit of fuel is about one instruction.">

@@ -3,16 +3,16 @@ import { useMemo } from "react";
 import { useShallow } from "zustand/shallow";
 import type { Run } from "../../engine/run";
 import type { Queue } from "../../generated/report";
+import { select, useNavigation } from "../../state/navigation";
 import { useTime } from "../../state/time";
-import { select, useViewpoint } from "../../state/viewpoint";
 import { formatAmount, formatPercent } from "../../text/format";
 import { useSize } from "../chart/Canvas";
 import { Plot } from "../chart/Chart";
 import { highest, limitLayers, valueAt } from "../chart/paint";
-import { type Recording, useSeries } from "../chart/useSeries";
-import { IconButton, Meter } from "../marks";
+import { type ChartSeries, useSeries } from "../chart/useSeries";
+import { IconButton, Meter } from "../indicators";
 import { RowName } from "../Table";
-import { figuresOf, partitionOf, type Standing, shortName, standingOf } from "./tree";
+import { amountsOf, figuresOf, partitionOf, type QueueAmounts, shortName } from "./tree";
 
 interface Props {
   run: Run;
@@ -22,23 +22,23 @@ interface Props {
   /** This is the capacity of the cluster, or of the chosen label's nodes. */
   cluster: number;
   hue?: string;
-  folded: boolean;
-  onFold: () => void;
+  collapsed: boolean;
+  onToggle: () => void;
 }
 
 export function QueueCells(props: Props) {
   const { run, queue } = props;
   const [ref, size] = useSize<HTMLDivElement>();
-  const recording = useSeries(run, [queue.path], size.width);
+  const series = useSeries(run, [queue.path], size.width);
   const [layers, top] = useMemo(() => {
-    const own = recording?.queues[0];
+    const own = series?.queues[0];
     if (!own) return [[], 0];
-    const layers = limitLayers(recording.buckets, own, run.report.scheduler === "fair");
+    const layers = limitLayers(series.buckets, own, run.report.scheduler === "fair");
     return [layers.filter(({ shape }) => shape !== "dot"), highest(own.used, own.guaranteed, own.fairShare)];
-  }, [recording, run]);
+  }, [series, run]);
   return (
     <>
-      <Figures {...props} recording={recording} />
+      <Figures {...props} series={series} />
       <td className="over-time">
         <Plot ref={ref} size={size} name={`${queue.path} over time`} layers={layers} top={top} />
       </td>
@@ -47,38 +47,38 @@ export function QueueCells(props: Props) {
 }
 
 /** Until the replay reaches the cursor, the figures are the means of the bucket at the cursor. */
-function useStanding({ run, queue, timeMs }: Props, resource: string, recording?: Recording): Standing {
-  const label = useViewpoint((viewpoint) => viewpoint.label);
+function useAmounts({ run, queue, timeMs }: Props, resource: string, series?: ChartSeries): QueueAmounts {
+  const label = useNavigation((navigation) => navigation.label);
   return useTime(
     useShallow(({ cursorMs }) => {
       const atMs = Math.min(cursorMs, run.report.timeMs);
-      const recorded = recording?.queues[0];
-      if (atMs === timeMs || !recording || valueAt(recording.buckets, recorded?.used, atMs) === undefined) {
-        return standingOf((key) => partitionOf(queue, label)?.[key]?.[resource]);
+      const recorded = series?.queues[0];
+      if (atMs === timeMs || !series || valueAt(series.buckets, recorded?.used, atMs) === undefined) {
+        return amountsOf((key) => partitionOf(queue, label)?.[key]?.[resource]);
       }
-      return standingOf((key) => valueAt(recording.buckets, recorded?.[key], atMs));
+      return amountsOf((key) => valueAt(series.buckets, recorded?.[key], atMs));
     }),
   );
 }
 
-function Figures({ recording, ...props }: Props & { recording?: Recording }) {
-  const { run, queue, cluster, hue, folded, onFold } = props;
+function Figures({ series, ...props }: Props & { series?: ChartSeries }) {
+  const { run, queue, cluster, hue, collapsed, onToggle } = props;
   const { path } = queue;
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
-  const standing = useStanding(props, resource, recording);
-  const { used, demand, guaranteed, max, fairShare } = standing;
+  const resource = useNavigation((navigation) => navigation.resource);
+  const amounts = useAmounts(props, resource, series);
+  const { used, demand, guaranteed, max, fairShare } = amounts;
   return (
     <>
       <th scope="row" className="queue-name">
         <div className="row" style={{ paddingLeft: 12 * (path.split(".").length - 1) }}>
           {queue.leaf ? (
-            <span className="twig" />
+            <span className="leaf-indent" />
           ) : (
             <IconButton
-              icon={folded ? ChevronRight : ChevronDown}
+              icon={collapsed ? ChevronRight : ChevronDown}
               name={`Children of ${path}`}
-              aria-expanded={!folded}
-              onClick={onFold}
+              aria-expanded={!collapsed}
+              onClick={onToggle}
             />
           )}
           {hue && <span className="swatch" style={{ color: `var(--${hue})` }} />}
@@ -87,9 +87,9 @@ function Figures({ recording, ...props }: Props & { recording?: Recording }) {
         <Meter whole={cluster} bars={{ pending: demand, used }} ticks={{ max, text: guaranteed, fair: fairShare }} />
       </th>
       {figuresOf(run.report.scheduler).map(([key]) => (
-        <td key={key} className={standing[key] > 0 ? "number" : "number muted"}>
-          {formatAmount(standing[key], resource)}
-          <small>{standing[key] > 0 && cluster > 0 ? formatShare(standing[key] / cluster) : "\u00a0"}</small>
+        <td key={key} className={amounts[key] > 0 ? "number" : "number muted"}>
+          {formatAmount(amounts[key], resource)}
+          <small>{amounts[key] > 0 && cluster > 0 ? formatShare(amounts[key] / cluster) : "\u00a0"}</small>
         </td>
       ))}
     </>

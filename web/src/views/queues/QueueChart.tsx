@@ -1,6 +1,6 @@
 import { useMemo } from "react";
 import type { Run } from "../../engine/run";
-import { useViewpoint } from "../../state/viewpoint";
+import { useNavigation } from "../../state/navigation";
 import { useSize } from "../chart/Canvas";
 import { Chart } from "../chart/Chart";
 import { highest, hues, type Layer, limitLayers, stackOf } from "../chart/paint";
@@ -9,8 +9,8 @@ import { largestChildren, partitionOf, shortName } from "./tree";
 
 /** Returns the queue to chart, and its children that get a colour. It is the selected queue, or else the root. */
 export function useCharted(run: Run, selected = "root"): { path: string; stacked: string[] } {
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
-  const label = useViewpoint((viewpoint) => viewpoint.label);
+  const resource = useNavigation((navigation) => navigation.resource);
+  const label = useNavigation((navigation) => navigation.label);
   return useMemo(() => {
     const sizes = new Map(run.report.queues.map((q) => [q.path, partitionOf(q, label)?.meanUsed[resource] ?? 0]));
     for (const path of run.timeline.departed ?? []) sizes.set(path, 0);
@@ -22,11 +22,11 @@ export function useCharted(run: Run, selected = "root"): { path: string; stacked
 /** Draws a parent's use, stacked by child, or a leaf's use and demand. */
 export function QueueChart({ run, path, stacked }: { run: Run; path: string; stacked: string[] }) {
   const [ref, size] = useSize<HTMLDivElement>();
-  const recording = useSeries(run, [path, ...stacked], size.width);
+  const series = useSeries(run, [path, ...stacked], size.width);
   const [layers, top] = useMemo((): [Layer[], number] => {
-    const [whole, ...parts] = recording?.queues ?? [];
-    if (!recording || !whole) return [[], 0];
-    const { buckets } = recording;
+    const [whole, ...parts] = series?.queues ?? [];
+    if (!series || !whole) return [[], 0];
+    const { buckets } = series;
     const own = limitLayers(buckets, whole, run.report.scheduler === "fair");
     const top = highest(whole.used, whole.max);
     if (parts.length === 0) return [own, top];
@@ -38,7 +38,7 @@ export function QueueChart({ run, path, stacked }: { run: Run; path: string; sta
     const isShown = ({ shape, colour }: Layer) =>
       shape !== "area" && (path !== "root" || shape === "mark" || colour === "max");
     return [[...stack, ...own.filter(isShown)], top];
-  }, [recording, run, path]);
+  }, [series, run, path]);
   const title = stacked.length > 0 ? `Use of ${path}, by queue` : `Use of ${path}`;
   return <Chart ref={ref} size={size} title={title} name={`${title}, over time`} layers={layers} top={top} />;
 }

@@ -1,34 +1,34 @@
 import { useCallback, useId } from "react";
-import { draft } from "../../engine/clerk";
 import type { Run } from "../../engine/run";
+import { draft } from "../../engine/sharedWorker";
 import type { Setting } from "../../generated/report";
-import { useShownReport } from "../../state/moment";
+import { navigate, useNavigation } from "../../state/navigation";
 import { useRuns } from "../../state/runs";
-import { look, useViewpoint } from "../../state/viewpoint";
-import { rewrite, useWork } from "../../state/workspace";
+import { useReportAtCursor } from "../../state/snapshot";
+import { editFiles, useWork } from "../../state/workspace";
 import { counted, formatAmount, formatDuration, formatMoment, formatResources, resourcesOf } from "../../text/format";
 import { partialMark, partialNote } from "../../text/metrics";
 import { settingHelp, shortSetting } from "../../text/settings";
 import { HeldBack } from "../apps/HeldBack";
 import { isComplete, isWaitPartial } from "../apps/selection";
-import { Entry } from "../Entry";
-import { Place } from "../files/Findings";
+import { FileLink } from "../files/Findings";
+import { TextField } from "../TextField";
 import { useAnswer } from "../useAnswer";
-import { figuresOf, isWithin, partitionOf, queueIn, standingOf } from "./tree";
+import { amountsOf, figuresOf, isWithin, partitionOf, queueIn } from "./tree";
 
 export function QueueDetails({ run, path }: { run: Run; path: string }) {
   return (
     <>
-      <Standing run={run} path={path} />
+      <QueueFigures run={run} path={path} />
       <Settings path={path} />
       <HeldBack run={run} queue={path} />
     </>
   );
 }
 
-function Standing({ run, path }: { run: Run; path: string }) {
-  const report = useShownReport(run);
-  const label = useViewpoint((viewpoint) => viewpoint.label);
+function QueueFigures({ run, path }: { run: Run; path: string }) {
+  const report = useReportAtCursor(run);
+  const label = useNavigation((navigation) => navigation.label);
   const allowance = useRuns(({ allowances }) => allowances.find((a) => a.path === path && (a.label ?? "") === label));
   const partition = partitionOf(queueIn(report, path), label);
   const whole = queueIn(run.report, path);
@@ -54,7 +54,7 @@ function Standing({ run, path }: { run: Run; path: string }) {
                 <th scope="row">{name}</th>
                 {resources.map((resource) => (
                   <td key={resource}>
-                    {formatAmount(standingOf((part) => partition[part]?.[resource])[key], resource)}
+                    {formatAmount(amountsOf((part) => partition[part]?.[resource])[key], resource)}
                   </td>
                 ))}
               </tr>
@@ -73,7 +73,7 @@ function Standing({ run, path }: { run: Run; path: string }) {
       {whole && whole.apps > 0 && (
         <p>
           Over the whole run it has{" "}
-          <button type="button" className="link" onClick={() => look({ view: "apps", queue: path })}>
+          <button type="button" className="link" onClick={() => navigate({ view: "apps", queue: path })}>
             {counted(whole.apps, "app")}
           </button>{" "}
           and {counted(whole.preempted, "preemption")}. The p95 wait is{" "}
@@ -117,14 +117,14 @@ function SettingField({ setting, path }: { setting: Setting; path: string }) {
       <label htmlFor={id} className="clip" title={setting.name}>
         {name}
       </label>
-      <Entry
+      <TextField
         id={id}
         placeholder="default"
         value={setting.value}
-        onCommit={(to) => rewrite({ edits: [{ ...setting, to }] })}
+        onCommit={(to) => editFiles({ edits: [{ ...setting, to }] })}
       />
       <small>
-        {settingHelp.get(name)} {setting.file && <Place short file={setting.file} line={setting.line} />}
+        {settingHelp.get(name)} {setting.file && <FileLink short file={setting.file} line={setting.line} />}
       </small>
     </div>
   );

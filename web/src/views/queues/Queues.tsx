@@ -2,10 +2,10 @@ import "./queues.css";
 import { sumBy } from "es-toolkit";
 import { useMemo, useState } from "react";
 import type { Run } from "../../engine/run";
-import { useShownReport } from "../../state/moment";
-import { useSelected, useViewpoint } from "../../state/viewpoint";
+import { useNavigation, useSelected } from "../../state/navigation";
+import { useReportAtCursor } from "../../state/snapshot";
 import { TimeHeading } from "../chart/Track";
-import { Key } from "../marks";
+import { LegendItem } from "../indicators";
 import { Search } from "../Search";
 import { Table } from "../Table";
 import { QueueCells } from "./QueueCells";
@@ -13,14 +13,14 @@ import { QueueChart, useCharted } from "./QueueChart";
 import { figuresOf, visibleQueues } from "./tree";
 
 export function Queues({ run }: { run: Run }) {
-  const report = useShownReport(run);
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
-  const label = useViewpoint((viewpoint) => viewpoint.label);
+  const report = useReportAtCursor(run);
+  const resource = useNavigation((navigation) => navigation.resource);
+  const label = useNavigation((navigation) => navigation.label);
   const selected = useSelected("queue");
   const [search, setSearch] = useState("");
-  const [folded, setFolded] = useState<ReadonlySet<string>>(new Set());
+  const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
   const { path: charted, stacked } = useCharted(run, selected);
-  const queues = useMemo(() => visibleQueues(report.queues, folded, search), [report, folded, search]);
+  const queues = useMemo(() => visibleQueues(report.queues, collapsed, search), [report, collapsed, search]);
   const cluster = useMemo(() => {
     const labelled = report.nodes.filter((node) => (node.label ?? "") === label);
     return sumBy(labelled, ({ capacity }) => capacity[resource] ?? 0);
@@ -28,31 +28,31 @@ export function Queues({ run }: { run: Run }) {
   const isFair = report.scheduler === "fair";
   const rowHeight = run.report.queues.length > 5 ? 46 : 64;
   const figures = figuresOf(report.scheduler);
-  const fold = (path: string) => {
-    const next = new Set(folded);
+  const toggle = (path: string) => {
+    const next = new Set(collapsed);
     if (!next.delete(path)) next.add(path);
-    setFolded(next);
+    setCollapsed(next);
   };
   return (
     <>
       <QueueChart run={run} path={charted} stacked={stacked} />
       <div className="toolbar">
         <Search name="Filter queues" value={search} onChange={setSearch} />
-        <small className="aside">Percentages are of the {label ? "label's nodes" : "cluster"}.</small>
+        <small className="hint">Percentages are of the {label ? "label's nodes" : "cluster"}.</small>
         <p className="legend push">
-          <Key colour="used-fill">Used</Key>
-          <Key colour="pending">Demand</Key>
-          <Key colour="text" shape="dash">
+          <LegendItem colour="used-fill">Used</LegendItem>
+          <LegendItem colour="pending">Demand</LegendItem>
+          <LegendItem colour="text" shape="dash">
             {isFair ? "Minimum" : "Guarantee"}
-          </Key>
+          </LegendItem>
           {isFair && (
-            <Key colour="fair" shape="line">
+            <LegendItem colour="fair" shape="line">
               Fair share
-            </Key>
+            </LegendItem>
           )}
-          <Key colour="max" shape="line">
+          <LegendItem colour="max" shape="line">
             Maximum
-          </Key>
+          </LegendItem>
         </p>
       </div>
       <Table
@@ -73,7 +73,7 @@ export function Queues({ run }: { run: Run }) {
         keyOf={({ path }) => path}
         rowHeight={rowHeight}
         selected={selected}
-        nothing="No queue matches."
+        emptyText="No queue matches."
         key={rowHeight}
       >
         {(queue) => (
@@ -83,8 +83,8 @@ export function Queues({ run }: { run: Run }) {
             timeMs={report.timeMs}
             cluster={cluster}
             hue={stacked.includes(queue.path) ? `hue-${stacked.indexOf(queue.path)}` : undefined}
-            folded={folded.has(queue.path)}
-            onFold={() => fold(queue.path)}
+            collapsed={collapsed.has(queue.path)}
+            onToggle={() => toggle(queue.path)}
           />
         )}
       </Table>

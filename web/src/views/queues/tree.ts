@@ -14,12 +14,12 @@ export function partitionOf(queue: Queue | undefined, label: string): Partition 
 }
 
 /** A search shows its matches and their ancestors, even under a collapsed queue. */
-export function visibleQueues(queues: Queue[], folded: ReadonlySet<string>, search: string): Queue[] {
+export function visibleQueues(queues: Queue[], collapsed: ReadonlySet<string>, search: string): Queue[] {
   const wanted = search.trim().toLowerCase();
   const shown = new Set<string>();
   for (const { path } of queues) {
     const parent = parentOf(path);
-    if (!wanted && (!parent || (shown.has(parent) && !folded.has(parent)))) shown.add(path);
+    if (!wanted && (!parent || (shown.has(parent) && !collapsed.has(parent)))) shown.add(path);
     if (wanted && path.toLowerCase().includes(wanted)) {
       for (let p = path; p; p = parentOf(p)) shown.add(p);
     }
@@ -28,13 +28,13 @@ export function visibleQueues(queues: Queue[], folded: ReadonlySet<string>, sear
 }
 
 /** Returns the largest children, in their original order. */
-export function largestChildren(sizes: Map<string, number>, parent: string, most: number): string[] {
+export function largestChildren(sizes: Map<string, number>, parent: string, limit: number): string[] {
   const children = [...sizes].filter(([path]) => parentOf(path) === parent);
-  const largest = new Set(children.toSorted(([, a], [, b]) => b - a).slice(0, most));
+  const largest = new Set(children.toSorted(([, a], [, b]) => b - a).slice(0, limit));
   return children.filter((child) => largest.has(child)).map(([path]) => path);
 }
 
-export interface Standing {
+export interface QueueAmounts {
   used: number;
   demand: number;
   guaranteed: number;
@@ -43,9 +43,9 @@ export interface Standing {
   fairShare: number;
 }
 
-type Recorded = Exclude<keyof Standing, "demand"> | "pending";
+type Recorded = Exclude<keyof QueueAmounts, "demand"> | "pending";
 
-export function standingOf(read: (key: Recorded) => number | undefined): Standing {
+export function amountsOf(read: (key: Recorded) => number | undefined): QueueAmounts {
   const amount = (key: Recorded) => read(key) ?? 0;
   return {
     used: amount("used"),
@@ -58,7 +58,7 @@ export function standingOf(read: (key: Recorded) => number | undefined): Standin
 }
 
 /** Lists the figures that a scheduler has for a queue, with their names. */
-export function figuresOf(scheduler: string): [key: keyof Standing, name: string][] {
+export function figuresOf(scheduler: string): [key: keyof QueueAmounts, name: string][] {
   const shares: ReturnType<typeof figuresOf> = [
     ["guaranteed", "Minimum"],
     ["steadyFairShare", "Steady"],

@@ -1,12 +1,12 @@
 import { graphlib, layout } from "@dagrejs/dagre";
 import { useMemo } from "react";
 import type { Component } from "../../generated/report";
-import { Key } from "../marks";
+import { LegendItem } from "../indicators";
 import { formatAmounts, formatShared, hueOf, isSystem } from "./amounts";
 
 const box = { width: 240, height: 52 };
 /** With more components than this, the layout would block the page. */
-const mostComponents = 80;
+const maxComponents = 80;
 
 function arrange(components: Component[]) {
   const graph = new graphlib.Graph().setGraph({ ranksep: 26, nodesep: 14, marginx: 2, marginy: 2 });
@@ -29,19 +29,19 @@ const describeInputs = (inputs?: string[]) => (inputs ? `It reads from ${inputs.
 
 interface Props {
   components: Component[];
-  lit?: string;
-  onLight: (component?: string) => void;
+  highlighted?: string;
+  onHighlight: (component?: string) => void;
 }
 
 /** Draws spouts, bolts and their streams. Choosing a component highlights its executors in the placement. */
-export function Graph({ components, lit, onLight }: Props) {
+export function Graph({ components, highlighted, onHighlight }: Props) {
   const own = useMemo(() => components.filter(({ name }) => !isSystem(name)), [components]);
-  const { size, places, streams } = useMemo(() => arrange(own.slice(0, mostComponents)), [own]);
+  const { size, places, streams } = useMemo(() => arrange(own.slice(0, maxComponents)), [own]);
   return (
     <section className="scroller graph" aria-label="Graph">
-      {own.length > mostComponents && (
+      {own.length > maxComponents && (
         <small>
-          The first {mostComponents} of {own.length} components
+          The first {maxComponents} of {own.length} components
         </small>
       )}
       <div style={size}>
@@ -57,15 +57,15 @@ export function Graph({ components, lit, onLight }: Props) {
           <button
             key={name}
             type="button"
-            aria-pressed={name === lit}
+            aria-pressed={name === highlighted}
             title={`Each executor asks for ${formatAmounts(requested)}. ${describeInputs(inputs)}`}
             style={{ ...box, left: x - box.width / 2, top: y - box.height / 2 }}
-            onClick={() => onLight(name === lit ? undefined : name)}
+            onClick={() => onHighlight(name === highlighted ? undefined : name)}
           >
             <span className="row">
-              <Key colour={hueOf(components, name)}>
+              <LegendItem colour={hueOf(components, name)}>
                 <span className="clip">{name}</span> <small>×{executors}</small>
-              </Key>
+              </LegendItem>
               <small className="push">{formatShared(requested)}</small>
             </span>
             <small className="clip">{formatAmounts(requested)}</small>

@@ -2,29 +2,29 @@ import "./storm.css";
 import { useMemo, useState } from "react";
 import type { Run } from "../../engine/run";
 import type { Report, Topology } from "../../generated/report";
-import { useShownReport } from "../../state/moment";
-import { useSelected, useViewpoint } from "../../state/viewpoint";
+import { useNavigation, useSelected } from "../../state/navigation";
+import { useReportAtCursor } from "../../state/snapshot";
 import { counted, formatAmount, unitOf } from "../../text/format";
-import { askWhy, StateNow } from "../apps/AppCells";
+import { explainJob, StateAtCursor } from "../apps/AppCells";
 import { useSize } from "../chart/Canvas";
 import { Plot } from "../chart/Chart";
 import { highest, type Layer, limitLayers, sum } from "../chart/paint";
 import { TimeHeading } from "../chart/Track";
 import { useSeries } from "../chart/useSeries";
-import { Key, Meter } from "../marks";
+import { LegendItem, Meter } from "../indicators";
 import { RowName, Table } from "../Table";
 import { Graph } from "./Graph";
 import { Placement } from "./Placement";
 
 export default function Topologies({ run }: { run: Run }) {
-  const report = useShownReport(run);
+  const report = useReportAtCursor(run);
   const all = run.report.topologies ?? [];
   const selected = useSelected("job");
   const [component, setComponent] = useState<string>();
   const now = useMemo(() => new Map(report.topologies?.map((topology) => [topology.name, topology])), [report]);
   const shown =
     all.find(({ name }) => name === selected) ?? report.topologies?.findLast(({ scheduled }) => scheduled) ?? all[0];
-  if (!shown) return <p className="nothing">No topology was submitted. Generate a workload, or add a Flux file.</p>;
+  if (!shown) return <p className="empty">No topology was submitted. Generate a workload, or add a Flux file.</p>;
   return (
     <>
       <div className="storm-top" style={{ height: 62 + 46 * Math.min(Math.max(all.length, 3), 6) }}>
@@ -45,24 +45,24 @@ export default function Topologies({ run }: { run: Run }) {
             }
             rowHeight={46}
             selected={shown.name}
-            nothing=""
+            emptyText=""
           >
             {(topology) => <TopologyCells run={run} topology={topology} now={now.get(topology.name)} />}
           </Table>
           <p className="toolbar legend">
-            <Key colour="used-fill">Assigned</Key>
-            <Key colour="pending">Waiting</Key>
-            <Key colour="bad" shape="mark">
+            <LegendItem colour="used-fill">Assigned</LegendItem>
+            <LegendItem colour="pending">Waiting</LegendItem>
+            <LegendItem colour="bad" shape="mark">
               Evicted
-            </Key>
+            </LegendItem>
           </p>
         </div>
         <Users report={report} />
       </div>
       <Status topology={shown} now={now.get(shown.name)} />
       <div className="storm-bottom">
-        <Graph components={shown.components} lit={component} onLight={setComponent} />
-        <Placement report={report} topology={shown} lit={component} />
+        <Graph components={shown.components} highlighted={component} onHighlight={setComponent} />
+        <Placement report={report} topology={shown} highlighted={component} />
       </div>
     </>
   );
@@ -71,26 +71,33 @@ export default function Topologies({ run }: { run: Run }) {
 function TopologyCells({ run, topology, now }: { run: Run; topology: Topology; now?: Topology }) {
   const { name, user, priority } = topology;
   const [ref, size] = useSize<HTMLDivElement>();
-  const recording = useSeries(run, [name], size.width);
+  const series = useSeries(run, [name], size.width);
   const [layers, top] = useMemo((): [Layer[], number] => {
-    const own = recording?.queues[0];
+    const own = series?.queues[0];
     if (!own) return [[], 0];
     return [
-      limitLayers(recording.buckets, { ...own, max: [], guaranteed: [] }, false),
+      limitLayers(series.buckets, { ...own, max: [], guaranteed: [] }, false),
       1.25 * highest(sum(own.used, own.pending)),
     ];
-  }, [recording]);
+  }, [series]);
   return (
     <>
       <th scope="row" className="topology-name">
-        <RowName name={name} onClick={() => askWhy(name, now)} />
+        <RowName name={name} onClick={() => explainJob(name, now)} />
         <small className="clip">
           {user}, priority {priority}
         </small>
       </th>
-      <StateNow now={now} />
+      <StateAtCursor now={now} />
       <td className="over-time">
-        <Plot ref={ref} size={size} name={`${name} over time`} layers={layers} top={top} onPick={() => askWhy(name)} />
+        <Plot
+          ref={ref}
+          size={size}
+          name={`${name} over time`}
+          layers={layers}
+          top={top}
+          onPick={() => explainJob(name)}
+        />
       </td>
     </>
   );
@@ -116,28 +123,28 @@ function Status({ topology: { name }, now }: { topology: Topology; now?: Topolog
 }
 
 function Users({ report: { users } }: { report: Report }) {
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
+  const resource = useNavigation((navigation) => navigation.resource);
   const amounts = users.map(({ name, used, guaranteed }) => ({
     name,
     used: used[resource] ?? 0,
-    owed: guaranteed?.[resource] ?? 0,
+    guarantee: guaranteed?.[resource] ?? 0,
   }));
-  const whole = 1.1 * highest(amounts.flatMap(({ used, owed }) => [used, owed]));
+  const whole = 1.1 * highest(amounts.flatMap(({ used, guarantee }) => [used, guarantee]));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it.
     <section className="storm-users stack" aria-label="Users' guarantees" tabIndex={0}>
       <h2>
         Guarantees <small>{unitOf(resource)}</small>
       </h2>
-      {amounts.map(({ name, used, owed }) => (
+      {amounts.map(({ name, used, guarantee }) => (
         <div key={name}>
           <p className="row">
             <span className="clip">{name}</span>
             <small className="push">
-              {formatAmount(used, resource)} of {formatAmount(owed, resource)}
+              {formatAmount(used, resource)} of {formatAmount(guarantee, resource)}
             </small>
           </p>
-          <Meter whole={whole} bars={{ max: used, used: Math.min(used, owed) }} ticks={{ text: owed }} />
+          <Meter whole={whole} bars={{ max: used, used: Math.min(used, guarantee) }} ticks={{ text: guarantee }} />
         </div>
       ))}
     </section>

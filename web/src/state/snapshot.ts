@@ -2,15 +2,15 @@
 // arrive.
 import { debounce, delay } from "es-toolkit";
 import { create } from "zustand";
-import { type Moment, type Run, replay } from "../engine/run";
+import { type Run, replay, type Snapshot } from "../engine/run";
 import type { Report } from "../generated/report";
-import { reportTrouble, useRuns } from "./runs";
+import { useNavigation } from "./navigation";
+import { reportRunError, useRuns } from "./runs";
 import { isZoomed, type Span, useTime } from "./time";
-import { useViewpoint } from "./viewpoint";
 
 interface Detail {
   /** The result of the latest replay stays visible until the next one is ready. */
-  moment?: Moment & { run: Run };
+  snapshot?: Snapshot & { run: Run };
   /** This counts the replays of a zoomed interval. After each one, the core has finer series. */
   closeUps: number;
 }
@@ -19,53 +19,53 @@ export const useDetail = create<Detail>(() => ({ closeUps: 0 }));
 
 const { getState: get, setState: set } = useDetail;
 
-export const useMoment = (run: Run): Moment | undefined =>
-  useDetail(({ moment }) => (moment?.run === run ? moment : undefined));
+export const useSnapshot = (run: Run): Snapshot | undefined =>
+  useDetail(({ snapshot }) => (snapshot?.run === run ? snapshot : undefined));
 
 /** Returns the report at the cursor. Until there is one, it returns the run's final report. */
-export const useShownReport = (run: Run): Report => useMoment(run)?.report ?? run.report;
+export const useReportAtCursor = (run: Run): Report => useSnapshot(run)?.report ?? run.report;
 
-export function useIsBehind(run: Run): boolean {
-  const timeMs = useMoment(run)?.report.timeMs;
+export function useIsReplaying(run: Run): boolean {
+  const timeMs = useSnapshot(run)?.report.timeMs;
   return useTime(({ cursorMs }) => Math.min(cursorMs, run.report.timeMs) !== timeMs);
 }
 
-const restMs = 60;
-let following = false;
+const pauseMs = 60;
+let isFollowing = false;
 
 /** A replay is never interrupted. Otherwise a cursor that keeps moving would never get a result. */
 async function followCursor(): Promise<void> {
-  if (following) return;
-  following = true;
+  if (isFollowing) return;
+  isFollowing = true;
   for (;;) {
     const { run } = useRuns.getState();
     if (!run) break;
     const timeMs = Math.min(useTime.getState().cursorMs, run.report.timeMs);
-    const { selection } = useViewpoint.getState();
+    const { selection } = useNavigation.getState();
     const node = selection?.kind === "node" ? selection.name : undefined;
-    const known = get().moment?.run === run ? get().moment : undefined;
+    const known = get().snapshot?.run === run ? get().snapshot : undefined;
     if (known?.report.timeMs === timeMs && (known.node === node || !node)) break;
     try {
-      set({ moment: { ...(await replay(run, timeMs, node, known?.report)), run } });
+      set({ snapshot: { ...(await replay(run, timeMs, node, known?.report)), run } });
     } catch (thrown) {
-      reportTrouble(run, thrown);
+      reportRunError(run, thrown);
       if (run === useRuns.getState().run) break;
     }
-    await delay(restMs);
+    await delay(pauseMs);
   }
-  following = false;
+  isFollowing = false;
 }
 
-const settlingMs = 250;
+const debounceMs = 250;
 
-async function closeIn(run: Run | undefined, span: Span): Promise<void> {
+async function replayZoomed(run: Run | undefined, span: Span): Promise<void> {
   if (!run || span[0] >= run.report.timeMs) return;
   const request = { view: { closeUp: { fromMs: span[0], toMs: span[1] } } };
   try {
-    const isDone = await run.channel.finish(request, () => useTime.getState().span === span);
+    const isDone = await run.worker.stepUntilDone(request, () => useTime.getState().span === span);
     if (isDone) set({ closeUps: get().closeUps + 1 });
   } catch (thrown) {
-    reportTrouble(run, thrown);
+    reportRunError(run, thrown);
   }
 }
 
@@ -73,15 +73,15 @@ const followZoom = debounce(() => {
   const { run, baseline } = useRuns.getState();
   const time = useTime.getState();
   if (!isZoomed(time)) return;
-  for (const each of new Set([run, baseline])) void closeIn(each, time.span);
-}, settlingMs);
+  for (const each of new Set([run, baseline])) void replayZoomed(each, time.span);
+}, debounceMs);
 
 useTime.subscribe(({ cursorMs, span }, before) => {
   if (cursorMs !== before.cursorMs) void followCursor();
   if (span !== before.span) followZoom();
 });
 
-useViewpoint.subscribe(({ selection }, before) => selection !== before.selection && followCursor());
+useNavigation.subscribe(({ selection }, before) => selection !== before.selection && followCursor());
 
 useRuns.subscribe(({ run, baseline }, before) => {
   if (run === before.run && baseline === before.baseline) return;

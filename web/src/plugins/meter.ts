@@ -1,5 +1,5 @@
 import { Base64 } from "js-base64";
-import { hostCallFuel, leastBytes, maxLogBytes, sliceFuel } from "./limits";
+import { hostCallFuel, maxLogBytes, minChargedBytes, sliceFuel } from "./limits";
 
 /** Says why a call did not return. The core has a message for each reason. */
 export type Stop =
@@ -18,7 +18,7 @@ export type Stop =
   | "trap";
 
 /** These are the optional parts of a call's result. Text that comes from the plugin is in base64. */
-export interface Remarks {
+export interface CallDetails {
   stop?: Stop;
   detail?: string;
   error?: string;
@@ -29,16 +29,16 @@ export interface Remarks {
 export type HostFunction = (...args: any[]) => unknown;
 
 /** Counts the fuel and collects the log of the current call. */
-export class Account {
+export class CallMeter {
   /** This is the fuel that the guest holds now. The rest of the call's fuel is in the reserve. */
   slice = { value: 0 };
   private reserve = 0;
   private logged = 0;
-  private serving = "";
-  remarks: Remarks = {};
+  private currentImport = "";
+  details: CallDetails = {};
 
   begin(fuel: number): void {
-    this.remarks = {};
+    this.details = {};
     this.logged = 0;
     this.grant(fuel);
   }
@@ -59,17 +59,17 @@ export class Account {
   }
 
   /** A guest cannot catch this exception, because the meter refuses modules that have catch instructions. */
-  stop(why: Stop, detail = this.serving): never {
-    Object.assign(this.remarks, { stop: why, detail });
+  stop(why: Stop, detail = this.currentImport): never {
+    Object.assign(this.details, { stop: why, detail });
     throw new Error("the plugin was stopped");
   }
 
   log(level: string, text: Uint8Array): void {
-    this.logged += Math.max(text.length, leastBytes);
+    this.logged += Math.max(text.length, minChargedBytes);
     if (this.logged > maxLogBytes) this.stop("log");
     this.charge(text.length);
-    this.remarks.log ??= [];
-    this.remarks.log.push({ level, text: Base64.fromUint8Array(text) });
+    this.details.log ??= [];
+    this.details.log.push({ level, text: Base64.fromUint8Array(text) });
   }
 
   /** Returns the imports that the meter adds to a module. */
@@ -81,9 +81,9 @@ export class Account {
   }
 
   /** Makes each call of an import cost fuel. */
-  priced(name: string, serve: HostFunction): HostFunction {
+  withFuelCost(name: string, serve: HostFunction): HostFunction {
     return (a, b, c, d) => {
-      this.serving = name;
+      this.currentImport = name;
       this.charge(hostCallFuel);
       return serve(a, b, c, d);
     };

@@ -1,30 +1,30 @@
 import { wrap } from "comlink";
 import type { Response } from "../generated/core";
-import { whyItDied } from "./errand";
-import { FailureError } from "./failure";
+import { CoreError } from "./failure";
 import { coreModule } from "./module";
+import { workerErrorMessage } from "./oneShotWorker";
 import type { Answers, Request } from "./protocol";
 import type { WorkerApi } from "./worker";
 
 /** Runs one instance of the core in its own worker. Closing it stops the core at once and frees its memory. */
-export class Channel {
+export class CoreWorker {
   private readonly worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   private readonly remote = wrap<WorkerApi>(this.worker);
   private readonly started = coreModule().then((module) => this.remote.start(module));
-  private readonly life = new AbortController();
+  private readonly closing = new AbortController();
 
   constructor() {
-    this.worker.addEventListener("error", (event) => this.close(whyItDied(event)));
+    this.worker.addEventListener("error", (event) => this.close(workerErrorMessage(event)));
   }
 
   /** Every pending request, and every later one, fails with this reason. */
   close(reason = "the run was closed"): void {
     this.worker.terminate();
-    this.life.abort(new Error(reason));
+    this.closing.abort(new Error(reason));
   }
 
   ready(): Promise<void> {
-    return this.whileOpen(this.started);
+    return this.unlessClosed(this.started);
   }
 
   send(request: Request): Promise<Partial<Answers>> {
@@ -38,7 +38,7 @@ export class Channel {
   }
 
   /** Repeats a stepped request until it is done, or until onSlice returns false. */
-  async finish(request: Request, onSlice: (answers: Partial<Answers>) => unknown = () => {}): Promise<boolean> {
+  async stepUntilDone(request: Request, onSlice: (answers: Partial<Answers>) => unknown = () => {}): Promise<boolean> {
     for (;;) {
       const answers = await this.exchange(() => this.remote.repeat(request));
       if (onSlice(answers) === false) return false;
@@ -47,14 +47,14 @@ export class Channel {
   }
 
   private async exchange(call: () => Promise<Response>): Promise<Partial<Answers>> {
-    const { error, ...answers } = await this.whileOpen(this.started.then(call));
-    if (error) throw new FailureError(error);
+    const { error, ...answers } = await this.unlessClosed(this.started.then(call));
+    if (error) throw new CoreError(error);
     return answers;
   }
 
   /** A terminated worker never answers, so this rejects the promise when the worker is closed. */
-  private whileOpen<T>(work: Promise<T>): Promise<T> {
-    const { signal } = this.life;
+  private unlessClosed<T>(work: Promise<T>): Promise<T> {
+    const { signal } = this.closing;
     return new Promise((resolve, reject) => {
       const abort = () => reject(signal.reason);
       work.then(resolve, reject).finally(() => signal.removeEventListener("abort", abort));

@@ -1,5 +1,5 @@
 import type { Finding } from "../../generated/report";
-import "./keep.css";
+import "./share.css";
 
 /** Lists what is left out of a link, a bundle or a stored run. */
 export function LeftOut({ findings }: { findings: Finding[] }) {

@@ -1,37 +1,37 @@
 import { Server as ServerIcon } from "lucide-react";
 import { useEffect, useState } from "react";
-import { fetchStored, listStored, type StoredRun, store } from "../../keep/server";
-import { look } from "../../state/viewpoint";
-import { currentWork, freshWork, openWork, type Work } from "../../state/workspace";
-import { Entry } from "../Entry";
-import { StateBadge } from "../marks";
+import { navigate } from "../../state/navigation";
+import { currentWork, newWork, openWork, type Work } from "../../state/workspace";
+import { fetchStored, listStored, type StoredRun, store } from "../../storage/server";
+import { StateBadge } from "../indicators";
+import { TextField } from "../TextField";
 
 const pollMs = 1500;
 
 /** The token is kept in memory only, and is never stored. */
-let knownToken = "";
+let rememberedToken = "";
 
 async function open(token: string, stored: StoredRun): Promise<void> {
   const inputs = await fetchStored(token, stored);
-  openWork({ ...freshWork(stored.name || stored.id, inputs), baseline: currentWork().baseline });
-  look({ dialog: undefined });
+  openWork({ ...newWork(stored.name || stored.id, inputs), baseline: currentWork().baseline });
+  navigate({ dialog: undefined });
 }
 
 /** `work` is sent to the server, so its secrets must already be removed. */
 export function Server({ needsToken, work }: { needsToken: boolean; work: Work }) {
-  const [token, setToken] = useState(knownToken);
+  const [token, setToken] = useState(rememberedToken);
   const [runs, setRuns] = useState<StoredRun[]>();
   const [error, setError] = useState<Error>();
-  const mayAsk = !needsToken || token !== "";
+  const canConnect = !needsToken || token !== "";
   useEffect(() => {
-    knownToken = token;
+    rememberedToken = token;
     setError(undefined);
-    if (!mayAsk) return;
+    if (!canConnect) return;
     const refresh = () => listStored(token).then(setRuns, setError);
     const timer = setInterval(refresh, pollMs);
     void refresh();
     return () => clearInterval(timer);
-  }, [token, mayAsk]);
+  }, [token, canConnect]);
   const send = () => {
     setError(undefined);
     store(token, work.title, work.inputs).catch(setError);
@@ -40,10 +40,16 @@ export function Server({ needsToken, work }: { needsToken: boolean; work: Work }
     <section className="stack" aria-label="Server">
       <h3>Server</h3>
       {needsToken && (
-        <Entry type="password" aria-label="Token" placeholder="The server's token" value={token} onCommit={setToken} />
+        <TextField
+          type="password"
+          aria-label="Token"
+          placeholder="The server's token"
+          value={token}
+          onCommit={setToken}
+        />
       )}
       <p className="row">
-        <button type="button" disabled={!mayAsk} onClick={send}>
+        <button type="button" disabled={!canConnect} onClick={send}>
           <ServerIcon /> Send this run
         </button>
         <small>This stores your files on {location.host}. Only the parts that Fairground reads are sent.</small>

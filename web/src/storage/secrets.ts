@@ -1,7 +1,7 @@
 // Files that leave the browser keep only what Fairground reads. The core applies the rules in docs/reference/secrets.md.
 
 import { uniqBy, uniqWith } from "es-toolkit";
-import { Channel } from "../engine/channel";
+import { CoreWorker } from "../engine/CoreWorker";
 import type { Finding } from "../generated/report";
 import { decodeFile, type Inputs, type UserFile } from "../state/files";
 import type { Work } from "../state/workspace";
@@ -19,8 +19,8 @@ export async function withoutSecrets(work: Work): Promise<Redacted> {
   const own = [inputs, opened, baseline].flatMap((each) => each?.files ?? []).filter((file) => !file.load);
   const files = uniqWith(own, isSame);
   // Large logs need much time and memory, so this does not use the shared worker.
-  const channel = new Channel();
-  const answer = await channel.send({ redact: { files } }).finally(() => channel.close());
+  const worker = new CoreWorker();
+  const answer = await worker.send({ redact: { files } }).finally(() => worker.close());
   const kept = (answer.files ?? []).map(decodeFile);
   const redacted = (original: Inputs): Inputs => ({
     options: original.options,

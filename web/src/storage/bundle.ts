@@ -73,7 +73,7 @@ export function unpack(bundle: Bytes): Work | undefined {
   }
   const { data: read, error } = manifest.safeParse(written);
   if (!read) throw new Error(`${manifestName} has an invalid ${error.issues[0]?.path.join(".")}`);
-  const gather = ({ files, options }: z.infer<typeof listing>): Inputs => ({
+  const readInputs = ({ files, options }: z.infer<typeof listing>): Inputs => ({
     options,
     files: files.map(({ entry, ...file }) => {
       const data = entries.get(entry) as Bytes | undefined;
@@ -81,7 +81,7 @@ export function unpack(bundle: Bytes): Work | undefined {
       return { ...file, data };
     }),
   });
-  const inputs = gather(read.inputs);
-  const opened = read.opened ? gather(read.opened) : inputs;
-  return { ...read, inputs, opened, baseline: read.baseline && gather(read.baseline) };
+  const inputs = readInputs(read.inputs);
+  const opened = read.opened ? readInputs(read.opened) : inputs;
+  return { ...read, inputs, opened, baseline: read.baseline && readInputs(read.baseline) };
 }

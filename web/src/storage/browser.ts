@@ -1,7 +1,7 @@
 // This saves the work in the browser. Secrets are not removed, because the work stays on this machine, and the user
 // edits and downloads it. What is stored must open in every later release.
 import { createStore, del, entries, set } from "idb-keyval";
-import { complain } from "../state/notices";
+import { showError } from "../state/notices";
 import { useWorkspace, type Work } from "../state/workspace";
 
 interface Saved {
@@ -12,7 +12,7 @@ interface Saved {
 }
 
 const store = createStore("fairground", "tabs");
-const mostTabs = 8;
+const maxTabs = 8;
 
 /** Each tab saves under its own key, so that a reload never gets another tab's work. */
 function tabKey(): string {
@@ -26,11 +26,11 @@ export async function loadSaved(): Promise<Saved | undefined> {
   try {
     const all = (await entries<string, Saved>(store)).filter(([, { version }]) => version === 1);
     all.sort(([, a], [, b]) => b.savedAt - a.savedAt);
-    const mine = tabKey();
-    for (const [key] of all.slice(mostTabs)) {
-      if (key !== mine) await del(key, store);
+    const ownKey = tabKey();
+    for (const [key] of all.slice(maxTabs)) {
+      if (key !== ownKey) await del(key, store);
     }
-    return (all.find(([key]) => key === mine) ?? all[0])?.[1];
+    return (all.find(([key]) => key === ownKey) ?? all[0])?.[1];
   } catch {
     // Saving will also fail, and will tell the user.
     return undefined;
@@ -38,7 +38,7 @@ export async function loadSaved(): Promise<Saved | undefined> {
 }
 
 /** Saves each change from now on. Changes that come during a write are saved together in the next write. */
-export function keepSaving(): void {
+export function startAutosave(): void {
   let isSaving = false;
   let hasFailed = false;
   useWorkspace.subscribe(async () => {
@@ -53,7 +53,7 @@ export function keepSaving(): void {
         saved = state;
       }
     } catch (cause) {
-      if (!hasFailed) complain(`This browser cannot save your work (${cause}). Export a bundle before you leave.`);
+      if (!hasFailed) showError(`This browser cannot save your work (${cause}). Export a bundle before you leave.`);
       hasFailed = true;
     }
     isSaving = false;

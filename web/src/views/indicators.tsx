@@ -1,5 +1,5 @@
 // These small indicators mean the same in every view.
-import "./marks.css";
+import "./indicators.css";
 import type { LucideIcon } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import type { ReasonCode } from "../generated/report";
@@ -7,12 +7,12 @@ import { causeColour, causeName } from "../text/causes";
 
 export type Shape = "area" | "line" | "dash" | "dot" | "mark" | "corner";
 
-const tinted = (colour: string) => ({ color: `var(--${colour})` });
+const colourStyle = (colour: string) => ({ color: `var(--${colour})` });
 
-export function Key({ colour, shape, children }: { colour: string; shape?: Shape; children: ReactNode }) {
+export function LegendItem({ colour, shape, children }: { colour: string; shape?: Shape; children: ReactNode }) {
   return (
-    <span className="key">
-      <span className="swatch" data-shape={shape} style={tinted(colour)} />
+    <span className="legend-item">
+      <span className="swatch" data-shape={shape} style={colourStyle(colour)} />
       {children}
     </span>
   );
@@ -20,9 +20,9 @@ export function Key({ colour, shape, children }: { colour: string; shape?: Shape
 
 export function Cause({ code }: { code: ReasonCode }) {
   return (
-    <Key colour={causeColour(code)}>
+    <LegendItem colour={causeColour(code)}>
       <span className="clip">{causeName(code)}</span>
-    </Key>
+    </LegendItem>
   );
 }
 
@@ -38,14 +38,16 @@ type Amounts = Record<string, number | undefined>;
 
 /** Draws amounts as parts of a whole. Each key names a colour. Later bars are drawn over earlier ones. */
 export function Meter({ whole, bars, ticks = {} }: { whole: number; bars: Amounts; ticks?: Amounts }) {
-  const share = (amount: number) => `${Math.min(100, (100 * amount) / (whole || 1))}%`;
+  const fraction = (amount: number) => `${Math.min(100, (100 * amount) / (whole || 1))}%`;
   return (
     <span className="meter">
       {Object.entries(bars).map(([colour, amount = 0]) => (
-        <span key={colour} style={{ ...tinted(colour), width: share(amount) }} />
+        <span key={colour} style={{ ...colourStyle(colour), width: fraction(amount) }} />
       ))}
       {Object.entries(ticks).map(([colour, amount]) =>
-        amount ? <span key={colour} className="tick" style={{ ...tinted(colour), left: share(amount) }} /> : null,
+        amount ? (
+          <span key={colour} className="tick" style={{ ...colourStyle(colour), left: fraction(amount) }} />
+        ) : null,
       )}
     </span>
   );

@@ -1,13 +1,13 @@
 import { Pin, PinOff } from "lucide-react";
 import { type ComponentType, lazy } from "react";
 import type { Run } from "../../engine/run";
+import { navigate, useNavigation, type View, viewsOf } from "../../state/navigation";
 import { pinBaseline, unpinBaseline, useRuns } from "../../state/runs";
-import { look, useViewpoint, type View, viewsOf } from "../../state/viewpoint";
 import { useWork } from "../../state/workspace";
 import { resourcesOf } from "../../text/format";
 import { Apps } from "../apps/Apps";
-import { Guarded } from "../Guarded";
 import { Nodes } from "../nodes/Nodes";
+import { PartBoundary } from "../PartBoundary";
 import { Queues } from "../queues/Queues";
 import { Status } from "./Status";
 import { Summary } from "./Summary";
@@ -22,7 +22,7 @@ const views: Record<View, [string, ComponentType<{ run: Run }>]> = {
   compare: ["Compare", lazy(() => import("../compare/Compare"))],
 };
 
-export function Stage() {
+export function MainArea() {
   const run = useRuns((runs) => runs.run);
   return (
     <main>
@@ -35,36 +35,36 @@ export function Stage() {
 }
 
 function Views({ run }: { run: Run }) {
-  const view = useViewpoint((viewpoint) => viewpoint.view);
+  const view = useNavigation((navigation) => navigation.view);
   const [name, Shown] = views[view];
   return (
     <section className="panel view" aria-label={name}>
       <div className="toolbar tabs">
         <nav aria-label="Views">
           {viewsOf(run.report).map((each) => (
-            <button key={each} type="button" aria-current={each === view} onClick={() => look({ view: each })}>
+            <button key={each} type="button" aria-current={each === view} onClick={() => navigate({ view: each })}>
               {views[each][0]}
             </button>
           ))}
         </nav>
-        {view !== "apps" && <Measure run={run} hasLabels={view !== "nodes" && view !== "plan"} />}
+        {view !== "apps" && <ResourcePicker run={run} hasLabels={view !== "nodes" && view !== "plan"} />}
         <PinButton />
       </div>
-      <Guarded subject={[run, view]}>
+      <PartBoundary subject={[run, view]}>
         <Shown run={run} />
-      </Guarded>
+      </PartBoundary>
     </section>
   );
 }
 
-function Measure({ run: { report }, hasLabels }: { run: Run; hasLabels: boolean }) {
-  const resource = useViewpoint((viewpoint) => viewpoint.resource);
-  const label = useViewpoint((viewpoint) => viewpoint.label);
+function ResourcePicker({ run: { report }, hasLabels }: { run: Run; hasLabels: boolean }) {
+  const resource = useNavigation((navigation) => navigation.resource);
+  const label = useNavigation((navigation) => navigation.label);
   const labels = Object.keys(report.queues[0]?.partitions ?? {});
   return (
     <>
       {hasLabels && labels.length > 0 && (
-        <select aria-label="Node label" value={label} onChange={({ target }) => look({ label: target.value })}>
+        <select aria-label="Node label" value={label} onChange={({ target }) => navigate({ label: target.value })}>
           <option value="">no label</option>
           {labels.map((name) => (
             <option key={name}>{name}</option>
@@ -73,7 +73,12 @@ function Measure({ run: { report }, hasLabels }: { run: Run; hasLabels: boolean 
       )}
       <fieldset className="segments" aria-label="Resource">
         {resourcesOf(report.summary.utilization).map((name) => (
-          <button key={name} type="button" aria-pressed={name === resource} onClick={() => look({ resource: name })}>
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === resource}
+            onClick={() => navigate({ resource: name })}
+          >
             {name}
           </button>
         ))}
@@ -87,7 +92,7 @@ function PinButton() {
   const name = isPinned ? "Unpin baseline" : "Pin as baseline";
   return (
     <button type="button" aria-label={name} title={name} onClick={isPinned ? unpinBaseline : pinBaseline}>
-      {isPinned ? <PinOff /> : <Pin />} <span className="wordy">{name}</span>
+      {isPinned ? <PinOff /> : <Pin />} <span className="button-label">{name}</span>
     </button>
   );
 }

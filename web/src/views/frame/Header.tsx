@@ -11,12 +11,12 @@ import {
   Sun,
 } from "lucide-react";
 import { useEffect } from "react";
+import { navigate, type Panel, togglePanel, useNavigation } from "../../state/navigation";
 import { useRuns } from "../../state/runs";
 import { toggleTheme, useTheme } from "../../state/theme";
-import { look, type Panel, togglePanel, useViewpoint } from "../../state/viewpoint";
 import { useWork } from "../../state/workspace";
 import wheel from "../../styles/wheel.svg";
-import { IconButton } from "../marks";
+import { IconButton } from "../indicators";
 import { chooseFiles } from "./FileInput";
 
 const panels: [Panel, string, LucideIcon][] = [
@@ -25,17 +25,17 @@ const panels: [Panel, string, LucideIcon][] = [
   ["policies", "Policies", Puzzle],
 ];
 
-export function Masthead() {
+export function Header() {
   const title = useWork((work) => work.title);
   const isEdited = useWork((work) => work.inputs !== work.opened);
   const findings = useRuns((runs) => runs.findings.length);
-  const panel = useViewpoint((viewpoint) => viewpoint.panel);
+  const panel = useNavigation((navigation) => navigation.panel);
   const { dark } = useTheme();
   useEffect(() => {
     document.title = title ? `${title} · Fairground` : "Fairground";
   }, [title]);
   return (
-    <header className="masthead">
+    <header className="header">
       <h1>
         <img src={wheel} alt="" width={24} height={24} />
         Fairground
@@ -48,7 +48,7 @@ export function Masthead() {
       >
         <FolderOpen /> Open files…
       </button>
-      <button type="button" onClick={() => look({ dialog: "examples" })}>
+      <button type="button" onClick={() => navigate({ dialog: "examples" })}>
         <LayoutGrid /> Examples
       </button>
       <p className="clip title">
@@ -73,11 +73,11 @@ export function Masthead() {
         ))}
       </nav>
       <div className="row">
-        <button type="button" className="quiet" onClick={() => look({ dialog: "share" })}>
+        <button type="button" className="quiet" onClick={() => navigate({ dialog: "share" })}>
           <Share2 /> Share
         </button>
         <IconButton icon={dark ? Sun : Moon} name={dark ? "Light theme" : "Dark theme"} onClick={toggleTheme} />
-        <IconButton icon={Keyboard} name="Keyboard shortcuts" onClick={() => look({ dialog: "keys" })} />
+        <IconButton icon={Keyboard} name="Keyboard shortcuts" onClick={() => navigate({ dialog: "keys" })} />
       </div>
     </header>
   );

@@ -1,16 +1,16 @@
 import { Download, Link } from "lucide-react";
 import { useCallback, useState } from "react";
-import { findServer } from "../../keep/server";
-import { linkTo, maxLinkBytes, shareable } from "../../keep/share";
 import { download } from "../../state/files";
 import { currentWork } from "../../state/workspace";
+import { findServer } from "../../storage/server";
+import { linkTo, maxLinkBytes, packForSharing } from "../../storage/share";
 import { formatBytes } from "../../text/format";
 import { useAnswer } from "../useAnswer";
 import { LeftOut } from "./LeftOut";
 import { Server } from "./Server";
 
 export default function Share() {
-  const { value: shared, error } = useAnswer(useCallback(() => shareable(currentWork()), []));
+  const { value: shared, error } = useAnswer(useCallback(() => packForSharing(currentWork()), []));
   const { value: server } = useAnswer(findServer);
   const [isCopied, setIsCopied] = useState(false);
   if (error) return <p role="alert">{error.message}</p>;

@@ -3,7 +3,7 @@ import { type ComponentProps, useState } from "react";
 type Props = { value: string; onCommit: (value: string) => void } & ComponentProps<"input">;
 
 /** This text field commits a change on Enter, or when it loses focus. Escape discards the change. */
-export function Entry({ value, onCommit, ...rest }: Props) {
+export function TextField({ value, onCommit, ...rest }: Props) {
   const [draft, setDraft] = useState<{ of: string; typed: string; isSent?: boolean }>();
   if (draft && draft.of !== value) setDraft(undefined);
   const commit = () => {

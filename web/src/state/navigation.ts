@@ -13,7 +13,7 @@ export type Selection =
   /** A job is an app or a topology. Without `atMs`, the core explains the moment at which it is held back most. */
   | { kind: "job"; name: string; atMs?: number };
 
-interface Viewpoint {
+interface NavigationState {
   view: View;
   panel?: Panel;
   dialog?: Dialog;
@@ -26,21 +26,21 @@ interface Viewpoint {
   place?: { file: string; line?: number };
 }
 
-export const useViewpoint = create<Viewpoint>(() => ({
+export const useNavigation = create<NavigationState>(() => ({
   view: "queues",
   panel: "details",
   resource: "memory",
   label: "",
 }));
 
-export const look = (change: Partial<Viewpoint>): void => useViewpoint.setState(change);
-export const select = (selection?: Selection): void => look({ selection, panel: "details" });
-export const goTo = (file: string, line?: number): void => look({ panel: "files", place: { file, line } });
+export const navigate = (change: Partial<NavigationState>): void => useNavigation.setState(change);
+export const select = (selection?: Selection): void => navigate({ selection, panel: "details" });
+export const openInEditor = (file: string, line?: number): void => navigate({ panel: "files", place: { file, line } });
 export const togglePanel = (panel: Panel): void =>
-  look({ panel: useViewpoint.getState().panel === panel ? undefined : panel });
+  navigate({ panel: useNavigation.getState().panel === panel ? undefined : panel });
 
 export const useSelected = (kind: Selection["kind"]): string | undefined =>
-  useViewpoint(({ selection }) => (selection?.kind === kind ? selection.name : undefined));
+  useNavigation(({ selection }) => (selection?.kind === kind ? selection.name : undefined));
 
 export function viewsOf(report?: Report): View[] {
   if (report?.scheduler === "storm") return ["topologies", "nodes", "compare"];
@@ -49,19 +49,19 @@ export function viewsOf(report?: Report): View[] {
 
 useWorkspace.subscribe(({ work, cause }, before) => {
   if (cause !== "opened" || work.inputs === before.work.inputs) return;
-  look({ view: "queues", panel: "details", selection: undefined, queue: undefined, place: undefined });
+  navigate({ view: "queues", panel: "details", selection: undefined, queue: undefined, place: undefined });
 });
 
 // A new run may not have the view, the resource or the label that was chosen.
 useRuns.subscribe(({ run }, before) => {
   if (!run || run === before.run) return;
-  const { view, resource, label } = useViewpoint.getState();
+  const { view, resource, label } = useNavigation.getState();
   const { summary, queues } = run.report;
   const views = viewsOf(run.report);
   // A Storm cluster can run out of CPU or of memory, so the page first shows the one that is used more.
   const { cpu = 0, memory = 0 } = summary.utilization;
   const first = cpu > memory ? "cpu" : "memory";
-  look({
+  navigate({
     view: views.includes(view) ? view : views[0],
     resource: before.run && Object.hasOwn(summary.utilization, resource) ? resource : first,
     label: Object.hasOwn(queues[0]?.partitions ?? {}, label) ? label : "",

@@ -1,8 +1,16 @@
 import type { Node as ClusterNode } from "../../generated/report";
 import { formatAmount, unitOf } from "../../text/format";
-import { Meter } from "../marks";
+import { Meter } from "../indicators";
 
-export function Fill({ node, resource, stranded = 0 }: { node: ClusterNode; resource: string; stranded?: number }) {
+export function ResourceUse({
+  node,
+  resource,
+  stranded = 0,
+}: {
+  node: ClusterNode;
+  resource: string;
+  stranded?: number;
+}) {
   const [used = 0, capacity = 0] = [node.used[resource], node.capacity[resource]];
   if (capacity === 0) return null;
   return (

@@ -1,5 +1,5 @@
 import { Base64 } from "js-base64";
-import { inWorker } from "../engine/errand";
+import { inOneShotWorker } from "../engine/oneShotWorker";
 import type { Bytes } from "../state/files";
 import type { Work } from "../state/workspace";
 import type { Bundler } from "./bundler";
@@ -8,14 +8,14 @@ import { type Redacted, withoutSecrets } from "./secrets";
 const bundler = () => new Worker(new URL("./bundler.ts", import.meta.url), { type: "module" });
 
 /** Removes the secrets from the work, and packs it. Work must not leave the browser in any other form. */
-export async function shareable(whole: Work): Promise<Redacted & { bundle: Bytes }> {
+export async function packForSharing(whole: Work): Promise<Redacted & { bundle: Bytes }> {
   const { work, leftOut } = await withoutSecrets(whole);
-  const bundle = await inWorker<Bundler, Bytes>(bundler(), (api) => api.pack(work));
+  const bundle = await inOneShotWorker<Bundler, Bytes>(bundler(), (api) => api.pack(work));
   return { work, leftOut, bundle };
 }
 
-export const workIn = (bundle: Bytes, what: string): Promise<Work | undefined> =>
-  inWorker<Bundler, Work | undefined>(bundler(), (api) => api.unpack(bundle)).catch((cause: Error) => {
+export const unpackWork = (bundle: Bytes, what: string): Promise<Work | undefined> =>
+  inOneShotWorker<Bundler, Work | undefined>(bundler(), (api) => api.unpack(bundle)).catch((cause: Error) => {
     throw new Error(`${what} cannot be opened: ${cause.message}`);
   });
 
@@ -33,5 +33,5 @@ export async function takeLinkedWork(): Promise<Work | undefined> {
   const text = location.hash.slice(linkPrefix.length);
   history.replaceState(null, "", location.pathname + location.search);
   const bundle = Base64.isValid(text) && text.length % 4 !== 1 ? Base64.toUint8Array(text) : [];
-  return workIn(new Uint8Array(bundle), "The link");
+  return unpackWork(new Uint8Array(bundle), "The link");
 }

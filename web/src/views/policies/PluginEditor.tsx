@@ -3,24 +3,24 @@ import { Download, Play } from "lucide-react";
 import { useState } from "react";
 import type { Compiled, Compiler } from "../../compiler/compiler";
 import { starter, templates } from "../../compiler/templates";
-import { inWorker } from "../../engine/errand";
+import { inOneShotWorker } from "../../engine/oneShotWorker";
 import { download } from "../../state/files";
-import { complain, tell } from "../../state/notices";
+import { showError, showNotice } from "../../state/notices";
 import { tryPlugins } from "../../state/opening";
-import { amend, useWork } from "../../state/workspace";
-import { Editor, type Remark } from "../files/Editor";
-import { IconButton } from "../marks";
+import { updateWork, useWork } from "../../state/workspace";
+import { Editor, type LineFinding } from "../files/Editor";
+import { IconButton } from "../indicators";
 
 const compile = (source: string) =>
-  inWorker<Compiler, Compiled>(
+  inOneShotWorker<Compiler, Compiled>(
     new Worker(new URL("../../compiler/compiler.ts", import.meta.url), { type: "module" }),
     (compiler) => compiler.compile(source),
   );
 
-const none: Remark[] = [];
+const none: LineFinding[] = [];
 
 /** The user writes and compiles an AssemblyScript plugin here. */
-export function Workshop() {
+export function PluginEditor() {
   const source = useWork((work) => work.source) ?? starter;
   const [findings, setFindings] = useState(none);
   const [isBusy, setIsBusy] = useState(false);
@@ -29,9 +29,12 @@ export function Workshop() {
 
   const startFrom = (template?: string) => {
     if (![...templates.values()].includes(source)) {
-      tell({ text: "The template has replaced your plugin.", action: { name: "Undo", act: () => amend({ source }) } });
+      showNotice({
+        text: "The template has replaced your plugin.",
+        action: { name: "Undo", perform: () => updateWork({ source }) },
+      });
     }
-    amend({ source: template });
+    updateWork({ source: template });
     setFindings(none);
     setShowsSdk(false);
   };
@@ -42,13 +45,13 @@ export function Workshop() {
       setFindings(findings);
       if (module) await tryPlugins([{ name: "plugin.wasm", data: module }]);
     } catch (thrown) {
-      complain(`The compiler failed: ${(thrown as Error).message}`);
+      showError(`The compiler failed: ${(thrown as Error).message}`);
     }
     setIsBusy(false);
   };
   return (
     <>
-      <div className="toolbar workshop">
+      <div className="toolbar plugin-editor">
         <h2>Write a plugin</h2>
         <select aria-label="Template" value="" onChange={({ target }) => startFrom(templates.get(target.value))}>
           <option value="" disabled>
@@ -67,14 +70,14 @@ export function Workshop() {
         </button>
       </div>
       {showsSdk ? (
-        <Editor key="sdk" name="fairground.ts" text={sdk} remarks={none} />
+        <Editor key="sdk" name="fairground.ts" text={sdk} lineFindings={none} />
       ) : (
         <Editor
           name="plugin.ts"
           text={source}
-          remarks={findings}
+          lineFindings={findings}
           place={place}
-          onChange={(typed) => amend({ source: typed })}
+          onChange={(typed) => updateWork({ source: typed })}
         />
       )}
       {findings.length > 0 && (

@@ -10,7 +10,7 @@ export const inExample = (name: string, file = "scenario.yaml") => `${examplesFo
 export const read = (path: string) => readFileSync(path, "utf8");
 
 /** Drives the page as a user would. */
-export class Visit {
+export class PageDriver {
   constructor(
     readonly page: Page,
     readonly url: string,
@@ -48,7 +48,7 @@ export class Visit {
     return this.page.getByRole("row").filter({ has: this.page.getByRole("rowheader", { name: app, exact: true }) });
   }
 
-  async arrive() {
+  async load() {
     await this.page.goto(this.url);
     await expect(this.digest).toBeVisible();
   }
@@ -115,20 +115,23 @@ export function save(name: string, content: string | Buffer): string {
 }
 
 /** Every test also checks that the page throws nothing, obeys its security policy, and requests only its own files. */
-export const test = base.extend<{ visit: Visit; host: { serve: typeof serveSite } }>({
+export const test = base.extend<{ ui: PageDriver; host: { serve: typeof serveSite } }>({
   host: [{ serve: serveSite }, { option: true }],
-  visit: async ({ page, host }, use) => {
+  ui: async ({ page, host }, use) => {
     const site = await host.serve();
-    const faults: string[] = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (message) => message.text().includes("Content Security Policy") && faults.push(message.text()));
+    const problems: string[] = [];
+    page.on("pageerror", (error) => problems.push(error.message));
+    page.on(
+      "console",
+      (message) => message.text().includes("Content Security Policy") && problems.push(message.text()),
+    );
     page.on(
       "request",
       (request) =>
-        request.url().startsWith(site.url) || /^(data|blob):/.test(request.url()) || faults.push(request.url()),
+        request.url().startsWith(site.url) || /^(data|blob):/.test(request.url()) || problems.push(request.url()),
     );
-    await use(new Visit(page, site.url));
+    await use(new PageDriver(page, site.url));
     site.close();
-    expect(faults).toEqual([]);
+    expect(problems).toEqual([]);
   },
 });
