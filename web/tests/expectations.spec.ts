@@ -31,4 +31,10 @@ test("the page shows turnaround, dates, changed settings and expectations on a c
   await expect(ui.region("Expectations")).toContainText(/missed turnaroundP95.*root\.etl.*3h00m.*6h00m/);
   await expect(ui.region("Expectations")).toContainText("2026-03-10 06:00:00 +01:00");
   await page.screenshot({ path: test.info().outputPath("compare.png") });
+
+  // The warning that line 10 needs a baseline is shown only while there is none.
+  await expect(ui.button("night.yaml:9")).toBeVisible();
+  await expect(ui.button("night.yaml:10")).toHaveCount(0);
+  await ui.button("Unpin baseline").click();
+  await expect(ui.button("night.yaml:10")).toBeVisible();
 });

@@ -22,7 +22,7 @@ test("an explanation reports useless preemption, and its fix links to the line t
   await expect(ui.row("a")).toBeVisible();
   await ui.show("Apps");
   await ui.button("waiter").click();
-  await expect(page.getByTestId("in-vain")).toContainText("containers");
+  await expect(ui.region("Preemption did not help")).toContainText(/\d+ containers/);
   const fix = ui.region("Fixes").locator(".card", { hasText: "maxAMShare: 0.2 →" }).first();
   await expect(fix).toBeVisible();
   await page.screenshot({ path: test.info().outputPath("explanation.png") });

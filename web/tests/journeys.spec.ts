@@ -25,7 +25,7 @@ test("drop a configuration, find a stuck app, apply the fix, compare, and downlo
   await ui
     .region("Fixes")
     .locator(".card", { hasText: "maximum-am-resource-percent" })
-    .getByRole("button")
+    .getByRole("button", { name: "Try this fix" })
     .first()
     .click();
 

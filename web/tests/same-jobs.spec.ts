@@ -24,7 +24,9 @@ test("the files as they were opened get the user's nodes and the same generated 
 
 test("a new queue moves none of a trace's jobs while there is a baseline", async ({ ui }) => {
   const queues = (names: string[]) =>
-    `yarn.scheduler.capacity.root.queues=${names}\n${names.map((name) => `yarn.scheduler.capacity.root.${name}.capacity=1w\n`).join("")}`;
+    [`queues=${names}`, ...names.map((name) => `${name}.capacity=1w`)]
+      .map((line) => `yarn.scheduler.capacity.root.${line}\n`)
+      .join("");
   const jobs = save("jobs.csv", "submit,tasks,duration\n0,30,60\n10,2,60\n20,9,60\n");
   const nodes = save("nodes.yaml", "nodes: {name: n, count: 4}");
   const proposed = save("proposed.properties", queues(["a", "b", "c"]));

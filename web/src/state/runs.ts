@@ -34,6 +34,8 @@ const typingPauseMs = 600;
 
 let activeWorker: CoreWorker | undefined;
 let activeBaselineWorker: CoreWorker | undefined;
+/** These are the findings from a check of the current run's files. */
+let checkFindings: Finding[] = [];
 let timer: number | undefined;
 /** Both runs spread a trace's jobs over these queues. It is set only if the runs would otherwise choose differently. */
 let traceQueues: string[] | undefined;
@@ -64,7 +66,8 @@ export async function runAgain(): Promise<void> {
   activeWorker = worker;
   try {
     if (baseline) {
-      // The queues from the last comparison may not exist in these files. If the files have an error, the run reports it.
+      // The queues from the last comparison may not exist in these files.
+      // If the files have an error, the run reports it.
       const alignment = await align(withWorkloadOf(inputs, baseline), inputs).catch(() => undefined);
       if (worker !== activeWorker) return;
       traceQueues = currentWork().baseline && alignment?.traceQueues;
@@ -72,7 +75,8 @@ export async function runAgain(): Promise<void> {
     const run = await simulate(worker, inputs, (progress) => worker === activeWorker && set({ progress }), traceQueues);
     if (worker !== activeWorker) return;
     activeWorker = undefined;
-    set({ status: "done", run, failure: undefined, findings: findingsOf(run, []) });
+    checkFindings = [];
+    set({ status: "done", run, failure: undefined, findings: findingsOf(run) });
     void addCheckFindings(run);
   } catch (thrown) {
     if (worker !== activeWorker) return;
@@ -81,11 +85,13 @@ export async function runAgain(): Promise<void> {
   }
 }
 
-function findingsOf({ report }: Run, fromCheck: Finding[]): Finding[] {
+function findingsOf({ report }: Run): Finding[] {
   const missed = report.expectations
     .filter(({ passed }) => !passed)
     .map(({ file, line, message }): Finding => ({ severity: "error", code: "expectation", file, line, message }));
-  const all = [...missed, ...report.findings, ...fromCheck];
+  // A run alone warns that it cannot check an expectation on a change. The comparison does check it.
+  const applies = ({ code }: Finding) => code !== "no-baseline" || !currentWork().baseline;
+  const all = [...missed, ...report.findings, ...checkFindings].filter(applies);
   return uniqBy(all, ({ file, line, message }) => `${file}:${line}:${message}`);
 }
 
@@ -93,7 +99,8 @@ async function addCheckFindings(run: Run): Promise<void> {
   const { files, options } = run.inputs;
   const checked = await askSharedWorker({ check: { ...options, files } }).catch(showError);
   if (checked && get().run === run && get().status === "done") {
-    set({ findings: findingsOf(run, checked.findings ?? []), allowances: checked.queues ?? [] });
+    checkFindings = checked.findings ?? [];
+    set({ findings: findingsOf(run), allowances: checked.queues ?? [] });
   }
 }
 
@@ -157,7 +164,11 @@ async function compare(run?: Run, baseline?: Run): Promise<void> {
 
 useWorkspace.subscribe(({ work, cause }, { work: before }) => {
   if (!work.baseline) traceQueues = undefined;
-  if (work.baseline !== before.baseline) void runBaseline(work.baseline && withWorkloadOf(work.inputs, work.baseline));
+  if (work.baseline !== before.baseline) {
+    const { run, status } = get();
+    if (run && status === "done") set({ findings: findingsOf(run) });
+    void runBaseline(work.baseline && withWorkloadOf(work.inputs, work.baseline));
+  }
   if (work.inputs === before.inputs) return;
   stopActiveRun();
   if (cause === "opened") set({ run: undefined, failure: undefined, findings: [], allowances: [] });

@@ -1,4 +1,5 @@
-// Files that leave the browser keep only what Fairground reads. The core applies the rules in docs/reference/secrets.md.
+// Files that leave the browser keep only what Fairground reads.
+// The core applies the rules in docs/reference/secrets.md.
 
 import { uniqBy, uniqWith } from "es-toolkit";
 import { CoreWorker } from "../engine/CoreWorker";

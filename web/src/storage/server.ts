@@ -1,4 +1,5 @@
-// This is the client for stored runs, when `fairground serve` serves the page. docs/reference/api.md describes the routes.
+// This is the client for stored runs, when `fairground serve` serves the page.
+// docs/reference/api.md describes the routes.
 import type { Options } from "../engine/protocol";
 import type { Inputs, UserFile } from "../state/files";
 import { rolesFile } from "../state/policies";

@@ -2,7 +2,7 @@ import "./why.css";
 import { useEffect, useState } from "react";
 import type { Run } from "../../engine/run";
 import type { Progress } from "../../generated/core";
-import type { Edit, Explanation, Fix } from "../../generated/report";
+import type { Edit, Explanation, Fix, InVain } from "../../generated/report";
 import { navigate, select } from "../../state/navigation";
 import { pinBaselineIfNone } from "../../state/opening";
 import { useRuns } from "../../state/runs";
@@ -71,7 +71,7 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
         ) : (
           <p>Nothing holds it back at this moment.</p>
         )}
-        {explanation.inVain && <p data-testid="in-vain">{explanation.inVain.message}</p>}
+        {explanation.inVain && <UselessPreemption inVain={explanation.inVain} explanation={explanation} />}
         {losses?.map(({ code, containers, message }) => (
           <p key={code} className="muted">
             <Cause code={code} />: {counted(containers, run.report.topologies ? "worker" : "container")} lost.
@@ -126,6 +126,22 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
       <TimeSplit title="Wait for its first task" byCause={waitByCause} />
       <TimeSplit title="Held back after that" byCause={heldByCause} />
     </>
+  );
+}
+
+function UselessPreemption({ inVain, explanation }: { inVain: InVain; explanation: Explanation }) {
+  // The core's message ends with the reason, which the panel may already show.
+  const repeatsReason = inVain.waiting === explanation.app && inVain.reason.message === explanation.reason?.message;
+  const killed = counted(inVain.containers, "container");
+  return (
+    <section className="card" aria-label="Preemption did not help">
+      <h3>Preemption did not help</h3>
+      <p>
+        {repeatsReason
+          ? `Preemption killed ${killed} while this app waited. The app could not use the room, for the reason above.`
+          : inVain.message}
+      </p>
+    </section>
   );
 }
 

@@ -84,6 +84,7 @@ function Unpinned() {
 function Figures({ comparison: { summary }, isSame }: { comparison: Comparison; isSame: boolean }) {
   return (
     <section className="stack" aria-label="Figures">
+      {isSame && <p className="card">Both runs make the same decisions.</p>}
       <table className="facts">
         <thead>
           <tr>
@@ -109,7 +110,6 @@ function Figures({ comparison: { summary }, isSame }: { comparison: Comparison; 
       {Object.values(summary.metrics).some((change) => change?.partialA || change?.partialB) && (
         <small>{partialNote}</small>
       )}
-      {isSame && <small>Both runs make the same decisions.</small>}
     </section>
   );
 }

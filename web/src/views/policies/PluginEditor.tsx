@@ -52,7 +52,7 @@ export function PluginEditor() {
   return (
     <>
       <div className="toolbar plugin-editor">
-        <h2>Write a plugin</h2>
+        <h2>Editor</h2>
         <select aria-label="Template" value="" onChange={({ target }) => startFrom(templates.get(target.value))}>
           <option value="" disabled>
             Template…

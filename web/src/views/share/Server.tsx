@@ -49,7 +49,7 @@ export function Server({ needsToken, work }: { needsToken: boolean; work: Work }
         />
       )}
       <p className="row">
-        <button type="button" disabled={!canConnect} onClick={send}>
+        <button type="button" className="no-shrink" disabled={!canConnect} onClick={send}>
           <ServerIcon /> Send this run
         </button>
         <small>This stores your files on {location.host}. Only the parts that Fairground reads are sent.</small>

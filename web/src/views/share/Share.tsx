@@ -59,10 +59,10 @@ export default function Share() {
       <section className="stack">
         <h3>Bundle</h3>
         <p className="row">
-          <button type="button" onClick={() => download("fairground-bundle.zip", bundle)}>
+          <button type="button" className="no-shrink" onClick={() => download("fairground-bundle.zip", bundle)}>
             <Download /> Export a bundle
           </button>
-          <small>This is a zip file of {formatBytes(bundle.length)}. To import it, open it like any other file.</small>
+          <small>The zip has {formatBytes(bundle.length)}. Open it like any other file.</small>
         </p>
       </section>
       <LeftOut findings={leftOut} />

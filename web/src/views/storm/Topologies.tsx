@@ -103,6 +103,10 @@ function TopologyCells({ run, topology, now }: { run: Run; topology: Topology; n
   );
 }
 
+function describe({ executors, pending, workers, status }: Topology): string {
+  return `${counted(executors - pending, "executor")} in ${counted(workers.length, "worker")}. ${status}`;
+}
+
 function Status({ topology: { name }, now }: { topology: Topology; now?: Topology }) {
   return (
     <div className="toolbar storm-status">
@@ -114,9 +118,7 @@ function Status({ topology: { name }, now }: { topology: Topology; now?: Topolog
         </span>
       )}
       <small className="clip" title={now?.status}>
-        {now
-          ? `${counted(now.executors - now.pending, "executor")} in ${counted(now.workers.length, "worker")}. ${now.status}`
-          : "Not yet submitted"}
+        {now ? describe(now) : "Not yet submitted"}
       </small>
     </div>
   );
