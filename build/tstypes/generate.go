@@ -42,9 +42,11 @@ func generate(root fs.FS, folder string, roots ...string) (map[string]string, er
 		g.reached = append(g.reached, found)
 	}
 	modules := map[string]string{}
-	// A declaration can add to g.reached.
-	for i := 0; i < len(g.reached); i++ {
-		g.current = g.reached[i]
+	// A declaration can add to g.reached, so a range loop would stop too early.
+	declared := 0
+	for declared < len(g.reached) {
+		g.current = g.reached[declared]
+		declared++
 		modules[g.current.Pkg().Name()] += "\n" + g.declaration()
 	}
 	for name, declarations := range modules {
