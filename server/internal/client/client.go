@@ -47,6 +47,10 @@ func New(address, token string) (*Client, error) {
 	if err != nil || base.Host == "" || base.Scheme != "http" && base.Scheme != "https" {
 		return nil, fmt.Errorf("%q is not a server's address, such as http://127.0.0.1:8080", address)
 	}
+	// Joining to an empty path would give a relative one, which is not valid in a forwarded request.
+	if base.Path == "" {
+		base.Path = "/"
+	}
 	return &Client{API: base.JoinPath("api", "v1"), Token: token}, nil
 }
 
