@@ -12,6 +12,7 @@ func TestExamplesTellTheirStoriesTruly(t *testing.T) {
 		"idle-executors": {"report-0": report.ClusterFull},
 		"one-user":       {"genome": report.UserLimit},
 		"stranded-gpus":  {"train": report.NoNodeFits},
+		"stuck-report":   {"sales-report": report.QueueAMLimit},
 		"stuck-jobs": {
 			"dashboard": report.QueueAMLimit, "backfill": report.MaxRunningApps, "notebook-server": report.UserLimit,
 			"big-driver": report.AboveMaxAllocation, "old-cron": report.QueueStopped, "typo": report.UnknownQueue,

@@ -1,4 +1,4 @@
-// Command storm compares Fairground with Storm's own Resource Aware Scheduler. docs/reference/storm.md describes it.
+// Command storm compares Fairground with Storm's own Resource Aware Scheduler. docs/dev/storm-oracle.md describes it.
 package main
 
 import (
