@@ -27,7 +27,7 @@ type part struct {
 	needed, single bool
 }
 
-var filesPart = part{name: "files", needed: true, doc: "Scenarios, configurations and traces. A later one overrides an earlier one."}
+var filesPart = part{name: "files", needed: true, doc: "Scenarios, configurations and traces. A whole configuration file replaces an earlier one of its kind."}
 
 func (f form) describe() *huma.RequestBody {
 	body := &huma.Schema{Type: huma.TypeObject, Properties: map[string]*huma.Schema{}, AdditionalProperties: false}
