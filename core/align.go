@@ -11,8 +11,8 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// AlignRequest prepares runs that are to be compared: the two sides of a comparison, or the rows of a sweep.
-// It starts no run. Files that cannot be read or started are passed over, as their own run will say why.
+// AlignRequest prepares runs that are to be compared: the two sides of a comparison, or the rows of a sweep. It
+// starts no run. Files that cannot be read or started are skipped, because their own run will report the error.
 type AlignRequest struct {
 	// Input has what all the runs share.
 	Input
@@ -59,7 +59,7 @@ func CommonFiles(a, b []scenario.File) (n int) {
 	return n
 }
 
-// maxAlignedRuns is a sweep's own limit.
+// maxAlignedRuns is the same as the limit on a sweep's runs.
 const maxAlignedRuns = 10_000
 
 func (e *Engine) align(request *AlignRequest) (*report.Alignment, *Error) {
@@ -72,7 +72,8 @@ func (e *Engine) align(request *AlignRequest) (*report.Alignment, *Error) {
 	}
 	var sides []*experiment.Experiment
 	for _, input := range request.inputs() {
-		if side, err := e.prepare(&input); err == nil {
+		side, err := e.prepare(&input)
+		if err == nil {
 			sides = append(sides, side)
 		}
 	}

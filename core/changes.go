@@ -32,7 +32,8 @@ func (c *Changes) File() scenario.File {
 func (c *Changes) scenario() *scenario.Scenario {
 	at := scenario.Source{File: ChangesFile, Line: 1}
 	params := func(role string) *scenario.Plugin {
-		if plugin, isSet := c.Plugins[role]; isSet {
+		plugin, isSet := c.Plugins[role]
+		if isSet {
 			return &scenario.Plugin{Params: plugin.Params, Source: at}
 		}
 		return nil

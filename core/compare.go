@@ -29,13 +29,14 @@ func Compare(ctx context.Context, on Carrier, request CompareRequest, input Inpu
 }
 
 func (r *run) compare(request *CompareRequest) (*report.Comparison, *Error) {
-	switch baseline := request.Baseline; {
-	case !r.headDone:
+	baseline := request.Baseline
+	switch {
+	case !r.originalDone:
 		return nil, failure(BadRequest, "compare needs a run that has ended")
 	case baseline == nil || baseline.Version != report.Version:
 		return nil, failure(BadRequest, "compare needs a baseline, which is a report of version %d", report.Version)
 	case slices.ContainsFunc(baseline.Apps, func(a report.App) bool { return a.State == report.Finished && a.FinishMs == nil }):
 		return nil, failure(BadRequest, "the baseline has a finished app with no finishMs")
 	}
-	return compare.WithBaseline(request.Baseline, r.experiment, r.head, request.Alignment), nil
+	return compare.WithBaseline(request.Baseline, r.experiment, r.original, request.Alignment), nil
 }

@@ -12,16 +12,16 @@ import (
 // DraftRequest works on the Input's files, and starts no run. Exactly one field beside the Input is set.
 type DraftRequest struct {
 	Input
-	// Queue asks for the Settings of the queue with this path. One that no file sets has no File and no Value.
+	// Queue asks for the Settings of the queue with this path. A setting that no file sets has no File and no Value.
 	Queue string `json:"queue,omitempty"`
 	// Edits asks for the Files that change when settings get new values, with
 	// all else in their text left as it is. An empty value unsets. What cannot be
 	// written in place comes in a new file, to be given after the others.
 	Edits []report.Edit `json:"edits,omitempty"`
-	// Fix is as Edits, for one that an Explanation gave.
+	// Fix is like Edits, for a fix that an Explanation gave.
 	Fix *report.Fix `json:"fix,omitempty"`
-	// Load asks for a file with a workload that would keep the cluster so busy: 1
-	// is just full. There is none if the files have a workload.
+	// Load asks for a file with a generated workload. A load of 1 just fills the cluster. No file is returned if the
+	// Input already has a workload.
 	Load float64 `json:"load,omitempty"`
 }
 
@@ -32,7 +32,7 @@ func (e *Engine) draft(request *DraftRequest) (response Response) {
 		response.Files, response.Error = e.generateWorkload(request)
 		return response
 	}
-	// The scheduler is not started: a configuration that it refuses is the one most in need of an edit.
+	// The scheduler is not started, because a configuration that it refuses must still be editable.
 	options := input.Options{Flat: request.Flat, Pause: e.host.Pause}
 	read, failed := experiment.Parse(request.Files, options).Experiment(nil, experiment.Options{}, experiment.Host{})
 	if failed == nil {
@@ -50,7 +50,8 @@ func (e *Engine) draft(request *DraftRequest) (response Response) {
 	case request.Fix != nil:
 		response.Files = files.WithFix(request.Fix)
 	case len(request.Edits) > 0:
-		if response.Files, err = files.WithEdits(request.Edits); err != nil {
+		response.Files, err = files.WithEdits(request.Edits)
+		if err != nil {
 			response.Error = badOption("%v", err)
 		}
 	default:
@@ -67,14 +68,16 @@ func (e *Engine) generateWorkload(request *DraftRequest) ([]scenario.File, *Erro
 	if err != nil {
 		return nil, err
 	}
-	if sc := r.experiment.Scenario; len(sc.Apps)+len(sc.Traces)+len(sc.Topologies) > 0 {
+	sc := r.experiment.Scenario
+	if len(sc.Apps)+len(sc.Traces)+len(sc.Topologies) > 0 {
 		return nil, nil
 	}
 	var text string
-	if cluster, isYARN := r.head.(experiment.YARNRun); isYARN {
-		text = workloadgen.Apps(cluster.UsableLeaves(), r.head.Report(), request.Load)
+	cluster, isYARN := r.original.(experiment.YARNRun)
+	if isYARN {
+		text = workloadgen.Apps(cluster.UsableLeaves(), r.original.Report(), request.Load)
 	} else {
-		text = workloadgen.Topologies(r.experiment.Scenario.Config, r.head.Report(), request.Load)
+		text = workloadgen.Topologies(r.experiment.Scenario.Config, r.original.Report(), request.Load)
 	}
 	return []scenario.File{{Name: "generated-workload.yaml", Data: []byte(text)}}, nil
 }

@@ -1,6 +1,6 @@
-// Package core is the simulator's public face. An Engine answers requests,
-// bytes in and bytes out; Run drives one to a report. The core reads no file,
-// clock or network, and gives the same bytes on every platform.
+// Package core is the simulator's public API. An Engine answers requests, as bytes in and bytes out. Run sends the
+// requests that lead to a report. The core reads no file, clock or network, and gives the same bytes on every
+// platform.
 package core
 
 import (
@@ -38,7 +38,8 @@ func (e *Engine) Call(ctx context.Context, request []byte) ([]byte, error) {
 // Handle answers one Request with one Response, both as JSON.
 func (e *Engine) Handle(request []byte) (response []byte) {
 	defer func() {
-		if fault := recover(); fault != nil {
+		fault := recover()
+		if fault != nil {
 			e.run = nil
 			response = encode(Response{Error: failure(Internal, "Fairground has a fault, which it would help to report with these files: %v", fault)})
 		}
@@ -63,12 +64,14 @@ func encode(response Response) []byte {
 func (e *Engine) answer(request Request) (response Response) {
 	switch {
 	case request.Load != nil:
-		if e.run, response.Error = e.load(request.Load); e.run != nil {
+		e.run, response.Error = e.load(request.Load)
+		if e.run != nil {
 			response.Findings, response.Progress = e.run.warnings, e.run.progress()
 		}
 	case request.Check != nil:
 		var verdict *report.Verdict
-		if verdict, response.Error = e.check(request.Check); verdict != nil {
+		verdict, response.Error = e.check(request.Check)
+		if verdict != nil {
 			response.Findings, response.Queues = verdict.Findings, verdict.Queues
 		}
 	case request.Align != nil:
@@ -86,7 +89,8 @@ func (e *Engine) answer(request Request) (response Response) {
 	case e.run == nil:
 		response.Error = failure(BadRequest, "no run is loaded")
 	case request.Step != nil:
-		if response.Progress, response.Error = e.run.step(request.Step.Work); response.Error != nil {
+		response.Progress, response.Error = e.run.step(request.Step.Work)
+		if response.Error != nil {
 			e.run = nil
 		}
 	case request.Seek != nil:

@@ -10,7 +10,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// failure is an Error that no file is to blame for.
+// failure returns an Error that has no place in any file.
 func failure(kind ErrorKind, format string, args ...any) *Error {
 	return &Error{Kind: kind, Findings: []report.Finding{{Severity: report.Error, Code: string(kind), Message: fmt.Sprintf(format, args...)}}}
 }
@@ -21,7 +21,7 @@ func badOption(format string, args ...any) *Error {
 	return err
 }
 
-// asError gives nil for nil.
+// asError converts a Failure, which may be nil.
 func asError(f *experiment.Failure) *Error {
 	if f == nil {
 		return nil
@@ -29,10 +29,11 @@ func asError(f *experiment.Failure) *Error {
 	return &Error{Kind: ErrorKind(f.Kind), Findings: f.Findings, Missing: f.Missing}
 }
 
-// policyFailure reports the error that ended a step, after the plugin's last words.
+// policyFailure reports a plugin's error, followed by the last lines of its log.
 func policyFailure(err error) *Error {
 	failed := failure(PolicyFailed, "%v", err)
-	if fault, ok := errors.AsType[*plugin.Fault](err); ok {
+	fault, ok := errors.AsType[*plugin.Fault](err)
+	if ok {
 		failed.Findings[0].File = fault.At.File
 		for _, line := range fault.LastLines {
 			failed.Findings = append(failed.Findings, report.Finding{

@@ -27,7 +27,8 @@ func bundledExamples() (all []Example, _ *Error) {
 		if err != nil {
 			return nil, failure(Internal, "%v", err)
 		}
-		if folder := path.Dir(name); len(all) == 0 || all[len(all)-1].Name != folder {
+		folder := path.Dir(name)
+		if len(all) == 0 || all[len(all)-1].Name != folder {
 			all = append(all, Example{Name: folder})
 		}
 		example, file := &all[len(all)-1], scenario.File{Name: path.Base(name), Data: data}

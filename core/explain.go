@@ -42,34 +42,34 @@ func Explain(ctx context.Context, on Carrier, input Input, request ExplainReques
 	}
 }
 
-// inquiry is an explanation in the making.
-type inquiry struct {
+// explanation is an explain request that is being answered.
+type explanation struct {
 	request ExplainRequest
-	*explain.Inquiry
+	*explain.Explainer
 }
 
 func (r *run) explain(request *ExplainRequest) (*report.Explanation, *Progress, *Error) {
-	if r.inquiry == nil || r.inquiry.request != *request {
-		started, err := r.inquire(request)
+	if r.explanation == nil || r.explanation.request != *request {
+		started, err := r.newExplainer(request)
 		if err != nil {
 			return nil, nil, err
 		}
-		r.inquiry = &inquiry{*request, started}
+		r.explanation = &explanation{*request, started}
 	}
-	answer, done, err := r.inquiry.Step(defaultWork)
+	answer, done, err := r.explanation.Step(defaultWork)
 	if err != nil {
-		r.inquiry = nil
+		r.explanation = nil
 		return nil, nil, policyFailure(err)
 	}
-	progress := &Progress{Done: done, Fraction: 1, TimeMs: r.head.TimeMs(), Containers: r.head.Containers()}
+	progress := &Progress{Done: done, Fraction: 1, TimeMs: r.original.TimeMs(), Containers: r.original.Containers()}
 	if !done {
-		progress.Fraction = r.inquiry.Fraction()
+		progress.Fraction = r.explanation.Fraction()
 	}
 	return answer, progress, nil
 }
 
-func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
-	if r.checkpoints == nil || !r.headDone {
+func (r *run) newExplainer(request *ExplainRequest) (*explain.Explainer, *Error) {
+	if r.checkpoints == nil || !r.originalDone {
 		return nil, failure(BadRequest, "explain needs a run that was loaded with checkpoints, and has ended")
 	}
 	question := explain.Question{App: request.App, AtMs: diagnosis.Never, NoFixes: request.NoFixes}
@@ -77,12 +77,14 @@ func (r *run) inquire(request *ExplainRequest) (*explain.Inquiry, *Error) {
 		at, err := units.ParseDuration(request.At)
 		if err != nil {
 			return nil, badOption("the moment to explain: %v", err)
-		} else if question.AtMs = int64(at); question.AtMs > r.experiment.UntilMs() {
+		}
+		question.AtMs = int64(at)
+		if question.AtMs > r.experiment.UntilMs() {
 			return nil, badOption("the moment to explain, %v, is after the end of the run", at)
 		}
 	}
-	started, err := explain.New(question, explain.World{
-		Experiment: r.experiment, Report: r.experiment.Figures(r.head),
+	started, err := explain.New(question, explain.FinishedRun{
+		Experiment: r.experiment, Report: r.experiment.Figures(r.original),
 		Restore: func(timeMs int64) diagnosis.Simulation { return *r.checkpoints.Restore(timeMs) },
 	})
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Inspect starts the plugin in a module, and returns what it says of itself. It calls none of its hooks.
+// Inspect starts the plugin in a module, and returns its manifest. It calls none of its hooks.
 func Inspect(ctx context.Context, on Carrier, module scenario.File) (*report.Manifest, error) {
 	response, err := Send(ctx, on, Request{Inspect: &module})
 	if err != nil {

@@ -17,7 +17,7 @@ func (e *Engine) prepare(given *Input) (*experiment.Experiment, *Error) {
 		changes, options.Seed = given.Changes.scenario(), given.Changes.Seed
 	}
 	files := e.parsed
-	if !files.Are(given.Files, options) {
+	if !files.IsParseOf(given.Files, options) {
 		e.parsed = nil
 		files = experiment.Parse(given.Files, options)
 	}
@@ -42,13 +42,14 @@ func (e *Engine) load(given *Input) (*run, *Error) {
 		return nil, asError(failure)
 	}
 	addsNodes := func(event scenario.Event) bool { return len(event.AddNodes) > 0 }
-	if sc := prepared.Scenario; len(sc.Nodes) == 0 && !slices.ContainsFunc(sc.Events, addsNodes) {
+	sc := prepared.Scenario
+	if len(sc.Nodes) == 0 && !slices.ContainsFunc(sc.Events, addsNodes) {
 		prepared.Findings.Errorf(scenario.Source{}, "no-nodes", "the files describe no nodes; list them in a scenario, or give their number and size")
 		return nil, asError(prepared.Failure(experiment.Unreadable))
 	}
-	r := &run{experiment: prepared, warnings: prepared.Findings.All(), head: started, current: started}
+	r := &run{experiment: prepared, warnings: prepared.Findings.All(), original: started, current: started}
 	if given.Checkpoints {
-		r.checkpoints = checkpoint.NewStore(&r.head, e.host.Pause)
+		r.checkpoints = checkpoint.NewStore(&r.original, e.host.Pause)
 	}
 	return r, nil
 }

@@ -18,7 +18,8 @@ func Measure(r *report.Report) map[string]map[string]float64 {
 	for name, group := range groups {
 		figures[name] = map[string]float64{}
 		for _, m := range metric.All("memory") {
-			if value, known := m.Of(group); known {
+			value, known := m.Of(group)
+			if known {
 				figures[name][m.Name] = value
 			}
 		}

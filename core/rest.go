@@ -17,7 +17,7 @@ type RestRequest struct {
 	At string `json:"at,omitempty"`
 }
 
-// Rest steps a request to its answer.
+// Rest repeats a request until its answer is complete.
 func Rest(ctx context.Context, on Carrier, request RestRequest) (*yarnview.Cluster, error) {
 	for {
 		response, err := Send(ctx, on, Request{Rest: &request})
@@ -30,17 +30,18 @@ func Rest(ctx context.Context, on Carrier, request RestRequest) (*yarnview.Clust
 	}
 }
 
-// restTrip is a replay on its way to the moment that a request names.
-type restTrip struct {
+// restReplay is the replay that runs to the moment that a request names.
+type restReplay struct {
 	request RestRequest
 	replay  experiment.Simulation
 }
 
 func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) {
-	if _, isYARN := r.head.(experiment.YARNRun); !isYARN {
+	_, isYARN := r.original.(experiment.YARNRun)
+	if !isYARN {
 		return nil, nil, failure(BadRequest, "only a run under one of YARN's schedulers has these views")
 	}
-	if r.restTrip.replay != r.current || r.restTrip.request != *request {
+	if r.restReplay.replay != r.current || r.restReplay.request != *request {
 		at, err := units.ParseDuration(cmp.Or(request.At, "0s"))
 		timeMs := int64(at)
 		switch {
@@ -51,13 +52,15 @@ func (r *run) rest(request *RestRequest) (*yarnview.Cluster, *Progress, *Error) 
 		case request.At == "":
 			timeMs = cluster.Never
 		}
-		if _, failed := r.seek(timeMs); failed != nil {
+		_, failed := r.seek(timeMs)
+		if failed != nil {
 			return nil, nil, failed
 		}
-		r.restTrip = restTrip{*request, r.current}
+		r.restReplay = restReplay{*request, r.current}
 	}
 	if !r.done {
-		if progress, failed := r.step(defaultWork); failed != nil || !progress.Done {
+		progress, failed := r.step(defaultWork)
+		if failed != nil || !progress.Done {
 			return nil, progress, failed
 		}
 	}

@@ -6,22 +6,22 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// defaultWork is about 10 ms under wazero.
+// defaultWork is the work of one step. It takes about 10 ms under wazero.
 const defaultWork = 2000
 
-// run is a simulation, and the way back to any moment of it.
+// run is a loaded simulation, with the checkpoints that lead back to any moment of it.
 type run struct {
 	experiment *experiment.Experiment
 	warnings   []report.Finding
 
-	// head has come furthest. Current is head or, after a seek, a replay.
-	head, current  experiment.Simulation
-	headDone, done bool
-	// checkpoints is nil unless the input asked for checkpoints.
+	// original is the simulation that was loaded. current is the same one or, after a seek, a replay.
+	original, current  experiment.Simulation
+	originalDone, done bool
+	// checkpoints is nil unless the input asked for them.
 	checkpoints *checkpoint.Store[experiment.Simulation]
-	inquiry     *inquiry
+	explanation *explanation
 	closeUp     *closeUp
-	restTrip    restTrip
+	restReplay  restReplay
 }
 
 func (r *run) step(work int) (*Progress, *Error) {
@@ -29,12 +29,14 @@ func (r *run) step(work int) (*Progress, *Error) {
 		work = defaultWork
 	}
 	var err error
-	if r.done, err = r.current.Step(work); err != nil {
+	r.done, err = r.current.Step(work)
+	if err != nil {
 		return nil, policyFailure(err)
 	}
-	if r.current == r.head {
-		if r.headDone = r.done; r.checkpoints != nil && !r.done {
-			r.checkpoints.SaveIfDue(&r.head, r.head.Now(), work)
+	if r.current == r.original {
+		r.originalDone = r.done
+		if r.checkpoints != nil && !r.done {
+			r.checkpoints.SaveIfDue(&r.original, r.original.Now(), work)
 		}
 	}
 	return r.progress(), nil
@@ -44,15 +46,16 @@ func (r *run) seek(timeMs int64) (*Progress, *Error) {
 	switch {
 	case r.checkpoints == nil:
 		return nil, failure(BadRequest, "seek needs a run that was loaded with checkpoints")
-	case !r.headDone:
+	case !r.originalDone:
 		return nil, failure(BadRequest, "seek needs a run that has ended")
 	case timeMs < 0:
 		return nil, failure(BadRequest, "there is no time before 0")
-	case timeMs > r.head.TimeMs():
-		r.current, r.done = r.head, true
+	case timeMs > r.original.TimeMs():
+		r.current, r.done = r.original, true
 	default:
-		// A cursor that plays or steps forward needs only the stretch since its last moment.
-		if atMs := r.current.TimeMs(); r.current == r.head || !r.done || atMs > timeMs || atMs < r.checkpoints.LatestTimeMs(timeMs) {
+		// A seek forward goes on from the current replay, unless a checkpoint is nearer.
+		atMs := r.current.TimeMs()
+		if r.current == r.original || !r.done || atMs > timeMs || atMs < r.checkpoints.LatestTimeMs(timeMs) {
 			r.current = *r.checkpoints.Restore(timeMs)
 		}
 		r.done = false

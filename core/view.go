@@ -43,30 +43,33 @@ type closeUp struct {
 func (r *run) view(request *ViewRequest) (response Response) {
 	switch {
 	case request.Timeline != nil:
-		response.Timeline = &report.Timeline{BusiestMs: busiest(r.head.Report()), Waits: [][]report.Wait{}}
-		if cluster, isYARN := r.head.(experiment.YARNRun); isYARN {
+		response.Timeline = &report.Timeline{BusiestMs: busiest(r.original.Report()), Waits: [][]report.Wait{}}
+		cluster, isYARN := r.original.(experiment.YARNRun)
+		if isYARN {
 			response.Timeline.Waits = append(response.Timeline.Waits, cluster.Waits()...)
 			response.Timeline.Departed = cluster.Departed()
 		}
 	case request.Occupancy != nil:
 		response.Occupancy = r.current.Occupancy(request.Occupancy.Node)
 	case request.CloseUp != nil:
-		response.Progress, response.Error = r.closeIn(*request.CloseUp)
+		response.Progress, response.Error = r.stepCloseUp(*request.CloseUp)
 	default:
 		response.Error = failure(BadRequest, "the view request is empty")
 	}
 	return response
 }
 
-func (r *run) closeIn(request CloseUpRequest) (*Progress, *Error) {
-	if r.checkpoints == nil || !r.headDone {
+func (r *run) stepCloseUp(request CloseUpRequest) (*Progress, *Error) {
+	if r.checkpoints == nil || !r.originalDone {
 		return nil, failure(BadRequest, "a close-up needs a run that was loaded with checkpoints, and has ended")
 	}
-	if request.ToMs = min(request.ToMs, r.head.TimeMs()); request.FromMs < 0 || request.FromMs >= request.ToMs {
+	request.ToMs = min(request.ToMs, r.original.TimeMs())
+	if request.FromMs < 0 || request.FromMs >= request.ToMs {
 		return nil, failure(BadRequest, "a close-up needs a stretch of the run")
 	}
-	// Storm keeps every change, so its series are as fine as they are asked to be.
-	if _, isYARN := r.head.(experiment.YARNRun); !isYARN {
+	// A Storm run records every change, so its series need no replay.
+	_, isYARN := r.original.(experiment.YARNRun)
+	if !isYARN {
 		return &Progress{Done: true, Fraction: 1, TimeMs: request.ToMs}, nil
 	}
 	if r.closeUp == nil || r.closeUp.CloseUpRequest != request {
@@ -77,7 +80,8 @@ func (r *run) closeIn(request CloseUpRequest) (*Progress, *Error) {
 	}
 	c := r.closeUp
 	var err error
-	if c.done, err = c.replay.Step(defaultWork); err != nil {
+	c.done, err = c.replay.Step(defaultWork)
+	if err != nil {
 		r.closeUp = nil
 		return nil, policyFailure(err)
 	}
@@ -90,26 +94,29 @@ func (r *run) series(request *SeriesRequest) (*report.Series, *Error) {
 		Paths: request.Queues, Label: request.Label, Resource: cmp.Or(request.Resource, "memory"),
 		Buckets: request.Buckets, FromMs: request.FromMs, ToMs: request.ToMs,
 	}
-	if fromMs, toMs := query.Window(r.head.TimeMs()); r.closeUp != nil && r.closeUp.done && r.closeUp.FromMs <= fromMs && toMs <= r.closeUp.ToMs {
-		// It does not know a queue that comes later, which the whole run does.
-		if series, err := r.closeUp.replay.Series(query); err == nil {
+	fromMs, toMs := query.Window(r.original.TimeMs())
+	if r.closeUp != nil && r.closeUp.done && r.closeUp.FromMs <= fromMs && toMs <= r.closeUp.ToMs {
+		// The replay does not know a queue that is created later. The whole run then answers.
+		series, err := r.closeUp.replay.Series(query)
+		if err == nil {
 			return series, nil
 		}
 	}
-	series, err := r.head.Series(query)
+	series, err := r.original.Series(query)
 	if err != nil {
 		return nil, failure(BadRequest, "%v", err)
 	}
 	return series, nil
 }
 
-// busiest is the middle of the longest stretch with the most jobs in the cluster,
-// or the end of a run that is never busier than then.
+// busiest returns the middle of the longest stretch with the most jobs in the cluster. It returns the run's end if
+// the cluster is at its busiest then.
 func busiest(result *report.Report) (timeMs int64) {
 	changes := map[int64]int{}
 	note := func(state report.AppState, submitMs int64, finishMs *int64) {
 		if state != report.Rejected {
-			if changes[submitMs]++; finishMs != nil {
+			changes[submitMs]++
+			if finishMs != nil {
 				changes[*finishMs]--
 			}
 		}
@@ -123,7 +130,8 @@ func busiest(result *report.Report) (timeMs int64) {
 	var live, most int
 	var sinceMs, longestMs int64
 	for _, atMs := range slices.Sorted(maps.Keys(changes)) {
-		if spanMs := atMs - sinceMs; live > most || live == most && spanMs > longestMs {
+		spanMs := atMs - sinceMs
+		if live > most || live == most && spanMs > longestMs {
 			most, longestMs, timeMs = live, spanMs, sinceMs+spanMs/2
 		}
 		live, sinceMs = live+changes[atMs], atMs

@@ -1,6 +1,5 @@
-// Package diagnosis is what a scheduler tells of one app when it is questioned: the
-// check that holds it back, that check's arithmetic and settings, and the
-// changes that might help. Package explain does the asking, and tries the changes.
+// Package diagnosis has the types in which a scheduler explains one app: the check that holds it back, that check's
+// arithmetic and settings, and the changes that might help. Package explain asks for them, and tries the changes.
 package diagnosis
 
 import (
@@ -14,48 +13,48 @@ import (
 // Never is a time that has not come.
 const Never = math.MaxInt64
 
-// Simulation is a run that can be questioned.
+// Simulation is a run in which an app can be diagnosed.
 type Simulation interface {
 	Step(work int) (done bool, err error)
 	Now() int64
 	StopAt(timeMs int64)
 	Containers() int64
 	Report() *report.Report
-	// Subject starts to watch an app or a topology, which may be yet to come.
+	// Subject starts to watch an app or a topology, which need not have been submitted yet.
 	Subject(name string) Subject
 }
 
-// Subject is one app in one run. Asking it changes nothing.
+// Subject is one watched app in one run. Its methods do not change the run.
 type Subject interface {
 	// Standing is cheap enough to call after every step, and Cause nearly so.
 	Standing() Standing
-	// Cause is what the app waits for, or nothing if it wants nothing.
+	// Cause is what the app waits for. It is empty if the app asks for nothing.
 	Cause() report.ReasonCode
-	// Losses covers the time since the watch began.
+	// Losses lists the containers that the app has lost since the watch began.
 	Losses() []report.Loss
-	// Account tells what holds the app back or ended it, and is nil if nothing does.
+	// Account explains what holds the app back, or what ended it. It is nil if nothing does.
 	Account() *Account
-	// AccountOf tells what is behind a loss.
+	// AccountOf explains a loss.
 	AccountOf(loss report.Reason) *Account
-	// KillsInVain tells of those that concern the app since its first call, and is nil if there
-	// are none. It must be called after every step.
+	// KillsInVain describes the preemptions that helped nobody, in which this app lost a container or waited for the
+	// room. It is nil if there were none since its first call. It must be called after every step.
 	KillsInVain() *InVain
-	// Plugins tells what the run's plugins have lately decided for the app.
+	// Plugins describes the plugins' latest decisions for the app.
 	Plugins() []string
 }
 
-// Standing is where an app stands. State is empty until it is submitted.
+// Standing is an app's state and progress. State is empty until the app is submitted.
 type Standing struct {
 	State report.AppState
-	// BeganMs is when its wait ended, and EndMs when it did. Either may be Never.
+	// BeganMs is when the app's wait for its first task ended, and EndMs is when the app ended. Either may be Never.
 	SubmitMs, BeganMs, EndMs int64
-	// Tasks counts its running containers, but for its AM.
+	// Tasks counts its running containers, without its AM.
 	Tasks, Pending, Preempted int64
 	// CutShort says that the scheduler refused it or ended it.
 	CutShort bool
 }
 
-// Account is a refusal, worked out.
+// Account is the diagnosis of one refusal: its reason, arithmetic and settings, and what might help.
 type Account struct {
 	Reason     report.Reason
 	Arithmetic []string
@@ -63,17 +62,17 @@ type Account struct {
 	Remedies   []Remedy
 }
 
-// Remedy is some levers to pull together. The search leaves out those that are not needed.
+// Remedy is a set of levers to try together. The search leaves out those that are not needed.
 type Remedy struct {
 	Levers []Lever
 	// IsLastResort marks one that is tried only if nothing simpler solves the problem.
 	IsLastResort bool
 }
 
-// InVain tells of preemption by which nobody gained.
+// InVain describes preemption that killed containers and helped nobody.
 type InVain struct {
 	report.InVain
-	// Limit is what kept the waiting app from the room. It is nil if that app only lost its turn.
+	// Limit is what kept the waiting app from using the room. It is nil if another app was only served first.
 	Limit *Account
 }
 
@@ -90,13 +89,13 @@ func (a *Account) Cite(s report.Setting) report.Setting {
 	return s
 }
 
-// Offer adds a remedy. It leaves out the levers that have no way to go.
+// Offer adds a remedy. It leaves out the levers that have no steps.
 func (a *Account) Offer(levers ...Lever) { a.offer(levers, false) }
 
 // OfferLastResort is Offer, for a remedy that is tried only if nothing simpler solves the problem.
 func (a *Account) OfferLastResort(levers ...Lever) { a.offer(levers, true) }
 
-// OfferWithFallback offers some levers and, should they not be enough, the same together with more.
+// OfferWithFallback offers the first levers. As a last resort, it offers them together with more.
 func (a *Account) OfferWithFallback(first, more []Lever) {
 	before := len(a.Remedies)
 	a.Offer(first...)

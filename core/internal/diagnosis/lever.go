@@ -8,21 +8,21 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Lever is a guess at what would help, with positions from 1, the smallest
-// change, to Steps. Only a run shows whether it does.
+// Lever is a change that may help, in steps from 1, the smallest, to Steps, the most generous. Only a run shows
+// whether it does help.
 type Lever struct {
 	Steps int
 	At    func(step int) Change
 }
 
-// Change is one position of a Lever.
+// Change is what one step of a Lever changes.
 type Change struct {
 	Edits []Edit
 	// Nodes, unless nil, are added. Their name is chosen later.
 	Nodes *scenario.NodeGroup
 	// Phrase follows "with" in a sentence. If it is empty, the Edits are listed.
 	Phrase string
-	// Assumption is a sentence on what the change relies on, and a run cannot show.
+	// Assumption is a sentence about something that the change relies on, and that a run cannot show.
 	Assumption string
 }
 
@@ -30,14 +30,15 @@ type Change struct {
 type Edit struct {
 	report.Edit
 	Place Place
-	// Override makes an edit whose Place is AppKey.
+	// Override is the change to the app, if Place is AppKey.
 	Override scenario.Override
 }
 
-// Place is a kind of place for a value.
+// Place says where a value is written.
 type Place int
 
-// The places. All but a Property belong to what their Setting's Of names.
+// A value is a property, an element of an allocation file, a key of a topology's configuration, or a key of an app.
+// For all but a property, the Setting's Of names the owner.
 const (
 	Property Place = iota
 	Element
@@ -50,16 +51,16 @@ func (p Place) Set(s report.Setting, to string) Edit {
 	return Edit{Edit: report.Edit{Setting: s, To: to}, Place: p}
 }
 
-// Switch is a lever with one position.
+// Switch returns a lever whose only step makes the edits.
 func Switch(edits ...Edit) Lever { return Only(Change{Edits: edits}) }
 
-// Only is a lever whose one position is the change.
+// Only returns a lever whose only step is the change.
 func Only(change Change) Lever {
 	return Lever{Steps: min(len(change.Edits), 1), At: func(int) Change { return change }}
 }
 
-// Dial turns a number to each multiple of step after from, as far as the first that reaches to.
-// A negative step turns it down. Suffix follows the number.
+// Dial returns a lever that sets a number to each multiple of step after from, up to the first that reaches to. A
+// negative step lowers the number. Suffix is written after it.
 func (p Place) Dial(s report.Setting, from, to, step float64, suffix string) Lever {
 	const slack, mostSteps = 1e-6, 1 << 30 // the slack is for a float32 that is just under its decimal
 	first, last := math.Floor(from/step+slack), math.Ceil(to/step-slack)
@@ -75,14 +76,14 @@ func (p Place) Dial(s report.Setting, from, to, step float64, suffix string) Lev
 	}}
 }
 
-// The steps in which operators write such values.
+// Operators write such values in these steps.
 const (
 	FractionStep = 0.05
 	PercentStep  = 5
 	FactorStep   = 0.5
 )
 
-// RaiseFraction turns a fraction up to 1: by hundredths as far as 0.1, and then by twentieths.
+// RaiseFraction raises a fraction to 1, in steps of 0.01 up to 0.1, and then of 0.05.
 func (p Place) RaiseFraction(s report.Setting, from float64) Lever {
 	fine, coarse := p.Dial(s, from, 0.1, 0.01, ""), p.Dial(s, max(from, 0.1), 1, FractionStep, "")
 	return Lever{Steps: fine.Steps + coarse.Steps, At: func(step int) Change {
@@ -93,13 +94,13 @@ func (p Place) RaiseFraction(s report.Setting, from float64) Lever {
 	}}
 }
 
-// LowerPercent turns a percentage down in steps of five, and never below least.
+// LowerPercent lowers a percentage in steps of five, and never below least.
 func (p Place) LowerPercent(s report.Setting, from, least float64, suffix string) Lever {
 	to := max(math.Ceil(least/PercentStep-1e-6), 1) * PercentStep
 	return p.Dial(s, from, to, -PercentStep, suffix)
 }
 
-// With adds the same edits at each of a lever's positions.
+// With adds the same edits to each of a lever's steps.
 func (l Lever) With(edits ...Edit) Lever {
 	return Lever{Steps: l.Steps, At: func(step int) Change {
 		change := l.At(step)
@@ -108,7 +109,7 @@ func (l Lever) With(edits ...Edit) Lever {
 	}}
 }
 
-// MoreNodes adds up to most nodes like a model, which size describes.
+// MoreNodes returns a lever that adds from 1 to most copies of the model node. Size describes that node in words.
 func MoreNodes(model scenario.NodeGroup, most int, size string) Lever {
 	return Lever{Steps: most, At: func(count int) Change {
 		group := model

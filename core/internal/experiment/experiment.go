@@ -1,5 +1,5 @@
-// Package experiment runs the user's files, with or without changes. The files are parsed once.
-// A trial then changes typed values, and never goes back to text. All the answers stand on it.
+// Package experiment runs the user's files, with or without changes. The files are parsed once. A trial then changes
+// the parsed values, and never edits text. Check, explain, compare and sweeps all use it.
 package experiment
 
 import (
@@ -38,7 +38,7 @@ type Options struct {
 // Experiment is a scenario, and all else that is needed to start a run of it.
 type Experiment struct {
 	Scenario *scenario.Scenario
-	// Findings has what is wrong with the files, and gains what a start or a run finds.
+	// Findings lists what is wrong with the files. Starting and running add to it.
 	Findings *finding.List
 	// Limits are the scenario's expectations.
 	Limits []expect.Limit
@@ -67,23 +67,24 @@ func Parse(list []scenario.File, options input.Options) *Files {
 	return f
 }
 
-// Are reports whether Parse would give the same again. F may be nil.
-func (f *Files) Are(list []scenario.File, options input.Options) bool {
+// IsParseOf reports whether Parse would give the same result again. The receiver may be nil.
+func (f *Files) IsParseOf(list []scenario.File, options input.Options) bool {
 	if f == nil || f.options.Flat != options.Flat || f.options.Common != options.Common {
 		return false
 	}
-	isDrawn := slices.ContainsFunc(f.scenario.Traces, func(t scenario.Trace) bool { return t.Seeded })
+	usesSeed := slices.ContainsFunc(f.scenario.Traces, func(t scenario.Trace) bool { return t.Seeded })
 	isSame := func(a, b scenario.File) bool { return a.Name == b.Name && bytes.Equal(a.Data, b.Data) }
-	return (!isDrawn || f.options.Seed == options.Seed) && slices.EqualFunc(f.list, list, isSame)
+	return (!usesSeed || f.options.Seed == options.Seed) && slices.EqualFunc(f.list, list, isSame)
 }
 
-// Experiment lays changes, which may be nil, and then the options over the files. It leaves f as it is.
+// Experiment applies changes, which may be nil, and then the options to a copy of the parsed files.
 func (f *Files) Experiment(changes *scenario.Scenario, options Options, host Host) (*Experiment, *Failure) {
 	e := &Experiment{Findings: f.findings.Clone(), files: f.list, host: host, options: options}
 	e.Scenario = input.Amend(f.scenario, cmp.Or(changes, &scenario.Scenario{}), e.Findings)
 	e.applyOptions()
 	e.Limits = expect.Read(e.Scenario.Expect, report.Start(e.Scenario.Start), e.Findings)
-	if failure := e.Failure(Unreadable); failure != nil {
+	failure := e.Failure(Unreadable)
+	if failure != nil {
 		failure.Missing = f.missing
 		return nil, failure
 	}
@@ -112,7 +113,8 @@ func (e *Experiment) applyOptions() {
 	group := scenario.NodeGroup{Name: "node", Count: new(options.Nodes)}
 	if options.NodeSize != "" {
 		var err error
-		if group.Resources, err = units.ParseNodeSize(options.NodeSize); err != nil {
+		group.Resources, err = units.ParseNodeSize(options.NodeSize)
+		if err != nil {
 			e.Findings.Errorf(scenario.Source{}, "bad-option", "the node size: %v", err)
 		}
 	}
@@ -125,7 +127,7 @@ func (e *Experiment) UntilMs() int64 { return e.untilMs }
 // NodesReplaced reports whether an option has replaced the files' nodes.
 func (e *Experiment) NodesReplaced() bool { return e.options.Nodes > 0 }
 
-// With returns a trial: the same experiment with changes laid over its scenario, and no findings yet.
+// With returns a trial: a copy of the experiment with changes applied to its scenario, and no findings yet.
 func (e *Experiment) With(changes *scenario.Scenario) *Experiment {
 	trial := e.Of(nil)
 	trial.Scenario = input.Amend(e.Scenario, changes, trial.Findings)
@@ -139,5 +141,5 @@ func (e *Experiment) Of(sc *scenario.Scenario) *Experiment {
 	return &trial
 }
 
-// FirstFile names the file to blame for a fault that has no place of its own.
+// FirstFile is the file under which an error is reported if it has no place of its own.
 func (e *Experiment) FirstFile() string { return e.files[0].Name }

@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Kind says whose fault a Failure is. See core.ErrorKind.
+// Kind says whether the input, the real scheduler's rules or a plugin caused a Failure. See core.ErrorKind.
 type Kind string
 
 const (

@@ -11,6 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
+// startFair first takes the labels off the nodes, because the FairScheduler does not support them.
 func (e *Experiment) startFair() (Simulation, *Failure) {
 	e.dropLabels(e.Scenario.Nodes)
 	for i := range e.Scenario.Events {
@@ -29,7 +30,8 @@ func newFair(e *Experiment, run *sim.Sim, p *props.Set, settings yarn.Settings) 
 
 func (e *Experiment) dropLabels(groups []scenario.NodeGroup) {
 	for i := range groups {
-		if group := &groups[i]; group.Label != "" {
+		group := &groups[i]
+		if group.Label != "" {
 			e.Findings.Warnf(group.Source, "ignored-label", "the FairScheduler knows no labels, so any app may run on %q", group.Name)
 			group.Label = ""
 		}

@@ -8,7 +8,7 @@ import (
 
 // StartIdle is Start for a trial that only looks at the scheduler. It leaves out the apps and the plugins.
 func (e *Experiment) StartIdle() (Simulation, *Failure) {
-	e.complete()
+	e.addImplied()
 	sc := e.Scenario
 	sc.Apps, sc.Traces, sc.Overrides, sc.Reservations, sc.Plugins = nil, nil, nil, nil, scenario.Plugins{}
 	sc.Events = slices.DeleteFunc(sc.Events, func(event scenario.Event) bool { return event.AddNodes == nil })
@@ -23,7 +23,8 @@ func (e *Experiment) ChoosesQueues() bool {
 	})
 }
 
-// KeepQueues completes changes that would make other queues usable, so that a trace's jobs stay in theirs.
+// KeepQueues keeps a trace's jobs in the queues that they had. If the changes would make other queues usable, it adds
+// the present list to them.
 func (e *Experiment) KeepQueues(changes *scenario.Scenario) {
 	if !e.ChoosesQueues() {
 		return
@@ -36,7 +37,8 @@ func (e *Experiment) KeepQueues(changes *scenario.Scenario) {
 
 func (e *Experiment) usableLeaves() []string {
 	started, _ := e.StartIdle()
-	if run, isYARN := started.(YARNRun); isYARN {
+	run, isYARN := started.(YARNRun)
+	if isYARN {
 		return slices.Sorted(slices.Values(run.UsableLeaves()))
 	}
 	return nil

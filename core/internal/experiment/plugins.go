@@ -15,7 +15,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// AsPlugin is the choice of a module, or nil for none.
+// AsPlugin turns a module's file into a scenario's plugin. It returns nil for nil.
 func AsPlugin(file *scenario.File) *scenario.Plugin {
 	if file == nil {
 		return nil
@@ -46,14 +46,14 @@ func (e *Experiment) openPlugins() (set plugin.Set, failed *Failure) {
 	return set, e.Failure(PolicyFailed)
 }
 
-// ChosenPlugins lays the options' plugins over those of the files.
+// ChosenPlugins returns the files' plugins, with those of the options in their place.
 func (e *Experiment) ChosenPlugins(ofFiles scenario.Plugins) scenario.Plugins {
 	ofFiles.Placement = input.OverlayPlugin(ofFiles.Placement, AsPlugin(e.options.Placement))
 	ofFiles.Share = input.OverlayPlugin(ofFiles.Share, AsPlugin(e.options.Share))
 	return ofFiles
 }
 
-// giveRoles puts a loose module in each role that it can fill.
+// giveRoles uses a module that was given without a role in each role for which it has a hook.
 func (o *pluginOpener) giveRoles(plugins *scenario.Plugins, loose *scenario.Plugin) {
 	opened := o.open(loose)
 	if opened == nil {
@@ -67,9 +67,10 @@ func (o *pluginOpener) giveRoles(plugins *scenario.Plugins, loose *scenario.Plug
 	}
 }
 
-// placementHook returns the hook to call or, if there is none, what is lacking.
+// placementHook returns the hook to call. If the plugin has none, lacks names what it would have to export.
 func (e *Experiment) placementHook(opened *policy.Plugin) (hook, lacks string) {
-	switch isStorm := e.Scenario.Scheduler == scenario.Storm; {
+	isStorm := e.Scenario.Scheduler == scenario.Storm
+	switch {
 	case opened.Pick != nil && !isStorm:
 		return plugin.Pick, ""
 	case opened.Placement != nil:
@@ -107,9 +108,10 @@ func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(
 
 // open returns nil after an error.
 func (o *pluginOpener) open(choice *scenario.Plugin) *policy.Plugin {
-	if i := slices.IndexFunc(o.asked, func(other *scenario.Plugin) bool {
+	i := slices.IndexFunc(o.asked, func(other *scenario.Plugin) bool {
 		return maps.Equal(other.Params, choice.Params) && bytes.Equal(other.Module, choice.Module)
-	}); i >= 0 {
+	})
+	if i >= 0 {
 		return o.opened[i]
 	}
 	opened := o.host.Open(choice, o.Scenario.Seed, o.Findings)

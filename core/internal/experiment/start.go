@@ -30,19 +30,20 @@ type Simulation interface {
 
 // Start begins a run. It first adds to the Scenario what the files only imply: the scheduler, and queues if there are none.
 func (e *Experiment) Start() (Simulation, *Failure) {
-	e.complete()
+	e.addImplied()
 	started, failure := e.start()
 	return started, e.asIncomplete(failure)
 }
 
-func (e *Experiment) complete() {
+func (e *Experiment) addImplied() {
 	hadoopconf.RefusePlaceholders(e.Scenario.Config, e.Findings)
 	input.AddDefaultQueues(e.Scenario, e.Findings)
 	e.Scenario.Scheduler = e.Scheduler()
 }
 
 func (e *Experiment) start() (Simulation, *Failure) {
-	if failure := e.Failure(Unreadable); failure != nil {
+	failure := e.Failure(Unreadable)
+	if failure != nil {
 		return nil, failure
 	}
 	if e.Scenario.Scheduler == scenario.Storm {
@@ -69,14 +70,16 @@ func (e *Experiment) Scheduler() string {
 	hasQueues := false
 	for _, p := range slices.Backward(e.Scenario.Config) {
 		hasQueues = hasQueues || p.Name == RootQueuesKey
-		if class, _ := p.Value.(string); p.Name == "yarn.resourcemanager.scheduler.class" {
-			switch class = strings.TrimSpace(class); {
+		class, _ := p.Value.(string)
+		if p.Name == "yarn.resourcemanager.scheduler.class" {
+			class = strings.TrimSpace(class)
+			switch {
 			case strings.HasSuffix(class, ".CapacityScheduler"):
 				return scenario.Capacity
 			case strings.HasSuffix(class, ".FairScheduler"):
 				return scenario.Fair
 			}
-			e.Findings.Errorf(p.Source, "unsupported", "Fairground has no twin of %q; it has YARN's CapacityScheduler and FairScheduler", class)
+			e.Findings.Errorf(p.Source, "unsupported", "Fairground does not simulate %q; it simulates YARN's CapacityScheduler and FairScheduler", class)
 			return ""
 		}
 	}
@@ -86,8 +89,8 @@ func (e *Experiment) Scheduler() string {
 	return scenario.Capacity
 }
 
-// asIncomplete rewords the refusal of files that name no queue at all, which
-// are a part of a configuration and not a wrong one.
+// asIncomplete rewords the error for files that name no queue at all. They are only a part of a configuration, and
+// need not be wrong.
 func (e *Experiment) asIncomplete(err *Failure) *Failure {
 	if err == nil || !slices.ContainsFunc(err.Findings, func(f report.Finding) bool { return f.Code == "no-queues" && f.File == "" }) {
 		return err
@@ -102,7 +105,8 @@ func (e *Experiment) asIncomplete(err *Failure) *Failure {
 	}
 	err.Findings = append(err.Findings, report.Finding{
 		Severity: report.Error, Code: "incomplete", File: file,
-		Message: "the configuration is incomplete: root has no queues, as no file sets " + RootQueuesKey + "; give the capacity-scheduler.xml or the allocation file that this goes with",
+		Message: "the configuration is incomplete: root has no queues, as no file sets " + RootQueuesKey +
+			"; give the capacity-scheduler.xml or the allocation file that this goes with",
 	})
 	return err
 }

@@ -65,7 +65,7 @@ func (e *Experiment) startStorm() (Simulation, *Failure) {
 	return StormRun{run}, nil
 }
 
-// refuseStormParts reports what only Storm's scheduler could act on.
+// refuseStormParts reports each use of Storm's keys in a scenario for YARN.
 func (e *Experiment) refuseStormParts() {
 	refuse := func(at scenario.Source, what string) {
 		e.Findings.Errorf(at, "wrong-scheduler", "%s to Storm, and the scheduler is %s", what, e.Scenario.Scheduler)
@@ -82,16 +82,18 @@ func (e *Experiment) refuseStormParts() {
 	}
 	refuseSlots(e.Scenario.Nodes)
 	for _, event := range e.Scenario.Events {
-		if refuseSlots(event.AddNodes); event.KillTopology != "" {
+		refuseSlots(event.AddNodes)
+		if event.KillTopology != "" {
 			refuse(event.Source, "killTopology belongs")
 		}
 	}
 }
 
-// refuseReservations is for Storm, which books nothing ahead.
+// refuseReservations reports each use of YARN's reservations in a scenario for Storm.
 func (e *Experiment) refuseReservations() {
 	const why = "reservations belong to YARN, and the scheduler is Storm's"
-	if all := e.Scenario.Reservations; len(all) > 0 {
+	all := e.Scenario.Reservations
+	if len(all) > 0 {
 		e.Findings.Errorf(all[0].Source, "wrong-scheduler", why)
 	}
 	for _, event := range e.Scenario.Events {

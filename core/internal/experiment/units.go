@@ -8,7 +8,7 @@ import (
 // warnOfMiB names the amounts of memory that have no unit, and that were almost surely meant as GiB.
 // Smallest is the size of the smallest container or executor, in MiB.
 func (e *Experiment) warnOfMiB(smallest int64) {
-	// No JVM runs in so little, and YARN rounds it up without a word.
+	// No JVM runs in so little memory, and YARN rounds it up without a warning.
 	const tooSmallForATask = 64
 	checkNodes := func(groups []scenario.NodeGroup) {
 		for _, group := range groups {
@@ -33,7 +33,8 @@ func (e *Experiment) warnOfMiB(smallest int64) {
 }
 
 func warnIfBelow(least int64, size scenario.Resources, at scenario.Source, effect string, findings *finding.List) {
-	if memory := size["memory"]; memory.Unit == "" && memory.Value > 0 && memory.Value < least {
+	memory := size["memory"]
+	if memory.Unit == "" && memory.Value > 0 && memory.Value < least {
 		findings.Warnf(at, "memory-unit", "%s, because memory without a unit is in MiB; if you mean %d GiB, write %[2]dGi", effect, memory.Value)
 	}
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// yarnScheduler is either of YARN'e.
+// yarnScheduler is the CapacityScheduler or the FairScheduler.
 type yarnScheduler interface {
 	sim.Scheduler
 	hooks.Scheduler
 	reservation.Scheduler
-	// UsableLeaves lists the queues to which a trace's jobs may be dealt.
+	// UsableLeaves lists the queues that can take the jobs of a trace.
 	UsableLeaves() []string
 }
 
@@ -26,14 +26,16 @@ type yarnScheduler interface {
 type newYARNScheduler func(*Experiment, *sim.Sim, *props.Set, yarn.Settings) yarnScheduler
 
 func newCapacity(e *Experiment, run *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
-	if allocations := e.Scenario.Allocations; allocations != nil {
-		e.Findings.Warnf(allocations.Source, "unused-file", "this allocation file is not read, as the CapacityScheduler is in use; set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
+	allocations := e.Scenario.Allocations
+	if allocations != nil {
+		e.Findings.Warnf(allocations.Source, "unused-file", "this allocation file is not read, as the CapacityScheduler is in use; "+
+			"set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
 	}
 	return capacitydiagnose.Wrap(capacity.New(run, p, settings), run)
 }
 
-// startYARN takes turns between the configuration, which YARN may refuse, and
-// the cluster and workload, which are Fairground's own and may be unreadable.
+// startYARN builds a run in steps. An error in the configuration is Refused, because YARN would refuse it. An error
+// in the nodes or the workload is Unreadable, because those formats are Fairground's own.
 func (e *Experiment) startYARN(newScheduler newYARNScheduler) (Simulation, *Failure) {
 	p := props.New(e.Scenario.Config, e.Findings)
 	e.isRead = p.IsRead

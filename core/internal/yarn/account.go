@@ -14,11 +14,12 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// AccountForSize sets an app's largest asks against the cluster's maximum
-// allocation and its nodes. It returns the edits that would raise that maximum.
+// AccountForSize compares an app's largest asks with the cluster's maximum allocation and its largest node. It
+// returns the edits that would raise that maximum.
 func (set *Settings) AccountForSize(c *diagnose.Case, run *sim.Sim, p *props.Set) (edits []diagnosis.Edit) {
 	asked := c.LargestAsk()
-	if e := c.App.Spec.Executors; e != nil {
+	e := c.App.Spec.Executors
+	if e != nil {
 		memory, whole := set.Types[resource.Memory], c.App.Spec.Stages[0].Size[resource.Memory]
 		c.Stepf("an executor = %s of memory + %s of overhead = %s", memory.Format(e.MemoryMiB), memory.Format(whole-e.MemoryMiB), memory.Format(whole))
 	}
@@ -26,7 +27,8 @@ func (set *Settings) AccountForSize(c *diagnose.Case, run *sim.Sim, p *props.Set
 		if asked[i] > run.Largest[i] && run.NodeCount > 0 {
 			c.Stepf("%s asked − %s on the largest node = %s too much", t.Format(asked[i]), t.Format(run.Largest[i]), t.Format(asked[i]-run.Largest[i]))
 		}
-		if limit := set.MaxAllocation[i]; asked[i] > limit {
+		limit := set.MaxAllocation[i]
+		if asked[i] > limit {
 			c.Stepf("%s asked − %s allowed in the cluster = %s too much", t.Format(asked[i]), t.Format(limit), t.Format(asked[i]-limit))
 			edits = append(edits, diagnosis.Property.Set(c.Cite(set.maxAllocationSetting(p, i)), strconv.FormatInt(RoundSize(asked)[i], 10)))
 		}
@@ -67,7 +69,7 @@ func WithUser(acl, user string) string {
 	return strings.TrimSpace(user + " " + strings.TrimSpace(groups))
 }
 
-// AccountForReservationACLs covers the switch with which YARN refuses every app outside a plan.
+// AccountForReservationACLs cites yarn.acl.reservation-enable, with which YARN refuses every app outside a plan.
 func AccountForReservationACLs(c *diagnose.Case, p *props.Set) {
 	const key = "yarn.acl.reservation-enable"
 	if p.Bool(key, false) {
@@ -83,7 +85,7 @@ func AccountForSlots(c *diagnose.Case, run *sim.Sim, place diagnosis.Place, limi
 	c.Offer(place.Dial(limit, float64(why.CountLimit), float64(len(run.Apps)), 1, ""))
 }
 
-// AccountForLifetime covers the lifetime that an app asked for itself. It offers whole minutes.
+// AccountForLifetime cites the lifetime that an app asked for itself, and offers longer ones in whole minutes.
 func AccountForLifetime(c *diagnose.Case) {
 	const minuteMs, mostTimes = 60_000, 100
 	lifetimeMs := c.App.Spec.LifetimeMs
@@ -98,7 +100,7 @@ func AccountForLifetime(c *diagnose.Case) {
 	}})
 }
 
-// Flip is the lever that gives a switch a value. It has no step if the switch has that value.
+// Flip returns the lever that sets a boolean property. It has no step if the property already has that value.
 func Flip(p *props.Set, key string, fallback, to bool) diagnosis.Lever {
 	if p.Bool(key, fallback) == to {
 		return diagnosis.Lever{}
@@ -106,13 +108,13 @@ func Flip(p *props.Set, key string, fallback, to bool) diagnosis.Lever {
 	return diagnosis.Switch(diagnosis.Property.Set(p.Setting(strconv.FormatBool(fallback), key), strconv.FormatBool(to)))
 }
 
-// Turn is the lever that takes a number from its present value toward another.
+// Turn returns the lever that moves a numeric property from its present value toward another.
 func Turn(p *props.Set, key string, fallback, to, step float64) diagnosis.Lever {
 	return diagnosis.Property.Dial(p.Setting(textfmt.Number(fallback), key), p.Float64(key, fallback), to, step, "")
 }
 
-// ShortenDelay tells of a delay of preemption that is far above its default, and returns the lever
-// that restores the default. What follows "preemption" in a sentence, and has a %s for the delay.
+// ShortenDelay reports a delay of preemption that is over twice its default, and returns the lever that restores the
+// default. The text what follows the word "preemption" in a sentence, and has a %s for the delay.
 func ShortenDelay(c *diagnose.Case, p *props.Set, key string, defaultMs int64, what string) diagnosis.Lever {
 	delayMs := p.Int64(key, defaultMs)
 	if delayMs <= 2*defaultMs {

@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 )
 
-// ACL says who may do something. The zero ACL allows nobody.
+// ACL says who may do something, as Hadoop's AccessControlList does. The zero ACL allows nobody.
 type ACL struct {
 	everyone      bool
 	users, groups []string

@@ -9,10 +9,10 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// Calculator is how a scheduler compares and rounds resources. YARN's default
-// one sees memory alone; its dominant one sees every type.
+// Calculator compares and rounds resources, as YARN's ResourceCalculator does. DefaultResourceCalculator sees only
+// memory, and DominantResourceCalculator sees every type.
 //
-// Arguments are pointers only to spare the copies: none is changed.
+// Arguments are pointers only to avoid copies. None is changed.
 type Calculator struct {
 	Dominant bool
 	// Types is the number of resource types in the cluster.
@@ -37,7 +37,7 @@ func (c Calculator) Counted() int {
 	return 1
 }
 
-// Fits reports whether small is at most big in every counted resource.
+// Fits reports whether small is at most big in every counted resource, as fitsIn does.
 func (c Calculator) Fits(small, big *resource.Vector) bool {
 	if !c.Dominant {
 		return small[resource.Memory] <= big[resource.Memory]
@@ -56,8 +56,8 @@ func (c Calculator) AnyPositive(v *resource.Vector) bool {
 	return !c.Fits(v, &none)
 }
 
-// Compare orders a and b by their largest share of total, then their next
-// largest, and so on. A resource of which total has none is left out.
+// Compare orders a and b by their largest share of total, then their next largest, and so on, as
+// ResourceCalculator.compare does. A resource of which total has none is left out.
 func (c Calculator) Compare(total, a, b *resource.Vector) int {
 	if !c.Dominant {
 		return cmp.Compare(a[resource.Memory], b[resource.Memory])
@@ -67,8 +67,10 @@ func (c Calculator) Compare(total, a, b *resource.Vector) int {
 
 func (c Calculator) compareShares(total, a, b *resource.Vector) int {
 	if total.IsZero() {
-		// With nothing to be a share of, one is larger only if it is no smaller in anything.
-		switch below, above := c.Fits(a, b), c.Fits(b, a); {
+		// In an empty cluster there are no shares. One amount is then larger only if it is no smaller in any
+		// resource.
+		below, above := c.Fits(a, b), c.Fits(b, a)
+		switch {
 		case below == above:
 			return 0
 		case below:
@@ -104,7 +106,7 @@ func (c Calculator) sortedShares(shares *[resource.MaxTypes]float64, total, v *r
 	return n
 }
 
-// Lesser returns a or b whole, never a mix of the two; a on a tie.
+// Lesser returns the smaller of a and b as a whole, as Resources.min does. It returns a on a tie.
 func (c Calculator) Lesser(total, a, b *resource.Vector) *resource.Vector {
 	if c.Compare(total, a, b) <= 0 {
 		return a
@@ -112,7 +114,7 @@ func (c Calculator) Lesser(total, a, b *resource.Vector) *resource.Vector {
 	return b
 }
 
-// Greater returns a or b whole; a on a tie.
+// Greater returns the larger of a and b as a whole, as Resources.max does. It returns a on a tie.
 func (c Calculator) Greater(total, a, b *resource.Vector) *resource.Vector {
 	if c.Compare(total, a, b) >= 0 {
 		return a
@@ -127,7 +129,8 @@ func (c Calculator) Ratio(a, b *resource.Vector) float32 {
 		if a[i] == 0 {
 			continue
 		}
-		if ratio := float32(a[i]) / float32(b[i]); ratio > largest || !c.Dominant {
+		ratio := float32(a[i]) / float32(b[i])
+		if ratio > largest || !c.Dominant {
 			largest = ratio
 		}
 	}
@@ -160,8 +163,8 @@ func Scale(v *resource.Vector, by float64) (scaled resource.Vector) {
 	return scaled
 }
 
-// memoryOnly is what the default calculator makes of any result: it forgets
-// the other resources, and puts one vcore with any memory.
+// memoryOnly builds a result as DefaultResourceCalculator does. It drops the other resources, and adds one vcore if
+// there is any memory.
 func memoryOnly(memory int64) resource.Vector {
 	if memory > 0 {
 		return resource.Vector{memory, 1}
@@ -169,8 +172,8 @@ func memoryOnly(memory int64) resource.Vector {
 	return resource.Vector{memory}
 }
 
-// settle finishes a result of which only the counted resources were computed.
-func (c Calculator) settle(v resource.Vector) resource.Vector {
+// finish completes a result of which only the counted resources were computed.
+func (c Calculator) finish(v resource.Vector) resource.Vector {
 	if c.Dominant {
 		return v
 	}
@@ -196,7 +199,7 @@ func (c Calculator) RoundUp(v, step *resource.Vector) (rounded resource.Vector) 
 	for i := range c.Counted() {
 		rounded[i] = up(v[i], step[i])
 	}
-	return c.settle(rounded)
+	return c.finish(rounded)
 }
 
 // RoundDown takes each resource toward zero, to a multiple of its step.
@@ -204,7 +207,7 @@ func (c Calculator) RoundDown(v, step *resource.Vector) (rounded resource.Vector
 	for i := range c.Counted() {
 		rounded[i] = down(v[i], step[i])
 	}
-	return c.settle(rounded)
+	return c.finish(rounded)
 }
 
 // RoundSumDown sets rounded to RoundDown of a + b, without the copies.
@@ -218,8 +221,8 @@ func (c Calculator) RoundSumDown(rounded, a, b, step *resource.Vector) {
 	}
 }
 
-// ScaleUp multiplies and rounds up to the step. The default calculator first
-// rounds to the nearest MiB; the dominant one takes the ceiling of a float32.
+// ScaleUp multiplies and rounds up to the step, as multiplyAndNormalizeUp does. The default calculator first rounds
+// to the nearest MiB. The dominant one takes the ceiling of a float32.
 func (c Calculator) ScaleUp(v *resource.Vector, by float64, step *resource.Vector) (scaled resource.Vector) {
 	if !c.Dominant {
 		return memoryOnly(up(java.Long(float64(float64(v[resource.Memory])*by)+0.5), step[resource.Memory]))
@@ -230,15 +233,15 @@ func (c Calculator) ScaleUp(v *resource.Vector, by float64, step *resource.Vecto
 	return scaled
 }
 
-// ScaleDown multiplies, truncates and rounds down to the step.
+// ScaleDown multiplies, truncates and rounds down to the step, as multiplyAndNormalizeDown does.
 func (c Calculator) ScaleDown(v *resource.Vector, by float64, step *resource.Vector) (scaled resource.Vector) {
 	for i := range c.Counted() {
 		scaled[i] = down(java.Long(float64(v[i])*by), step[i])
 	}
-	return c.settle(scaled)
+	return c.finish(scaled)
 }
 
-// SplitUp divides by a float32 and takes the ceiling. Dividing by zero gives zero.
+// SplitUp divides by a float32 and takes the ceiling, as divideAndCeil does. Dividing by zero gives zero.
 func (c Calculator) SplitUp(v *resource.Vector, by float32) (part resource.Vector) {
 	if by == 0 {
 		return part
@@ -246,7 +249,7 @@ func (c Calculator) SplitUp(v *resource.Vector, by float32) (part resource.Vecto
 	for i := range c.Counted() {
 		part[i] = java.Long(math.Ceil(float64(float32(v[i]) / by)))
 	}
-	return c.settle(part)
+	return c.finish(part)
 }
 
 // DivideUp divides by a positive whole number and takes the ceiling.
@@ -254,7 +257,7 @@ func (c Calculator) DivideUp(v *resource.Vector, by int64) (part resource.Vector
 	for i := range c.Counted() {
 		part[i] = (v[i] + by - 1) / by
 	}
-	return c.settle(part)
+	return c.finish(part)
 }
 
 // Normalize gives the size of the container that answers an ask: at least
@@ -263,5 +266,5 @@ func (c Calculator) Normalize(ask, minimum, maximum, step *resource.Vector) (siz
 	for i := range c.Counted() {
 		size[i] = min(up(max(ask[i], minimum[i]), step[i]), maximum[i])
 	}
-	return c.settle(size)
+	return c.finish(size)
 }

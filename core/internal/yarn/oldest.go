@@ -5,9 +5,9 @@ import (
 	"iter"
 )
 
-// OldestFirst merges lists of waiting apps by the time at their heads. Ties fall
-// as they do in the binary heap that both schedulers use for this, in which a
-// spent list stays, and sinks. An app that heads two lists in a row comes once.
+// OldestFirst merges lists of waiting apps by the start time of each list's first app, as MultiListStartTimeIterator
+// does for both schedulers' limits on running apps. Ties are decided as in its binary heap, which keeps a list even
+// when it is empty. An app that comes first in two lists in a row is returned once.
 func OldestFirst[T comparable](lists [][]T, startMs func(T) int64) iter.Seq[T] {
 	return func(yield func(T) bool) {
 		heads := &listHeap[T]{startMs: startMs}

@@ -8,8 +8,9 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// ClusterMaxAllocation is the largest container that may be asked for now. Once
-// the nodes have had time to register, it is also no more than the largest has.
+// ClusterMaxAllocation is the largest container that may be asked for now, as in
+// ClusterNodeTracker.getMaxAllowedAllocation. Once the nodes have had time to register, it is no more than the
+// largest node has.
 func (set *Settings) ClusterMaxAllocation(s *sim.Sim) resource.Vector {
 	if s.Now() <= set.MaxAllocationWaitMs || s.NodeCount == 0 {
 		return set.MaxAllocation
@@ -17,8 +18,8 @@ func (set *Settings) ClusterMaxAllocation(s *sim.Sim) resource.Vector {
 	return resource.Min(set.MaxAllocation, s.Largest)
 }
 
-// CheckSize refuses a stage that asks for more than maximum. Every resource is
-// checked, even one that the scheduler goes on to ignore.
+// CheckSize refuses a stage that asks for more than maximum, as SchedulerUtils.validateResourceRequest does. Every
+// resource is checked, even one that the scheduler ignores.
 func CheckSize(s *sim.Sim, stage *workload.Stage, maximum *resource.Vector) *sim.Refusal {
 	for i, t := range s.Plan.Types {
 		if stage.Size[i] <= maximum[i] {
@@ -41,10 +42,10 @@ func stageName(stage *workload.Stage) string {
 	return "its " + stage.Name + " container"
 }
 
-// Closeness is how near a node is to where an ask would rather run.
+// Closeness is a node's locality for an ask, like YARN's NodeType.
 type Closeness int
 
-// The degrees, nearest first.
+// These stand for NODE_LOCAL, RACK_LOCAL and OFF_SWITCH.
 const (
 	OnHost Closeness = iota
 	OnRack
@@ -53,7 +54,8 @@ const (
 
 // ClosenessOf is OffRack for an ask that may run anywhere.
 func ClosenessOf(ask *cluster.Ask, node *cluster.Node) Closeness {
-	switch wanted := ask.Spec.Locality; {
+	wanted := ask.Spec.Locality
+	switch {
 	case wanted == nil:
 		return OffRack
 	case wanted.Hosts[node.Index]:

@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// The bounds on a container's size.
+// These properties bound a container's size.
 const (
 	MinMemoryKey = "yarn.scheduler.minimum-allocation-mb"
 	MaxMemoryKey = "yarn.scheduler.maximum-allocation-mb"
@@ -22,7 +22,7 @@ const ConstraintHandlerKey = "yarn.resourcemanager.placement-constraints.handler
 type Settings struct {
 	Types                        resource.Types
 	MinAllocation, MaxAllocation resource.Vector
-	// MaxAllocationWaitMs is how long after the start MaxAllocation holds whatever the nodes' sizes.
+	// MaxAllocationWaitMs is how long after the start MaxAllocation applies in full, whatever the nodes' sizes.
 	MaxAllocationWaitMs int64
 	ProfilesEnabled     bool
 	// ACLsEnabled says that queues' ACLs are enforced. Without it anyone may submit anywhere.
@@ -31,8 +31,8 @@ type Settings struct {
 	TakesConstraints bool
 }
 
-// ReadSettings reads them. OnNodes names custom resources to add if they are not declared.
-// It allows a minimum allocation of zero, which only the FairScheduler accepts.
+// ReadSettings reads the ResourceManager's settings. OnNodes names the custom resources that nodes have, which are
+// added if they are not declared. It allows a minimum allocation of zero, which only the FairScheduler accepts.
 func ReadSettings(p *props.Set, onNodes []string) Settings {
 	set := Settings{
 		Types:               readTypes(p, onNodes),
@@ -48,15 +48,16 @@ func ReadSettings(p *props.Set, onNodes []string) Settings {
 		set.MaxAllocation[i] = p.Int64(typeKey(set.Types[i].Name, "maximum-allocation"), math.MaxInt64)
 	}
 	for _, key := range []string{maxAttemptsKey, "yarn.resourcemanager.am.global.max-attempts"} {
-		if attempts := p.Int(key, 2); attempts <= 0 {
+		attempts := p.Int(key, 2)
+		if attempts <= 0 {
 			p.Findings.Errorf(p.Source(key), "bad-value", "%s is %d, and must be at least 1", key, attempts)
 		}
 	}
 	return set
 }
 
-// readBounds reads those of memory or vcores. The resource type's own keys win,
-// though YARN checks only the scheduler's.
+// readBounds reads the minimum and maximum allocation of memory or vcores. The keys under yarn.resource-types win, as
+// in ResourceUtils.getAllocation, though YARN checks only those under yarn.scheduler.
 func readBounds(p *props.Set, name, minKey, maxKey string, defaultMin, defaultMax int) (minimum, maximum int64) {
 	minimum, maximum = int64(p.Int(minKey, defaultMin)), int64(p.Int(maxKey, defaultMax))
 	if minimum < 0 {
@@ -64,11 +65,13 @@ func readBounds(p *props.Set, name, minKey, maxKey string, defaultMin, defaultMa
 	} else if minimum > maximum {
 		p.Findings.Errorf(p.Source(minKey, maxKey), "allocation-range", "%s is %d, which is more than the %d of %s", minKey, minimum, maximum, maxKey)
 	}
-	if own := p.Int64(typeKey(name, "minimum-allocation"), -1); own != -1 {
-		minimum = own
+	ownMin := p.Int64(typeKey(name, "minimum-allocation"), -1)
+	if ownMin != -1 {
+		minimum = ownMin
 	}
-	if own := p.Int64(typeKey(name, "maximum-allocation"), -1); own != -1 {
-		maximum = own
+	ownMax := p.Int64(typeKey(name, "maximum-allocation"), -1)
+	if ownMax != -1 {
+		maximum = ownMax
 	}
 	return minimum, maximum
 }

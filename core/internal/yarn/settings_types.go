@@ -38,7 +38,8 @@ func readTypes(p *props.Set, onNodes []string) resource.Types {
 		}
 	}
 	types := resource.Standard()
-	if most := resource.MaxTypes - len(types); len(names) > most {
+	most := resource.MaxTypes - len(types)
+	if len(names) > most {
 		p.Findings.Errorf(at, "limit", "the cluster has more than %d custom resources, which is Fairground's limit; %s is the first too many", most, names[most])
 		names = names[:most]
 	}
@@ -63,7 +64,8 @@ func readType(p *props.Set, name string) resource.Type {
 		p.Findings.Errorf(p.Source(unitKey), "resource-type", "%s: %v", unitKey, err)
 		unit = ""
 	}
-	if kind, ok := p.Lookup(kindKey); ok && kind != "COUNTABLE" {
+	kind, ok := p.Lookup(kindKey)
+	if ok && kind != "COUNTABLE" {
 		p.Findings.Errorf(p.Source(kindKey), "resource-type", "%s is %q, and the only type is COUNTABLE", kindKey, kind)
 	}
 	if slices.Contains(Items(p.String(tagsKey, "")), "system:csi-volume") {
@@ -87,7 +89,8 @@ func splitList(text string) []string {
 func Items(text string) (items []string) {
 	seen := map[string]bool{}
 	for item := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || r == '\n' }) {
-		if item = props.Trim(item); item != "" && !seen[item] {
+		item = props.Trim(item)
+		if item != "" && !seen[item] {
 			items, seen[item] = append(items, item), true
 		}
 	}
@@ -97,7 +100,8 @@ func Items(text string) (items []string) {
 // Fields splits text at a separator, trims the parts, and drops the empty ones.
 func Fields(text, separator string) (fields []string) {
 	for field := range strings.SplitSeq(text, separator) {
-		if field = props.Trim(field); field != "" {
+		field = props.Trim(field)
+		if field != "" {
 			fields = append(fields, field)
 		}
 	}

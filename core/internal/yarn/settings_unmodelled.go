@@ -32,7 +32,8 @@ func WarnUnmodelled(p *props.Set) {
 		{"yarn.authorization-provider", "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer", "only the queues' own ACLs decide who may submit"},
 		{"yarn.federation.enabled", "false", "the cluster stands alone"},
 	} {
-		if value := p.String(setting.key, ""); value != "" && !strings.EqualFold(value, setting.harmless) {
+		value := p.String(setting.key, "")
+		if value != "" && !strings.EqualFold(value, setting.harmless) {
 			NotModelled(p, setting.key, "%s", setting.instead)
 		}
 	}

@@ -18,7 +18,7 @@ import (
 func checkCommand() *cobra.Command {
 	var (
 		input  core.Input
-		where  place
+		runsOn backend
 		from   []string
 		strict bool
 		format *formatFlag
@@ -26,16 +26,18 @@ func checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Say whether the real scheduler would accept a configuration",
-		Long: "Say whether the real scheduler would accept a configuration, and list what is\n" +
-			"wrong or doubtful in it. It needs no nodes and no workload. With nodes, it also\n" +
-			"shows what each queue's settings come to.",
+		Long: "Say whether the real scheduler would accept a configuration, and list its errors and\n" +
+			"warnings. You need no nodes and no workload. If you give nodes, it also shows how\n" +
+			"much each queue is guaranteed and may use.\n\n" +
+			"The exit status is 1 if the scheduler would refuse the configuration.",
 		Example: "  fairground check capacity-scheduler.xml yarn-site.xml --nodes 20 --node-size memory=64Gi,vcores=16\n" +
 			"  fairground check new/capacity-scheduler.xml --from live/capacity-scheduler.xml",
 		Args: someFiles,
 		RunE: func(cmd *cobra.Command, names []string) error {
-			verdict, err := check(cmd, &where, names, from, input)
+			verdict, err := check(cmd, &runsOn, names, from, input)
 			status := statusDone
-			if failure, ok := errors.AsType[*core.Error](err); ok {
+			failure, ok := errors.AsType[*core.Error](err)
+			if ok {
 				verdict, status = &report.Verdict{Findings: failure.Findings}, statusOf(failure)
 			} else if err != nil {
 				return err
@@ -48,21 +50,22 @@ func checkCommand() *cobra.Command {
 		},
 	}
 	addNodeFlags(cmd, &input)
-	where.addServerFlags(cmd)
+	runsOn.addServerFlags(cmd)
 	cmd.Flags().StringArrayVar(&from, "from", nil, "say whether a refresh from this `file` would be accepted; repeat it for several")
 	cmd.Flags().BoolVar(&strict, "strict", false, "exit with 1 on a warning too")
 	format = addFormatFlags(cmd, export.AsSARIF)
 	return cmd
 }
 
-func check(cmd *cobra.Command, where *place, names, from []string, input core.Input) (_ *report.Verdict, err error) {
+func check(cmd *cobra.Command, runsOn *backend, names, from []string, input core.Input) (_ *report.Verdict, err error) {
 	var old []scenario.File
 	if len(from) > 0 {
-		if old, err = gather(cmd.Context(), from); err != nil {
+		old, err = gather(cmd.Context(), from)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return ask(cmd, where, names, input, func(on answerer, input core.Input) (*report.Verdict, error) {
+	return ask(cmd, runsOn, names, input, func(on answerer, input core.Input) (*report.Verdict, error) {
 		return on.Check(cmd.Context(), core.CheckRequest{Input: input, From: old})
 	})
 }

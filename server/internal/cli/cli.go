@@ -9,15 +9,18 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fairground-sim/fairground/core"
+	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/server/internal/display"
 )
 
-// The exit statuses.
+// These are the exit statuses. statusNo means that the answer is no: a configuration is refused, an expectation is
+// missed or a plugin fails. statusNoAnswer means that the question could not be answered.
 const (
 	statusDone        = 0
 	statusNo          = 1
@@ -25,7 +28,7 @@ const (
 	statusInterrupted = 130
 )
 
-// exit ends a command that has already said what there is to say.
+// exit ends a command that has already printed its messages.
 type exit int
 
 func (e exit) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
@@ -41,20 +44,21 @@ func Main() int {
 		Short: "Find out what a cluster scheduler will do, and why",
 		Long: "Fairground takes a scheduler's own files and a workload, makes the decisions\n" +
 			"that the real scheduler would make, and says why.",
-		Example:       "  fairground examples\n  fairground run capacity-scheduler.xml day.tsv --nodes 100 --node-size memory=16Gi,vcores=8",
-		Version:       core.Build,
-		SilenceErrors: true,
-		SilenceUsage:  true,
+		Example:           "  fairground examples\n  fairground run capacity-scheduler.xml day.tsv --nodes 100 --node-size memory=16Gi,vcores=8",
+		Version:           core.Build,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: refuseConflictingFlags,
 	}
 	root.SetVersionTemplate(version() + "\n")
-	root.SetFlagErrorFunc(usageError)
+	root.SetFlagErrorFunc(flagError)
 	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), pluginCommand(), sweepCommand(),
 		importCommand(), serveCommand(), workerCommand(), viewCommand(), versionCommand())
-	return explain(os.Stderr, root.ExecuteContext(ctx))
+	return printError(os.Stderr, root.ExecuteContext(ctx))
 }
 
-// explain prints err, and returns the exit status that goes with it.
-func explain(w io.Writer, err error) int {
+// printError prints err, and returns the exit status that goes with it.
+func printError(w io.Writer, err error) int {
 	var (
 		status  exit
 		failure *core.Error
@@ -69,6 +73,9 @@ func explain(w io.Writer, err error) int {
 		return statusInterrupted
 	case errors.As(err, &failure):
 		fmt.Fprint(w, display.Findings(failure.Findings))
+		if slices.ContainsFunc(failure.Findings, func(f report.Finding) bool { return f.Code == "no-nodes" }) {
+			fmt.Fprintln(w, "For example, add: --nodes 20 --node-size memory=64Gi,vcores=16")
+		}
 		return statusOf(failure)
 	}
 	fmt.Fprintln(w, "fairground:", display.Lines(err.Error()))
@@ -82,22 +89,11 @@ func statusOf(failure *core.Error) int {
 	return statusNoAnswer
 }
 
-func usageError(cmd *cobra.Command, err error) error {
-	return fmt.Errorf("%w\nSee '%s --help'", err, cmd.CommandPath())
-}
-
-func someFiles(cmd *cobra.Command, args []string) error {
-	if len(args) == 0 {
-		return usageError(cmd, errors.New("name at least one file"))
-	}
-	return nil
-}
-
 func versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Args:  noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return answer(cmd, version()+"\n")
 		},
@@ -108,7 +104,7 @@ func version() string {
 	return fmt.Sprintf("fairground %s (%s, %s/%s)", core.Build, runtime.Version(), runtime.GOOS, runtime.GOARCH)
 }
 
-// answer writes a command's result. A full disk must not pass for success.
+// answer writes a command's result. It returns the error, so that a full disk does not look like success.
 func answer(cmd *cobra.Command, text string) error {
 	_, err := io.WriteString(cmd.OutOrStdout(), text)
 	return err

@@ -17,15 +17,17 @@ import (
 func compareCommand() *cobra.Command {
 	var (
 		input  core.Input
-		where  place
+		runsOn backend
 		format *formatFlag
 	)
 	cmd := &cobra.Command{
 		Use:   "compare A B [--with FILE...]",
 		Short: "Run two scenarios or configurations, and show what changes",
-		Long: "Run two scenarios or configurations, and show the settings that differ, the change\n" +
-			"from A to B for each queue and user, and the apps that gain and lose most. The files\n" +
-			"after --with are common to both, and A or B overrides them.\n\nThe exit status is 1 if B misses an expectation.",
+		Long: "Run two scenarios or configurations, A and B. Show the settings that differ, what\n" +
+			"changes for each queue and user, and the apps that gain and lose most.\n\n" +
+			"Both runs get the files after --with. If A or B is a configuration file, it replaces\n" +
+			"the file of its kind among them, so a property that you deleted is gone.\n\n" +
+			"The exit status is 1 if B misses an expectation.",
 		Example: "  fairground compare old/capacity-scheduler.xml new/capacity-scheduler.xml --with workload.yaml\n" +
 			"  fairground compare fair-scheduler.xml capacity-scheduler.xml --with day.tsv --nodes 100",
 	}
@@ -43,22 +45,22 @@ func compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		result, err := compare(cmd, &where, input, a, b)
+		result, err := compare(cmd, &runsOn, input, a, b)
 		if err != nil {
 			return err
 		}
 		return printComparison(cmd, result, sides, format.chosen())
 	}
-	addRunFlags(cmd, &input, &where)
+	addRunFlags(cmd, &input, &runsOn)
 	cmd.Flags().Var(with, "with", "`files` that both runs have, such as the nodes and the workload")
 	format = addFormatFlags(cmd, export.AsJUnit)
 	return cmd
 }
 
-func compare(cmd *cobra.Command, where *place, options core.Input, filesOfA, filesOfB []scenario.File) (*report.Comparison, error) {
+func compare(cmd *cobra.Command, runsOn *backend, options core.Input, filesOfA, filesOfB []scenario.File) (*report.Comparison, error) {
 	bar := newProgressBar()
 	defer bar.clear()
-	on, err := where.open(bar.show)
+	on, err := runsOn.open(bar.show)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +81,8 @@ func printComparison(cmd *cobra.Command, result *report.Comparison, sides []stri
 	return err
 }
 
-// commonFiles is a flag that takes several files. A flag has one value, so the others arrive as arguments.
+// commonFiles is the flag --with, which takes several files. pflag gives a flag one value, so the others arrive as
+// arguments.
 type commonFiles struct {
 	cmd   *cobra.Command
 	names []string
@@ -95,7 +98,8 @@ func (c *commonFiles) Set(name string) error {
 func (c *commonFiles) String() string { return "" }
 func (c *commonFiles) Type() string   { return "files" }
 
-// split takes A and B from before the flag or else from the end, and keeps the rest in the order typed.
+// split finds A and B among the arguments: before the flag, or else at the end. The other files keep the order in
+// which they were typed.
 func (c *commonFiles) split(args []string) (sides, common []string) {
 	if len(c.names) == 0 || len(args) < 2 || c.after[0] > 2 {
 		return args, nil

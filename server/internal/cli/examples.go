@@ -18,11 +18,12 @@ import (
 
 func examplesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "examples [NAME DIR]",
-		Short: "List the bundled examples, or copy one into a folder",
+		Use:     "examples [NAME DIR]",
+		Short:   "List the bundled examples, or copy one into a folder",
+		Example: "  fairground examples\n  fairground examples stuck-jobs demo",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 0 && len(args) != 2 {
-				return usageError(cmd, errors.New("give an example's name and a folder, or neither"))
+				return usageError(cmd, errors.New("give an example's name and a folder to copy it into; give neither to list the examples"))
 			}
 			return nil
 		},
@@ -47,12 +48,13 @@ func examplesCommand() *cobra.Command {
 	}
 }
 
-// copyExample writes nothing if it would replace a file that holds something else.
+// copyExample writes nothing if the folder has a file of the same name with other content.
 func copyExample(cmd *cobra.Command, example core.Example, dir string) error {
 	paths := make([]string, len(example.Files))
 	for i, file := range example.Files {
 		paths[i] = filepath.Join(dir, filepath.FromSlash(file.Name))
-		switch old, err := os.ReadFile(paths[i]); {
+		old, err := os.ReadFile(paths[i])
+		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			if _, err := os.Lstat(paths[i]); err == nil {
 				return fmt.Errorf("%s is a link to a file that does not exist; choose another folder", paths[i])
@@ -68,7 +70,8 @@ func copyExample(cmd *cobra.Command, example core.Example, dir string) error {
 			return err
 		}
 	}
-	if i := slices.IndexFunc(paths, func(path string) bool { return filepath.Base(path) == "scenario.yaml" }); i >= 0 {
+	i := slices.IndexFunc(paths, func(path string) bool { return filepath.Base(path) == "scenario.yaml" })
+	if i >= 0 {
 		defer fmt.Fprintln(cmd.ErrOrStderr(), "\nRun it with: fairground run", display.Text(paths[i]))
 	}
 	return answer(cmd, display.Lines(strings.Join(paths, "\n"))+"\n")
@@ -87,7 +90,7 @@ func writeUnlessExists(path string, data []byte) error {
 	}
 	_, err = file.Write(data)
 	if err := errors.Join(err, file.Close()); err != nil {
-		// Half a file would stop the command when it is repeated.
+		// A partial file would make the command fail when it is repeated.
 		_ = os.Remove(path)
 		return err
 	}

@@ -15,16 +15,17 @@ func explainCommand() *cobra.Command {
 	var (
 		input   core.Input
 		request core.ExplainRequest
-		where   place
+		runsOn  backend
 		asJSON  bool
 		fix     int
 	)
 	cmd := &cobra.Command{
 		Use:   "explain FILE... --app NAME",
 		Short: "Say why an app waits, was refused or lost containers, and what would help",
-		Long: "Say why an app or a topology waits, was refused or lost containers: the limit that\n" +
-			"binds, its arithmetic, and where each setting is written. Then propose the smallest\n" +
-			"changes that help, each proven by a run, with the apps that pay for it.",
+		Long: "Say why an app or a topology waits, was refused or lost containers. The answer names\n" +
+			"the limit that holds it back, shows the arithmetic, and gives each setting's file and line.\n\n" +
+			"It then lists the smallest changes that help, and the other apps that each one delays.\n" +
+			"Every change is tested by a run.",
 		Example: "  fairground explain scenario.yaml --app nightly --at 10m\n" +
 			"  fairground explain scenario.yaml --app nightly --fix 1 > fix.yaml\n" +
 			"  fairground run scenario.yaml fix.yaml",
@@ -33,7 +34,7 @@ func explainCommand() *cobra.Command {
 			if request.App == "" {
 				return usageError(cmd, errors.New("name an app or a topology with --app"))
 			}
-			found, err := ask(cmd, &where, names, input, func(on answerer, input core.Input) (*report.Explanation, error) {
+			found, err := ask(cmd, &runsOn, names, input, func(on answerer, input core.Input) (*report.Explanation, error) {
 				return on.Explain(cmd.Context(), input, request)
 			})
 			if err != nil {
@@ -52,14 +53,14 @@ func explainCommand() *cobra.Command {
 			return answer(cmd, "# "+display.Text(chosen.Message)+"\n"+chosen.Scenario)
 		},
 	}
-	addRunFlags(cmd, &input, &where)
+	addRunFlags(cmd, &input, &runsOn)
 	flags := cmd.Flags()
 	flags.StringVar(&request.App, "app", "", "the `name` of an app or a topology")
-	flags.StringVar(&request.At, "at", "", "the virtual `time` to explain (default: when the app is held up most)")
-	flags.BoolVar(&request.NoFixes, "no-fixes", false, "leave out the search for fixes, which takes many runs")
+	flags.StringVar(&request.At, "at", "", "the virtual `time` to explain (default: when the app is held back most)")
+	flags.BoolVar(&request.NoFixes, "no-fixes", false, "skip the search for fixes, which takes many runs")
 	flags.IntVar(&fix, "fix", 0, "print only the fix of this `number`, as a file to give after the others")
 	flags.BoolVar(&asJSON, "json", false, "print the explanation as JSON")
-	cmd.MarkFlagsMutuallyExclusive("fix", "json")
-	cmd.MarkFlagsMutuallyExclusive("fix", "no-fixes")
+	markExclusive(cmd, "fix", "json")
+	markExclusive(cmd, "fix", "no-fixes")
 	return cmd
 }

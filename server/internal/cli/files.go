@@ -20,11 +20,12 @@ import (
 // disk image, from filling memory.
 const maxFileMiB = 64
 
-// readAll reads the named files, and names each that it cannot.
+// readAll reads the named files. Its error has a finding for each that it cannot read.
 func readAll(ctx context.Context, names []string) (files []scenario.File, _ error) {
 	var unread []report.Finding
 	for _, name := range names {
-		if data, err := readUnlessCancelled(ctx, filepath.FromSlash(name)); err != nil {
+		data, err := readUnlessCancelled(ctx, filepath.FromSlash(name))
+		if err != nil {
 			unread = append(unread, unreadable(name, err))
 		} else {
 			files = append(files, scenario.File{Name: filepath.ToSlash(name), Data: data})
@@ -36,12 +37,14 @@ func readAll(ctx context.Context, names []string) (files []scenario.File, _ erro
 	return files, nil
 }
 
-// gather reads the named files and all that they name. Any other fault in them is left for the run to find.
+// gather reads the named files, and all the files that they name. Any other error in them is left for the run to
+// report.
 func gather(ctx context.Context, names []string) ([]scenario.File, error) {
 	var input core.Input
 	err := withFiles(ctx, names, &input, func() error {
 		_, err := core.Check(ctx, core.NewEngine(core.Host{}), core.CheckRequest{Input: input})
-		if failure, ok := errors.AsType[*core.Error](err); ok && failure.Missing == nil {
+		failure, ok := errors.AsType[*core.Error](err)
+		if ok && failure.Missing == nil {
 			return nil
 		}
 		return err
@@ -52,7 +55,8 @@ func gather(ctx context.Context, names []string) ([]scenario.File, error) {
 // withFiles reads the named files into input and calls ask. While the core
 // answers that a scenario names others, it adds those and asks again.
 func withFiles(ctx context.Context, names []string, input *core.Input, ask func() error) (err error) {
-	if input.Files, err = readAll(ctx, names); err != nil {
+	input.Files, err = readAll(ctx, names)
+	if err != nil {
 		return err
 	}
 	var unread []report.Finding
@@ -65,19 +69,22 @@ func withFiles(ctx context.Context, names []string, input *core.Input, ask func(
 		}
 		wanted := slices.DeleteFunc(failure.Missing, func(name string) bool { return tried[name] })
 		if len(wanted) == 0 {
-			// The core has the line that names a file, and unread has why it could not be had.
+			// The core's finding has the line that names a file, and unread says why the file could not be read.
 			failure.Findings = append(failure.Findings, unread...)
 			return failure
 		}
 		for _, name := range wanted {
 			tried[name] = true
-			// Given under another spelling as well, a trace would count twice.
-			if i := slices.IndexFunc(given, func(f scenario.File) bool { return sameFile(f.Name, name) }); i >= 0 {
+			// The user may also have given this file by another path. It must not be read twice, or a trace's jobs
+			// would be doubled.
+			i := slices.IndexFunc(given, func(f scenario.File) bool { return sameFile(f.Name, name) })
+			if i >= 0 {
 				input.Files[i].Name, given[i].Name = name, ""
 				continue
 			}
 			more, err := readAll(ctx, []string{name})
-			if failure, ok := errors.AsType[*core.Error](err); ok {
+			failure, ok := errors.AsType[*core.Error](err)
+			if ok {
 				unread = append(unread, failure.Findings...)
 			}
 			input.Files = append(input.Files, more...)
@@ -86,7 +93,8 @@ func withFiles(ctx context.Context, names []string, input *core.Input, ask func(
 }
 
 func unreadable(name string, err error) report.Finding {
-	if inPath, ok := errors.AsType[*fs.PathError](err); ok {
+	inPath, ok := errors.AsType[*fs.PathError](err)
+	if ok {
 		err = inPath.Err
 	}
 	return report.Finding{Severity: report.Error, Code: "unreadable-file", File: name, Message: err.Error()}
@@ -123,6 +131,10 @@ func read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
+	info, err := file.Stat()
+	if err == nil && info.IsDir() {
+		return nil, errors.New("this is a folder; name the files in it")
+	}
 	data, err := io.ReadAll(io.LimitReader(file, maxFileMiB<<20+1))
 	if len(data) > maxFileMiB<<20 {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", maxFileMiB)

@@ -16,7 +16,8 @@ type countFlag struct {
 }
 
 func (f countFlag) Set(text string) (err error) {
-	if *f.into, err = strconv.Atoi(text); err != nil || *f.into < f.least || *f.into > f.most {
+	*f.into, err = strconv.Atoi(text)
+	if err != nil || *f.into < f.least || *f.into > f.most {
 		return fmt.Errorf("use a whole number from %d to %d", f.least, f.most)
 	}
 	return nil
@@ -25,12 +26,13 @@ func (f countFlag) Set(text string) (err error) {
 func (f countFlag) String() string { return strconv.Itoa(*f.into) }
 func (countFlag) Type() string     { return "number" }
 
-// spanFlag is a positive length of real time, which may be in days.
-type spanFlag struct{ into *time.Duration }
+// durationFlag is a positive length of real time, which may be in days.
+type durationFlag struct{ into *time.Duration }
 
-func (f spanFlag) Set(text string) error {
+func (f durationFlag) Set(text string) error {
 	times := time.Duration(1)
-	if days, inDays := strings.CutSuffix(text, "d"); inDays {
+	days, inDays := strings.CutSuffix(text, "d")
+	if inDays {
 		text, times = days+"h", 24
 	}
 	span, err := time.ParseDuration(text)
@@ -41,11 +43,11 @@ func (f spanFlag) Set(text string) error {
 	return nil
 }
 
-func (f spanFlag) String() string {
+func (f durationFlag) String() string {
 	if *f.into == 0 {
 		return ""
 	}
 	return f.into.String()
 }
 
-func (spanFlag) Type() string { return "time" }
+func (durationFlag) Type() string { return "time" }

@@ -23,7 +23,7 @@ func addFormatFlags(cmd *cobra.Command, more export.Format) *formatFlag {
 	f.choices = []string{string(export.AsText), string(export.AsJSON), string(export.AsMarkdown), string(more)}
 	cmd.Flags().Var(f, "format", "how to print the answer")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "short for --format json")
-	cmd.MarkFlagsMutuallyExclusive("format", "json")
+	markExclusive(cmd, "format", "json")
 	return f
 }
 

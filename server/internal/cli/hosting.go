@@ -53,12 +53,12 @@ func (h *hosting) addFlags(cmd *cobra.Command, fewestWorkers int) {
 	flags := cmd.Flags()
 	flags.StringVar(&h.database, "database", "", "the `URL` of a PostgreSQL database (default: $"+databaseVariable+")")
 	flags.StringVar(&h.access.Token, "token", "", "the bearer `token` that callers must send (default: $"+tokenVariable+")")
-	flags.StringSliceVar(&h.access.Hosts, "allow-host", nil, "on loopback, answer to this `name` too, such as a proxy's")
-	flags.Var(&h.kind, "engine", "where runs happen; native is faster, but has no memory limit")
+	flags.StringSliceVar(&h.access.Hosts, "allow-host", nil, "on a loopback address, also accept this host `name`, such as that of a proxy")
+	flags.Var(&h.kind, "engine", "how to run the simulator; native is faster, but has no memory limit")
 	flags.Var(countFlag{&h.workers, fewestWorkers, 1024}, "workers", "how many stored evaluations this process runs at once")
-	flags.Var(spanFlag{&h.limits.RunTime}, "max-run-time", "how long a run may take")
-	flags.Var(countFlag{&h.engineLimits.MemoryMiB, 64, 4096}, "max-memory", "a run's memory under the wasm engine, in `MiB`")
-	flags.Var(spanFlag{&h.lostAfter}, "lost-after", "how long a worker may be silent before others take its runs")
+	flags.Var(durationFlag{&h.limits.RunTime}, "max-run-time", "how long a run may take")
+	flags.Var(countFlag{&h.engineLimits.MemoryMiB, 64, 4096}, "max-memory", "the memory limit of a run under the wasm engine, in `MiB`")
+	flags.Var(durationFlag{&h.lostAfter}, "lost-after", "how long a worker may be silent before others take its runs")
 	flags.BoolVar(&h.logJSON, "log-json", false, "log in JSON, not as key=value")
 	flags.TextVar(&h.logLevel, "log-level", slog.LevelInfo, "log from this `level` up: debug, info, warn or error")
 	addPluginLimitFlags(cmd, &h.engineLimits.Plugins)
@@ -79,7 +79,8 @@ func (h *hosting) host(cmd *cobra.Command, open func(context.Context) (*store.St
 	h.log = h.newLog(cmd)
 	var p process
 	if h.listen != "" || cmd.Name() == "serve" {
-		if p.listener, err = h.listenSafely(); err != nil {
+		p.listener, err = h.listenSafely()
+		if err != nil {
 			return err
 		}
 		defer p.listener.Close()
@@ -88,7 +89,8 @@ func (h *hosting) host(cmd *cobra.Command, open func(context.Context) (*store.St
 	if err != nil {
 		return err
 	}
-	// Go cannot take a processor from a goroutine in guest code, so each run and each redaction has one, and requests have the rest.
+	// Go cannot preempt a goroutine that runs WebAssembly. So each run and each redaction gets its own processor, and
+	// requests use the others.
 	runtime.GOMAXPROCS(h.workers + 2*h.limits.Running + max(runtime.GOMAXPROCS(0), 2))
 	runs := h.kind.OpenWith(h.engineLimits)
 	h.storeOptions = store.Options{Redact: redaction.New(runs, h.limits.Running, max(h.limits.RunTime, shortestRedactionLimit)), Log: h.log}
@@ -112,7 +114,8 @@ func (h *hosting) host(cmd *cobra.Command, open func(context.Context) (*store.St
 	}
 	p.api = api.Config{Engine: runs, Build: build, Store: stored, Queue: p.pool.Queue, Access: h.access, Limits: h.limits, Log: h.log, Metrics: metrics, Stopping: ctx.Done()}
 	group.Go(func() error { return p.pool.Run(ctx) })
-	if err = start(ctx, group, &p); err != nil {
+	err = start(ctx, group, &p)
+	if err != nil {
 		stop()
 	}
 	return cmp.Or(err, group.Wait())
@@ -133,7 +136,8 @@ func (h *hosting) listenSafely() (net.Listener, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--listen takes a host and a port, such as 127.0.0.1:8080, not %q", h.listen)
 	}
-	if h.access.AnyHost = !api.IsLoopback(host); h.access.AnyHost && h.access.Token == "" {
+	h.access.AnyHost = !api.IsLoopback(host)
+	if h.access.AnyHost && h.access.Token == "" {
 		return nil, fmt.Errorf("other machines could reach %s, so it needs a token; give one with --token or %s", h.listen, tokenVariable)
 	}
 	return listen(h.listen)

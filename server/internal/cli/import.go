@@ -22,8 +22,9 @@ func importCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import URL DIR",
 		Short: "Save a ResourceManager's queues, nodes and apps as a scenario",
-		Long: "Import reads a ResourceManager's web server with GET requests alone, and keeps only the\n" +
-			"properties that bear on scheduling. Run it again on the same folder to add newer apps.",
+		Long: "Save a ResourceManager's queues, nodes and apps as a scenario in DIR.\n\n" +
+			"It sends only GET requests, and keeps only the properties that affect scheduling.\n" +
+			"Run it again on the same folder to add newer apps.",
 		Example: "  fairground import http://rm:8088 prod\n  fairground run prod/scenario.yaml",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) != 2 {
@@ -39,7 +40,7 @@ func importCommand() *cobra.Command {
 			return importFrom(cmd, client, args[1])
 		},
 	}
-	cmd.Flags().StringVar(&user, "user", "", "the `name` to give a cluster with simple authentication")
+	cmd.Flags().StringVar(&user, "user", "", "the user `name` to send, if the cluster has simple authentication")
 	cmd.Flags().DurationVar(&timeout, "timeout", 2*time.Minute, "how long to wait for each answer")
 	return cmd
 }

@@ -23,12 +23,15 @@ const tokenVariable = "FAIRGROUND_TOKEN"
 
 // addNodeFlags gives a command the flags that describe a cluster.
 func addNodeFlags(cmd *cobra.Command, input *core.Input) {
-	cmd.Flags().IntVar(&input.Nodes, "nodes", 0, "replace the files' nodes with this `number` of like ones")
-	cmd.Flags().StringVar(&input.NodeSize, "node-size", "", "the `resources` of each of those nodes, such as memory=16Gi,vcores=8")
+	cmd.Flags().IntVar(&input.Nodes, "nodes", 0, "use this `number` of identical nodes, in place of the nodes in the files")
+	cmd.Flags().StringVar(&input.NodeSize, "node-size", "", "the `resources` of each node of --nodes, such as memory=16Gi,vcores=8")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		// To the core, zero means that the option was left out.
 		if cmd.Flags().Changed("nodes") && input.Nodes < 1 {
 			return usageError(cmd, errors.New("--nodes must be at least 1"))
+		}
+		if input.NodeSize != "" && input.Nodes == 0 {
+			return usageError(cmd, errors.New("--node-size needs --nodes, to say how many nodes have that size"))
 		}
 		return nil
 	}
@@ -39,45 +42,46 @@ func addUntilFlag(cmd *cobra.Command, input *core.Input) {
 }
 
 // addRunFlags gives a command the flags of one that simulates.
-func addRunFlags(cmd *cobra.Command, input *core.Input, where *place) {
+func addRunFlags(cmd *cobra.Command, input *core.Input, runsOn *backend) {
 	addNodeFlags(cmd, input)
 	addUntilFlag(cmd, input)
 	addPluginFlags(cmd, input)
-	where.addFlags(cmd)
+	runsOn.addFlags(cmd)
 }
 
-// place is where a command's questions are answered: here, or on a server.
-type place struct {
+// backend is where a command runs: in this process, or on a server.
+type backend struct {
 	kind          engine.Kind
 	limits        engine.Limits
 	server, token string
-	// cmd is set with the flags of the server.
+	// cmd is set by addServerFlags.
 	cmd *cobra.Command
 }
 
-func (p *place) addServerFlags(cmd *cobra.Command) {
-	p.cmd = cmd
-	cmd.Flags().StringVar(&p.server, "server", "", "the `URL` of a server that is to do the work")
-	cmd.Flags().StringVar(&p.token, "token", "", "that server's `token` (default: $"+tokenVariable+")")
+func (b *backend) addServerFlags(cmd *cobra.Command) {
+	b.cmd = cmd
+	cmd.Flags().StringVar(&b.server, "server", "", "use the Fairground server at this `URL`")
+	cmd.Flags().StringVar(&b.token, "token", "", "the `token` for --server (default: $"+tokenVariable+")")
 }
 
-// addFlags adds the choice of engine too, which on a server is the host's to make.
-func (p *place) addFlags(cmd *cobra.Command) {
-	p.kind = engine.NativeKind
-	p.addServerFlags(cmd)
-	cmd.Flags().Var(&p.kind, "engine", "where the simulator runs; both give the same answer")
-	addPluginLimitFlags(cmd, &p.limits.Plugins)
+// addFlags adds the server's flags, and those for the engine and the plugins' limits. A server sets the latter
+// itself.
+func (b *backend) addFlags(cmd *cobra.Command) {
+	b.kind = engine.NativeKind
+	b.addServerFlags(cmd)
+	cmd.Flags().Var(&b.kind, "engine", "run the simulator natively or as WebAssembly; both give the same answer")
+	addPluginLimitFlags(cmd, &b.limits.Plugins)
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		if flag.Name == "engine" || strings.HasPrefix(flag.Name, "plugin-") {
-			cmd.MarkFlagsMutuallyExclusive("server", flag.Name)
+			markExclusive(cmd, "server", flag.Name)
 		}
 	})
 }
 
-func (p *place) client() (*client.Client, error) {
-	remote, err := client.New(p.server, cmp.Or(p.token, os.Getenv(tokenVariable)))
+func (b *backend) client() (*client.Client, error) {
+	remote, err := client.New(b.server, cmp.Or(b.token, os.Getenv(tokenVariable)))
 	if err == nil {
-		remote.OnLeftOut = func(leftOut []report.Finding) { printLeftOut(p.cmd, leftOut) }
+		remote.OnLeftOut = func(leftOut []report.Finding) { printLeftOut(b.cmd, leftOut) }
 	}
 	return remote, err
 }
@@ -90,27 +94,28 @@ type answerer interface {
 	Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error)
 }
 
-func (p *place) open(onStep func(core.Progress)) (answerer, error) {
-	if p.server == "" {
-		return simulate.Local{Engine: p.kind.OpenWith(p.limits), OnStep: onStep}, nil
+func (b *backend) open(onStep func(core.Progress)) (answerer, error) {
+	if b.server == "" {
+		return simulate.Local{Engine: b.kind.OpenWith(b.limits), OnStep: onStep}, nil
 	}
-	remote, err := p.client()
+	remote, err := b.client()
 	if err == nil {
 		remote.OnStep = onStep
 	}
 	return remote, err
 }
 
-// ask reads the named files into a copy of input, and puts a question about them.
-func ask[T any](cmd *cobra.Command, where *place, names []string, input core.Input, question func(answerer, core.Input) (T, error)) (answer T, err error) {
+// ask reads the named files into a copy of input, and calls question with it.
+func ask[T any](cmd *cobra.Command, runsOn *backend, names []string, input core.Input, question func(answerer, core.Input) (T, error)) (answer T, err error) {
 	bar := newProgressBar()
 	defer bar.clear()
-	on, err := where.open(bar.show)
+	on, err := runsOn.open(bar.show)
 	if err != nil {
 		return answer, err
 	}
-	if where.server != "" {
-		if input.Files, err = gather(cmd.Context(), names); err != nil {
+	if runsOn.server != "" {
+		input.Files, err = gather(cmd.Context(), names)
+		if err != nil {
 			return answer, err
 		}
 		return question(on, input)

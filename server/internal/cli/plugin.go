@@ -23,30 +23,26 @@ import (
 func pluginCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "plugin",
-		Short: "Start or check a placement or fair-share policy of your own",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Short: "Create or check a plugin with your own placement or fair-share rule",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 0 {
+				return usageError(cmd, fmt.Errorf("plugin has no command %q; use new or check", args[0]))
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(pluginNewCommand(), pluginCheckCommand())
 	return cmd
-}
-
-func one(what string) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) != 1 {
-			return usageError(cmd, errors.New("name one "+what))
-		}
-		return nil
-	}
 }
 
 func pluginNewCommand() *cobra.Command {
 	var language string
 	cmd := &cobra.Command{
 		Use:     "new DIR",
-		Short:   "Write a plugin's project, SDK included, into a new or empty folder",
+		Short:   "Create a plugin project, with its SDK, in a new or empty folder",
 		Example: "  fairground plugin new roomiest --lang go\n  make -C roomiest",
-		Args:    one("folder"),
+		Args:    oneArg("folder"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dir, err := filepath.Abs(args[0])
 			if err != nil {
@@ -77,7 +73,7 @@ func pluginName(dir string) string {
 	return cmp.Or(name[:min(len(name), 64)], "plugin")
 }
 
-// writeProject replaces nothing. A folder may hold hidden files, such as a new repository's.
+// writeProject never replaces a file. The folder may already hold hidden files, such as .git.
 func writeProject(dir string, files []scenario.File) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -105,7 +101,7 @@ func pluginCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check P.wasm",
 		Short: "Run a plugin on sample clusters, and report its hooks, cost and faults",
-		Args:  one("module"),
+		Args:  oneArg("module"),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var module *scenario.File
 			if err := (moduleFlag{&module}).Set(args[0]); err != nil {
@@ -116,7 +112,8 @@ func pluginCheckCommand() *cobra.Command {
 			})
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				err = answerJSON(cmd, result)
 			} else {
 				err = answer(cmd, display.PluginCheck(result))

@@ -17,7 +17,7 @@ import (
 
 // addPluginFlags gives a command the flags that name plugins.
 func addPluginFlags(cmd *cobra.Command, input *core.Input) {
-	cmd.Flags().Var(moduleFlag{&input.Placement}, "placement", "a plugin that chooses nodes or asks")
+	cmd.Flags().Var(moduleFlag{&input.Placement}, "placement", "a plugin that chooses where containers or executors run")
 	cmd.Flags().Var(moduleFlag{&input.Share}, "share", "a plugin that divides the cluster among queues and users")
 }
 

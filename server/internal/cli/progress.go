@@ -20,7 +20,7 @@ const (
 // progressBar draws a run's progress on standard error, if that is a terminal.
 type progressBar struct {
 	bar *progressbar.ProgressBar
-	// drawn starts at the run's start, so that a quick run draws nothing.
+	// drawn is when the bar was last drawn. It begins as the run's start, so that a quick run draws nothing.
 	drawn time.Time
 }
 

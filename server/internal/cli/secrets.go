@@ -9,7 +9,8 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/display"
 )
 
-// printLeftOut says what is not sent to a server. It is no part of the answer, and so fails no strict check.
+// printLeftOut says what was removed from the files before they were sent to a server. These notes are not warnings,
+// so they do not fail check --strict.
 func printLeftOut(cmd *cobra.Command, leftOut []report.Finding) {
 	for i := range leftOut {
 		leftOut[i].Severity = "note"

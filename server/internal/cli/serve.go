@@ -26,10 +26,11 @@ func serveCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the page and the HTTP API",
-		Long: "Serve the page and the HTTP API, and run stored evaluations. They are kept in SQLite\n" +
-			"in a folder or, for workers on other machines to share, in PostgreSQL.",
+		Long: "Serve the page and the HTTP API, and run stored evaluations.\n\n" +
+			"Evaluations are kept in SQLite, in the folder of --data. To share them with workers\n" +
+			"on other machines, keep them in PostgreSQL with --database.",
 		Example: "  fairground serve\n  FAIRGROUND_TOKEN=... fairground serve --listen :8080 --database postgres://db/fairground --retention 30d",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			site, err := assets.Site()
 			if err != nil {
@@ -55,15 +56,15 @@ func serveCommand() *cobra.Command {
 	}
 	h.addFlags(cmd, 0)
 	flags, limits := cmd.Flags(), &h.limits
-	flags.StringVar(&h.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; any but loopback needs a token; port 0 picks a free one")
+	flags.StringVar(&h.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; one that is not loopback needs --token; port 0 picks a free port")
 	flags.StringVar(&data, "data", "", "the `folder` for SQLite (default: fairground in the user's configuration folder)")
-	flags.Var(spanFlag{&retention}, "retention", "delete evaluations and sweeps this long after they end, such as 30d (default: never)")
+	flags.Var(durationFlag{&retention}, "retention", "delete evaluations and sweeps this long after they end, such as 30d (default: never)")
 	flags.Var(countFlag{&limits.BodyMiB, 1, 1024}, "max-body", "the largest request, in `MiB`")
 	flags.Var(countFlag{&limits.Running, 1, 1024}, "max-running", "how many requests may simulate at once, besides the workers")
 	flags.Var(countFlag{&limits.Waiting, 0, 10_000}, "max-waiting", "how many more such requests may wait")
 	flags.Var(countFlag{&limits.Queued, 1, 1_000_000}, "max-queued", "how many stored evaluations may wait")
-	flags.Var(countFlag{&limits.Rate, 0, 1_000_000}, "max-rate", "requests a second from one address; 0 is any number")
-	cmd.MarkFlagsMutuallyExclusive("data", "database")
+	flags.Var(countFlag{&limits.Rate, 0, 1_000_000}, "max-rate", "how many requests one address may send each second; 0 means no limit")
+	markExclusive(cmd, "data", "database")
 	return cmd
 }
 
@@ -82,7 +83,8 @@ func (h *hosting) openFolder(ctx context.Context, dir string) (*store.Store, err
 	opened, err := store.OpenFolder(ctx, dir, h.storeOptions)
 	if errors.Is(err, store.ErrLocked) {
 		return nil, fmt.Errorf("%w; stop that server, or give this one a folder of its own with --data", err)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	h.log.Info("evaluations are kept in SQLite", "folder", dir)
@@ -95,7 +97,7 @@ func workerCommand() *cobra.Command {
 		Use:     "worker --database URL",
 		Short:   "Run the evaluations that a server has queued in PostgreSQL",
 		Example: "  fairground worker --database postgres://db/fairground",
-		Args:    cobra.NoArgs,
+		Args:    noArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if h.databaseURL() == "" {
 				return usageError(cmd, errors.New("name the server's database with --database"))

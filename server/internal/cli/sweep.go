@@ -19,7 +19,7 @@ import (
 
 // sweepOptions are those of the command sweep.
 type sweepOptions struct {
-	place
+	backend
 	base                        core.Input
 	grid                        sweep.Grid
 	ranking                     sweep.Ranking
@@ -34,8 +34,8 @@ func sweepCommand() *cobra.Command {
 		Use:   "sweep FILE...",
 		Short: "Run every combination of some settings, sizes and plugins, and rank them",
 		Long: "Run the files with every combination of the settings, variants, cluster sizes and\n" +
-			"plugins that are given, once with each seed, and rank the combinations. The exit\n" +
-			"status is 1 if none of them both runs and meets the scenario's expectations.",
+			"plugins that you give, once with each seed. Then rank the combinations.\n\n" +
+			"The exit status is 1 if no combination runs and meets the scenario's expectations.",
 		Example: "  fairground sweep scenario.yaml --set yarn.scheduler.capacity.root.etl.user-limit-factor=1,2,4\n" +
 			"  fairground sweep queues.xml day.tsv --nodes 50,100,200 --node-size memory=16Gi,vcores=8 --rank makespan\n" +
 			"  fairground sweep scenario.yaml --placement none,binpack.wasm --seeds 1-10 --csv",
@@ -47,19 +47,20 @@ func sweepCommand() *cobra.Command {
 			table, err := o.run(cmd)
 			if err != nil && table != nil {
 				return cmp.Or(o.printSoFar(cmd, table), err)
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 			return o.print(cmd, table)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.grid.Settings, "set", nil, "a property or a plugin's parameter, and the values to try, as `NAME=VALUE,VALUE`; repeat it for others")
-	flags.StringSliceVar(&o.variants, "variants", nil, "`files` of which each run gets one, after the others")
-	flags.IntSliceVar(&o.grid.Nodes, "nodes", nil, "`numbers` of like nodes to try in place of the files'")
-	flags.StringArrayVar(&o.grid.NodeSizes, "node-size", nil, "the `resources` of each of those nodes; repeat it to try several")
-	flags.StringSliceVar(&o.placement, "placement", nil, "placement `plugins` to try; none leaves it to the files")
-	flags.StringSliceVar(&o.shares, "share", nil, "share `plugins` to try; none leaves it to the files")
+	flags.StringArrayVar(&o.grid.Settings, "set", nil, "`NAME=VALUE,VALUE` to try for a property or a plugin's parameter; may be repeated")
+	flags.StringSliceVar(&o.variants, "variants", nil, "`files` to try, one in each run; each replaces the file of its kind")
+	flags.IntSliceVar(&o.grid.Nodes, "nodes", nil, "`numbers` of identical nodes to try, in place of the nodes in the files")
+	flags.StringArrayVar(&o.grid.NodeSizes, "node-size", nil, "the `resources` of each node of --nodes; repeat it to try several")
+	flags.StringSliceVar(&o.placement, "placement", nil, "placement `plugins` to try; \"none\" runs the files as they are")
+	flags.StringSliceVar(&o.shares, "share", nil, "share `plugins` to try; \"none\" runs the files as they are")
 	flags.StringVar(&o.grid.Seeds, "seeds", "", "run each combination with these `seeds`, such as 1-10")
 	flags.StringVar(&o.ranking.Metric, "rank", "", "the `metric` to rank by (default: "+sweep.DefaultMetric+", or waitP95 under Storm)")
 	flags.StringVar(&o.ranking.Queue, "queue", "", "measure the queue of this `path`, not the cluster")
@@ -68,25 +69,28 @@ func sweepCommand() *cobra.Command {
 	flags.BoolVar(&o.asCSV, "csv", false, "print the table as CSV")
 	addUntilFlag(cmd, &o.base)
 	o.addFlags(cmd)
-	cmd.MarkFlagsMutuallyExclusive("json", "csv")
-	cmd.MarkFlagsMutuallyExclusive("server", "workers")
+	markExclusive(cmd, "json", "csv")
+	markExclusive(cmd, "server", "workers")
 	return cmd
 }
 
 func (o *sweepOptions) read(cmd *cobra.Command, names []string) (err error) {
-	if o.base.Files, err = gather(cmd.Context(), names); err != nil {
+	o.base.Files, err = gather(cmd.Context(), names)
+	if err != nil {
 		return err
 	}
-	if o.grid.Variants, err = readAll(cmd.Context(), o.variants); err != nil {
+	o.grid.Variants, err = readAll(cmd.Context(), o.variants)
+	if err != nil {
 		return err
 	}
-	if o.grid.Placements, err = readPlugins(cmd, o.placement); err == nil {
+	o.grid.Placements, err = readPlugins(cmd, o.placement)
+	if err == nil {
 		o.grid.Shares, err = readPlugins(cmd, o.shares)
 	}
 	return err
 }
 
-// readPlugins puts none first, as a server does.
+// readPlugins puts "none" first, as a server does.
 func readPlugins(cmd *cobra.Command, names []string) (plugins []*scenario.File, err error) {
 	if slices.Contains(names, sweep.NoPlugin) {
 		plugins = append(plugins, nil)
@@ -142,7 +146,7 @@ func (o *sweepOptions) printSoFar(cmd *cobra.Command, table *sweep.Table) error 
 func (o *sweepOptions) print(cmd *cobra.Command, table *sweep.Table) error {
 	best := table.Rows[0]
 	if !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool { return row.Runs > 0 || row.Error.Detail != best.Error.Detail }) {
-		// The fault is in what the runs have in common.
+		// Every run failed with the same error, so it is printed once in place of a table.
 		return best.Error.Cause()
 	}
 	err := o.printTable(cmd, table)
@@ -159,7 +163,8 @@ func (o *sweepOptions) printTable(cmd *cobra.Command, table *sweep.Table) (err e
 	} else if o.asCSV {
 		text, err = export.Sweep(table)
 	}
-	if err = cmp.Or(err, answer(cmd, text)); err != nil {
+	err = cmp.Or(err, answer(cmd, text))
+	if err != nil {
 		return err
 	}
 	fmt.Fprint(cmd.ErrOrStderr(), display.Findings(table.Findings))

@@ -15,22 +15,26 @@ import (
 
 func viewCommand() *cobra.Command {
 	var (
-		where       place
+		runsOn      backend
 		at, address string
 	)
 	cmd := &cobra.Command{
 		Use:   "view ID --server URL",
-		Short: "Stand in for a ResourceManager, at one moment of a stored evaluation",
-		Long: "Serve YARN's REST views of one moment of a stored evaluation at /ws/v1/cluster, for\n" +
-			"scripts and dashboards that take only a ResourceManager's host and port.",
+		Short: "Serve one moment of a stored evaluation as YARN's REST API",
+		Long: "Serve one moment of a stored evaluation at /ws/v1/cluster, as a ResourceManager would.\n" +
+			"Use it for scripts and dashboards that take only a host and a port.",
 		Example: "  fairground view 0190f3c2-... --at 10m --server http://127.0.0.1:8080",
-		Args:    cobra.ExactArgs(1),
+		Args:    oneArg("evaluation, by its ID"),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			remote, err := where.client()
+			if runsOn.server == "" {
+				return usageError(cmd, errors.New("name the server that has the evaluation with --server"))
+			}
+			remote, err := runsOn.client()
 			if err != nil {
 				return err
 			}
-			if host, _, _ := net.SplitHostPort(address); !api.IsLoopback(host) {
+			host, _, _ := net.SplitHostPort(address)
+			if !api.IsLoopback(host) {
 				return errors.New("view asks for no token, so it listens on loopback only, as in --listen 127.0.0.1:8088")
 			}
 			moment, err := remote.Moment(cmd.Context(), args[0], at)
@@ -48,14 +52,13 @@ func viewCommand() *cobra.Command {
 			return api.Serve(cmd.Context(), listener, resourceManager(moment, remote.Authorize))
 		},
 	}
-	where.addServerFlags(cmd)
+	runsOn.addServerFlags(cmd)
 	cmd.Flags().StringVar(&at, "at", "end", "the virtual `time` to show, such as 10m")
 	cmd.Flags().StringVar(&address, "listen", "127.0.0.1:8088", "the loopback `address` to listen on")
-	_ = cmd.MarkFlagRequired("server") // the flag exists
 	return cmd
 }
 
-// resourceManager passes requests for the views, and no others, on to a moment's address.
+// resourceManager forwards requests for the REST views to a moment's address on the server. It forwards no others.
 func resourceManager(moment *url.URL, authorize func(http.Header)) http.Handler {
 	proxy := &httputil.ReverseProxy{Rewrite: func(r *httputil.ProxyRequest) {
 		r.SetURL(moment)
@@ -68,7 +71,7 @@ func resourceManager(moment *url.URL, authorize func(http.Header)) http.Handler 
 	routes.Handle("GET /cluster", http.RedirectHandler("/ws/v1/cluster/info", http.StatusFound))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !api.IsLoopback((&url.URL{Host: r.Host}).Hostname()) {
-			http.Error(w, "this address answers only to loopback's names", http.StatusForbidden)
+			http.Error(w, "use localhost or a loopback address as the host name", http.StatusForbidden)
 			return
 		}
 		r.URL.RawPath = "" // an escaped slash or dot could lead out of the views

@@ -1,4 +1,4 @@
-// Package client puts the commands' questions to a server.
+// Package client sends the commands' requests to a Fairground server.
 package client
 
 import (
@@ -24,17 +24,17 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
 
-// patience is how long a client waits for a server that is busy, or that has gone away in the middle of its work.
-const patience = 2 * time.Minute
+// retryLimit is how long a client waits for a server that is busy, or that has stopped answering during a run.
+const retryLimit = 2 * time.Minute
 
-// Client is one server's.
+// Client talks to one server.
 type Client struct {
-	// API is the address under which the routes stand.
+	// API is the base address of the routes.
 	API   *url.URL
 	Token string
 	// OnStep may be nil.
 	OnStep func(core.Progress)
-	// OnLeftOut, unless nil, is told what the files lose before they are sent.
+	// OnLeftOut, unless nil, is told what is removed from the files before they are sent.
 	OnLeftOut func([]report.Finding)
 }
 
@@ -54,7 +54,7 @@ func New(address, token string) (*Client, error) {
 	return &Client{API: base.JoinPath("api", "v1"), Token: token}, nil
 }
 
-// request is a call in the making. It has a body if it has parts.
+// request is an HTTP request that is being built. It has a body if it has parts.
 type request struct {
 	method, path string
 	query        url.Values
@@ -108,7 +108,7 @@ func (r *request) body() (data []byte, contentType string) {
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
 	for _, p := range r.parts {
-		// A Buffer takes everything.
+		// Writing to a Buffer cannot fail.
 		w, _ := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {mime.FormatMediaType("form-data", map[string]string{"name": p.name, "filename": p.Name})}})
 		_, _ = w.Write(p.Data)
 	}
@@ -128,21 +128,26 @@ func (c *Client) open(ctx context.Context, r *request) (io.ReadCloser, error) {
 			return nil, err
 		}
 		if body != nil {
-			// A refusal then comes before the upload, and is not lost in a broken connection.
+			// With Expect, the server can refuse before the upload. Otherwise its answer could be lost in a broken
+			// connection.
 			sent.Header = http.Header{"Content-Type": {contentType}, "Expect": {"100-continue"}}
 		}
 		c.Authorize(sent.Header)
 		response, err := http.DefaultClient.Do(sent)
-		if transport, ok := errors.AsType[*url.Error](err); ok {
+		transport, ok := errors.AsType[*url.Error](err)
+		if ok {
 			return nil, fmt.Errorf("the server at %s cannot be reached: %w", c.API.Host, transport.Err)
-		} else if response.StatusCode < http.StatusMultipleChoices {
+		}
+		if response.StatusCode < http.StatusMultipleChoices {
 			return response.Body, nil
 		}
 		refusal := readProblem(response)
 		seconds, _ := strconv.Atoi(response.Header.Get("Retry-After"))
-		if refusal.Status != http.StatusTooManyRequests || time.Since(began) > patience {
+		if refusal.Status != http.StatusTooManyRequests || time.Since(began) > retryLimit {
 			return nil, refusal.Cause()
-		} else if err := sleep(ctx, time.Duration(max(seconds, 1))*time.Second); err != nil {
+		}
+		err = sleep(ctx, time.Duration(max(seconds, 1))*time.Second)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -159,8 +164,9 @@ func readProblem(response *http.Response) *problem.Problem {
 	defer response.Body.Close()
 	var p problem.Problem
 	if json.NewDecoder(response.Body).Decode(&p) != nil || p.Code == "" {
-		return problem.New(response.StatusCode, "foreign", "%s answered %s, and not as Fairground would", response.Request.URL.Host, response.Status)
-	} else if p.Status == http.StatusUnauthorized {
+		return problem.New(response.StatusCode, "foreign", "%s answered %s, and does not seem to be a Fairground server", response.Request.URL.Host, response.Status)
+	}
+	if p.Status == http.StatusUnauthorized {
 		p.Detail = "the server needs its token; give the right one with --token or FAIRGROUND_TOKEN"
 	}
 	return &p

@@ -28,7 +28,8 @@ func (c *Client) Run(ctx context.Context, input core.Input, table export.Table) 
 	}
 	path := "evaluations/" + e.ID
 	err = follow(ctx, c, path, func(e *store.Evaluation) bool {
-		if p := e.Progress; p != nil && c.OnStep != nil {
+		p := e.Progress
+		if p != nil && c.OnStep != nil {
 			c.OnStep(core.Progress{Fraction: p.Fraction, TimeMs: p.TimeMs, Containers: p.Containers})
 		}
 		return e.State.Final()
@@ -61,7 +62,7 @@ func (c *Client) Explain(ctx context.Context, input core.Input, request core.Exp
 		set("app", request.App).set("at", request.At).set("noFixes", strconv.FormatBool(request.NoFixes)))
 }
 
-// Compare sends once the files with which both inputs begin.
+// Compare sends the files that both inputs begin with only once.
 func (c *Client) Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error) {
 	n, common := core.CommonFiles(a.Files, b.Files), a
 	common.Files = a.Files[:n]
@@ -94,13 +95,14 @@ func (c *Client) Sweep(ctx context.Context, base core.Input, grid *sweep.Grid, r
 	}
 	if err != nil {
 		return nil, err
-	} else if w.State != store.Done {
+	}
+	if w.State != store.Done {
 		return nil, errCancelled
 	}
 	return w.Table, nil
 }
 
-// tableSoFar is nil unless the server answers soon, as the user has asked to stop.
+// tableSoFar returns nil unless the server answers quickly, because the user has asked to stop.
 func (c *Client) tableSoFar(ended context.Context, path string) *sweep.Table {
 	ctx, stop := context.WithTimeout(context.WithoutCancel(ended), 5*time.Second)
 	defer stop()
@@ -121,7 +123,7 @@ func (r *request) tryPlugins(role string, plugins []*scenario.File) {
 	}
 }
 
-// Moment returns the address under which an evaluation has YARN's views of a time, once it has seen that they answer.
+// Moment returns the address of an evaluation's REST views at a given time. It first checks that they answer.
 func (c *Client) Moment(ctx context.Context, id, at string) (*url.URL, error) {
 	path := "evaluations/" + url.PathEscape(id) + "/at/" + url.PathEscape(at)
 	_, err := c.bytes(ctx, get(path+"/ws/v1/cluster/info"))

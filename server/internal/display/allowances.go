@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Allowances returns what each queue's settings come to, in a table for each label.
+// Allowances returns what each queue is guaranteed and may use, in a table for each label.
 func Allowances(all []report.Allowance) string {
 	var out strings.Builder
 	for _, s := range allowanceSheets(all) {
@@ -34,23 +34,24 @@ func allowanceSheets(all []report.Allowance) (sheets []sheet) {
 
 func allowancesOn(heading string, rows []report.Allowance) sheet {
 	of := func(title string, pick func(report.Allowance) report.Resources) column[report.Allowance] {
-		return figure(title, func(a report.Allowance) string { return size(pick(a)) })
+		return numberColumn(title, func(a report.Allowance) string { return size(pick(a)) })
 	}
 	ams := func(title string, pick func(report.Allowance) int64) column[report.Allowance] {
-		return figure(title, func(a report.Allowance) string {
+		return numberColumn(title, func(a report.Allowance) string {
 			if !a.Leaf {
 				return none
 			}
 			return Count(pick(a))
 		})
 	}
-	if i := slices.IndexFunc(rows, func(a report.Allowance) bool { return a.Leaf }); i >= 0 {
+	i := slices.IndexFunc(rows, func(a report.Allowance) bool { return a.Leaf })
+	if i >= 0 {
 		heading += " (AMs of " + size(rows[i].AMSize) + ")"
 	}
 	return tabulate(heading, rows,
-		words("queue", func(a report.Allowance) string { return a.Path }),
-		of("guaranteed", func(a report.Allowance) report.Resources { return a.Guaranteed }).ifAny(),
-		of("steady share", func(a report.Allowance) report.Resources { return a.SteadyFairShare }).ifAny(),
+		textColumn("queue", func(a report.Allowance) string { return a.Path }),
+		of("guaranteed", func(a report.Allowance) report.Resources { return a.Guaranteed }).omitIfEmpty(),
+		of("steady share", func(a report.Allowance) report.Resources { return a.SteadyFairShare }).omitIfEmpty(),
 		of("max", func(a report.Allowance) report.Resources { return a.Max }),
 		of("one user", func(a report.Allowance) report.Resources { return a.OneUser }),
 		of("AM limit", func(a report.Allowance) report.Resources { return a.AMLimit }),
@@ -63,7 +64,8 @@ func allowancesOn(heading string, rows []report.Allowance) sheet {
 func size(resources report.Resources) string {
 	var parts []string
 	for _, name := range resourceNames(resources) {
-		switch n := resources[name]; {
+		n := resources[name]
+		switch {
 		case n == 0:
 		case name == memory:
 			parts = append(parts, amount(name, n))

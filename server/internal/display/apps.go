@@ -7,11 +7,11 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// alikeShown is how many apps are named of those with one queue, state and
-// reason, so that a backlog of thousands does not hide the one odd case.
-const alikeShown = 3
+// similarShown is how many apps with the same queue, state and reason are listed. A backlog of thousands must not
+// hide the one app that differs.
+const similarShown = 3
 
-// severalTimes is the submission of a row that stands for several apps.
+// severalTimes is the SubmitMs of a row that stands for several apps.
 const severalTimes = -1
 
 func reasons(apps []report.App, start report.Start) string {
@@ -29,45 +29,46 @@ func reasons(apps []report.App, start report.Start) string {
 }
 
 func reasonTable(heading string, apps []report.App, start report.Start) string {
-	return section(fmt.Sprintf("%s: %s", heading, Count(len(apps))), foldAlike(apps),
-		words("app", func(a report.App) string { return a.Name }),
-		words("user", func(a report.App) string { return a.User }),
-		words("queue", func(a report.App) string { return cmp.Or(a.Queue, none) }),
-		words("submitted", func(a report.App) string {
+	return section(fmt.Sprintf("%s: %s", heading, Count(len(apps))), groupSimilar(apps),
+		textColumn("app", func(a report.App) string { return a.Name }),
+		textColumn("user", func(a report.App) string { return a.User }),
+		textColumn("queue", func(a report.App) string { return cmp.Or(a.Queue, none) }),
+		textColumn("submitted", func(a report.App) string {
 			if a.SubmitMs == severalTimes {
 				return none
 			}
 			return start.Date(a.SubmitMs)
-		}).ifAny(),
-		words("state", func(a report.App) string { return string(a.State) }),
-		words("reason", func(a report.App) string { return string(a.Reason.Code) }),
-		words("why", func(a report.App) string { return a.Reason.Message }),
+		}).omitIfEmpty(),
+		textColumn("state", func(a report.App) string { return string(a.State) }),
+		textColumn("reason", func(a report.App) string { return string(a.Reason.Code) }),
+		textColumn("why", func(a report.App) string { return a.Reason.Message }),
 	)
 }
 
-// foldAlike brings alike apps together, and puts one row in place of a long run's tail.
-func foldAlike(apps []report.App) []report.App {
+// groupSimilar puts similar apps together, and replaces all but the first few with one row.
+func groupSimilar(apps []report.App) []report.App {
 	type kind struct {
 		queue string
 		state report.AppState
 		code  report.ReasonCode
 	}
 	var order []kind
-	alike := map[kind][]report.App{}
+	similar := map[kind][]report.App{}
 	for _, app := range apps {
 		k := kind{app.Queue, app.State, app.Reason.Code}
-		if alike[k] == nil {
+		if similar[k] == nil {
 			order = append(order, k)
 		}
-		alike[k] = append(alike[k], app)
+		similar[k] = append(similar[k], app)
 	}
 	var rows []report.App
 	for _, k := range order {
-		group := alike[k]
-		if more := len(group) - alikeShown; more > 1 {
+		group := similar[k]
+		more := len(group) - similarShown
+		if more > 1 {
 			rest := report.App{Name: "(" + Count(more) + " more)", User: none, Queue: k.queue, State: k.state}
 			rest.SubmitMs, rest.Reason = severalTimes, &report.Reason{Code: k.code}
-			group = append(group[:alikeShown], rest)
+			group = append(group[:similarShown], rest)
 		}
 		rows = append(rows, group...)
 	}

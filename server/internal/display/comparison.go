@@ -28,7 +28,7 @@ func utilization(resource string) measure {
 func asTime(ms float64) string { return Duration(int64(ms)) }
 func asCount(n float64) string { return Count(int64(n)) }
 
-// NoSettingDiffers stands in place of the settings that differ.
+// NoSettingDiffers is printed if the list of settings that differ is empty.
 const NoSettingDiffers = "No setting differs between A and B."
 
 // Comparison returns the tables of a comparison between the files a and b, without its findings.
@@ -40,7 +40,7 @@ func Comparison(c *report.Comparison, a, b string) string {
 	return strings.TrimPrefix(out.String(), "\n")
 }
 
-// FindingsOf lists those of both runs, each once.
+// FindingsOf lists the findings of both runs, each once.
 func FindingsOf(c *report.Comparison) []report.Finding {
 	onlyInA := slices.DeleteFunc(slices.Clone(c.A.Findings), func(f report.Finding) bool { return slices.Contains(c.B.Findings, f) })
 	return append(onlyInA, c.B.Findings...)
@@ -54,16 +54,17 @@ func SettingValue(value *string) string {
 	return cmp.Or(*value, "(empty)")
 }
 
-// settingsShown keeps a change of scheduler, in which every setting differs, from burying the figures.
+// settingsShown bounds the table. After a change of scheduler every setting differs, and they would hide the figures.
 const settingsShown = 100
 
 func settingChanges(c *report.Comparison) sheet {
 	s := tabulate("Settings that differ: "+Count(len(c.Changes)), c.Changes[:min(len(c.Changes), settingsShown)],
-		words("setting", func(s report.SettingChange) string { return s.Name }),
-		words("A", func(s report.SettingChange) string { return SettingValue(s.A) }),
-		words("B", func(s report.SettingChange) string { return SettingValue(s.B) }),
+		textColumn("setting", func(s report.SettingChange) string { return s.Name }),
+		textColumn("A", func(s report.SettingChange) string { return SettingValue(s.A) }),
+		textColumn("B", func(s report.SettingChange) string { return SettingValue(s.B) }),
 	)
-	if more := len(c.Changes) - settingsShown; more > 0 {
+	more := len(c.Changes) - settingsShown
+	if more > 0 {
 		s.note = fmt.Sprintf("(%s more; --json lists all)", Count(more))
 	} else if len(c.Changes) == 0 {
 		s.note = NoSettingDiffers
@@ -72,7 +73,7 @@ func settingChanges(c *report.Comparison) sheet {
 }
 
 func sides(c *report.Comparison, a, b string) sheet {
-	side := func(label, file string, s report.Side) fact {
+	side := func(label, file string, s report.Side) summaryLine {
 		text := fmt.Sprintf("%s: %s, on %s, for %s", file, s.Scheduler, plural(s.Nodes, "node"), Duration(s.TimeMs))
 		if s.Start != "" {
 			text += " from " + s.Start.Date(0)
@@ -80,11 +81,11 @@ func sides(c *report.Comparison, a, b string) sheet {
 		for _, plugin := range s.Plugins {
 			text += fmt.Sprintf(", with %s for %s", plugin.Name, plugin.Hook)
 		}
-		return fact{label, text}
+		return summaryLine{label, text}
 	}
-	s := tabulate("", []fact{side("A", a, c.A), side("B", b, c.B)},
-		words("run", func(f fact) string { return f.name }), words("of", func(f fact) string { return f.value }))
-	s.bare = true
+	s := tabulate("", []summaryLine{side("A", a, c.A), side("B", b, c.B)},
+		textColumn("run", func(f summaryLine) string { return f.name }), textColumn("of", func(f summaryLine) string { return f.value }))
+	s.hidesTitles = true
 	if c.A.Digest == c.B.Digest {
 		s.note = "The two runs make the same decisions."
 	}
@@ -122,10 +123,10 @@ func clusterChanges(summary report.Changes) sheet {
 	}
 	change := func(m measure) report.Change { c, _ := m.of(summary); return c }
 	s := tabulate("Cluster", rows,
-		words("metric", func(m measure) string { return m.title }),
-		figure("A", func(m measure) string { a, _ := m.sides(summary); return a }),
-		figure("B", func(m measure) string { _, b := m.sides(summary); return b }),
-		figure("change", func(m measure) string { return m.difference(change(m)) }),
+		textColumn("metric", func(m measure) string { return m.title }),
+		numberColumn("A", func(m measure) string { a, _ := m.sides(summary); return a }),
+		numberColumn("B", func(m measure) string { _, b := m.sides(summary); return b }),
+		numberColumn("change", func(m measure) string { return m.difference(change(m)) }),
 	)
 	if slices.ContainsFunc(rows, func(m measure) bool { return change(m).PartialA || change(m).PartialB }) {
 		s.note = "A time that ends in " + partial + " is not final: some apps were not submitted, were rejected or did not finish."
@@ -133,7 +134,7 @@ func clusterChanges(summary report.Changes) sheet {
 	return s
 }
 
-// partial follows a time that leaves something out.
+// partial is written after a time that is not final.
 const partial = "+"
 
 func (m measure) sides(g report.Changes) (a, b string) {
@@ -152,7 +153,8 @@ func (m measure) sides(g report.Changes) (a, b string) {
 }
 
 func (m measure) difference(change report.Change) string {
-	switch size := m.format(math.Abs(change.Delta)); {
+	size := m.format(math.Abs(change.Delta))
+	switch {
 	case change.PartialB && change.Delta <= 0 || change.PartialA && change.Delta >= 0:
 		return "unknown"
 	case size == m.format(0):
@@ -166,7 +168,7 @@ func (m measure) difference(change report.Change) string {
 
 func groupChanges(kind string, groups []report.Changes) sheet {
 	groups = slices.DeleteFunc(slices.Clone(groups), func(g report.Changes) bool { return g.Metrics["apps"] == report.Change{} })
-	columns := []column[report.Changes]{words(kind, func(g report.Changes) string {
+	columns := []column[report.Changes]{textColumn(kind, func(g report.Changes) string {
 		if g.Only != "" {
 			return g.Name + " (only " + strings.ToUpper(g.Only) + ")"
 		}
@@ -178,13 +180,14 @@ func groupChanges(kind string, groups []report.Changes) sheet {
 		utilization(memory), metric("use of share", "useOfShare", func(f float64) string { return fmt.Sprintf("%.2f", f) }),
 		metric("preempted", "preempted", asCount), metric("stuck", "stuck", asCount), metric("failed", "failed", asCount),
 	} {
-		columns = append(columns, figure(m.title, m.cell).ifAny())
+		columns = append(columns, numberColumn(m.title, m.cell).omitIfEmpty())
 	}
 	return tabulate("By "+kind+", A -> B where it changes", groups, columns...)
 }
 
 func (m measure) cell(g report.Changes) string {
-	switch a, b := m.sides(g); {
+	a, b := m.sides(g)
+	switch {
 	case g.Only == "b":
 		return b
 	case a == b || g.Only == "a":
@@ -195,14 +198,15 @@ func (m measure) cell(g report.Changes) string {
 }
 
 func appChanges(heading string, count int, apps []report.AppChange) sheet {
-	if heading += ": " + Count(count); count > len(apps) {
+	heading += ": " + Count(count)
+	if count > len(apps) {
 		heading += ", of which these change most"
 	}
 	return tabulate(heading, apps,
-		words("name", func(a report.AppChange) string { return a.Name }),
-		words("user", func(a report.AppChange) string { return a.User }),
-		words("queue", func(a report.AppChange) string { return cmp.Or(a.Queue, none) }).ifAny(),
-		words("in B it", func(a report.AppChange) string { return a.Message }),
+		textColumn("name", func(a report.AppChange) string { return a.Name }),
+		textColumn("user", func(a report.AppChange) string { return a.User }),
+		textColumn("queue", func(a report.AppChange) string { return cmp.Or(a.Queue, none) }).omitIfEmpty(),
+		textColumn("in B it", func(a report.AppChange) string { return a.Message }),
 	)
 }
 
@@ -220,10 +224,10 @@ func expectations(all []report.Expectation) sheet {
 		}
 	}
 	s := tabulate(fmt.Sprintf("Expectations: %d of %d met", met, len(all)), all,
-		words("verdict", func(e report.Expectation) string { return verdicts[e.Passed] }),
-		words("where", PlaceOf),
-		words("why", func(e report.Expectation) string { return e.Message }),
+		textColumn("verdict", func(e report.Expectation) string { return verdicts[e.Passed] }),
+		textColumn("where", PlaceOf),
+		textColumn("why", func(e report.Expectation) string { return e.Message }),
 	)
-	s.bare = true
+	s.hidesTitles = true
 	return s
 }

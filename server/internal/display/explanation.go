@@ -25,17 +25,17 @@ func Explanation(e *report.Explanation) string {
 	if e.InVain != nil {
 		out.WriteString("\n" + Text(e.InVain.Message) + "\n")
 	}
-	out.WriteString(section("Arithmetic", e.Arithmetic, words("", func(step string) string { return step })))
-	out.WriteString(section("Settings", e.Settings, words("", assignment), words("", origin)))
-	out.WriteString(section("Plugins", e.Plugins, words("", func(line string) string { return line })))
+	out.WriteString(section("Arithmetic", e.Arithmetic, textColumn("", func(step string) string { return step })))
+	out.WriteString(section("Settings", e.Settings, textColumn("", assignment), textColumn("", origin)))
+	out.WriteString(section("Plugins", e.Plugins, textColumn("", func(line string) string { return line })))
 	out.WriteString(causes("Its wait to start: "+Duration(e.WaitMs), e.WaitByCause))
 	out.WriteString(causes("Later time with less than it asked for", e.HeldByCause))
 	out.WriteString(section("Lost", e.Losses,
-		words("cause", func(l report.Loss) string { return string(l.Code) }),
-		figure("count", func(l report.Loss) string { return Count(l.Containers) }),
-		figure("first", func(l report.Loss) string { return dated(l.FirstMs) }),
-		figure("last", func(l report.Loss) string { return dated(l.LastMs) }),
-		words("the first time", func(l report.Loss) string { return l.Message }),
+		textColumn("cause", func(l report.Loss) string { return string(l.Code) }),
+		numberColumn("count", func(l report.Loss) string { return Count(l.Containers) }),
+		numberColumn("first", func(l report.Loss) string { return dated(l.FirstMs) }),
+		numberColumn("last", func(l report.Loss) string { return dated(l.LastMs) }),
+		textColumn("the first time", func(l report.Loss) string { return l.Message }),
 	))
 	if len(e.Fixes) > 0 {
 		out.WriteString("\nFixes, each proven by a run (--fix N prints one as a file)\n")
@@ -72,7 +72,7 @@ func origin(s report.Setting) string {
 	return place(s, "unset, so the default")
 }
 
-// transition says what an edit does to its value.
+// transition writes an edit's old and new value.
 func transition(edit report.Edit) string {
 	from := cmp.Or(edit.Value, "empty")
 	if edit.Unset && edit.Value == "" {
@@ -99,9 +99,9 @@ func causes(heading string, byCause map[report.ReasonCode]int64) string {
 		return cmp.Or(cmp.Compare(byCause[b], byCause[a]), cmp.Compare(a, b))
 	})
 	return section(heading, codes,
-		words("", func(code report.ReasonCode) string { return string(code) }),
-		figure("", func(code report.ReasonCode) string { return Duration(byCause[code]) }),
-		figure("", func(code report.ReasonCode) string { return percent(float64(byCause[code]) / float64(total)) }),
+		textColumn("", func(code report.ReasonCode) string { return string(code) }),
+		numberColumn("", func(code report.ReasonCode) string { return Duration(byCause[code]) }),
+		numberColumn("", func(code report.ReasonCode) string { return percent(float64(byCause[code]) / float64(total)) }),
 	)
 }
 

@@ -9,13 +9,13 @@ import (
 // history shows how far the run is from what the real cluster did.
 func history(rows []report.History) (tables string) {
 	columns := []column[report.History]{
-		words("queue", func(h report.History) string { return h.Queue }),
-		figure("apps", func(h report.History) string { return Count(h.Apps) }),
+		textColumn("queue", func(h report.History) string { return h.Queue }),
+		numberColumn("apps", func(h report.History) string { return Count(h.Apps) }),
 	}
 	beside := func(title string, pick func(report.Waits) int64) {
 		columns = append(columns,
-			figure("observed "+title, func(h report.History) string { return Duration(pick(h.ObservedMs)) }),
-			figure("simulated", func(h report.History) string { return Duration(pick(h.SimulatedMs)) }))
+			numberColumn("observed "+title, func(h report.History) string { return Duration(pick(h.ObservedMs)) }),
+			numberColumn("simulated", func(h report.History) string { return Duration(pick(h.SimulatedMs)) }))
 	}
 	beside("p50", func(w report.Waits) int64 { return w.P50 })
 	beside("p95", func(w report.Waits) int64 { return w.P95 })
@@ -27,8 +27,8 @@ func history(rows []report.History) (tables string) {
 	return tables
 }
 
-// estimateFacts says so if any of the workload is an estimate.
-func estimateFacts(apps []report.App) []fact {
+// estimateFacts returns a line for the summary if any of the workload is an estimate.
+func estimateFacts(apps []report.App) []summaryLine {
 	estimated := 0
 	for _, app := range apps {
 		if app.Observed != nil && app.Observed.Estimate {
@@ -38,5 +38,5 @@ func estimateFacts(apps []report.App) []fact {
 	if estimated == 0 {
 		return nil
 	}
-	return []fact{{"Estimate", "the containers of " + plural(estimated, "app") + " are worked back from resource-seconds"}}
+	return []summaryLine{{"Estimate", "the containers of " + plural(estimated, "app") + " are estimated from resource-seconds"}}
 }

@@ -12,7 +12,8 @@ import (
 var (
 	// selfLinking matches what GitHub and GitLab turn into a link, a mention or an emoji, escaped or not.
 	selfLinking = regexp.MustCompile(`(?i)([\w.+-]*@[\w./-]+|\B[#!]\d+|[\w./-]+#\d+|[a-z]+://[\w./:-]*|www\.[\w./-]+|:[a-z_+-][\w+-]*:)+`)
-	// markup matches the characters that can start any. An underscore within a word cannot.
+	// markup matches the characters that can start Markdown's markup. An underscore within a word cannot, so such
+	// words are matched whole and kept.
 	markup = regexp.MustCompile("[[:alnum:]]+(_[[:alnum:]]+)+|[\\\\`*_\\[\\]<&|~$]")
 )
 
@@ -96,14 +97,14 @@ func CheckMarkdown(tally string, verdict *report.Verdict) string {
 
 func findingTable(findings []report.Finding) sheet {
 	return tabulate("Findings", findings,
-		words("severity", func(f report.Finding) string { return string(f.Severity) }),
-		words("where", func(f report.Finding) string {
+		textColumn("severity", func(f report.Finding) string { return string(f.Severity) }),
+		textColumn("where", func(f report.Finding) string {
 			if f.Line == 0 {
 				return f.File
 			}
 			return fmt.Sprintf("%s:%d", f.File, f.Line)
 		}),
-		words("code", func(f report.Finding) string { return f.Code }),
-		words("message", func(f report.Finding) string { return f.Message }),
+		textColumn("code", func(f report.Finding) string { return f.Code }),
+		textColumn("message", func(f report.Finding) string { return f.Message }),
 	)
 }

@@ -10,25 +10,25 @@ import (
 
 // PluginCheck returns what `plugin check` found.
 func PluginCheck(r *plugincheck.Result) string {
-	facts := []fact{{"Plugin", r.Name}, {"Hooks", strings.Join(r.Hooks, ", ")}, {"SHA-256", r.SHA256}}
-	out := grid(facts, words("", func(f fact) string { return f.name }), words("", func(f fact) string { return f.value }))
+	facts := []summaryLine{{"Plugin", r.Name}, {"Hooks", strings.Join(r.Hooks, ", ")}, {"SHA-256", r.SHA256}}
+	out := grid(facts, textColumn("", func(f summaryLine) string { return f.name }), textColumn("", func(f summaryLine) string { return f.value }))
 	out += section("Parameters", r.Params,
-		words("name", func(p policy.Param) string { return p.Name }),
-		words("default", func(p policy.Param) string { return p.Default }),
-		words("meaning", func(p policy.Param) string { return p.Help }).ifAny(),
+		textColumn("name", func(p policy.Param) string { return p.Name }),
+		textColumn("default", func(p policy.Param) string { return p.Default }),
+		textColumn("meaning", func(p policy.Param) string { return p.Help }).omitIfEmpty(),
 	)
 	out += section("On sample clusters (a unit of fuel is about one instruction)", r.Trials,
-		words("scheduler", func(t plugincheck.Trial) string { return t.Scheduler }),
-		words("hook", func(t plugincheck.Trial) string { return t.Hook }),
-		figure("calls", func(t plugincheck.Trial) string { return unlessFailed(t, t.Calls) }),
-		figure("fuel per call", func(t plugincheck.Trial) string { return unlessFailed(t, t.FuelPerCall) }),
+		textColumn("scheduler", func(t plugincheck.Trial) string { return t.Scheduler }),
+		textColumn("hook", func(t plugincheck.Trial) string { return t.Hook }),
+		numberColumn("calls", func(t plugincheck.Trial) string { return unlessFailed(t, t.Calls) }),
+		numberColumn("fuel per call", func(t plugincheck.Trial) string { return unlessFailed(t, t.FuelPerCall) }),
 	)
 	faults := 0
 	for _, t := range r.Trials {
 		under := " of " + t.Hook + " under " + t.Scheduler
-		out += section("Left waiting by the choices"+under, t.Waiting, words("", func(line string) string { return line }))
+		out += section("Left waiting by the choices"+under, t.Waiting, textColumn("", func(line string) string { return line }))
 		out += pluginLog("Log"+under, t.Log, t.Lines)
-		out += section("Fault"+under, t.Fault, words("", func(f report.Finding) string { return f.Message }))
+		out += section("Fault"+under, t.Fault, textColumn("", func(f report.Finding) string { return f.Message }))
 		faults += min(len(t.Fault), 1)
 	}
 	if faults > 0 {

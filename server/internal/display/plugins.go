@@ -15,11 +15,11 @@ const shownLines = 20
 // Plugins returns what each plugin cost, and the start of its log.
 func Plugins(plugins []report.Plugin) string {
 	out := section("Plugins", plugins,
-		words("hook", func(p report.Plugin) string { return p.Hook }),
-		words("name", func(p report.Plugin) string { return p.Name }),
-		figure("calls", func(p report.Plugin) string { return Count(p.Calls) }),
-		figure("fuel", func(p report.Plugin) string { return Count(p.Fuel) }),
-		words("parameters", parameters).ifAny(),
+		textColumn("hook", func(p report.Plugin) string { return p.Hook }),
+		textColumn("name", func(p report.Plugin) string { return p.Name }),
+		numberColumn("calls", func(p report.Plugin) string { return Count(p.Calls) }),
+		numberColumn("fuel", func(p report.Plugin) string { return Count(p.Fuel) }),
+		textColumn("parameters", parameters).omitIfEmpty(),
 	)
 	for _, p := range plugins {
 		out += pluginLog("Log of "+p.Name, p.Log, p.Lines)
@@ -30,7 +30,8 @@ func Plugins(plugins []report.Plugin) string {
 func parameters(p report.Plugin) string {
 	var given []string
 	for _, name := range slices.Sorted(maps.Keys(p.Params)) {
-		if value := p.Params[name]; value != "" {
+		value := p.Params[name]
+		if value != "" {
 			given = append(given, name+"="+value)
 		}
 	}
@@ -42,8 +43,8 @@ func pluginLog(heading string, log []report.LogLine, lines int64) string {
 		heading += fmt.Sprintf(" (the first %d of %s lines)", shownLines, Count(lines))
 	}
 	return section(heading, log[:min(len(log), shownLines)],
-		figure("", func(l report.LogLine) string { return Duration(l.TimeMs) }),
-		words("", func(l report.LogLine) string { return l.Level }),
-		words("", func(l report.LogLine) string { return l.Text }),
+		numberColumn("", func(l report.LogLine) string { return Duration(l.TimeMs) }),
+		textColumn("", func(l report.LogLine) string { return l.Level }),
+		textColumn("", func(l report.LogLine) string { return l.Text }),
 	)
 }

@@ -14,7 +14,7 @@ func queueWaits(r *report.Report) string {
 		return ""
 	}
 	wait := func(title string, pick func(report.Waits) int64) column[report.Queue] {
-		return figure(title, func(q report.Queue) string {
+		return numberColumn(title, func(q report.Queue) string {
 			if q.Apps == 0 {
 				return none
 			}
@@ -23,14 +23,14 @@ func queueWaits(r *report.Report) string {
 	}
 	causes := waitByQueueAndCause(r.Apps)
 	return section("Waits, from submission to the first task", r.Queues,
-		words("queue", func(q report.Queue) string { return q.Path }),
-		figure("apps", func(q report.Queue) string { return Count(q.Apps) }),
-		figure("containers", func(q report.Queue) string { return Count(q.Containers) }),
-		figure("preempted", func(q report.Queue) string { return Count(q.Preempted) }).ifAny(),
+		textColumn("queue", func(q report.Queue) string { return q.Path }),
+		numberColumn("apps", func(q report.Queue) string { return Count(q.Apps) }),
+		numberColumn("containers", func(q report.Queue) string { return Count(q.Containers) }),
+		numberColumn("preempted", func(q report.Queue) string { return Count(q.Preempted) }).omitIfEmpty(),
 		wait("p50", func(w report.Waits) int64 { return w.P50 }),
 		wait("p95", func(w report.Waits) int64 { return w.P95 }),
 		wait("max", func(w report.Waits) int64 { return w.Max }),
-		words("main cause", func(q report.Queue) string { return mainCause(causes[q.Path]) }).ifAny(),
+		textColumn("main cause", func(q report.Queue) string { return mainCause(causes[q.Path]) }).omitIfEmpty(),
 	)
 }
 
@@ -67,19 +67,19 @@ func mainCause(waits map[report.ReasonCode]int64) string {
 	return fmt.Sprintf("%s (%.0f%%)", main, 100*float64(waits[main])/float64(total))
 }
 
-// standing is one queue on one partition.
-type standing struct {
+// queuePartition is one queue on one partition.
+type queuePartition struct {
 	path string
 	report.Partition
 }
 
 // queueUse returns a table for each resource that a partition has or is asked for.
 func queueUse(queues []report.Queue) string {
-	partitions := map[string][]standing{}
+	partitions := map[string][]queuePartition{}
 	for _, q := range queues {
-		partitions[""] = append(partitions[""], standing{q.Path, q.Partition})
+		partitions[""] = append(partitions[""], queuePartition{q.Path, q.Partition})
 		for label, partition := range q.Partitions {
-			partitions[label] = append(partitions[label], standing{q.Path, partition})
+			partitions[label] = append(partitions[label], queuePartition{q.Path, partition})
 		}
 	}
 	var out strings.Builder
@@ -94,23 +94,23 @@ func queueUse(queues []report.Queue) string {
 	return out.String()
 }
 
-func useOf(resource, label string, rows []standing) string {
+func useOf(resource, label string, rows []queuePartition) string {
 	heading := "Use of " + resource
 	if label != "" {
 		heading += ", on nodes labelled " + label
 	}
-	of := func(title string, pick func(standing) report.Resources) column[standing] {
-		return figure(title, func(s standing) string { return amount(resource, pick(s)[resource]) })
+	of := func(title string, pick func(queuePartition) report.Resources) column[queuePartition] {
+		return numberColumn(title, func(s queuePartition) string { return amount(resource, pick(s)[resource]) })
 	}
 	return section(heading, rows,
-		words("queue", func(s standing) string { return s.path }),
-		of("guaranteed", func(s standing) report.Resources { return s.Guaranteed }),
-		of("steady share", func(s standing) report.Resources { return s.SteadyFairShare }).ifAny(),
-		of("fair share", func(s standing) report.Resources { return s.FairShare }).ifAny(),
-		of("max", func(s standing) report.Resources { return s.Max }),
-		of("mean", func(s standing) report.Resources { return s.MeanUsed }),
-		of("peak", func(s standing) report.Resources { return s.PeakUsed }),
-		of("at end", func(s standing) report.Resources { return s.Used }).ifAny(),
-		of("pending", func(s standing) report.Resources { return s.Pending }).ifAny(),
+		textColumn("queue", func(s queuePartition) string { return s.path }),
+		of("guaranteed", func(s queuePartition) report.Resources { return s.Guaranteed }),
+		of("steady share", func(s queuePartition) report.Resources { return s.SteadyFairShare }).omitIfEmpty(),
+		of("fair share", func(s queuePartition) report.Resources { return s.FairShare }).omitIfEmpty(),
+		of("max", func(s queuePartition) report.Resources { return s.Max }),
+		of("mean", func(s queuePartition) report.Resources { return s.MeanUsed }),
+		of("peak", func(s queuePartition) report.Resources { return s.PeakUsed }),
+		of("at end", func(s queuePartition) report.Resources { return s.Used }).omitIfEmpty(),
+		of("pending", func(s queuePartition) report.Resources { return s.Pending }).omitIfEmpty(),
 	)
 }

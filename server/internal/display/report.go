@@ -20,48 +20,48 @@ func Report(r *report.Report) string {
 		queueUse(r.Queues) + reservations(r.Reservations, r.Start) + reasons(r.Apps, r.Start) + Plugins(r.Plugins)
 }
 
-// fact is one line of the summary.
-type fact struct{ name, value string }
+// summaryLine is one line of the summary.
+type summaryLine struct{ name, value string }
 
-func summary(r *report.Report, workload []fact) string {
-	facts := []fact{
+func summary(r *report.Report, workload []summaryLine) string {
+	facts := []summaryLine{
 		{"Scheduler", fmt.Sprintf("%s, on %s", r.Scheduler, plural(len(r.Nodes), "node"))},
 		{"Simulated", Duration(r.TimeMs)},
 	}
 	if r.Start != "" {
-		facts = append(facts, fact{"Clock", r.Start.Date(0) + " to " + r.Start.Date(r.TimeMs)})
+		facts = append(facts, summaryLine{"Clock", r.Start.Date(0) + " to " + r.Start.Date(r.TimeMs)})
 	}
 	facts = append(facts, workload...)
 	if r.Summary.Unsubmitted > 0 {
-		facts = append(facts, fact{"Unsubmitted", Count(r.Summary.Unsubmitted) + ", which the run did not reach"})
+		facts = append(facts, summaryLine{"Unsubmitted", Count(r.Summary.Unsubmitted) + ", which the run did not reach"})
 	}
 	var used []string
 	for _, name := range resourceNames(r.Summary.Utilization) {
 		used = append(used, name+" "+percent(r.Summary.Utilization[name]))
 	}
-	facts = append(facts, fact{"Utilization", cmp.Or(strings.Join(used, ", "), none)}, fact{"Digest", r.Digest})
-	return grid(facts, words("", func(f fact) string { return f.name }), words("", func(f fact) string { return f.value }))
+	facts = append(facts, summaryLine{"Utilization", cmp.Or(strings.Join(used, ", "), none)}, summaryLine{"Digest", r.Digest})
+	return grid(facts, textColumn("", func(f summaryLine) string { return f.name }), textColumn("", func(f summaryLine) string { return f.value }))
 }
 
-func appFacts(r *report.Report) []fact {
+func appFacts(r *report.Report) []summaryLine {
 	if len(r.Apps) == 0 {
-		return []fact{{"Apps", noneSubmitted}}
+		return []summaryLine{{"Apps", noneSubmitted}}
 	}
 	s := r.Summary
 	containers := Count(s.Containers) + " allocated"
 	if s.Preempted > 0 {
 		containers += ", " + Count(s.Preempted) + " preempted"
 	}
-	facts := []fact{
+	facts := []summaryLine{
 		{"Apps", byState(r.Apps, func(a report.App) report.AppState { return a.State })},
 		{"Containers", containers},
 		{"Wait", percentiles(s.WaitMs)},
 		{"Turnaround", turnaroundFact(r)},
 	}
 	if s.MakespanMs > 0 {
-		facts = append(facts, fact{"Makespan", Duration(s.MakespanMs)})
+		facts = append(facts, summaryLine{"Makespan", Duration(s.MakespanMs)})
 	}
-	return append(facts, fact{"Node-hours", fmt.Sprintf("%.1f", s.NodeHours)}, fact{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
+	return append(facts, summaryLine{"Node-hours", fmt.Sprintf("%.1f", s.NodeHours)}, summaryLine{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
 }
 
 func percentiles(w report.Waits) string {
@@ -70,7 +70,8 @@ func percentiles(w report.Waits) string {
 
 func turnaroundFact(r *report.Report) string {
 	text := percentiles(r.Summary.TurnaroundMs)
-	if n := incompleteByQueue(r.Apps)["root"]; n > 0 {
+	n := incompleteByQueue(r.Apps)["root"]
+	if n > 0 {
 		text += " (not final: " + plural(n, "app") + " did not finish)"
 	}
 	return text
@@ -101,7 +102,7 @@ func Findings(findings []report.Finding) string {
 	return out.String()
 }
 
-// Tally returns the last line of a check. A strict one fails on a warning.
+// Tally returns the last line of a check. A strict check fails on a warning too.
 func Tally(findings []report.Finding, strict bool) string {
 	count := map[report.Severity]int{}
 	for _, finding := range findings {
@@ -119,7 +120,7 @@ func Tally(findings []report.Finding, strict bool) string {
 // Examples returns the list of bundled examples.
 func Examples(examples []core.Example) string {
 	return grid(examples,
-		words("name", func(e core.Example) string { return e.Name }),
-		words("story", func(e core.Example) string { return e.Story }),
+		textColumn("name", func(e core.Example) string { return e.Name }),
+		textColumn("story", func(e core.Example) string { return e.Story }),
 	)
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// reservationsShown bounds the table. Those that were refused or withdrawn are the last to be left out.
+// reservationsShown bounds the table. Reservations that were refused or withdrawn are listed first.
 const reservationsShown = 50
 
 func reservations(all []report.Reservation, start report.Start) string {
@@ -23,20 +23,20 @@ func reservations(all []report.Reservation, start report.Start) string {
 		heading += fmt.Sprintf(", of which %s stand; --json lists them all", Count(len(kept)))
 	}
 	return section(heading, rows,
-		words("name", func(r report.Reservation) string { return r.Name }),
-		words("user", func(r report.Reservation) string { return r.User }),
-		words("queue", func(r report.Reservation) string { return r.Queue }),
-		words("state", func(r report.Reservation) string { return string(r.State) }),
-		words("window", func(r report.Reservation) string { return span(r.ArrivalMs, r.DeadlineMs) }),
-		words("every", recurrence).ifAny(),
-		words("given", func(r report.Reservation) string { return given(r, span) }),
-		figure("peak memory", peakMemory),
-		words("why", func(r report.Reservation) string {
+		textColumn("name", func(r report.Reservation) string { return r.Name }),
+		textColumn("user", func(r report.Reservation) string { return r.User }),
+		textColumn("queue", func(r report.Reservation) string { return r.Queue }),
+		textColumn("state", func(r report.Reservation) string { return string(r.State) }),
+		textColumn("window", func(r report.Reservation) string { return span(r.ArrivalMs, r.DeadlineMs) }),
+		textColumn("every", recurrence).omitIfEmpty(),
+		textColumn("given", func(r report.Reservation) string { return given(r, span) }),
+		numberColumn("peak memory", peakMemory),
+		textColumn("why", func(r report.Reservation) string {
 			if r.Reason == nil {
 				return ""
 			}
 			return r.Reason.Message
-		}).ifAny(),
+		}).omitIfEmpty(),
 	)
 }
 

@@ -12,7 +12,7 @@ import (
 // listedRows bounds the tables that grow with the cluster.
 const listedRows = 40
 
-func topologyFacts(r *report.Report) []fact {
+func topologyFacts(r *report.Report) []summaryLine {
 	var workers, executors, pending int
 	for _, t := range r.Topologies {
 		workers += len(t.Workers)
@@ -23,7 +23,7 @@ func topologyFacts(r *report.Report) []fact {
 			pending += t.Pending
 		}
 	}
-	return []fact{
+	return []summaryLine{
 		{"Topologies", byState(r.Topologies, func(t report.Topology) report.AppState { return t.State })},
 		{"Executors", fmt.Sprintf("%s in %s, %s waiting", Count(executors), plural(workers, "worker"), Count(pending))},
 	}
@@ -31,24 +31,24 @@ func topologyFacts(r *report.Report) []fact {
 
 func topologies(all []report.Topology, start report.Start) string {
 	return section("Topologies, with what each is assigned", all,
-		words("topology", func(t report.Topology) string { return t.Name }),
-		words("user", func(t report.Topology) string { return t.User }),
-		figure("priority", func(t report.Topology) string { return strconv.Itoa(t.Priority) }),
-		words("state", func(t report.Topology) string { return string(t.State) }),
-		figure("executors", func(t report.Topology) string { return Count(t.Executors) }),
-		figure("workers", func(t report.Topology) string { return Count(len(t.Workers)) }),
-		figure("cpu", func(t report.Topology) string { return oneDecimal(t.Assigned.CPU) }),
-		figure("on heap", func(t report.Topology) string { return mebibytes(t.Assigned.OnHeap) }),
-		figure("off heap", func(t report.Topology) string { return mebibytes(t.Assigned.OffHeap) }).ifAny(),
-		words("submitted", func(t report.Topology) string { return start.Date(t.SubmitMs) }).ifAny(),
-		figure("waited", func(t report.Topology) string { return Duration(t.WaitMs) }),
-		figure("turnaround", func(t report.Topology) string {
+		textColumn("topology", func(t report.Topology) string { return t.Name }),
+		textColumn("user", func(t report.Topology) string { return t.User }),
+		numberColumn("priority", func(t report.Topology) string { return strconv.Itoa(t.Priority) }),
+		textColumn("state", func(t report.Topology) string { return string(t.State) }),
+		numberColumn("executors", func(t report.Topology) string { return Count(t.Executors) }),
+		numberColumn("workers", func(t report.Topology) string { return Count(len(t.Workers)) }),
+		numberColumn("cpu", func(t report.Topology) string { return oneDecimal(t.Assigned.CPU) }),
+		numberColumn("on heap", func(t report.Topology) string { return mebibytes(t.Assigned.OnHeap) }),
+		numberColumn("off heap", func(t report.Topology) string { return mebibytes(t.Assigned.OffHeap) }).omitIfEmpty(),
+		textColumn("submitted", func(t report.Topology) string { return start.Date(t.SubmitMs) }).omitIfEmpty(),
+		numberColumn("waited", func(t report.Topology) string { return Duration(t.WaitMs) }),
+		numberColumn("turnaround", func(t report.Topology) string {
 			if t.State != report.Killed {
 				return none
 			}
 			return Duration(t.TurnaroundMs)
-		}).ifAny(),
-		words("evicted by", func(t report.Topology) string { return strings.Join(t.EvictedBy, ", ") }).ifAny(),
+		}).omitIfEmpty(),
+		textColumn("evicted by", func(t report.Topology) string { return strings.Join(t.EvictedBy, ", ") }).omitIfEmpty(),
 	)
 }
 
@@ -64,11 +64,11 @@ func placement(all []report.Topology) string {
 		}
 	}
 	return firstRows("Workers", workers,
-		words("topology", func(p placed) string { return p.topology }),
-		words("worker", func(p placed) string { return fmt.Sprintf("%s:%d", p.Node, p.Port) }),
-		figure("cpu", func(p placed) string { return oneDecimal(p.Assigned.CPU) }),
-		figure("memory", func(p placed) string { return mebibytes(p.Assigned.OnHeap + p.Assigned.OffHeap) }),
-		words("executors", func(p placed) string { return byComponent(p.Executors) }),
+		textColumn("topology", func(p placed) string { return p.topology }),
+		textColumn("worker", func(p placed) string { return fmt.Sprintf("%s:%d", p.Node, p.Port) }),
+		numberColumn("cpu", func(p placed) string { return oneDecimal(p.Assigned.CPU) }),
+		numberColumn("memory", func(p placed) string { return mebibytes(p.Assigned.OnHeap + p.Assigned.OffHeap) }),
+		textColumn("executors", func(p placed) string { return byComponent(p.Executors) }),
 	)
 }
 
@@ -76,7 +76,8 @@ func byComponent(executors []report.Executor) string {
 	var parts []string
 	count := map[string]int{}
 	for _, e := range executors {
-		if count[e.Component]++; count[e.Component] == 1 {
+		count[e.Component]++
+		if count[e.Component] == 1 {
 			parts = append(parts, e.Component)
 		}
 	}
@@ -88,9 +89,9 @@ func byComponent(executors []report.Executor) string {
 
 func supervisors(nodes []report.Node) string {
 	columns := []column[report.Node]{
-		words("node", func(n report.Node) string { return n.Name }),
-		words("rack", func(n report.Node) string { return n.Rack }),
-		figure("slots", func(n report.Node) string { return Count(n.Containers) + " / " + Count(n.Slots) }),
+		textColumn("node", func(n report.Node) string { return n.Name }),
+		textColumn("rack", func(n report.Node) string { return n.Rack }),
+		numberColumn("slots", func(n report.Node) string { return Count(n.Containers) + " / " + Count(n.Slots) }),
 	}
 	offered := map[string]bool{}
 	for _, n := range nodes {
@@ -99,39 +100,39 @@ func supervisors(nodes []report.Node) string {
 		}
 	}
 	for _, resource := range resourceNames(offered) {
-		columns = append(columns, figure(resource, func(n report.Node) string {
+		columns = append(columns, numberColumn(resource, func(n report.Node) string {
 			return amount(resource, n.Used[resource]) + " / " + amount(resource, n.Capacity[resource])
 		}))
 	}
-	return firstRows("Supervisors, used / capacity", nodes, append(columns, words("note", func(n report.Node) string {
+	return firstRows("Supervisors, used / capacity", nodes, append(columns, textColumn("note", func(n report.Node) string {
 		if n.Blacklisted {
 			return "blacklisted"
 		}
 		return ""
-	}).ifAny())...)
+	}).omitIfEmpty())...)
 }
 
-// pools shows the users only where guarantees can decide between them.
+// pools shows the users only if some user has a guarantee.
 func pools(users []report.User) string {
 	if !slices.ContainsFunc(users, func(u report.User) bool { return len(u.Guaranteed) > 0 }) {
 		return ""
 	}
 	return section("Users, assigned / guaranteed", users,
-		words("user", func(u report.User) string { return u.Name }),
-		figure(memory, func(u report.User) string {
+		textColumn("user", func(u report.User) string { return u.Name }),
+		numberColumn(memory, func(u report.User) string {
 			return amount(memory, u.Used[memory]) + " / " + mebibytes(u.Guaranteed[memory])
 		}),
-		figure("cpu", func(u report.User) string { return Count(u.Used["cpu"]) + " / " + oneDecimal(u.Guaranteed["cpu"]) }),
+		numberColumn("cpu", func(u report.User) string { return Count(u.Used["cpu"]) + " / " + oneDecimal(u.Guaranteed["cpu"]) }),
 	)
 }
 
 func unscheduled(all []report.Topology) string {
 	all = slices.DeleteFunc(slices.Clone(all), func(t report.Topology) bool { return t.Reason == nil })
 	return section("Topologies not running: "+Count(len(all)), all,
-		words("topology", func(t report.Topology) string { return t.Name }),
-		words("state", func(t report.Topology) string { return string(t.State) }),
-		words("reason", func(t report.Topology) string { return string(t.Reason.Code) }),
-		words("why", func(t report.Topology) string { return t.Reason.Message }),
+		textColumn("topology", func(t report.Topology) string { return t.Name }),
+		textColumn("state", func(t report.Topology) string { return string(t.State) }),
+		textColumn("reason", func(t report.Topology) string { return string(t.Reason.Code) }),
+		textColumn("why", func(t report.Topology) string { return t.Reason.Message }),
 	)
 }
 

@@ -12,7 +12,7 @@ import (
 
 // Sweep draws a sweep's table, with the ranking metric first.
 func Sweep(t *sweep.Table) string {
-	columns := []column[sweep.Row]{figure("Rank", func(row sweep.Row) string {
+	columns := []column[sweep.Row]{numberColumn("Rank", func(row sweep.Row) string {
 		if row.Rank == 0 {
 			return none
 		}
@@ -20,16 +20,16 @@ func Sweep(t *sweep.Table) string {
 	})}
 	for i, axis := range t.Axes {
 		// The prefix is the same for every setting of the CapacityScheduler, and would crowd out the figures.
-		columns = append(columns, words(Text(strings.TrimPrefix(axis, "yarn.scheduler.capacity.")), func(row sweep.Row) string { return Text(row.Values[i]) }))
+		columns = append(columns, textColumn(Text(strings.TrimPrefix(axis, "yarn.scheduler.capacity.")), func(row sweep.Row) string { return Text(row.Values[i]) }))
 	}
 	others := []string{"turnaroundP95", "waitP95", "makespan", "utilization", "fairness", "preempted", "stuck", "failed", "unfinished"}
 	others = slices.DeleteFunc(others, func(m string) bool { return m == t.Ranking.Metric })
 	for _, metric := range append([]string{t.Ranking.Metric}, others...) {
-		c := figure(metric, func(row sweep.Row) string { return estimate(row, metric) })
+		c := numberColumn(metric, func(row sweep.Row) string { return estimate(row, metric) })
 		c.optional = metric != t.Ranking.Metric
 		columns = append(columns, c)
 	}
-	columns = append(columns, words("Note", func(row sweep.Row) string {
+	columns = append(columns, textColumn("Note", func(row sweep.Row) string {
 		switch {
 		case row.Error != nil:
 			return Text(row.Error.Detail)
@@ -39,7 +39,7 @@ func Sweep(t *sweep.Table) string {
 			return "misses an expectation"
 		}
 		return ""
-	}).ifAny())
+	}).omitIfEmpty())
 
 	heading := "Ranked by " + t.Ranking.Metric
 	if t.Ranking.Queue != "" {

@@ -12,21 +12,21 @@ import (
 type column[T any] struct {
 	title string
 	cell  func(T) string
-	// figure aligns the column to the right.
-	figure bool
+	// isNumber aligns the column to the right.
+	isNumber bool
 	// optional leaves the column out if no row has a value other than zero.
 	optional bool
 }
 
-func words[T any](title string, cell func(T) string) column[T] {
+func textColumn[T any](title string, cell func(T) string) column[T] {
 	return column[T]{title: title, cell: cell}
 }
 
-func figure[T any](title string, cell func(T) string) column[T] {
-	return column[T]{title: title, cell: cell, figure: true}
+func numberColumn[T any](title string, cell func(T) string) column[T] {
+	return column[T]{title: title, cell: cell, isNumber: true}
 }
 
-func (c column[T]) ifAny() column[T] {
+func (c column[T]) omitIfEmpty() column[T] {
 	c.optional = true
 	return c
 }
@@ -37,8 +37,8 @@ type sheet struct {
 	titles  []string
 	figures []bool
 	rows    [][]string
-	// bare leaves out the titles, except in Markdown, whose tables need them.
-	bare bool
+	// hidesTitles leaves out the titles, except in Markdown, whose tables need them.
+	hidesTitles bool
 	// note is a sentence under the table, or in its place.
 	note string
 }
@@ -53,7 +53,7 @@ func tabulate[T any](heading string, rows []T, columns ...column[T]) sheet {
 		if c.optional && !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && cell != "0" && cell != none }) {
 			continue
 		}
-		s.titles, s.figures = append(s.titles, c.title), append(s.figures, c.figure)
+		s.titles, s.figures = append(s.titles, c.title), append(s.figures, c.isNumber)
 		for i, cell := range cells {
 			s.rows[i] = append(s.rows[i], cell)
 		}
@@ -80,7 +80,7 @@ func (s sheet) grid() string {
 			configs = append(configs, table.ColumnConfig{Number: i + 1, Align: text.AlignRight, AlignHeader: text.AlignRight})
 		}
 	}
-	if s.titles[0] != "" && !s.bare {
+	if s.titles[0] != "" && !s.hidesTitles {
 		writer.AppendHeader(header)
 	}
 	writer.SetColumnConfigs(configs)

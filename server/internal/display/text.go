@@ -11,12 +11,13 @@ import (
 	json "github.com/goccy/go-json"
 )
 
-// Text returns s on one line, with what a terminal would obey spelled out as in Go: \x1b.
+// Text returns s on one line. It escapes control characters as Go does, such as \x1b, so that a terminal does not
+// obey them.
 func Text(s string) string {
-	return escape(s, acts, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
+	return escape(s, isControl, func(r rune) string { return strings.Trim(strconv.QuoteRuneToASCII(r), "'") })
 }
 
-// Lines is Text for a message whose line breaks and tabs are meant.
+// Lines is like Text, but keeps line breaks, and turns tabs into spaces.
 func Lines(s string) string {
 	lines := strings.Split(strings.ReplaceAll(strings.TrimRight(s, "\n"), "\t", "  "), "\n")
 	for i := range lines {
@@ -31,12 +32,12 @@ func JSON(value any) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	left := func(r rune) bool { return r > '~' && acts(r) }
+	left := func(r rune) bool { return r > '~' && isControl(r) }
 	return escape(string(encoded), left, func(r rune) string { return fmt.Sprintf(`\u%04x`, r) }) + "\n", nil
 }
 
-// acts says whether r moves the cursor, starts a sequence or reorders the line.
-func acts(r rune) bool {
+// isControl reports whether r moves the cursor, starts an escape sequence or reorders the line.
+func isControl(r rune) bool {
 	return unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 

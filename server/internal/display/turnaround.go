@@ -30,11 +30,11 @@ func queueTurnarounds(r *report.Report) string {
 		heading += "; an app that did not finish counts as the slowest"
 	}
 	return section(heading, slices.DeleteFunc(slices.Clone(r.Queues), func(q report.Queue) bool { return q.Apps == 0 }),
-		words("queue", func(q report.Queue) string { return q.Path }),
-		figure("p50", func(q report.Queue) string { return Duration(q.TurnaroundMs.P50) }),
-		figure("p95", func(q report.Queue) string { return Duration(q.TurnaroundMs.P95) }),
-		figure("max", func(q report.Queue) string { return Duration(q.TurnaroundMs.Max) }),
-		figure("did not finish", func(q report.Queue) string { return Count(incomplete[q.Path]) }).ifAny(),
+		textColumn("queue", func(q report.Queue) string { return q.Path }),
+		numberColumn("p50", func(q report.Queue) string { return Duration(q.TurnaroundMs.P50) }),
+		numberColumn("p95", func(q report.Queue) string { return Duration(q.TurnaroundMs.P95) }),
+		numberColumn("max", func(q report.Queue) string { return Duration(q.TurnaroundMs.Max) }),
+		numberColumn("did not finish", func(q report.Queue) string { return Count(incomplete[q.Path]) }).omitIfEmpty(),
 	)
 }
 
@@ -65,11 +65,11 @@ func userTimes(r *report.Report) string {
 		heading += ": " + Count(usersShown) + " of " + Count(len(users))
 	}
 	return section(heading, users[:min(len(users), usersShown)],
-		words("user", func(u report.User) string { return u.Name }),
-		figure("apps", func(u report.User) string { return Count(accepted[u.Name]) }),
-		figure("wait p95", func(u report.User) string { return Duration(u.WaitMs.P95) }),
-		figure("turnaround p50", func(u report.User) string { return Duration(u.TurnaroundMs.P50) }),
-		figure("turnaround p95", func(u report.User) string { return Duration(u.TurnaroundMs.P95) }),
-		figure("did not finish", func(u report.User) string { return Count(incomplete[u.Name]) }).ifAny(),
+		textColumn("user", func(u report.User) string { return u.Name }),
+		numberColumn("apps", func(u report.User) string { return Count(accepted[u.Name]) }),
+		numberColumn("wait p95", func(u report.User) string { return Duration(u.WaitMs.P95) }),
+		numberColumn("turnaround p50", func(u report.User) string { return Duration(u.TurnaroundMs.P50) }),
+		numberColumn("turnaround p95", func(u report.User) string { return Duration(u.TurnaroundMs.P95) }),
+		numberColumn("did not finish", func(u report.User) string { return Count(incomplete[u.Name]) }).omitIfEmpty(),
 	)
 }

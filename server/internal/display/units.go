@@ -16,7 +16,7 @@ const (
 	none = "-"
 )
 
-// Count writes n with its thousands apart: 227,405.
+// Count writes n with thousands separators: 227,405.
 func Count[N int | int64](n N) string {
 	digits := strconv.FormatInt(int64(n), 10)
 	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
@@ -27,7 +27,8 @@ func Count[N int | int64](n N) string {
 
 // Duration writes a virtual time in its two largest units, cut short: 2.5s, 3m07s, 26h00m.
 func Duration(ms int64) string {
-	switch s := ms / 1000; {
+	s := ms / 1000
+	switch {
 	case ms > 0 && s == 0:
 		return fmt.Sprintf("%dms", ms)
 	case s < 60:
@@ -47,7 +48,8 @@ func amount(resource string, n int64) string {
 	return mebibytes(float64(n))
 }
 
-// mebibytes stays in GiB up to 10 TiB, so that the cells of a column compare at a glance.
+// mebibytes writes an amount of memory. It stays in GiB up to 10 TiB, so that the cells of a column are easy to
+// compare.
 func mebibytes(n float64) string {
 	unit := "MiB"
 	switch {

@@ -16,7 +16,7 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/display"
 )
 
-// Table is the value of the option that picks one. The empty Table is none.
+// Table names a table to write as CSV. It is the value of --csv, and is empty if none was asked for.
 type Table string
 
 const (
@@ -39,7 +39,8 @@ func (t *Table) Type() string   { return "apps|queues" }
 func CSV(ctx context.Context, on core.Carrier, r *report.Report, table Table) (_ string, err error) {
 	rows := apps(r)
 	if table == Queues {
-		if rows, err = queues(ctx, on, r); err != nil {
+		rows, err = queues(ctx, on, r)
+		if err != nil {
 			return "", err
 		}
 	}
@@ -48,24 +49,26 @@ func CSV(ctx context.Context, on core.Carrier, r *report.Report, table Table) (_
 	return out.String(), err
 }
 
-// text keeps a name from being run as a formula by a spreadsheet, or obeyed by a terminal.
-func text(name string) string {
-	if name = display.Text(name); strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 {
+// safeText keeps a name from being run as a formula by a spreadsheet, or obeyed by a terminal.
+func safeText(name string) string {
+	name = display.Text(name)
+	if strings.IndexAny(strings.TrimSpace(name), "=+-@") == 0 {
 		return "'" + name
 	}
 	return name
 }
 
-func whole[N int | int64](n N) string { return strconv.FormatInt(int64(n), 10) }
+func integer[N int | int64](n N) string { return strconv.FormatInt(int64(n), 10) }
 
-func ifCome(timeMs *int64) string {
+func optionalTime(timeMs *int64) string {
 	if timeMs == nil {
 		return ""
 	}
-	return whole(*timeMs)
+	return integer(*timeMs)
 }
 
-// appendDates adds a cell for each time, if the start is known. A spreadsheet reads no offset, so they are in that of the start.
+// appendDates adds a cell for each time, if the start is known. A spreadsheet cannot read an offset from UTC, so the
+// cells have none, and are in the start's time zone.
 func appendDates(row []string, start report.Start, timesMs ...*int64) []string {
 	if start == "" {
 		return row
@@ -102,11 +105,11 @@ func apps(r *report.Report) [][]string {
 		// A number for an app that did not finish would lower a spreadsheet's mean.
 		turnaround := ""
 		if a.State.Completes(a.Reason) {
-			turnaround = whole(a.TurnaroundMs)
+			turnaround = integer(a.TurnaroundMs)
 		}
 		row := []string{
-			text(a.Name), text(a.User), text(a.Queue), string(a.State), whole(a.SubmitMs), ifCome(a.StartMs), ifCome(a.FinishMs),
-			whole(a.WaitMs), whole(a.Pending), whole(a.Preempted), string(reason.Code), text(reason.Message), turnaround,
+			safeText(a.Name), safeText(a.User), safeText(a.Queue), string(a.State), integer(a.SubmitMs), optionalTime(a.StartMs), optionalTime(a.FinishMs),
+			integer(a.WaitMs), integer(a.Pending), integer(a.Preempted), string(reason.Code), safeText(reason.Message), turnaround,
 		}
 		rows = append(rows, appendDates(row, r.Start, &a.SubmitMs, a.StartMs, a.FinishMs))
 	}
@@ -143,8 +146,8 @@ func appendSeries(rows [][]string, s *report.Series, start report.Start) [][]str
 		for i := range q.Used {
 			timeMs := s.StartMs + int64(i)*s.StepMs
 			row := []string{
-				whole(timeMs), text(q.Path), text(s.Label), text(s.Resource),
-				mean(q.Used[i]), whole(q.Peak[i]), mean(q.Pending[i]), whole(q.Guaranteed[i]), whole(q.Max[i]),
+				integer(timeMs), safeText(q.Path), safeText(s.Label), safeText(s.Resource),
+				mean(q.Used[i]), integer(q.Peak[i]), mean(q.Pending[i]), integer(q.Guaranteed[i]), integer(q.Max[i]),
 			}
 			rows = append(rows, appendDates(row, start, &timeMs))
 		}

@@ -26,10 +26,10 @@ func (f Format) MediaType() string {
 // Check is what is known once a check has ended.
 type Check struct {
 	Verdict *report.Verdict
-	// File is the first that was given.
+	// File is the first file that was given.
 	File   string
 	Strict bool
-	// Unanswered says that the files could not be read, so that the findings are no verdict.
+	// Unanswered says that the files could not be read, so there is no verdict.
 	Unanswered bool
 }
 
@@ -51,7 +51,7 @@ func (c Check) Write(format Format) (string, error) {
 	return display.Allowances(c.Verdict.Queues) + display.Findings(findings) + display.Tally(findings, c.Strict) + "\n", nil
 }
 
-// Comparison returns that of the files a and b in a format.
+// Comparison writes the comparison of the files a and b in a format.
 func Comparison(c *report.Comparison, a, b string, format Format) (string, error) {
 	switch format {
 	case AsJSON:

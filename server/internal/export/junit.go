@@ -64,7 +64,8 @@ func JUnit(c *report.Comparison, a, b string) (string, error) {
 	}
 	for _, e := range c.Expectations {
 		test := junitCase{Name: caseName(e), Class: display.Text(e.File)}
-		if message := display.Text(e.Message); e.Passed {
+		message := display.Text(e.Message)
+		if e.Passed {
 			test.Out = message
 		} else {
 			test.Failure = &junitFailure{Message: message, Type: e.Bound, Text: display.Text(display.PlaceOf(e)) + ": " + message}
@@ -72,7 +73,7 @@ func JUnit(c *report.Comparison, a, b string) (string, error) {
 		}
 		suite.Cases = append(suite.Cases, test)
 	}
-	// Jenkins takes a report with no test case for a fault.
+	// Jenkins treats a report with no test case as an error.
 	if len(suite.Cases) == 0 {
 		suite.Cases, suite.Skipped = []junitCase{{Name: "the scenario has no expectations", Class: "fairground", Skipped: &struct{}{}}}, 1
 	}
@@ -81,7 +82,8 @@ func JUnit(c *report.Comparison, a, b string) (string, error) {
 	return xml.Header + string(text) + "\n", err
 }
 
-// caseName has no figure, so that a CI server can follow a case from run to run. The line keeps like ones apart.
+// caseName contains no measured figure, so that a CI server can follow a case from run to run. The line number tells
+// similar cases apart.
 func caseName(e report.Expectation) string {
 	parts := []string{e.Bound, "of", e.Metric}
 	for _, part := range [][2]string{{"of", e.Resource}, {"of app", e.App}, {"of user", e.User}, {"in", e.Queue}} {
@@ -89,5 +91,5 @@ func caseName(e report.Expectation) string {
 			parts = append(parts, part[0], part[1])
 		}
 	}
-	return display.Text(strings.Join(parts, " ") + " (line " + whole(e.Line) + ")")
+	return display.Text(strings.Join(parts, " ") + " (line " + integer(e.Line) + ")")
 }

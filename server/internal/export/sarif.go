@@ -12,7 +12,7 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/display"
 )
 
-// object is one of SARIF's. Their properties are in no order.
+// object is a JSON object of SARIF. The order of its properties does not matter.
 type object = map[string]any
 
 // SARIF writes findings as a log of SARIF 2.1.0. GitHub needs a place for each

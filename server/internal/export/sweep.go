@@ -14,7 +14,7 @@ func Sweep(table *sweep.Table) (string, error) {
 	if len(table.Seeds) > 1 {
 		suffixes = append(suffixes, "Low", "High")
 	}
-	header := append(append([]string{"rank"}, texts(table.Axes)...), "runs", "passed")
+	header := append(append([]string{"rank"}, safeTexts(table.Axes)...), "runs", "passed")
 	for _, metric := range metrics {
 		for _, suffix := range suffixes {
 			header = append(header, metric+suffix)
@@ -22,13 +22,14 @@ func Sweep(table *sweep.Table) (string, error) {
 	}
 	rows := [][]string{append(header, "error")}
 	for _, row := range table.Rows {
-		cells, failure := append(append([]string{""}, texts(row.Values)...), whole(row.Runs), strconv.FormatBool(row.Passed)), ""
+		cells, failure := append(append([]string{""}, safeTexts(row.Values)...), integer(row.Runs), strconv.FormatBool(row.Passed)), ""
 		if row.Rank > 0 {
-			cells[0] = whole(row.Rank)
+			cells[0] = integer(row.Rank)
 		}
 		for _, metric := range metrics {
 			ends := make([]*float64, 3)
-			if e, measured := row.Metrics[metric]; measured {
+			e, measured := row.Metrics[metric]
+			if measured {
 				ends = []*float64{&e.Mean, e.Low, e.High}
 			}
 			for _, end := range ends[:len(suffixes)] {
@@ -36,7 +37,7 @@ func Sweep(table *sweep.Table) (string, error) {
 			}
 		}
 		if row.Error != nil {
-			failure = text(row.Error.Detail)
+			failure = safeText(row.Error.Detail)
 		}
 		rows = append(rows, append(cells, failure))
 	}
@@ -45,11 +46,11 @@ func Sweep(table *sweep.Table) (string, error) {
 	return out.String(), err
 }
 
-// texts leaves a number, such as the -1 that turns a limit off, as it is.
-func texts(values []string) (cells []string) {
+// safeTexts applies safeText to each value that is not a number. So the -1 that turns a limit off stays as it is.
+func safeTexts(values []string) (cells []string) {
 	for _, value := range values {
 		if _, err := strconv.ParseUint(strings.Replace(strings.TrimPrefix(value, "-"), ".", "", 1), 10, 64); err != nil {
-			value = text(value)
+			value = safeText(value)
 		}
 		cells = append(cells, value)
 	}

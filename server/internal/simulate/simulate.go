@@ -1,5 +1,5 @@
-// Package simulate answers the commands' questions in this process. The command
-// line and the server both answer through it, and so alike.
+// Package simulate runs the core in this process. The command line and the server both use it, so they give the same
+// answers.
 package simulate
 
 import (
@@ -31,7 +31,8 @@ type Outcome struct {
 
 func (l Local) Run(ctx context.Context, input core.Input, table export.Table) (Outcome, error) {
 	return engine.Ask(ctx, l.Engine, func(on core.Carrier) (o Outcome, err error) {
-		if o.Report, err = core.Run(ctx, on, input, l.OnStep); err == nil && table != "" {
+		o.Report, err = core.Run(ctx, on, input, l.OnStep)
+		if err == nil && table != "" {
 			o.CSV, err = export.CSV(ctx, on, o.Report, table)
 		}
 		return o, err

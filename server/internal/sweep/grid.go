@@ -19,15 +19,15 @@ const (
 	// MostRuns bounds a sweep, and mostFiles its runs times the files of each.
 	MostRuns  = 10_000
 	mostFiles = 200_000
-	// NoPlugin, among the plugins of a grid, stands for whatever the files say.
+	// NoPlugin, among the plugins of a grid, means that the files are run as they are.
 	NoPlugin = "none"
 )
 
 // Grid lists the values to try. Every combination is run with every seed.
 type Grid struct {
-	// Variants are files, of which each run gets one after the common ones.
+	// Variants are files to try. Each run gets one of them, after the common files.
 	Variants []scenario.File
-	// Settings are each NAME=VALUE,VALUE. A name may come again.
+	// Settings are each of the form NAME=VALUE,VALUE. A name may be repeated.
 	Settings  []string
 	Nodes     []int
 	NodeSizes []string
@@ -37,7 +37,8 @@ type Grid struct {
 	Seeds string
 }
 
-// Layout says which run is which: they go by row, and within a row by seed. It is stored, so fields may only be added.
+// Layout says which run is which. The runs are in order of row, and within a row in order of seed. It is stored, so
+// fields may only be added.
 type Layout struct {
 	Axes []string `json:"axes"`
 	// Rows has a value for each axis.
@@ -45,11 +46,11 @@ type Layout struct {
 	Seeds []int64    `json:"seeds,omitempty"`
 	// Ranking is the one that was asked for with the sweep.
 	Ranking Ranking `json:"ranking"`
-	// Findings are of the sweep as a whole, and of no one run.
+	// Findings are about the sweep as a whole.
 	Findings []report.Finding `json:"findings,omitempty"`
 }
 
-// draft is a run's input while the axes have their say.
+// draft is a run's input while the axes' values are applied to it.
 type draft struct {
 	core.Input
 	variant []scenario.File
@@ -98,7 +99,8 @@ func readSettings(settings []string) (names []string, values map[string][]string
 		reader := csv.NewReader(strings.NewReader(list))
 		reader.TrimLeadingSpace = true
 		lines, err := reader.ReadAll()
-		if name = strings.TrimSpace(name); name == "" || err != nil || len(lines) != 1 {
+		name = strings.TrimSpace(name)
+		if name == "" || err != nil || len(lines) != 1 {
 			return nil, nil, problem.BadRequest("the setting %q is not of the form NAME=VALUE,VALUE", setting)
 		}
 		if slices.ContainsFunc(lines[0], func(value string) bool { return strings.Count(value, "[") != strings.Count(value, "]") }) {
@@ -130,7 +132,7 @@ func readSeeds(list string) (seeds []int64, err error) {
 			seeds = append(seeds, seed)
 		}
 	}
-	// A seed that came twice would narrow the intervals.
+	// A repeated seed would make the confidence intervals too narrow.
 	slices.Sort(seeds)
 	return slices.Compact(seeds), nil
 }
@@ -141,18 +143,21 @@ type Aligner func(core.AlignRequest) (*report.Alignment, error)
 // Expand gives the inputs of the grid's runs, each of which is base with some changes.
 func (g *Grid) Expand(base core.Input, ranking Ranking, align Aligner) (*Layout, []core.Input, error) {
 	axes, err := g.axes()
-	if err = cmp.Or(err, ranking.checkMetric()); err != nil {
+	err = cmp.Or(err, ranking.checkMetric())
+	if err != nil {
 		return nil, nil, err
 	}
 	layout := &Layout{Axes: []string{}, Ranking: ranking}
-	if layout.Seeds, err = readSeeds(g.Seeds); err != nil {
+	layout.Seeds, err = readSeeds(g.Seeds)
+	if err != nil {
 		return nil, nil, err
 	}
 	rows, seeds := 1, layout.seedsOfRow()
 	for _, a := range axes {
 		layout.Axes, rows = append(layout.Axes, a.name), min(rows*len(a.labels), MostRuns+1)
 	}
-	if most := min(MostRuns, mostFiles/(len(base.Files)+2)); rows*len(seeds) > most {
+	most := min(MostRuns, mostFiles/(len(base.Files)+2))
+	if rows*len(seeds) > most {
 		return nil, nil, problem.BadRequest("the grid has more than %d runs, which is the limit for these files", most)
 	}
 	alignment, err := align(g.alignRequest(base))
@@ -176,7 +181,7 @@ func (g *Grid) Expand(base core.Input, ranking Ranking, align Aligner) (*Layout,
 	return layout, inputs, nil
 }
 
-// seedsOfRow has zero for the files' own seed.
+// seedsOfRow lists the seeds of each row. Zero stands for the files' own seed.
 func (l *Layout) seedsOfRow() []int64 {
 	if l.Seeds == nil {
 		return []int64{0}
@@ -231,7 +236,8 @@ func (d *draft) with(seed int64, alignment *report.Alignment) core.Input {
 func AsFiles(inputs []core.Input) []core.Input {
 	for i := range inputs {
 		input := &inputs[i]
-		if c := input.Changes; c.Seed != 0 || len(c.Config)+len(c.Plugins)+len(c.TraceQueues) > 0 {
+		c := input.Changes
+		if c.Seed != 0 || len(c.Config)+len(c.Plugins)+len(c.TraceQueues) > 0 {
 			input.Files = append(input.Files, c.File())
 		}
 		input.Changes = nil

@@ -15,14 +15,14 @@ import (
 	"github.com/fairground-sim/fairground/server/internal/problem"
 )
 
-// DefaultMetric ranks a table unless another is named. fallbackMetric takes its place for runs with no turnaround
-// to rank by: those of Storm, whose topologies stay until they are killed, and those that an earlier release stored.
+// DefaultMetric ranks a table unless another is named. fallbackMetric is used for runs that have no turnaround: those
+// of Storm, whose topologies run until they are killed, and those that an earlier release stored.
 const (
 	DefaultMetric  = "turnaroundP95"
 	fallbackMetric = "waitP95"
 )
 
-// metrics lists those of a table, in the order of its columns.
+// metrics lists a table's metrics, in the order of its columns.
 var metrics = []string{
 	"waitP50", "waitP95", "waitMax", "makespan", "finish", "utilization", "useOfShare", "fairness", "nodeHours", "preempted", "stuck", "failed", "apps",
 	"turnaroundP50", "turnaroundP95", "turnaroundMax", "unfinished",
@@ -57,7 +57,7 @@ type Summary struct {
 	Waiting     int `json:"waiting,omitempty"`
 }
 
-// mostFindings bounds those of a Summary, and of a Table.
+// mostFindings bounds the findings of a Summary, and of a Table.
 const mostFindings = 50
 
 func Summarize(r *report.Report) Summary {
@@ -72,7 +72,7 @@ func Summarize(r *report.Report) Summary {
 	return s
 }
 
-// leftOut counts the apps of which a metric has seen only a part, or nothing.
+// leftOut counts the apps that a metric covers only in part, or not at all.
 func (s *Summary) leftOut(metric string) float64 {
 	switch {
 	case moreIsBetter(metric):
@@ -121,7 +121,8 @@ type Row struct {
 	Digests []string            `json:"digests" doc:"One for each seed; empty where there is no result."`
 	Error   *problem.Problem    `json:"error,omitempty" doc:"The first failure among its runs."`
 
-	// unserved counts the cluster's apps that failed or are stuck, over all seeds. leftOut sums the runs'.
+	// unserved counts the cluster's apps that failed or are stuck, over all seeds. leftOut sums Summary.leftOut over
+	// them.
 	unserved, leftOut float64
 }
 
@@ -132,7 +133,8 @@ type Estimate struct {
 	High *float64 `json:"high,omitempty"`
 }
 
-// Rank makes the table of results that are in the layout's order. What ranking leaves empty is as the sweep was asked for.
+// Rank makes the table from results that are in the layout's order. An empty field of ranking takes the value that
+// the sweep was submitted with.
 func (l *Layout) Rank(results []Result, ranking Ranking) (*Table, error) {
 	ranking = Ranking{cmp.Or(ranking.Metric, l.Ranking.Metric, defaultMetric(results)), cmp.Or(ranking.Queue, l.Ranking.Queue)}
 	if err := cmp.Or(ranking.checkMetric(), ranking.checkStored(results), ranking.checkQueue(results)); err != nil {
@@ -151,9 +153,12 @@ func (l *Layout) Rank(results []Result, ranking Ranking) (*Table, error) {
 	}
 	slices.SortStableFunc(t.Rows, ranking.compare)
 	for i := range t.Rows {
-		if row := &t.Rows[i]; !ranking.ranks(row) {
+		row := &t.Rows[i]
+		if !ranking.ranks(row) {
 			break
-		} else if row.Rank = i + 1; i > 0 && ranking.compare(t.Rows[i-1], *row) == 0 {
+		}
+		row.Rank = i + 1
+		if i > 0 && ranking.compare(t.Rows[i-1], *row) == 0 {
 			row.Rank = t.Rows[i-1].Rank
 		}
 	}
@@ -189,12 +194,13 @@ func (r Ranking) ranks(row *Row) bool {
 	return measured && row.Runs == len(row.Digests)
 }
 
-// compare looks at the metric last, as refusing or starving apps is the easy way to short waits.
+// compare looks at the metric last, because a configuration can get short waits by refusing or starving apps.
 func (r Ranking) compare(a, b Row) int {
 	trueFirst := func(a, b bool) int {
 		if a == b {
 			return 0
-		} else if a {
+		}
+		if a {
 			return -1
 		}
 		return 1

@@ -28,7 +28,8 @@ func Review(e *experiment.Experiment, running *experiment.Files) (*report.Verdic
 func SortByPlace(findings []report.Finding) {
 	order := map[string]int{"": len(findings)}
 	for i, f := range findings {
-		if _, seen := order[f.File]; !seen {
+		_, seen := order[f.File]
+		if !seen {
 			order[f.File] = i
 		}
 	}
@@ -43,7 +44,7 @@ func review(e *experiment.Experiment, running *experiment.Files) (*report.Verdic
 		if err.Kind == experiment.Refused {
 			var duplicates finding.List
 			warnOfDuplicates(e.Scenario.Config, &duplicates)
-			err.Findings = slices.Concat(err.Findings, errorsBehind(e, err.Findings), duplicates.All())
+			err.Findings = slices.Concat(err.Findings, hiddenQueueErrors(e, err.Findings), duplicates.All())
 		}
 		return nil, err
 	}
@@ -62,35 +63,36 @@ func review(e *experiment.Experiment, running *experiment.Files) (*report.Verdic
 	}
 	findings := e.Findings.All()
 	if len(e.Scenario.Nodes) == 0 && len(e.Scenario.Labels) == 0 {
-		// With no cluster given, no label can be said to be absent from it.
+		// If no cluster is given, it is not known which labels it has.
 		findings = slices.DeleteFunc(findings, func(f report.Finding) bool { return f.Code == "absent-label" })
 	}
 	return &report.Verdict{Findings: findings, Queues: queues}, nil
 }
 
-// errorsBehind finds the queues' errors where one of the ResourceManager's own
-// settings stopped the start before them. It starts again without those to blame.
-func errorsBehind(e *experiment.Experiment, known []report.Finding) []report.Finding {
+// hiddenQueueErrors finds the errors in the queues when an error in the ResourceManager's own settings stopped the
+// start before them. It starts the scheduler again without those settings.
+func hiddenQueueErrors(e *experiment.Experiment, known []report.Finding) []report.Finding {
 	rest := *e.Scenario
 	rest.Config = slices.DeleteFunc(slices.Clone(rest.Config), func(p scenario.Property) bool {
-		return strings.HasPrefix(p.Name, "yarn.") && !isOfQueues(p) && slices.ContainsFunc(known, func(f report.Finding) bool {
+		return strings.HasPrefix(p.Name, "yarn.") && !isQueueProperty(p) && slices.ContainsFunc(known, func(f report.Finding) bool {
 			return f.Severity == report.Error && f.File == p.Source.File && f.Line == p.Source.Line
 		})
 	})
 	if len(rest.Config) == len(e.Scenario.Config) {
 		return nil
 	}
-	if _, err := e.Of(&rest).Start(); err != nil && err.Kind == experiment.Refused {
+	_, err := e.Of(&rest).Start()
+	if err != nil && err.Kind == experiment.Refused {
 		return slices.DeleteFunc(err.Findings, func(f report.Finding) bool { return f.File == "" || slices.Contains(known, f) })
 	}
 	return nil
 }
 
-func isOfQueues(p scenario.Property) bool {
+func isQueueProperty(p scenario.Property) bool {
 	return strings.HasPrefix(p.Name, "yarn.scheduler.capacity.")
 }
 
-// warnOfDuplicates covers one file at a time. To override another file is the point of a later one.
+// warnOfDuplicates warns of a property that one file sets twice. A file that overrides another is not a mistake.
 func warnOfDuplicates(config scenario.Config, findings *finding.List) {
 	last := map[[2]string]scenario.Property{}
 	for _, p := range config {
@@ -99,13 +101,14 @@ func warnOfDuplicates(config scenario.Config, findings *finding.List) {
 	for _, p := range config {
 		later := last[[2]string{p.Source.File, p.Name}]
 		was, _ := p.Value.(string)
-		holds, _ := later.Value.(string)
-		switch was, holds = strings.TrimSpace(was), strings.TrimSpace(holds); {
-		case !strings.HasPrefix(p.Name, "yarn.") || was == holds && later.Source == p.Source:
-		case was == holds:
+		inForce, _ := later.Value.(string)
+		was, inForce = strings.TrimSpace(was), strings.TrimSpace(inForce)
+		switch {
+		case !strings.HasPrefix(p.Name, "yarn.") || was == inForce && later.Source == p.Source:
+		case was == inForce:
 			findings.Warnf(p.Source, "duplicate-property", "%s is set again on line %d, so a change here would have no effect", p.Name, later.Source.Line)
 		default:
-			findings.Warnf(p.Source, "duplicate-property", "%s is %.80q here, but the %.80q on line %d is what holds", p.Name, was, holds, later.Source.Line)
+			findings.Warnf(p.Source, "duplicate-property", "%s is %.80q here, but the %.80q on line %d is what holds", p.Name, was, inForce, later.Source.Line)
 		}
 	}
 }

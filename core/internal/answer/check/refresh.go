@@ -12,13 +12,15 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// checkRefresh starts an idle scheduler with the old files, and has it reload with the new ones.
+// checkRefresh starts an idle scheduler with the old files, and refreshes it with the new ones, as `yarn rmadmin
+// -refreshQueues` would.
 func checkRefresh(e *experiment.Experiment, files *experiment.Files) *experiment.Failure {
-	old, err := before(e, files)
+	old, err := runningConfig(e, files)
 	if err != nil {
 		return err
 	}
-	if was, is := old.Scenario.Scheduler, e.Scenario.Scheduler; was != is {
+	was, is := old.Scenario.Scheduler, e.Scenario.Scheduler
+	if was != is {
 		e.Findings.Errorf(scenario.Source{}, "needs-restart", "a refresh cannot change the scheduler from %s to %s; that takes a restart", was, is)
 	} else if is == scenario.Storm {
 		e.Findings.Errorf(scenario.Source{}, "needs-restart", "Storm has no refresh: Nimbus reads its configuration when it starts")
@@ -37,7 +39,8 @@ func checkRefresh(e *experiment.Experiment, files *experiment.Files) *experiment
 	*old.Findings = finding.List{}
 	refusal := running.(experiment.YARNRun).Scheduler().Refresh(replacement(old.Scenario.Config, e.Scenario))
 	faults := old.Findings.All()
-	if detailed, ok := errors.AsType[*capacity.RefreshError](refusal); ok {
+	detailed, ok := errors.AsType[*capacity.RefreshError](refusal)
+	if ok {
 		faults = append(faults, detailed.Faults...)
 	} else if refusal != nil {
 		e.Findings.Errorf(scenario.Source{}, "refresh-refused", "%v", refusal)
@@ -52,8 +55,9 @@ func checkRefresh(e *experiment.Experiment, files *experiment.Files) *experiment
 	return e.Failure(experiment.Refused)
 }
 
-// before reads the old configuration, and puts it on the new files' nodes if it has none.
-func before(e *experiment.Experiment, files *experiment.Files) (*experiment.Experiment, *experiment.Failure) {
+// runningConfig reads the old configuration. If that has no nodes, or none of the ResourceManager's own settings, it
+// takes those of the new files.
+func runningConfig(e *experiment.Experiment, files *experiment.Files) (*experiment.Experiment, *experiment.Failure) {
 	old, err := files.Experiment(nil, experiment.Options{}, experiment.Host{})
 	if err != nil {
 		return nil, err
@@ -63,14 +67,14 @@ func before(e *experiment.Experiment, files *experiment.Files) (*experiment.Expe
 	if len(read.Nodes) == 0 || e.NodesReplaced() {
 		old.Scenario.Nodes, old.Scenario.Labels = slices.Clone(e.Scenario.Nodes), e.Scenario.Labels
 	}
-	if !slices.ContainsFunc(read.Config, func(p scenario.Property) bool { return !isOfQueues(p) }) {
-		old.Scenario.Config = append(slices.DeleteFunc(slices.Clone(e.Scenario.Config), isOfQueues), read.Config...)
+	if !slices.ContainsFunc(read.Config, func(p scenario.Property) bool { return !isQueueProperty(p) }) {
+		old.Scenario.Config = append(slices.DeleteFunc(slices.Clone(e.Scenario.Config), isQueueProperty), read.Config...)
 	}
 	old.Scenario.Scheduler = old.Scheduler()
 	return old, old.Failure(experiment.Unreadable)
 }
 
-// replacement is the refresh that leaves exactly the configuration of to.
+// replacement returns the refresh that sets every property of to, and unsets all others.
 func replacement(from scenario.Config, to *scenario.Scenario) *scenario.Refresh {
 	change, kept := &scenario.Refresh{Allocations: to.Allocations}, map[string]bool{}
 	for _, p := range to.Config {

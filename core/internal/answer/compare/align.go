@@ -10,8 +10,9 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Align prepares runs that are to be compared. It tries the settings on each side, in every combination.
-// Modules are further plugins, whose parameters the settings may name. A side that cannot start is passed over.
+// Align prepares runs that are to be compared, so that they all get the same jobs in the same queues. It starts each
+// side's scheduler with every combination of the settings, and skips a side that cannot start. Modules are further
+// plugins whose parameters the settings may name.
 func Align(sides []*experiment.Experiment, settings []report.SettingValues, modules []scenario.File, host experiment.Host) (*report.Alignment, *experiment.Failure) {
 	names, failure := newSweptNames(settings, modules, sides, host)
 	if failure != nil {
@@ -31,7 +32,8 @@ func Align(sides []*experiment.Experiment, settings []report.SettingValues, modu
 				continue
 			}
 			names.note(trial, side.Scenario)
-			if run, isYARN := started.(experiment.YARNRun); isYARN && choosesQueues && !hasStandIns(trial) {
+			run, isYARN := started.(experiment.YARNRun)
+			if isYARN && choosesQueues && !hasStandIns(trial) {
 				leaves.add(run)
 			}
 		}
@@ -58,7 +60,8 @@ type sharedLeaves struct {
 }
 
 func (l *sharedLeaves) add(run experiment.YARNRun) {
-	if l.configurations++; l.present == nil {
+	l.configurations++
+	if l.present == nil {
 		l.present, l.usable = map[string]int{}, map[string]int{}
 	}
 	present := map[string]bool{}
@@ -76,8 +79,8 @@ func (l *sharedLeaves) add(run experiment.YARNRun) {
 	}
 }
 
-// choose returns nil if every configuration would choose the same queues itself. A leaf that
-// only one of them stops or starves keeps its jobs, so that the comparison shows the harm.
+// choose returns nil if every configuration would choose the same queues by itself. A leaf that only one of them
+// stops or starves keeps its jobs, so that the comparison shows the harm.
 func (l *sharedLeaves) choose(findings *finding.List) []string {
 	var shared, leftOut []string
 	agree := true
@@ -96,9 +99,12 @@ func (l *sharedLeaves) choose(findings *finding.List) []string {
 	case agree:
 		return nil
 	case shared == nil:
-		findings.Errorf(scenario.Source{}, "no-shared-queues", "a trace's jobs name no queue, and the configurations have no leaf queue in common; "+advice+" for each side")
+		findings.Errorf(scenario.Source{}, "no-shared-queues",
+			"a trace's jobs name no queue, and the configurations have no leaf queue in common; "+advice+" for each side")
 	case leftOut != nil:
-		findings.Warnf(scenario.Source{}, "shared-queues", "a trace's jobs name no queue, so they go to the leaf queues that all the configurations have, and none to %s; to choose, "+advice, textfmt.List(leftOut))
+		findings.Warnf(scenario.Source{}, "shared-queues",
+			"a trace's jobs name no queue, so they go to the leaf queues that all the configurations have, "+
+				"and none to %s; to choose, "+advice, textfmt.List(leftOut))
 	}
 	return shared
 }

@@ -16,7 +16,8 @@ func WithBaseline(baseline *report.Report, e *experiment.Experiment, run experim
 	a, b := metric.Index(baseline), metric.Index(result)
 	comparison := Runs(a, b)
 	comparison.Expectations, comparison.Passed = expect.Judge(e.Limits, a, metric.IndexWith(result, run.Remainder()), nil)
-	// Limits that the two runs share have now been checked.
+	// Run A warned that its limits on a change had no baseline. They have now been checked, so the warning is
+	// dropped.
 	comparison.A.Findings = slices.DeleteFunc(slices.Clone(comparison.A.Findings), func(f report.Finding) bool {
 		return f.Code == expect.NoBaseline && slices.ContainsFunc(comparison.Expectations, func(e report.Expectation) bool {
 			return e.Bound == "maxIncrease" || e.Bound == "maxDecrease"

@@ -1,4 +1,4 @@
-// Package compare gives the change from one report to another.
+// Package compare finds what changes between two runs: their settings, their figures, and each app's outcome.
 package compare
 
 import (
@@ -12,19 +12,22 @@ import (
 // appsShown is how many gainers, and how many losers, a comparison lists.
 const appsShown = 10
 
-// Runs compares all but the expectations.
+// Runs compares two runs' figures and apps. It does not judge the expectations.
 func Runs(a, b *metric.Run) *report.Comparison {
-	shifts, unmatched := pair(a.Jobs, b.Jobs)
-	gainers, losers := rank(shifts)
-	resources := union(slices.Sorted(maps.Keys(a.Report.Summary.Utilization)), slices.Sorted(maps.Keys(b.Report.Summary.Utilization)))
+	jobChanges, unmatched := pair(a.Jobs, b.Jobs)
+	gainers, losers := rank(jobChanges)
+	resources := union(
+		slices.Sorted(maps.Keys(a.Report.Summary.Utilization)),
+		slices.Sorted(maps.Keys(b.Report.Summary.Utilization)),
+	)
 	c := &report.Comparison{
 		A: side(a.Report), B: side(b.Report), Summary: changes(a.Cluster(), b.Cluster(), resources),
 		Gained: len(gainers), Gainers: gainers[:min(len(gainers), appsShown)],
 		Lost: len(losers), Losers: losers[:min(len(losers), appsShown)], Unmatched: unmatched,
 	}
-	c.Apps = make([]report.AppChange, len(shifts))
-	for i := range shifts {
-		c.Apps[i] = shifts[i].AppChange
+	c.Apps = make([]report.AppChange, len(jobChanges))
+	for i := range jobChanges {
+		c.Apps[i] = jobChanges[i].AppChange
 	}
 	c.Queues = groups(a, b, resources, (*metric.Run).Queue, queuePaths)
 	c.Users = groups(a, b, resources, (*metric.Run).User, userNames)
@@ -67,7 +70,8 @@ func groups(a, b *metric.Run, resources []string, find func(*metric.Run, string)
 		before, inA := find(a, name)
 		after, inB := find(b, name)
 		row := changes(before, after, resources)
-		if row.Name = name; inA && !inB {
+		row.Name = name
+		if inA && !inB {
 			row.Only = "a"
 		} else if inB && !inA {
 			row.Only = "b"
@@ -77,8 +81,8 @@ func groups(a, b *metric.Run, resources []string, find func(*metric.Run, string)
 	return rows
 }
 
-// changes counts a figure as zero on a side that has no such jobs. It leaves out one that is
-// unknown, such as the use of a queue that was removed when it became empty.
+// changes compares one group's figures. A side that has no such jobs counts as zero. A figure that is unknown is left
+// out, such as the use of a queue that was removed when it became empty.
 func changes(a, b metric.Group, resources []string) report.Changes {
 	row := report.Changes{Metrics: map[string]report.Change{}, Utilization: map[string]report.Change{}}
 	enter := func(into map[string]report.Change, name string, of func(metric.Group) (float64, bool)) {

@@ -10,54 +10,58 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// NoiseMs is the most that an app gains or loses by catching another beat of a
-// node and of its AM. A change within it is not counted.
+// NoiseMs is the largest change in an app's time that is ignored. Heartbeat timing alone can cause it: one heartbeat
+// of a node, and one of the app's AM.
 const NoiseMs = 2000
 
-// shift is how one job's lot changes. Its figures are positive for a loss, and the first that is not zero counts.
-type shift struct {
+// jobChange is how one job's outcome differs between two runs. Its figures are positive if the job does worse. The
+// first of its weights that is not zero decides.
+type jobChange struct {
 	report.AppChange
-	fall, pending, preempted int64
+	rankChange, pending, preempted int64
 }
 
-func (s *shift) weights() []int64 { return []int64{s.fall, s.DelayMs, s.pending, s.preempted} }
+func (s *jobChange) weights() []int64 {
+	return []int64{s.rankChange, s.DelayMs, s.pending, s.preempted}
+}
 
-// Jobs lists those that fare better in b and those that fare worse, each by the size of the change.
+// Jobs lists the jobs that do better in b and those that do worse, each with the largest change first.
 func Jobs(a, b []metric.Job) (gainers, losers []report.AppChange, unmatched int) {
-	shifts, unmatched := pair(a, b)
-	gainers, losers = rank(shifts)
+	jobChanges, unmatched := pair(a, b)
+	gainers, losers = rank(jobChanges)
 	return gainers, losers, unmatched
 }
 
 // pair gives the change of each job in b, and then of each that only a has.
-func pair(a, b []metric.Job) (shifts []shift, unmatched int) {
-	// Storm lets a name be used again, so namesakes are paired in order.
+func pair(a, b []metric.Job) (jobChanges []jobChange, unmatched int) {
+	// Storm lets a name be used again, so jobs with the same name are paired in order.
 	before := make(map[string][]*metric.Job, len(a))
 	for i := range a {
 		before[a[i].Name] = append(before[a[i].Name], &a[i])
 	}
 	absent := &metric.Job{Outcome: report.Outcome{State: report.Unsubmitted}}
-	alone := func(job, inA, inB *metric.Job, message string) {
-		s := shift{AppChange: newChange(job, inA, inB)}
+	addUnmatched := func(job, inA, inB *metric.Job, message string) {
+		s := jobChange{AppChange: newChange(job, inA, inB)}
 		s.Message = message
-		shifts, unmatched = append(shifts, s), unmatched+1
+		jobChanges, unmatched = append(jobChanges, s), unmatched+1
 	}
-	shifts = make([]shift, 0, len(b))
+	jobChanges = make([]jobChange, 0, len(b))
 	for i := range b {
 		job := &b[i]
-		if was := before[job.Name]; len(was) > 0 {
-			shifts, before[job.Name] = append(shifts, measure(was[0], job)), was[1:]
+		was := before[job.Name]
+		if len(was) > 0 {
+			jobChanges, before[job.Name] = append(jobChanges, measure(was[0], job)), was[1:]
 		} else {
-			alone(job, absent, job, "is submitted, where before it was not")
+			addUnmatched(job, absent, job, "is submitted, where before it was not")
 		}
 	}
 	for i := range a {
 		job := &a[i]
 		if slices.Contains(before[job.Name], job) {
-			alone(job, job, absent, "is not submitted, where before it was")
+			addUnmatched(job, job, absent, "is not submitted, where before it was")
 		}
 	}
-	return shifts, unmatched
+	return jobChanges, unmatched
 }
 
 func newChange(job, a, b *metric.Job) report.AppChange {
@@ -68,18 +72,18 @@ func newChange(job, a, b *metric.Job) report.AppChange {
 	return report.AppChange{Name: job.Name, User: job.User, Queue: job.Queue, A: a.Outcome, B: b.Outcome, TurnaroundMs: turnaround}
 }
 
-func rank(all []shift) (gainers, losers []report.AppChange) {
-	var shifts []*shift
+func rank(all []jobChange) (gainers, losers []report.AppChange) {
+	var jobChanges []*jobChange
 	for i := range all {
 		if cmp.Or(all[i].weights()...) != 0 {
-			shifts = append(shifts, &all[i])
+			jobChanges = append(jobChanges, &all[i])
 		}
 	}
-	slices.SortFunc(shifts, func(x, y *shift) int {
+	slices.SortFunc(jobChanges, func(x, y *jobChange) int {
 		return cmp.Or(slices.Compare(x.weights(), y.weights()), cmp.Compare(x.Name, y.Name))
 	})
 	gainers, losers = []report.AppChange{}, []report.AppChange{}
-	for _, s := range shifts {
+	for _, s := range jobChanges {
 		if cmp.Or(s.weights()...) < 0 {
 			gainers = append(gainers, s.AppChange)
 		} else {
@@ -90,8 +94,8 @@ func rank(all []shift) (gainers, losers []report.AppChange) {
 	return gainers, losers
 }
 
-// standing ranks a job's end from best to worst, and names it.
-func standing(j *metric.Job) (rank int64, phrase string) {
+// outcomeOf ranks a job's final state, from 0 for the best, and puts it into words.
+func outcomeOf(j *metric.Job) (rank int64, phrase string) {
 	switch {
 	case j.State == report.Rejected:
 		return 3, "is rejected"
@@ -109,19 +113,19 @@ func standing(j *metric.Job) (rank int64, phrase string) {
 	return 1, "runs"
 }
 
-func measure(a, b *metric.Job) shift {
-	s := shift{AppChange: newChange(b, a, b)}
-	rankA, was := standing(a)
-	rankB, is := standing(b)
+func measure(a, b *metric.Job) jobChange {
+	s := jobChange{AppChange: newChange(b, a, b)}
+	rankA, was := outcomeOf(a)
+	rankB, is := outcomeOf(b)
 	if a.Stuck != b.Stuck && waitAlike(a, b) {
 		s.Message = "fares the same"
 		return s
 	}
-	s.fall, s.preempted = rankB-rankA, b.Preempted-a.Preempted
+	s.rankChange, s.preempted = rankB-rankA, b.Preempted-a.Preempted
 	verb := "starts"
 	switch {
-	case s.fall != 0:
-		s.Message = fmt.Sprintf("%s, where before it %s", is, past(was))
+	case s.rankChange != 0:
+		s.Message = fmt.Sprintf("%s, where before it %s", is, pastTense(was))
 		return s
 	case rankA == 0:
 		verb, s.DelayMs = "finishes", b.TurnaroundMs-a.TurnaroundMs
@@ -152,7 +156,8 @@ func waitAlike(a, b *metric.Job) bool {
 	return a.Stalled && b.Stalled && a.Unstarted == b.Unstarted && a.Pending == b.Pending && a.Preempted == b.Preempted
 }
 
-func past(phrase string) string {
+// pastTense takes a phrase of outcomeOf.
+func pastTense(phrase string) string {
 	switch phrase {
 	case "finishes":
 		return "finished"

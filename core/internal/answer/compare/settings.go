@@ -59,15 +59,16 @@ func differences(changes []report.SettingChange, prefix string, a, b map[string]
 	return changes
 }
 
-// text spells a value as a scenario would, or gives nil for none.
+// text writes a value as a scenario would. It returns nil for a value that is not set.
 func text(value any) *string {
 	if value == nil {
 		return nil
 	}
-	if plain, isText := value.(string); isText {
+	plain, isText := value.(string)
+	if isText {
 		return &plain
 	}
-	encoded, _ := json.Marshal(value) // a scenario's types all have their spellings
+	encoded, _ := json.Marshal(value) // a scenario's types can all be encoded
 	return new(string(encoded))
 }
 
@@ -86,6 +87,7 @@ func fields(value any) (byName map[string]any) {
 	return byName
 }
 
+// choices lists the scheduler, the seed and the plugins.
 func choices(sc *scenario.Scenario) map[string]any {
 	values := map[string]any{"scheduler": sc.Scheduler, "seed": sc.Seed}
 	add := func(name string, p *scenario.Plugin) {
@@ -109,9 +111,10 @@ func choices(sc *scenario.Scenario) map[string]any {
 
 func properties(sc *scenario.Scenario) map[string]any {
 	values, set := map[string]any{}, props.New(sc.Config, &finding.List{})
-	for name, p := range input.InForce(readOnly(sc.Config)) {
+	for name, p := range input.InForce(knownProperties(sc.Config)) {
 		values[name] = p.Value
-		if value, isText := set.Lookup(name); isText {
+		value, isText := set.Lookup(name)
+		if isText {
 			values[name] = trimmed(name, value)
 		}
 	}
@@ -126,7 +129,8 @@ func trimmed(name, value string) string {
 	return props.Trim(value)
 }
 
-func readOnly(config scenario.Config) scenario.Config {
+// knownProperties leaves out the properties that Fairground does not read.
+func knownProperties(config scenario.Config) scenario.Config {
 	return slices.DeleteFunc(slices.Clone(config), func(p scenario.Property) bool { return !known.Reads(p.Name) })
 }
 
@@ -135,7 +139,8 @@ func allocations(sc *scenario.Scenario) map[string]any {
 	if sc.Allocations == nil {
 		return values
 	}
-	if root := xmltree.Parse(strings.NewReader(sc.Allocations.XML), scenario.Source{}, &finding.List{}); root != nil {
+	root := xmltree.Parse(strings.NewReader(sc.Allocations.XML), scenario.Source{}, &finding.List{})
+	if root != nil {
 		addElements(values, "allocations", root)
 	}
 	return values
@@ -162,9 +167,9 @@ func addElements(values map[string]any, owner string, parent *xmltree.Element) {
 	}
 }
 
-// rules spells a placement policy on one line.
+// rules writes a queuePlacementPolicy on one line.
 func rules(policy *xmltree.Element) string {
-	var spelt []string
+	var written []string
 	for _, rule := range policy.Children {
 		one := rule.Attributes["name"]
 		for _, key := range slices.Sorted(maps.Keys(rule.Attributes)) {
@@ -175,9 +180,9 @@ func rules(policy *xmltree.Element) string {
 		if len(rule.Children) > 0 {
 			one += " (" + rules(rule) + ")"
 		}
-		spelt = append(spelt, one)
+		written = append(written, one)
 	}
-	return strings.Join(spelt, ", ")
+	return strings.Join(written, ", ")
 }
 
 func cluster(sc *scenario.Scenario) map[string]any {
@@ -203,7 +208,7 @@ func workload(sc *scenario.Scenario) map[string]any {
 		values["apps."+app.Name] = app
 	}
 	for _, topology := range sc.Topologies {
-		topology.Config = readOnly(topology.Config)
+		topology.Config = knownProperties(topology.Config)
 		values["topologies."+topology.Name] = topology
 	}
 	for _, reservation := range sc.Reservations {
@@ -211,13 +216,13 @@ func workload(sc *scenario.Scenario) map[string]any {
 	}
 	for i, event := range sc.Events {
 		if event.Refresh != nil {
-			event.Refresh = &scenario.Refresh{Config: readOnly(event.Refresh.Config), Allocations: event.Refresh.Allocations}
+			event.Refresh = &scenario.Refresh{Config: knownProperties(event.Refresh.Config), Allocations: event.Refresh.Allocations}
 		}
 		values["events."+strconv.Itoa(i)] = event
 	}
 	for i, trace := range sc.Traces {
 		hash := sha256.New()
-		_ = json.NewEncoder(hash).Encode(trace.Jobs) // a hash takes all that it is given
+		_ = json.NewEncoder(hash).Encode(trace.Jobs) // writing to a hash cannot fail
 		values["traces."+strconv.Itoa(i)] = map[string]any{
 			"jobs": fmt.Sprintf("%d (SHA-256 %.4x…)", len(trace.Jobs), hash.Sum(nil)), "queues": trace.Queues, "users": trace.Users,
 		}

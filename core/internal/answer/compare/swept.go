@@ -17,13 +17,17 @@ import (
 // sweptFile is the source of the properties that a sweep sets. Each has a line of its own.
 const sweptFile = "(swept)"
 
+// noEffectCodes are the codes of the warnings that say that a property has no effect.
+var noEffectCodes = []string{"unknown-setting", "unknown-queue", "unknown-property", "ignored-setting", "not-modelled"}
+
 // sweptNames sorts the names that a sweep sets into properties and plugins' parameters, and finds those that nothing reads.
 type sweptNames struct {
 	properties []report.SettingValues
 	params     map[string]report.PluginParam
 	// readNames lists the names that a mistyped one may have been meant as.
 	readNames []string
-	// unread has the properties that no scheduler has read so far, each with the scheduler's own words, if any.
+	// unread maps each property that no scheduler has read so far to the scheduler's warning about it, if there is
+	// one.
 	unread     map[string]string
 	anyStarted bool
 }
@@ -39,7 +43,8 @@ func newSweptNames(settings []report.SettingValues, modules []scenario.File, sid
 	}
 	n.readNames = slices.Sorted(maps.Keys(params))
 	for _, setting := range settings {
-		if param, isParam := params[setting.Name]; isParam {
+		param, isParam := params[setting.Name]
+		if isParam {
 			n.params[setting.Name] = param
 		} else {
 			n.properties = append(n.properties, setting)
@@ -121,28 +126,33 @@ func sweptSource(i int) scenario.Source { return scenario.Source{File: sweptFile
 
 func (n *sweptNames) areAllRead() bool { return len(n.unread) == 0 }
 
-// note takes account of a scheduler that has started with the swept properties.
+// note records which of the swept properties a scheduler has read, once it has started with them.
 func (n *sweptNames) note(trial *experiment.Experiment, whole *scenario.Scenario) {
 	if !n.anyStarted {
 		n.anyStarted = true
-		n.readNames = append(n.readNames, slices.DeleteFunc(slices.Sorted(maps.Keys(input.InForce(whole.Config))), func(name string) bool { return !trial.IsRead(name) })...)
+		for _, name := range slices.Sorted(maps.Keys(input.InForce(whole.Config))) {
+			if trial.IsRead(name) {
+				n.readNames = append(n.readNames, name)
+			}
+		}
 	}
 	refreshes := slices.ContainsFunc(whole.Events, func(e scenario.Event) bool { return e.Refresh != nil })
 	findings := trial.Findings.All()
 	for i, setting := range n.properties {
-		if _, isOpen := n.unread[setting.Name]; !isOpen {
+		_, isOpen := n.unread[setting.Name]
+		if !isOpen {
 			continue
 		}
-		idle := slices.IndexFunc(findings, func(f report.Finding) bool {
-			return f.File == sweptFile && f.Line == sweptSource(i).Line && slices.Contains([]string{"unknown-setting", "unknown-queue", "unknown-property", "ignored-setting", "not-modelled"}, f.Code)
+		warning := slices.IndexFunc(findings, func(f report.Finding) bool {
+			return f.File == sweptFile && f.Line == sweptSource(i).Line && slices.Contains(noEffectCodes, f.Code)
 		})
 		// The CapacityScheduler reads a template only when it makes a queue, and warns of all that it will never read.
 		isReadLater := trial.Scenario.Scheduler == scenario.Capacity && strings.HasPrefix(setting.Name, "yarn.scheduler.capacity.")
 		switch {
-		case refreshes && known.Reads(setting.Name) && (idle < 0 || findings[idle].Code == "unknown-queue"):
+		case refreshes && known.Reads(setting.Name) && (warning < 0 || findings[warning].Code == "unknown-queue"):
 			delete(n.unread, setting.Name)
-		case idle >= 0:
-			n.unread[setting.Name] = findings[idle].Message
+		case warning >= 0:
+			n.unread[setting.Name] = findings[warning].Message
 		case trial.IsRead(setting.Name) || isReadLater:
 			delete(n.unread, setting.Name)
 		}
@@ -157,7 +167,8 @@ func (n *sweptNames) refuseUnread(findings *finding.List) {
 		}
 		if why == "" {
 			why = "neither the scheduler nor a plugin reads it with these files"
-			if nearest := finding.Nearest(setting.Name, n.readNames); nearest != "" && nearest != setting.Name {
+			nearest := finding.Nearest(setting.Name, n.readNames)
+			if nearest != "" && nearest != setting.Name {
 				why += "; did you mean " + nearest + "?"
 			}
 		}

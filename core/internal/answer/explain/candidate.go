@@ -8,15 +8,16 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// candidate is some levers that may make a fix. It goes through the stages below,
-// and asks for one trial at a time: toTry says which, and record takes the score.
+// candidate is a set of changes that may become a fix. Each change is a lever, which has steps from the smallest
+// change to the most generous. A candidate goes through the stages below, and needs one trial at a time: toTry says
+// which, and record takes its score.
 type candidate struct {
 	aim
-	// position is the smallest that is known to help or, before that is known, the furthest.
+	// position has the smallest steps that are known to help. Until some are, it has the most generous ones.
 	position
-	// limits counts those that its levers are to lift, of which against is the latest.
+	// limits counts the limits that the candidate is meant to lift. latestLimit is the last of them.
 	limits       int
-	against      report.Reason
+	latestLimit  report.Reason
 	isLastResort bool
 	// repeats counts the levers that were added against the same kind of limit as the one before.
 	repeats int
@@ -24,32 +25,34 @@ type candidate struct {
 	stage stage
 	// best is the score that a smaller change must come near.
 	best score
-	// lever is the one being dropped or eased, and tooLittle its highest step that is known not to do.
+	// lever is the one that is being dropped or reduced. tooLittle is its highest step that is known to be too small.
 	lever, tooLittle int
 }
 
 type stage int
 
 const (
-	// furthest pulls every lever all the way, to see what they can do.
-	furthest stage = iota
-	// modest pulls the last lever a quarter of the way. Too much can do harm, as when AMs fill the cluster.
-	modest
+	// tryingMost gives every lever its most generous value, to see whether they can help at all.
+	tryingMost stage = iota
+	// tryingLess gives the last lever a quarter of its steps. Too much can do harm, as when AMs fill the cluster.
+	tryingLess
 	// dropping leaves out each lever in turn.
 	dropping
-	// easing bisects each lever to the smallest step that does nearly as much.
-	easing
+	// reducing bisects each lever to find the smallest step that helps nearly as much.
+	reducing
 	settled
 	givenUp
 )
 
-// with returns c with a remedy's levers added, but for those whose settings are taken. It returns nil if all are.
-func (c *candidate) with(remedy diagnosis.Remedy, against report.Reason) *candidate {
+// with returns a copy of c with a remedy's levers added. It leaves out a lever whose setting c already changes, and
+// returns nil if that leaves nothing new.
+func (c *candidate) with(remedy diagnosis.Remedy, latestLimit report.Reason) *candidate {
 	next := &candidate{
 		aim: c.aim, position: position{slices.Clone(c.levers), slices.Clone(c.steps)},
-		limits: c.limits + 1, against: against, isLastResort: remedy.IsLastResort || c.limits > 0, repeats: c.repeats,
+		limits: c.limits + 1, latestLimit: latestLimit,
+		isLastResort: remedy.IsLastResort || c.limits > 0, repeats: c.repeats,
 	}
-	if against.Code == c.against.Code {
+	if latestLimit.Code == c.latestLimit.Code {
 		next.repeats++
 	}
 	for _, lever := range remedy.Levers {
@@ -63,24 +66,28 @@ func (c *candidate) with(remedy diagnosis.Remedy, against report.Reason) *candid
 	return next
 }
 
-// compareCandidates puts last resorts last. Among them, it prefers those that have got past
-// a limit to those that only push at the same one again.
+// compareCandidates puts last resorts last. Then it prefers a candidate that goes on to another kind of limit to one
+// that raises the same kind again.
 func compareCandidates(a, b *candidate) int {
-	return cmp.Or(cmp.Compare(one(a.isLastResort), one(b.isLastResort)), cmp.Compare(a.repeats, b.repeats), cmp.Compare(a.limits, b.limits))
+	return cmp.Or(
+		cmp.Compare(oneIf(a.isLastResort), oneIf(b.isLastResort)),
+		cmp.Compare(a.repeats, b.repeats),
+		cmp.Compare(a.limits, b.limits),
+	)
 }
 
 // helps reports whether the candidate's position is known to help.
-func (c *candidate) helps() bool { return c.stage == dropping || c.stage == easing }
+func (c *candidate) helps() bool { return c.stage == dropping || c.stage == reducing }
 
 // toTry is the position whose score the candidate needs next.
 func (c *candidate) toTry() position {
 	switch c.stage {
-	case modest:
+	case tryingLess:
 		last := len(c.steps) - 1
 		return c.at(last, (c.steps[last]+3)/4)
 	case dropping:
 		return c.at(c.lever, 0)
-	case easing:
+	case reducing:
 		// Small changes are the likeliest, so a wide range is first cut near its start.
 		if c.steps[c.lever] > 16*(c.tooLittle+1) {
 			return c.at(c.lever, 4*c.tooLittle+2)
@@ -98,7 +105,7 @@ func (c *candidate) record(got score) {
 	case c.helps():
 		if c.isNearly(got, c.best) {
 			c.position = tried
-		} else if c.stage == easing {
+		} else if c.stage == reducing {
 			c.tooLittle = tried.steps[c.lever]
 		}
 		if c.stage == dropping {
@@ -106,20 +113,20 @@ func (c *candidate) record(got score) {
 		}
 	case c.improves(got):
 		c.position, c.best, c.stage, c.lever = tried, got, dropping, len(c.steps)-1
-	case c.stage == furthest:
-		c.stage = modest
+	case c.stage == tryingMost:
+		c.stage = tryingLess
 	default:
 		c.stage = givenUp
 	}
-	c.passOverWhatIsKnown()
+	c.skipToNextTrial()
 }
 
-// passOverWhatIsKnown moves on to the next lever, or stage, that needs a trial.
-func (c *candidate) passOverWhatIsKnown() {
-	if c.stage == dropping && (c.lever < 0 || c.pulled() == 1) {
-		c.stage, c.lever = easing, len(c.steps)-1
+// skipToNextTrial moves on to the next lever or stage that needs a trial.
+func (c *candidate) skipToNextTrial() {
+	if c.stage == dropping && (c.lever < 0 || c.inUse() == 1) {
+		c.stage, c.lever = reducing, len(c.steps)-1
 	}
-	for c.stage == easing && c.steps[c.lever]-c.tooLittle <= 1 {
+	for c.stage == reducing && c.steps[c.lever]-c.tooLittle <= 1 {
 		c.lever, c.tooLittle = c.lever-1, 0
 		if c.lever < 0 {
 			c.stage = settled
@@ -127,7 +134,7 @@ func (c *candidate) passOverWhatIsKnown() {
 	}
 }
 
-// position is how far each of some levers is pulled. Step 0 leaves a lever alone.
+// position has a step for each lever. Step 0 leaves the lever's setting unchanged.
 type position struct {
 	levers []diagnosis.Lever
 	steps  []int
@@ -139,7 +146,8 @@ func (p position) at(lever, step int) position {
 	return p
 }
 
-func (p position) pulled() (count int) {
+// inUse counts the levers that change something.
+func (p position) inUse() (count int) {
 	for _, step := range p.steps {
 		count += min(step, 1)
 	}
@@ -161,7 +169,8 @@ func (p position) changes() (all changes) {
 	return all
 }
 
-func one(is bool) int64 {
+// oneIf turns a condition into a number to count or sort by.
+func oneIf(is bool) int64 {
 	if is {
 		return 1
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 )
 
-// changes are all that a trial or a fix does.
+// changes lists everything that a trial or a fix changes.
 type changes []diagnosis.Change
 
 func (cs changes) edits() (all []diagnosis.Edit) {
@@ -39,12 +39,12 @@ func (cs changes) overlap(other diagnosis.Change) bool {
 	return other.Nodes != nil && slices.ContainsFunc(cs, sameLabel) || slices.ContainsFunc(other.Edits, cs.touch)
 }
 
-// touch reports whether cs edits the same setting.
+// touch reports whether cs changes the setting that edit changes.
 func (cs changes) touch(edit diagnosis.Edit) bool {
 	return slices.ContainsFunc(cs.edits(), func(own diagnosis.Edit) bool { return own.Name == edit.Name && own.Of == edit.Of })
 }
 
-// effort is the most that some changes ask of an operator.
+// effort ranks changes by how hard they are for an operator to make.
 type effort int
 
 const (
@@ -75,7 +75,8 @@ func (cs changes) describe() string {
 			phrases = append(phrases, phrase(edit))
 		}
 	}
-	if last := len(phrases) - 1; last > 0 {
+	last := len(phrases) - 1
+	if last > 0 {
 		return strings.Join(phrases[:last], ", ") + " and " + phrases[last]
 	}
 	return strings.Join(phrases, "")

@@ -11,10 +11,10 @@ import (
 
 // cost is what the other apps pay for a fix.
 type cost struct {
-	// payers fare worse, the worst first.
+	// payers are the apps that do worse with the fix, the worst first.
 	payers []report.AppChange
-	// undone counts those that end in a worse state, and delayMs sums the delays of the rest.
-	undone, delayMs int64
+	// worseStates counts the payers that end in a worse state. delayMs sums the delays of the others.
+	worseStates, delayMs int64
 	// hasSlightDelays says that some app is later, but by too little to count as a payer.
 	hasSlightDelays bool
 }
@@ -25,8 +25,8 @@ func costOf(before []metric.Job, after report.Report, app string) (c cost) {
 	for i := range before {
 		was[before[i].Name] = &before[i]
 	}
-	// An app that follows another is submitted at another time in the two runs. It pays
-	// only if it is later by the clock, so both of its runs are timed from one moment.
+	// An app that follows another is submitted at different times in the two runs. It pays only if it is later by the
+	// clock, so both of its times are counted from the same submission.
 	shiftMs := map[string]int64{}
 	after.Apps = slices.Clone(after.Apps)
 	for i := range after.Apps {
@@ -51,7 +51,7 @@ func costOf(before []metric.Job, after report.Report, app string) (c cost) {
 		payer.B.WaitMs -= shift
 		payer.TurnaroundMs.B -= float64(shift)
 		payer.TurnaroundMs.Delta -= float64(shift)
-		c.undone += one(payer.A.State != payer.B.State)
+		c.worseStates += oneIf(payer.A.State != payer.B.State)
 		c.delayMs += payer.DelayMs
 	}
 	return c

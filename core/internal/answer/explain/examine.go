@@ -6,30 +6,30 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// moment is what to explain.
+// moment is the point of the run to explain.
 type moment struct {
 	timeMs int64
-	// loss, unless nil, is explained if no limit binds then, or if prefersLoss is set.
+	// loss may be nil. It is explained if no limit holds the app back at that time, or if prefersLoss is set.
 	loss        *report.Loss
 	prefersLoss bool
 }
 
-// examiner replays the run up to one moment, and takes the scheduler's account of it.
+// examiner replays the run up to one moment, and asks the scheduler for its diagnosis.
 type examiner struct {
-	*Inquiry
+	*Explainer
 	moment
 	run     diagnosis.Simulation
 	subject diagnosis.Subject
-	// end is where the app stands when the whole run is over.
+	// end is the app's state when the whole run is over.
 	end    diagnosis.Standing
 	inVain *diagnosis.InVain
 }
 
-func newExaminer(q *Inquiry, at moment, end diagnosis.Standing, inVain *diagnosis.InVain) *examiner {
-	stopMs := min(at.timeMs, end.EndMs, q.world.Report.TimeMs)
-	run := q.world.Restore(stopMs)
+func newExaminer(x *Explainer, at moment, end diagnosis.Standing, inVain *diagnosis.InVain) *examiner {
+	stopMs := min(at.timeMs, end.EndMs, x.original.Report.TimeMs)
+	run := x.original.Restore(stopMs)
 	run.StopAt(stopMs)
-	return &examiner{Inquiry: q, moment: at, run: run, subject: run.Subject(q.App), end: end, inVain: inVain}
+	return &examiner{Explainer: x, moment: at, run: run, subject: run.Subject(x.App), end: end, inVain: inVain}
 }
 
 func (e *examiner) step(work int) (phase, error) {
@@ -37,33 +37,33 @@ func (e *examiner) step(work int) (phase, error) {
 	if !over || err != nil {
 		return e, err
 	}
-	standing, cause := e.subject.Standing(), e.subject.Account()
-	if e.loss != nil && (e.prefersLoss || !binds(cause)) {
+	status, cause := e.subject.Standing(), e.subject.Account()
+	if e.loss != nil && (e.prefersLoss || !isLimit(cause)) {
 		cause = e.subject.AccountOf(e.loss.Reason)
 	}
-	e.answer.TimeMs, e.answer.State, e.answer.Plugins = e.timeMs, standing.State, e.subject.Plugins()
-	e.grown = true
+	e.answer.TimeMs, e.answer.State, e.answer.Plugins = e.timeMs, status.State, e.subject.Plugins()
+	e.hasNews = true
 	if e.inVain != nil {
 		e.answer.InVain = &e.inVain.InVain
 	}
 	if cause != nil {
-		e.tell(cause)
+		e.addCause(cause)
 	}
 	switch {
-	case !binds(cause):
+	case !isLimit(cause):
 		e.answer.Note = "No limit holds it back at this moment, so there is nothing to fix."
 	case e.NoFixes:
 	case len(cause.Remedies) == 0:
 		e.answer.Note = "Fairground knows of no setting that would change this."
 	default:
-		return newSearch(e.Inquiry, cause, standing, e.end), nil
+		return newSearch(e.Explainer, cause, status, e.end), nil
 	}
 	return nil, nil
 }
 
-// tell enters an account in the answer. A limit that makes preemption kill in vain is
-// part of the cause, and lifting it may help the victim as much as the app that waits.
-func (e *examiner) tell(cause *diagnosis.Account) {
+// addCause puts a diagnosis into the answer. If a limit makes preemption kill in vain, it is part of the cause, and
+// lifting it may help the victim as much as the app that waits.
+func (e *examiner) addCause(cause *diagnosis.Account) {
 	if e.inVain != nil && e.inVain.Limit != nil {
 		for _, setting := range e.inVain.Limit.Settings {
 			cause.Cite(setting)
@@ -75,5 +75,5 @@ func (e *examiner) tell(cause *diagnosis.Account) {
 	e.answer.Settings = append(e.answer.Settings, cause.Settings...)
 }
 
-// binds reports whether an account tells of a limit, and not of the mere passing of time.
-func binds(a *diagnosis.Account) bool { return a != nil && metric.Binds(a.Reason.Code) }
+// isLimit reports whether a diagnosis names a limit, and not a wait that ends by itself.
+func isLimit(a *diagnosis.Account) bool { return a != nil && metric.Binds(a.Reason.Code) }

@@ -14,29 +14,29 @@ import (
 
 const payersShown = 5
 
-// tell writes a fix out for the answer.
-func (s *search) tell(f *fix) report.Fix {
-	overlay := s.world.overlay(f.changes)
-	told := report.Fix{
+// describeFix writes a fix for the answer.
+func (s *search) describeFix(f *fix) report.Fix {
+	overlay := s.original.overlay(f.changes)
+	reported := report.Fix{
 		Scenario: asYAML(overlay), Config: lastingConfig(overlay), Outcome: f.job.Outcome,
 		Delayed: len(f.payers), Payers: f.payers[:min(len(f.payers), payersShown)],
 	}
-	sentences := []string{fmt.Sprintf("With %s, %s.", f.changes.describe(), s.effect(f)), s.price(f.cost)}
+	sentences := []string{fmt.Sprintf("With %s, %s.", f.changes.describe(), s.effect(f)), s.describeCost(f.cost)}
 	for _, change := range f.changes {
 		if change.Nodes != nil {
-			told.AddNodes += *change.Nodes.Count
+			reported.AddNodes += *change.Nodes.Count
 		}
 		if change.Assumption != "" && !slices.Contains(sentences, change.Assumption) {
 			sentences = append(sentences, change.Assumption)
 		}
 	}
 	for _, edit := range f.changes.edits() {
-		edit.Setting = s.world.inUsersFile(edit.Setting, s.momentMs)
+		edit.Setting = s.original.inUsersFile(edit.Setting, s.momentMs)
 		edit.Unset = edit.Unset || edit.File == ""
-		told.Edits = append(told.Edits, edit.Edit)
+		reported.Edits = append(reported.Edits, edit.Edit)
 	}
-	told.Message = strings.Join(sentences, " ")
-	return told
+	reported.Message = strings.Join(sentences, " ")
+	return reported
 }
 
 // lastingConfig returns the overlay's properties, or nil if they would hold only until a refresh sets them again.
@@ -51,7 +51,7 @@ func lastingConfig(overlay *scenario.Scenario) map[string]any {
 	return config
 }
 
-// effect tells how the app fares with a fix, against how it fared without.
+// effect says what a fix changes for the app.
 func (s *search) effect(f *fix) string {
 	was, is := s.end, f.end
 	var parts []string
@@ -70,7 +70,7 @@ func (s *search) effect(f *fix) string {
 	return strings.Join(append(parts, s.ending(f)), ", and ")
 }
 
-// ending tells where the app stands when the run with a fix ends.
+// ending describes the app at the end of the run with a fix.
 func (s *search) ending(f *fix) string {
 	was, is := s.end, f.end
 	switch {
@@ -90,7 +90,7 @@ func (s *search) ending(f *fix) string {
 	return "it still waits for " + textfmt.Count(is.Pending, noun) + " when the run ends"
 }
 
-// when gives a time, and the one that it replaces unless that is Never.
+// when writes a time, and also the time without the fix unless that is Never.
 func (s *search) when(timeMs, wasMs int64) string {
 	at := "at " + s.dated(timeMs)
 	switch {
@@ -106,8 +106,8 @@ func (s *search) when(timeMs, wasMs int64) string {
 	return at + ", " + textfmt.Time(timeMs-wasMs) + " later"
 }
 
-// price tells who pays.
-func (s *search) price(c cost) string {
+// describeCost names the apps that pay for a fix.
+func (s *search) describeCost(c cost) string {
 	switch {
 	case len(c.payers) == 1:
 		return fmt.Sprintf("But %s %s.", c.payers[0].Name, c.payers[0].Message)

@@ -9,28 +9,28 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// notableMs is the least wait that is explained in preference to losses and later delays.
+// notableMs is the shortest wait that is explained in preference to losses and later delays.
 const notableMs = 5000
 
-// follower replays the app's life, and asks it why after everything that happens.
+// follower replays the app's life. After each step of the run it asks what the app waits for.
 type follower struct {
-	*Inquiry
+	*Explainer
 	run     diagnosis.Simulation
 	subject diagnosis.Subject
-	// wait splits the time before the app began, and held the time after.
-	wait, held split
+	// wait splits the time before the app's first task, and held splits the time after it.
+	wait, held timeByCause
 	inVain     *diagnosis.InVain
 
-	// The app has had this cause, and had begun or not, since sinceMs.
+	// cause and began have not changed since sinceMs.
 	cause   report.ReasonCode
 	began   bool
 	sinceMs int64
 }
 
-func newFollower(q *Inquiry) *follower {
-	run := q.world.Restore(q.job.SubmitMs - 1)
-	run.StopAt(q.world.Report.TimeMs)
-	return &follower{Inquiry: q, run: run, subject: run.Subject(q.App), wait: split{}, held: split{}}
+func newFollower(x *Explainer) *follower {
+	run := x.original.Restore(x.job.SubmitMs - 1)
+	run.StopAt(x.original.Report.TimeMs)
+	return &follower{Explainer: x, run: run, subject: run.Subject(x.App), wait: timeByCause{}, held: timeByCause{}}
 }
 
 func (f *follower) step(work int) (phase, error) {
@@ -38,7 +38,7 @@ func (f *follower) step(work int) (phase, error) {
 	if !over {
 		return f, err
 	}
-	endMs := f.world.Report.TimeMs
+	endMs := f.original.Report.TimeMs
 	if f.AtMs != diagnosis.Never {
 		endMs = max(endMs, f.AtMs)
 	}
@@ -47,18 +47,18 @@ func (f *follower) step(work int) (phase, error) {
 	f.answer.HeldByCause, _ = f.held.totals()
 	f.answer.Losses = append(f.answer.Losses, f.subject.Losses()...)
 	end := f.subject.Standing()
-	return newExaminer(f.Inquiry, f.chooseMoment(end), end, f.inVain), nil
+	return newExaminer(f.Explainer, f.chooseMoment(end), end, f.inVain), nil
 }
 
 func (f *follower) look() bool {
-	standing, cause := f.subject.Standing(), f.subject.Cause()
-	began := standing.BeganMs != diagnosis.Never
+	status, cause := f.subject.Standing(), f.subject.Cause()
+	began := status.BeganMs != diagnosis.Never
 	if cause != f.cause || began != f.began {
 		f.closeStretch(f.run.Now())
 		f.cause, f.began = cause, began
 	}
 	f.inVain = f.subject.KillsInVain()
-	return standing.EndMs != diagnosis.Never
+	return status.EndMs != diagnosis.Never
 }
 
 func (f *follower) closeStretch(nowMs int64) {
@@ -70,10 +70,11 @@ func (f *follower) closeStretch(nowMs int64) {
 	f.sinceMs = nowMs
 }
 
-// chooseMoment takes the moment that was asked about, or else the one that tells most.
+// chooseMoment returns the moment that was asked about, or else the one that best shows the app's problem.
 func (f *follower) chooseMoment(end diagnosis.Standing) moment {
 	var loss *report.Loss
-	if losses := f.answer.Losses; len(losses) > 0 && losses[0].FirstMs <= f.AtMs {
+	losses := f.answer.Losses
+	if len(losses) > 0 && losses[0].FirstMs <= f.AtMs {
 		loss = &losses[0]
 	}
 	job, wait, held := f.job, f.wait.worst(), f.held.worst()
@@ -83,7 +84,7 @@ func (f *follower) chooseMoment(end diagnosis.Standing) moment {
 	case end.CutShort:
 		return moment{timeMs: end.EndMs}
 	case job.Live() && job.Reason != nil && metric.Binds(job.Reason.Code) && (job.Stuck || loss == nil):
-		return moment{timeMs: f.world.Report.TimeMs}
+		return moment{timeMs: f.original.Report.TimeMs}
 	case wait.totalMs >= notableMs, loss == nil && wait.totalMs > held.totalMs:
 		return moment{timeMs: wait.longestFromMs}
 	case loss != nil:
@@ -91,20 +92,20 @@ func (f *follower) chooseMoment(end diagnosis.Standing) moment {
 	case held.totalMs > 0:
 		return moment{timeMs: held.longestFromMs}
 	}
-	return moment{timeMs: min(end.EndMs, f.world.Report.TimeMs)}
+	return moment{timeMs: min(end.EndMs, f.original.Report.TimeMs)}
 }
 
-// split is a time divided by cause, with each cause's longest stretch.
-type split map[report.ReasonCode]*part
+// timeByCause splits a length of time by cause, and keeps each cause's longest stretch.
+type timeByCause map[report.ReasonCode]*causeTimes
 
-type part struct{ totalMs, longestMs, longestFromMs int64 }
+type causeTimes struct{ totalMs, longestMs, longestFromMs int64 }
 
-func (s split) add(cause report.ReasonCode, fromMs, toMs int64) {
+func (s timeByCause) add(cause report.ReasonCode, fromMs, toMs int64) {
 	if cause == "" || toMs <= fromMs {
 		return
 	}
 	if s[cause] == nil {
-		s[cause] = &part{}
+		s[cause] = &causeTimes{}
 	}
 	p := s[cause]
 	p.totalMs += toMs - fromMs
@@ -113,7 +114,7 @@ func (s split) add(cause report.ReasonCode, fromMs, toMs int64) {
 	}
 }
 
-func (s split) totals() (byCause map[report.ReasonCode]int64, sum int64) {
+func (s timeByCause) totals() (byCause map[report.ReasonCode]int64, sum int64) {
 	byCause = make(map[report.ReasonCode]int64, len(s))
 	for cause, p := range s {
 		byCause[cause], sum = p.totalMs, sum+p.totalMs
@@ -121,8 +122,8 @@ func (s split) totals() (byCause map[report.ReasonCode]int64, sum int64) {
 	return byCause, sum
 }
 
-// worst is the part of the limit that cost most.
-func (s split) worst() (worst part) {
+// worst returns the times of the limit that held the app back longest.
+func (s timeByCause) worst() (worst causeTimes) {
 	for _, cause := range slices.Sorted(maps.Keys(s)) {
 		if metric.Binds(cause) && s[cause].totalMs > worst.totalMs {
 			worst = *s[cause]

@@ -14,13 +14,14 @@ type goal int
 const (
 	// toBegin is for an app that waits for its first task.
 	toBegin goal = iota
-	// toFinish is for one that is refused or held back later. If it never ends, it is to get what it asks for.
+	// toFinish is for an app that is refused, or held back later. An app that never ends must get all that it asks
+	// for.
 	toFinish
-	// toKeep is for one that loses containers.
+	// toKeep is for an app that loses containers.
 	toKeep
 )
 
-// The ranks of an app's lot.
+// These ranks order an app's outcomes, from best to worst.
 const (
 	achieved = iota
 	underWay
@@ -28,7 +29,7 @@ const (
 	cutShort
 )
 
-// score is how an app fares in one run. Less is better, and the first difference counts.
+// score is an app's outcome in one run. Lower is better, and the fields are compared in order.
 type score struct {
 	rank int
 	// lack counts the containers that it still wants, or has lost.
@@ -61,19 +62,20 @@ func (g goal) score(s diagnosis.Standing) score {
 	return result
 }
 
-// aim is a goal, and the app's score by it in the run without a fix.
+// aim is a goal, with the app's score in the run without a fix.
 type aim struct {
 	goal goal
 	base score
 }
 
-// isSettled reports whether a run has shown how it compares with the base.
+// isSettled reports whether a trial has run far enough to be compared with the base.
 func (a aim) isSettled(s diagnosis.Standing, nowMs int64) bool {
 	overtaken := a.goal != toKeep && a.base.rank == achieved && s.State != "" && nowMs-s.SubmitMs > a.base.timeMs
 	return overtaken || s.EndMs != diagnosis.Never || a.goal == toBegin && s.BeganMs != diagnosis.Never
 }
 
-// improves asks for a gain that is worth a change: a tenth of the time, and more than heartbeat timing alone can cause.
+// improves reports whether a gain is worth a change. It must save a tenth of the time, and more than heartbeat timing
+// alone can.
 func (a aim) improves(s score) bool {
 	if s.rank >= stuck {
 		return false
@@ -82,7 +84,7 @@ func (a aim) improves(s score) bool {
 	return s.compare(a.base) < 0
 }
 
-// solves reports whether a gain leaves little of the problem: a quarter of a wait at most, and no app stuck.
+// solves reports whether little of the problem is left: at most a quarter of the wait, and the app is not stuck.
 func (a aim) solves(s score) bool {
 	switch {
 	case !a.improves(s):

@@ -21,7 +21,7 @@ const editedFile = "\x00edited"
 
 // overlay returns the scenario that makes the changes when it is laid over the user's own.
 // It returns nil if there are none, or if one of them has no place.
-func (w *World) overlay(cs changes) *scenario.Scenario {
+func (w *FinishedRun) overlay(cs changes) *scenario.Scenario {
 	if len(cs) == 0 {
 		return nil
 	}
@@ -29,7 +29,7 @@ func (w *World) overlay(cs changes) *scenario.Scenario {
 	var added []scenario.NodeGroup
 	for _, change := range cs {
 		if change.Nodes != nil {
-			added = append(added, w.named(*change.Nodes, added))
+			added = append(added, w.withUniqueName(*change.Nodes, added))
 		}
 	}
 	if w.NodesReplaced() && added != nil {
@@ -43,7 +43,8 @@ func (w *World) overlay(cs changes) *scenario.Scenario {
 		}
 	}
 	for _, event := range w.Scenario.Events {
-		if again := redo(event, cs); again != nil {
+		again := reapplyAfter(event, cs)
+		if again != nil {
 			file.Events = append(file.Events, scenario.Event{At: event.At, Refresh: again})
 		}
 	}
@@ -51,8 +52,8 @@ func (w *World) overlay(cs changes) *scenario.Scenario {
 	return file
 }
 
-// named gives a group a name that no other node has.
-func (w *World) named(group scenario.NodeGroup, added []scenario.NodeGroup) scenario.NodeGroup {
+// withUniqueName gives a node group a name that no other node has.
+func (w *FinishedRun) withUniqueName(group scenario.NodeGroup, added []scenario.NodeGroup) scenario.NodeGroup {
 	known := slices.Concat(w.Scenario.Nodes, added)
 	for _, event := range w.Scenario.Events {
 		known = append(known, event.AddNodes...)
@@ -64,7 +65,7 @@ func (w *World) named(group scenario.NodeGroup, added []scenario.NodeGroup) scen
 	return group
 }
 
-func (w *World) addEdit(file *scenario.Scenario, edit diagnosis.Edit) bool {
+func (w *FinishedRun) addEdit(file *scenario.Scenario, edit diagnosis.Edit) bool {
 	switch edit.Place {
 	case diagnosis.Property:
 		file.Config = append(file.Config, propertyOf(edit))
@@ -82,8 +83,9 @@ func (w *World) addEdit(file *scenario.Scenario, edit diagnosis.Edit) bool {
 	return true
 }
 
-// redo returns nil unless the event is a refresh that undoes some of the changes. Then it returns one that makes those again.
-func redo(event scenario.Event, cs changes) *scenario.Refresh {
+// reapplyAfter returns a refresh that makes the changes again, if the event is a refresh that undoes some of them.
+// Otherwise it returns nil.
+func reapplyAfter(event scenario.Event, cs changes) *scenario.Refresh {
 	if event.Refresh == nil {
 		return nil
 	}
@@ -115,7 +117,7 @@ func withElement(file *scenario.Allocations, edit diagnosis.Edit) *scenario.Allo
 
 // inUsersFile gives the user's own file and line to an element that was found in a trial's copy.
 // It prefers the allocation file that is in force at timeMs.
-func (w *World) inUsersFile(setting report.Setting, timeMs int64) report.Setting {
+func (w *FinishedRun) inUsersFile(setting report.Setting, timeMs int64) report.Setting {
 	if setting.File != editedFile {
 		return setting
 	}
@@ -124,45 +126,47 @@ func (w *World) inUsersFile(setting report.Setting, timeMs int64) report.Setting
 		if event.Refresh == nil || event.Refresh.Allocations == nil || found && int64(event.At) > timeMs {
 			continue
 		}
-		if later, has := config.Open(event.Refresh.Allocations).Setting(setting.Of, setting.Name, ""); has {
+		later, has := config.Open(event.Refresh.Allocations).Setting(setting.Of, setting.Name, "")
+		if has {
 			own, found = later, true
 		}
 	}
 	return own
 }
 
-// propertyOf has an edit's text as its value or, if that spells one, a map.
+// propertyOf turns an edit into a property. Its value is the edit's text, or a map if that text is a JSON object.
 func propertyOf(edit diagnosis.Edit) scenario.Property {
 	var fields map[string]any
 	decoder := json.NewDecoder(strings.NewReader(edit.To))
 	decoder.UseNumber()
 	if decoder.Decode(&fields) == nil && fields != nil {
-		return scenario.Property{Name: edit.Name, Value: asTyped(fields)}
+		return scenario.Property{Name: edit.Name, Value: numbersAsText(fields)}
 	}
 	return scenario.Property{Name: edit.Name, Value: edit.To}
 }
 
-// asTyped turns numbers into text, as a property's values are kept.
-func asTyped(value any) any {
+// numbersAsText turns numbers into text, which is how a property's values are kept.
+func numbersAsText(value any) any {
 	switch value := value.(type) {
 	case json.Number:
 		return value.String()
 	case map[string]any:
 		for key, field := range value {
-			value[key] = asTyped(field)
+			value[key] = numbersAsText(field)
 		}
 	}
 	return value
 }
 
-// asYAML goes by way of JSON, for which the scenario's types have their spellings.
+// asYAML writes a scenario file. It goes through JSON, because the scenario's types define their format only for
+// that.
 func asYAML(file *scenario.Scenario) string {
 	var tree yaml.Node
 	encoded, err := json.Marshal(file)
 	if err != nil || yaml.Unmarshal(encoded, &tree) != nil {
 		return ""
 	}
-	plain(&tree)
+	useBlockStyle(&tree)
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
@@ -172,10 +176,10 @@ func asYAML(file *scenario.Scenario) string {
 	return text.String()
 }
 
-// plain drops JSON's brackets and quotes. The encoder puts back those that are needed.
-func plain(n *yaml.Node) {
+// useBlockStyle drops JSON's brackets and quotes. The encoder puts back those that are needed.
+func useBlockStyle(n *yaml.Node) {
 	n.Style = 0
 	for _, child := range n.Content {
-		plain(child)
+		useBlockStyle(child)
 	}
 }

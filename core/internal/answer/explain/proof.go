@@ -23,12 +23,12 @@ type fix struct {
 	aim     aim
 	score
 	solves bool
-	// end and job are how the app fares.
+	// end and job describe the app at the end of the proof's run.
 	end diagnosis.Standing
 	job metric.Job
 	cost
-	// told is the fix as the answer gives it.
-	told report.Fix
+	// reported is the fix as the answer gives it.
+	reported report.Fix
 }
 
 func (s *search) startProof() {
@@ -49,7 +49,7 @@ func (s *search) stepProof(work int) error {
 	return err
 }
 
-// judge keeps a candidate as a fix if it holds to the end of the run.
+// judge keeps a candidate as a fix if its gain lasts to the end of the run.
 func (s *search) judge(c *candidate, p *proof) {
 	after := p.run.Report()
 	job := lastNamed(metric.Jobs(after), s.App)
@@ -59,7 +59,7 @@ func (s *search) judge(c *candidate, p *proof) {
 	f := fix{changes: c.changes(), aim: c.aim, end: p.subject.Standing(), job: *job}
 	f.effort, f.score = effortOf(f.changes), c.goal.score(f.end)
 	f.solves = c.solves(f.score)
-	// The app has begun, which was the goal, but has met another limit later.
+	// The app has started its first task, which was the goal, but has met another limit later.
 	if c.goal == toBegin && (job.Stuck || job.Failed() || job.State == report.Accepted) {
 		further := *c
 		further.aim, f.solves = s.aimAt(toFinish), false
@@ -85,30 +85,30 @@ func (s *search) keep(f fix) {
 	if slices.ContainsFunc(s.fixes, f.addsNothingTo) {
 		return
 	}
-	f.told = s.tell(&f)
+	f.reported = s.describeFix(&f)
 	s.fixes = slices.DeleteFunc(s.fixes, func(other fix) bool { return other.addsNothingTo(f) })
 	s.fixes = append(s.fixes, f)
 	slices.SortStableFunc(s.fixes, compareFixes)
-	s.answer.Fixes, s.grown = s.answer.Fixes[:0], true
+	s.answer.Fixes, s.hasNews = s.answer.Fixes[:0], true
 	for _, f := range s.fixes {
-		s.answer.Fixes = append(s.answer.Fixes, f.told)
+		s.answer.Fixes = append(s.answer.Fixes, f.reported)
 	}
 }
 
 // addsNothingTo reports whether f changes all that other does, and solves the problem no better.
 func (f fix) addsNothingTo(other fix) bool {
-	isApart := func(edit diagnosis.Edit) bool { return !f.changes.touch(edit) }
-	includes := !slices.ContainsFunc(other.changes.edits(), isApart) && f.effort >= other.effort
+	isUntouched := func(edit diagnosis.Edit) bool { return !f.changes.touch(edit) }
+	includes := !slices.ContainsFunc(other.changes.edits(), isUntouched) && f.effort >= other.effort
 	return includes && (other.solves || !f.solves)
 }
 
-// compareFixes puts nodes last. Of the rest, those come first that solve the problem,
-// and then those that leave the app alone, change least and harm least.
+// compareFixes puts the fixes that add nodes last. Among the others it prefers, in this order, those that solve the
+// problem, leave the app unchanged, change fewest settings and harm other apps least.
 func compareFixes(a, b fix) int {
 	weigh := func(f fix) []int64 {
 		return []int64{
-			one(f.effort == addsNodes), one(!f.solves), int64(f.effort), int64(len(f.changes)),
-			int64(f.rank), f.undone, f.delayMs, int64(len(f.payers)),
+			oneIf(f.effort == addsNodes), oneIf(!f.solves), int64(f.effort), int64(len(f.changes)),
+			int64(f.rank), f.worseStates, f.delayMs, int64(len(f.payers)),
 		}
 	}
 	return cmp.Or(slices.Compare(weigh(a), weigh(b)), a.compare(b.score))

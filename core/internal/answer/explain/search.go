@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	// maxLimits is the most limits that one fix may lift, where each that is lifted shows another.
+	// maxLimits is the most limits that one fix may lift. Lifting one limit often reveals the next.
 	maxLimits = 5
 	maxTrials = 200
-	// workBudget bounds the trials, beside a few times the work of the run itself. It is seconds of native time.
+	// workBudget bounds the work of all trials, together with ten times the run's own containers. It comes to a few
+	// seconds in the native engine.
 	workBudget = 10_000_000
 	// costPerEntry is the work of setting up a run, for each of its apps and nodes.
 	costPerEntry = 4
@@ -22,40 +23,42 @@ const (
 // search takes candidates one after another. It runs the trials that each asks for
 // (candidate.go), and then one more to the end, which proves the fix (proof.go).
 type search struct {
-	*Inquiry
-	// momentMs is when the limit was seen to bind, and end where the app stands after the run without a fix.
+	*Explainer
+	// momentMs is when the limit was seen to hold the app back. end is the app's state after the run without a fix.
 	momentMs int64
 	end      diagnosis.Standing
 
-	// pending are the candidates still to try, and queued has the key of each that was ever among them.
+	// pending lists the candidates that are still to be tried. queued has the key of each that was ever among them.
 	pending []*candidate
 	queued  map[string]bool
 	tried   int
-	// current is the candidate in hand. At most one of trial and proof is under way for it.
+	// current is the candidate that is being tried. At most one of trial and proof is running for it.
 	current *candidate
 	trial   *trial
 	proof   *proof
-	// results has that of each trial so far, by its key.
+	// results remembers each trial's result by its key.
 	results  map[string]result
 	workLeft int64
 
 	fixes []fix
-	// deadEnd tells of the candidate that lifted most limits, only for the app to meet another.
+	// deadEnd describes the candidate that lifted the most limits and still met another. It is shown if no fix is
+	// found.
 	deadEnd       string
 	deadEndLimits int
 }
 
-func newSearch(q *Inquiry, cause *diagnosis.Account, then, end diagnosis.Standing) *search {
+func newSearch(x *Explainer, cause *diagnosis.Account, then, end diagnosis.Standing) *search {
 	s := &search{
-		Inquiry: q, momentMs: min(q.answer.TimeMs, q.world.Report.TimeMs), end: end,
-		queued: map[string]bool{}, results: map[string]result{}, workLeft: workBudget + 10*q.world.Report.Summary.Containers,
+		Explainer: x, momentMs: min(x.answer.TimeMs, x.original.Report.TimeMs), end: end,
+		queued: map[string]bool{}, results: map[string]result{}, workLeft: workBudget + 10*x.original.Report.Summary.Containers,
 	}
 	goal := toFinish
-	switch code := cause.Reason.Code; {
+	code := cause.Reason.Code
+	switch {
 	case code == report.Preempted || code == report.AMLost && end.Preempted > 0 || then.State == report.Accepted && then.Preempted > 0:
 		goal = toKeep
 	// A topology that starts may yet be evicted, so its runs go on to the end.
-	case then.BeganMs == diagnosis.Never && !end.CutShort && !q.isStorm():
+	case then.BeganMs == diagnosis.Never && !end.CutShort && !x.isStorm():
 		goal = toBegin
 	}
 	s.enqueue(&candidate{aim: s.aimAt(goal)}, cause)
@@ -64,7 +67,7 @@ func newSearch(q *Inquiry, cause *diagnosis.Account, then, end diagnosis.Standin
 
 func (s *search) aimAt(g goal) aim { return aim{goal: g, base: g.score(s.end)} }
 
-func (s *search) isSpent() bool { return s.workLeft < 0 || s.answer.Trials >= maxTrials }
+func (s *search) isOutOfBudget() bool { return s.workLeft < 0 || s.answer.Trials >= maxTrials }
 
 func (s *search) step(work int) (phase, error) {
 	for s.trial == nil && s.proof == nil {
@@ -84,7 +87,7 @@ func (s *search) step(work int) (phase, error) {
 // takeCandidate returns false if the search is over.
 func (s *search) takeCandidate() bool {
 	s.pending = slices.DeleteFunc(s.pending, s.isNeedless)
-	if len(s.pending) == 0 || s.isSpent() {
+	if len(s.pending) == 0 || s.isOutOfBudget() {
 		return false
 	}
 	s.fraction = max(s.fraction, float64(s.tried)/float64(s.tried+len(s.pending)))
@@ -110,7 +113,7 @@ func (s *search) advanceCandidate() {
 	switch {
 	case c.stage == givenUp:
 		s.current = nil
-	case c.stage == settled || c.helps() && s.isSpent():
+	case c.stage == settled || c.helps() && s.isOutOfBudget():
 		s.startProof()
 	default:
 		s.startTrial(c.toTry().changes())
@@ -119,7 +122,8 @@ func (s *search) advanceCandidate() {
 
 func (s *search) startTrial(changes changes) {
 	key := fmt.Sprint(s.current.goal, changes.key())
-	if known, ok := s.results[key]; ok {
+	known, ok := s.results[key]
+	if ok {
 		s.record(known)
 		return
 	}
@@ -143,7 +147,7 @@ func (s *search) stepTrial(work int) error {
 
 func (s *search) record(r result) {
 	c := s.current
-	if c.stage == furthest && !c.solves(r.score) {
+	if c.stage == tryingMost && !c.solves(r.score) {
 		s.extend(c, r.blocked)
 	}
 	c.record(r.score)
@@ -151,22 +155,22 @@ func (s *search) record(r result) {
 
 // start begins a run with some changes. It returns nil if there is no place for them, or if they are refused.
 func (s *search) start(changes changes) diagnosis.Simulation {
-	overlay := s.world.overlay(changes)
+	overlay := s.original.overlay(changes)
 	if overlay == nil {
 		return nil
 	}
 	s.answer.Trials++
-	s.workLeft -= costPerEntry * int64(len(s.jobs)+len(s.world.Report.Nodes)+len(s.world.Scenario.Config))
-	started, failure := s.world.With(overlay).Start()
+	s.workLeft -= costPerEntry * int64(len(s.jobs)+len(s.original.Report.Nodes)+len(s.original.Scenario.Config))
+	started, failure := s.original.With(overlay).Start()
 	if failure != nil {
 		return nil
 	}
 	return started
 }
 
-// extend queues c together with each remedy for the limit that showed once c's levers were pulled.
+// extend queues c together with each remedy for the next limit, which the app met in spite of c's changes.
 func (s *search) extend(c *candidate, blocked *diagnosis.Account) {
-	if !binds(blocked) || blocked.Reason.Message == c.against.Message {
+	if !isLimit(blocked) || blocked.Reason.Message == c.latestLimit.Message {
 		return
 	}
 	if c.limits > s.deadEndLimits {
@@ -196,9 +200,9 @@ func (s *search) enqueue(base *candidate, limit *diagnosis.Account) {
 func (s *search) conclude() {
 	trials := textfmt.Count(s.answer.Trials, "trial")
 	switch {
-	case s.isSpent() && len(s.fixes) == 0:
+	case s.isOutOfBudget() && len(s.fixes) == 0:
 		s.answer.Note = "The search reached its limit after " + trials + ", and found no fix." + s.deadEnd
-	case s.isSpent():
+	case s.isOutOfBudget():
 		s.answer.Note = "The search reached its limit after " + trials + ", so there may be smaller fixes or others."
 	case len(s.fixes) == 0:
 		s.answer.Note = "No fix was found in " + trials + "." + s.deadEnd

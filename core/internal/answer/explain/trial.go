@@ -11,7 +11,7 @@ type trial struct {
 	key     string
 	run     diagnosis.Simulation
 	subject diagnosis.Subject
-	// blocked is the first limit that holds the app back later than afterMs.
+	// blocked is the first limit that holds the app back after afterMs.
 	blocked *diagnosis.Account
 	afterMs int64
 }
@@ -31,9 +31,10 @@ func (t *trial) look() bool {
 
 func (t *trial) result() result {
 	r := result{t.goal.score(t.subject.Standing()), t.blocked}
-	// What ended the app, or holds it for good, matters more than a limit that it met on the way.
+	// The limit that ended the app, or that holds it back for good, matters more than one that it met earlier.
 	if r.rank == cutShort || r.rank != achieved && t.base.rank != achieved || r.blocked == nil && t.goal != toKeep {
-		if last := t.subject.Account(); binds(last) {
+		last := t.subject.Account()
+		if isLimit(last) {
 			r.blocked = last
 		}
 	}

@@ -12,9 +12,9 @@ import (
 
 const dayMs = 24 * 3600 * 1000
 
-// deadline is the value of a by.
+// deadline is the value of an expectation's key `by`.
 type deadline struct {
-	// atMs is a virtual time at which it falls. A daily one also falls whole days before and after.
+	// atMs is the deadline in virtual time. A daily deadline also falls whole days before and after that.
 	atMs  int64
 	daily bool
 }

@@ -9,32 +9,35 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// doubt names the jobs that could be the only reason why the figure is within the limit. It is empty if there are none.
-func (l *Limit) doubt(baseline, run *metric.Run, before, group metric.Group) string {
-	var fates []string
+// describeGaps names the jobs that the figure does not fully cover, and that could make it look better than it is. It
+// returns "" if there are none.
+func (l *Limit) describeGaps(baseline, run *metric.Run, before, group metric.Group) string {
+	var phrases []string
 	names := map[string][]string{}
-	for _, job := range slices.Concat(group.Jobs(), strays(run, before, group)) {
+	for _, job := range slices.Concat(group.Jobs(), rejectedElsewhere(run, before, group)) {
 		gaps := run.Gaps(job) & l.metric.Misses
-		if gaps == 0 || l.needsBaseline() && l.faredAlike(baseline, run, job) {
+		if gaps == 0 || l.needsBaseline() && l.isMissingFromBoth(baseline, run, job) {
 			continue
 		}
-		fate := fateOf(job, gaps)
-		if names[fate] == nil {
-			fates = append(fates, fate)
+		phrase := describeGap(job, gaps)
+		if names[phrase] == nil {
+			phrases = append(phrases, phrase)
 		}
-		names[fate] = append(names[fate], job.Name)
+		names[phrase] = append(names[phrase], job.Name)
 	}
-	for i, fate := range fates {
-		fates[i] = fmt.Sprintf("%s %s", names[fate][0], fate)
-		if others := len(names[fate]) - 1; others > 0 {
-			fates[i] += fmt.Sprintf(" (and %d more)", others)
+	for i, phrase := range phrases {
+		phrases[i] = fmt.Sprintf("%s %s", names[phrase][0], phrase)
+		others := len(names[phrase]) - 1
+		if others > 0 {
+			phrases[i] += fmt.Sprintf(" (and %d more)", others)
 		}
 	}
-	return textfmt.List(fates)
+	return textfmt.List(phrases)
 }
 
-// strays lists the jobs that the baseline has in the group, and that the run did not accept and files elsewhere.
-func strays(run *metric.Run, before, group metric.Group) []*metric.Job {
+// rejectedElsewhere lists the jobs that are in the baseline's group, but that this run did not accept and counts in
+// another group.
+func rejectedElsewhere(run *metric.Run, before, group metric.Group) []*metric.Job {
 	if len(before.Jobs()) == 0 {
 		return nil
 	}
@@ -42,11 +45,12 @@ func strays(run *metric.Run, before, group metric.Group) []*metric.Job {
 	for _, job := range group.Jobs() {
 		own[job] = true
 	}
-	return run.Namesakes(before).Narrow(func(j *metric.Job) bool { return !j.WasAccepted() && !own[j] }).Jobs()
+	return run.SameJobs(before).Narrow(func(j *metric.Job) bool { return !j.WasAccepted() && !own[j] }).Jobs()
 }
 
-// faredAlike reports whether a job is missing from both figures for good, so that they still compare like with like.
-func (l *Limit) faredAlike(baseline, run *metric.Run, job *metric.Job) bool {
+// isMissingFromBoth reports whether a job is missing from both runs' figures for good. The two figures can then still
+// be compared.
+func (l *Limit) isMissingFromBoth(baseline, run *metric.Run, job *metric.Job) bool {
 	earlier := baseline.Named(job.Name).Jobs()
 	switch {
 	case job.Failed():
@@ -56,11 +60,11 @@ func (l *Limit) faredAlike(baseline, run *metric.Run, job *metric.Job) bool {
 	case job.State == report.Unsubmitted:
 		return len(earlier) == 0
 	}
-	// The times of a job that is alive only tell when each run ended.
+	// The times of a job that is still alive show only when each run ended.
 	return l.metric.Unit != metric.Time && slices.ContainsFunc(earlier, func(j *metric.Job) bool { return j.Stuck })
 }
 
-func fateOf(job *metric.Job, gaps metric.Gap) string {
+func describeGap(job *metric.Job, gaps metric.Gap) string {
 	switch {
 	case job.State == report.Unsubmitted:
 		return "was not submitted"

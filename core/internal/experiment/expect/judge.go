@@ -12,10 +12,11 @@ import (
 // NoBaseline is the code of the warning for a limit on a change, in a run that is compared with nothing.
 const NoBaseline = "no-baseline"
 
-// mostResults bounds those of one limit, whose pattern may match every app of a trace.
+// mostResults bounds the results of one limit, whose pattern may match every app of a trace.
 const mostResults = 100
 
-// Judge holds a run to the limits. Without a baseline, those on a change become warnings.
+// Judge checks a run against the limits. Without a baseline, each limit on a change gives a warning in place of a
+// result.
 func Judge(limits []Limit, baseline, run *metric.Run, findings *finding.List) (results []report.Expectation, passed bool) {
 	results = []report.Expectation{}
 	for i := range limits {
@@ -60,7 +61,7 @@ func (l *Limit) judgeAll(baseline, run *metric.Run) (results []report.Expectatio
 	return append(missed[:min(len(missed), mostResults)], whole)
 }
 
-// result is a miss whose message has only its subject so far.
+// result starts a result. It has not passed, and its message names only what is measured.
 func (l *Limit) result(s scope) report.Expectation {
 	subject := l.Metric
 	for _, part := range [][2]string{{" of ", l.Resource}, {" of app ", s.app}, {" of user ", s.user}, {" in ", s.queue}} {
@@ -74,7 +75,8 @@ func (l *Limit) result(s scope) report.Expectation {
 	}
 }
 
-// judge holds one scope to the limit. A pattern's match that has nothing to measure does not apply.
+// judge checks the limit in one scope. It does not apply if a pattern matched the scope and there is nothing to
+// measure.
 func (l *Limit) judge(baseline, run *metric.Run, s scope) (result report.Expectation, applies bool) {
 	result = l.result(s)
 	group, exists := l.group(run, s)
@@ -84,32 +86,32 @@ func (l *Limit) judge(baseline, run *metric.Run, s scope) (result report.Expecta
 		before, existed = l.group(baseline, s)
 	}
 	if l.patterns.any() && l.needsBaseline() && l.metric.Unit != metric.Fraction && l.Metric != "apps" {
-		// Where a change moves all the apps of a queue, they are followed to their other queue.
+		// If a change moves all the apps of a queue, they are compared with themselves in their other queue.
 		if group.IsEmpty() {
-			group, exists = run.Namesakes(before), true
+			group, exists = run.SameJobs(before), true
 		} else if before.IsEmpty() {
-			before, existed = baseline.Namesakes(group), true
+			before, existed = baseline.SameJobs(group), true
 		}
 	}
-	actual, lack := l.measure(group, exists)
+	actual, whyNone := l.measure(group, exists)
 	var was float64
-	if lack == "" && l.needsBaseline() {
-		was, lack = l.measure(before, existed)
-		if lack != "" {
-			lack += " in the baseline"
+	if whyNone == "" && l.needsBaseline() {
+		was, whyNone = l.measure(before, existed)
+		if whyNone != "" {
+			whyNone += " in the baseline"
 		}
 	}
-	doubt := l.doubt(baseline, run, before, group)
+	doubt := l.describeGaps(baseline, run, before, group)
 	switch {
-	case lack != "" && doubt != "":
+	case whyNone != "" && doubt != "":
 		result.Message += " is unknown, as " + doubt
 		return result, true
-	case lack != "":
-		result.Message += " matches nothing: " + lack
+	case whyNone != "":
+		result.Message += " matches nothing: " + whyNone
 		return result, !l.patterns.any()
 	}
 
-	verdict := l.weigh(&result, run.Report.Start, group, was, actual)
+	verdict := l.compareWithLimit(&result, run.Report.Start, group, was, actual)
 	switch {
 	case doubt == "" || result.Passed && l.bound == atLeast && l.metric.OnlyGrows:
 		result.Message += verdict
@@ -122,8 +124,8 @@ func (l *Limit) judge(baseline, run *metric.Run, s scope) (result report.Expecta
 	return result, true
 }
 
-// measure returns the figure, or else what is lacking.
-func (l *Limit) measure(group metric.Group, exists bool) (value float64, lack string) {
+// measure returns the figure or, if there is none, the reason why.
+func (l *Limit) measure(group metric.Group, exists bool) (value float64, whyNone string) {
 	value, known := l.metric.Of(group)
 	isIdleLeaf := l.queues != nil && l.metric.Unit == metric.Fraction
 	switch {
@@ -139,8 +141,8 @@ func (l *Limit) measure(group metric.Group, exists bool) (value float64, lack st
 	return value, ""
 }
 
-// weigh sets the result's figures and its verdict, and returns them in words.
-func (l *Limit) weigh(result *report.Expectation, start report.Start, group metric.Group, was, actual float64) string {
+// compareWithLimit sets the result's figures and its verdict, and returns them in words.
+func (l *Limit) compareWithLimit(result *report.Expectation, start report.Start, group metric.Group, was, actual float64) string {
 	format := l.metric.Unit.Format
 	// dated adds the clock time to a figure that is a moment.
 	dated := func(text string, ms float64) string {

@@ -1,4 +1,4 @@
-// Package expect holds a run to the limits that its scenario sets.
+// Package expect checks a run against the expectations of its scenario.
 package expect
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// The bounds, by their keys in a scenario.
+// Each bound is named by its key in a scenario.
 const (
 	atLeast     = "min"
 	atMost      = "max"
@@ -41,7 +41,7 @@ type Limit struct {
 
 func (l *Limit) needsBaseline() bool { return l.bound == maxIncrease || l.bound == maxDecrease }
 
-// Read checks expectations before a run is spent on them. Faults go to findings.
+// Read parses and checks the expectations before the run starts. It adds any errors to findings.
 func Read(expectations []scenario.Expectation, start report.Start, findings *finding.List) (limits []Limit) {
 	filesFailed := findings.Failed()
 	for _, e := range expectations {
@@ -92,7 +92,8 @@ func findMetric(e scenario.Expectation) (metric.Metric, error) {
 		names = append(names, m.Name)
 	}
 	i, narrowed := slices.Index(names, e.Metric), e.Queue != "" || e.User != ""
-	switch nearest := finding.Nearest(e.Metric, names); {
+	nearest := finding.Nearest(e.Metric, names)
+	switch {
 	case i < 0 && nearest != "":
 		return metric.Metric{}, fmt.Errorf("there is no metric %.80q; did you mean %q?", e.Metric, nearest)
 	case i < 0:

@@ -29,7 +29,7 @@ type patterns struct{ queues, users, apps *pattern }
 
 func (p patterns) any() bool { return p != patterns{} }
 
-// scopes lists, in order of name, what the limit holds for in either run.
+// scopes lists, in order of name, everything that the limit applies to in any of the runs.
 func (l *Limit) scopes(runs ...*metric.Run) []scope {
 	own := scope{l.Queue, l.User, l.App}
 	if !l.patterns.any() {
@@ -57,7 +57,8 @@ func (l *Limit) scopes(runs ...*metric.Run) []scope {
 	})
 }
 
-// scopesOfJobs goes by the jobs, so that it finds a queue that is gone, or that a rejected app asked for in vain.
+// scopesOfJobs looks at the jobs and not at the queues. So it also finds a queue that was removed, or that never
+// existed and that a rejected app asked for.
 func (l *Limit) scopesOfJobs(run *metric.Run) (scopes []scope) {
 	fixed := scope{l.Queue, l.User, l.App}
 	if l.queues != nil {
@@ -73,7 +74,7 @@ func (l *Limit) scopesOfJobs(run *metric.Run) (scopes []scope) {
 	for _, job := range group.Jobs() {
 		s := scope{l.Queue, l.User, l.App}
 		matches := l.queues.pick(&s.queue, job.Path) && l.users.pick(&s.user, job.User) && l.apps.pick(&s.app, job.Name)
-		// To count each app on its own would tell nothing.
+		// A count of apps is taken over all that match, as it would be 1 for each on its own.
 		if l.Metric == "apps" {
 			s.app = l.App
 		}
@@ -84,7 +85,7 @@ func (l *Limit) scopesOfJobs(run *metric.Run) (scopes []scope) {
 	return scopes
 }
 
-// pick puts a name that matches in place of the pattern. With no pattern there is nothing to match.
+// pick reports whether a name matches, and stores it in place of the pattern. A nil pattern matches any name.
 func (p *pattern) pick(into *string, name string) bool {
 	if p == nil {
 		return true

@@ -2,10 +2,10 @@ package metric
 
 import "github.com/fairground-sim/fairground/core/report"
 
-// Gap is a set of reasons for which a figure does not tell all about a job.
+// Gap is a set of reasons why a figure may not cover all of a job.
 type Gap uint8
 
-// The reasons.
+// Each reason is one bit.
 const (
 	Unsubmitted Gap = 1 << iota
 	// Failed is for a job that was rejected or cut short.
@@ -13,7 +13,7 @@ const (
 	// Unstarted is for a job whose wait never ended.
 	Unstarted
 	Stuck
-	// Stopped is for a job that is alive in a run that could have gone on. Alive is for any that is alive.
+	// Stopped is for a job that is alive in a run that was stopped early. Alive is for any job that is alive.
 	Stopped
 	Alive
 )

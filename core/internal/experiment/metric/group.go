@@ -12,10 +12,10 @@ import (
 type Run struct {
 	Report *report.Report
 	Jobs   []Job
-	// CanChange is that of the run's record.Remainder.
+	// CanChange says that the run was stopped while more could still happen.
 	CanChange bool
 
-	// meanUsed is all the users'.
+	// meanUsed sums the users' mean use.
 	meanUsed        report.Resources
 	byQueue, byUser map[string][]*Job
 	// byName is made on first use.
@@ -30,12 +30,12 @@ type Group struct {
 	jobs []*Job
 	// meanUsed is nil where the report has no such figure.
 	meanUsed report.Resources
-	// entitled is the memory that is the group's due.
+	// entitled is the memory that the group is guaranteed, or its fair share.
 	entitled  float64
 	isCluster bool
 }
 
-// Index prepares a report.
+// Index prepares a report for measuring.
 func Index(r *report.Report) *Run { return IndexWith(r, record.Remainder{}) }
 
 // IndexWith also lists the jobs that the run did not reach. They count in no figure, and are among each group's Jobs.
@@ -54,7 +54,7 @@ func IndexWith(r *report.Report, rest record.Remainder) *Run {
 	for i := range r.Queues {
 		run.queues[r.Queues[i].Path] = &r.Queues[i]
 	}
-	run.fileUnderQueues()
+	run.indexByQueue()
 	for i := range r.Users {
 		run.users[r.Users[i].Name] = &r.Users[i]
 		add(run.meanUsed, r.Users[i].MeanUsed)
@@ -62,8 +62,9 @@ func IndexWith(r *report.Report, rest record.Remainder) *Run {
 	return run
 }
 
-// fileUnderQueues counts a rejected app, or one still to come, under the queue that it was meant for.
-func (r *Run) fileUnderQueues() {
+// indexByQueue lists each job under its queue and that queue's ancestors. A job that was rejected or not yet
+// submitted counts under the queue that it was meant for.
+func (r *Run) indexByQueue() {
 	paths := map[string]string{}
 	for i := range r.Jobs {
 		job := &r.Jobs[i]
@@ -102,12 +103,13 @@ func add(sum, more report.Resources) {
 	}
 }
 
-// meanCapacity is worked back from use, as nodes may have come and gone. It is zero if nothing was used.
+// meanCapacity is computed from use and utilization, because nodes may have come and gone. It is zero if nothing was
+// used.
 func (r *Run) meanCapacity(resource string) float64 {
 	return ratio(float64(r.meanUsed[resource]), r.Report.Summary.Utilization[resource])
 }
 
-// Cluster is every job.
+// Cluster returns the group of all jobs.
 func (r *Run) Cluster() Group {
 	g := Group{run: r, isCluster: true}
 	for i := range r.Jobs {
@@ -116,7 +118,7 @@ func (r *Run) Cluster() Group {
 	return g
 }
 
-// Queue is the jobs in a queue and below it.
+// Queue returns the jobs in a queue and below it.
 func (r *Run) Queue(path string) (g Group, exists bool) {
 	g = Group{run: r, jobs: r.byQueue[path]}
 	q := r.queues[path]
@@ -135,16 +137,17 @@ func (r *Run) Queue(path string) (g Group, exists bool) {
 	return g, true
 }
 
-// User is one user's jobs. A user's due is an equal part of the cluster.
+// User returns one user's jobs. Each user counts as entitled to an equal part of the cluster.
 func (r *Run) User(name string) (g Group, exists bool) {
 	g = Group{run: r, jobs: r.byUser[name]}
-	if u := r.users[name]; u != nil {
+	u := r.users[name]
+	if u != nil {
 		g.meanUsed, g.entitled = u.MeanUsed, r.meanCapacity("memory")/float64(len(r.users))
 	}
 	return g, len(g.jobs) > 0
 }
 
-// Named is the jobs of one name. Only Storm lets a name be used again.
+// Named returns the jobs of one name. Only Storm lets a name be used again.
 func (r *Run) Named(name string) Group {
 	if r.byName == nil {
 		r.byName = make(map[string][]*Job, len(r.Jobs))
@@ -156,8 +159,8 @@ func (r *Run) Named(name string) Group {
 	return Group{run: r, jobs: r.byName[name]}
 }
 
-// Namesakes is the jobs that have the names of those in another run's group.
-func (r *Run) Namesakes(other Group) Group {
+// SameJobs returns this run's jobs that have the names of those in another run's group.
+func (r *Run) SameJobs(other Group) Group {
 	g, seen := Group{run: r}, map[string]bool{}
 	for _, job := range other.jobs {
 		if !seen[job.Name] {
@@ -168,10 +171,11 @@ func (r *Run) Namesakes(other Group) Group {
 	return g
 }
 
-// Jobs lists the group's.
+// Jobs lists the group's jobs.
 func (g Group) Jobs() []*Job { return g.jobs }
 
-// Narrow keeps some of a group's jobs, and so loses the figures of the whole.
+// Narrow keeps some of a group's jobs. The result has no figures of use, which are known only for a whole queue or
+// user.
 func (g Group) Narrow(keep func(*Job) bool) Group {
 	return Group{run: g.run, jobs: slices.DeleteFunc(slices.Clone(g.jobs), func(j *Job) bool { return !keep(j) })}
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Job is an app or a topology, as a report leaves it.
+// Job is an app or a topology, as it stands at the end of a report.
 type Job struct {
 	Name, User, Queue string
 	// Path is the full path of the queue that has the job, or that it was meant for. Index completes it.
@@ -32,7 +32,7 @@ func Jobs(r *report.Report) []Job {
 			State: a.State, StartMs: a.StartMs, FinishMs: a.FinishMs, WaitMs: a.WaitMs, Pending: a.Pending, Preempted: a.Preempted,
 		}}
 		job.Path, job.Unstarted = cmp.Or(a.Destination, a.Queue), a.Unstarted
-		// Only an AM that the cluster runs takes time to start, and it is then one of those running.
+		// An app that has waited for its AM to start has a managed AM, which is one of its running containers.
 		onlyAM := a.Running == 1 && a.WaitByCause[report.AMStarting] > 0
 		job.Stalled = job.Live() && a.Pending > 0 && (a.Running == 0 || onlyAM)
 		job.Stuck = job.Stalled && (job.isHeld() || isPassedOver(&a))
@@ -48,7 +48,8 @@ func Jobs(r *report.Report) []Job {
 	}
 	// Reports of earlier releases have no turnaroundMs, so it is worked out here.
 	for i := range jobs {
-		if job := &jobs[i]; job.WasAccepted() {
+		job := &jobs[i]
+		if job.WasAccepted() {
 			job.TurnaroundMs = *cmp.Or(job.FinishMs, &r.TimeMs) - job.SubmitMs
 		}
 	}
@@ -91,14 +92,15 @@ func (j *Job) IsIn(path string) bool {
 // Live reports whether the job was accepted, and has not ended.
 func (j *Job) Live() bool { return j.State == report.Accepted || j.State == report.Running }
 
-// Failed reports whether the scheduler refused the job or cut it short. A kill by an event is the scenario's wish.
+// Failed reports whether the scheduler refused the job or cut it short. A kill by a scenario's event is not a
+// failure.
 func (j *Job) Failed() bool {
 	return j.State == report.Rejected || j.State == report.Failed || j.State == report.Killed && j.Reason != nil && j.Reason.Code == report.Lifetime
 }
 
 func (j *Job) isHeld() bool { return j.Live() && j.Reason != nil && Binds(j.Reason.Code) }
 
-// Binds tells a limit from the mere passing of time.
+// Binds reports whether a reason is a limit, and not a wait that ends by itself.
 func Binds(code report.ReasonCode) bool {
 	return code != "" && code != report.NextHeartbeat && code != report.AMStarting && code != report.NextRound
 }

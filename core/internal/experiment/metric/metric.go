@@ -34,9 +34,9 @@ func (u Unit) Format(value float64) string {
 type Metric struct {
 	Name string
 	Unit Unit
-	// Misses has the reasons for which a job could make the figure look better than it is.
+	// Misses has the gaps through which a job could make the figure look better than it is.
 	Misses Gap
-	// OnlyGrows says that whatever the figure misses could only add to it.
+	// OnlyGrows says that the true figure is at least as large as one with gaps.
 	OnlyGrows bool
 	Of        func(Group) (float64, bool)
 }
@@ -149,7 +149,7 @@ func wait(pick func(report.Waits) int64) func(Group) (float64, bool) {
 	}
 }
 
-// turnaround has no meaning for topologies of which none was killed, as they are meant to stay.
+// turnaround has no value for topologies of which none was killed, because they are meant to keep running.
 func turnaround(pick func(report.Waits) int64) func(Group) (float64, bool) {
 	return func(g Group) (float64, bool) {
 		times := g.times()

@@ -6,16 +6,17 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// Master is an ApplicationMaster's behaviour. It beats each second, but a beat is
-// run only after a start, after news, or when its last Turn has asked for one.
+// Master is an ApplicationMaster's behaviour. A real AM calls allocate once a second. Here a heartbeat is run only
+// after the AM starts, after Granted or Ended has asked for one, or at the time that its last Turn gave.
 type Master interface {
 	// Restart begins an attempt, which holds no container and has asked for none.
 	Restart()
+	// Beat is one heartbeat to the ResourceManager.
 	Beat(app *cluster.App, nowMs int64) Turn
-	// Granted returns how long a new container will run.
-	Granted(c *cluster.Container, nowMs int64) (durationMs int64, news bool)
-	// Ended follows a container that completed or was killed.
-	Ended(c *cluster.Container, completed bool, nowMs int64) (news bool)
+	// Granted takes a new container, and returns how long it will run.
+	Granted(c *cluster.Container, nowMs int64) (durationMs int64, needsBeat bool)
+	// Ended is called when a container has completed or was killed.
+	Ended(c *cluster.Container, completed bool, nowMs int64) (needsBeat bool)
 }
 
 // Foreseer is a Master that knows the containers that it has yet to ask for.
@@ -24,13 +25,14 @@ type Foreseer interface {
 	ToCome(stage int) int64
 }
 
-// Turn is what an AM does at a beat.
+// Turn is what an AM sends in one heartbeat, like an AllocateRequest.
 type Turn struct {
 	Requests []Request
 	Releases []*cluster.Container
-	// Done says that no task is left, and Advanced that one has ended unseen by YARN.
+	// Done says that no task is left. Advanced says that a task has ended inside an executor, which YARN does not
+	// see.
 	Done, Advanced bool
-	// NextMs is when time alone gives the AM more to do, or Never.
+	// NextMs is when the AM next has something to do even if no container comes or goes. It may be Never.
 	NextMs int64
 }
 

@@ -8,15 +8,15 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// executorMaster runs tasks in the slots of containers that stay, as Spark and Tez do.
-// YARN sees nothing of the tasks, so they are played only when the AM is next called.
+// executorMaster runs tasks in the slots of long-lived containers, as Spark and Tez do. YARN does not see these
+// tasks, so they are simulated only when the AM is next called.
 type executorMaster struct {
 	pipeline
 	spec *workload.Executors `checkpoint:"share"`
-	// executors are in order of allocation. Those with a free slot take turns in vacant.
+	// executors are in order of allocation. vacant lists those with a free slot, the next to get a task first.
 	executors, vacant []*executor
 	running           runningTasks
-	// clockMs is how far the tasks have been played, and readyMs when the next stage's delay ends.
+	// clockMs is how far the tasks have been simulated. readyMs is when the next stage's delay ends.
 	clockMs, readyMs int64
 	// backlog counts the tasks that could start if there were slots.
 	backlog  int64
@@ -35,56 +35,59 @@ type executor struct {
 func (m *executorMaster) Restart() { m.demand = newDemand(m.spec) }
 
 func (m *executorMaster) Beat(app *cluster.App, nowMs int64) (turn Turn) {
-	m.play(nowMs)
+	m.advanceTo(nowMs)
 	m.begin(nowMs)
-	m.dispatch()
+	m.startTasks()
 	turn = Turn{Done: m.isDone(nowMs), Advanced: m.advanced}
 	m.advanced = false
 
 	var idleMs int64
 	needed := (m.backlog + int64(len(m.running)) + m.spec.Slots - 1) / m.spec.Slots
 	held := int64(len(m.executors))
-	reviewMs := m.demand.review(nowMs, needed, held)
-	turn.Releases, idleMs = m.idlers(nowMs)
-	if wanted := max(m.demand.target-held, 0); wanted != app.Pending(0) {
+	reviewMs := m.demand.updateTarget(nowMs, needed, held)
+	turn.Releases, idleMs = m.timedOut(nowMs)
+	wanted := max(m.demand.target-held, 0)
+	if wanted != app.Pending(0) {
 		turn.Requests = []Request{{0, wanted}}
 	}
 	turn.NextMs = min(m.nextMs(), reviewMs, idleMs)
 	return turn
 }
 
-// idlers lists the executors to give back, and returns when there may next be one.
-func (m *executorMaster) idlers(nowMs int64) (idle []*cluster.Container, nextMs int64) {
+// timedOut lists the idle executors to release, as Spark's ExecutorMonitor.timedOutExecutors does. It also returns
+// when the next one may time out.
+func (m *executorMaster) timedOut(nowMs int64) (idle []*cluster.Container, nextMs int64) {
 	nextMs = cluster.Never
 	if m.spec.Min == m.spec.Max {
 		return nil, nextMs
 	}
 	for _, e := range m.executors {
 		dueMs := e.idleMs + m.spec.IdleMs
-		switch isSpare := int64(len(m.executors)-len(idle)) > m.demand.target; {
-		case e.busy > 0 || !isSpare && m.demand.isLive:
+		isSpare := int64(len(m.executors)-len(idle)) > m.demand.target
+		switch {
+		case e.busy > 0 || !isSpare && m.demand.isInitialized:
 		case dueMs > nowMs:
 			nextMs = min(nextMs, dueMs)
-		case m.demand.isLive:
+		case m.demand.isInitialized:
 			idle = append(idle, e.container)
 		default:
-			m.demand.isLive, nextMs = true, nowMs
+			m.demand.isInitialized, nextMs = true, nowMs
 			return nil, nextMs
 		}
 	}
 	return idle, nextMs
 }
 
-func (m *executorMaster) Granted(c *cluster.Container, nowMs int64) (durationMs int64, news bool) {
-	m.play(nowMs)
+func (m *executorMaster) Granted(c *cluster.Container, nowMs int64) (durationMs int64, needsBeat bool) {
+	m.advanceTo(nowMs)
 	e := &executor{container: c, idleMs: nowMs}
 	m.executors, m.vacant = append(m.executors, e), append(m.vacant, e)
-	m.dispatch()
+	m.startTasks()
 	return cluster.Never, true
 }
 
 func (m *executorMaster) Ended(c *cluster.Container, _ bool, nowMs int64) bool {
-	m.play(nowMs)
+	m.advanceTo(nowMs)
 	isGone := func(e *executor) bool { return e.container == c }
 	m.executors, m.vacant = slices.DeleteFunc(m.executors, isGone), slices.DeleteFunc(m.vacant, isGone)
 	m.running = slices.DeleteFunc(m.running, func(t runningTask) bool {
@@ -94,7 +97,7 @@ func (m *executorMaster) Ended(c *cluster.Container, _ bool, nowMs int64) bool {
 		return isGone(t.on)
 	})
 	heap.Init(&m.running)
-	m.dispatch()
+	m.startTasks()
 	return true
 }
 
@@ -105,8 +108,9 @@ func (m *executorMaster) nextMs() int64 {
 	return m.readyMs
 }
 
-// play ends and starts tasks up to nowMs. A slot takes its next task at once, not at a beat.
-func (m *executorMaster) play(nowMs int64) {
+// advanceTo ends and starts tasks up to nowMs. A free slot takes its next task at once, and does not wait for a
+// heartbeat.
+func (m *executorMaster) advanceTo(nowMs int64) {
 	for m.begun && m.nextMs() <= nowMs {
 		m.clockMs = m.nextMs()
 		for len(m.running) > 0 && m.running[0].endMs <= m.clockMs {
@@ -118,24 +122,27 @@ func (m *executorMaster) play(nowMs int64) {
 			t.on.idleMs, m.advanced = m.clockMs, true
 			m.complete(t.stage, m.clockMs)
 		}
-		m.dispatch()
+		m.startTasks()
 	}
 	m.clockMs = nowMs
 }
 
-// dispatch deals the ready tasks, earlier stages first, one to each vacant executor in turn.
-func (m *executorMaster) dispatch() {
+// startTasks starts the ready tasks, those of earlier stages first. The executors with a free slot take one each in
+// turn.
+func (m *executorMaster) startTasks() {
 	m.backlog = 0
-	m.readyMs = m.serve(m.clockMs, func(stage int) bool {
-		m.demand.isLive = true
+	m.readyMs = m.visitReady(m.clockMs, func(stage int) bool {
+		m.demand.isInitialized = true
 		for m.waiting(stage) > 0 && len(m.vacant) > 0 {
 			e := m.vacant[0]
-			if e.busy++; e.busy < m.spec.Slots {
+			e.busy++
+			if e.busy < m.spec.Slots {
 				m.vacant = append(m.vacant, e)
 			}
 			m.vacant = m.vacant[1:]
 			task, durationMs := m.start(stage)
-			heap.Push(&m.running, runningTask{m.clockMs + min(durationMs, cluster.Never-m.clockMs), m.started, stage, task, e})
+			endMs := m.clockMs + min(durationMs, cluster.Never-m.clockMs)
+			heap.Push(&m.running, runningTask{endMs: endMs, serial: m.started, stage: stage, task: task, on: e})
 			m.started++
 		}
 		m.backlog += m.waiting(stage)
@@ -146,7 +153,7 @@ func (m *executorMaster) dispatch() {
 
 type runningTask struct {
 	endMs int64
-	// serial orders the tasks that end together, as they started.
+	// serial orders the tasks that end at the same time, by their start.
 	serial int64
 	stage  int
 	task   int64

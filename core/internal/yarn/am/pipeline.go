@@ -7,13 +7,13 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// pipeline is an AM's knowledge of its app's tasks: which may start, and which are done.
+// pipeline tracks an app's stages and tasks for its AM: which may start, and which are done.
 type pipeline struct {
 	stages   []workload.Stage `checkpoint:"share"`
 	progress []stageProgress
 	// due lists the stages whose tasks can be asked for or started, now or after their delay.
 	due []int
-	// open counts the stages that are not complete, and doneMs is when the last of the others was.
+	// open counts the stages that are not complete. doneMs is the latest end of those that are.
 	open   int
 	doneMs int64
 	begun  bool
@@ -21,10 +21,10 @@ type pipeline struct {
 
 type stageProgress struct {
 	completed, running int64
-	// awaited counts the stages that must still end first. ReadyMs is final once there is none.
+	// awaited counts the stages that must still end before this one. readyMs is final once there is none.
 	awaited int
 	readyMs int64
-	// lost lists the tasks that were killed, where each has a duration of its own.
+	// lost lists the tasks that were killed and must run again. It is used only if each task has its own duration.
 	lost  []int64
 	isDue bool
 }
@@ -37,7 +37,7 @@ func newPipeline(stages []workload.Stage) pipeline {
 	return p
 }
 
-// begin follows each beat, and acts at the app's first.
+// begin makes ready the stages that wait for no other. It does nothing after the app's first heartbeat.
 func (p *pipeline) begin(nowMs int64) {
 	if p.begun {
 		return
@@ -46,33 +46,35 @@ func (p *pipeline) begin(nowMs int64) {
 	for i := range p.stages {
 		if p.stages[i].Leaders == 0 {
 			p.progress[i].readyMs = nowMs
-			p.release(i)
+			p.makeReady(i)
 		}
 	}
 }
 
-// release follows the end of a stage's last leader. A stage with no task is only a pause.
-func (p *pipeline) release(stage int) {
-	if p.progress[stage].readyMs += p.stages[stage].DelayMs; p.stages[stage].Count == 0 {
-		p.close(stage, p.progress[stage].readyMs)
+// makeReady is called when all the stages before this one have ended. A stage with no tasks is only a delay.
+func (p *pipeline) makeReady(stage int) {
+	p.progress[stage].readyMs += p.stages[stage].DelayMs
+	if p.stages[stage].Count == 0 {
+		p.closeStage(stage, p.progress[stage].readyMs)
 	} else {
 		p.markDue(stage)
 	}
 }
 
-func (p *pipeline) close(stage int, timeMs int64) {
+func (p *pipeline) closeStage(stage int, timeMs int64) {
 	p.open--
 	p.doneMs = max(p.doneMs, timeMs)
 	for _, i := range p.stages[stage].Followers {
 		follower := &p.progress[i]
 		follower.readyMs = max(follower.readyMs, timeMs)
-		if follower.awaited--; follower.awaited == 0 {
-			p.release(i)
+		follower.awaited--
+		if follower.awaited == 0 {
+			p.makeReady(i)
 		}
 	}
 }
 
-// markDue keeps the list in the stages' order.
+// markDue adds a stage to the due list, which is kept in the stages' order.
 func (p *pipeline) markDue(stage int) {
 	if !p.progress[stage].isDue {
 		p.progress[stage].isDue = true
@@ -81,9 +83,9 @@ func (p *pipeline) markDue(stage int) {
 	}
 }
 
-// serve visits the due stages that are ready, and drops those with which visit is done.
-// It returns when the next of the others, or the app's end, comes.
-func (p *pipeline) serve(nowMs int64, visit func(stage int) (done bool)) (nextMs int64) {
+// visitReady visits each due stage whose delay is over, and drops it from the list if visit is done with it. It
+// returns when the next delay ends, which may be the app's last.
+func (p *pipeline) visitReady(nowMs int64, visit func(stage int) (done bool)) (nextMs int64) {
 	nextMs = cluster.Never
 	p.due = slices.DeleteFunc(p.due, func(stage int) bool {
 		progress := &p.progress[stage]
@@ -111,30 +113,34 @@ func (p *pipeline) waiting(stage int) int64 {
 func (p *pipeline) start(stage int) (task, durationMs int64) {
 	spec, progress := &p.stages[stage], &p.progress[stage]
 	task = progress.completed + progress.running
-	if n := len(progress.lost); n > 0 {
+	n := len(progress.lost)
+	if n > 0 {
 		task, progress.lost = progress.lost[n-1], progress.lost[:n-1]
 	}
 	// YARN can grant a container more than was asked for, which then repeats the last task.
-	if progress.running++; spec.Durations != nil {
+	progress.running++
+	if spec.Durations != nil {
 		return task, spec.Durations[min(task, spec.Count-1)]
 	}
 	return task, spec.DurationMs
 }
 
-// complete reports whether the task was its stage's last.
+// complete ends a task, and reports whether it was its stage's last.
 func (p *pipeline) complete(stage int, nowMs int64) bool {
 	progress := &p.progress[stage]
 	progress.running--
-	if progress.completed++; progress.completed != p.stages[stage].Count {
+	progress.completed++
+	if progress.completed != p.stages[stage].Count {
 		return false
 	}
-	p.close(stage, nowMs)
+	p.closeStage(stage, nowMs)
 	return true
 }
 
 func (p *pipeline) lose(stage int, task int64) {
 	progress := &p.progress[stage]
-	if progress.running--; p.stages[stage].Durations != nil {
+	progress.running--
+	if p.stages[stage].Durations != nil {
 		progress.lost = append(progress.lost, task)
 	}
 	p.markDue(stage)

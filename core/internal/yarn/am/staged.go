@@ -15,8 +15,9 @@ func (m *stagedMaster) Restart() {
 
 func (m *stagedMaster) Beat(_ *cluster.App, nowMs int64) (turn Turn) {
 	m.begin(nowMs)
-	turn.NextMs = m.serve(nowMs, func(stage int) bool {
-		if count := m.waiting(stage); count > 0 {
+	turn.NextMs = m.visitReady(nowMs, func(stage int) bool {
+		count := m.waiting(stage)
+		if count > 0 {
 			turn.Requests = append(turn.Requests, Request{stage, count})
 		}
 		return true
@@ -25,7 +26,7 @@ func (m *stagedMaster) Beat(_ *cluster.App, nowMs int64) (turn Turn) {
 	return turn
 }
 
-func (m *stagedMaster) Granted(c *cluster.Container, _ int64) (durationMs int64, news bool) {
+func (m *stagedMaster) Granted(c *cluster.Container, _ int64) (durationMs int64, needsBeat bool) {
 	c.Task, durationMs = m.start(c.Ask.Stage)
 	return durationMs, false
 }

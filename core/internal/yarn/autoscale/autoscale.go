@@ -1,4 +1,4 @@
-// Package autoscale grows node groups when containers are pending, and gives back their idle nodes.
+// Package autoscale adds nodes to a group when containers are pending, and removes the group's idle nodes.
 package autoscale
 
 import (
@@ -30,7 +30,7 @@ type Autoscaler struct {
 // pool is a node group that grows on pending work, and gives back idle nodes.
 type pool struct {
 	spec *workload.Pool `checkpoint:"share"`
-	// pending counts, by size, the containers that one of its nodes could hold.
+	// pending counts, by size, the pending containers that would fit on one of the pool's nodes.
 	pending []pendingSize
 	// coming lists the nodes that have been ordered, the first to join first.
 	coming []*cluster.Node
@@ -43,18 +43,18 @@ type pendingSize struct {
 
 // New returns the Autoscaler of the Plan's pools.
 func New(state *cluster.State, host Host) *Autoscaler {
-	s := &Autoscaler{State: state, host: host}
+	a := &Autoscaler{State: state, host: host}
 	for i := range state.Plan.Pools {
-		s.pools = append(s.pools, &pool{spec: &state.Plan.Pools[i]})
+		a.pools = append(a.pools, &pool{spec: &state.Plan.Pools[i]})
 	}
-	return s
+	return a
 }
 
-func (s *Autoscaler) model(p *pool) *workload.Node { return &s.Plan.Nodes[p.spec.Nodes[0]] }
+func (a *Autoscaler) model(p *pool) *workload.Node { return &a.Plan.Nodes[p.spec.Nodes[0]] }
 
-// holds leaves out what the scheduler does not count.
-func (s *Autoscaler) holds(room, size *resource.Vector) bool {
-	for i := range s.host.Counted() {
+// fits compares only the resources that the scheduler counts.
+func (a *Autoscaler) fits(room, size *resource.Vector) bool {
+	for i := range a.host.Counted() {
 		if size[i] > room[i] {
 			return false
 		}
@@ -62,52 +62,57 @@ func (s *Autoscaler) holds(room, size *resource.Vector) bool {
 	return true
 }
 
-// PendingChanged follows each change to an ask.
-func (s *Autoscaler) PendingChanged(ask *cluster.Ask, count int64) {
-	for _, p := range s.pools {
-		if node := s.model(p); node.Partition != ask.Partition || !s.holds(&node.Capacity, ask.Size) {
+// PendingChanged keeps each pool's count of pending containers in step with the asks.
+func (a *Autoscaler) PendingChanged(ask *cluster.Ask, count int64) {
+	for _, p := range a.pools {
+		node := a.model(p)
+		if node.Partition != ask.Partition || !a.fits(&node.Capacity, ask.Size) {
 			continue
 		}
 		i := slices.IndexFunc(p.pending, func(other pendingSize) bool { return other.size == *ask.Size })
 		if i < 0 {
 			p.pending = append(p.pending, pendingSize{*ask.Size, count})
-		} else if p.pending[i].count += count; p.pending[i].count == 0 {
+			continue
+		}
+		p.pending[i].count += count
+		if p.pending[i].count == 0 {
 			p.pending = slices.Delete(p.pending, i, i+1)
 		}
 	}
 }
 
-// Tick adds and removes nodes. It reports whether time alone will change a pool.
-func (s *Autoscaler) Tick() (waitsOnTime bool) {
-	for _, p := range s.pools {
+// Tick adds and removes nodes. It reports whether a pool will change later even if nothing else does.
+func (a *Autoscaler) Tick() (waitsOnTime bool) {
+	for _, p := range a.pools {
 		size := int64(len(p.coming))
 		for _, i := range p.spec.Nodes {
-			if s.Nodes[i].Present {
+			if a.Nodes[i].Present {
 				size++
 			}
 		}
-		s.order(p, min(max(s.shortfall(p), p.spec.Min-size), int64(len(p.spec.Nodes))-size))
-		for len(p.coming) > 0 && p.coming[0].DueMs <= s.NowMs {
+		a.order(p, min(max(a.shortfall(p), p.spec.Min-size), int64(len(p.spec.Nodes))-size))
+		for len(p.coming) > 0 && p.coming[0].DueMs <= a.NowMs {
 			node := p.coming[0]
 			p.coming, node.DueMs = p.coming[1:], cluster.Never
-			s.host.Join(node)
+			a.host.Join(node)
 		}
-		waitsOnTime = len(p.coming) > 0 || s.retireIdle(p, size-p.spec.Min) || waitsOnTime
+		waitsOnTime = len(p.coming) > 0 || a.removeIdle(p, size-p.spec.Min) || waitsOnTime
 	}
 	return waitsOnTime
 }
 
 // shortfall is how many more of a pool's nodes its pending containers need, beyond the
 // partition's free room and the nodes that any pool has ordered. It is negative if there are some to spare.
-func (s *Autoscaler) shortfall(p *pool) int64 {
-	node := s.model(p)
-	usage := &s.Root.Usage[node.Partition]
-	lack, isComing := resource.Diff(usage.Used, s.Partitions[node.Partition]), false
-	if !s.Traits.FreeReservations {
+func (a *Autoscaler) shortfall(p *pool) int64 {
+	node := a.model(p)
+	usage := &a.Root.Usage[node.Partition]
+	lack, isComing := resource.Diff(usage.Used, a.Partitions[node.Partition]), false
+	if !a.Traits.FreeReservations {
 		lack.Sub(&usage.Reserved)
 	}
-	for _, other := range s.pools {
-		if model := s.model(other); model.Partition == node.Partition && len(other.coming) > 0 {
+	for _, other := range a.pools {
+		model := a.model(other)
+		if model.Partition == node.Partition && len(other.coming) > 0 {
 			lack.AddTimes(&model.Capacity, -int64(len(other.coming)))
 			isComing = true
 		}
@@ -116,23 +121,24 @@ func (s *Autoscaler) shortfall(p *pool) int64 {
 		lack.AddTimes(&pending.size, pending.count)
 	}
 	nodes := -int64(len(p.spec.Nodes))
-	for i, each := range node.Capacity[:s.host.Counted()] {
+	for i, each := range node.Capacity[:a.host.Counted()] {
 		// Division rounds a lack up here, and a surplus down.
 		if each > 0 && len(p.pending) > 0 {
 			nodes = max(nodes, (lack[i]+min(max(lack[i], 0), 1)*(each-1))/each)
 		}
 	}
-	if nodes <= 0 && !isComing && s.isFragmented(p, nil) {
+	if nodes <= 0 && !isComing && a.isFragmented(p, nil) {
 		return 1
 	}
 	return nodes
 }
 
-// isFragmented reports whether some pending container fits on no node of the partition but one.
-func (s *Autoscaler) isFragmented(p *pool, but *cluster.Node) bool {
+// isFragmented reports whether some pending container fits on no node of the partition. It ignores the node except,
+// which may be nil.
+func (a *Autoscaler) isFragmented(p *pool, except *cluster.Node) bool {
 	return slices.ContainsFunc(p.pending, func(pending pendingSize) bool {
-		for node := range s.host.NodesWithRoom(s.model(p).Partition) {
-			if node != but && !node.Draining && s.holds(&node.Free, &pending.size) {
+		for node := range a.host.NodesWithRoom(a.model(p).Partition) {
+			if node != except && !node.Draining && a.fits(&node.Free, &pending.size) {
 				return false
 			}
 		}
@@ -140,27 +146,29 @@ func (s *Autoscaler) isFragmented(p *pool, but *cluster.Node) bool {
 	})
 }
 
-func (s *Autoscaler) order(p *pool, count int64) {
+func (a *Autoscaler) order(p *pool, count int64) {
 	for _, i := range p.spec.Nodes {
-		if node := s.Nodes[i]; count > 0 && !node.Present && node.DueMs == cluster.Never {
-			node.DueMs, p.coming = s.NowMs+p.spec.DelayMs, append(p.coming, node)
+		node := a.Nodes[i]
+		if count > 0 && !node.Present && node.DueMs == cluster.Never {
+			node.DueMs, p.coming = a.NowMs+p.spec.DelayMs, append(p.coming, node)
 			count--
 		}
 	}
 }
 
-// retireIdle takes up to that many nodes out, the last first, but none that the pool
-// would order again at once. It reports whether another is on its way to the timeout.
-func (s *Autoscaler) retireIdle(p *pool, most int64) (waitsOnTime bool) {
+// removeIdle removes at most that many idle nodes, the last first. It keeps a node that the pool would order again at
+// once. It reports whether another node is idle and has not yet reached the timeout.
+func (a *Autoscaler) removeIdle(p *pool, most int64) (waitsOnTime bool) {
 	for _, i := range slices.Backward(p.spec.Nodes) {
-		switch node := s.Nodes[i]; {
+		node := a.Nodes[i]
+		switch {
 		case most <= 0:
 			return false
 		case !node.Present || len(node.Containers) > 0 || node.Reservation != nil:
-		case node.LastUsedMs+p.spec.IdleMs > s.NowMs:
+		case node.LastUsedMs+p.spec.IdleMs > a.NowMs:
 			waitsOnTime = true
-		case s.shortfall(p) < 0 && !s.isFragmented(p, node):
-			s.host.Leave(node)
+		case a.shortfall(p) < 0 && !a.isFragmented(p, node):
+			a.host.Leave(node)
 			most--
 		}
 	}

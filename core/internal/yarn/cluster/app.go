@@ -10,7 +10,8 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// App is one submitted application. Schedulers only read it.
+// App is one submitted application and its current attempt, like YARN's RMApp and SchedulerApplicationAttempt
+// together. Schedulers only read it.
 type App struct {
 	Index int
 	Spec  *workload.App `checkpoint:"share"`
@@ -19,13 +20,13 @@ type App struct {
 	State report.AppState
 	// Queue is nil once the app has ended.
 	Queue *Queue
-	// AM is the scheduler's to change when an attempt starts.
+	// AM is the size and partition of the AM's container. The scheduler may change it when an attempt starts.
 	AM Shape
 
 	// Attempt counts from 1, and began at AttemptMs.
 	Attempt   int
 	AttemptMs int64
-	// Asks are those with something pending, most urgent first.
+	// Asks lists the asks that have something pending, the most urgent first.
 	Asks []*Ask
 	// Containers are in no order. Used sums them, and leaves out reservations.
 	Containers []*Container
@@ -33,7 +34,7 @@ type App struct {
 
 	// stageAsks has the attempt's ask for each stage, after the AM's own.
 	stageAsks []*Ask
-	// reserving holds those that have a node reserved.
+	// reserving holds the asks that have a node reserved.
 	reserving       java.HashSet[*Ask]
 	lastContainerID int64
 	mostContainers  int
@@ -43,15 +44,15 @@ type App struct {
 
 // History is what the report tells of an app. A time is Never until it comes.
 type History struct {
-	// QueuePath outlives the app. Destination is where a rejected app would have gone.
+	// QueuePath is kept after the app ends. Destination is the queue that a rejected app would have gone to.
 	QueuePath, Destination                   string
 	SubmitMs, StartMs, FirstTaskMs, FinishMs int64
 	Preempted                                int64
 	// EndReason says why an app was rejected, failed or was killed.
 	EndReason *report.Reason
-	// Waits has the causes of its wait, and ProbeMs is when the cause is next looked at.
-	Waits   []WaitSpan
-	ProbeMs int64
+	// Waits has the causes of the app's wait. NextSampleMs is when the cause is next looked up.
+	Waits        []WaitSpan
+	NextSampleMs int64
 	// StalledSinceMs is when a task last ended, or when the app last began to ask for containers if that is later.
 	StalledSinceMs int64
 	// Chosen is a plugin's latest choice for the app.
@@ -120,7 +121,7 @@ func (s *State) BeginAttempt(app *App) {
 	app.lastContainerID, app.mostContainers = 0, 0
 }
 
-// DropAsks takes back all that an attempt asks for. Its reservations must be gone.
+// DropAsks cancels all the asks of an attempt. Its reservations must be gone.
 func (s *State) DropAsks(app *App) {
 	app.reserving = java.HashSet[*Ask]{}
 	for len(app.Asks) > 0 {
@@ -131,6 +132,6 @@ func (s *State) DropAsks(app *App) {
 // CloseApp ends an app that holds nothing.
 func (s *State) CloseApp(app *App, state report.AppState, why *report.Reason) {
 	app.State, app.FinishMs, app.EndReason = state, s.NowMs, why
-	// Checkpoints share an ended app, so it must lead to nothing that still changes.
+	// Checkpoints share an app that has ended, so it must not point to anything that still changes.
 	app.Queue, app.stageAsks, app.Asks, app.Containers = nil, nil, nil, nil
 }

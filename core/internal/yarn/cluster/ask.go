@@ -9,7 +9,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 )
 
-// Ask is an attempt's request for the containers of one stage, or for its AM.
+// Ask is an attempt's request for the containers of one stage, or for its AM. It stands for the ResourceRequests of
+// one SchedulerRequestKey in AppSchedulingInfo.
 type Ask struct {
 	App  *App
 	Spec *workload.Stage `checkpoint:"share"`
@@ -20,7 +21,7 @@ type Ask struct {
 	Pending int64
 	// Reserved holds those nodes, in the order of YARN's table of them.
 	Reserved java.HashSet[*Node]
-	// Counters are kept by the scheduler. They outlive a time with nothing pending.
+	// Counters are kept by the scheduler. They keep their values while nothing is pending.
 	Counters Counters
 	// Declined is a plugin's refusal, if it has not placed the ask since.
 	Declined plugin.Refusal
@@ -28,9 +29,11 @@ type Ask struct {
 
 // Counters are the scheduling opportunities and re-reservations of SchedulerApplicationAttempt.
 type Counters struct {
-	// Missed counts the nodes offered since the last well-placed container.
+	// Missed counts the scheduling opportunities since the last container with good locality. Delay scheduling uses
+	// it.
 	Missed int64
-	// MissedAtHome counts the offers since the last container on the default partition.
+	// MissedAtHome counts the scheduling opportunities since the last container on the default partition, as
+	// addMissedNonPartitionedRequestSchedulingOpportunity does.
 	MissedAtHome int64
 	// ReReservations counts the beats of reserved nodes since one was taken or given up.
 	ReReservations int64
@@ -49,13 +52,14 @@ func CompareAsks(a, b *Ask) int {
 
 // Pending counts the containers of a stage that have been asked for, and not granted.
 func (a *App) Pending(stage int) int64 {
-	if ask := a.stageAsks[stage+1]; ask != nil {
+	ask := a.stageAsks[stage+1]
+	if ask != nil {
 		return ask.Pending
 	}
 	return 0
 }
 
-// SetAsk sets how many containers of a stage are wanted. It reports whether none was before.
+// SetAsk sets how many containers of a stage are wanted. It reports whether the ask had nothing pending before.
 func (s *State) SetAsk(app *App, stage int, shape Shape, count int64) (opened bool) {
 	ask := app.stageAsks[stage+1]
 	if ask == nil {
@@ -83,11 +87,12 @@ func (s *State) AddPending(ask *Ask, count int64) {
 		i, _ := slices.BinarySearchFunc(app.Asks, ask, CompareAsks)
 		app.Asks = slices.Insert(app.Asks, i, ask)
 	}
-	if ask.Pending += count; ask.Pending == 0 {
+	ask.Pending += count
+	if ask.Pending == 0 {
 		i := slices.Index(app.Asks, ask)
 		app.Asks = slices.Delete(app.Asks, i, i+1)
 	}
-	s.post(app, ask.Partition, ask.Size, Delta{Pending: count})
+	s.addUsage(app, ask.Partition, ask.Size, Delta{Pending: count})
 	if s.Watchers.Asks != nil {
 		s.Watchers.Asks.PendingChanged(ask, count)
 	}

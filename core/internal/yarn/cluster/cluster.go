@@ -16,7 +16,7 @@ const Never = math.MaxInt64
 type State struct {
 	Plan *workload.Plan `checkpoint:"share"`
 	Root *Queue
-	// Nodes and Apps parallel the Plan's. An app is nil until it is submitted.
+	// Nodes and Apps have the same indexes as in the Plan. An app is nil until it is submitted.
 	Nodes []*Node
 	Apps  []*App
 	// Total sums the capacity of the nodes present, and Partitions those of each label.
@@ -33,36 +33,37 @@ type State struct {
 	Submitted int
 	Watchers  Watchers
 
-	// mostNodes is what sizes YARN's hash table of them.
-	mostNodes int
-	queues    map[string]*Queue
-	tags      map[tagged]int
-	totals    totals
-	spent     []spending
-	recorder  *recorder `checkpoint:"drop"`
+	// mostNodes is the most nodes that were ever present. It decides the size of YARN's hash table of them.
+	mostNodes  int
+	queues     map[string]*Queue
+	tags       map[tagKey]int
+	totals     totals
+	usedByUser []resourceTime
+	recorder   *recorder `checkpoint:"drop"`
 }
 
-// Traits are where a scheduler departs from the CapacityScheduler's ways. They are set before a run starts.
+// Traits say where a scheduler differs from the CapacityScheduler. They are set before a run starts.
 type Traits struct {
 	// OffersFullNodes says that the scheduler is offered a node even if it has no room.
 	OffersFullNodes bool
 	// FreeReservations says that a reservation is no part of a queue's Used.
 	FreeReservations bool
-	// WatchesReservations says that the scheduler tells which reserved nodes must keep beating.
+	// WatchesReservations says that the scheduler itself names the reserved nodes whose heartbeats must not be
+	// skipped.
 	WatchesReservations bool
 	// Shares says that queues have fair shares, which stand for their guarantees in the fairness index.
 	Shares bool
 }
 
-// Watchers hear of changes to the State. Only Change must be set.
+// Watchers are told of changes to the State. Only Change must be set.
 type Watchers struct {
-	// Change hears of each change before it is made.
+	// Change is called before each change.
 	Change interface{ Changing() }
-	// Usage hears of each entry in the queues' usage.
+	// Usage is called for each change to the queues' usage.
 	Usage interface {
 		UsageChanged(app *App, partition int, size *resource.Vector, by Delta)
 	}
-	// Asks hears of each change to what an ask has pending.
+	// Asks is called for each change to an ask's pending count.
 	Asks interface{ PendingChanged(ask *Ask, by int64) }
 }
 
@@ -70,7 +71,7 @@ type Watchers struct {
 func New(plan *workload.Plan) *State {
 	s := &State{
 		Plan: plan, Partitions: make([]resource.Vector, len(plan.Partitions)),
-		queues: map[string]*Queue{}, tags: map[tagged]int{}, recorder: newRecorder(),
+		queues: map[string]*Queue{}, tags: map[tagKey]int{}, recorder: newRecorder(),
 	}
 	for i := range plan.Nodes {
 		s.Nodes = append(s.Nodes, newNode(i, &plan.Nodes[i]))
@@ -80,11 +81,11 @@ func New(plan *workload.Plan) *State {
 
 // ExpectApps makes room for the Plan's apps and users, which are known only once the queues are.
 func (s *State) ExpectApps() {
-	s.Apps, s.spent = make([]*App, len(s.Plan.Apps)), make([]spending, len(s.Plan.Users))
+	s.Apps, s.usedByUser = make([]*App, len(s.Plan.Apps)), make([]resourceTime, len(s.Plan.Users))
 }
 
-// Changed must come before each change to what a scheduler can see. The State's
-// own methods call it. A scheduler calls it for state that only it keeps.
+// Changed must be called before each change to what a scheduler can see. The State's own methods call it. A scheduler
+// calls it for state that only it keeps.
 func (s *State) Changed() {
 	s.ChangedMs = s.NowMs
 	s.Changes++

@@ -7,13 +7,13 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// Container is a running container, or a node's reservation for one.
+// Container is a running container, or a node's reservation for one, like YARN's RMContainer.
 type Container struct {
 	App  *App
 	Ask  *Ask
 	Node *Node
 	Size *resource.Vector `checkpoint:"share"`
-	// ID counts an attempt's containers from 1. A reservation takes one, and keeps it when it is met.
+	// ID counts an attempt's containers from 1. A reservation takes an ID, and keeps it when its container starts.
 	ID      int64
 	StartMs int64
 	// Reserved is true until the container runs, and Ended once it is gone.
@@ -24,7 +24,7 @@ type Container struct {
 	WasReserved, Moved bool
 	// MarkedForPreemption is set by the scheduler.
 	MarkedForPreemption bool
-	// ShortNamed is the scheduler's to set, on a container that knows its queue only by a short name.
+	// ShortNamed is set by the scheduler, on a container that knows its queue only by its short name.
 	ShortNamed bool
 
 	// slot is the container's place in its app's list.
@@ -41,17 +41,18 @@ func (s *State) newContainer(ask *Ask, node *Node) *Container {
 	}
 }
 
-// StartContainer runs one of the ask's containers on a node, with no end in sight. If reservation is for the ask, this meets it.
+// StartContainer runs one of the ask's containers on a node. The caller sets its end time. If reservation is for this
+// ask, it becomes the container.
 func (s *State) StartContainer(ask *Ask, node *Node, reservation *Container) *Container {
 	s.Changed()
 	app, c := ask.App, reservation
 	if c != nil && c.Ask == ask {
-		node.vacate()
+		node.unreserve()
 		c.Reserved, c.StartMs = false, s.NowMs
-		s.post(app, node.Partition, c.Size, Delta{Reserved: -1, Allocated: 1})
+		s.addUsage(app, node.Partition, c.Size, Delta{Reserved: -1, Allocated: 1})
 	} else {
 		c = s.newContainer(ask, node)
-		s.post(app, node.Partition, c.Size, Delta{Used: 1, Allocated: 1})
+		s.addUsage(app, node.Partition, c.Size, Delta{Used: 1, Allocated: 1})
 	}
 	s.AddPending(ask, -1)
 	s.totals.containers++
@@ -64,7 +65,7 @@ func (s *State) StartContainer(ask *Ask, node *Node, reservation *Container) *Co
 	node.Containers, node.EndsMs = append(node.Containers, c), append(node.EndsMs, Never)
 	node.mostContainers = max(node.mostContainers, len(node.Containers))
 	node.Free.Sub(c.Size)
-	s.postTags(c, 1)
+	s.countTags(c, 1)
 	return c
 }
 
@@ -72,9 +73,9 @@ func (s *State) StartContainer(ask *Ask, node *Node, reservation *Container) *Co
 func (s *State) EndContainer(c *Container) {
 	s.Changed()
 	app, node := c.App, c.Node
-	s.spent[app.Spec.User].charge(c, s.NowMs, len(s.Plan.Types))
+	s.usedByUser[app.Spec.User].add(c, s.NowMs, len(s.Plan.Types))
 	c.Ended = true
-	s.post(app, node.Partition, c.Size, Delta{Used: -1})
+	s.addUsage(app, node.Partition, c.Size, Delta{Used: -1})
 	s.totals.addRunning(c.Size, -1, s.NowMs, len(s.Plan.Types))
 
 	last := len(app.Containers) - 1
@@ -84,7 +85,7 @@ func (s *State) EndContainer(c *Container) {
 	i := slices.Index(node.Containers, c)
 	node.Containers, node.EndsMs = slices.Delete(node.Containers, i, i+1), slices.Delete(node.EndsMs, i, i+1)
 	node.Free.Add(c.Size)
-	s.postTags(c, -1)
+	s.countTags(c, -1)
 	node.LastUsedMs = s.NowMs
 }
 
@@ -102,8 +103,8 @@ func (s *State) StartReservation(ask *Ask, node *Node) *Container {
 	s.Changed()
 	c := s.newContainer(ask, node)
 	c.Reserved, c.WasReserved = true, true
-	node.occupy(c)
-	s.post(ask.App, node.Partition, c.Size, Delta{Used: 1, Reserved: 1})
+	node.reserveFor(c)
+	s.addUsage(ask.App, node.Partition, c.Size, Delta{Used: 1, Reserved: 1})
 	return c
 }
 
@@ -112,20 +113,20 @@ func (s *State) EndReservation(node *Node) *Container {
 	s.Changed()
 	c := node.Reservation
 	c.Ended = true
-	node.vacate()
-	s.post(c.App, node.Partition, c.Size, Delta{Used: -1, Reserved: -1})
+	node.unreserve()
+	s.addUsage(c.App, node.Partition, c.Size, Delta{Used: -1, Reserved: -1})
 	return c
 }
 
 // ShiftReservation takes a reservation to an unreserved node of the same partition.
 func (s *State) ShiftReservation(c *Container, to *Node) {
 	s.Changed()
-	c.Node.vacate()
-	to.occupy(c)
+	c.Node.unreserve()
+	to.reserveFor(c)
 	c.Moved = true
 }
 
-func (n *Node) occupy(c *Container) {
+func (n *Node) reserveFor(c *Container) {
 	c.Node, n.Reservation = n, c
 	c.Ask.Reserved.Add(n.Hash(), n)
 	if c.Ask.Reserved.Len() == 1 {
@@ -133,7 +134,7 @@ func (n *Node) occupy(c *Container) {
 	}
 }
 
-func (n *Node) vacate() {
+func (n *Node) unreserve() {
 	ask := n.Reservation.Ask
 	n.Reservation = nil
 	ask.Reserved.Remove(n)
@@ -147,19 +148,19 @@ func (n *Node) vacate() {
 // SetQueue takes an app to another queue, with all that it holds and asks for.
 func (s *State) SetQueue(app *App, to *Queue) {
 	s.Changed()
-	s.postHoldings(app, -1)
+	s.addAppUsage(app, -1)
 	app.Queue, app.QueuePath = to, to.Path
-	s.postHoldings(app, 1)
+	s.addAppUsage(app, 1)
 }
 
-func (s *State) postHoldings(app *App, sign int64) {
+func (s *State) addAppUsage(app *App, sign int64) {
 	for _, c := range app.Containers {
-		s.post(app, c.Node.Partition, c.Size, Delta{Used: sign})
+		s.addUsage(app, c.Node.Partition, c.Size, Delta{Used: sign})
 	}
 	for _, c := range app.Reservations() {
-		s.post(app, c.Node.Partition, c.Size, Delta{Used: sign, Reserved: sign})
+		s.addUsage(app, c.Node.Partition, c.Size, Delta{Used: sign, Reserved: sign})
 	}
 	for _, ask := range app.Asks {
-		s.post(app, ask.Partition, ask.Size, Delta{Pending: sign * ask.Pending})
+		s.addUsage(app, ask.Partition, ask.Size, Delta{Pending: sign * ask.Pending})
 	}
 }

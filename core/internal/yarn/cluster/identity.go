@@ -7,14 +7,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/java"
 )
 
-// YARN keeps nodes and containers in hash tables, whose order picks among equals.
-// The hashes cover two figures that differ between real clusters; these are ours.
+// YARN keeps nodes and containers in hash tables, whose order decides between equals. The hashes include the
+// cluster's timestamp and the NodeManager's port. Those differ between real clusters, so Fairground fixes them.
 const (
 	Timestamp       = 1_700_000_000_000
 	NodeManagerPort = 8041
 )
 
-// Hash is the hashCode of the node's id.
+// Hash is NodeId.hashCode.
 func (n *Node) Hash() int32 {
 	const prime = 493217
 	hash := int32(8501)
@@ -22,7 +22,7 @@ func (n *Node) Hash() int32 {
 	return prime*hash + NodeManagerPort
 }
 
-// Hash is the hashCode of the app's id.
+// Hash is ApplicationId.hashCode.
 func (a *App) Hash() int32 {
 	const prime = 371237
 	hash, timestamp := int32(6521), int64(Timestamp)
@@ -30,7 +30,7 @@ func (a *App) Hash() int32 {
 	return prime*hash + int32(a.ID)
 }
 
-// AttemptHash is the hashCode of the current attempt's id.
+// AttemptHash is ApplicationAttemptId.hashCode, for the current attempt.
 func (a *App) AttemptHash() int32 {
 	const prime = 347671
 	hash := int32(5501)
@@ -41,17 +41,17 @@ func (a *App) AttemptHash() int32 {
 // CompareContainers orders containers by their ids: by app, and then by age.
 func CompareContainers(a, b *Container) int { return cmp.Or(a.App.ID-b.App.ID, int(a.ID-b.ID)) }
 
-// HashedNodes lists the nodes present in the order of YARN's table of them.
+// HashedNodes lists the nodes that are present, in the order of ClusterNodeTracker's hash table.
 func (s *State) HashedNodes() []*Node {
 	nodes := slices.DeleteFunc(slices.Clone(s.Nodes), func(node *Node) bool { return !node.Present })
 	java.SortByHash(nodes, s.mostNodes, (*Node).Hash)
 	return nodes
 }
 
-// Hash is the hashCode of the container's id.
+// Hash is ContainerId.hashCode.
 func (c *Container) Hash() int32 { return 31*int32(c.ID^c.ID>>32) + c.App.AttemptHash() }
 
-// Hash is the hashCode of the ask's key: its priority, and its stage, counted from 1, as the request's id.
+// Hash is SchedulerRequestKey.hashCode. The stage, counted from 1, serves as the allocation request id.
 func (a *Ask) Hash() int32 {
 	const prime = 517861
 	priority := int32(9511)

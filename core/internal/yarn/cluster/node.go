@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 )
 
-// Node is one machine. Schedulers only read it.
+// Node is one NodeManager, like YARN's SchedulerNode. Schedulers only read it.
 type Node struct {
 	Index     int
 	Spec      *workload.Node `checkpoint:"share"`
@@ -19,22 +19,24 @@ type Node struct {
 	// Containers are in order of allocation.
 	Containers  []*Container
 	Reservation *Container
-	// EndsMs parallels Containers, so that a beat need not fetch those that run on.
+	// EndsMs has the end time of each of the Containers. A heartbeat scans it, and so need not load the containers
+	// that keep running.
 	EndsMs []int64
 
 	Present, Draining bool
-	// Left tells a node that has gone from one that has yet to join. Lost is set from the moment that it starts to go.
+	// Left is set once the node has left, and so tells it from one that has not yet joined. Lost is set as soon as it
+	// starts to leave.
 	Left, Lost bool
 
 	// Place is the node's position in the order of heartbeats.
 	Place int
-	// Watched says that the scheduler keeps the node for some app, and so needs each of its beats.
+	// Watched says that the scheduler keeps the node for some app, so that none of its heartbeats may be skipped.
 	Watched bool
-	// WakeMs is the beat at which a container is next released.
+	// WakeMs is the time of the next heartbeat that releases a container.
 	WakeMs int64
 	// LastUsedMs is when it joined or last released a container. DueMs is when it will join, if autoscaling has ordered it.
 	LastUsedMs, DueMs int64
-	// mostContainers is what sizes YARN's hash table of them.
+	// mostContainers is the most that the node has ever held. It decides the size of YARN's hash table of them.
 	mostContainers int
 }
 

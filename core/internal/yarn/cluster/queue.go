@@ -25,7 +25,7 @@ type Queue struct {
 
 // Usage is what a queue holds, wants and may have on one partition, as in YARN's ResourceUsage. Schedulers only read it.
 type Usage struct {
-	// Used includes Reserved, unless the Traits say otherwise.
+	// Used includes Reserved, unless Traits.FreeReservations is set.
 	Used, Reserved, Pending resource.Vector
 	Guaranteed, Max         resource.Vector
 	FairShare, SteadyShare  resource.Vector
@@ -36,12 +36,11 @@ type Usage struct {
 	peak, recentPeak resource.Vector
 	// Touched says that something has been asked for or held here.
 	Touched bool
-	// served is the queue's term in the fairness index.
-	served term
+	// fairnessTerm is the queue's part in the fairness index.
+	fairnessTerm fairnessTerm
 }
 
-// OpenQueue adds a queue under parent, or the root if that is nil. A path that
-// was open before goes on with its old usage.
+// OpenQueue adds a queue under parent, or the root if parent is nil. A path that was open before keeps its old usage.
 func (s *State) OpenQueue(parent *Queue, path string, leaf bool) *Queue {
 	s.Changed()
 	q := s.queues[path]
@@ -49,7 +48,8 @@ func (s *State) OpenQueue(parent *Queue, path string, leaf bool) *Queue {
 		q = &Queue{ID: len(s.queues), Path: path, Usage: make([]Usage, len(s.Partitions))}
 		s.queues[path] = q
 	}
-	if q.Leaf = leaf; parent == nil {
+	q.Leaf = leaf
+	if parent == nil {
 		s.Root = q
 	} else if q.Parent == nil || q.stranded {
 		q.Parent, q.stranded, parent.Children = parent, false, append(parent.Children, q)
@@ -82,7 +82,8 @@ func (s *State) StrandQueue(q *Queue) {
 
 // SetQuota records what a queue is guaranteed and allowed on a partition.
 func (s *State) SetQuota(q *Queue, partition int, guaranteed, maximum *resource.Vector) {
-	if usage := &q.Usage[partition]; usage.Guaranteed != *guaranteed || usage.Max != *maximum {
+	usage := &q.Usage[partition]
+	if usage.Guaranteed != *guaranteed || usage.Max != *maximum {
 		s.Changed()
 		usage.Guaranteed, usage.Max = *guaranteed, *maximum
 		if q.Leaf {
@@ -93,7 +94,8 @@ func (s *State) SetQuota(q *Queue, partition int, guaranteed, maximum *resource.
 
 // SetShares records a queue's fair share, and its share if every queue were busy.
 func (s *State) SetShares(q *Queue, fair, steady *resource.Vector) {
-	if usage := &q.Usage[0]; !usage.FairShare.Equal(fair) || !usage.SteadyShare.Equal(steady) {
+	usage := &q.Usage[0]
+	if !usage.FairShare.Equal(fair) || !usage.SteadyShare.Equal(steady) {
 		s.Changed()
 		usage.FairShare, usage.SteadyShare = *fair, *steady
 		if q.Leaf {
@@ -136,36 +138,36 @@ func (u *Usage) notePeak(types int) {
 // Delta is a change in usage, in containers of one size.
 type Delta struct{ Used, Reserved, Pending, Allocated int64 }
 
-// post enters a change in the usage of an app's leaf and its ancestors.
-func (s *State) post(app *App, partition int, size *resource.Vector, e Delta) {
+// addUsage applies a change to the usage of an app's leaf and its ancestors.
+func (s *State) addUsage(app *App, partition int, size *resource.Vector, by Delta) {
 	leaf, nowMs, types := app.Queue, s.NowMs, len(s.Plan.Types)
 	if s.Traits.FreeReservations {
-		e.Used -= e.Reserved
+		by.Used -= by.Reserved
 	}
 	if s.Watchers.Usage != nil {
-		s.Watchers.Usage.UsageChanged(app, partition, size, e)
+		s.Watchers.Usage.UsageChanged(app, partition, size, by)
 	}
 	for q := leaf; q != nil; q = q.Parent {
 		usage := &q.Usage[partition]
 		usage.Touched = true
-		q.Containers += e.Allocated
-		if e.Used != 0 {
+		q.Containers += by.Allocated
+		if by.Used != 0 {
 			if usage.usedOverTime.SinceMs < nowMs {
 				usage.notePeak(types)
 			}
 			usage.usedOverTime.Accrue(&usage.Used, nowMs, types)
 			for i, amount := range size[:types] {
-				usage.Used[i] += e.Used * amount
+				usage.Used[i] += by.Used * amount
 			}
 		}
-		if e.Pending != 0 {
+		if by.Pending != 0 {
 			usage.pendingOverTime.Accrue(&usage.Pending, nowMs, types)
 			for i, amount := range size[:types] {
-				usage.Pending[i] += e.Pending * amount
+				usage.Pending[i] += by.Pending * amount
 			}
 		}
-		if e.Reserved != 0 {
-			usage.Reserved.AddTimes(size, e.Reserved)
+		if by.Reserved != 0 {
+			usage.Reserved.AddTimes(size, by.Reserved)
 		}
 	}
 	s.updateFairness(&leaf.Usage[partition])

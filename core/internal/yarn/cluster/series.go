@@ -23,14 +23,14 @@ const (
 // When they run out, neighbours are merged and the step doubles.
 type recorder struct {
 	startMs, stepMs int64
-	// edges counts the samples of a track: one at startMs, and one for each closed bucket.
+	// edges counts the samples of each track: one at startMs, and one for each closed bucket.
 	edges int
-	// tracks has one for each queue, partition and resource.
+	// tracks has a list of samples for each queue, partition and resource.
 	tracks [][]sample
 }
 
-// sample ends a bucket. The areas and the count of preemptions run from the start
-// of the run, so that buckets merge by dropping one.
+// sample holds the figures at the end of a bucket. The areas and the count of preemptions are totals since the start
+// of the run, so two buckets merge by dropping the first one's sample.
 type sample struct {
 	usedArea, pendingArea  float64
 	peak, guaranteed, max  int64
@@ -40,7 +40,7 @@ type sample struct {
 
 func newRecorder() *recorder { return &recorder{stepMs: firstStepMs} }
 
-// RecordFrom has a replay that has not passed startMs keep series from then on.
+// RecordFrom makes a replay record series from startMs on. The replay must not have passed that time.
 func (s *State) RecordFrom(startMs int64) {
 	s.recorder = &recorder{startMs: startMs, stepMs: firstStepMs}
 }
@@ -52,11 +52,11 @@ func (s *State) trackIndex(q *Queue, partition, resourceType int) int {
 }
 
 func (q *Queue) sample(partition, i int, timeMs int64) sample {
-	b := &q.Usage[partition]
+	usage := &q.Usage[partition]
 	return sample{
-		usedArea: b.usedOverTime.At(&b.Used, i, timeMs), pendingArea: b.pendingOverTime.At(&b.Pending, i, timeMs),
-		peak: max(b.recentPeak[i], b.Used[i]), guaranteed: b.Guaranteed[i], max: b.Max[i],
-		fairShare: b.FairShare[i], steadyShare: b.SteadyShare[i], preempted: q.Preempted,
+		usedArea: usage.usedOverTime.At(&usage.Used, i, timeMs), pendingArea: usage.pendingOverTime.At(&usage.Pending, i, timeMs),
+		peak: max(usage.recentPeak[i], usage.Used[i]), guaranteed: usage.Guaranteed[i], max: usage.Max[i],
+		fairShare: usage.FairShare[i], steadyShare: usage.SteadyShare[i], preempted: q.Preempted,
 	}
 }
 
@@ -91,7 +91,7 @@ func (r *recorder) closeBuckets(s *State, timeMs int64) {
 	}
 }
 
-// merge appends one sample for each group of that many.
+// merge appends one sample to merged for each group of samples of that size.
 func merge(merged, samples []sample, group int) []sample {
 	for first := 0; first < len(samples); first += group {
 		last := min(first+group, len(samples)) - 1

@@ -2,8 +2,9 @@ package cluster
 
 import "github.com/fairground-sim/fairground/core/internal/affinity"
 
-// tagged names the containers with one tag, of one app or of all, on one node or in one rack.
-type tagged struct {
+// tagKey identifies a count of containers with one allocation tag: of one app or of all, on one node or in one rack.
+// AllocationTagsManager keeps the same counts.
+type tagKey struct {
 	tag       string
 	app, node int
 	rack      string
@@ -11,14 +12,14 @@ type tagged struct {
 
 const anyone = -1
 
-func taggedAt(tag string, app int, node *Node, onRack bool) tagged {
+func tagKeyAt(tag string, app int, node *Node, onRack bool) tagKey {
 	if onRack {
-		return tagged{tag, app, anyone, node.Spec.Rack}
+		return tagKey{tag, app, anyone, node.Spec.Rack}
 	}
-	return tagged{tag: tag, app: app, node: node.Index}
+	return tagKey{tag: tag, app: app, node: node.Index}
 }
 
-func (s *State) postTags(c *Container, change int) {
+func (s *State) countTags(c *Container, change int) {
 	request := c.Ask.Spec.Request
 	if request == nil {
 		return
@@ -30,8 +31,9 @@ func (s *State) postTags(c *Container, change int) {
 				continue
 			}
 			for _, app := range []int{c.App.Index, anyone} {
-				key := taggedAt(tag, app, c.Node, onRack)
-				if s.tags[key] += change; s.tags[key] == 0 {
+				key := tagKeyAt(tag, app, c.Node, onRack)
+				s.tags[key] += change
+				if s.tags[key] == 0 {
 					delete(s.tags, key)
 				}
 			}
@@ -39,13 +41,15 @@ func (s *State) postTags(c *Container, change int) {
 	}
 }
 
-// Forbids returns the part of an ask's constraint that keeps it off a node, or nil.
+// Forbids returns the part of an ask's placement constraint that keeps it off a node, or nil. It follows
+// PlacementConstraintsUtil.canSatisfyConstraints.
 func (s *State) Forbids(ask *Ask, node *Node) *affinity.Constraint {
-	if request := ask.Spec.Request; request == nil || request.Constraint == nil {
+	request := ask.Spec.Request
+	if request == nil || request.Constraint == nil {
 		return nil
 	}
 	return ask.Spec.Request.Constraint.Broken(func(target affinity.Target, onRack bool) int {
-		own, all := s.tags[taggedAt(target.Tag, ask.App.Index, node, onRack)], s.tags[taggedAt(target.Tag, anyone, node, onRack)]
+		own, all := s.tags[tagKeyAt(target.Tag, ask.App.Index, node, onRack)], s.tags[tagKeyAt(target.Tag, anyone, node, onRack)]
 		return [...]int{affinity.Self: own, affinity.NotSelf: all - own, affinity.All: all}[target.Namespace]
 	})
 }

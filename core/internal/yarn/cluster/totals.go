@@ -51,8 +51,8 @@ type fairness struct {
 	spanMs, sinceMs     int64
 }
 
-// term is a queue's part in the index.
-type term struct{ count, ratio int64 }
+// fairnessTerm is one queue's part in the index.
+type fairnessTerm struct{ count, ratio int64 }
 
 const (
 	ratioUnit = 1 << 12
@@ -60,12 +60,12 @@ const (
 )
 
 func (f *fairness) update(usage *Usage, guaranteed, nowMs int64) {
-	var next term
+	var next fairnessTerm
 	used := usage.Used[resource.Memory]
 	if guaranteed > 0 && used+usage.Pending[resource.Memory] > 0 {
-		next = term{1, int64(min(float64(used)/float64(guaranteed), maxRatio) * ratioUnit)}
+		next = fairnessTerm{1, int64(min(float64(used)/float64(guaranteed), maxRatio) * ratioUnit)}
 	}
-	last := usage.served
+	last := usage.fairnessTerm
 	if next == last {
 		return
 	}
@@ -73,11 +73,12 @@ func (f *fairness) update(usage *Usage, guaranteed, nowMs int64) {
 	f.count += next.count - last.count
 	f.sum += next.ratio - last.ratio
 	f.squares += next.ratio*next.ratio - last.ratio*last.ratio
-	usage.served = next
+	usage.fairnessTerm = next
 }
 
 func (f *fairness) accrue(nowMs int64) {
-	if elapsed := nowMs - f.sinceMs; f.count > 0 && elapsed > 0 {
+	elapsed := nowMs - f.sinceMs
+	if f.count > 0 && elapsed > 0 {
 		index := 1.0
 		if f.squares > 0 {
 			index = float64(float64(f.sum)*float64(f.sum)) / float64(float64(f.count)*float64(f.squares))
@@ -90,7 +91,8 @@ func (f *fairness) accrue(nowMs int64) {
 
 // mean takes a copy, so that reading the index does not change the sums.
 func (f fairness) mean(timeMs int64) float64 {
-	if f.accrue(timeMs); f.spanMs == 0 {
+	f.accrue(timeMs)
+	if f.spanMs == 0 {
 		return 1
 	}
 	return f.area / float64(f.spanMs)

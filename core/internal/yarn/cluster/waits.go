@@ -19,7 +19,8 @@ func (a *App) WaitByCause(timeMs int64) map[report.ReasonCode]int64 {
 	byCause := map[report.ReasonCode]int64{}
 	endMs := a.WaitEndMs(timeMs)
 	for i := len(a.Waits) - 1; i >= 0; i-- {
-		if span := a.Waits[i]; span.StartMs < endMs {
+		span := a.Waits[i]
+		if span.StartMs < endMs {
 			byCause[span.Cause] += endMs - span.StartMs
 			endMs = span.StartMs
 		}

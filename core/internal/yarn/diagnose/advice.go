@@ -16,11 +16,13 @@ import (
 
 // Adviser is a Scheduler that can review its settings before anything has run.
 type Adviser interface {
-	// Advise adds to advice, and works out each queue's allowance for AMs that ask for am.
+	// Advise adds warnings to advice, and works out what each queue's settings allow. Am is the size of AM to count
+	// with.
 	Advise(am *resource.Vector, advice *Advice) []report.Allowance
 }
 
-// adviceShown is how many warnings of one kind are spelt out. A habit that a thousand queues share must not bury the rest.
+// adviceShown is how many warnings of one kind are shown. A mistake in a thousand queues must not hide the other
+// warnings.
 const adviceShown = 5
 
 // Advice gathers an Adviser's warnings.
@@ -31,7 +33,8 @@ type Advice struct {
 
 // Warnf adds a warning, or only counts it if there are enough of its code.
 func (a *Advice) Warnf(at scenario.Source, code, format string, args ...any) {
-	if a.counts[code]++; a.counts[code] <= adviceShown {
+	a.counts[code]++
+	if a.counts[code] <= adviceShown {
 		a.findings.Warnf(at, code, format, args...)
 	}
 }
@@ -41,7 +44,8 @@ func Advise(s *sim.Sim) []report.Allowance {
 	advice := &Advice{s.Findings, map[string]int{}}
 	allowances := s.Scheduler().(Adviser).Advise(new(usualAM(s)), advice)
 	for _, code := range slices.Sorted(maps.Keys(advice.counts)) {
-		if more := advice.counts[code] - adviceShown; more > 0 {
+		more := advice.counts[code] - adviceShown
+		if more > 0 {
 			s.Findings.Warnf(scenario.Source{}, code, "not shown: %s of the kind %s", textfmt.Count(more, "more warning"), code)
 		}
 	}
@@ -51,12 +55,14 @@ func Advise(s *sim.Sim) []report.Allowance {
 	return allowances
 }
 
-// usualAM is the commonest size in the workload, or else that of an app that names none.
+// usualAM returns the commonest size of AM in the workload, or else the default size.
 func usualAM(s *sim.Sim) resource.Vector {
 	usual, counts := workload.DefaultAM(), map[resource.Vector]int{}
 	for i := range s.Plan.Apps {
-		if am := s.Plan.Apps[i].AM; am != nil {
-			if counts[am.Size]++; counts[am.Size] > counts[usual] {
+		am := s.Plan.Apps[i].AM
+		if am != nil {
+			counts[am.Size]++
+			if counts[am.Size] > counts[usual] {
 				usual = am.Size
 			}
 		}
@@ -64,8 +70,8 @@ func usualAM(s *sim.Sim) resource.Vector {
 	return usual
 }
 
-// HowMany counts the containers of a size that are let in one after another, up to
-// most. Admits is asked about one more, with what the earlier ones hold.
+// HowMany counts how many containers of a size a limit admits, up to most. Admits is given what the earlier ones
+// hold, and says whether one more may start.
 func HowMany(size *resource.Vector, most int, admits func(held resource.Vector) bool) int64 {
 	return int64(sort.Search(min(most, workload.MaxApps), func(n int) bool {
 		var held resource.Vector

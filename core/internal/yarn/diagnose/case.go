@@ -13,18 +13,18 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Accountant is a Scheduler that can work out one of its own refusals. It changes nothing.
+// Accountant is a Scheduler that can explain its own refusals. It changes nothing in the run.
 type Accountant interface{ Account(c *Case) }
 
-// Case is a refusal to be worked out. One that ended an app has only its Code and Text.
+// Case is one refusal that is being diagnosed. If the refusal ended the app, Why has only its Code and Text.
 type Case struct {
 	diagnosis.Account
 	App *cluster.App
 	Why sim.Refusal
-	// Queue is the app's path or, if it was rejected, what it asked for.
+	// Queue is the path of the app's queue or, if the app was rejected, the queue that it asked for.
 	Queue string
 	User  *workload.User
-	// MinAllocation is the Accountant's to set.
+	// MinAllocation must be set by the scheduler.
 	MinAllocation resource.Vector
 	sim           *sim.Sim
 }
@@ -32,7 +32,8 @@ type Case struct {
 func diagnose(s *sim.Sim, app *cluster.App, why sim.Refusal) *diagnosis.Account {
 	c := &Case{App: app, Why: why, Queue: app.QueuePath, User: &s.Plan.Users[app.Spec.User], sim: s}
 	c.Reason = *s.Describe(&why)
-	if accountant, ok := s.Scheduler().(Accountant); ok {
+	accountant, ok := s.Scheduler().(Accountant)
+	if ok {
 		accountant.Account(c)
 	}
 	if app.Spec.Reservation != nil {
@@ -46,8 +47,8 @@ func (c *Case) Format(v resource.Vector) string {
 	return c.sim.Plan.Types[:max(c.Why.Counted, 1)].Format(v)
 }
 
-// Overflows adds the comparison that a check made of Held, Need and Limit, in the first
-// resource that is over. It offers a smaller container too.
+// Overflows adds the arithmetic of Held + Need against Limit, for the first resource that is over the limit. It also
+// offers a smaller container.
 func (c *Case) Overflows(limit string) {
 	why := &c.Why
 	c.Size()
@@ -66,7 +67,7 @@ func (c *Case) Overflows(limit string) {
 	}
 }
 
-// Fragments adds how the room on the partition's nodes is spread, and offers a smaller container.
+// Fragments adds how the free room is spread over the partition's nodes, and offers a smaller container.
 func (c *Case) Fragments() {
 	c.Size()
 	var free resource.Vector
@@ -157,7 +158,8 @@ func (c *Case) nearestFit(node *cluster.Node) {
 
 // LargestAsk is the most of each resource in any of the app's containers.
 func (c *Case) LargestAsk() (largest resource.Vector) {
-	if am := c.App.Spec.AM; am != nil {
+	am := c.App.Spec.AM
+	if am != nil {
 		largest = am.Size
 	}
 	for i := range c.App.Spec.Stages {
@@ -166,7 +168,8 @@ func (c *Case) LargestAsk() (largest resource.Vector) {
 	return largest
 }
 
-// Label is that of the refused ask or, for an app that has ended, the first that it names.
+// Label returns the label of the refused ask. For an app that has ended, it returns the first label that the app
+// names.
 func (c *Case) Label() string {
 	if c.App.Live() {
 		return c.sim.Plan.Partitions[c.Why.Partition].Label
@@ -196,7 +199,8 @@ func (c *Case) OfferNodes(label string) {
 		if s.Plan.Partitions[node.Partition].Label != label {
 			continue
 		}
-		if count++; count == 1 || node.Capacity[resource.Memory] > model.Capacity[resource.Memory] {
+		count++
+		if count == 1 || node.Capacity[resource.Memory] > model.Capacity[resource.Memory] {
 			model = node
 		}
 	}
@@ -205,7 +209,8 @@ func (c *Case) OfferNodes(label string) {
 	for name, amount := range s.Plan.Types.Named(size) {
 		group.Resources[name] = scenario.Quantity{Value: amount}
 	}
-	// An app that runs tasks could use any number of nodes, so it is offered no more than there are.
+	// An app that runs tasks could use any number of nodes, so the offer at most doubles the label's nodes, or adds
+	// four. An app that runs none is offered four times as many.
 	most, described := max(count, 4), s.Plan.Types.Format(size)
 	if c.App.Tasks() == 0 {
 		most *= 4

@@ -22,7 +22,7 @@ func (c *Case) AppSetting(name, value string) report.Setting {
 	return report.Setting{Name: name, Of: spec.Entry, Value: value, File: spec.Source.File, Line: spec.Source.Line}
 }
 
-// Override returns the edit that gives one of the app's keys a value, which o makes.
+// Override returns the edit that sets one of the app's keys. The argument o makes that change in a trial.
 func (c *Case) Override(setting report.Setting, to string, o scenario.Override) diagnosis.Edit {
 	edit := diagnosis.AppKey.Set(setting, to)
 	edit.Unset, edit.Override = setting.Value == "", o
@@ -30,8 +30,8 @@ func (c *Case) Override(setting report.Setting, to string, o scenario.Override) 
 	return edit
 }
 
-// OfferQueue offers to submit the app to the leaf whose name is nearest to the one that it asked for.
-// Failing that it offers a few, first those below the queue that it named.
+// OfferQueue offers to submit the app to the leaf whose name is nearest to the one that it asked for. If no name is
+// near, it offers a few leaves, first those below the queue that the app named.
 func (c *Case) OfferQueue(leaves []string) {
 	asked := c.App.Spec.Queue
 	leaves = slices.DeleteFunc(leaves, func(path string) bool { return path == c.Queue })

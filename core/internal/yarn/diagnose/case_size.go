@@ -15,7 +15,8 @@ import (
 // amStage stands for the AM among an app's stages, as in an Ask.
 const amStage = -1
 
-// ask is the app's own that was refused, or nil if there is none.
+// ask returns the app's ask that was refused. It returns nil if there is none, or if the refused ask is another
+// app's.
 func (c *Case) ask() *cluster.Ask {
 	if c.Why.Behind != "" || len(c.App.Asks) == 0 {
 		return nil
@@ -28,8 +29,8 @@ func (c *Case) ask() *cluster.Ask {
 	return c.App.Asks[i]
 }
 
-// written is the size of a stage as the app gives it: before any rounding, and without an executor's overhead.
-func (c *Case) written(stage int) resource.Vector {
+// writtenSize is the size of a stage as the app gives it: before any rounding, and without an executor's overhead.
+func (c *Case) writtenSize(stage int) resource.Vector {
 	spec := c.App.Spec
 	if stage == amStage {
 		return spec.AM.Size
@@ -48,48 +49,48 @@ func (c *Case) Size() {
 		return
 	}
 	memory := c.sim.Plan.Types[resource.Memory]
-	written, asked, given := c.written(ask.Stage)[resource.Memory], ask.Spec.Size[resource.Memory], ask.Size[resource.Memory]
+	writtenSize, asked, given := c.writtenSize(ask.Stage)[resource.Memory], ask.Spec.Size[resource.Memory], ask.Size[resource.Memory]
 	rounded := ""
 	if given > asked {
 		rounded = ", which YARN rounds up to " + memory.Format(given)
 	}
 	switch {
-	case written < asked:
-		c.Stepf("an executor = %s of memory + %s of overhead = %s%s", memory.Format(written), memory.Format(asked-written), memory.Format(asked), rounded)
+	case writtenSize < asked:
+		c.Stepf("an executor = %s of memory + %s of overhead = %s%s", memory.Format(writtenSize), memory.Format(asked-writtenSize), memory.Format(asked), rounded)
 	case asked > 0 && given > asked:
 		c.Stepf("it asks for %s%s", memory.Format(asked), rounded)
 	}
 }
 
-// OfferSmaller offers to shrink the refused container in the resources of which it needs more than room.
-// It goes down to half of the container, or of most if that is less: no expert would promise more.
+// OfferSmaller offers to shrink the refused container in each resource in which it exceeds room. It goes no lower
+// than half of the container, or half of most if that is less, because few apps would still run in less.
 func (c *Case) OfferSmaller(room, most resource.Vector) {
 	ask := c.ask()
 	if ask == nil {
 		return
 	}
-	from := c.written(ask.Stage)
+	from := c.writtenSize(ask.Stage)
 	to := from
 	for i := range c.Why.Counted {
 		if ask.Size[i] > room[i] && from[i] > 0 && most[i] > 0 {
 			to[i] = max(min(from[i], most[i])/2, 1)
 		}
 	}
-	// What is asked beyond the minimum allocation is all that can be saved.
+	// YARN rounds an ask up to the minimum allocation, so asking for less than that saves nothing.
 	if ask.Size[resource.Memory] <= c.MinAllocation[resource.Memory] {
 		to[resource.Memory] = from[resource.Memory]
 	}
-	var ladders [resource.MaxTypes][]int64
+	var amountsByType [resource.MaxTypes][]int64
 	steps := 0
 	for i := range from {
-		ladders[i] = roundAmounts(i, from[i], to[i])
-		steps = max(steps, len(ladders[i]))
+		amountsByType[i] = roundAmounts(i, from[i], to[i])
+		steps = max(steps, len(amountsByType[i]))
 	}
 	c.Offer(diagnosis.Lever{Steps: steps, At: func(step int) diagnosis.Change {
 		size := from
-		for i, ladder := range ladders {
-			if len(ladder) > 0 {
-				size[i] = ladder[min(step, len(ladder))-1]
+		for i, amounts := range amountsByType {
+			if len(amounts) > 0 {
+				size[i] = amounts[min(step, len(amounts))-1]
 			}
 		}
 		return c.resized(ask.Stage, size)
@@ -101,7 +102,7 @@ func (c *Case) OfferWithin(maximum resource.Vector) {
 	spec := c.App.Spec
 	var levers []diagnosis.Lever
 	cut := func(stage int, asked *workload.Stage) {
-		size := c.written(stage)
+		size := c.writtenSize(stage)
 		overhead := asked.Size[resource.Memory] - size[resource.Memory]
 		for i := range c.sim.Plan.Types {
 			if asked.Size[i] > maximum[i] {
@@ -151,9 +152,9 @@ func roundBelow(kind int, amount int64) int64 {
 	return (amount - 1) / step * step
 }
 
-// resized is the change that gives a stage another size, in the terms of written.
+// resized returns the change that gives a stage another size. The size is as the app would write it.
 func (c *Case) resized(stage int, to resource.Vector) diagnosis.Change {
-	spec, from := c.App.Spec, c.written(stage)
+	spec, from := c.App.Spec, c.writtenSize(stage)
 	change := diagnosis.Change{Assumption: "This assumes that the app runs as well in smaller containers."}
 	var key, what, whose string
 	var amounts []string

@@ -6,25 +6,25 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// PresenceChanged follows a node's joining or leaving.
-func (h *Skipper) PresenceChanged(node *cluster.Node) {
-	h.present.set(node.Place, node.Present)
+// PresenceChanged must be called when a node has joined or left.
+func (s *Skipper) PresenceChanged(node *cluster.Node) {
+	s.present.set(node.Place, node.Present)
 	// These are the beats that the node would have had so far, had it been there from the start.
-	beats := (h.state.NowMs - node.Spec.OffsetMs + IntervalMs - 1) / IntervalMs
+	beats := (s.state.NowMs - node.Spec.OffsetMs + IntervalMs - 1) / IntervalMs
 	if node.Present {
-		h.missed += beats
+		s.beatsAbsent += beats
 	} else {
-		h.missed -= beats
+		s.beatsAbsent -= beats
 	}
-	h.NodeChanged(node)
+	s.NodeChanged(node)
 }
 
 // Count gives the number of node beats up to timeMs, and how many of them were skipped.
-func (h *Skipper) Count(timeMs int64) (total, skipped int64) {
-	total = int64(h.state.NodeCount)*(timeMs/IntervalMs) - h.missed
-	end := h.firstAt[timeMs%IntervalMs+1]
+func (s *Skipper) Count(timeMs int64) (total, skipped int64) {
+	total = int64(s.state.NodeCount)*(timeMs/IntervalMs) - s.beatsAbsent
+	end := s.firstAt[timeMs%IntervalMs+1]
 	for w := 0; w<<6 < end; w++ {
-		total += int64(bits.OnesCount64(h.present[w] << max(0, (w+1)<<6-end)))
+		total += int64(bits.OnesCount64(s.present[w] << max(0, (w+1)<<6-end)))
 	}
-	return total, max(0, total-h.run)
+	return total, max(0, total-s.beatsRun)
 }

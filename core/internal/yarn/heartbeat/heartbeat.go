@@ -1,7 +1,8 @@
-// Package heartbeat finds the next node heartbeat that could change anything, so that a run can skip the others.
-// A day of 600 nodes has 52 million heartbeats, and most of them are refused for the same reason as the one before.
+// Package heartbeat finds the next node heartbeat that could change anything, so that a run can skip the others. A
+// day of 600 nodes has 52 million heartbeats, and most of them are refused for the same reason as the one before.
+// "Beat" is short for heartbeat, here and in the schedulers.
 //
-// Skipping never changes a report. Scheduler and Hints are all that a scheduler has to do with it.
+// Skipping never changes a report. A scheduler deals with it only through Scheduler and Hints.
 package heartbeat
 
 import "github.com/fairground-sim/fairground/core/internal/yarn/cluster"
@@ -11,22 +12,22 @@ const IntervalMs = 1000
 
 // Scheduler is what skipping asks of a scheduler.
 type Scheduler interface {
-	// HasRoom reports whether a beat could give the node anything new. Nodes with
-	// no room and no reservation do not beat.
+	// HasRoom reports whether a beat could give the node anything new. The beats of a node with no room and no
+	// reservation are skipped.
 	HasRoom(node *cluster.Node) bool
-	// Beat offers a node to the apps.
+	// Beat offers a node to the apps, as a scheduler's nodeUpdate does.
 	Beat(node *cluster.Node) Outcome
-	// Repeat stands for that many beats of a reserved node, none of which decides anything.
+	// Repeat counts that many skipped beats of a reserved node, none of which would have decided anything.
 	Repeat(node *cluster.Node, times int64)
 }
 
 // Hints is what a scheduler tells skipping outside a beat.
 type Hints interface {
-	// OfferAgain has every node beat again, after a change that affects beats but that no report shows.
+	// OfferAgain forgets all refusals, after a change that affects beats but that no report shows.
 	OfferAgain()
-	// NodeChanged follows a change in what HasRoom would say of a node.
+	// NodeChanged must be called when HasRoom's answer for a node may have changed.
 	NodeChanged(node *cluster.Node)
-	// Watch has a node beat each second, as a reserved one does, or no longer.
+	// Watch turns skipping off for one node, as for a reserved one, or turns it on again.
 	Watch(node *cluster.Node, on bool)
 	// CacheEpoch changes at every step other than a node's ordinary beat. A remembered refusal holds
 	// only within one epoch. It is zero in a run in which nothing may be remembered.
@@ -35,13 +36,14 @@ type Hints interface {
 
 // Outcome tells what a beat that decided nothing means for the beats to come.
 type Outcome struct {
-	// AnyNode says that nothing about this node mattered. Until something changes,
-	// a beat of any unreserved node of its partition would do nothing at all.
+	// AnyNode says that the refusal did not depend on the node. Until something changes, a beat of any unreserved
+	// node of its partition would do nothing.
 	AnyNode bool
 	// AnyFullNode says the same of the nodes with no room.
 	AnyFullNode bool
-	// CounterMoved says that the beat changed a counter or a cached figure, so the next may go otherwise.
+	// CounterMoved says that the beat changed a counter or a cached figure, so the next one may have another result.
 	CounterMoved bool
-	// WaitS, if positive, says that beats alone may turn a refusal within that many seconds.
+	// WaitS, if positive, says that further beats may end the refusal within that many seconds, even if nothing else
+	// changes.
 	WaitS int64
 }

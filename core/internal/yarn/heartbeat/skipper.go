@@ -9,11 +9,11 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// Skipper finds the next beat that could matter. A node beats if a container
-// of its has ended (a timer says so), if it is watched, or if it has room and its
-// partition is not known to be refused. Every other beat is skipped.
+// Skipper finds the next beat that could change anything. A node's beat is run if one of its containers has ended, if
+// the node is watched, or if it has room and its partition is not known to be refused. Every other beat is skipped.
+// The first case has a timer in package sim, and the other two are found here.
 type Skipper struct {
-	// OnNode, unless it is nil, hears of each NodeChanged.
+	// OnNode, unless it is nil, is told of each call of NodeChanged.
 	OnNode interface{ NodeChanged(node *cluster.Node) }
 
 	state     *cluster.State
@@ -29,9 +29,9 @@ type Skipper struct {
 	firstAt []int `checkpoint:"share"`
 
 	present, unreserved bitset
-	// watched nodes are reserved or draining, and so do something at each beat.
-	watched bitset
-	roomy   []bitset
+	// watched has the nodes that are reserved, draining or Watched. Each of their beats does something.
+	watched  bitset
+	withRoom []bitset
 
 	// epoch rises at each change. A partition is refused while refusedAt equals it.
 	epoch     int64
@@ -39,107 +39,107 @@ type Skipper struct {
 	// fullRefusedAt does the same for the nodes with no room, if offersFull lets them beat at all.
 	fullRefusedAt int64
 	offersFull    bool
-	// calmMs is the last time at which anything changed or was waiting on a counter.
-	calmMs int64
+	// lastActiveMs is the last time at which anything changed, or at which a refusal waited for a counter.
+	lastActiveMs int64
 	// waitS is the longest Outcome.WaitS since the last change.
 	waitS int64
 
-	// run counts the beats that were not skipped. missed corrects due for the
-	// nodes that have not been there all along.
-	run, missed int64
+	// beatsRun counts the beats that were not skipped. beatsAbsent counts those that nodes did not have because they
+	// joined late, less those of the nodes that have left. Count needs both.
+	beatsRun, beatsAbsent int64
 }
 
 // NewSkipper returns a Skipper that knows no scheduler yet.
 func NewSkipper(state *cluster.State, skipsNone bool) *Skipper {
 	words, partitions := (len(state.Nodes)+63)/64, len(state.Partitions)
-	h := &Skipper{
+	s := &Skipper{
 		state: state, skipsNone: skipsNone, cachesNothing: skipsNone,
 		ring: slices.Clone(state.Nodes), firstAt: make([]int, IntervalMs+1),
 		present: make(bitset, words), unreserved: make(bitset, words), watched: make(bitset, words),
 		epoch: 1, refusedAt: make([]int64, partitions),
 	}
 	for range partitions {
-		h.roomy = append(h.roomy, make(bitset, words))
+		s.withRoom = append(s.withRoom, make(bitset, words))
 	}
-	slices.SortStableFunc(h.ring, func(a, b *cluster.Node) int { return cmp.Compare(a.Spec.OffsetMs, b.Spec.OffsetMs) })
-	for place, node := range h.ring {
+	slices.SortStableFunc(s.ring, func(a, b *cluster.Node) int { return cmp.Compare(a.Spec.OffsetMs, b.Spec.OffsetMs) })
+	for place, node := range s.ring {
 		node.Place = place
-		h.firstAt[node.Spec.OffsetMs+1]++
+		s.firstAt[node.Spec.OffsetMs+1]++
 	}
 	for ms := range IntervalMs {
-		h.firstAt[ms+1] += h.firstAt[ms]
+		s.firstAt[ms+1] += s.firstAt[ms]
 	}
-	return h
+	return s
 }
 
-// Attach comes before any node is present.
-func (h *Skipper) Attach(scheduler Scheduler) {
-	h.scheduler, h.offersFull = scheduler, h.state.Traits.OffersFullNodes
+// Attach must be called before any node is present.
+func (s *Skipper) Attach(scheduler Scheduler) {
+	s.scheduler, s.offersFull = scheduler, s.state.Traits.OffersFullNodes
 }
 
 // CacheNothing is for a run with plugins, whose answers may change at any call.
-func (h *Skipper) CacheNothing() { h.cachesNothing = true }
+func (s *Skipper) CacheNothing() { s.cachesNothing = true }
 
 // CacheEpoch implements Hints.
-func (h *Skipper) CacheEpoch() int64 {
-	if h.cachesNothing {
+func (s *Skipper) CacheEpoch() int64 {
+	if s.cachesNothing {
 		return 0
 	}
-	return h.cacheEpoch
+	return s.cacheEpoch
 }
 
 // NextCacheEpoch ends the time in which remembered refusals hold.
-func (h *Skipper) NextCacheEpoch() { h.cacheEpoch++ }
+func (s *Skipper) NextCacheEpoch() { s.cacheEpoch++ }
 
 // Epoch rises at each change, and at each beat that moves a counter.
-func (h *Skipper) Epoch() int64 { return h.epoch }
+func (s *Skipper) Epoch() int64 { return s.epoch }
 
-// WaitS is how many seconds of beats could still turn a refusal, counted from the last change.
-func (h *Skipper) WaitS() int64 { return h.waitS }
+// WaitS is for how many seconds after the last change beats alone could still end a refusal.
+func (s *Skipper) WaitS() int64 { return s.waitS }
 
 // Changing forgets every refusal.
-func (h *Skipper) Changing() {
-	h.epoch++
-	h.calmMs, h.waitS = h.state.NowMs, 0
+func (s *Skipper) Changing() {
+	s.epoch++
+	s.lastActiveMs, s.waitS = s.state.NowMs, 0
 }
 
 // OfferAgain implements Hints.
-func (h *Skipper) OfferAgain() {
-	clear(h.refusedAt)
-	h.fullRefusedAt, h.calmMs = 0, h.state.NowMs
+func (s *Skipper) OfferAgain() {
+	clear(s.refusedAt)
+	s.fullRefusedAt, s.lastActiveMs = 0, s.state.NowMs
 }
 
 // NodeChanged implements Hints.
-func (h *Skipper) NodeChanged(node *cluster.Node) {
-	if h.OnNode != nil {
-		h.OnNode.NodeChanged(node)
+func (s *Skipper) NodeChanged(node *cluster.Node) {
+	if s.OnNode != nil {
+		s.OnNode.NodeChanged(node)
 	}
 	reserved := node.Reservation != nil
-	beatsEachSecond := reserved && !h.state.Traits.WatchesReservations || node.Draining || node.Watched
-	h.unreserved.set(node.Place, node.Present && !reserved)
-	h.watched.set(node.Place, node.Present && beatsEachSecond)
-	h.roomy[node.Partition].set(node.Place, node.Present && h.scheduler.HasRoom(node))
+	beatsEachSecond := reserved && !s.state.Traits.WatchesReservations || node.Draining || node.Watched
+	s.unreserved.set(node.Place, node.Present && !reserved)
+	s.watched.set(node.Place, node.Present && beatsEachSecond)
+	s.withRoom[node.Partition].set(node.Place, node.Present && s.scheduler.HasRoom(node))
 }
 
 // Watch implements Hints.
-func (h *Skipper) Watch(node *cluster.Node, on bool) {
+func (s *Skipper) Watch(node *cluster.Node, on bool) {
 	node.Watched = on
-	h.NodeChanged(node)
+	s.NodeChanged(node)
 }
 
 // NodeAt is the node with that place in the order of beats.
-func (h *Skipper) NodeAt(place int) *cluster.Node { return h.ring[place] }
+func (s *Skipper) NodeAt(place int) *cluster.Node { return s.ring[place] }
 
 // NodesWithRoom visits the nodes of a partition for which the scheduler's HasRoom holds.
-func (h *Skipper) NodesWithRoom(partition int) iter.Seq[*cluster.Node] {
-	return h.nodesIn(h.roomy[partition])
+func (s *Skipper) NodesWithRoom(partition int) iter.Seq[*cluster.Node] {
+	return s.nodesIn(s.withRoom[partition])
 }
 
-func (h *Skipper) nodesIn(set bitset) iter.Seq[*cluster.Node] {
+func (s *Skipper) nodesIn(set bitset) iter.Seq[*cluster.Node] {
 	return func(yield func(*cluster.Node) bool) {
 		for w, word := range set {
 			for ; word != 0; word &= word - 1 {
-				if !yield(h.ring[w<<6+bits.TrailingZeros64(word)]) {
+				if !yield(s.ring[w<<6+bits.TrailingZeros64(word)]) {
 					return
 				}
 			}
@@ -149,21 +149,24 @@ func (h *Skipper) nodesIn(set bitset) iter.Seq[*cluster.Node] {
 
 // Next returns the first beat that must run, from nowMs up to limitMs. AfterPlace is that of
 // the node that has just had its beat, or -1 if none has in this millisecond.
-func (h *Skipper) Next(nowMs int64, afterPlace int, limitMs int64) (timeMs int64, place int, found bool) {
+func (s *Skipper) Next(nowMs int64, afterPlace int, limitMs int64) (timeMs int64, place int, found bool) {
 	secondMs := nowMs - nowMs%IntervalMs
 	from := afterPlace + 1
 	if afterPlace < 0 {
-		from = h.firstAt[nowMs-secondMs]
+		from = s.firstAt[nowMs-secondMs]
 	}
 	for range 2 {
-		end := len(h.ring)
-		if left := limitMs - secondMs; left < 0 {
+		end := len(s.ring)
+		left := limitMs - secondMs
+		if left < 0 {
 			break
-		} else if left < IntervalMs {
-			end = h.firstAt[left+1]
 		}
-		if place := h.firstWanted(from, end); place < end {
-			return secondMs + h.ring[place].Spec.OffsetMs, place, true
+		if left < IntervalMs {
+			end = s.firstAt[left+1]
+		}
+		place := s.firstWanted(from, end)
+		if place < end {
+			return secondMs + s.ring[place].Spec.OffsetMs, place, true
 		}
 		secondMs, from = secondMs+IntervalMs, 0
 	}
@@ -171,67 +174,68 @@ func (h *Skipper) Next(nowMs int64, afterPlace int, limitMs int64) (timeMs int64
 }
 
 // firstWanted returns the first place from there on whose node must beat, or at least end.
-func (h *Skipper) firstWanted(from, end int) int {
+func (s *Skipper) firstWanted(from, end int) int {
 	for ; from < end; from = (from | 63) + 1 {
-		word := h.watched[from>>6]
-		if h.skipsNone {
-			word = h.present[from>>6]
-		} else if h.offersFull && h.fullRefusedAt != h.epoch {
-			word |= h.unreserved[from>>6]
+		word := s.watched[from>>6]
+		if s.skipsNone {
+			word = s.present[from>>6]
+		} else if s.offersFull && s.fullRefusedAt != s.epoch {
+			word |= s.unreserved[from>>6]
 		}
-		for partition, epoch := range h.refusedAt {
-			if epoch != h.epoch {
-				word |= h.roomy[partition][from>>6]
+		for partition, epoch := range s.refusedAt {
+			if epoch != s.epoch {
+				word |= s.withRoom[partition][from>>6]
 			}
 		}
-		if word >>= from & 63; word != 0 {
+		word >>= from & 63
+		if word != 0 {
 			return from + bits.TrailingZeros64(word)
 		}
 	}
 	return end
 }
 
-// IsCalm reports whether a whole second has passed in which no beat did anything.
-func (h *Skipper) IsCalm() bool { return h.state.NowMs > h.calmMs+IntervalMs && !h.skipsNone }
+// IsIdle reports whether a whole second has passed in which no beat did anything.
+func (s *Skipper) IsIdle() bool { return s.state.NowMs > s.lastActiveMs+IntervalMs && !s.skipsNone }
 
-// SkipTo passes over the whole seconds before targetMs in a calm cluster, and returns how long they last.
-// The reserved nodes' beats in that time are counted in bulk.
-func (h *Skipper) SkipTo(targetMs int64) (skippedMs int64) {
-	for partition := range h.refusedAt {
-		h.refusedAt[partition] = h.epoch
+// SkipTo skips the whole seconds before targetMs in an idle cluster, and returns their length. It counts the reserved
+// nodes' beats in that time all at once.
+func (s *Skipper) SkipTo(targetMs int64) (skippedMs int64) {
+	for partition := range s.refusedAt {
+		s.refusedAt[partition] = s.epoch
 	}
-	h.fullRefusedAt = h.epoch
-	seconds := (targetMs - h.state.NowMs - 1) / IntervalMs
+	s.fullRefusedAt = s.epoch
+	seconds := (targetMs - s.state.NowMs - 1) / IntervalMs
 	if targetMs == cluster.Never || seconds <= 0 {
 		return 0
 	}
-	for node := range h.nodesIn(h.watched) {
+	for node := range s.nodesIn(s.watched) {
 		if node.Reservation != nil {
-			h.scheduler.Repeat(node, seconds)
+			s.scheduler.Repeat(node, seconds)
 		}
 	}
 	return seconds * IntervalMs
 }
 
 // Offer runs the scheduler's part of a beat. If that decides nothing, it notes which beats can be skipped.
-func (h *Skipper) Offer(node *cluster.Node) {
-	h.run++
-	epoch := h.epoch
-	outcome := h.scheduler.Beat(node)
-	if epoch != h.epoch {
+func (s *Skipper) Offer(node *cluster.Node) {
+	s.beatsRun++
+	epoch := s.epoch
+	outcome := s.scheduler.Beat(node)
+	if epoch != s.epoch {
 		return
 	}
 	if outcome.CounterMoved {
-		h.epoch++
-		h.calmMs = h.state.NowMs
+		s.epoch++
+		s.lastActiveMs = s.state.NowMs
 	}
 	if outcome.WaitS > 0 {
-		h.calmMs, h.waitS = h.state.NowMs, max(h.waitS, outcome.WaitS)
+		s.lastActiveMs, s.waitS = s.state.NowMs, max(s.waitS, outcome.WaitS)
 	}
 	if outcome.AnyNode {
-		h.refusedAt[node.Partition] = h.epoch
+		s.refusedAt[node.Partition] = s.epoch
 	}
 	if outcome.AnyFullNode {
-		h.fullRefusedAt = h.epoch
+		s.fullRefusedAt = s.epoch
 	}
 }

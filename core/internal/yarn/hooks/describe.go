@@ -5,7 +5,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// Describe tells of the plugins' latest answers for an app, which may be nil.
+// Describe writes the plugins' latest answers for an app. The app may be nil.
 func (h *Hooks) Describe(app *cluster.App) (lines []string) {
 	if app == nil || app.Queue == nil {
 		return nil
@@ -21,10 +21,11 @@ func (h *Hooks) Describe(app *cluster.App) (lines []string) {
 		partition = app.Asks[0].Partition
 	}
 	describe := func(who string, m *member, used *resource.Vector) {
-		lines = append(lines, h.Share.DescribeShare(who, &h.told, m.share, h.amounts(used)))
+		lines = append(lines, h.Share.DescribeShare(who, &h.sent, m.share, h.amounts(used)))
 	}
 	describe(app.Queue.Path, h.members.find(app.Queue, partition), &app.Queue.Usage[partition].Used)
-	if user := h.userMember(app, partition); user.share != nil {
+	user := h.userMember(app, partition)
+	if user.share != nil {
 		describe(h.state.Plan.Users[app.Spec.User].Name+" in that queue", user, &user.used)
 	}
 	return lines

@@ -1,4 +1,5 @@
-// Package hooks calls plugins in place of a YARN scheduler's rules. It tells them of the cluster, and keeps their answers.
+// Package hooks calls plugins in place of a YARN scheduler's rules. It describes the cluster to them, and keeps their
+// answers.
 package hooks
 
 import (
@@ -14,10 +15,10 @@ import (
 type Scheduler interface {
 	// Counted is how many of the resource types, from the first, decide whether a container fits.
 	Counted() int
-	// Claim is a queue's configured standing, and UserWeight a user's in a leaf.
+	// Claim returns a queue's configured weight and priority. UserWeight returns a user's weight in a leaf.
 	Claim(q *cluster.Queue, partition int) (weight float64, priority int)
 	UserWeight(leaf *cluster.Queue, user string) float64
-	// Reshared follows a change to what Fullness and ShareOf return.
+	// Reshared is called when the results of Fullness and ShareOf have changed.
 	Reshared()
 }
 
@@ -25,39 +26,40 @@ type Scheduler interface {
 type Host interface {
 	// Fail ends the run with a plugin's error.
 	Fail(err error)
-	// SharesChanged follows an answer that changed a share.
+	// SharesChanged is called after an answer that changed a share.
 	SharesChanged()
 	// Master is a live app's AM.
 	Master(app *cluster.App) am.Master
 }
 
-// Hooks is the plugins of one run. In a run without any it is nil, and answers as if there were none.
+// Hooks holds the plugins of one run. It is nil in a run without plugins. The Has methods, Fullness, Describe and
+// AddToReport may be called even then.
 type Hooks struct {
 	plugin.Set
 	state     *cluster.State
 	host      Host
 	scheduler Scheduler
-	// told is the cluster as the plugins were last told it.
-	told  policy.Cluster
+	// sent is the cluster as it was last described to the plugins.
+	sent  policy.Cluster
 	nodes nodeWatch
 	batch batch
-	// idled has, under pick, the refusal that stands for each node.
-	idled []plugin.Refusal
-	// moves counts the changes to what any node holds.
-	moves   int64
-	members memberTable
-	// failed is set once a call has failed. No other follows.
+	// pickRefusals has the pick hook's last refusal for each node.
+	pickRefusals []plugin.Refusal
+	// usageChanges counts the changes to what any node holds.
+	usageChanges int64
+	members      memberTable
+	// failed is set once a call has failed. The placement plugin is not called again.
 	failed bool
 }
 
 // New puts plugins in place of the rules of the scheduler of that name.
 func New(set plugin.Set, state *cluster.State, host Host, scheduler Scheduler, name string) *Hooks {
-	h := &Hooks{Set: set, state: state, host: host, scheduler: scheduler, told: policy.Cluster{Scheduler: name, Counted: scheduler.Counted()}}
+	h := &Hooks{Set: set, state: state, host: host, scheduler: scheduler, sent: policy.Cluster{Scheduler: name, Counted: scheduler.Counted()}}
 	for _, t := range state.Plan.Types {
-		h.told.Resources = append(h.told.Resources, t.Name)
+		h.sent.Resources = append(h.sent.Resources, t.Name)
 	}
 	if set.Placement != nil {
-		h.nodes.isStale, h.idled = make([]bool, len(state.Nodes)), make([]plugin.Refusal, len(state.Nodes))
+		h.nodes.isStale, h.pickRefusals = make([]bool, len(state.Nodes)), make([]plugin.Refusal, len(state.Nodes))
 		for _, node := range state.Nodes[:state.Plan.InitialNodes] {
 			h.NodeChanged(node)
 		}
@@ -93,15 +95,16 @@ func (h *Hooks) setAmounts(into policy.Resources, v *resource.Vector) policy.Res
 
 // snapshot returns the cluster for a call that is about to be made.
 func (h *Hooks) snapshot() *policy.Cluster {
-	c := &h.told
+	c := &h.sent
 	c.TimeMs, c.Total, c.Changed = h.state.NowMs, h.setAmounts(c.Total, &h.state.Total), c.Changed[:0]
 	return c
 }
 
-// Declined gives the placement plugin's words, if it has refused one of an app's asks.
+// Declined returns the placement plugin's reason, if it has refused one of the app's asks.
 func (h *Hooks) Declined(app *cluster.App) (text string, found bool) {
 	for _, ask := range app.Asks {
-		if r := &ask.Declined; r.Candidates > 0 {
+		r := &ask.Declined
+		if r.Candidates > 0 {
 			return h.Placement.Declined(r.Candidates, r.Reason), true
 		}
 	}

@@ -11,13 +11,15 @@ import (
 // maxShapes bounds the sets of legal nodes that are kept.
 const maxShapes = 256
 
-// nodeWatch follows changes to nodes, so that a call costs what changed and not what there is.
+// nodeWatch tracks changes to nodes, so that the cost of a call depends on the nodes that changed and not on the
+// cluster's size.
 type nodeWatch struct {
 	// stale lists the nodes that may differ from what the plugin was told.
 	stale   []int
 	isStale []bool
 
-	// legal is a cache. Each set has seen the start of touched.
+	// legal caches the nodes with room for each size of container. touched lists the nodes that changed, in order.
+	// Each set knows how much of that list it has seen.
 	legal   map[shapeKey]*legalSet `checkpoint:"drop"`
 	touched []int                  `checkpoint:"drop"`
 }
@@ -35,12 +37,12 @@ type legalSet struct {
 // NodeChanged notes that the placement plugin must be told of a node again.
 func (h *Hooks) NodeChanged(node *cluster.Node) {
 	w := &h.nodes
-	// A plugin hears of no node before it or a later one has joined.
-	if h.Placement == nil || !node.Present && node.Index >= len(h.told.Nodes) {
+	// A plugin is told of a node only once it, or a node after it, has joined.
+	if h.Placement == nil || !node.Present && node.Index >= len(h.sent.Nodes) {
 		return
 	}
-	for id := len(h.told.Nodes); id <= node.Index; id++ {
-		h.told.Nodes = append(h.told.Nodes, policy.Node{ID: id})
+	for id := len(h.sent.Nodes); id <= node.Index; id++ {
+		h.sent.Nodes = append(h.sent.Nodes, policy.Node{ID: id})
 		w.isStale[id], w.stale = true, append(w.stale, id)
 	}
 	if !w.isStale[node.Index] {
@@ -57,21 +59,21 @@ func (h *Hooks) snapshotWithNodes() *policy.Cluster {
 	c, w := h.snapshot(), &h.nodes
 	slices.Sort(w.stale)
 	for _, id := range w.stale {
-		node, told := h.state.Nodes[id], &c.Nodes[id]
+		node, sent := h.state.Nodes[id], &c.Nodes[id]
 		w.isStale[id] = false
-		if told.Free != nil && told.Containers == len(node.Containers) && isSame(told.Free, &node.Free) && isSame(told.Capacity, &node.Capacity) {
+		if sent.Free != nil && sent.Containers == len(node.Containers) && isSame(sent.Free, &node.Free) && isSame(sent.Capacity, &node.Capacity) {
 			continue
 		}
-		told.Name, told.Rack, told.Label = node.Spec.Name, node.Spec.Rack, h.state.Plan.Partitions[node.Partition].Label
-		told.Capacity, told.Free = h.setAmounts(told.Capacity, &node.Capacity), h.setAmounts(told.Free, &node.Free)
-		told.Containers, c.Changed = len(node.Containers), append(c.Changed, id)
+		sent.Name, sent.Rack, sent.Label = node.Spec.Name, node.Spec.Rack, h.state.Plan.Partitions[node.Partition].Label
+		sent.Capacity, sent.Free = h.setAmounts(sent.Capacity, &node.Capacity), h.setAmounts(sent.Free, &node.Free)
+		sent.Containers, c.Changed = len(node.Containers), append(c.Changed, id)
 	}
 	w.stale = w.stale[:0]
 	return c
 }
 
-func isSame(told policy.Resources, v *resource.Vector) bool {
-	for i, amount := range told {
+func isSame(sent policy.Resources, v *resource.Vector) bool {
+	for i, amount := range sent {
 		if amount != float64(v[i]) {
 			return false
 		}
@@ -79,10 +81,10 @@ func isSame(told policy.Resources, v *resource.Vector) bool {
 	return true
 }
 
-// MayRun reports whether a plugin may start a container of that size on a node
-// now. A node that the scheduler keeps for some app is not the plugin's to give.
+// MayRun reports whether a plugin may start a container of that size on a node now. It may not use a node that the
+// scheduler keeps for some app.
 func (h *Hooks) MayRun(size *resource.Vector, node *cluster.Node) bool {
-	for i := range h.told.Counted {
+	for i := range h.sent.Counted {
 		if size[i] > node.Free[i] {
 			return false
 		}
@@ -90,21 +92,21 @@ func (h *Hooks) MayRun(size *resource.Vector, node *cluster.Node) bool {
 	return node.Present && !node.Draining && node.Reservation == nil && !node.Watched
 }
 
-// legalNodes are those with room that the ask's constraint allows.
+// legalNodes returns the nodes that have room for the ask, and that its placement constraint allows.
 func (h *Hooks) legalNodes(ask *cluster.Ask, partition int) (legal policy.NodeSet) {
-	roomy := h.roomyNodes(ask.Size, partition)
+	withRoom := h.nodesWithRoom(ask.Size, partition)
 	if ask.Spec.Request == nil {
-		return roomy
+		return withRoom
 	}
-	for id := range roomy.All() {
+	for id := range withRoom.All() {
 		legal.Set(id, h.state.Forbids(ask, h.state.Nodes[id]) == nil)
 	}
 	return legal
 }
 
-func (h *Hooks) roomyNodes(size *resource.Vector, partition int) policy.NodeSet {
+func (h *Hooks) nodesWithRoom(size *resource.Vector, partition int) policy.NodeSet {
 	w, key := &h.nodes, shapeKey{*size, partition}
-	set, known := w.legal[key], len(h.told.Nodes)
+	set, known := w.legal[key], len(h.sent.Nodes)
 	review := func(id int) {
 		set.nodes.Set(id, h.state.Nodes[id].Partition == partition && h.MayRun(size, h.state.Nodes[id]))
 	}

@@ -19,8 +19,9 @@ const (
 	maxBatch = 64
 )
 
-// stands also tells the beat in progress if later ones must look again.
-func (h *Hooks) stands(r *plugin.Refusal, partition int, outcome *heartbeat.Outcome) bool {
+// isStillRefused reports whether the plugin's last refusal still holds. If the plugin asked for a retry, it tells
+// outcome that later beats must not be skipped.
+func (h *Hooks) isStillRefused(r *plugin.Refusal, partition int, outcome *heartbeat.Outcome) bool {
 	if r.Candidates == 0 || r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs || !slices.Contains(r.Partitions, partition) {
 		return false
 	}
@@ -39,31 +40,31 @@ func (h *Hooks) refuse(r *plugin.Refusal, answer *policy.Answer, among, partitio
 	if answer.RetryMs > 0 && answer.RetryMs <= h.state.ChangedMs+plugin.MaxIdleMs-h.state.NowMs {
 		r.RetryMs = min(r.RetryMs, h.state.NowMs+answer.RetryMs)
 	}
-	h.stands(r, partition, outcome)
+	h.isStillRefused(r, partition, outcome)
 }
 
-// batch is the rest of an answer that placed several containers.
+// batch holds the unused choices of an answer that placed several containers.
 type batch struct {
 	ask       *cluster.Ask
 	partition int
 	choices   []policy.Choice
 	madeMs    int64
-	// moves and total are what they will be if only the last choice takes effect.
-	moves int64
-	total resource.Vector
-	// streak counts the containers that the ask has had in a row, which is the guess at how many more it will.
+	// usageChanges and total are the values that the cluster will have if nothing happens but the last choice. Any
+	// other value makes the batch stale.
+	usageChanges int64
+	total        resource.Vector
+	// streak counts the containers that the ask has had in a row. The next call asks for as many.
 	streak int
 }
 
-// Place has the plugin choose among the legal nodes of a partition, of which
-// there must be some. It returns nil if the plugin declines. Otherwise the ask's
-// container must be started there.
+// Place lets the plugin choose among the legal nodes of a partition. There must be at least one. It returns nil if
+// the plugin declines. Otherwise the caller must start the ask's container on that node.
 func (h *Hooks) Place(ask *cluster.Ask, partition int, outcome *heartbeat.Outcome) *cluster.Node {
-	if h.failed || h.stands(&ask.Declined, partition, outcome) {
+	if h.failed || h.isStillRefused(&ask.Declined, partition, outcome) {
 		return nil
 	}
 	b, legal := &h.batch, h.legalNodes(ask, partition)
-	if b.ask != ask || b.partition != partition || b.moves != h.moves || b.total != h.state.Total {
+	if b.ask != ask || b.partition != partition || b.usageChanges != h.usageChanges || b.total != h.state.Total {
 		*b = batch{ask: ask, partition: partition, total: h.state.Total}
 	}
 	if len(b.choices) == 0 || !legal.Has(b.choices[0].Index) || h.state.NowMs >= b.madeMs+heartbeat.IntervalMs {
@@ -73,23 +74,24 @@ func (h *Hooks) Place(ask *cluster.Ask, partition int, outcome *heartbeat.Outcom
 			h.fail(err)
 			return nil
 		}
-		if b.choices, b.madeMs = answer.Choices, h.state.NowMs; len(b.choices) == 0 {
+		b.choices, b.madeMs = answer.Choices, h.state.NowMs
+		if len(b.choices) == 0 {
 			h.refuse(&ask.Declined, &answer, legal.Len(), partition, outcome)
 			return nil
 		}
 	}
 	choice := b.choices[0]
-	b.choices, b.moves, b.streak = b.choices[1:], h.moves+1, b.streak+1
+	b.choices, b.usageChanges, b.streak = b.choices[1:], h.usageChanges+1, b.streak+1
 	node := h.state.Nodes[choice.Index]
 	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Candidates: legal.Len(), Score: choice.Score}
 	return node
 }
 
-// Pick has the plugin choose among asks that may all start on a node. It returns
-// an index, or -1 if the plugin declines.
+// Pick lets the plugin choose among asks that may all start on a node. It returns an index, or -1 if the plugin
+// declines.
 func (h *Hooks) Pick(node *cluster.Node, asks []*cluster.Ask, outcome *heartbeat.Outcome) int {
 	outcome.AnyNode = false
-	if h.failed || h.stands(&h.idled[node.Index], node.Partition, outcome) {
+	if h.failed || h.isStillRefused(&h.pickRefusals[node.Index], node.Partition, outcome) {
 		return -1
 	}
 	described := make([]policy.Ask, len(asks))
@@ -102,7 +104,7 @@ func (h *Hooks) Pick(node *cluster.Node, asks []*cluster.Ask, outcome *heartbeat
 		return -1
 	}
 	if len(answer.Choices) == 0 {
-		h.refuse(&h.idled[node.Index], &answer, len(asks), node.Partition, outcome)
+		h.refuse(&h.pickRefusals[node.Index], &answer, len(asks), node.Partition, outcome)
 		for _, ask := range asks {
 			ask.Declined = plugin.Refusal{Candidates: 1, Reason: answer.Reason}
 		}
@@ -120,12 +122,13 @@ func (h *Hooks) describeAsk(ask *cluster.Ask) policy.Ask {
 		Request: policy.Request{Size: h.amounts(ask.Size), AM: ask.IsAM()},
 		AppID:   app.ID, App: app.Spec.Name, Stage: ask.Spec.Name, User: h.state.Plan.Users[app.Spec.User].Name, Queue: app.Queue.Path,
 		SubmitMs: app.SubmitMs, Pending: ask.Pending, DurationMs: ask.Spec.DurationMs, Remaining: h.remainingWork(app),
-		Fullness: min(h.fullnessOfDue(app.Queue, ask.Partition), plugin.MaxFullness),
+		Fullness: min(h.queueFullness(app.Queue, ask.Partition), plugin.MaxFullness),
 	}
 	if described.DurationMs == cluster.Never {
 		described.DurationMs = -1
 	}
-	if wanted := ask.Spec.Locality; wanted != nil {
+	wanted := ask.Spec.Locality
+	if wanted != nil {
 		described.Hosts, described.Racks = slices.Sorted(maps.Keys(wanted.Hosts)), slices.Sorted(maps.Keys(wanted.Racks))
 	}
 	return described
@@ -141,8 +144,9 @@ func (h *Hooks) remainingWork(app *cluster.App) policy.Resources {
 			work[i] += float64(float64(float64(size[i])*float64(count))*float64(durationMs)) / 1000
 		}
 	}
-	// Only a master that runs each task in a container of its own tells of the stages to come.
-	if master, ok := h.host.Master(app).(am.Foreseer); ok {
+	// Only an AM that runs each task in its own container knows the containers of later stages.
+	master, ok := h.host.Master(app).(am.Foreseer)
+	if ok {
 		for i := range app.Spec.Stages {
 			stage := &app.Spec.Stages[i]
 			add(&stage.Size, master.ToCome(i), stage.DurationMs)
@@ -155,15 +159,16 @@ func (h *Hooks) remainingWork(app *cluster.App) policy.Resources {
 	return work
 }
 
-// fullnessOfDue measures a queue against a plugin's share or, without one, the scheduler's own.
-func (h *Hooks) fullnessOfDue(q *cluster.Queue, partition int) float64 {
+// queueFullness measures a queue against the plugin's share. Without a share plugin it uses the scheduler's guarantee
+// or fair share.
+func (h *Hooks) queueFullness(q *cluster.Queue, partition int) float64 {
 	if h.HasShare() {
 		return h.Fullness(q, partition)
 	}
 	usage := &q.Usage[partition]
-	due := &usage.Guaranteed
+	entitled := &usage.Guaranteed
 	if h.state.Traits.Shares {
-		due = &usage.FairShare
+		entitled = &usage.FairShare
 	}
-	return plugin.Fullness(h.amounts(&usage.Used), h.amounts(due)[:h.told.Counted])
+	return plugin.Fullness(h.amounts(&usage.Used), h.amounts(entitled)[:h.sent.Counted])
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/fairground-sim/fairground/core/policy"
 )
 
-// memberTable holds the share plugin's members.
+// memberTable holds the queues and users among which the share plugin divides the cluster.
 type memberTable struct {
 	// entries is indexed by a queue's ID, and then by partition.
 	entries  [][]*member
@@ -27,7 +27,7 @@ type member struct {
 	// users is sorted by user.
 	users []*member
 
-	// The rest is a user's; a queue has its Usage.
+	// The fields below are used only for a user. A queue's figures are in its cluster.Usage.
 	user          int
 	used, pending resource.Vector
 	usedOverTime  record.Integral
@@ -35,38 +35,38 @@ type member struct {
 
 func (u *member) usedArea(i int, timeMs int64) float64 { return u.usedOverTime.At(&u.used, i, timeMs) }
 
-func (l *memberTable) newMember() *member {
-	l.count++
-	return &member{id: l.count - 1}
+func (t *memberTable) newMember() *member {
+	t.count++
+	return &member{id: t.count - 1}
 }
 
-// find returns an empty member for a queue of which the plugin has not heard. It makes
-// none, as IDs would then depend on who asked why.
-func (l *memberTable) find(q *cluster.Queue, partition int) *member {
-	if q == nil || q.ID >= len(l.entries) || l.entries[q.ID] == nil {
+// find returns an empty member for a queue that the plugin has not been told of. It does not add one, because the IDs
+// would then depend on which apps were explained.
+func (t *memberTable) find(q *cluster.Queue, partition int) *member {
+	if q == nil || q.ID >= len(t.entries) || t.entries[q.ID] == nil {
 		return &member{}
 	}
-	return l.entries[q.ID][partition]
+	return t.entries[q.ID][partition]
 }
 
-func (l *memberTable) memberOf(q *cluster.Queue, partition int) *member {
-	for q.ID >= len(l.entries) {
-		l.entries = append(l.entries, nil)
+func (t *memberTable) memberOf(q *cluster.Queue, partition int) *member {
+	for q.ID >= len(t.entries) {
+		t.entries = append(t.entries, nil)
 	}
-	for len(l.entries[q.ID]) < len(q.Usage) {
-		l.entries[q.ID] = append(l.entries[q.ID], l.newMember())
+	for len(t.entries[q.ID]) < len(q.Usage) {
+		t.entries[q.ID] = append(t.entries[q.ID], t.newMember())
 	}
-	return l.entries[q.ID][partition]
+	return t.entries[q.ID][partition]
 }
 
 func (leaf *member) findUser(user int) (int, bool) {
 	return slices.BinarySearchFunc(leaf.users, user, func(u *member, user int) int { return u.user - user })
 }
 
-// UsageChanged follows each change to the queues' usage.
+// UsageChanged keeps each user's usage in step with the queues'.
 func (h *Hooks) UsageChanged(app *cluster.App, partition int, size *resource.Vector, e cluster.Delta) {
 	if e.Used != 0 || e.Reserved != 0 {
-		h.moves++
+		h.usageChanges++
 	}
 	if h.Share == nil {
 		return
@@ -83,8 +83,8 @@ func (h *Hooks) UsageChanged(app *cluster.App, partition int, size *resource.Vec
 	u.pending.AddTimes(size, e.Pending)
 }
 
-// Tick calls the plugin if anything has changed, or if somebody waits. So a
-// tick that is skipped is one that would make no call.
+// Tick calls the share plugin if anything has changed, or if some app waits. A skipped tick would therefore have made
+// no call.
 func (h *Hooks) Tick() (waitsOnTime bool) {
 	isWaiting := func(usage cluster.Usage) bool { return !usage.Pending.IsZero() }
 	if h.state.ChangedMs < h.members.calledMs &&
@@ -102,9 +102,9 @@ func (h *Hooks) Reshare() {
 		call.addQueue(h.state.Root, partition, -1)
 	}
 	h.members.calledMs = h.state.NowMs
-	told := *h.snapshot()
-	told.Nodes = nil
-	shares, err := h.Share.Share(&told, call.listed)
+	sent := *h.snapshot()
+	sent.Nodes = nil
+	shares, err := h.Share.Share(&sent, call.listed)
 	if err != nil {
 		h.fail(err)
 		return
@@ -120,7 +120,8 @@ func (h *Hooks) Reshare() {
 	}
 }
 
-// shareCall lists the members for one call, each beside its member.
+// shareCall gathers the members for one call. listed has what the plugin is sent, and entries has the table's entry
+// for each.
 type shareCall struct {
 	*Hooks
 	listed  []policy.Member
@@ -129,33 +130,34 @@ type shareCall struct {
 	dropped bool
 }
 
-func (r *shareCall) add(member *member, m policy.Member, used, pending *resource.Vector, usedArea func(i int, timeMs int64) float64) {
-	m.ID, m.Used, m.Demand = member.id, r.amounts(used), r.amounts(new(resource.Sum(*used, *pending)))
+func (c *shareCall) add(member *member, m policy.Member, used, pending *resource.Vector, usedArea func(i int, timeMs int64) float64) {
+	m.ID, m.Used, m.Demand = member.id, c.amounts(used), c.amounts(new(resource.Sum(*used, *pending)))
 	m.UsedSeconds = make(policy.Resources, len(m.Used))
 	for i := range m.UsedSeconds {
-		m.UsedSeconds[i] = usedArea(i, r.state.NowMs) / 1000
+		m.UsedSeconds[i] = usedArea(i, c.state.NowMs) / 1000
 	}
-	r.listed, r.entries = append(r.listed, m), append(r.entries, member)
+	c.listed, c.entries = append(c.listed, m), append(c.entries, member)
 }
 
-func (r *shareCall) addQueue(q *cluster.Queue, partition, parent int) {
-	usage, own, index := &q.Usage[partition], r.members.memberOf(q, partition), len(r.listed)
-	m := policy.Member{Parent: parent, Name: q.Path, Min: r.amounts(&usage.Guaranteed), Max: r.amounts(&usage.Max)}
-	if m.Weight, m.Priority = r.scheduler.Claim(q, partition); parent < 0 {
-		m.Max = r.amounts(&r.state.Partitions[partition])
+func (c *shareCall) addQueue(q *cluster.Queue, partition, parent int) {
+	usage, own, index := &q.Usage[partition], c.members.memberOf(q, partition), len(c.listed)
+	m := policy.Member{Parent: parent, Name: q.Path, Min: c.amounts(&usage.Guaranteed), Max: c.amounts(&usage.Max)}
+	m.Weight, m.Priority = c.scheduler.Claim(q, partition)
+	if parent < 0 {
+		m.Max = c.amounts(&c.state.Partitions[partition])
 	}
-	r.add(own, m, &usage.Used, &usage.Pending, usage.UsedArea)
+	c.add(own, m, &usage.Used, &usage.Pending, usage.UsedArea)
 	for _, child := range q.Children {
-		r.addQueue(child, partition, index)
+		c.addQueue(child, partition, index)
 	}
 	for _, u := range own.users {
 		if u.used.IsZero() && u.pending.IsZero() {
-			r.dropped, u.share = r.dropped || u.share != nil, nil
+			c.dropped, u.share = c.dropped || u.share != nil, nil
 			continue
 		}
-		name := r.state.Plan.Users[u.user].Name
-		r.add(u, policy.Member{
-			Parent: index, Name: name, IsUser: true, Weight: r.scheduler.UserWeight(q, name),
+		name := c.state.Plan.Users[u.user].Name
+		c.add(u, policy.Member{
+			Parent: index, Name: name, IsUser: true, Weight: c.scheduler.UserWeight(q, name),
 			Min: make(policy.Resources, len(m.Min)), Max: m.Max,
 		}, &u.used, &u.pending, u.usedArea)
 	}
@@ -164,13 +166,13 @@ func (r *shareCall) addQueue(q *cluster.Queue, partition, parent int) {
 func (h *Hooks) fullness(used *resource.Vector, share policy.Resources) float64 {
 	var amounts [resource.MaxTypes]float64
 	held := h.setAmounts(amounts[:0], used)
-	// Whoever holds nothing yet will need both of these.
+	// A member that holds nothing yet will need both memory and CPU, so neither counts as exactly zero.
 	held[policy.Memory], held[policy.CPU] = max(held[policy.Memory], math.SmallestNonzeroFloat64), max(held[policy.CPU], math.SmallestNonzeroFloat64)
-	return h.Share.Fullness(held, share[:min(len(share), h.told.Counted)])
+	return h.Share.Fullness(held, share[:min(len(share), h.sent.Counted)])
 }
 
-// Fullness is a queue's use over the share that the plugin gave it: the lower
-// goes first. Without such a plugin it is zero.
+// Fullness is a queue's use divided by the share that the plugin gave it. The queue with the lower value is served
+// first. It is zero without a share plugin.
 func (h *Hooks) Fullness(q *cluster.Queue, partition int) float64 {
 	if !h.HasShare() || q == nil {
 		return 0
@@ -190,7 +192,8 @@ func (h *Hooks) UserShare(app *cluster.App, partition int) resource.Vector {
 
 func (h *Hooks) userMember(app *cluster.App, partition int) *member {
 	leaf := h.members.find(app.Queue, partition)
-	if i, found := leaf.findUser(app.Spec.User); found {
+	i, found := leaf.findUser(app.Spec.User)
+	if found {
 		return leaf.users[i]
 	}
 	return &member{}
@@ -212,15 +215,15 @@ func ByUserShare[A any](h *Hooks, apps []A, partition int, appOf func(A) *cluste
 		app      A
 		fullness float64
 	}
-	line := make([]ranked, len(apps))
+	ranking := make([]ranked, len(apps))
 	for i, a := range apps {
 		u := h.userMember(appOf(a), partition)
-		line[i] = ranked{a, h.fullness(&u.used, u.share)}
+		ranking[i] = ranked{a, h.fullness(&u.used, u.share)}
 	}
-	slices.SortStableFunc(line, func(a, b ranked) int { return cmp.Compare(a.fullness, b.fullness) })
+	slices.SortStableFunc(ranking, func(a, b ranked) int { return cmp.Compare(a.fullness, b.fullness) })
 	sorted := make([]A, len(apps))
-	for i := range line {
-		sorted[i] = line[i].app
+	for i := range ranking {
+		sorted[i] = ranking[i].app
 	}
 	return sorted
 }

@@ -1,4 +1,4 @@
-// Package rest shows one moment of a run as a ResourceManager's REST API would.
+// Package rest shows one moment of a run as the ResourceManager's REST API, RMWebServices, would.
 package rest
 
 import (
@@ -23,13 +23,14 @@ type Viewer interface {
 	Available() resource.Vector
 }
 
-// Census counts what the queues' usage holds only as amounts, for each queue with its descendants.
+// Census counts the containers and apps of each queue, with its descendants. The queues' usage has only amounts of
+// resources.
 type Census map[*cluster.Queue]Headcount
 
 // Headcount is one queue's entry in a Census.
 type Headcount struct {
-	// Allocated, Reserved and Pending count the default partition's containers, as
-	// YARN's metrics do. Anywhere counts the running and the reserved on all partitions.
+	// Allocated, Reserved and Pending count the default partition's containers, as QueueMetrics does. Anywhere counts
+	// the running and reserved containers on all partitions.
 	Allocated, Reserved, Pending, Anywhere int64
 	// Unstarted and Started count the live apps, by whether the current attempt has been given a container.
 	Unstarted, Started int
@@ -45,7 +46,8 @@ func (c Census) add(leaf *cluster.Queue, change func(*Headcount)) {
 
 func (c Census) addContainer(container *cluster.Container) {
 	c.add(container.App.Queue, func(h *Headcount) {
-		switch h.Anywhere++; {
+		h.Anywhere++
+		switch {
 		case container.Node.Partition != 0:
 		case container.Reserved:
 			h.Reserved++
@@ -55,9 +57,9 @@ func (c Census) addContainer(container *cluster.Container) {
 	})
 }
 
-func (s Writer) census() Census {
+func (w Writer) census() Census {
 	c := Census{}
-	for _, node := range s.Nodes {
+	for _, node := range w.Nodes {
 		for _, container := range node.Containers {
 			c.addContainer(container)
 		}
@@ -65,7 +67,7 @@ func (s Writer) census() Census {
 			c.addContainer(node.Reservation)
 		}
 	}
-	for _, app := range s.Apps {
+	for _, app := range w.Apps {
 		if app == nil || !app.Live() {
 			continue
 		}
@@ -89,24 +91,24 @@ func (s Writer) census() Census {
 type Writer struct{ *sim.Sim }
 
 // Views describes the present moment as a ResourceManager would.
-func (s Writer) Views() *yarnview.Cluster {
-	census := s.census()
+func (w Writer) Views() *yarnview.Cluster {
+	census := w.census()
 	views := &yarnview.Cluster{
 		Info: yarnview.ClusterInfo{
 			ID: cluster.Timestamp, StartedOn: cluster.Timestamp, State: "STARTED", HAState: "ACTIVE",
 			ResourceManagerVersion: hadoopVersion, HadoopVersion: hadoopVersion,
 		},
-		Scheduler: s.Scheduler().(Viewer).View(census), Metrics: s.viewMetrics(census[s.Root]),
+		Scheduler: w.Scheduler().(Viewer).View(census), Metrics: w.viewMetrics(census[w.Root]),
 	}
-	s.viewNodes(views)
-	s.viewApps(views)
+	w.viewNodes(views)
+	w.viewApps(views)
 	return views
 }
 
 // ViewOf writes an amount in YARN's form.
-func ViewOf(s *cluster.State, amount resource.Vector) yarnview.ResourceInfo {
+func ViewOf(state *cluster.State, amount resource.Vector) yarnview.ResourceInfo {
 	info := yarnview.ResourceInfo{Memory: amount[resource.Memory], VCores: amount[resource.VCores]}
-	for i, t := range s.Plan.Types {
+	for i, t := range state.Plan.Types {
 		if i == resource.Memory {
 			t.Name = "memory-mb"
 		}
@@ -115,11 +117,11 @@ func ViewOf(s *cluster.State, amount resource.Vector) yarnview.ResourceInfo {
 	return info
 }
 
-func (s Writer) viewMetrics(count Headcount) yarnview.ClusterMetricsInfo {
+func (w Writer) viewMetrics(count Headcount) yarnview.ClusterMetricsInfo {
 	const memory, vcores = resource.Memory, resource.VCores
-	usage, available := &s.Root.Usage[0], s.Scheduler().(Viewer).Available()
+	usage, available := &w.Root.Usage[0], w.Scheduler().(Viewer).Available()
 	allocated, total := usage.Used, resource.Sum(available, usage.Used)
-	if !s.Traits.FreeReservations {
+	if !w.Traits.FreeReservations {
 		allocated.Sub(&usage.Reserved)
 	}
 	m := yarnview.ClusterMetricsInfo{
@@ -130,23 +132,24 @@ func (s Writer) viewMetrics(count Headcount) yarnview.ClusterMetricsInfo {
 		TotalVirtualCores: total[vcores], AllocatedVirtualCores: allocated[vcores], AvailableVirtualCores: available[vcores],
 		ReservedVirtualCores: usage.Reserved[vcores], PendingVirtualCores: usage.Pending[vcores],
 	}
-	if m.CrossPartition = !s.Traits.Shares; m.CrossPartition {
+	m.CrossPartition = !w.Traits.Shares
+	if m.CrossPartition {
 		var used, reserved resource.Vector
-		for i := range s.Root.Usage {
-			used.Add(&s.Root.Usage[i].Used)
-			reserved.Add(&s.Root.Usage[i].Reserved)
+		for i := range w.Root.Usage {
+			used.Add(&w.Root.Usage[i].Used)
+			reserved.Add(&w.Root.Usage[i].Reserved)
 		}
-		m.AllUsed, m.AllReserved, m.AllCapacity = new(ViewOf(s.State, used)), new(ViewOf(s.State, reserved)), new(ViewOf(s.State, s.Total))
+		m.AllUsed, m.AllReserved, m.AllCapacity = new(ViewOf(w.State, used)), new(ViewOf(w.State, reserved)), new(ViewOf(w.State, w.Total))
 	}
 	return m
 }
 
-func (s Writer) viewNodes(views *yarnview.Cluster) {
+func (w Writer) viewNodes(views *yarnview.Cluster) {
 	m := &views.Metrics
-	for _, node := range s.Nodes {
+	for _, node := range w.Nodes {
 		info := yarnview.NodeInfo{
 			Rack: node.Spec.Rack, ID: fmt.Sprintf("%s:%d", node.Spec.Name, cluster.NodeManagerPort), NodeHostName: node.Spec.Name,
-			TotalResource: ViewOf(s.State, node.Capacity),
+			TotalResource: ViewOf(w.State, node.Capacity),
 		}
 		switch {
 		case !node.Present && !node.Left:
@@ -154,18 +157,20 @@ func (s Writer) viewNodes(views *yarnview.Cluster) {
 		case !node.Present && node.Draining:
 			info.State, m.DecommissionedNodes = "DECOMMISSIONED", m.DecommissionedNodes+1
 		case !node.Present:
-			info.State, m.LostNodes, info.TotalResource = "LOST", m.LostNodes+1, ViewOf(s.State, node.Spec.Capacity)
+			info.State, m.LostNodes, info.TotalResource = "LOST", m.LostNodes+1, ViewOf(w.State, node.Spec.Capacity)
 		case node.Draining:
 			info.State, m.DecommissioningNodes = "DECOMMISSIONING", m.DecommissioningNodes+1
 		default:
 			info.State, m.ActiveNodes = "RUNNING", m.ActiveNodes+1
 		}
 		if node.Present {
-			used, free := ViewOf(s.State, node.Used()), ViewOf(s.State, node.Free)
+			used, free := ViewOf(w.State, node.Used()), ViewOf(w.State, node.Free)
 			info.NumContainers, info.UsedResource, info.AvailableResource = len(node.Containers), &used, &free
-			info.UsedMemoryMB, info.UsedVirtualCores, info.AvailMemoryMB, info.AvailableVirtualCores = used.Memory, used.VCores, free.Memory, free.VCores
+			info.UsedMemoryMB, info.UsedVirtualCores = used.Memory, used.VCores
+			info.AvailMemoryMB, info.AvailableVirtualCores = free.Memory, free.VCores
 		}
-		if label := s.Plan.Partitions[node.Partition].Label; label != "" {
+		label := w.Plan.Partitions[node.Partition].Label
+		if label != "" {
 			info.NodeLabels = []string{label}
 		}
 		views.Nodes = append(views.Nodes, info)
@@ -173,22 +178,25 @@ func (s Writer) viewNodes(views *yarnview.Cluster) {
 	m.TotalNodes = len(views.Nodes)
 }
 
-func (s Writer) viewApps(views *yarnview.Cluster) {
+func (w Writer) viewApps(views *yarnview.Cluster) {
 	reserved := map[*cluster.App]resource.Vector{}
-	for _, node := range s.Nodes {
-		if c := node.Reservation; c != nil {
+	for _, node := range w.Nodes {
+		c := node.Reservation
+		if c != nil {
 			reserved[c.App] = resource.Sum(reserved[c.App], *c.Size)
 		}
 	}
-	apps := slices.DeleteFunc(slices.Clone(s.Apps), func(app *cluster.App) bool { return app == nil })
+	apps := slices.DeleteFunc(slices.Clone(w.Apps), func(app *cluster.App) bool { return app == nil })
 	slices.SortFunc(apps, func(a, b *cluster.App) int { return cmp.Compare(a.ID, b.ID) })
 	m := &views.Metrics
 	for _, app := range apps {
-		info := s.viewApp(app, reserved[app])
-		if views.Apps = append(views.Apps, info); app.State == report.Rejected {
+		info := w.viewApp(app, reserved[app])
+		views.Apps = append(views.Apps, info)
+		if app.State == report.Rejected {
 			continue
 		}
-		switch m.AppsSubmitted++; info.State {
+		m.AppsSubmitted++
+		switch info.State {
 		case "FINISHED":
 			m.AppsCompleted++
 		case "FAILED":
@@ -199,19 +207,19 @@ func (s Writer) viewApps(views *yarnview.Cluster) {
 	}
 }
 
-func (s Writer) viewApp(app *cluster.App, reserved resource.Vector) yarnview.AppInfo {
+func (w Writer) viewApp(app *cluster.App, reserved resource.Vector) yarnview.AppInfo {
 	epochMs := func(timeMs int64) int64 {
 		if timeMs == cluster.Never {
 			return 0
 		}
 		return cluster.Timestamp + timeMs
 	}
-	row := simreport.Writer(s).App(app)
+	row := simreport.Writer(w).App(app)
 	info := yarnview.AppInfo{
 		ID: fmt.Sprintf("application_%d_%04d", int64(cluster.Timestamp), app.ID), User: row.User, Name: row.Name, Queue: cmp.Or(row.Queue, "default"),
 		ClusterID: cluster.Timestamp, ApplicationType: "YARN", UnmanagedApplication: app.Spec.AM == nil, AppNodeLabelExpression: app.Spec.Label,
 		StartedTime: epochMs(app.SubmitMs), LaunchTime: epochMs(app.StartMs), FinishedTime: epochMs(app.FinishMs),
-		ElapsedTime: min(app.FinishMs, s.TimeMs()) - app.SubmitMs,
+		ElapsedTime: min(app.FinishMs, w.TimeMs()) - app.SubmitMs,
 	}
 	info.State, info.FinalStatus = viewOfState(app)
 	if row.Reason != nil {
@@ -242,7 +250,7 @@ func viewOfState(app *cluster.App) (state, finalStatus string) {
 		return "KILLED", "KILLED"
 	case report.Failed:
 		if app.EndReason.Code != report.AMLost {
-			// An AM whose ask is refused gives up in good order.
+			// An AM whose ask is refused unregisters itself, so YARN shows the app as finished.
 			return "FINISHED", "FAILED"
 		}
 	}

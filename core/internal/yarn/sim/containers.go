@@ -6,13 +6,13 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Allocate runs one of the ask's containers on a node. If the node is reserved
-// for the ask, this meets the reservation.
+// Allocate runs one of the ask's containers on a node. If the node is reserved for the ask, the reservation becomes
+// the container.
 func (s *Sim) Allocate(ask *cluster.Ask, node *cluster.Node) *cluster.Container {
 	return s.allocate(ask, node, node.Reservation)
 }
 
-// AllocateBeside is Allocate, but leaves the node's reservation standing whoever holds it.
+// AllocateBeside is like Allocate, but always leaves the node's reservation in place.
 func (s *Sim) AllocateBeside(ask *cluster.Ask, node *cluster.Node) *cluster.Container {
 	return s.allocate(ask, node, nil)
 }
@@ -26,12 +26,12 @@ func (s *Sim) allocate(ask *cluster.Ask, node *cluster.Node, reservation *cluste
 		return c
 	}
 	app.FirstTaskMs = min(app.FirstTaskMs, s.NowMs)
-	durationMs, news := s.masters[app.Index].Granted(c, s.NowMs)
+	durationMs, needsBeat := s.masters[app.Index].Granted(c, s.NowMs)
 	if durationMs != cluster.Never {
 		node.EndsMs[len(node.EndsMs)-1] = s.NowMs + durationMs
 		s.wakeNode(node, s.NowMs+durationMs)
 	}
-	if news {
+	if needsBeat {
 		s.wakeMaster(app, 0)
 	}
 	return c
@@ -43,13 +43,16 @@ func (s *Sim) Preempt(c *cluster.Container) {
 	s.release(c, report.Preempt, false)
 }
 
-// Recall preempts a task's container of which the AM has not yet heard. YARN then puts the ask back itself.
+// Recall preempts a task's container that the AM has not yet acquired. YARN then restores the ask itself, in
+// AbstractYarnScheduler.recoverResourceRequestForContainer.
 func (s *Sim) Recall(c *cluster.Container) {
 	s.Preempt(c)
 	s.AddPending(c.Ask, 1)
 	s.scheduler.Asked(c.App, c.Ask.Pending == 1)
 }
 
+// release ends a running container, and tells the scheduler and the AM, as AbstractYarnScheduler.completedContainer
+// does.
 func (s *Sim) release(c *cluster.Container, kind report.DecisionKind, completed bool) {
 	app, master := c.App, s.masters[c.App.Index]
 	if s.OnLoss != nil && !completed {
@@ -60,7 +63,7 @@ func (s *Sim) release(c *cluster.Container, kind report.DecisionKind, completed 
 	s.scheduler.Released(c)
 	s.beats.NodeChanged(c.Node)
 	if completed {
-		s.advancedMs = s.NowMs
+		s.progressMs = s.NowMs
 	}
 	if !c.Ask.IsAM() {
 		app.StalledSinceMs = s.NowMs

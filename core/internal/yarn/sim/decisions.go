@@ -14,7 +14,7 @@ type decisionLog struct {
 	decisions []report.Decision `checkpoint:"drop"`
 }
 
-// mixKind starts a decision. Three letters tell the kinds apart.
+// mixKind starts a decision in the digest. The kinds differ in their first three letters.
 func (l *decisionLog) mixKind(kind report.DecisionKind) {
 	l.digest.Mix(l.state.NowMs)
 	l.digest.Mix(int64(kind[0])<<16 | int64(kind[1])<<8 | int64(kind[2]))
@@ -58,7 +58,7 @@ func (l *decisionLog) list(decision report.Decision) {
 	l.decisions = append(l.decisions, decision)
 }
 
-// TakeDecisions returns those made since the last call, if the Options ask for a list.
+// TakeDecisions returns the decisions since the last call, if the Options ask for a list.
 func (s *Sim) TakeDecisions() []report.Decision {
 	decisions := s.log.decisions
 	s.log.decisions = nil

@@ -5,8 +5,8 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// livelockMs is how long decisions may go on, beyond the longest task, while no task
-// ends and nothing arrives. Preemption can kill and restart containers like that for ever.
+// livelockMs is how long a run may go on, beyond its longest task, while no task ends and nothing arrives. Preemption
+// can kill and restart containers in that way for ever.
 const livelockMs = 24 * 3600 * 1000
 
 // isOver reports whether the run ends before next.
@@ -19,17 +19,17 @@ func (s *Sim) isOver(next moment) bool {
 	case s.unfinished == 0 || s.isLivelocked() || s.plans.isLivelocked:
 		return next.timeMs > s.ChangedMs
 	}
-	// With no timer left, only beats remain, and they have all had their chance.
+	// No timer will do anything, and every node has had enough heartbeats since the last change.
 	return next.timeMs > max(s.ChangedMs+1000*(s.beats.WaitS()+2), s.Timers.holdMs) && s.Timers.areAllIdle(s.ChangedMs)
 }
 
 func (s *Sim) isLivelocked() bool {
-	return s.ChangedMs > s.advancedMs+s.Plan.LongestTaskMs+livelockMs && !s.Timers.awaitsArrivals()
+	return s.ChangedMs > s.progressMs+s.Plan.LongestTaskMs+livelockMs && !s.Timers.awaitsArrivals()
 }
 
 // awaitsArrivals reports whether a submission or an event is still to come.
 func (t *Timers) awaitsArrivals() bool {
-	for _, timer := range t.agenda {
+	for _, timer := range t.pending {
 		if timer.phase() <= submitPhase {
 			return true
 		}

@@ -9,10 +9,11 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
+// apply carries out one of the scenario's events.
 func (s *Sim) apply(event *workload.Event) {
 	s.Changed()
 	s.unfinished--
-	s.advancedMs = s.NowMs
+	s.progressMs = s.NowMs
 	switch event.Kind {
 	case workload.AddNodes:
 		for _, node := range s.Nodes[event.Target:][:event.Count] {
@@ -26,16 +27,24 @@ func (s *Sim) apply(event *workload.Event) {
 	case workload.SubmitReservation, workload.UpdateReservation, workload.DeleteReservation:
 		s.plans.Request(event)
 	case workload.Refresh:
-		err := s.scheduler.Refresh(event.Refresh)
-		if half, ok := errors.AsType[*HalfApplied](err); ok {
-			s.warn(event, "refresh-half-applied", "the refresh is refused, but too late for YARN to undo it, so "+half.Queue+" is left changed: "+err.Error())
-		} else if err != nil {
-			s.warn(event, "refresh-refused", "the refresh is refused, and the old configuration stays: "+err.Error())
-		} else {
-			s.log.add(report.Decision{Kind: report.Refresh})
-			if s.plans.Planner != nil {
-				s.plans.Refreshed()
-			}
+		s.refresh(event)
+	}
+}
+
+// refresh reloads the queues, as AdminService.refreshQueues does.
+func (s *Sim) refresh(event *workload.Event) {
+	err := s.scheduler.Refresh(event.Refresh)
+	half, isHalfApplied := errors.AsType[*HalfApplied](err)
+	switch {
+	case isHalfApplied:
+		s.warn(event, "refresh-half-applied",
+			"the refresh is refused, but too late for YARN to undo it, so "+half.Queue+" is left changed: "+err.Error())
+	case err != nil:
+		s.warn(event, "refresh-refused", "the refresh is refused, and the old configuration stays: "+err.Error())
+	default:
+		s.log.add(report.Decision{Kind: report.Refresh})
+		if s.plans.Planner != nil {
+			s.plans.Refreshed()
 		}
 	}
 }

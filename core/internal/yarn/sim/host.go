@@ -7,7 +7,7 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
 )
 
-// host is what plugins and autoscaling may do to a run.
+// host lets plugins and autoscaling act on a run. It implements hooks.Host and autoscale.Host.
 type host struct{ sim *Sim }
 
 func (h host) Fail(err error) {

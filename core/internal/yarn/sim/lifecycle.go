@@ -9,24 +9,25 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// maxAttempts is how many AMs an app may have.
+// maxAttempts is how many AMs an app may have. It is the default of yarn.resourcemanager.am.max-attempts.
 const maxAttempts = 2
 
-// expectArrival puts the next app on the agenda. One at a time keeps the agenda small.
-func (s *Sim) expectArrival() {
+// scheduleNextArrival sets a timer for the next app only, which keeps the heap of timers small.
+func (s *Sim) scheduleNextArrival() {
 	if s.arrived < len(s.Plan.Arrivals) {
 		i := s.Plan.Arrivals[s.arrived]
-		s.Timers.agenda.push(at(s.Plan.Apps[i].SubmitMs, submitPhase, i))
+		s.Timers.pending.push(at(s.Plan.Apps[i].SubmitMs, submitPhase, i))
 	}
 }
 
+// submit offers a new app to the scheduler, as RMAppManager.submitApplication does.
 func (s *Sim) submit(index int) {
 	if s.arrived < len(s.Plan.Arrivals) && s.Plan.Arrivals[s.arrived] == index {
 		s.arrived++
-		s.expectArrival()
+		s.scheduleNextArrival()
 	}
 	app := s.AddApp(index)
-	s.advancedMs = s.NowMs
+	s.progressMs = s.NowMs
 	admission, refusal := s.admit(app)
 	if refusal != nil {
 		s.CloseApp(app, report.Rejected, s.Describe(refusal))
@@ -39,10 +40,10 @@ func (s *Sim) submit(index int) {
 	s.masters[index] = &master{Master: am.New(app.Spec)}
 	s.log.onApp(report.Admit, app)
 	if admission.LifetimeMs > 0 {
-		s.Timers.agenda.push(at(s.NowMs+min(admission.LifetimeMs, cluster.Never/2), lifetimePhase, index))
+		s.Timers.pending.push(at(s.NowMs+min(admission.LifetimeMs, cluster.Never/2), lifetimePhase, index))
 	}
 	s.startAttempt(app)
-	s.probeAt(app, s.NowMs)
+	s.sampleWaitAt(app, s.NowMs)
 }
 
 func (s *Sim) startAttempt(app *cluster.App) {
@@ -73,10 +74,11 @@ func (s *Sim) endAttempt(app *cluster.App) {
 // end takes a live app out of the cluster.
 func (s *Sim) end(app *cluster.App, state report.AppState, why *Refusal) {
 	s.endAttempt(app)
-	s.retire(app, state, why)
+	s.removeApp(app, state, why)
 }
 
-func (s *Sim) retire(app *cluster.App, state report.AppState, why *Refusal) {
+// removeApp ends an app whose last attempt has ended. If it finished, the apps that follow it are submitted.
+func (s *Sim) removeApp(app *cluster.App, state report.AppState, why *Refusal) {
 	s.scheduler.Ended(app)
 	s.unfinished--
 	s.CloseApp(app, state, s.Describe(why))
@@ -87,12 +89,13 @@ func (s *Sim) retire(app *cluster.App, state report.AppState, why *Refusal) {
 	}
 	for _, i := range app.Spec.Followers {
 		s.unfinished++
-		s.Timers.agenda.push(at(max(s.Plan.Apps[i].SubmitMs, s.NowMs+1), submitPhase, i))
+		s.Timers.pending.push(at(max(s.Plan.Apps[i].SubmitMs, s.NowMs+1), submitPhase, i))
 	}
 }
 
-// restartLostAMs deals with lost AMs. YARN hears of a loss only after the step
-// that caused it, and ends every such attempt before it starts the next ones.
+// restartLostAMs starts a new attempt for each app that lost its AM, or fails the app, as
+// RMAppImpl.AttemptFailedTransition does. YARN learns of a loss only after the step that caused it. It ends all such
+// attempts before it starts the next ones.
 func (s *Sim) restartLostAMs() {
 	if len(s.lostAMs) == 0 {
 		return
@@ -107,11 +110,12 @@ func (s *Sim) restartLostAMs() {
 		if app.Attempt < maxAttempts {
 			s.startAttempt(app)
 		} else {
-			s.retire(app, report.Failed, Refuse(report.AMLost, "it lost its AM %d times", maxAttempts))
+			s.removeApp(app, report.Failed, Refuse(report.AMLost, "it lost its AM %d times", maxAttempts))
 		}
 	}
 }
 
+// expire kills an app that has reached its lifetime, as RMAppLifetimeMonitor.expire does.
 func (s *Sim) expire(app *cluster.App) {
 	if app.Live() {
 		s.end(app, report.Killed, Refuse(report.Lifetime, "it outlived its lifetime of %v", scenario.Duration(s.NowMs-app.SubmitMs)))
@@ -126,7 +130,8 @@ func (s *Sim) warnOfUnsubmitted() {
 		}
 		first := &s.Plan.Apps[app.Spec.Followers[0]]
 		who := fmt.Sprintf("%q was", first.Name)
-		if others := len(app.Spec.Followers) - 1; others > 0 {
+		others := len(app.Spec.Followers) - 1
+		if others > 0 {
 			who = fmt.Sprintf("%q and %d more were", first.Name, others)
 		}
 		s.Findings.Warnf(first.Source, "never-submitted", "%s never submitted, as %q did not finish", who, app.Spec.Name)

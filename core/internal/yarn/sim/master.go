@@ -29,26 +29,27 @@ func (s *Sim) startMaster(app *cluster.App, firstBeatMs int64) {
 		app.FirstTaskMs = app.StartMs
 	}
 	s.wakeMaster(app, 0)
-	s.probeAt(app, s.NowMs)
+	s.sampleWaitAt(app, s.NowMs)
 }
 
-// wakeMaster has the AM's first beat from timeMs on run, if the app has an AM.
+// wakeMaster makes sure that the AM's first heartbeat from timeMs on is not skipped. It does nothing if the app has
+// no running AM.
 func (s *Sim) wakeMaster(app *cluster.App, timeMs int64) {
 	m := s.masters[app.Index]
 	if !m.isRunning() || timeMs >= m.nextBeatMs {
 		return
 	}
-	beat := at(m.firstBeatMs, masterPhase, app.Index).recur(heartbeat.IntervalMs, timeMs, s.Timers.now)
+	beat := at(m.firstBeatMs, masterPhase, app.Index).nextOccurrence(heartbeat.IntervalMs, timeMs, s.Timers.now)
 	if beat.timeMs < m.nextBeatMs {
 		m.nextBeatMs = beat.timeMs
-		s.Timers.agenda.push(beat)
+		s.Timers.pending.push(beat)
 	}
 }
 
 func (s *Sim) masterBeat(app *cluster.App) {
 	m := s.masters[app.Index]
 	if m == nil || m.nextBeatMs != s.NowMs {
-		return // the timer is that of an attempt that has ended, or was brought forward
+		return // the timer's attempt has ended, or an earlier timer replaced it
 	}
 	m.nextBeatMs = cluster.Never
 	turn := m.Beat(app, s.NowMs)
@@ -57,10 +58,10 @@ func (s *Sim) masterBeat(app *cluster.App) {
 		return
 	}
 	if turn.Advanced {
-		s.advancedMs = s.NowMs
+		s.progressMs = s.NowMs
 	}
 	if turn.Advanced && turn.NextMs == cluster.Never {
-		s.Changed() // so that a run does not end before these tasks did
+		s.Changed() // the run's end must not come before that of these tasks
 	}
 	s.wakeMaster(app, turn.NextMs)
 	// The CapacityScheduler would drop scheduling requests that came in one call with plain asks.
@@ -72,12 +73,12 @@ func (s *Sim) masterBeat(app *cluster.App) {
 		}
 		return isConstrained
 	})
-	s.call(app, plain, turn.Releases)
-	s.call(app, constrained, nil)
+	s.amAllocate(app, plain, turn.Releases)
+	s.amAllocate(app, constrained, nil)
 }
 
-// call is an AM's call to the scheduler.
-func (s *Sim) call(app *cluster.App, requests []am.Request, releases []*cluster.Container) {
+// amAllocate is one call of an AM to the scheduler, as in DefaultAMSProcessor.allocate.
+func (s *Sim) amAllocate(app *cluster.App, requests []am.Request, releases []*cluster.Container) {
 	if len(requests)+len(releases) == 0 || !app.Live() {
 		return
 	}
@@ -85,7 +86,8 @@ func (s *Sim) call(app *cluster.App, requests []am.Request, releases []*cluster.
 	shapes := make([]cluster.Shape, len(requests))
 	for i, request := range requests {
 		var refusal *Refusal
-		if shapes[i], refusal = s.scheduler.Shape(app, &app.Spec.Stages[request.Stage]); refusal != nil {
+		shapes[i], refusal = s.scheduler.Shape(app, &app.Spec.Stages[request.Stage])
+		if refusal != nil {
 			s.end(app, report.Failed, refusal)
 			return
 		}
@@ -101,5 +103,5 @@ func (s *Sim) call(app *cluster.App, requests []am.Request, releases []*cluster.
 		opened = s.SetAsk(app, request.Stage, shapes[i], request.Count) || opened
 	}
 	s.scheduler.Asked(app, opened)
-	s.probeAt(app, s.NowMs)
+	s.sampleWaitAt(app, s.NowMs)
 }

@@ -17,7 +17,7 @@ func (s *Sim) NodesWithRoom(partition int) iter.Seq[*cluster.Node] {
 // nextBeat returns the first beat after now that must run, if it comes before limit.
 func (s *Sim) nextBeat(limit moment) (moment, bool) {
 	now := &s.Timers.now
-	if s.beats.IsCalm() {
+	if s.beats.IsIdle() {
 		now.timeMs += s.beats.SkipTo(min(limit.timeMs, s.options.UntilMs))
 		s.NowMs = now.timeMs
 	}
@@ -47,22 +47,23 @@ func (s *Sim) nodeBeat(node *cluster.Node) {
 	s.shrink(node, held)
 }
 
-// wakeNode makes sure that the node beats once endMs has come.
+// wakeNode makes sure that the node's first heartbeat from endMs on is not skipped.
 func (s *Sim) wakeNode(node *cluster.Node, endMs int64) {
 	if endMs >= node.WakeMs {
 		return
 	}
-	beat := at(node.Spec.OffsetMs, nodePhase, node.Place).recur(heartbeat.IntervalMs, endMs, s.Timers.now)
+	beat := at(node.Spec.OffsetMs, nodePhase, node.Place).nextOccurrence(heartbeat.IntervalMs, endMs, s.Timers.now)
 	if beat.timeMs < node.WakeMs {
 		node.WakeMs = beat.timeMs
-		s.Timers.agenda.push(beat)
+		s.Timers.pending.push(beat)
 	}
 }
 
 func (s *Sim) releaseEnded(node *cluster.Node) {
 	nextMs := int64(cluster.Never)
 	for i := 0; i < len(node.Containers); {
-		if endMs := node.EndsMs[i]; endMs <= s.NowMs {
+		endMs := node.EndsMs[i]
+		if endMs <= s.NowMs {
 			s.release(node.Containers[i], report.Release, true)
 		} else {
 			nextMs = min(nextMs, endMs)
@@ -94,19 +95,20 @@ func (s *Sim) leave(node *cluster.Node) {
 	s.scheduler.Resized()
 }
 
-// shrink ends a draining node's beat. YARN cuts such a node down to what it
-// held before the offer, so that its idle room leaves the cluster at once.
+// shrink ends a draining node's heartbeat. AbstractYarnScheduler.nodeUpdate reduces a DECOMMISSIONING node to what it
+// held before the offer, so that its free room leaves the cluster at once.
 func (s *Sim) shrink(node *cluster.Node, held resource.Vector) {
 	if len(node.Containers) > 0 && held != node.Capacity {
 		s.beats.NextCacheEpoch()
 		s.ResizeNode(node, held)
 		s.beats.NodeChanged(node)
 		s.scheduler.Resized()
-		if relabeller, ok := s.scheduler.(Relabeller); ok {
+		relabeller, ok := s.scheduler.(Relabeller)
+		if ok {
 			relabeller.Relabel(node)
 		}
 	}
-	// YARN hears of the AMs that this beat killed before it hears that the node is empty.
+	// YARN learns of the AMs that this heartbeat killed before it learns that the node is empty.
 	s.restartLostAMs()
 	if len(node.Containers) == 0 {
 		s.leave(node)

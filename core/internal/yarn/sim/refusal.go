@@ -9,30 +9,30 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Refusal is a check's answer, with the numbers that it compared. Apps are asked
-// why they wait far more often than anyone reads the answer, so it is put into
-// words only for a report.
+// Refusal is the answer of a check that refused, with the numbers that it compared. The cause of a wait is looked up
+// far more often than it is read, so the message is written only for a report.
 type Refusal struct {
 	Code report.ReasonCode
 	// Text is the whole message, for a refusal that has no numbers below.
 	Text string
 
-	// Queue and User are whose limit binds. A limit on a user alone has no Queue.
+	// Queue and User name the owner of the limit. A limit on a user alone has no Queue.
 	Queue, User string
 	Partition   int
-	// Need does not fit, because Held is taken out of Limit.
+	// Need does not fit into Limit, of which Held is already in use.
 	Need, Held, Limit resource.Vector
-	// Withheld is the part of the rest that is kept for other queues' blocked asks.
+	// Withheld is the part of the free room that is kept for blocked asks in other queues.
 	Withheld resource.Vector
 	// Counted is how many resource types the check looked at.
 	Counted int
-	// Count is measured against CountLimit, where apps, offers or nodes are counted.
+	// Count and CountLimit are for a limit on a number of apps, scheduling opportunities or nodes.
 	Count, CountLimit int64
-	// Behind names the app whose ask is the one refused, if it stands ahead in the queue.
+	// Behind is set if the refused ask is that of another app, which is ahead of this one in the queue. It names that
+	// app.
 	Behind string
 }
 
-// Refuse returns a Refusal that is already in words.
+// Refuse returns a Refusal with a finished message.
 func Refuse(code report.ReasonCode, format string, args ...any) *Refusal {
 	return &Refusal{Code: code, Text: fmt.Sprintf(format, args...)}
 }
@@ -49,9 +49,9 @@ func (s *Sim) NoNodes() Refusal {
 	return *Refuse(report.NoNodeFits, "the cluster has no running node: %s", textfmt.List(states))
 }
 
-// Full is the refusal of a container that is larger than all the room on its partition. The partition
-// counts as full only if over three quarters of a resource that is short are held. Otherwise the
-// cause is the container's size.
+// Full takes the refusal of a container that is larger than all the free room on its partition, and settles its code.
+// The partition counts as full only if over three quarters of a lacking resource are in use. Otherwise the cause is
+// the container's size.
 func Full(why Refusal, counted int) Refusal {
 	isShort := false
 	for i := range counted {
@@ -69,7 +69,7 @@ func Full(why Refusal, counted int) Refusal {
 	return why
 }
 
-// Error lets a Refusal answer a move.
+// Error lets Scheduler.Move return a Refusal.
 func (r *Refusal) Error() string { return r.Text }
 
 // Describe puts a refusal, which may be nil, into words.

@@ -11,18 +11,20 @@ import (
 
 // QueuePlacer is a Scheduler with placement rules.
 type QueuePlacer interface {
-	// Destination names the queue for an app, whether or not that would take it. It changes nothing.
+	// Destination returns the queue that the placement rules give an app, even if that queue would refuse it. It
+	// changes nothing.
 	Destination(app *workload.App) string
 }
 
 func (s *Sim) destination(app *workload.App) string {
-	if placer, ok := s.scheduler.(QueuePlacer); ok {
+	placer, ok := s.scheduler.(QueuePlacer)
+	if ok {
 		return placer.Destination(app)
 	}
 	return app.Queue
 }
 
-// Remainder tells what the run has not reached.
+// Remainder lists the apps that the run has not reached, and says whether more could still happen.
 func (s *Sim) Remainder() (rest record.Remainder) {
 	for i, app := range s.Apps {
 		if app == nil {
@@ -37,12 +39,12 @@ func (s *Sim) Remainder() (rest record.Remainder) {
 }
 
 func (s *Sim) awaitsLifetime() bool {
-	return slices.ContainsFunc(s.Timers.agenda, func(timer moment) bool {
+	return slices.ContainsFunc(s.Timers.pending, func(timer moment) bool {
 		return timer.phase() == lifetimePhase && s.Apps[timer.index()].Live()
 	})
 }
 
-// hasWorkLeft is false for a service that holds all that it wants, for ever.
+// hasWorkLeft is false for an app that has all that it wants, and whose containers never end.
 func (s *Sim) hasWorkLeft(app *cluster.App) bool {
 	if app == nil || !app.Live() {
 		return false

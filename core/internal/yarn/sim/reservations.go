@@ -13,26 +13,28 @@ import (
 type Planner interface {
 	// Request answers the submission, update or deletion of a reservation.
 	Request(event *workload.Event)
-	// Vet may refuse an app before the scheduler sees it.
+	// Vet may refuse an app that names a reservation, before the scheduler sees it.
 	Vet(app *cluster.App) *Refusal
-	// Refreshed follows a refresh that was accepted.
+	// Refreshed is called after a refresh that was accepted.
 	Refreshed()
-	// Follow makes a pass over the plans. It reports whether another might change more.
+	// Follow is one pass of the plan follower, AbstractSchedulerPlanFollower.run. It reports whether a later pass
+	// might change more.
 	Follow() (waitsOnTime bool)
-	// Standing tells in a clause where a reservation stands.
+	// Standing describes a reservation's state, as a clause for a message.
 	Standing(r *workload.Reservation) string
 	Reservations() []report.Reservation
 }
 
-// planning is the Sim's side of the reservation system.
+// planning holds the reservation system, and the timers of its plan follower.
 type planning struct {
 	Planner
-	// wakeUps lists the times on the agenda at which the follower is woken, the soonest last.
+	// wakeUps lists the times for which a timer wakes the plan follower, the soonest last.
 	wakeUps []int64
-	// No decision has followed the one that made digest, as far as the follower has seen since decidedMs.
+	// digest is the run's digest when the plan follower last saw it change, which was at decidedMs.
 	digest    record.Digest
 	decidedMs int64
-	// isLivelocked says that nothing happens but the follower making queues and the FairScheduler removing them.
+	// isLivelocked says that the plan follower keeps creating queues, the FairScheduler keeps removing them, and
+	// nothing else happens.
 	isLivelocked bool
 }
 
@@ -42,21 +44,23 @@ func (s *Sim) Planner() Planner { return s.plans.Planner }
 // UsePlanner attaches the reservation system, before Start. If stepMs is positive, the
 // follower runs that often, after the scheduler's periodic tasks.
 func (s *Sim) UsePlanner(planner Planner, stepMs int64) {
-	if s.plans.Planner = planner; stepMs > 0 {
+	s.plans.Planner = planner
+	if stepMs > 0 {
 		s.Timers.Every(planTask, stepMs)
 	}
 }
 
-// planLivelockMs is how long queues may come and go with no decision before a run with no end time is over.
+// planLivelockMs is how long queues may come and go without any decision. A run with no end time is then over.
 const planLivelockMs = 60_000
 
 func (s *Sim) planTick() (waitsOnTime bool) {
 	p, changes := &s.plans, s.Changes
-	if waitsOnTime = p.Follow(); s.log.digest != p.digest {
+	waitsOnTime = p.Follow()
+	if s.log.digest != p.digest {
 		p.digest, p.decidedMs, p.isLivelocked = s.log.digest, s.NowMs, false
 	} else if s.Changes != changes {
 		p.isLivelocked = s.NowMs > max(p.decidedMs, s.Timers.holdMs)+planLivelockMs &&
-			!slices.ContainsFunc(s.Timers.agenda, func(timer moment) bool { return timer.phase() != tickPhase })
+			!slices.ContainsFunc(s.Timers.pending, func(timer moment) bool { return timer.phase() != tickPhase })
 	}
 	return waitsOnTime
 }
@@ -64,12 +68,13 @@ func (s *Sim) planTick() (waitsOnTime bool) {
 // LastPass is when the follower last fell due.
 func (s *Sim) LastPass() int64 { return s.Timers.LastTurn(planTask) }
 
-// WakeFollower has the follower take its first turn from a time after now, though
-// nothing has changed. If it is to wake sooner, it must ask again then.
+// WakeFollower makes the plan follower run its first pass from timeMs on, even if nothing has changed. If an earlier
+// wake-up is set, the follower must ask again then.
 func (s *Sim) WakeFollower(timeMs int64) {
-	if n := len(s.plans.wakeUps); timeMs != cluster.Never && (n == 0 || timeMs < s.plans.wakeUps[n-1]) {
+	n := len(s.plans.wakeUps)
+	if timeMs != cluster.Never && (n == 0 || timeMs < s.plans.wakeUps[n-1]) {
 		s.plans.wakeUps = append(s.plans.wakeUps, timeMs)
-		s.Timers.agenda.push(at(timeMs, planPhase, 0))
+		s.Timers.pending.push(at(timeMs, planPhase, 0))
 	}
 }
 
@@ -93,10 +98,11 @@ func (s *Sim) DecideOnReservation(kind report.DecisionKind, r *workload.Reservat
 	s.log.add(report.Decision{Kind: kind, App: r.Name, Allocations: held})
 }
 
-// admit puts a new app to the reservation system, and then to the scheduler.
+// admit asks the reservation system, and then the scheduler, to accept a new app.
 func (s *Sim) admit(app *cluster.App) (Admission, *Refusal) {
 	if s.plans.Planner != nil {
-		if refusal := s.plans.Vet(app); refusal != nil {
+		refusal := s.plans.Vet(app)
+		if refusal != nil {
 			return Admission{}, refusal
 		}
 	}
@@ -109,12 +115,13 @@ func (s *Sim) Inactive(app *cluster.App) *Refusal {
 	return Refuse(report.ReservationInactive, "reservation %s has no queue to take the app: %s", r.Name, s.plans.Standing(r))
 }
 
-// KillExpired ends apps that have outstayed their reservations. YARN ends every attempt before it ends any app.
-func (s *Sim) KillExpired(apps []*cluster.App, whys []*Refusal) {
+// KillExpired kills the apps whose reservations have ended, as cleanupExpiredQueues does. YARN ends every attempt
+// before it ends any app.
+func (s *Sim) KillExpired(apps []*cluster.App, reasons []*Refusal) {
 	for _, app := range apps {
 		s.endAttempt(app)
 	}
 	for i, app := range apps {
-		s.retire(app, report.Killed, whys[i])
+		s.removeApp(app, report.Killed, reasons[i])
 	}
 }

@@ -8,36 +8,35 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Scheduler makes the decisions. The Sim tells it what happens, each time after
-// the cluster's state has been updated; it acts through Allocate, Reserve, Unreserve and Preempt.
+// Scheduler makes the decisions, like YARN's ResourceScheduler. The Sim first updates the cluster's state, and then
+// tells the scheduler what happened. The scheduler acts through Allocate, Reserve, Unreserve and Preempt.
 type Scheduler interface {
 	// Submit places a new app in a queue, or refuses it.
 	Submit(app *cluster.App) (Admission, *Refusal)
-	// AttemptStarted comes before the attempt's first ask, and AttemptEnded after
-	// its containers and asks are gone. Ended follows an app's last attempt.
+	// AttemptStarted is called before the attempt's first ask, and AttemptEnded after its containers and asks are
+	// gone. Ended is called after an app's last attempt.
 	AttemptStarted(app *cluster.App)
 	AttemptEnded(app *cluster.App)
 	Ended(app *cluster.App)
 
-	// Shape gives the containers that answer a stage's ask, or refuses the ask.
+	// Shape checks and rounds a stage's ask, as SchedulerUtils.normalizeAndValidateRequest and normalizeRequest do.
 	Shape(app *cluster.App, stage *workload.Stage) (cluster.Shape, *Refusal)
-	// Asked follows a change to an app's asks. Opened says that one of them had
-	// nothing pending before.
+	// Asked is called after a change to an app's asks. Opened says that one of them had nothing pending before.
 	Asked(app *cluster.App, opened bool)
-	// Released follows the end of a container, or of a reservation that was not met.
+	// Released is called when a container has ended, or a reservation was given up.
 	Released(c *cluster.Container)
 
-	// The skipping of heartbeats offers it the nodes.
+	// Nodes are offered through this interface, so that heartbeats can be skipped.
 	heartbeat.Scheduler
-	// Tick runs a periodic task that was registered with Timers.Every. It returns true if
-	// time alone could make a later tick act.
+	// Tick runs a periodic task that was registered with Timers.Every. It returns true if a later tick could act even
+	// if nothing else changes.
 	Tick(task int) (waitsOnTime bool)
 
-	// Resized follows a change to the cluster's nodes.
+	// Resized is called after a change to the cluster's nodes.
 	Resized()
 	// Move takes an app to another queue through Sim.Move, or says why not.
 	Move(app *cluster.App, queue string) error
-	// Refresh lays a change over the configuration in force, or says why not.
+	// Refresh applies a change to the current configuration, as reinitialize does, or says why it cannot.
 	Refresh(change *scenario.Refresh) error
 
 	// Counted is how many of the resource types, from the first, decide whether a container fits.
@@ -48,14 +47,14 @@ type Scheduler interface {
 	AMLimit(queue *cluster.Queue, partition int) resource.Vector
 }
 
-// Relabeller is a Scheduler that heeds node labels. YARN follows a change to a
-// node's size by giving the node its label anew.
+// Relabeller is a Scheduler that supports node labels. When a node's size changes, YARN gives the node its label
+// again.
 type Relabeller interface{ Relabel(node *cluster.Node) }
 
 // Admission is what an app is granted when it is accepted.
 type Admission struct {
 	Queue *cluster.Queue
-	// AM is unused for an unmanaged one.
+	// AM is unused if the app's AM is unmanaged.
 	AM cluster.Shape
 	// LifetimeMs is zero or less for no limit.
 	LifetimeMs int64

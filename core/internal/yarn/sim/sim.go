@@ -1,5 +1,6 @@
-// Package sim is the event loop of a YARN cluster in virtual time. Nodes beat, apps arrive, AMs ask and
-// containers end. It changes the cluster's state, and tells the scheduler. docs/reference/time-model.md gives the rules.
+// Package sim is the event loop of a YARN cluster in virtual time. Nodes send heartbeats, apps arrive, AMs ask for
+// containers, and containers end. It does the work of the ResourceManager around the scheduler: it changes the
+// cluster's state, and then tells the scheduler. docs/reference/time-model.md gives the rules.
 package sim
 
 import (
@@ -29,7 +30,7 @@ type Sim struct {
 	*cluster.State
 	Findings *finding.List
 	Timers   Timers
-	// Hints takes what the scheduler has to tell the skipping of heartbeats.
+	// Hints is how the scheduler tells which heartbeats may be skipped.
 	Hints heartbeat.Hints
 	// Hooks is nil in a run without plugins.
 	Hooks *hooks.Hooks
@@ -41,15 +42,15 @@ type Sim struct {
 	beats      *heartbeat.Skipper
 	autoscaler *autoscale.Autoscaler
 	plans      planning
-	// masters parallels Apps, and has an entry for each that is live.
-	masters []*master
-	probes  agenda
-	log     decisionLog
+	// masters has the same indexes as Apps. The entry of an app that is not live is nil.
+	masters     []*master
+	waitSamples timerHeap
+	log         decisionLog
 
 	done    bool
 	failure error
-	// advancedMs is the time of the last arrival, event or completed task.
-	advancedMs int64
+	// progressMs is the time of the last arrival, event or completed task.
+	progressMs int64
 	// arrived counts the Plan's Arrivals that have come.
 	arrived int
 	// unfinished counts the apps that are live or due, and the events to come.
@@ -81,15 +82,15 @@ func (s *Sim) Attach(scheduler Scheduler) {
 	scheduler.Resized()
 }
 
-// Start sets the run going. The Plan must have its apps and events by now.
+// Start schedules the first events. The Plan must have its apps and events by now.
 func (s *Sim) Start() {
 	s.ExpectApps()
 	s.masters = make([]*master, len(s.Apps))
 	s.unfinished = len(s.Plan.Arrivals) + len(s.Plan.Events)
 	for i, event := range s.Plan.Events {
-		s.Timers.agenda.push(at(event.AtMs, eventPhase, i))
+		s.Timers.pending.push(at(event.AtMs, eventPhase, i))
 	}
-	s.expectArrival()
+	s.scheduleNextArrival()
 	if len(s.Plan.Pools) > 0 {
 		s.autoscaler = autoscale.New(s.State, host{s})
 		s.Watchers.Asks = s.autoscaler
@@ -97,7 +98,7 @@ func (s *Sim) Start() {
 	}
 }
 
-// UsePlugins puts plugins in place of the rules of the scheduler of that name. It follows Start.
+// UsePlugins puts plugins in place of the rules of the scheduler of that name. It must be called after Start.
 func (s *Sim) UsePlugins(set plugin.Set, name string) {
 	if set == (plugin.Set{}) {
 		return
@@ -132,8 +133,9 @@ func (s *Sim) Step(work int) (done bool, err error) {
 
 // advance does the next thing that is due.
 func (s *Sim) advance() {
-	next, isTimer := s.Timers.agenda.peek(), true
-	if beat, ok := s.nextBeat(next); ok {
+	next, isTimer := s.Timers.pending.peek(), true
+	beat, ok := s.nextBeat(next)
+	if ok {
 		next, isTimer = beat, false
 	}
 	over := s.isOver(next)
@@ -142,13 +144,13 @@ func (s *Sim) advance() {
 		horizon = s.endMs() + 1
 	}
 	switch {
-	case s.probes.peek().timeMs < horizon:
-		s.probe(s.probes.pop())
+	case s.waitSamples.peek().timeMs < horizon:
+		s.sampleWait(s.waitSamples.pop())
 	case over:
 		s.finish()
 	default:
 		if isTimer {
-			s.Timers.agenda.pop()
+			s.Timers.pending.pop()
 		}
 		s.handle(next)
 		s.restartLostAMs()
@@ -163,7 +165,8 @@ func (s *Sim) handle(next moment) {
 	if next.phase() != nodePhase {
 		s.beats.NextCacheEpoch()
 	}
-	switch i := next.index(); next.phase() {
+	i := next.index()
+	switch next.phase() {
 	case eventPhase:
 		s.apply(&s.Plan.Events[i])
 	case submitPhase:
@@ -189,7 +192,7 @@ func (s *Sim) TimeMs() int64 {
 	return s.ChangedMs
 }
 
-// Fraction estimates how much of the run is behind.
+// Fraction estimates how much of the run is done.
 func (s *Sim) Fraction() float64 {
 	fraction := float64(s.ContainersAllocated()) / float64(max(s.Plan.Containers, 1))
 	if s.options.UntilMs != cluster.Never {
@@ -198,7 +201,7 @@ func (s *Sim) Fraction() float64 {
 	return min(fraction, 1)
 }
 
-// StopAt sets the end of a run that was restored from a checkpoint. One that has stopped goes on.
+// StopAt sets the end of a run that was restored from a checkpoint. A run that had stopped can then go on.
 func (s *Sim) StopAt(timeMs int64) { s.options.UntilMs, s.done = timeMs, s.failure != nil }
 
 // Done reports whether the run has ended.

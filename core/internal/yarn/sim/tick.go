@@ -1,6 +1,6 @@
 package sim
 
-// tick rings the alarm, whose place is 0, or runs a periodic task.
+// tick runs the scheduler's alarm if place is 0, and otherwise the periodic task with the index place - 1.
 func (s *Sim) tick(place int) {
 	t := &s.Timers
 	if place == 0 {
@@ -16,7 +16,8 @@ func (s *Sim) tick(place int) {
 	}
 	epoch := s.beats.Epoch()
 	var waitsOnTime bool
-	switch task := t.tickers[i].task; task {
+	task := t.tickers[i].task
+	switch task {
 	case shareTask:
 		waitsOnTime = s.Hooks.Tick()
 	case planTask:

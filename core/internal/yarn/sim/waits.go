@@ -6,43 +6,46 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// A waiting app is asked why at each step of its life, and in between at gaps of
-// an eighth of its wait so far, or one second if that is more. Asking every app
-// at every change would cost more than the run itself.
-const probeDivisor = 8
+// The cause of an app's wait is sampled at each step of its life. In between, it is sampled at gaps of an eighth of
+// its wait so far, and at least one second. To look at every app after every change would cost more than the run
+// itself.
+const sampleGapDivisor = 8
 
-// probeAt has the app's reason taken once everything at timeMs has happened.
-func (s *Sim) probeAt(app *cluster.App, timeMs int64) {
+// sampleWaitAt schedules a sample of the app's cause, to be taken once everything at timeMs has happened.
+func (s *Sim) sampleWaitAt(app *cluster.App, timeMs int64) {
 	if app.IsWaiting() {
-		app.ProbeMs = timeMs
-		s.probes.push(at(timeMs, 0, app.Index))
+		app.NextSampleMs = timeMs
+		s.waitSamples.push(at(timeMs, 0, app.Index))
 	}
 }
 
-func (s *Sim) probe(due moment) {
+func (s *Sim) sampleWait(due moment) {
 	app := s.Apps[due.index()]
-	if !app.IsWaiting() || app.ProbeMs != due.timeMs {
+	if !app.IsWaiting() || app.NextSampleMs != due.timeMs {
 		return
 	}
 	cause := report.AMStarting
 	if len(app.Asks) > 0 {
 		cause = s.Why(app).Code
 	}
-	if n := len(app.Waits); n == 0 || app.Waits[n-1].Cause != cause {
+	n := len(app.Waits)
+	if n == 0 || app.Waits[n-1].Cause != cause {
 		app.Waits = append(app.Waits, cluster.WaitSpan{StartMs: due.timeMs, Cause: cause})
 	}
-	s.probeAt(app, due.timeMs+max(heartbeat.IntervalMs, (due.timeMs-app.SubmitMs)/probeDivisor))
+	s.sampleWaitAt(app, due.timeMs+max(heartbeat.IntervalMs, (due.timeMs-app.SubmitMs)/sampleGapDivisor))
 }
 
-// Why says what holds back an app with pending asks: the scheduler's reason, unless only a plugin holds it back.
+// Why says what holds back an app with pending asks. That is the scheduler's reason, unless only a plugin holds the
+// app back.
 func (s *Sim) Why(app *cluster.App) Refusal {
 	why := s.scheduler.Why(app)
 	if !s.Hooks.HasPlacement() || why.Code != report.NextHeartbeat && why.Code != report.LocalityDelay {
 		return why
 	}
-	if text, found := s.Hooks.Declined(app); found {
+	text, found := s.Hooks.Declined(app)
+	if found {
 		return Refusal{Code: report.PluginDeclined, Text: text}
 	}
-	// A plugin decides about locality.
+	// A placement plugin replaces delay scheduling, so locality is not the cause.
 	return Refusal{Code: report.NextHeartbeat, Text: why.Text}
 }

@@ -15,8 +15,9 @@ func reportObserved(seen *scenario.Observed) *report.Observed {
 	return &report.Observed{WaitMs: (*int64)(seen.Wait), StartMs: (*int64)(seen.Start), ElapsedMs: (*int64)(seen.Elapsed), Estimate: seen.Estimate}
 }
 
-// besideObserved compares like with like. What has not come about in the run counts up to the app's or the run's end.
-func besideObserved(r *report.Report) (rows []report.History) {
+// compareWithObserved sets the simulated times beside those that the real cluster had, for the same apps. If
+// something has not happened in the run, its time counts up to the app's or the run's end.
+func compareWithObserved(r *report.Report) (rows []report.History) {
 	type key struct{ queue, measure string }
 	observed, simulated := map[key][]int64{}, map[key][]int64{}
 	for i := range r.Apps {
@@ -37,7 +38,8 @@ func besideObserved(r *report.Report) (rows []report.History) {
 	}
 	for _, measure := range []string{"start", "wait", "elapsed"} {
 		for _, q := range r.Queues {
-			if k := (key{q.Path, measure}); observed[k] != nil {
+			k := (key{q.Path, measure})
+			if observed[k] != nil {
 				rows = append(rows, report.History{
 					Queue: q.Path, Measure: measure, Apps: len(observed[k]),
 					ObservedMs: record.Percentiles(observed[k]), SimulatedMs: record.Percentiles(simulated[k]),

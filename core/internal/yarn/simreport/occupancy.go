@@ -8,34 +8,35 @@ import (
 )
 
 // Occupancy describes the nodes now, and lists the containers of the one that is named.
-func (s Writer) Occupancy(name string) *report.Occupancy {
-	types, needs := len(s.Plan.Types), s.needs()
-	counted := s.Scheduler().Counted()
+func (w Writer) Occupancy(name string) *report.Occupancy {
+	types, needs := len(w.Plan.Types), w.needs()
+	counted := w.Scheduler().Counted()
 	o := &report.Occupancy{Stranded: map[string]report.Resources{}, Containers: []report.Container{}}
-	for _, node := range s.Nodes {
-		if amounts := needs.Stranded(node.Free[:types], counted); amounts != nil && node.Present {
+	for _, node := range w.Nodes {
+		amounts := needs.Stranded(node.Free[:types], counted)
+		if amounts != nil && node.Present {
 			var stranded resource.Vector
 			copy(stranded[:], amounts)
-			o.Stranded[node.Spec.Name] = s.Plan.Types.Named(stranded)
+			o.Stranded[node.Spec.Name] = w.Plan.Types.Named(stranded)
 		}
 		if node.Spec.Name != name {
 			continue
 		}
 		for _, c := range node.Containers {
-			o.Containers = append(o.Containers, s.reportContainer(c))
+			o.Containers = append(o.Containers, w.reportContainer(c))
 		}
 		if node.Reservation != nil {
-			o.Containers = append(o.Containers, s.reportContainer(node.Reservation))
+			o.Containers = append(o.Containers, w.reportContainer(node.Reservation))
 		}
 	}
 	return o
 }
 
-func (s Writer) needs() (needs record.MinRequests[int64]) {
-	types := len(s.Plan.Types)
-	for i := range s.Plan.Apps {
-		app := &s.Plan.Apps[i]
-		// An AM is left out: that one more could start does not make the room of use.
+func (w Writer) needs() (needs record.MinRequests[int64]) {
+	types := len(w.Plan.Types)
+	for i := range w.Plan.Apps {
+		app := &w.Plan.Apps[i]
+		// AMs are left out, because room that could hold only an AM runs no work.
 		for j := range app.Stages {
 			needs.Add(app.Stages[j].Size[:types])
 		}
@@ -43,10 +44,10 @@ func (s Writer) needs() (needs record.MinRequests[int64]) {
 	return needs
 }
 
-func (s Writer) reportContainer(c *cluster.Container) report.Container {
+func (w Writer) reportContainer(c *cluster.Container) report.Container {
 	row := report.Container{
 		App: c.App.Spec.Name, Queue: c.App.QueuePath, AM: c.Ask.IsAM(), Reserved: c.Reserved,
-		StartMs: c.StartMs, Resources: s.Plan.Types.Named(*c.Size),
+		StartMs: c.StartMs, Resources: w.Plan.Types.Named(*c.Size),
 	}
 	if !row.AM {
 		row.Stage = c.Ask.Spec.Name
@@ -55,12 +56,12 @@ func (s Writer) reportContainer(c *cluster.Container) report.Container {
 }
 
 // Waits lists the stretches of each app's wait, in the order of the Report's apps.
-func (s Writer) Waits() (all [][]report.Wait) {
-	for _, app := range s.Apps {
+func (w Writer) Waits() (all [][]report.Wait) {
+	for _, app := range w.Apps {
 		if app == nil {
 			continue
 		}
-		waits, endMs := []report.Wait{}, app.WaitEndMs(s.TimeMs())
+		waits, endMs := []report.Wait{}, app.WaitEndMs(w.TimeMs())
 		for i, span := range app.Waits {
 			toMs := endMs
 			if i+1 < len(app.Waits) {

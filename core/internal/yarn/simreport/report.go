@@ -17,28 +17,27 @@ import (
 // Writer reads a run, and changes nothing in it.
 type Writer struct{ *sim.Sim }
 
-// Divider is a scheduler that gives each live app a fair share.
-type Divider interface {
+// appSharer is a scheduler that gives each live app a fair share.
+type appSharer interface {
 	FairShare(app *cluster.App) resource.Vector
 }
 
-// Report describes the run so far. It leaves out what the Sim does not know: the
-// build, the seed and the scheduler's name.
-func (s Writer) Report() *report.Report {
+// Report describes the run so far. The caller adds the build, the seed and the scheduler's name.
+func (w Writer) Report() *report.Report {
 	r := &report.Report{
-		Version: report.Version, TimeMs: s.TimeMs(), Digest: s.Digest().String(),
+		Version: report.Version, TimeMs: w.TimeMs(), Digest: w.Digest().String(),
 		Plugins: []report.Plugin{}, Passed: true, Expectations: []report.Expectation{},
-		Apps: make([]report.App, 0, s.Submitted), Users: []report.User{}, Nodes: []report.Node{},
-		Findings: s.Findings.All(),
+		Apps: make([]report.App, 0, w.Submitted), Users: []report.User{}, Nodes: []report.Node{},
+		Findings: w.Findings.All(),
 	}
 	var all record.Times
-	byQueue, byUser := map[string]*record.Times{}, make([]record.Times, len(s.Plan.Users))
-	s.Root.Walk(func(q *cluster.Queue) { byQueue[q.Path] = &record.Times{} })
-	for _, app := range s.Apps {
+	byQueue, byUser := map[string]*record.Times{}, make([]record.Times, len(w.Plan.Users))
+	w.Root.Walk(func(q *cluster.Queue) { byQueue[q.Path] = &record.Times{} })
+	for _, app := range w.Apps {
 		if app == nil {
 			continue
 		}
-		row := s.App(app)
+		row := w.App(app)
 		r.Apps = append(r.Apps, row)
 		if app.State == report.Rejected {
 			continue
@@ -47,43 +46,44 @@ func (s Writer) Report() *report.Report {
 		all.Add(row.WaitMs, row.TurnaroundMs, complete)
 		byUser[app.Spec.User].Add(row.WaitMs, row.TurnaroundMs, complete)
 		for path := app.QueuePath; path != ""; path = path[:max(0, strings.LastIndexByte(path, '.'))] {
-			if times := byQueue[path]; times != nil {
+			times := byQueue[path]
+			if times != nil {
 				times.Add(row.WaitMs, row.TurnaroundMs, complete)
 			}
 		}
 	}
-	r.Summary = s.summary(&all)
-	s.Root.Walk(func(q *cluster.Queue) { r.Queues = append(r.Queues, s.reportQueue(q, byQueue[q.Path])) })
-	r.Users, r.History = s.reportUsers(byUser), besideObserved(r)
-	for _, node := range s.Nodes {
+	r.Summary = w.summary(&all)
+	w.Root.Walk(func(q *cluster.Queue) { r.Queues = append(r.Queues, w.reportQueue(q, byQueue[q.Path])) })
+	r.Users, r.History = w.reportUsers(byUser), compareWithObserved(r)
+	for _, node := range w.Nodes {
 		if node.Present {
 			r.Nodes = append(r.Nodes, report.Node{
-				Name: node.Spec.Name, Rack: node.Spec.Rack, Label: s.Plan.Partitions[node.Partition].Label,
-				Capacity: s.Plan.Types.Named(node.Capacity), Used: s.Plan.Types.Named(node.Used()), Containers: len(node.Containers),
+				Name: node.Spec.Name, Rack: node.Spec.Rack, Label: w.Plan.Partitions[node.Partition].Label,
+				Capacity: w.Plan.Types.Named(node.Capacity), Used: w.Plan.Types.Named(node.Used()), Containers: len(node.Containers),
 			})
 		}
 	}
-	if s.Planner() != nil {
-		r.Reservations = s.Planner().Reservations()
+	if w.Planner() != nil {
+		r.Reservations = w.Planner().Reservations()
 	}
-	s.Hooks.AddToReport(r)
+	w.Hooks.AddToReport(r)
 	return r
 }
 
-func (s Writer) summary(times *record.Times) report.Summary {
+func (w Writer) summary(times *record.Times) report.Summary {
 	const parts = 1e6
-	timeMs := s.TimeMs()
+	timeMs := w.TimeMs()
 	summary := report.Summary{
-		Containers: s.ContainersAllocated(), Preempted: s.Root.Preempted, Unsubmitted: len(s.Apps) - s.Submitted,
+		Containers: w.ContainersAllocated(), Preempted: w.Root.Preempted, Unsubmitted: len(w.Apps) - w.Submitted,
 		WaitMs: times.Waits(), TurnaroundMs: times.Turnarounds(),
-		Fairness: record.Rounded(s.Fairness(timeMs), parts), Utilization: map[string]float64{},
-		NodeHours: record.Rounded(s.NodeHours(timeMs), parts),
+		Fairness: record.Rounded(w.Fairness(timeMs), parts), Utilization: map[string]float64{},
+		NodeHours: record.Rounded(w.NodeHours(timeMs), parts),
 	}
-	for i, resourceType := range s.Plan.Types {
-		summary.Utilization[resourceType.Name] = record.Rounded(s.Utilization(i, timeMs), parts)
+	for i, resourceType := range w.Plan.Types {
+		summary.Utilization[resourceType.Name] = record.Rounded(w.Utilization(i, timeMs), parts)
 	}
 	firstMs, lastMs := timeMs, int64(0)
-	for _, app := range s.Apps {
+	for _, app := range w.Apps {
 		if app != nil && app.State != report.Rejected {
 			firstMs, lastMs = min(firstMs, app.SubmitMs), max(lastMs, min(app.FinishMs, timeMs))
 		}
@@ -93,28 +93,29 @@ func (s Writer) summary(times *record.Times) report.Summary {
 }
 
 // App is one app's row in the report.
-func (s Writer) App(app *cluster.App) report.App {
-	timeMs := s.TimeMs()
+func (w Writer) App(app *cluster.App) report.App {
+	timeMs := w.TimeMs()
 	row := report.App{
-		Name: app.Spec.Name, User: s.Plan.Users[app.Spec.User].Name, Queue: app.QueuePath, State: app.State,
+		Name: app.Spec.Name, User: w.Plan.Users[app.Spec.User].Name, Queue: app.QueuePath, State: app.State,
 		SubmitMs: app.SubmitMs, StartMs: record.OptionalTime(app.StartMs), FinishMs: record.OptionalTime(app.FinishMs),
 		WaitMs: app.WaitEndMs(timeMs) - app.SubmitMs, WaitByCause: app.WaitByCause(timeMs),
 		Unstarted: app.FirstTaskMs == cluster.Never, TurnaroundMs: min(app.FinishMs, timeMs) - app.SubmitMs,
-		Running: len(app.Containers), Preempted: app.Preempted, Used: s.Plan.Types.Named(app.Used), Reason: app.EndReason,
+		Running: len(app.Containers), Preempted: app.Preempted, Used: w.Plan.Types.Named(app.Used), Reason: app.EndReason,
 		Observed: reportObserved(app.Spec.Observed),
 	}
 	if app.Destination != app.QueuePath {
 		row.Destination = app.Destination
 	}
-	if divider, ok := s.Scheduler().(Divider); ok && app.Live() {
-		row.FairShare = s.Plan.Types.Named(divider.FairShare(app))
+	sharer, ok := w.Scheduler().(appSharer)
+	if ok && app.Live() {
+		row.FairShare = w.Plan.Types.Named(sharer.FairShare(app))
 	}
 	for _, ask := range app.Asks {
 		row.Pending += ask.Pending
 	}
 	if row.Pending > 0 {
-		why := s.Why(app)
-		row.Reason = s.Describe(&why)
+		why := w.Why(app)
+		row.Reason = w.Describe(&why)
 		if why.Code == report.NextHeartbeat && !row.Unstarted && app.Tasks() == 0 {
 			row.StalledMs = timeMs - app.StalledSinceMs
 		}
@@ -122,50 +123,50 @@ func (s Writer) App(app *cluster.App) report.App {
 	return row
 }
 
-func (s Writer) reportQueue(q *cluster.Queue, times *record.Times) report.Queue {
+func (w Writer) reportQueue(q *cluster.Queue, times *record.Times) report.Queue {
 	row := report.Queue{
-		Path: q.Path, Leaf: q.Leaf, Partition: s.reportBook(q, 0), Partitions: map[string]report.Partition{},
+		Path: q.Path, Leaf: q.Leaf, Partition: w.reportPartition(q, 0), Partitions: map[string]report.Partition{},
 		Apps: times.Count(), Containers: q.Containers, Preempted: q.Preempted, WaitMs: times.Waits(), TurnaroundMs: times.Turnarounds(),
 	}
-	for i := 1; i < len(q.Usage) && !s.Plan.Partitions[i].Absent; i++ {
-		row.Partitions[s.Plan.Partitions[i].Label] = s.reportBook(q, i)
+	for i := 1; i < len(q.Usage) && !w.Plan.Partitions[i].Absent; i++ {
+		row.Partitions[w.Plan.Partitions[i].Label] = w.reportPartition(q, i)
 	}
 	return row
 }
 
-func (s Writer) reportBook(q *cluster.Queue, partition int) report.Partition {
-	usage, named, timeMs := &q.Usage[partition], s.Plan.Types.Named, s.TimeMs()
+func (w Writer) reportPartition(q *cluster.Queue, partition int) report.Partition {
+	usage, named, timeMs := &q.Usage[partition], w.Plan.Types.Named, w.TimeMs()
 	var mean, amLimit resource.Vector
-	for i := range s.Plan.Types {
+	for i := range w.Plan.Types {
 		mean[i] = int64(math.Round(usage.UsedArea(i, timeMs) / float64(max(timeMs, 1))))
 	}
 	if q.Leaf {
-		amLimit = s.Scheduler().AMLimit(q, partition)
+		amLimit = w.Scheduler().AMLimit(q, partition)
 	}
 	row := report.Partition{
 		Guaranteed: named(usage.Guaranteed), Max: named(usage.Max), Used: named(usage.Used), Reserved: named(usage.Reserved),
 		Pending: named(usage.Pending), AMLimit: named(amLimit), MeanUsed: named(mean), PeakUsed: named(usage.Peak()),
 	}
-	if s.Traits.Shares {
+	if w.Traits.Shares {
 		row.FairShare, row.SteadyFairShare = named(usage.FairShare), named(usage.SteadyShare)
 	}
 	return row
 }
 
 // reportUsers lists, by name, the users who have submitted anything.
-func (s Writer) reportUsers(times []record.Times) []report.User {
+func (w Writer) reportUsers(times []record.Times) []report.User {
 	used, seen := make([]resource.Vector, len(times)), make([]bool, len(times))
-	for _, app := range s.Apps {
+	for _, app := range w.Apps {
 		if app != nil {
 			used[app.Spec.User].Add(&app.Used)
 			seen[app.Spec.User] = true
 		}
 	}
-	users, mean := []report.User{}, s.MeanUse(s.TimeMs())
-	for i, user := range s.Plan.Users {
+	users, mean := []report.User{}, w.MeanUse(w.TimeMs())
+	for i, user := range w.Plan.Users {
 		if seen[i] {
 			users = append(users, report.User{
-				Name: user.Name, Used: s.Plan.Types.Named(used[i]), MeanUsed: s.Plan.Types.Named(mean[i]),
+				Name: user.Name, Used: w.Plan.Types.Named(used[i]), MeanUsed: w.Plan.Types.Named(mean[i]),
 				WaitMs: times[i].Waits(), TurnaroundMs: times[i].Turnarounds(),
 			})
 		}

@@ -11,35 +11,36 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// subject implements diagnosis.Subject.
-type subject struct {
+// watchedApp implements diagnosis.Subject.
+type watchedApp struct {
 	sim *sim.Sim
 	// index is -1 for a name that the Plan lacks.
 	index  int
 	losses []report.Loss
-	// orphanedMs is when the app last lost its AM.
-	orphanedMs int64
+	// lostAMMs is when the app last lost its AM.
+	lostAMMs int64
 	// cause was last worked out at causeMs.
 	cause   report.ReasonCode
 	causeMs int64
 	kills   killWatch
 }
 
-// Watch follows the app of that name. A copy of the Sim is not watched.
+// Watch starts to watch the app of that name. A checkpoint's copy of the run is not watched.
 func Watch(s *sim.Sim, name string) diagnosis.Subject {
-	w := &subject{sim: s, orphanedMs: cluster.Never, index: slices.IndexFunc(s.Plan.Apps, func(a workload.App) bool { return a.Name == name })}
-	s.OnLoss = w.lose
+	index := slices.IndexFunc(s.Plan.Apps, func(a workload.App) bool { return a.Name == name })
+	w := &watchedApp{sim: s, index: index, lostAMMs: cluster.Never}
+	s.OnLoss = w.noteLoss
 	return w
 }
 
-func (w *subject) app() *cluster.App {
+func (w *watchedApp) app() *cluster.App {
 	if w.index < 0 {
 		return nil
 	}
 	return w.sim.Apps[w.index]
 }
 
-func (w *subject) Standing() diagnosis.Standing {
+func (w *watchedApp) Standing() diagnosis.Standing {
 	app := w.app()
 	if app == nil {
 		return diagnosis.Standing{BeganMs: cluster.Never, EndMs: cluster.Never}
@@ -57,14 +58,15 @@ func (w *subject) Standing() diagnosis.Standing {
 	return standing
 }
 
-func (w *subject) Cause() report.ReasonCode {
+func (w *watchedApp) Cause() report.ReasonCode {
 	s, app := w.sim, w.app()
 	switch {
 	case app == nil || len(app.Asks) == 0:
-		if w.cause = ""; app != nil && app.IsWaiting() {
+		w.cause = ""
+		if app != nil && app.IsWaiting() {
 			return report.AMStarting
 		}
-	// A limit goes on binding until something changes. The other causes pass with time alone.
+	// A limit holds until something changes. The other causes can end by themselves, so they are looked up each time.
 	case s.ChangedMs >= w.causeMs && s.ChangedMs == s.NowMs,
 		w.cause == "" || w.cause == report.NextHeartbeat || w.cause == report.LocalityDelay:
 		w.cause, w.causeMs = s.Why(app).Code, s.NowMs
@@ -72,18 +74,18 @@ func (w *subject) Cause() report.ReasonCode {
 	return w.cause
 }
 
-func (w *subject) Losses() []report.Loss { return w.losses }
+func (w *watchedApp) Losses() []report.Loss { return w.losses }
 
-func (w *subject) lose(c *cluster.Container, code report.ReasonCode) {
+func (w *watchedApp) noteLoss(c *cluster.Container, code report.ReasonCode) {
 	s := w.sim
 	if code == report.Preempted && w.kills.isOn {
 		w.noteKill(c)
 	}
-	if c.App.Index != w.index || code == report.AMLost && w.orphanedMs != s.NowMs {
+	if c.App.Index != w.index || code == report.AMLost && w.lostAMMs != s.NowMs {
 		return
 	}
 	if c.Ask.IsAM() {
-		w.orphanedMs = s.NowMs
+		w.lostAMMs = s.NowMs
 	}
 	w.losses = diagnosis.AddLoss(w.losses, code, 1, s.NowMs, func() string {
 		switch code {
@@ -97,8 +99,9 @@ func (w *subject) lose(c *cluster.Container, code report.ReasonCode) {
 	})
 }
 
-func (w *subject) Account() *diagnosis.Account {
-	switch app := w.app(); {
+func (w *watchedApp) Account() *diagnosis.Account {
+	app := w.app()
+	switch {
 	case app == nil:
 		return nil
 	case app.EndReason != nil:
@@ -111,8 +114,8 @@ func (w *subject) Account() *diagnosis.Account {
 	return nil
 }
 
-func (w *subject) AccountOf(reason report.Reason) *diagnosis.Account {
+func (w *watchedApp) AccountOf(reason report.Reason) *diagnosis.Account {
 	return diagnose(w.sim, w.app(), sim.Refusal{Code: reason.Code, Text: cmp.Or(reason.Message, string(reason.Code))})
 }
 
-func (w *subject) Plugins() []string { return w.sim.Hooks.Describe(w.app()) }
+func (w *watchedApp) Plugins() []string { return w.sim.Hooks.Describe(w.app()) }

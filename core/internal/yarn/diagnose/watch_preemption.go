@@ -20,7 +20,7 @@ type Preempter interface {
 	StarvedApp(victim *cluster.Container) *cluster.App
 }
 
-// entitlement is what preemption measures a queue against, and its name.
+// entitlement returns the amount that preemption measures a queue against, and the name of that amount.
 func entitlement(s *sim.Sim, q *cluster.Queue, partition int) (amount resource.Vector, name string) {
 	switch {
 	case s.Hooks.HasShare():
@@ -48,10 +48,11 @@ func neediestQueue(s *sim.Sim, victim *cluster.Container) (needy *cluster.Queue)
 	return needy
 }
 
-// waitingFor returns the app that wants a victim's room, or nil. The CapacityScheduler preempts
-// for a queue, so there it is the first that asks in the neediest queue, or else in the victim's.
+// waitingFor returns the app that wants a victim's room, or nil. The CapacityScheduler preempts for a queue and not
+// for an app. There it is the oldest app with an ask in the neediest queue, or else in the victim's own queue.
 func waitingFor(s *sim.Sim, victim *cluster.Container) *cluster.App {
-	if preempter, ok := s.Scheduler().(Preempter); ok {
+	preempter, ok := s.Scheduler().(Preempter)
+	if ok {
 		return preempter.StarvedApp(victim)
 	}
 	queue := neediestQueue(s, victim)
@@ -68,10 +69,11 @@ func waitingFor(s *sim.Sim, victim *cluster.Container) *cluster.App {
 	return first
 }
 
-// describePreemption gives the standing of the victim's queue, and of the one that wanted its room.
+// describePreemption says what the victim's queue held and was entitled to, and the same of the queue that wanted the
+// room.
 func describePreemption(s *sim.Sim, c *cluster.Container) string {
 	partition := c.Node.Partition
-	standing := func(q *cluster.Queue) string {
+	describeUse := func(q *cluster.Queue) string {
 		entitled, name := entitlement(s, q, partition)
 		types := s.Plan.Types[:s.Scheduler().Counted()]
 		if entitled[resource.VCores] == 0 {
@@ -79,14 +81,15 @@ func describePreemption(s *sim.Sim, c *cluster.Container) string {
 		}
 		return fmt.Sprintf("%s held %s against its %s of %s", q.Path, types.Format(q.Usage[partition].Used), name, types.Format(entitled))
 	}
-	message := "it was preempted while " + standing(c.App.Queue)
-	switch waiting := waitingFor(s, c); {
+	message := "it was preempted while " + describeUse(c.App.Queue)
+	waiting := waitingFor(s, c)
+	switch {
 	case waiting == nil:
 		return message
 	case waiting.Queue == c.App.Queue:
 		return message + ", and " + waiting.Spec.Name + " waited in the same queue"
 	default:
-		return message + ". " + waiting.Spec.Name + " waited, and its queue " + standing(waiting.Queue)
+		return message + ". " + waiting.Spec.Name + " waited, and its queue " + describeUse(waiting.Queue)
 	}
 }
 
@@ -99,20 +102,20 @@ type kill struct {
 	queue   *cluster.Queue
 	waiting *cluster.App
 	atMs    int64
-	// cause is why the waiting app got nothing while the room was free. It is empty until that
-	// is known. Limit works it out, unless that has been done for an earlier kill in vain.
+	// cause is why the waiting app got nothing while the room was free. It is empty until that is known. limit is its
+	// diagnosis, unless an earlier kill in vain already has one.
 	cause report.ReasonCode
 	limit *diagnosis.Account
 }
 
-// killWatch tells the kills that made room for a waiting app from those that did not.
+// killWatch finds the preemptions whose room did not go to the app that waited for it.
 type killWatch struct {
 	isOn   bool
 	open   []kill
 	inVain *diagnosis.InVain
 }
 
-func (w *subject) noteKill(c *cluster.Container) {
+func (w *watchedApp) noteKill(c *cluster.Container) {
 	waiting := waitingFor(w.sim, c)
 	if waiting != nil && (c.App.Index == w.index || waiting.Index == w.index) {
 		w.kills.open = append(w.kills.open, kill{victim: c, queue: c.App.Queue, waiting: waiting, atMs: w.sim.Now()})
@@ -120,7 +123,7 @@ func (w *subject) noteKill(c *cluster.Container) {
 }
 
 // KillsInVain implements diagnosis.Subject.
-func (w *subject) KillsInVain() *diagnosis.InVain {
+func (w *watchedApp) KillsInVain() *diagnosis.InVain {
 	watch := &w.kills
 	watch.isOn = true
 	for i := range watch.open {
@@ -144,14 +147,15 @@ func (w *subject) KillsInVain() *diagnosis.InVain {
 
 // settleKill reports whether the kill needs no more watching. It was in vain if the waiting
 // app has got nothing since, and the room went back to the victim's app or queue, or stays idle.
-func (w *subject) settleKill(k kill) bool {
+func (w *watchedApp) settleKill(k kill) bool {
 	if len(k.waiting.Asks) == 0 {
 		return true
 	}
 	isNew := func(c *cluster.Container) bool { return c.StartMs >= k.atMs }
 	node, taker := k.victim.Node, ""
 	var isInVain bool
-	switch last := len(node.Containers) - 1; {
+	last := len(node.Containers) - 1
+	switch {
 	case w.sim.Now() > k.atMs+killWatchMs:
 		// A reservation may yet gather more room.
 		isInVain = metric.Binds(k.cause) && (node.Reservation == nil || node.Reservation.App != k.waiting)
@@ -170,7 +174,7 @@ func (w *subject) settleKill(k kill) bool {
 	return true
 }
 
-// count tells of the first kill in vain for which a limit is to blame, or else of the first of all.
+// count adds a kill in vain. The message describes the first one that a limit caused, or else the first of all.
 func (watch *killWatch) count(k kill, taker string) {
 	if watch.inVain == nil {
 		watch.inVain = &diagnosis.InVain{}

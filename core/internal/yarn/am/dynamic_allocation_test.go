@@ -64,7 +64,7 @@ func decideOn(facts []sparkEvent, spec *workload.Executors) (decided []sparkEven
 		for ; len(facts) > 0 && facts[0].timeMs <= nowMs; facts = facts[1:] {
 			switch e := facts[0]; e.kind {
 			case "stage":
-				m.backlog, m.demand.isLive = m.backlog+e.n, true
+				m.backlog, m.demand.isInitialized = m.backlog+e.n, true
 			case "join":
 				named[e.n] = &executor{container: &cluster.Container{}, idleMs: e.timeMs}
 				m.executors, numbers[named[e.n].container] = append(m.executors, named[e.n]), e.n
@@ -76,11 +76,11 @@ func decideOn(facts []sparkEvent, spec *workload.Executors) (decided []sparkEven
 		}
 		before := m.demand.target
 		m.demand.noteBacklog(nowMs, m.backlog)
-		m.demand.review(nowMs, (m.backlog+running+spec.Slots-1)/spec.Slots, int64(len(m.executors)))
+		m.demand.updateTarget(nowMs, (m.backlog+running+spec.Slots-1)/spec.Slots, int64(len(m.executors)))
 		if after := m.demand.target; after != before {
 			decided = append(decided, sparkEvent{nowMs, map[bool]string{true: "raised", false: "lowered"}[after > before], after})
 		}
-		idle, _ := m.idlers(nowMs)
+		idle, _ := m.timedOut(nowMs)
 		for _, c := range idle {
 			decided = append(decided, sparkEvent{nowMs, "removed", numbers[c]})
 			m.executors = slices.DeleteFunc(m.executors, func(e *executor) bool { return e.container == c })

@@ -32,9 +32,10 @@ func (m moment) before(other moment) bool {
 	return m.timeMs < other.timeMs || m.timeMs == other.timeMs && m.order < other.order
 }
 
-// recur returns the first of m, m + periodMs, ... that is at or after timeMs and after now.
-func (m moment) recur(periodMs, timeMs int64, now moment) moment {
-	if behind := max(timeMs, now.timeMs) - m.timeMs; behind > 0 {
+// nextOccurrence returns the first of m, m + periodMs, ... that is at or after timeMs, and also after now.
+func (m moment) nextOccurrence(periodMs, timeMs int64, now moment) moment {
+	behind := max(timeMs, now.timeMs) - m.timeMs
+	if behind > 0 {
 		m.timeMs += (behind + periodMs - 1) / periodMs * periodMs
 	}
 	if !now.before(m) {
@@ -43,18 +44,18 @@ func (m moment) recur(periodMs, timeMs int64, now moment) moment {
 	return m
 }
 
-// agenda is a binary heap of timers. container/heap would box each one, and
-// this is the simulation's innermost loop.
-type agenda []moment
+// timerHeap is a binary heap of timers. container/heap would allocate for each one, and this is the simulation's
+// innermost loop.
+type timerHeap []moment
 
-func (a agenda) peek() moment {
+func (a timerHeap) peek() moment {
 	if len(a) == 0 {
 		return moment{timeMs: cluster.Never}
 	}
 	return a[0]
 }
 
-func (a *agenda) push(m moment) {
+func (a *timerHeap) push(m moment) {
 	*a = append(*a, m)
 	heap := *a
 	i := len(heap) - 1
@@ -64,7 +65,7 @@ func (a *agenda) push(m moment) {
 	heap[i] = m
 }
 
-func (a *agenda) pop() moment {
+func (a *timerHeap) pop() moment {
 	heap := *a
 	n := len(heap) - 1
 	first, last := heap[0], heap[n]

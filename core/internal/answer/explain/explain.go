@@ -1,0 +1,145 @@
+// Package explain says why an app waits, was refused or lost containers.
+//
+// An Explainer has three phases. It replays the app's life and splits its wait by cause (follow.go). It stops at one
+// moment, and asks the scheduler for its diagnosis (examine.go). Then it tries the changes that the diagnosis offers
+// (search.go). Each phase does a little work at a time, so that a host can cancel it and show what is known so far.
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
+	"github.com/fairground-sim/fairground/core/internal/experiment"
+	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
+	"github.com/fairground-sim/fairground/core/internal/finding"
+	"github.com/fairground-sim/fairground/core/internal/textfmt"
+	"github.com/fairground-sim/fairground/core/report"
+	"github.com/fairground-sim/fairground/core/scenario"
+)
+
+// Question names an app and a moment. AtMs is diagnosis.Never if the Explainer is to choose the moment.
+type Question struct {
+	App     string
+	AtMs    int64
+	NoFixes bool
+}
+
+// FinishedRun is a run that has ended, with the means to run it again.
+type FinishedRun struct {
+	*experiment.Experiment
+	Report *report.Report
+	// Restore returns the run as it was at or before a moment.
+	Restore func(timeMs int64) diagnosis.Simulation
+}
+
+// Explainer works out one explanation, step by step.
+type Explainer struct {
+	Question
+	original FinishedRun
+	jobs     []metric.Job
+	job      *metric.Job
+
+	answer report.Explanation
+	// hasNews says that the answer has changed since Step last returned it.
+	hasNews bool
+	// phase is nil once the answer is complete.
+	phase    phase
+	fraction float64
+}
+
+// phase is one part of an Explainer's work.
+type phase interface {
+	// step does about that much work. It returns the phase that is to go on: itself, the next one, or nil.
+	step(work int) (phase, error)
+}
+
+// New returns an Explainer. Its error says what is wrong with the question.
+func New(question Question, original FinishedRun) (*Explainer, error) {
+	x := &Explainer{Question: question, original: original, jobs: metric.Jobs(original.Report)}
+	x.job = lastNamed(x.jobs, x.App)
+	if x.job == nil {
+		return nil, x.unknownApp()
+	}
+	if x.AtMs < x.job.SubmitMs {
+		return nil, fmt.Errorf("%s is not submitted until %s", x.App, x.dated(x.job.SubmitMs))
+	}
+	x.answer = report.Explanation{
+		App: x.App, User: x.job.User, Queue: x.job.Queue, Start: original.Report.Start, Outcome: x.job.Outcome, Findings: original.Report.Findings,
+		Arithmetic: []string{}, Settings: []report.Setting{}, Losses: []report.Loss{}, Fixes: []report.Fix{},
+	}
+	x.phase = newFollower(x)
+	return x, nil
+}
+
+// lastNamed returns nil if no job has the name. Storm lets a name be used again, and then the later topology is meant.
+func lastNamed(jobs []metric.Job, name string) *metric.Job {
+	for i := len(jobs) - 1; i >= 0; i-- {
+		if jobs[i].Name == name {
+			return &jobs[i]
+		}
+	}
+	return nil
+}
+
+func (x *Explainer) unknownApp() error {
+	names := make([]string, len(x.jobs))
+	for i, job := range x.jobs {
+		names[i] = job.Name
+	}
+	if slices.Contains(names, x.App+"-0") {
+		return fmt.Errorf("%q has a count, so name one of its copies, such as %q", x.App, x.App+"-0")
+	}
+	isItsEntry := func(a scenario.App) bool { return metric.IsCopy(x.App, a.Name) }
+	if slices.ContainsFunc(x.original.Scenario.Apps, isItsEntry) {
+		return fmt.Errorf("%q is not submitted by the end of the run, at %s", x.App, x.dated(x.original.Report.TimeMs))
+	}
+	nearest := finding.Nearest(x.App, names)
+	if nearest != "" {
+		return fmt.Errorf("no app or topology is named %.80q; did you mean %q?", x.App, nearest)
+	}
+	return fmt.Errorf("no app or topology is named %.80q; the run has %s", x.App, cmp.Or(textfmt.List(names), "none"))
+}
+
+// Step does about that much work. It returns the answer if that has changed or is complete. It fails only if a plugin
+// does.
+func (x *Explainer) Step(work int) (answer *report.Explanation, done bool, err error) {
+	if x.phase != nil {
+		x.phase, err = x.phase.step(work)
+		if err != nil {
+			return nil, false, err
+		}
+	}
+	done = x.phase == nil
+	if done || x.hasNews {
+		x.hasNews, answer = false, &x.answer
+	}
+	return answer, done, nil
+}
+
+// Fraction estimates how much of the work is done.
+func (x *Explainer) Fraction() float64 { return x.fraction }
+
+// dated writes a moment of the run, with its clock time if that is known.
+func (x *Explainer) dated(timeMs int64) string {
+	return x.original.Report.Start.Dated(textfmt.Time(timeMs), timeMs)
+}
+
+func (x *Explainer) isStorm() bool { return len(x.original.Report.Topologies) > 0 }
+
+// watcher looks at a run after each thing that happens in it.
+type watcher interface{ look() (hasSeenEnough bool) }
+
+// watch does about that much work of a run. It is over when the run ends, or the watcher has seen enough.
+func watch(run diagnosis.Simulation, w watcher, work int) (over bool, err error) {
+	before := run.Containers()
+	for i := int64(0); i+run.Containers()-before < int64(work) && !over; i++ {
+		over, err = run.Step(1)
+		if err != nil {
+			return false, err
+		}
+		over = w.look() || over
+	}
+	return over, nil
+}
