@@ -38,7 +38,9 @@ func (c *Changes) scenario() *scenario.Scenario {
 		}
 		return nil
 	}
-	sc := &scenario.Scenario{Seed: c.Seed, TraceQueues: c.TraceQueues, Plugins: scenario.Plugins{Placement: params("placement"), Share: params("share")}}
+	sc := &scenario.Scenario{
+		Seed: c.Seed, TraceQueues: c.TraceQueues, Plugins: scenario.Plugins{Placement: params("placement"), Share: params("share")},
+	}
 	for _, name := range slices.Sorted(maps.Keys(c.Config)) {
 		sc.Config = append(sc.Config, scenario.Property{Name: name, Value: c.Config[name], Source: at})
 	}

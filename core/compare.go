@@ -17,7 +17,9 @@ type CompareRequest struct {
 }
 
 // Compare runs input as Run does, and gives its change from the baseline.
-func Compare(ctx context.Context, on Carrier, request CompareRequest, input Input, onStep func(Progress)) (*report.Comparison, error) {
+func Compare(
+	ctx context.Context, on Carrier, request CompareRequest, input Input, onStep func(Progress),
+) (*report.Comparison, error) {
 	if _, err := Run(ctx, on, input, onStep); err != nil {
 		return nil, err
 	}

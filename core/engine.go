@@ -41,7 +41,9 @@ func (e *Engine) Handle(request []byte) (response []byte) {
 		fault := recover()
 		if fault != nil {
 			e.run = nil
-			response = encode(Response{Error: failure(Internal, "Fairground has a fault, which it would help to report with these files: %v", fault)})
+			response = encode(Response{
+				Error: failure(Internal, "Fairground has a fault, which it would help to report with these files: %v", fault),
+			})
 		}
 	}()
 	var decoded Request

@@ -12,7 +12,9 @@ import (
 
 // failure returns an Error that has no place in any file.
 func failure(kind ErrorKind, format string, args ...any) *Error {
-	return &Error{Kind: kind, Findings: []report.Finding{{Severity: report.Error, Code: string(kind), Message: fmt.Sprintf(format, args...)}}}
+	return &Error{
+		Kind: kind, Findings: []report.Finding{{Severity: report.Error, Code: string(kind), Message: fmt.Sprintf(format, args...)}},
+	}
 }
 
 func badOption(format string, args ...any) *Error {

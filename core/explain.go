@@ -23,7 +23,9 @@ type ExplainRequest struct {
 }
 
 // Explain runs input as Run does, and then steps the request to its answer.
-func Explain(ctx context.Context, on Carrier, input Input, request ExplainRequest, onStep func(Progress)) (*report.Explanation, error) {
+func Explain(
+	ctx context.Context, on Carrier, input Input, request ExplainRequest, onStep func(Progress),
+) (*report.Explanation, error) {
 	input.Checkpoints = true
 	if _, err := Run(ctx, on, input, onStep); err != nil {
 		return nil, err

@@ -44,7 +44,8 @@ func (e *Engine) load(given *Input) (*run, *Error) {
 	addsNodes := func(event scenario.Event) bool { return len(event.AddNodes) > 0 }
 	sc := prepared.Scenario
 	if len(sc.Nodes) == 0 && !slices.ContainsFunc(sc.Events, addsNodes) {
-		prepared.Findings.Errorf(scenario.Source{}, "no-nodes", "the files describe no nodes; list them in a scenario, or give their number and size")
+		prepared.Findings.Errorf(scenario.Source{}, "no-nodes",
+			"the files describe no nodes; list them in a scenario, or give their number and size")
 		return nil, asError(prepared.Failure(experiment.Unreadable))
 	}
 	r := &run{experiment: prepared, warnings: prepared.Findings.All(), original: started, current: started}

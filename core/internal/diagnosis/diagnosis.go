@@ -113,7 +113,9 @@ func (a *Account) offer(levers []Lever, isLastResort bool) {
 func AddLoss(losses []report.Loss, code report.ReasonCode, containers, nowMs int64, message func() string) []report.Loss {
 	i := slices.IndexFunc(losses, func(l report.Loss) bool { return l.Code == code })
 	if i < 0 {
-		i, losses = len(losses), append(losses, report.Loss{Reason: report.Reason{Code: code, Message: message()}, FirstMs: nowMs})
+		i, losses = len(losses), append(losses, report.Loss{
+			Reason: report.Reason{Code: code, Message: message()}, FirstMs: nowMs,
+		})
 	}
 	losses[i].Containers += containers
 	losses[i].LastMs = nowMs

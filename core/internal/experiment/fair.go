@@ -32,7 +32,8 @@ func (e *Experiment) dropLabels(groups []scenario.NodeGroup) {
 	for i := range groups {
 		group := &groups[i]
 		if group.Label != "" {
-			e.Findings.Warnf(group.Source, "ignored-label", "the FairScheduler knows no labels, so any app may run on %q", group.Name)
+			e.Findings.Warnf(group.Source, "ignored-label",
+				"the FairScheduler knows no labels, so any app may run on %q", group.Name)
 			group.Label = ""
 		}
 	}

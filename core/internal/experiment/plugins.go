@@ -88,7 +88,9 @@ func shareHook(opened *policy.Plugin) (hook, lacks string) {
 	return plugin.Share, ""
 }
 
-func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(*policy.Plugin) (hook, lacks string)) *plugin.Caller {
+func (o *pluginOpener) caller(
+	choice *scenario.Plugin, role string, hookOf func(*policy.Plugin) (hook, lacks string),
+) *plugin.Caller {
 	if choice.File == "" {
 		o.Findings.Warnf(choice.Source, "no-plugin", "no module is given for %s, so the scheduler's own rule holds", role)
 		return nil
@@ -100,7 +102,8 @@ func (o *pluginOpener) caller(choice *scenario.Plugin, role string, hookOf func(
 	at := scenario.Source{File: choice.File}
 	hook, lacks := hookOf(opened)
 	if hook == "" {
-		o.Findings.Errorf(at, string(PolicyFailed), "plugin %s cannot serve for %s: it does not export %s", opened.Name, role, lacks)
+		o.Findings.Errorf(at, string(PolicyFailed),
+			"plugin %s cannot serve for %s: it does not export %s", opened.Name, role, lacks)
 		return nil
 	}
 	return plugin.NewCaller(opened, hook, at, o.options.Replayable)

@@ -79,7 +79,8 @@ func (e *Experiment) Scheduler() string {
 			case strings.HasSuffix(class, ".FairScheduler"):
 				return scenario.Fair
 			}
-			e.Findings.Errorf(p.Source, "unsupported", "Fairground does not simulate %q; it simulates YARN's CapacityScheduler and FairScheduler", class)
+			e.Findings.Errorf(p.Source, "unsupported",
+				"Fairground does not simulate %q; it simulates YARN's CapacityScheduler and FairScheduler", class)
 			return ""
 		}
 	}
@@ -92,7 +93,9 @@ func (e *Experiment) Scheduler() string {
 // asIncomplete rewords the error for files that name no queue at all. They are only a part of a configuration, and
 // need not be wrong.
 func (e *Experiment) asIncomplete(err *Failure) *Failure {
-	if err == nil || !slices.ContainsFunc(err.Findings, func(f report.Finding) bool { return f.Code == "no-queues" && f.File == "" }) {
+	if err == nil || !slices.ContainsFunc(err.Findings, func(f report.Finding) bool {
+		return f.Code == "no-queues" && f.File == ""
+	}) {
 		return err
 	}
 	// The missing file would have chosen the calculator too.

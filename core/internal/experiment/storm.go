@@ -21,7 +21,8 @@ func (r StormRun) Advise() { diagnose.Advise(r.Run) }
 func (e *Experiment) startStorm() (Simulation, *Failure) {
 	sc := e.Scenario
 	if len(sc.Apps) > 0 {
-		e.Findings.Errorf(sc.Apps[0].Source, "wrong-scheduler", "apps run on YARN, and the scheduler is Storm's; describe the work as topologies")
+		e.Findings.Errorf(sc.Apps[0].Source, "wrong-scheduler",
+			"apps run on YARN, and the scheduler is Storm's; describe the work as topologies")
 	}
 	if len(sc.Traces) > 0 {
 		e.Findings.Errorf(sc.Traces[0].Source, "wrong-scheduler", "a trace's jobs run on YARN, and the scheduler is Storm's")
@@ -32,7 +33,8 @@ func (e *Experiment) startStorm() (Simulation, *Failure) {
 	e.refuseReservations()
 	for _, group := range sc.Nodes {
 		if group.Autoscale != nil {
-			e.Findings.Errorf(group.Source, "wrong-scheduler", "autoscaling follows YARN's pending containers, and the scheduler is Storm's; use addNodes events")
+			e.Findings.Errorf(group.Source, "wrong-scheduler",
+				"autoscaling follows YARN's pending containers, and the scheduler is Storm's; use addNodes events")
 		}
 	}
 	if sc.Allocations != nil {

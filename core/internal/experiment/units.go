@@ -24,7 +24,8 @@ func (e *Experiment) warnOfMiB(smallest int64) {
 			warnIfBelow(tooSmallForATask, app.AM.Resources, app.Source, "the AM of "+app.Name+" is very small", e.Findings)
 		}
 		if app.Executors != nil {
-			warnIfBelow(tooSmallForATask, app.Executors.Resources, app.Executors.Source, "the executors of "+app.Name+" are very small", e.Findings)
+			warnIfBelow(tooSmallForATask, app.Executors.Resources, app.Executors.Source,
+				"the executors of "+app.Name+" are very small", e.Findings)
 		}
 		for _, stage := range app.Tasks {
 			warnIfBelow(tooSmallForATask, stage.Resources, stage.Source, "the tasks of "+app.Name+" are very small", e.Findings)

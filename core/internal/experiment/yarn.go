@@ -28,8 +28,9 @@ type newYARNScheduler func(*Experiment, *sim.Sim, *props.Set, yarn.Settings) yar
 func newCapacity(e *Experiment, run *sim.Sim, p *props.Set, settings yarn.Settings) yarnScheduler {
 	allocations := e.Scenario.Allocations
 	if allocations != nil {
-		e.Findings.Warnf(allocations.Source, "unused-file", "this allocation file is not read, as the CapacityScheduler is in use; "+
-			"set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
+		e.Findings.Warnf(allocations.Source, "unused-file",
+			"this allocation file is not read, as the CapacityScheduler is in use; "+
+				"set yarn.resourcemanager.scheduler.class or the scenario's scheduler to change that")
 	}
 	return capacitydiagnose.Wrap(capacity.New(run, p, settings), run)
 }

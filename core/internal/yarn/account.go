@@ -21,16 +21,20 @@ func (set *Settings) AccountForSize(c *diagnose.Case, run *sim.Sim, p *props.Set
 	e := c.App.Spec.Executors
 	if e != nil {
 		memory, whole := set.Types[resource.Memory], c.App.Spec.Stages[0].Size[resource.Memory]
-		c.Stepf("an executor = %s of memory + %s of overhead = %s", memory.Format(e.MemoryMiB), memory.Format(whole-e.MemoryMiB), memory.Format(whole))
+		c.Stepf("an executor = %s of memory + %s of overhead = %s", memory.Format(e.MemoryMiB),
+			memory.Format(whole-e.MemoryMiB), memory.Format(whole))
 	}
 	for i, t := range set.Types {
 		if asked[i] > run.Largest[i] && run.NodeCount > 0 {
-			c.Stepf("%s asked − %s on the largest node = %s too much", t.Format(asked[i]), t.Format(run.Largest[i]), t.Format(asked[i]-run.Largest[i]))
+			c.Stepf("%s asked − %s on the largest node = %s too much", t.Format(asked[i]),
+				t.Format(run.Largest[i]), t.Format(asked[i]-run.Largest[i]))
 		}
 		limit := set.MaxAllocation[i]
 		if asked[i] > limit {
-			c.Stepf("%s asked − %s allowed in the cluster = %s too much", t.Format(asked[i]), t.Format(limit), t.Format(asked[i]-limit))
-			edits = append(edits, diagnosis.Property.Set(c.Cite(set.maxAllocationSetting(p, i)), strconv.FormatInt(RoundSize(asked)[i], 10)))
+			c.Stepf("%s asked − %s allowed in the cluster = %s too much",
+				t.Format(asked[i]), t.Format(limit), t.Format(asked[i]-limit))
+			edits = append(edits, diagnosis.Property.Set(c.Cite(set.maxAllocationSetting(p, i)),
+				strconv.FormatInt(RoundSize(asked)[i], 10)))
 		}
 	}
 	if !asked.FitsIn(&run.Largest) {

@@ -41,8 +41,10 @@ func ReadSettings(p *props.Set, onNodes []string) Settings {
 		ACLsEnabled:         p.Bool("yarn.acl.enable", false),
 		TakesConstraints:    p.String(ConstraintHandlerKey, "disabled") != "disabled",
 	}
-	set.MinAllocation[resource.Memory], set.MaxAllocation[resource.Memory] = readBounds(p, "memory-mb", MinMemoryKey, MaxMemoryKey, 1024, 8192)
-	set.MinAllocation[resource.VCores], set.MaxAllocation[resource.VCores] = readBounds(p, "vcores", MinVCoresKey, MaxVCoresKey, 1, 4)
+	set.MinAllocation[resource.Memory], set.MaxAllocation[resource.Memory] = readBounds(
+		p, "memory-mb", MinMemoryKey, MaxMemoryKey, 1024, 8192)
+	set.MinAllocation[resource.VCores], set.MaxAllocation[resource.VCores] = readBounds(
+		p, "vcores", MinVCoresKey, MaxVCoresKey, 1, 4)
 	for i := resource.VCores + 1; i < len(set.Types); i++ {
 		set.MinAllocation[i] = p.Int64(typeKey(set.Types[i].Name, "minimum-allocation"), 0)
 		set.MaxAllocation[i] = p.Int64(typeKey(set.Types[i].Name, "maximum-allocation"), math.MaxInt64)
@@ -63,7 +65,8 @@ func readBounds(p *props.Set, name, minKey, maxKey string, defaultMin, defaultMa
 	if minimum < 0 {
 		p.Findings.Errorf(p.Source(minKey), "allocation-range", "%s is %d, and cannot be negative", minKey, minimum)
 	} else if minimum > maximum {
-		p.Findings.Errorf(p.Source(minKey, maxKey), "allocation-range", "%s is %d, which is more than the %d of %s", minKey, minimum, maximum, maxKey)
+		p.Findings.Errorf(p.Source(minKey, maxKey), "allocation-range",
+			"%s is %d, which is more than the %d of %s", minKey, minimum, maximum, maxKey)
 	}
 	ownMin := p.Int64(typeKey(name, "minimum-allocation"), -1)
 	if ownMin != -1 {

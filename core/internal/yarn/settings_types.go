@@ -58,7 +58,8 @@ func readType(p *props.Set, name string) resource.Type {
 	unitKey, kindKey, tagsKey := typeKey(name, "units"), typeKey(name, "type"), typeKey(name, "tags")
 	unit, _ := p.Lookup(unitKey)
 	if unit != "" && (name == "yarn.io/gpu" || name == "yarn.io/fpga") {
-		p.Findings.Errorf(p.Source(unitKey), "resource-type", "%s is counted in whole devices, so it cannot have the unit %q", name, unit)
+		p.Findings.Errorf(p.Source(unitKey), "resource-type",
+			"%s is counted in whole devices, so it cannot have the unit %q", name, unit)
 		unit = ""
 	} else if _, err := resource.Convert(0, unit, unit); err != nil {
 		p.Findings.Errorf(p.Source(unitKey), "resource-type", "%s: %v", unitKey, err)

@@ -21,15 +21,23 @@ func WarnUnmodelled(p *props.Set) {
 		NotModelled(p, ConstraintHandlerKey, "the CapacityScheduler places constrained tasks itself, as with the value scheduler, and the FairScheduler refuses them")
 	}
 	for _, setting := range []struct{ key, harmless, instead string }{
-		{"yarn.resourcemanager.opportunistic-container-allocation.enabled", "false", "every container is guaranteed, and none queues on a node"},
+		{
+			"yarn.resourcemanager.opportunistic-container-allocation.enabled", "false",
+			"every container is guaranteed, and none queues on a node",
+		},
 		{"yarn.nodemanager.distributed-scheduling.enabled", "false", "the ResourceManager places every container"},
-		{"yarn.resourcemanager.application-tag-based-placement.enable", "false", "apps have no tags, so each is placed as its own user"},
+		{
+			"yarn.resourcemanager.application-tag-based-placement.enable", "false", "apps have no tags, so each is placed as its own user",
+		},
 		{"yarn.resourcemanager.submission-preprocessor.enabled", "false", "apps are submitted as the scenario gives them"},
 		{"yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "1000", "each node beats once a second"},
 		{"yarn.resourcemanager.nodemanagers.heartbeat-interval-scaling-enable", "false", "each node beats once a second"},
 		{maxAttemptsKey, "2", "an app fails when it loses its second AM"},
 		{"yarn.node-labels.exclusive-enforced-partitions", "", "each ask keeps the label that it names"},
-		{"yarn.authorization-provider", "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer", "only the queues' own ACLs decide who may submit"},
+		{
+			"yarn.authorization-provider", "org.apache.hadoop.yarn.security.ConfiguredYarnAuthorizer",
+			"only the queues' own ACLs decide who may submit",
+		},
 		{"yarn.federation.enabled", "false", "the cluster stands alone"},
 	} {
 		value := p.String(setting.key, "")

@@ -45,13 +45,16 @@ func checkCommand() *cobra.Command {
 			if strict && status == statusDone && len(verdict.Findings) > 0 {
 				status = statusNo
 			}
-			result := export.Check{Verdict: verdict, File: filepath.ToSlash(names[0]), Strict: strict, Unanswered: status == statusNoAnswer}
+			result := export.Check{
+				Verdict: verdict, File: filepath.ToSlash(names[0]), Strict: strict, Unanswered: status == statusNoAnswer,
+			}
 			return cmp.Or[error](printCheck(cmd, result, format.chosen()), exit(status))
 		},
 	}
 	addNodeFlags(cmd, &input)
 	runsOn.addServerFlags(cmd)
-	cmd.Flags().StringArrayVar(&from, "from", nil, "say whether a refresh from this `file` would be accepted; repeat it for several")
+	cmd.Flags().StringArrayVar(&from, "from", nil,
+		"say whether a refresh from this `file` would be accepted; repeat it for several")
 	cmd.Flags().BoolVar(&strict, "strict", false, "exit with 1 on a warning too")
 	format = addFormatFlags(cmd, export.AsSARIF)
 	return cmd

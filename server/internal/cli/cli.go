@@ -52,8 +52,8 @@ func Main() int {
 	}
 	root.SetVersionTemplate(version() + "\n")
 	root.SetFlagErrorFunc(flagError)
-	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), pluginCommand(), sweepCommand(),
-		importCommand(), serveCommand(), workerCommand(), viewCommand(), versionCommand())
+	root.AddCommand(runCommand(), checkCommand(), explainCommand(), compareCommand(), examplesCommand(), pluginCommand(),
+		sweepCommand(), importCommand(), serveCommand(), workerCommand(), viewCommand(), versionCommand())
 	return printError(os.Stderr, root.ExecuteContext(ctx))
 }
 

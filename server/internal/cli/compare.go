@@ -57,7 +57,9 @@ func compareCommand() *cobra.Command {
 	return cmd
 }
 
-func compare(cmd *cobra.Command, runsOn *backend, options core.Input, filesOfA, filesOfB []scenario.File) (*report.Comparison, error) {
+func compare(
+	cmd *cobra.Command, runsOn *backend, options core.Input, filesOfA, filesOfB []scenario.File,
+) (*report.Comparison, error) {
 	bar := newProgressBar()
 	defer bar.clear()
 	on, err := runsOn.open(bar.show)

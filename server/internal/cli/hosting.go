@@ -49,15 +49,20 @@ type hosting struct {
 }
 
 func (h *hosting) addFlags(cmd *cobra.Command, fewestWorkers int) {
-	*h = hosting{kind: engine.WasmKind, engineLimits: engine.Limits{MemoryMiB: 2048}, limits: api.DefaultLimits(), workers: runtime.GOMAXPROCS(0), lostAfter: 15 * time.Second}
+	*h = hosting{
+		kind: engine.WasmKind, engineLimits: engine.Limits{MemoryMiB: 2048}, limits: api.DefaultLimits(),
+		workers: runtime.GOMAXPROCS(0), lostAfter: 15 * time.Second,
+	}
 	flags := cmd.Flags()
 	flags.StringVar(&h.database, "database", "", "the `URL` of a PostgreSQL database (default: $"+databaseVariable+")")
 	flags.StringVar(&h.access.Token, "token", "", "the bearer `token` that callers must send (default: $"+tokenVariable+")")
-	flags.StringSliceVar(&h.access.Hosts, "allow-host", nil, "on a loopback address, also accept this host `name`, such as that of a proxy")
+	flags.StringSliceVar(&h.access.Hosts, "allow-host", nil,
+		"on a loopback address, also accept this host `name`, such as that of a proxy")
 	flags.Var(&h.kind, "engine", "how to run the simulator; native is faster, but has no memory limit")
 	flags.Var(countFlag{&h.workers, fewestWorkers, 1024}, "workers", "how many stored evaluations this process runs at once")
 	flags.Var(durationFlag{&h.limits.RunTime}, "max-run-time", "how long a run may take")
-	flags.Var(countFlag{&h.engineLimits.MemoryMiB, 64, 4096}, "max-memory", "the memory limit of a run under the wasm engine, in `MiB`")
+	flags.Var(countFlag{&h.engineLimits.MemoryMiB, 64, 4096}, "max-memory",
+		"the memory limit of a run under the wasm engine, in `MiB`")
 	flags.Var(durationFlag{&h.lostAfter}, "lost-after", "how long a worker may be silent before others take its runs")
 	flags.BoolVar(&h.logJSON, "log-json", false, "log in JSON, not as key=value")
 	flags.TextVar(&h.logLevel, "log-level", slog.LevelInfo, "log from this `level` up: debug, info, warn or error")
@@ -72,7 +77,10 @@ type process struct {
 }
 
 // host runs the pool, and whatever start adds to the group, until the command is interrupted or one of them fails.
-func (h *hosting) host(cmd *cobra.Command, open func(context.Context) (*store.Store, error), start func(context.Context, *errgroup.Group, *process) error) (err error) {
+func (h *hosting) host(
+	cmd *cobra.Command, open func(context.Context) (*store.Store, error),
+	start func(context.Context, *errgroup.Group, *process) error,
+) (err error) {
 	if h.lostAfter < time.Second {
 		return usageError(cmd, errors.New("--lost-after must be at least 1s"))
 	}
@@ -93,7 +101,9 @@ func (h *hosting) host(cmd *cobra.Command, open func(context.Context) (*store.St
 	// requests use the others.
 	runtime.GOMAXPROCS(h.workers + 2*h.limits.Running + max(runtime.GOMAXPROCS(0), 2))
 	runs := h.kind.OpenWith(h.engineLimits)
-	h.storeOptions = store.Options{Redact: redaction.New(runs, h.limits.Running, max(h.limits.RunTime, shortestRedactionLimit)), Log: h.log}
+	h.storeOptions = store.Options{
+		Redact: redaction.New(runs, h.limits.Running, max(h.limits.RunTime, shortestRedactionLimit)), Log: h.log,
+	}
 	stored, err := open(cmd.Context())
 	if err != nil {
 		return err
@@ -112,7 +122,10 @@ func (h *hosting) host(cmd *cobra.Command, open func(context.Context) (*store.St
 	if err != nil {
 		return err
 	}
-	p.api = api.Config{Engine: runs, Build: build, Store: stored, Queue: p.pool.Queue, Access: h.access, Limits: h.limits, Log: h.log, Metrics: metrics, Stopping: ctx.Done()}
+	p.api = api.Config{
+		Engine: runs, Build: build, Store: stored, Queue: p.pool.Queue,
+		Access: h.access, Limits: h.limits, Log: h.log, Metrics: metrics, Stopping: ctx.Done(),
+	}
 	group.Go(func() error { return p.pool.Run(ctx) })
 	err = start(ctx, group, &p)
 	if err != nil {
@@ -138,7 +151,8 @@ func (h *hosting) listenSafely() (net.Listener, error) {
 	}
 	h.access.AnyHost = !api.IsLoopback(host)
 	if h.access.AnyHost && h.access.Token == "" {
-		return nil, fmt.Errorf("other machines could reach %s, so it needs a token; give one with --token or %s", h.listen, tokenVariable)
+		return nil, fmt.Errorf("other machines could reach %s, so it needs a token; give one with --token or %s",
+			h.listen, tokenVariable)
 	}
 	return listen(h.listen)
 }

@@ -24,7 +24,8 @@ const tokenVariable = "FAIRGROUND_TOKEN"
 // addNodeFlags gives a command the flags that describe a cluster.
 func addNodeFlags(cmd *cobra.Command, input *core.Input) {
 	cmd.Flags().IntVar(&input.Nodes, "nodes", 0, "use this `number` of identical nodes, in place of the nodes in the files")
-	cmd.Flags().StringVar(&input.NodeSize, "node-size", "", "the `resources` of each node of --nodes, such as memory=16Gi,vcores=8")
+	cmd.Flags().StringVar(&input.NodeSize, "node-size", "",
+		"the `resources` of each node of --nodes, such as memory=16Gi,vcores=8")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		// To the core, zero means that the option was left out.
 		if cmd.Flags().Changed("nodes") && input.Nodes < 1 {
@@ -38,7 +39,8 @@ func addNodeFlags(cmd *cobra.Command, input *core.Input) {
 }
 
 func addUntilFlag(cmd *cobra.Command, input *core.Input) {
-	cmd.Flags().StringVar(&input.Until, "until", "", "stop at this virtual `time`, such as 10m (default: when nothing more can change)")
+	cmd.Flags().StringVar(&input.Until, "until", "",
+		"stop at this virtual `time`, such as 10m (default: when nothing more can change)")
 }
 
 // addRunFlags gives a command the flags of one that simulates.
@@ -106,7 +108,9 @@ func (b *backend) open(onStep func(core.Progress)) (answerer, error) {
 }
 
 // ask reads the named files into a copy of input, and calls question with it.
-func ask[T any](cmd *cobra.Command, runsOn *backend, names []string, input core.Input, question func(answerer, core.Input) (T, error)) (answer T, err error) {
+func ask[T any](
+	cmd *cobra.Command, runsOn *backend, names []string, input core.Input, question func(answerer, core.Input) (T, error),
+) (answer T, err error) {
 	bar := newProgressBar()
 	defer bar.clear()
 	on, err := runsOn.open(bar.show)

@@ -107,9 +107,10 @@ func pluginCheckCommand() *cobra.Command {
 			if err := (moduleFlag{&module}).Set(args[0]); err != nil {
 				return err
 			}
-			result, err := engine.Ask(cmd.Context(), engine.NativeKind.OpenWith(limits), func(on core.Carrier) (*plugincheck.Result, error) {
-				return plugincheck.Run(cmd.Context(), on, *module)
-			})
+			result, err := engine.Ask(cmd.Context(), engine.NativeKind.OpenWith(limits),
+				func(on core.Carrier) (*plugincheck.Result, error) {
+					return plugincheck.Run(cmd.Context(), on, *module)
+				})
 			if err != nil {
 				return err
 			}

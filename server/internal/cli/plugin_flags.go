@@ -39,9 +39,12 @@ func (moduleFlag) Type() string   { return "P.wasm" }
 func addPluginLimitFlags(cmd *cobra.Command, limits *engine.PluginLimits) {
 	flags, usual := cmd.Flags(), engine.PluginLimits{}.OrDefault()
 	flags.Var(limitFlag[int]{&limits.ModuleMiB, usual.ModuleMiB, maxFileMiB}, "plugin-max-size", "the largest plugin, in `MiB`")
-	flags.Var(limitFlag[int]{&limits.MemoryMiB, usual.MemoryMiB, host.MaxMemoryMiB}, "plugin-memory", "a plugin's memory, in `MiB`")
-	flags.Var(limitFlag[int64]{&limits.CallFuel, usual.CallFuel, host.MaxFuel}, "plugin-call-fuel", "about how many `instructions` a plugin may run in one call")
-	flags.Var(limitFlag[int64]{&limits.RunFuel, usual.RunFuel, host.MaxFuel}, "plugin-run-fuel", "about how many `instructions` a plugin may run in all")
+	flags.Var(limitFlag[int]{&limits.MemoryMiB, usual.MemoryMiB, host.MaxMemoryMiB},
+		"plugin-memory", "a plugin's memory, in `MiB`")
+	flags.Var(limitFlag[int64]{&limits.CallFuel, usual.CallFuel, host.MaxFuel}, "plugin-call-fuel",
+		"about how many `instructions` a plugin may run in one call")
+	flags.Var(limitFlag[int64]{&limits.RunFuel, usual.RunFuel, host.MaxFuel},
+		"plugin-run-fuel", "about how many `instructions` a plugin may run in all")
 }
 
 // limitFlag is a whole number, which may be written as 4e8.

@@ -37,7 +37,8 @@ func newProgressBar() *progressBar {
 
 func (p *progressBar) show(progress core.Progress) {
 	if time.Since(p.drawn) >= barInterval {
-		p.draw(progress.Fraction, fmt.Sprintf("%s simulated, %s containers", display.Duration(progress.TimeMs), display.Count(progress.Containers)))
+		p.draw(progress.Fraction, fmt.Sprintf("%s simulated, %s containers",
+			display.Duration(progress.TimeMs), display.Count(progress.Containers)))
 	}
 }
 

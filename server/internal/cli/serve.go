@@ -56,14 +56,17 @@ func serveCommand() *cobra.Command {
 	}
 	h.addFlags(cmd, 0)
 	flags, limits := cmd.Flags(), &h.limits
-	flags.StringVar(&h.listen, "listen", "127.0.0.1:8080", "the `address` to listen on; one that is not loopback needs --token; port 0 picks a free port")
+	flags.StringVar(&h.listen, "listen", "127.0.0.1:8080",
+		"the `address` to listen on; one that is not loopback needs --token; port 0 picks a free port")
 	flags.StringVar(&data, "data", "", "the `folder` for SQLite (default: fairground in the user's configuration folder)")
-	flags.Var(durationFlag{&retention}, "retention", "delete evaluations and sweeps this long after they end, such as 30d (default: never)")
+	flags.Var(durationFlag{&retention}, "retention",
+		"delete evaluations and sweeps this long after they end, such as 30d (default: never)")
 	flags.Var(countFlag{&limits.BodyMiB, 1, 1024}, "max-body", "the largest request, in `MiB`")
 	flags.Var(countFlag{&limits.Running, 1, 1024}, "max-running", "how many requests may simulate at once, besides the workers")
 	flags.Var(countFlag{&limits.Waiting, 0, 10_000}, "max-waiting", "how many more such requests may wait")
 	flags.Var(countFlag{&limits.Queued, 1, 1_000_000}, "max-queued", "how many stored evaluations may wait")
-	flags.Var(countFlag{&limits.Rate, 0, 1_000_000}, "max-rate", "how many requests one address may send each second; 0 means no limit")
+	flags.Var(countFlag{&limits.Rate, 0, 1_000_000}, "max-rate",
+		"how many requests one address may send each second; 0 means no limit")
 	markExclusive(cmd, "data", "database")
 	return cmd
 }

@@ -55,14 +55,16 @@ func sweepCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringArrayVar(&o.grid.Settings, "set", nil, "`NAME=VALUE,VALUE` to try for a property or a plugin's parameter; may be repeated")
+	flags.StringArrayVar(&o.grid.Settings, "set", nil,
+		"`NAME=VALUE,VALUE` to try for a property or a plugin's parameter; may be repeated")
 	flags.StringSliceVar(&o.variants, "variants", nil, "`files` to try, one in each run; each replaces the file of its kind")
 	flags.IntSliceVar(&o.grid.Nodes, "nodes", nil, "`numbers` of identical nodes to try, in place of the nodes in the files")
 	flags.StringArrayVar(&o.grid.NodeSizes, "node-size", nil, "the `resources` of each node of --nodes; repeat it to try several")
 	flags.StringSliceVar(&o.placement, "placement", nil, "placement `plugins` to try; \"none\" runs the files as they are")
 	flags.StringSliceVar(&o.shares, "share", nil, "share `plugins` to try; \"none\" runs the files as they are")
 	flags.StringVar(&o.grid.Seeds, "seeds", "", "run each combination with these `seeds`, such as 1-10")
-	flags.StringVar(&o.ranking.Metric, "rank", "", "the `metric` to rank by (default: "+sweep.DefaultMetric+", or waitP95 under Storm)")
+	flags.StringVar(&o.ranking.Metric, "rank", "",
+		"the `metric` to rank by (default: "+sweep.DefaultMetric+", or waitP95 under Storm)")
 	flags.StringVar(&o.ranking.Queue, "queue", "", "measure the queue of this `path`, not the cluster")
 	flags.Var(countFlag{&o.workers, 1, 1024}, "workers", "how many runs to make at once")
 	flags.BoolVar(&o.asJSON, "json", false, "print the table as JSON")
@@ -145,7 +147,9 @@ func (o *sweepOptions) printSoFar(cmd *cobra.Command, table *sweep.Table) error 
 
 func (o *sweepOptions) print(cmd *cobra.Command, table *sweep.Table) error {
 	best := table.Rows[0]
-	if !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool { return row.Runs > 0 || row.Error.Detail != best.Error.Detail }) {
+	if !slices.ContainsFunc(table.Rows, func(row sweep.Row) bool {
+		return row.Runs > 0 || row.Error.Detail != best.Error.Detail
+	}) {
 		// Every run failed with the same error, so it is printed once in place of a table.
 		return best.Error.Cause()
 	}

@@ -109,7 +109,9 @@ func (r *request) body() (data []byte, contentType string) {
 	form := multipart.NewWriter(&body)
 	for _, p := range r.parts {
 		// Writing to a Buffer cannot fail.
-		w, _ := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {mime.FormatMediaType("form-data", map[string]string{"name": p.name, "filename": p.Name})}})
+		w, _ := form.CreatePart(textproto.MIMEHeader{
+			"Content-Disposition": {mime.FormatMediaType("form-data", map[string]string{"name": p.name, "filename": p.Name})},
+		})
 		_, _ = w.Write(p.Data)
 	}
 	_ = form.Close()
@@ -164,7 +166,8 @@ func readProblem(response *http.Response) *problem.Problem {
 	defer response.Body.Close()
 	var p problem.Problem
 	if json.NewDecoder(response.Body).Decode(&p) != nil || p.Code == "" {
-		return problem.New(response.StatusCode, "foreign", "%s answered %s, and does not seem to be a Fairground server", response.Request.URL.Host, response.Status)
+		return problem.New(response.StatusCode, "foreign",
+			"%s answered %s, and does not seem to be a Fairground server", response.Request.URL.Host, response.Status)
 	}
 	if p.Status == http.StatusUnauthorized {
 		p.Detail = "the server needs its token; give the right one with --token or FAIRGROUND_TOKEN"

@@ -66,12 +66,16 @@ func (c *Client) Explain(ctx context.Context, input core.Input, request core.Exp
 func (c *Client) Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error) {
 	n, common := core.CommonFiles(a.Files, b.Files), a
 	common.Files = a.Files[:n]
-	return fetch[report.Comparison](ctx, c, post("compare").withInput(common).attach("a", a.Files[n:]...).attach("b", b.Files[n:]...))
+	return fetch[report.Comparison](ctx, c,
+		post("compare").withInput(common).attach("a", a.Files[n:]...).attach("b", b.Files[n:]...))
 }
 
 // Sweep makes a stored sweep, and waits for its table. If ctx ends first, the table so far comes with the error.
-func (c *Client) Sweep(ctx context.Context, base core.Input, grid *sweep.Grid, ranking sweep.Ranking, onRun func(ended, total int)) (*sweep.Table, error) {
-	r := post("sweeps").withInput(base).attach("variants", grid.Variants...).set("seeds", grid.Seeds).set("rank", ranking.Metric).set("queue", ranking.Queue)
+func (c *Client) Sweep(
+	ctx context.Context, base core.Input, grid *sweep.Grid, ranking sweep.Ranking, onRun func(ended, total int),
+) (*sweep.Table, error) {
+	r := post("sweeps").withInput(base).attach("variants", grid.Variants...).
+		set("seeds", grid.Seeds).set("rank", ranking.Metric).set("queue", ranking.Queue)
 	r.query["set"], r.query["nodeSize"] = grid.Settings, grid.NodeSizes
 	for _, n := range grid.Nodes {
 		r.set("nodes", strconv.Itoa(n))

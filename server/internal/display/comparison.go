@@ -18,11 +18,19 @@ type measure struct {
 }
 
 func metric(title, name string, format func(float64) string) measure {
-	return measure{title, func(c report.Changes) (report.Change, bool) { change, ok := c.Metrics[name]; return change, ok }, format}
+	of := func(c report.Changes) (report.Change, bool) {
+		change, ok := c.Metrics[name]
+		return change, ok
+	}
+	return measure{title, of, format}
 }
 
 func utilization(resource string) measure {
-	return measure{resource + " use", func(c report.Changes) (report.Change, bool) { change, ok := c.Utilization[resource]; return change, ok }, percent}
+	of := func(c report.Changes) (report.Change, bool) {
+		change, ok := c.Utilization[resource]
+		return change, ok
+	}
+	return measure{resource + " use", of, percent}
 }
 
 func asTime(ms float64) string { return Duration(int64(ms)) }
@@ -34,7 +42,8 @@ const NoSettingDiffers = "No setting differs between A and B."
 // Comparison returns the tables of a comparison between the files a and b, without its findings.
 func Comparison(c *report.Comparison, a, b string) string {
 	var out strings.Builder
-	for _, s := range slices.Concat([]sheet{settingChanges(c), sides(c, a, b)}, figureChanges(c), []sheet{expectations(c.Expectations)}) {
+	for _, s := range slices.Concat([]sheet{settingChanges(c), sides(c, a, b)},
+		figureChanges(c), []sheet{expectations(c.Expectations)}) {
 		out.WriteString(s.text())
 	}
 	return strings.TrimPrefix(out.String(), "\n")
@@ -42,7 +51,8 @@ func Comparison(c *report.Comparison, a, b string) string {
 
 // FindingsOf lists the findings of both runs, each once.
 func FindingsOf(c *report.Comparison) []report.Finding {
-	onlyInA := slices.DeleteFunc(slices.Clone(c.A.Findings), func(f report.Finding) bool { return slices.Contains(c.B.Findings, f) })
+	onlyInA := slices.DeleteFunc(slices.Clone(c.A.Findings),
+		func(f report.Finding) bool { return slices.Contains(c.B.Findings, f) })
 	return append(onlyInA, c.B.Findings...)
 }
 
@@ -84,7 +94,8 @@ func sides(c *report.Comparison, a, b string) sheet {
 		return summaryLine{label, text}
 	}
 	s := tabulate("", []summaryLine{side("A", a, c.A), side("B", b, c.B)},
-		textColumn("run", func(f summaryLine) string { return f.name }), textColumn("of", func(f summaryLine) string { return f.value }))
+		textColumn("run", func(f summaryLine) string { return f.name }),
+		textColumn("of", func(f summaryLine) string { return f.value }))
 	s.hidesTitles = true
 	if c.A.Digest == c.B.Digest {
 		s.note = "The two runs make the same decisions."
@@ -104,7 +115,9 @@ func figureChanges(c *report.Comparison) []sheet {
 }
 
 func clusterChanges(summary report.Changes) sheet {
-	rows := []measure{metric("wait p50", "waitP50", asTime), metric("wait p95", "waitP95", asTime), metric("wait max", "waitMax", asTime)}
+	rows := []measure{
+		metric("wait p50", "waitP50", asTime), metric("wait p95", "waitP95", asTime), metric("wait max", "waitMax", asTime),
+	}
 	if _, counted := summary.Metrics["turnaroundMax"]; counted {
 		rows = append(rows, metric("turnaround p50", "turnaroundP50", asTime), metric("turnaround p95", "turnaroundP95", asTime),
 			metric("turnaround max", "turnaroundMax", asTime))
@@ -129,7 +142,8 @@ func clusterChanges(summary report.Changes) sheet {
 		numberColumn("change", func(m measure) string { return m.difference(change(m)) }),
 	)
 	if slices.ContainsFunc(rows, func(m measure) bool { return change(m).PartialA || change(m).PartialB }) {
-		s.note = "A time that ends in " + partial + " is not final: some apps were not submitted, were rejected or did not finish."
+		s.note = "A time that ends in " + partial +
+			" is not final: some apps were not submitted, were rejected or did not finish."
 	}
 	return s
 }
@@ -176,7 +190,8 @@ func groupChanges(kind string, groups []report.Changes) sheet {
 	})}
 	for _, m := range []measure{
 		metric("apps", "apps", asCount), metric("wait p50", "waitP50", asTime), metric("wait p95", "waitP95", asTime),
-		metric("turnaround p50", "turnaroundP50", asTime), metric("turnaround p95", "turnaroundP95", asTime), metric("makespan", "makespan", asTime),
+		metric("turnaround p50", "turnaroundP50", asTime), metric("turnaround p95", "turnaroundP95", asTime),
+		metric("makespan", "makespan", asTime),
 		utilization(memory), metric("use of share", "useOfShare", func(f float64) string { return fmt.Sprintf("%.2f", f) }),
 		metric("preempted", "preempted", asCount), metric("stuck", "stuck", asCount), metric("failed", "failed", asCount),
 	} {

@@ -11,7 +11,8 @@ import (
 // PluginCheck returns what `plugin check` found.
 func PluginCheck(r *plugincheck.Result) string {
 	facts := []summaryLine{{"Plugin", r.Name}, {"Hooks", strings.Join(r.Hooks, ", ")}, {"SHA-256", r.SHA256}}
-	out := grid(facts, textColumn("", func(f summaryLine) string { return f.name }), textColumn("", func(f summaryLine) string { return f.value }))
+	out := grid(facts, textColumn("", func(f summaryLine) string { return f.name }),
+		textColumn("", func(f summaryLine) string { return f.value }))
 	out += section("Parameters", r.Params,
 		textColumn("name", func(p policy.Param) string { return p.Name }),
 		textColumn("default", func(p policy.Param) string { return p.Default }),

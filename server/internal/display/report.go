@@ -16,7 +16,8 @@ func Report(r *report.Report) string {
 		return summary(r, topologyFacts(r)) + topologies(r.Topologies, r.Start) + placement(r.Topologies) +
 			supervisors(r.Nodes) + pools(r.Users) + unscheduled(r.Topologies) + Plugins(r.Plugins)
 	}
-	return summary(r, append(appFacts(r), estimateFacts(r.Apps)...)) + queueWaits(r) + queueTurnarounds(r) + userTimes(r) + history(r.History) +
+	return summary(r, append(appFacts(r), estimateFacts(r.Apps)...)) + queueWaits(r) +
+		queueTurnarounds(r) + userTimes(r) + history(r.History) +
 		queueUse(r.Queues) + reservations(r.Reservations, r.Start) + reasons(r.Apps, r.Start) + Plugins(r.Plugins)
 }
 
@@ -40,7 +41,8 @@ func summary(r *report.Report, workload []summaryLine) string {
 		used = append(used, name+" "+percent(r.Summary.Utilization[name]))
 	}
 	facts = append(facts, summaryLine{"Utilization", cmp.Or(strings.Join(used, ", "), none)}, summaryLine{"Digest", r.Digest})
-	return grid(facts, textColumn("", func(f summaryLine) string { return f.name }), textColumn("", func(f summaryLine) string { return f.value }))
+	return grid(facts, textColumn("", func(f summaryLine) string { return f.name }),
+		textColumn("", func(f summaryLine) string { return f.value }))
 }
 
 func appFacts(r *report.Report) []summaryLine {
@@ -61,7 +63,8 @@ func appFacts(r *report.Report) []summaryLine {
 	if s.MakespanMs > 0 {
 		facts = append(facts, summaryLine{"Makespan", Duration(s.MakespanMs)})
 	}
-	return append(facts, summaryLine{"Node-hours", fmt.Sprintf("%.1f", s.NodeHours)}, summaryLine{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
+	return append(facts, summaryLine{"Node-hours", fmt.Sprintf("%.1f", s.NodeHours)},
+		summaryLine{"Fairness", fmt.Sprintf("%.3f", s.Fairness)})
 }
 
 func percentiles(w report.Waits) string {
@@ -85,7 +88,9 @@ func byState[T any](all []T, state func(T) report.AppState) string {
 		count[state(one)]++
 	}
 	var parts []string
-	for _, s := range []report.AppState{report.Finished, report.Running, report.Accepted, report.Rejected, report.Failed, report.Killed} {
+	for _, s := range []report.AppState{
+		report.Finished, report.Running, report.Accepted, report.Rejected, report.Failed, report.Killed,
+	} {
 		if count[s] > 0 {
 			parts = append(parts, Count(count[s])+" "+string(s))
 		}

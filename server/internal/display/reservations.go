@@ -19,7 +19,8 @@ func reservations(all []report.Reservation, start report.Start) string {
 	if len(all) > reservationsShown {
 		hasReason := func(r report.Reservation) bool { return r.Reason != nil }
 		kept := slices.DeleteFunc(slices.Clone(all), hasReason)
-		rows = append(slices.DeleteFunc(slices.Clone(all), func(r report.Reservation) bool { return !hasReason(r) }), kept...)[:reservationsShown]
+		rows = append(slices.DeleteFunc(slices.Clone(all), func(r report.Reservation) bool { return !hasReason(r) }),
+			kept...)[:reservationsShown]
 		heading += fmt.Sprintf(", of which %s stand; --json lists them all", Count(len(kept)))
 	}
 	return section(heading, rows,

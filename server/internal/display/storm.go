@@ -141,5 +141,6 @@ func firstRows[T any](heading string, rows []T, columns ...column[T]) string {
 	if len(rows) <= listedRows {
 		return section(heading, rows, columns...)
 	}
-	return section(heading, rows[:listedRows], columns...) + fmt.Sprintf("  (%s more; --json lists all)\n", Count(len(rows)-listedRows))
+	return section(heading, rows[:listedRows], columns...) +
+		fmt.Sprintf("  (%s more; --json lists all)\n", Count(len(rows)-listedRows))
 }

@@ -20,9 +20,12 @@ func Sweep(t *sweep.Table) string {
 	})}
 	for i, axis := range t.Axes {
 		// The prefix is the same for every setting of the CapacityScheduler, and would crowd out the figures.
-		columns = append(columns, textColumn(Text(strings.TrimPrefix(axis, "yarn.scheduler.capacity.")), func(row sweep.Row) string { return Text(row.Values[i]) }))
+		columns = append(columns, textColumn(Text(strings.TrimPrefix(axis, "yarn.scheduler.capacity.")),
+			func(row sweep.Row) string { return Text(row.Values[i]) }))
 	}
-	others := []string{"turnaroundP95", "waitP95", "makespan", "utilization", "fairness", "preempted", "stuck", "failed", "unfinished"}
+	others := []string{
+		"turnaroundP95", "waitP95", "makespan", "utilization", "fairness", "preempted", "stuck", "failed", "unfinished",
+	}
 	others = slices.DeleteFunc(others, func(m string) bool { return m == t.Ranking.Metric })
 	for _, metric := range append([]string{t.Ranking.Metric}, others...) {
 		c := numberColumn(metric, func(row sweep.Row) string { return estimate(row, metric) })
@@ -61,7 +64,8 @@ func estimate(row sweep.Row, metric string) string {
 		format = func(index float64) string { return fmt.Sprintf("%.3f", index) }
 	case metric == "utilization" || metric == "useOfShare":
 		format = percent
-	case strings.HasPrefix(metric, "wait") || strings.HasPrefix(metric, "turnaround") || metric == "makespan" || metric == "finish":
+	case strings.HasPrefix(metric, "wait") || strings.HasPrefix(metric, "turnaround") ||
+		metric == "makespan" || metric == "finish":
 		format = func(ms float64) string { return Duration(int64(math.Round(ms))) }
 	}
 	if e.High == nil || *e.High == e.Mean {

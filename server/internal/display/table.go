@@ -50,7 +50,9 @@ func tabulate[T any](heading string, rows []T, columns ...column[T]) sheet {
 		for i, row := range rows {
 			cells[i] = c.cell(row)
 		}
-		if c.optional && !slices.ContainsFunc(cells, func(cell string) bool { return cell != "" && cell != "0" && cell != none }) {
+		if c.optional && !slices.ContainsFunc(cells, func(cell string) bool {
+			return cell != "" && cell != "0" && cell != none
+		}) {
 			continue
 		}
 		s.titles, s.figures = append(s.titles, c.title), append(s.figures, c.isNumber)

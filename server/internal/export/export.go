@@ -85,7 +85,10 @@ func appendDates(row []string, start report.Start, timesMs ...*int64) []string {
 }
 
 func apps(r *report.Report) [][]string {
-	header := []string{"name", "user", "queue", "state", "submitMs", "startMs", "finishMs", "waitMs", "pending", "preempted", "reason", "message", "turnaroundMs"}
+	header := []string{
+		"name", "user", "queue", "state", "submitMs", "startMs", "finishMs", "waitMs",
+		"pending", "preempted", "reason", "message", "turnaroundMs",
+	}
 	if r.Start != "" {
 		header = append(header, "submitTime", "startTime", "finishTime")
 	}
@@ -130,7 +133,9 @@ func queues(ctx context.Context, on core.Carrier, r *report.Report) ([][]string,
 	}
 	for _, label := range labels {
 		for _, resource := range slices.Sorted(maps.Keys(r.Summary.Utilization)) {
-			response, err := core.Send(ctx, on, core.Request{Series: &core.SeriesRequest{Buckets: buckets, Resource: resource, Label: label}})
+			response, err := core.Send(ctx, on, core.Request{
+				Series: &core.SeriesRequest{Buckets: buckets, Resource: resource, Label: label},
+			})
 			if err != nil {
 				return nil, err
 			}

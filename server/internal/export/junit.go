@@ -75,7 +75,8 @@ func JUnit(c *report.Comparison, a, b string) (string, error) {
 	}
 	// Jenkins treats a report with no test case as an error.
 	if len(suite.Cases) == 0 {
-		suite.Cases, suite.Skipped = []junitCase{{Name: "the scenario has no expectations", Class: "fairground", Skipped: &struct{}{}}}, 1
+		suite.Cases = []junitCase{{Name: "the scenario has no expectations", Class: "fairground", Skipped: &struct{}{}}}
+		suite.Skipped = 1
 	}
 	suite.Tests = len(suite.Cases)
 	text, err := xml.MarshalIndent(junitSuites{Tests: suite.Tests, Failures: suite.Failures, Suite: suite}, "", "  ")

@@ -22,7 +22,9 @@ func Sweep(table *sweep.Table) (string, error) {
 	}
 	rows := [][]string{append(header, "error")}
 	for _, row := range table.Rows {
-		cells, failure := append(append([]string{""}, safeTexts(row.Values)...), integer(row.Runs), strconv.FormatBool(row.Passed)), ""
+		cells := append([]string{""}, safeTexts(row.Values)...)
+		cells = append(cells, integer(row.Runs), strconv.FormatBool(row.Passed))
+		failure := ""
 		if row.Rank > 0 {
 			cells[0] = integer(row.Rank)
 		}

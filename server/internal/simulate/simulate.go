@@ -66,7 +66,8 @@ func (l Local) Align(ctx context.Context, request core.AlignRequest) (*report.Al
 
 // Compare takes two inputs that differ in their files alone.
 func (l Local) Compare(ctx context.Context, a, b core.Input) (*report.Comparison, error) {
-	alignment, err := engine.Ask(ctx, l.Engine, func(on core.Carrier) (*report.Alignment, error) { return core.AlignPair(ctx, on, &a, &b) })
+	alignment, err := engine.Ask(ctx, l.Engine,
+		func(on core.Carrier) (*report.Alignment, error) { return core.AlignPair(ctx, on, &a, &b) })
 	if err != nil {
 		return nil, err
 	}

@@ -76,7 +76,10 @@ func axisOf[T any](name string, values []T, label func(T) string, apply func(*dr
 func (g *Grid) axes() ([]axis, error) {
 	text := func(value string) string { return value }
 	plugin := func(file *scenario.File) string { return cmp.Or(file, &scenario.File{Name: NoPlugin}).Name }
-	axes := []axis{axisOf("variant", g.Variants, func(f scenario.File) string { return f.Name }, func(d *draft, f scenario.File) { d.variant = []scenario.File{f} })}
+	axes := []axis{
+		axisOf("variant", g.Variants, func(f scenario.File) string { return f.Name },
+			func(d *draft, f scenario.File) { d.variant = []scenario.File{f} }),
+	}
 	names, values, err := readSettings(g.Settings)
 	for _, name := range names {
 		axes = append(axes, axisOf(name, values[name], text, func(d *draft, value string) { d.settings[name] = value }))
@@ -103,7 +106,9 @@ func readSettings(settings []string) (names []string, values map[string][]string
 		if name == "" || err != nil || len(lines) != 1 {
 			return nil, nil, problem.BadRequest("the setting %q is not of the form NAME=VALUE,VALUE", setting)
 		}
-		if slices.ContainsFunc(lines[0], func(value string) bool { return strings.Count(value, "[") != strings.Count(value, "]") }) {
+		if slices.ContainsFunc(lines[0], func(value string) bool {
+			return strings.Count(value, "[") != strings.Count(value, "]")
+		}) {
 			return nil, nil, problem.BadRequest(`the setting %s has a comma within a value; put each such value in double quotes`, name)
 		}
 		if values[name] == nil {
@@ -215,7 +220,9 @@ func (g *Grid) alignRequest(base core.Input) core.AlignRequest {
 func (d *draft) with(seed int64, alignment *report.Alignment) core.Input {
 	input := d.Input
 	input.Files = slices.Concat(d.Files, d.variant)
-	changes := &core.Changes{Seed: seed, Config: map[string]string{}, Plugins: map[string]scenario.Plugin{}, TraceQueues: alignment.TraceQueues}
+	changes := &core.Changes{
+		Seed: seed, Config: map[string]string{}, Plugins: map[string]scenario.Plugin{}, TraceQueues: alignment.TraceQueues,
+	}
 	for _, name := range slices.Sorted(maps.Keys(d.settings)) {
 		param, isParam := alignment.Params[name]
 		if !isParam {

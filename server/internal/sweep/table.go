@@ -62,7 +62,8 @@ const mostFindings = 50
 
 func Summarize(r *report.Report) Summary {
 	s := Summary{
-		Figures: core.Measure(r), Findings: r.Findings[:min(len(r.Findings), mostFindings)], Scheduler: r.Scheduler, Unsubmitted: r.Summary.Unsubmitted,
+		Figures: core.Measure(r), Findings: r.Findings[:min(len(r.Findings), mostFindings)],
+		Scheduler: r.Scheduler, Unsubmitted: r.Summary.Unsubmitted,
 	}
 	for _, app := range r.Apps {
 		if app.Unstarted && app.FinishMs == nil {
@@ -186,7 +187,8 @@ func (r Ranking) checkQueue(results []Result) error {
 		return nil
 	}
 	paths := slices.Sorted(maps.Keys(results[first].Figures))[1:]
-	return problem.BadRequest("no run so far has the queue %q; the first has %s", r.Queue, cmp.Or(strings.Join(paths[:min(len(paths), 20)], ", "), "none"))
+	return problem.BadRequest("no run so far has the queue %q; the first has %s", r.Queue,
+		cmp.Or(strings.Join(paths[:min(len(paths), 20)], ", "), "none"))
 }
 
 func (r Ranking) ranks(row *Row) bool {
@@ -219,7 +221,9 @@ func newRow(values []string, runs []Result, ranking Ranking) Row {
 	row := Row{Values: values, Passed: true, Metrics: map[string]Estimate{}}
 	samples := map[string][]float64{}
 	for _, run := range runs {
-		row.Digests, row.Passed, row.Error = append(row.Digests, run.Digest), row.Passed && run.Passed, cmp.Or(row.Error, run.Failure)
+		row.Digests = append(row.Digests, run.Digest)
+		row.Passed = row.Passed && run.Passed
+		row.Error = cmp.Or(row.Error, run.Failure)
 		if run.Digest != "" {
 			row.Runs++
 		}

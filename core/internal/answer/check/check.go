@@ -74,9 +74,10 @@ func review(e *experiment.Experiment, running *experiment.Files) (*report.Verdic
 func hiddenQueueErrors(e *experiment.Experiment, known []report.Finding) []report.Finding {
 	rest := *e.Scenario
 	rest.Config = slices.DeleteFunc(slices.Clone(rest.Config), func(p scenario.Property) bool {
-		return strings.HasPrefix(p.Name, "yarn.") && !isQueueProperty(p) && slices.ContainsFunc(known, func(f report.Finding) bool {
-			return f.Severity == report.Error && f.File == p.Source.File && f.Line == p.Source.Line
-		})
+		return strings.HasPrefix(p.Name, "yarn.") && !isQueueProperty(p) &&
+			slices.ContainsFunc(known, func(f report.Finding) bool {
+				return f.Severity == report.Error && f.File == p.Source.File && f.Line == p.Source.Line
+			})
 	})
 	if len(rest.Config) == len(e.Scenario.Config) {
 		return nil
@@ -106,9 +107,11 @@ func warnOfDuplicates(config scenario.Config, findings *finding.List) {
 		switch {
 		case !strings.HasPrefix(p.Name, "yarn.") || was == inForce && later.Source == p.Source:
 		case was == inForce:
-			findings.Warnf(p.Source, "duplicate-property", "%s is set again on line %d, so a change here would have no effect", p.Name, later.Source.Line)
+			findings.Warnf(p.Source, "duplicate-property",
+				"%s is set again on line %d, so a change here would have no effect", p.Name, later.Source.Line)
 		default:
-			findings.Warnf(p.Source, "duplicate-property", "%s is %.80q here, but the %.80q on line %d is what holds", p.Name, was, inForce, later.Source.Line)
+			findings.Warnf(p.Source, "duplicate-property",
+				"%s is %.80q here, but the %.80q on line %d is what holds", p.Name, was, inForce, later.Source.Line)
 		}
 	}
 }

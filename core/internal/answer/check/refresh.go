@@ -21,9 +21,11 @@ func checkRefresh(e *experiment.Experiment, files *experiment.Files) *experiment
 	}
 	was, is := old.Scenario.Scheduler, e.Scenario.Scheduler
 	if was != is {
-		e.Findings.Errorf(scenario.Source{}, "needs-restart", "a refresh cannot change the scheduler from %s to %s; that takes a restart", was, is)
+		e.Findings.Errorf(scenario.Source{}, "needs-restart",
+			"a refresh cannot change the scheduler from %s to %s; that takes a restart", was, is)
 	} else if is == scenario.Storm {
-		e.Findings.Errorf(scenario.Source{}, "needs-restart", "Storm has no refresh: Nimbus reads its configuration when it starts")
+		e.Findings.Errorf(scenario.Source{}, "needs-restart",
+			"Storm has no refresh: Nimbus reads its configuration when it starts")
 	}
 	if err := e.Failure(experiment.Refused); err != nil {
 		return err
@@ -63,7 +65,9 @@ func runningConfig(e *experiment.Experiment, files *experiment.Files) (*experime
 		return nil, err
 	}
 	read := old.Scenario
-	old.Scenario = &scenario.Scenario{Scheduler: read.Scheduler, Config: read.Config, Allocations: read.Allocations, Nodes: read.Nodes, Labels: read.Labels}
+	old.Scenario = &scenario.Scenario{
+		Scheduler: read.Scheduler, Config: read.Config, Allocations: read.Allocations, Nodes: read.Nodes, Labels: read.Labels,
+	}
 	if len(read.Nodes) == 0 || e.NodesReplaced() {
 		old.Scenario.Nodes, old.Scenario.Labels = slices.Clone(e.Scenario.Nodes), e.Scenario.Labels
 	}

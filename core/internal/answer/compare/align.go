@@ -13,7 +13,9 @@ import (
 // Align prepares runs that are to be compared, so that they all get the same jobs in the same queues. It starts each
 // side's scheduler with every combination of the settings, and skips a side that cannot start. Modules are further
 // plugins whose parameters the settings may name.
-func Align(sides []*experiment.Experiment, settings []report.SettingValues, modules []scenario.File, host experiment.Host) (*report.Alignment, *experiment.Failure) {
+func Align(
+	sides []*experiment.Experiment, settings []report.SettingValues, modules []scenario.File, host experiment.Host,
+) (*report.Alignment, *experiment.Failure) {
 	names, failure := newSweptNames(settings, modules, sides, host)
 	if failure != nil {
 		return nil, failure

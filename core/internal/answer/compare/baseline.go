@@ -11,7 +11,9 @@ import (
 
 // WithBaseline compares a run that has ended with the report of an earlier one, and judges the run's expectations.
 // Aligned may be nil.
-func WithBaseline(baseline *report.Report, e *experiment.Experiment, run experiment.Simulation, aligned *report.Alignment) *report.Comparison {
+func WithBaseline(
+	baseline *report.Report, e *experiment.Experiment, run experiment.Simulation, aligned *report.Alignment,
+) *report.Comparison {
 	result := e.Figures(run)
 	a, b := metric.Index(baseline), metric.Index(result)
 	comparison := Runs(a, b)

@@ -64,7 +64,9 @@ func union(a, b []string) []string {
 	})
 }
 
-func groups(a, b *metric.Run, resources []string, find func(*metric.Run, string) (metric.Group, bool), names func(*report.Report) []string) []report.Changes {
+func groups(
+	a, b *metric.Run, resources []string, find func(*metric.Run, string) (metric.Group, bool), names func(*report.Report) []string,
+) []report.Changes {
 	rows := []report.Changes{}
 	for _, name := range union(names(a.Report), names(b.Report)) {
 		before, inA := find(a, name)

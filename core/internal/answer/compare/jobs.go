@@ -69,7 +69,9 @@ func newChange(job, a, b *metric.Job) report.AppChange {
 		A: float64(a.TurnaroundMs), B: float64(b.TurnaroundMs), Delta: float64(b.TurnaroundMs - a.TurnaroundMs),
 		PartialA: !a.Complete(), PartialB: !b.Complete(),
 	}
-	return report.AppChange{Name: job.Name, User: job.User, Queue: job.Queue, A: a.Outcome, B: b.Outcome, TurnaroundMs: turnaround}
+	return report.AppChange{
+		Name: job.Name, User: job.User, Queue: job.Queue, A: a.Outcome, B: b.Outcome, TurnaroundMs: turnaround,
+	}
 }
 
 func rank(all []jobChange) (gainers, losers []report.AppChange) {

@@ -216,7 +216,9 @@ func workload(sc *scenario.Scenario) map[string]any {
 	}
 	for i, event := range sc.Events {
 		if event.Refresh != nil {
-			event.Refresh = &scenario.Refresh{Config: knownProperties(event.Refresh.Config), Allocations: event.Refresh.Allocations}
+			event.Refresh = &scenario.Refresh{
+				Config: knownProperties(event.Refresh.Config), Allocations: event.Refresh.Allocations,
+			}
 		}
 		values["events."+strconv.Itoa(i)] = event
 	}
@@ -224,7 +226,8 @@ func workload(sc *scenario.Scenario) map[string]any {
 		hash := sha256.New()
 		_ = json.NewEncoder(hash).Encode(trace.Jobs) // writing to a hash cannot fail
 		values["traces."+strconv.Itoa(i)] = map[string]any{
-			"jobs": fmt.Sprintf("%d (SHA-256 %.4x…)", len(trace.Jobs), hash.Sum(nil)), "queues": trace.Queues, "users": trace.Users,
+			"jobs":   fmt.Sprintf("%d (SHA-256 %.4x…)", len(trace.Jobs), hash.Sum(nil)),
+			"queues": trace.Queues, "users": trace.Users,
 		}
 	}
 	if sc.TraceQueues != nil {

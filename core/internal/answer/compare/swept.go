@@ -32,7 +32,9 @@ type sweptNames struct {
 	anyStarted bool
 }
 
-func newSweptNames(settings []report.SettingValues, modules []scenario.File, sides []*experiment.Experiment, host experiment.Host) (*sweptNames, *experiment.Failure) {
+func newSweptNames(
+	settings []report.SettingValues, modules []scenario.File, sides []*experiment.Experiment, host experiment.Host,
+) (*sweptNames, *experiment.Failure) {
 	n := &sweptNames{params: map[string]report.PluginParam{}, unread: map[string]string{}}
 	if len(settings) == 0 {
 		return n, nil
@@ -55,7 +57,9 @@ func newSweptNames(settings []report.SettingValues, modules []scenario.File, sid
 }
 
 // pluginParams finds the parameters of all the plugins, under each name that a sweep may give them.
-func pluginParams(files []scenario.File, sides []*experiment.Experiment, host experiment.Host) (map[string]report.PluginParam, *experiment.Failure) {
+func pluginParams(
+	files []scenario.File, sides []*experiment.Experiment, host experiment.Host,
+) (map[string]report.PluginParam, *experiment.Failure) {
 	type module struct {
 		*scenario.Plugin
 		roles []string
@@ -112,7 +116,9 @@ func combinations(settings []report.SettingValues) iter.Seq[scenario.Config] {
 		for rest := range count {
 			config := make(scenario.Config, len(settings))
 			for i, setting := range settings {
-				config[i] = scenario.Property{Name: setting.Name, Value: setting.Values[rest%len(setting.Values)], Source: sweptSource(i)}
+				config[i] = scenario.Property{
+					Name: setting.Name, Value: setting.Values[rest%len(setting.Values)], Source: sweptSource(i),
+				}
 				rest /= len(setting.Values)
 			}
 			if !yield(config) {
@@ -147,7 +153,8 @@ func (n *sweptNames) note(trial *experiment.Experiment, whole *scenario.Scenario
 			return f.File == sweptFile && f.Line == sweptSource(i).Line && slices.Contains(noEffectCodes, f.Code)
 		})
 		// The CapacityScheduler reads a template only when it makes a queue, and warns of all that it will never read.
-		isReadLater := trial.Scenario.Scheduler == scenario.Capacity && strings.HasPrefix(setting.Name, "yarn.scheduler.capacity.")
+		isReadLater := trial.Scenario.Scheduler == scenario.Capacity &&
+			strings.HasPrefix(setting.Name, "yarn.scheduler.capacity.")
 		switch {
 		case refreshes && known.Reads(setting.Name) && (warning < 0 || findings[warning].Code == "unknown-queue"):
 			delete(n.unread, setting.Name)

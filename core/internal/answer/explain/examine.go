@@ -25,11 +25,11 @@ type examiner struct {
 	inVain *diagnosis.InVain
 }
 
-func newExaminer(x *Explainer, at moment, end diagnosis.Standing, inVain *diagnosis.InVain) *examiner {
-	stopMs := min(at.timeMs, end.EndMs, x.original.Report.TimeMs)
-	run := x.original.Restore(stopMs)
+func newExaminer(e *Explainer, at moment, end diagnosis.Standing, inVain *diagnosis.InVain) *examiner {
+	stopMs := min(at.timeMs, end.EndMs, e.original.Report.TimeMs)
+	run := e.original.Restore(stopMs)
 	run.StopAt(stopMs)
-	return &examiner{Explainer: x, moment: at, run: run, subject: run.Subject(x.App), end: end, inVain: inVain}
+	return &examiner{Explainer: e, moment: at, run: run, subject: run.Subject(e.App), end: end, inVain: inVain}
 }
 
 func (e *examiner) step(work int) (phase, error) {

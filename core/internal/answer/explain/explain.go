@@ -57,20 +57,20 @@ type phase interface {
 
 // New returns an Explainer. Its error says what is wrong with the question.
 func New(question Question, original FinishedRun) (*Explainer, error) {
-	x := &Explainer{Question: question, original: original, jobs: metric.Jobs(original.Report)}
-	x.job = lastNamed(x.jobs, x.App)
-	if x.job == nil {
-		return nil, x.unknownApp()
+	e := &Explainer{Question: question, original: original, jobs: metric.Jobs(original.Report)}
+	e.job = lastNamed(e.jobs, e.App)
+	if e.job == nil {
+		return nil, e.unknownApp()
 	}
-	if x.AtMs < x.job.SubmitMs {
-		return nil, fmt.Errorf("%s is not submitted until %s", x.App, x.dated(x.job.SubmitMs))
+	if e.AtMs < e.job.SubmitMs {
+		return nil, fmt.Errorf("%s is not submitted until %s", e.App, e.dated(e.job.SubmitMs))
 	}
-	x.answer = report.Explanation{
-		App: x.App, User: x.job.User, Queue: x.job.Queue, Start: original.Report.Start, Outcome: x.job.Outcome, Findings: original.Report.Findings,
+	e.answer = report.Explanation{
+		App: e.App, User: e.job.User, Queue: e.job.Queue, Start: original.Report.Start, Outcome: e.job.Outcome, Findings: original.Report.Findings,
 		Arithmetic: []string{}, Settings: []report.Setting{}, Losses: []report.Loss{}, Fixes: []report.Fix{},
 	}
-	x.phase = newFollower(x)
-	return x, nil
+	e.phase = newFollower(e)
+	return e, nil
 }
 
 // lastNamed returns nil if no job has the name. Storm lets a name be used again, and then the later topology is meant.
@@ -83,50 +83,50 @@ func lastNamed(jobs []metric.Job, name string) *metric.Job {
 	return nil
 }
 
-func (x *Explainer) unknownApp() error {
-	names := make([]string, len(x.jobs))
-	for i, job := range x.jobs {
+func (e *Explainer) unknownApp() error {
+	names := make([]string, len(e.jobs))
+	for i, job := range e.jobs {
 		names[i] = job.Name
 	}
-	if slices.Contains(names, x.App+"-0") {
-		return fmt.Errorf("%q has a count, so name one of its copies, such as %q", x.App, x.App+"-0")
+	if slices.Contains(names, e.App+"-0") {
+		return fmt.Errorf("%q has a count, so name one of its copies, such as %q", e.App, e.App+"-0")
 	}
-	isItsEntry := func(a scenario.App) bool { return metric.IsCopy(x.App, a.Name) }
-	if slices.ContainsFunc(x.original.Scenario.Apps, isItsEntry) {
-		return fmt.Errorf("%q is not submitted by the end of the run, at %s", x.App, x.dated(x.original.Report.TimeMs))
+	isItsEntry := func(a scenario.App) bool { return metric.IsCopy(e.App, a.Name) }
+	if slices.ContainsFunc(e.original.Scenario.Apps, isItsEntry) {
+		return fmt.Errorf("%q is not submitted by the end of the run, at %s", e.App, e.dated(e.original.Report.TimeMs))
 	}
-	nearest := finding.Nearest(x.App, names)
+	nearest := finding.Nearest(e.App, names)
 	if nearest != "" {
-		return fmt.Errorf("no app or topology is named %.80q; did you mean %q?", x.App, nearest)
+		return fmt.Errorf("no app or topology is named %.80q; did you mean %q?", e.App, nearest)
 	}
-	return fmt.Errorf("no app or topology is named %.80q; the run has %s", x.App, cmp.Or(textfmt.List(names), "none"))
+	return fmt.Errorf("no app or topology is named %.80q; the run has %s", e.App, cmp.Or(textfmt.List(names), "none"))
 }
 
 // Step does about that much work. It returns the answer if that has changed or is complete. It fails only if a plugin
 // does.
-func (x *Explainer) Step(work int) (answer *report.Explanation, done bool, err error) {
-	if x.phase != nil {
-		x.phase, err = x.phase.step(work)
+func (e *Explainer) Step(work int) (answer *report.Explanation, done bool, err error) {
+	if e.phase != nil {
+		e.phase, err = e.phase.step(work)
 		if err != nil {
 			return nil, false, err
 		}
 	}
-	done = x.phase == nil
-	if done || x.hasNews {
-		x.hasNews, answer = false, &x.answer
+	done = e.phase == nil
+	if done || e.hasNews {
+		e.hasNews, answer = false, &e.answer
 	}
 	return answer, done, nil
 }
 
 // Fraction estimates how much of the work is done.
-func (x *Explainer) Fraction() float64 { return x.fraction }
+func (e *Explainer) Fraction() float64 { return e.fraction }
 
 // dated writes a moment of the run, with its clock time if that is known.
-func (x *Explainer) dated(timeMs int64) string {
-	return x.original.Report.Start.Dated(textfmt.Time(timeMs), timeMs)
+func (e *Explainer) dated(timeMs int64) string {
+	return e.original.Report.Start.Dated(textfmt.Time(timeMs), timeMs)
 }
 
-func (x *Explainer) isStorm() bool { return len(x.original.Report.Topologies) > 0 }
+func (e *Explainer) isStorm() bool { return len(e.original.Report.Topologies) > 0 }
 
 // watcher looks at a run after each thing that happens in it.
 type watcher interface{ look() (hasSeenEnough bool) }

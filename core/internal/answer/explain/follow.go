@@ -27,10 +27,10 @@ type follower struct {
 	sinceMs int64
 }
 
-func newFollower(x *Explainer) *follower {
-	run := x.original.Restore(x.job.SubmitMs - 1)
-	run.StopAt(x.original.Report.TimeMs)
-	return &follower{Explainer: x, run: run, subject: run.Subject(x.App), wait: timeByCause{}, held: timeByCause{}}
+func newFollower(e *Explainer) *follower {
+	run := e.original.Restore(e.job.SubmitMs - 1)
+	run.StopAt(e.original.Report.TimeMs)
+	return &follower{Explainer: e, run: run, subject: run.Subject(e.App), wait: timeByCause{}, held: timeByCause{}}
 }
 
 func (f *follower) step(work int) (phase, error) {

@@ -47,18 +47,19 @@ type search struct {
 	deadEndLimits int
 }
 
-func newSearch(x *Explainer, cause *diagnosis.Account, then, end diagnosis.Standing) *search {
+func newSearch(e *Explainer, cause *diagnosis.Account, then, end diagnosis.Standing) *search {
 	s := &search{
-		Explainer: x, momentMs: min(x.answer.TimeMs, x.original.Report.TimeMs), end: end,
-		queued: map[string]bool{}, results: map[string]result{}, workLeft: workBudget + 10*x.original.Report.Summary.Containers,
+		Explainer: e, momentMs: min(e.answer.TimeMs, e.original.Report.TimeMs), end: end,
+		queued: map[string]bool{}, results: map[string]result{}, workLeft: workBudget + 10*e.original.Report.Summary.Containers,
 	}
 	goal := toFinish
 	code := cause.Reason.Code
 	switch {
-	case code == report.Preempted || code == report.AMLost && end.Preempted > 0 || then.State == report.Accepted && then.Preempted > 0:
+	case code == report.Preempted || code == report.AMLost && end.Preempted > 0 ||
+		then.State == report.Accepted && then.Preempted > 0:
 		goal = toKeep
 	// A topology that starts may yet be evicted, so its runs go on to the end.
-	case then.BeganMs == diagnosis.Never && !end.CutShort && !x.isStorm():
+	case then.BeganMs == diagnosis.Never && !end.CutShort && !e.isStorm():
 		goal = toBegin
 	}
 	s.enqueue(&candidate{aim: s.aimAt(goal)}, cause)

@@ -27,7 +27,8 @@ func parseDeadline(text string, start report.Start) (deadline, error) {
 	for _, layout := range []string{"15:04", "15:04:05"} {
 		clock, err := time.ParseInLocation(layout, text, time.UTC)
 		if err == nil {
-			at := time.Date(origin.Year(), origin.Month(), origin.Day(), clock.Hour(), clock.Minute(), clock.Second(), 0, origin.Location())
+			at := time.Date(origin.Year(), origin.Month(), origin.Day(), clock.Hour(),
+				clock.Minute(), clock.Second(), 0, origin.Location())
 			return deadline{atMs: at.UnixMilli() - origin.UnixMilli(), daily: true}, nil
 		}
 	}

@@ -179,5 +179,6 @@ func (l *Limit) compareWithLimit(result *report.Expectation, start report.Start,
 	if l.Slack != "" {
 		allowed += " or " + l.Slack
 	}
-	return fmt.Sprintf(" goes from %s to %s; it may %s by %s", dated(format(was), was), dated(format(actual), actual), direction, allowed)
+	return fmt.Sprintf(" goes from %s to %s; it may %s by %s", dated(format(was), was),
+		dated(format(actual), actual), direction, allowed)
 }

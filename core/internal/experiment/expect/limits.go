@@ -59,7 +59,9 @@ func Read(expectations []scenario.Expectation, start report.Start, findings *fin
 		}
 		// A queue may be named by the ending of its path, and an app by the entry that it is a copy of.
 		matching := patterns{newPattern(`(.*\.)?`, e.Queue, ""), newPattern("", e.User, ""), newPattern("", e.App, `(-\d+)?`)}
-		for _, given := range [][2]string{{atLeast, e.Min}, {atMost, e.Max}, {by, e.By}, {maxIncrease, e.MaxIncrease}, {maxDecrease, e.MaxDecrease}} {
+		for _, given := range [][2]string{
+			{atLeast, e.Min}, {atMost, e.Max}, {by, e.By}, {maxIncrease, e.MaxIncrease}, {maxDecrease, e.MaxDecrease},
+		} {
 			l := Limit{Expectation: e, metric: m, bound: given[0], text: given[1], slack: slack, patterns: matching}
 			if l.text == "" {
 				continue

@@ -45,7 +45,9 @@ func IndexWith(r *report.Report, rest record.Remainder) *Run {
 		byQueue: map[string][]*Job{}, byUser: map[string][]*Job{}, queues: map[string]*report.Queue{}, users: map[string]*report.User{},
 	}
 	for _, due := range rest.Unsubmitted {
-		run.Jobs = append(run.Jobs, Job{Name: due.Name, User: due.User, Path: due.Queue, Outcome: report.Outcome{State: report.Unsubmitted}})
+		run.Jobs = append(run.Jobs, Job{
+			Name: due.Name, User: due.User, Path: due.Queue, Outcome: report.Outcome{State: report.Unsubmitted},
+		})
 	}
 	for i := range run.Jobs {
 		job := &run.Jobs[i]

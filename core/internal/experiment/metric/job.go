@@ -95,7 +95,8 @@ func (j *Job) Live() bool { return j.State == report.Accepted || j.State == repo
 // Failed reports whether the scheduler refused the job or cut it short. A kill by a scenario's event is not a
 // failure.
 func (j *Job) Failed() bool {
-	return j.State == report.Rejected || j.State == report.Failed || j.State == report.Killed && j.Reason != nil && j.Reason.Code == report.Lifetime
+	return j.State == report.Rejected || j.State == report.Failed ||
+		j.State == report.Killed && j.Reason != nil && j.Reason.Code == report.Lifetime
 }
 
 func (j *Job) isHeld() bool { return j.Live() && j.Reason != nil && Binds(j.Reason.Code) }

@@ -56,14 +56,20 @@ func All(resource string) []Metric {
 	p95 := func(w report.Waits) int64 { return w.P95 }
 	longest := func(w report.Waits) int64 { return w.Max }
 	return []Metric{
-		{Name: "apps", Unit: Count, Misses: Unsubmitted, OnlyGrows: true, Of: count(func(j *Job) bool { return j.State != report.Unsubmitted })},
+		{
+			Name: "apps", Unit: Count, Misses: Unsubmitted, OnlyGrows: true,
+			Of: count(func(j *Job) bool { return j.State != report.Unsubmitted }),
+		},
 		{Name: "stuck", Unit: Count, Misses: ofCount | Failed, Of: count(func(j *Job) bool { return j.Stuck })},
 		{Name: "failed", Unit: Count, Misses: ofCount, OnlyGrows: true, Of: count((*Job).Failed)},
 		{Name: "unfinished", Unit: Count, Misses: Unsubmitted | Failed, Of: func(g Group) (float64, bool) {
 			alive, _ := count((*Job).Live)(g)
 			return alive, !g.run.isStorm()
 		}},
-		{Name: "preempted", Unit: Count, Misses: ofCount | Failed | Unstarted, OnlyGrows: true, Of: total(func(j *Job) int64 { return j.Preempted })},
+		{
+			Name: "preempted", Unit: Count, Misses: ofCount | Failed | Unstarted, OnlyGrows: true,
+			Of: total(func(j *Job) int64 { return j.Preempted }),
+		},
 		{Name: "waitP50", Misses: ofWaits, Of: wait(p50)},
 		{Name: "waitP95", Misses: ofWaits, Of: wait(p95)},
 		{Name: "waitMax", Misses: ofWaits, OnlyGrows: true, Of: wait(longest)},
@@ -78,7 +84,10 @@ func All(resource string) []Metric {
 			firstMs, lastMs, ok := g.span()
 			return float64(lastMs - firstMs), ok
 		}},
-		{Name: "fairness", Unit: Fraction, Misses: ofUse, Of: func(g Group) (float64, bool) { return g.run.Report.Summary.Fairness, g.isCluster }},
+		{
+			Name: "fairness", Unit: Fraction, Misses: ofUse,
+			Of: func(g Group) (float64, bool) { return g.run.Report.Summary.Fairness, g.isCluster },
+		},
 		{Name: "nodeHours", Unit: Count, Misses: ofUse, OnlyGrows: true, Of: func(g Group) (float64, bool) {
 			hours := g.run.Report.Summary.NodeHours
 			return hours, g.isCluster && hours > 0
@@ -86,7 +95,10 @@ func All(resource string) []Metric {
 		{Name: "useOfShare", Unit: Fraction, Misses: ofUse, Of: func(g Group) (float64, bool) {
 			return ratio(float64(g.meanUsed["memory"]), g.entitled), g.meanUsed != nil && g.entitled > 0
 		}},
-		{Name: UtilizationName, Unit: Fraction, Misses: ofUse, Of: func(g Group) (float64, bool) { return g.Utilization(resource) }},
+		{
+			Name: UtilizationName, Unit: Fraction, Misses: ofUse,
+			Of: func(g Group) (float64, bool) { return g.Utilization(resource) },
+		},
 	}
 }
 

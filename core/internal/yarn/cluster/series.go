@@ -138,7 +138,8 @@ func (s *State) Series(query record.Query, endMs int64) (*report.Series, error) 
 		if last == r.edges { // the last bucket is open
 			edges = append(edges[:r.edges:r.edges], q.sample(partition, resourceType, endMs))
 		}
-		row := s.queueSeries(edges[first], merge(nil, edges[first+1:last+1], group), series, min(endMs, r.startMs+int64(last)*r.stepMs))
+		row := s.queueSeries(edges[first], merge(nil, edges[first+1:last+1], group),
+			series, min(endMs, r.startMs+int64(last)*r.stepMs))
 		row.Path = path
 		series.Queues = append(series.Queues, row)
 	}
@@ -162,7 +163,8 @@ func (s *State) queueSeries(last sample, samples []sample, series *report.Series
 	isPreempted := n > 0 && samples[n-1].preempted > last.preempted
 	for i, next := range samples {
 		spanMs := float64(min(series.StepMs, endMs-series.StartMs-int64(i)*series.StepMs))
-		q.Used[i], q.Pending[i] = record.Rounded((next.usedArea-last.usedArea)/spanMs, 100), record.Rounded((next.pendingArea-last.pendingArea)/spanMs, 100)
+		q.Used[i] = record.Rounded((next.usedArea-last.usedArea)/spanMs, 100)
+		q.Pending[i] = record.Rounded((next.pendingArea-last.pendingArea)/spanMs, 100)
 		q.Peak[i], q.Guaranteed[i], q.Max[i] = next.peak, next.guaranteed, next.max
 		if s.Traits.Shares {
 			q.FairShare, q.SteadyFairShare = append(q.FairShare, next.fairShare), append(q.SteadyFairShare, next.steadyShare)

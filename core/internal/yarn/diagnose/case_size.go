@@ -22,7 +22,9 @@ func (c *Case) ask() *cluster.Ask {
 		return nil
 	}
 	isAboutAM := c.Why.Code == report.QueueAMLimit || c.Why.Code == report.UserAMLimit
-	i := slices.IndexFunc(c.App.Asks, func(ask *cluster.Ask) bool { return *ask.Size == c.Why.Need && (ask.IsAM() || !isAboutAM) })
+	i := slices.IndexFunc(c.App.Asks, func(ask *cluster.Ask) bool {
+		return *ask.Size == c.Why.Need && (ask.IsAM() || !isAboutAM)
+	})
 	if i < 0 {
 		return nil
 	}
@@ -56,7 +58,8 @@ func (c *Case) Size() {
 	}
 	switch {
 	case writtenSize < asked:
-		c.Stepf("an executor = %s of memory + %s of overhead = %s%s", memory.Format(writtenSize), memory.Format(asked-writtenSize), memory.Format(asked), rounded)
+		c.Stepf("an executor = %s of memory + %s of overhead = %s%s", memory.Format(writtenSize),
+			memory.Format(asked-writtenSize), memory.Format(asked), rounded)
 	case asked > 0 && given > asked:
 		c.Stepf("it asks for %s%s", memory.Format(asked), rounded)
 	}

@@ -109,7 +109,9 @@ func (w *watchedApp) Account() *diagnosis.Account {
 	case len(app.Asks) > 0:
 		return diagnose(w.sim, app, w.sim.Why(app))
 	case app.IsWaiting():
-		return &diagnosis.Account{Reason: report.Reason{Code: report.AMStarting, Message: "its AM runs, and has not yet asked for anything"}}
+		return &diagnosis.Account{
+			Reason: report.Reason{Code: report.AMStarting, Message: "its AM runs, and has not yet asked for anything"},
+		}
 	}
 	return nil
 }

@@ -62,7 +62,8 @@ func waitingFor(s *sim.Sim, victim *cluster.Container) *cluster.App {
 	var first *cluster.App
 	onPartition := func(ask *cluster.Ask) bool { return ask.Partition == victim.Node.Partition }
 	for _, app := range s.Apps {
-		if app != nil && app != victim.App && app.Queue == queue && slices.ContainsFunc(app.Asks, onPartition) && (first == nil || app.ID < first.ID) {
+		if app != nil && app != victim.App && app.Queue == queue &&
+			slices.ContainsFunc(app.Asks, onPartition) && (first == nil || app.ID < first.ID) {
 			first = app
 		}
 	}
@@ -79,7 +80,8 @@ func describePreemption(s *sim.Sim, c *cluster.Container) string {
 		if entitled[resource.VCores] == 0 {
 			types = types[:1]
 		}
-		return fmt.Sprintf("%s held %s against its %s of %s", q.Path, types.Format(q.Usage[partition].Used), name, types.Format(entitled))
+		return fmt.Sprintf("%s held %s against its %s of %s", q.Path,
+			types.Format(q.Usage[partition].Used), name, types.Format(entitled))
 	}
 	message := "it was preempted while " + describeUse(c.App.Queue)
 	waiting := waitingFor(s, c)

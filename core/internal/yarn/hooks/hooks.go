@@ -54,7 +54,10 @@ type Hooks struct {
 
 // New puts plugins in place of the rules of the scheduler of that name.
 func New(set plugin.Set, state *cluster.State, host Host, scheduler Scheduler, name string) *Hooks {
-	h := &Hooks{Set: set, state: state, host: host, scheduler: scheduler, sent: policy.Cluster{Scheduler: name, Counted: scheduler.Counted()}}
+	h := &Hooks{
+		Set: set, state: state, host: host, scheduler: scheduler,
+		sent: policy.Cluster{Scheduler: name, Counted: scheduler.Counted()},
+	}
 	for _, t := range state.Plan.Types {
 		h.sent.Resources = append(h.sent.Resources, t.Name)
 	}

@@ -61,7 +61,8 @@ func (h *Hooks) snapshotWithNodes() *policy.Cluster {
 	for _, id := range w.stale {
 		node, sent := h.state.Nodes[id], &c.Nodes[id]
 		w.isStale[id] = false
-		if sent.Free != nil && sent.Containers == len(node.Containers) && isSame(sent.Free, &node.Free) && isSame(sent.Capacity, &node.Capacity) {
+		if sent.Free != nil && sent.Containers == len(node.Containers) &&
+			isSame(sent.Free, &node.Free) && isSame(sent.Capacity, &node.Capacity) {
 			continue
 		}
 		sent.Name, sent.Rack, sent.Label = node.Spec.Name, node.Spec.Rack, h.state.Plan.Partitions[node.Partition].Label

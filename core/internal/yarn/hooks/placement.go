@@ -22,7 +22,8 @@ const (
 // isStillRefused reports whether the plugin's last refusal still holds. If the plugin asked for a retry, it tells
 // outcome that later beats must not be skipped.
 func (h *Hooks) isStillRefused(r *plugin.Refusal, partition int, outcome *heartbeat.Outcome) bool {
-	if r.Candidates == 0 || r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs || !slices.Contains(r.Partitions, partition) {
+	if r.Candidates == 0 || r.Changes != h.state.Changes || r.RetryMs <= h.state.NowMs ||
+		!slices.Contains(r.Partitions, partition) {
 		return false
 	}
 	if r.RetryMs != cluster.Never {
@@ -83,7 +84,8 @@ func (h *Hooks) Place(ask *cluster.Ask, partition int, outcome *heartbeat.Outcom
 	choice := b.choices[0]
 	b.choices, b.usageChanges, b.streak = b.choices[1:], h.usageChanges+1, b.streak+1
 	node := h.state.Nodes[choice.Index]
-	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Candidates: legal.Len(), Score: choice.Score}
+	ask.Declined = plugin.Refusal{}
+	ask.App.Chosen = plugin.Choice{Node: node.Spec.Name, Candidates: legal.Len(), Score: choice.Score}
 	return node
 }
 
@@ -112,7 +114,8 @@ func (h *Hooks) Pick(node *cluster.Node, asks []*cluster.Ask, outcome *heartbeat
 	}
 	choice := answer.Choices[0]
 	ask := asks[choice.Index]
-	ask.Declined, ask.App.Chosen = plugin.Refusal{}, plugin.Choice{Node: node.Spec.Name, Candidates: len(asks), Score: choice.Score}
+	ask.Declined = plugin.Refusal{}
+	ask.App.Chosen = plugin.Choice{Node: node.Spec.Name, Candidates: len(asks), Score: choice.Score}
 	return choice.Index
 }
 

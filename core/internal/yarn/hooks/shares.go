@@ -130,7 +130,9 @@ type shareCall struct {
 	dropped bool
 }
 
-func (c *shareCall) add(member *member, m policy.Member, used, pending *resource.Vector, usedArea func(i int, timeMs int64) float64) {
+func (c *shareCall) add(
+	member *member, m policy.Member, used, pending *resource.Vector, usedArea func(i int, timeMs int64) float64,
+) {
 	m.ID, m.Used, m.Demand = member.id, c.amounts(used), c.amounts(new(resource.Sum(*used, *pending)))
 	m.UsedSeconds = make(policy.Resources, len(m.Used))
 	for i := range m.UsedSeconds {
@@ -167,7 +169,8 @@ func (h *Hooks) fullness(used *resource.Vector, share policy.Resources) float64 
 	var amounts [resource.MaxTypes]float64
 	held := h.setAmounts(amounts[:0], used)
 	// A member that holds nothing yet will need both memory and CPU, so neither counts as exactly zero.
-	held[policy.Memory], held[policy.CPU] = max(held[policy.Memory], math.SmallestNonzeroFloat64), max(held[policy.CPU], math.SmallestNonzeroFloat64)
+	held[policy.Memory] = max(held[policy.Memory], math.SmallestNonzeroFloat64)
+	held[policy.CPU] = max(held[policy.CPU], math.SmallestNonzeroFloat64)
 	return h.Share.Fullness(held, share[:min(len(share), h.sent.Counted)])
 }
 

@@ -112,7 +112,9 @@ func ViewOf(state *cluster.State, amount resource.Vector) yarnview.ResourceInfo 
 		if i == resource.Memory {
 			t.Name = "memory-mb"
 		}
-		info.All.List = append(info.All.List, yarnview.ResourceInformation{Name: t.Name, ResourceType: "COUNTABLE", Units: t.Unit, Value: amount[i]})
+		info.All.List = append(info.All.List, yarnview.ResourceInformation{
+			Name: t.Name, ResourceType: "COUNTABLE", Units: t.Unit, Value: amount[i],
+		})
 	}
 	return info
 }
@@ -139,7 +141,9 @@ func (w Writer) viewMetrics(count Headcount) yarnview.ClusterMetricsInfo {
 			used.Add(&w.Root.Usage[i].Used)
 			reserved.Add(&w.Root.Usage[i].Reserved)
 		}
-		m.AllUsed, m.AllReserved, m.AllCapacity = new(ViewOf(w.State, used)), new(ViewOf(w.State, reserved)), new(ViewOf(w.State, w.Total))
+		m.AllUsed = new(ViewOf(w.State, used))
+		m.AllReserved = new(ViewOf(w.State, reserved))
+		m.AllCapacity = new(ViewOf(w.State, w.Total))
 	}
 	return m
 }
@@ -216,7 +220,8 @@ func (w Writer) viewApp(app *cluster.App, reserved resource.Vector) yarnview.App
 	}
 	row := simreport.Writer(w).App(app)
 	info := yarnview.AppInfo{
-		ID: fmt.Sprintf("application_%d_%04d", int64(cluster.Timestamp), app.ID), User: row.User, Name: row.Name, Queue: cmp.Or(row.Queue, "default"),
+		ID:   fmt.Sprintf("application_%d_%04d", int64(cluster.Timestamp), app.ID),
+		User: row.User, Name: row.Name, Queue: cmp.Or(row.Queue, "default"),
 		ClusterID: cluster.Timestamp, ApplicationType: "YARN", UnmanagedApplication: app.Spec.AM == nil, AppNodeLabelExpression: app.Spec.Label,
 		StartedTime: epochMs(app.SubmitMs), LaunchTime: epochMs(app.StartMs), FinishedTime: epochMs(app.FinishMs),
 		ElapsedTime: min(app.FinishMs, w.TimeMs()) - app.SubmitMs,

@@ -118,7 +118,8 @@ func (s *Sim) restartLostAMs() {
 // expire kills an app that has reached its lifetime, as RMAppLifetimeMonitor.expire does.
 func (s *Sim) expire(app *cluster.App) {
 	if app.Live() {
-		s.end(app, report.Killed, Refuse(report.Lifetime, "it outlived its lifetime of %v", scenario.Duration(s.NowMs-app.SubmitMs)))
+		s.end(app, report.Killed, Refuse(report.Lifetime,
+			"it outlived its lifetime of %v", scenario.Duration(s.NowMs-app.SubmitMs)))
 	}
 }
 

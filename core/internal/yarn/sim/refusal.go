@@ -102,9 +102,11 @@ func (s *Sim) phrase(r *Refusal) string {
 	case report.QueueAMLimit:
 		return fmt.Sprintf("AMs in %s%s hold %s of their limit of %s; this one needs %s", r.Queue, on, held, limit, need)
 	case report.UserAMLimit:
-		return fmt.Sprintf("the AMs of %s in %s%s hold %s of that user's limit of %s; this one needs %s", r.User, r.Queue, on, held, limit, need)
+		return fmt.Sprintf("the AMs of %s in %s%s hold %s of that user's limit of %s; this one needs %s",
+			r.User, r.Queue, on, held, limit, need)
 	case report.MaxRunningApps:
-		return fmt.Sprintf("%s may run %s at once, and runs %d", cmp.Or(r.Queue, r.User), textfmt.Count(r.CountLimit, "app"), r.Count)
+		return fmt.Sprintf("%s may run %s at once, and runs %d", cmp.Or(r.Queue, r.User),
+			textfmt.Count(r.CountLimit, "app"), r.Count)
 	case report.UserLimit:
 		return fmt.Sprintf("%s holds %s in %s%s, which is over the user limit of %s", r.User, held, r.Queue, on, limit)
 	case report.QueueMax:

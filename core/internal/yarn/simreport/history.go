@@ -12,7 +12,9 @@ func reportObserved(seen *scenario.Observed) *report.Observed {
 	if seen == nil {
 		return nil
 	}
-	return &report.Observed{WaitMs: (*int64)(seen.Wait), StartMs: (*int64)(seen.Start), ElapsedMs: (*int64)(seen.Elapsed), Estimate: seen.Estimate}
+	return &report.Observed{
+		WaitMs: (*int64)(seen.Wait), StartMs: (*int64)(seen.Start), ElapsedMs: (*int64)(seen.Elapsed), Estimate: seen.Estimate,
+	}
 }
 
 // compareWithObserved sets the simulated times beside those that the real cluster had, for the same apps. If
