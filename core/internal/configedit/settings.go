@@ -12,8 +12,8 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// QueueSettings lists the settings that most decide a queue's lot, whether or not
-// they are set, as they were typed. The CapacityScheduler's others follow, if set.
+// QueueSettings lists a queue's most important settings as they were typed, whether or not
+// they are set. For the CapacityScheduler, any other settings that the queue has follow.
 func QueueSettings(sc *scenario.Scenario, path string) (settings []report.Setting) {
 	if sc.Scheduler == scenario.Fair {
 		document := fairconfig.Open(sc.Allocations)
@@ -27,16 +27,23 @@ func QueueSettings(sc *scenario.Scenario, path string) (settings []report.Settin
 	names := strings.Fields(`capacity maximum-capacity user-limit-factor minimum-user-limit-percent
 		maximum-am-resource-percent max-parallel-apps ordering-policy disable_preemption state`)
 	prefix, set := capacityconfig.Prefix+path+".", input.InForce(sc.Config)
+	childNames := children(set[prefix+"queues"])
 	for _, p := range sc.Config {
 		name, isOwn := strings.CutPrefix(p.Name, prefix)
 		first, _, isDotted := strings.Cut(name, ".")
-		if isOwn && !slices.Contains(names, name) && (!isDotted || !slices.Contains(children(set[prefix+"queues"]), first)) {
+		isOfChild := isDotted && slices.Contains(childNames, first)
+		if isOwn && !isOfChild && !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
 	for _, name := range names {
 		p := set[prefix+name]
-		settings = append(settings, report.Setting{Name: prefix + name, Value: textOf(p), File: p.Source.File, Line: p.Source.Line})
+		settings = append(settings, report.Setting{
+			Name:  prefix + name,
+			Value: textOf(p),
+			File:  p.Source.File,
+			Line:  p.Source.Line,
+		})
 	}
 	return settings
 }
@@ -45,7 +52,7 @@ func children(queues scenario.Property) []string {
 	return strings.FieldsFunc(textOf(queues), func(r rune) bool { return r == ',' || r <= ' ' })
 }
 
-// textOf spells a list with commas, as Hadoop does.
+// textOf writes a list with commas, as Hadoop does.
 func textOf(p scenario.Property) string {
 	list, isList := p.Value.([]any)
 	if !isList {

@@ -15,11 +15,12 @@ import (
 // element is a <property>, with the content of its <name> and its <value>.
 type element struct{ whole, name, value span }
 
-// setInXML edits the property near or, if the edit is of another, adds that one after it in the same layout.
+// setInXML changes or removes the property near. If the edit is for another property, it adds that one after near, in the same layout.
 func setInXML(text string, near scenario.Property, edit report.Edit) string {
 	e, found := findProperty(text, near)
 	lines, isAlone := e.whole.lines(text)
-	switch value := html.EscapeString(edit.To); {
+	value := html.EscapeString(edit.To)
+	switch {
 	case !found:
 		return text
 	case edit.To == "":
@@ -27,8 +28,12 @@ func setInXML(text string, near scenario.Property, edit report.Edit) string {
 	case near.Name == edit.Name:
 		return e.value.replace(text, value)
 	default:
-		inner, outer := spaceBefore(text, strings.LastIndexByte(text[:e.name.from], '<')), spaceBefore(text, strings.LastIndexByte(text[:e.whole.to], '<'))
-		added := "<property>" + inner + "<name>" + html.EscapeString(edit.Name) + "</name>" + inner + "<value>" + value + "</value>" + outer + "</property>"
+		inner := spaceBefore(text, strings.LastIndexByte(text[:e.name.from], '<'))
+		outer := spaceBefore(text, strings.LastIndexByte(text[:e.whole.to], '<'))
+		added := "<property>" +
+			inner + "<name>" + html.EscapeString(edit.Name) + "</name>" +
+			inner + "<value>" + value + "</value>" +
+			outer + "</property>"
 		if isAlone {
 			added = "\n" + text[lines.from:e.whole.from] + added
 		}
@@ -53,9 +58,11 @@ func findProperty(text string, p scenario.Property) (e element, found bool) {
 		if err != nil {
 			return element{}, false
 		}
-		switch after := int(decoder.InputOffset()); token := token.(type) {
+		after := int(decoder.InputOffset())
+		switch token := token.(type) {
 		case xml.StartElement:
-			if contentFrom = after; token.Name.Local == "property" {
+			contentFrom = after
+			if token.Name.Local == "property" {
 				e, startLine = element{whole: span{from: before}}, line
 			}
 		case xml.EndElement:
@@ -65,7 +72,9 @@ func findProperty(text string, p scenario.Property) (e element, found bool) {
 			case "value":
 				e.value = span{contentFrom, before}
 			case "property":
-				if e.whole.to = after; startLine == p.Source.Line && e.value.to > 0 && strings.TrimSpace(text[e.name.from:e.name.to]) == p.Name {
+				e.whole.to = after
+				name := strings.TrimSpace(text[e.name.from:e.name.to])
+				if startLine == p.Source.Line && e.value.to > 0 && name == p.Name {
 					return e, true
 				}
 			}

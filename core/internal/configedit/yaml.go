@@ -16,7 +16,8 @@ var (
 	needsNoQuotes = regexp.MustCompile(`^-?[\w./][\w./%-]*$`)
 )
 
-// setInYAML edits the entry near or, if the edit is of another, adds that one after it. It serves JSON too.
+// setInYAML changes or removes the entry near. If the edit is for another property, it adds that one after near.
+// It works for JSON too.
 func setInYAML(text string, near scenario.Property, edit report.Edit) string {
 	var root yaml.Node
 	if yaml.Unmarshal([]byte(text), &root) != nil {
@@ -29,15 +30,16 @@ func setInYAML(text string, near scenario.Property, edit report.Edit) string {
 	keyAt, valueAt := scalarSpan(text, key), scalarSpan(text, value)
 	rest, _, _ := strings.Cut(text[valueAt.to:], "\n")
 	endOfLine := valueAt.to + len(rest)
-	entry := spell(edit.Name, key) + ": " + spell(edit.To, key)
-	switch isFlow := parent.Style&yaml.FlowStyle != 0; {
+	entry := yamlText(edit.Name, key) + ": " + yamlText(edit.To, key)
+	isFlow := parent.Style&yaml.FlowStyle != 0
+	switch {
 	case edit.To == "" && isFlow:
 		return valueAt.replace(text, "null")
 	case edit.To == "":
 		lines, _ := span{keyAt.from, endOfLine}.lines(text)
 		return lines.replace(text, "")
 	case near.Name == edit.Name:
-		return valueAt.replace(text, spell(edit.To, key, value))
+		return valueAt.replace(text, yamlText(edit.To, key, value))
 	case isFlow:
 		return span{valueAt.to, valueAt.to}.replace(text, ","+spaceBefore(text, keyAt.from)+entry)
 	default:
@@ -50,14 +52,15 @@ func findEntry(n *yaml.Node, p scenario.Property) (parent, key, value *yaml.Node
 		if n.Kind == yaml.MappingNode && i%2 == 0 && child.Value == p.Name && child.Line == p.Source.Line {
 			return n, child, n.Content[i+1]
 		}
-		if parent, key, value = findEntry(child, p); parent != nil {
+		parent, key, value = findEntry(child, p)
+		if parent != nil {
 			break
 		}
 	}
 	return parent, key, value
 }
 
-// scalarSpan is right for a scalar that is quoted, or plain and on one line.
+// scalarSpan finds a scalar that is quoted, or is plain and on one line. For any other, the edit fails its check.
 func scalarSpan(text string, n *yaml.Node) span {
 	from := 0
 	for range n.Line - 1 {
@@ -66,14 +69,15 @@ func scalarSpan(text string, n *yaml.Node) span {
 	line, _, _ := strings.Cut(text[from:], "\n")
 	columns := []rune(line)
 	from = min(from+len(string(columns[:min(n.Column-1, len(columns))])), len(text))
-	if quoted := quotedScalar.FindString(text[from:]); quoted != "" {
+	quoted := quotedScalar.FindString(text[from:])
+	if quoted != "" {
 		return span{from, from + len(quoted)}
 	}
 	return span{from, min(from+len(n.Value), len(text))}
 }
 
-// spell quotes a text if it must be, or if its neighbours are.
-func spell(text string, neighbours ...*yaml.Node) string {
+// yamlText quotes a text if it needs quotes, or if one of its neighbours has them.
+func yamlText(text string, neighbours ...*yaml.Node) string {
 	for _, n := range neighbours {
 		if n.Style&yaml.DoubleQuotedStyle != 0 {
 			return strconv.Quote(text)

@@ -43,7 +43,8 @@ func AddDefaultQueues(whole *scenario.Scenario, findings *finding.List) {
 	set("yarn.scheduler.maximum-allocation-vcores", "1048576")
 	whole.Config = append(config, whole.Config...)
 	findings.Warnf(at, "stand-in-queues",
-		"no file lists the queues, so those that the jobs name share the cluster equally; give your capacity-scheduler.xml or allocation file too")
+		"no file lists the queues, so those that the jobs name share the cluster equally; "+
+			"give your capacity-scheduler.xml or allocation file too")
 }
 
 func configuresScheduler(whole *scenario.Scenario) bool {

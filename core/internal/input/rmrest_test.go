@@ -37,7 +37,7 @@ func TestNodesFromTheResourceManager(t *testing.T) {
 	wantJSON(t, asXML.Nodes, `[{"name":"a","resources":{"memory":4096,"vcores":4}}]`)
 }
 
-func TestQueuesFromTheCapacitySchedulersReply(t *testing.T) {
+func TestQueuesFromTheCapacitySchedulersResponse(t *testing.T) {
 	sc, findings := loadTexts("f", capacityReply)
 	var got []string
 	for _, p := range sc.Config {
@@ -50,7 +50,7 @@ func TestQueuesFromTheCapacitySchedulersReply(t *testing.T) {
 	}
 }
 
-func TestQueuesFromTheFairSchedulersReply(t *testing.T) {
+func TestQueuesFromTheFairSchedulersResponse(t *testing.T) {
 	sc, _ := loadTexts("f", fairReply)
 	const want = `<allocations><queue name="root" type="parent"><weight>1</weight>
 <queue name="a"><weight>1</weight><maxRunningApps>5</maxRunningApps><schedulingPolicy>DRF</schedulingPolicy></queue>
@@ -67,7 +67,7 @@ func TestNodesFromSLS(t *testing.T) {
 	wantJSON(t, sc.Labels, `{"ssd":{"exclusive":false}}`)
 }
 
-func TestBadReplies(t *testing.T) {
+func TestBadResponses(t *testing.T) {
 	const unreadable = "error: this response of a ResourceManager cannot be read as JSON"
 	wantFindings(t, map[string]string{
 		nodesReply[:len(nodesReply)-3]:                              "f:6: " + unreadable + ": it is cut short",

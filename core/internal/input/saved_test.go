@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 )
 
-// The same two properties in each form.
+// Each of these forms sets the same two properties.
 var sameProperties = map[string]string{
 	"Hadoop XML": `<configuration>
 <property><name>yarn.scheduler.capacity.root.queues</name><value>zoë</value></property>
@@ -36,7 +36,7 @@ func TestEachFormGivesTheSamePropertiesHoweverItIsSaved(t *testing.T) {
 		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(clean)
 		for _, text := range []string{clean, strings.ReplaceAll(clean, "\n", "\r\n"), "\ufeff" + clean, little, big, clean + "\n\n"} {
-			// EMR's forms need a file to lie over.
+			// EMR's forms need a capacity-scheduler.xml to add to.
 			config := loadClean(t, "base", base, form, text).Config
 			config = config[len(config)-2:]
 			wantJSON(t, config, `{"yarn.scheduler.capacity.root.queues":"zoë","yarn.scheduler.capacity.root.zoë.capacity":"100"}`)

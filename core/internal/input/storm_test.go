@@ -54,7 +54,7 @@ func TestAnIncludedVertexOverridesOnlyIfAllowed(t *testing.T) {
 	}
 }
 
-func TestWhatFluxIsToldTwice(t *testing.T) {
+func TestFluxDefinitionsThatAreRepeated(t *testing.T) {
 	sc := loadClean(t, "part.yaml", "bolts: [{id: b, parallelism: 2}, {id: b, parallelism: 3}]", "t.yaml", `name: t
 includes: [{file: part.yaml}]
 spouts: [{id: s}]
@@ -95,7 +95,7 @@ func TestAScenarioAmendsAFluxTopologyFromEitherSide(t *testing.T) {
 	}
 }
 
-func TestThePoolsFileOutranksStormYAML(t *testing.T) {
+func TestThePoolsFileIsPreferredToStormYAML(t *testing.T) {
 	sc, findings := loadTexts(
 		"pools.yaml", storm.UserPoolsKey+": {ana: {cpu: 1}}",
 		"storm.yaml", "topology.priority: 1\n"+storm.UserPoolsKey+": {bo: {cpu: 2}}\ntopology.priority: 2")

@@ -16,7 +16,7 @@ func traceSamples() []string {
 	return []string{"sls.json", "rumen.json", "synth.json", "apps.json", "jobs.swf", "jobs.csv", sparkSample}
 }
 
-// fuzzTrace holds that a file is refused, or gives a plan in which no time is negative.
+// fuzzTrace checks that a file is refused, or gives a plan in which no time is negative.
 func fuzzTrace(f *testing.F, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add([]byte(seed))

@@ -133,7 +133,7 @@ func TestSynthFollowsItsDistributionsAndBothSeeds(t *testing.T) {
 	}
 }
 
-func TestAnEstimateSpendsTheMemorySecondsAfterTheLaunch(t *testing.T) {
+func TestAnEstimateUsesTheMemorySecondsAfterTheLaunch(t *testing.T) {
 	for i, job := range loadJobs(t, "f", sampleFile(t, "apps.json")) {
 		run, want := *job.Observed.Elapsed-*job.Observed.Start, []float64{25806848, 95000000}[i]
 		spent, longest := float64(job.AM.Resources["memory"].Value)*float64(run), scenario.Duration(0)

@@ -1,8 +1,8 @@
 // Package known lists the properties whose values Fairground reads.
 //
-// The list is the only way in. Loading masks the value of every other property, and so does
+// Loading masks the value of every other property, and so does
 // storing a file. A scheduler that looks up a masked value fails with an error that names this
-// package, so what is read and what is stored cannot drift apart.
+// package, so a stored file always has all that is read.
 package known
 
 import (
@@ -14,11 +14,11 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Mask stands in for a value that is left out.
+// Mask replaces a value that is left out.
 const Mask = "***"
 
 // Unlisted is the error for a scheduler that looks up a value which has been masked.
-const Unlisted = "Fairground has a fault, which it would help to report: it reads %s, which core/internal/known does not list"
+const Unlisted = "Fairground has a bug; please report it: it reads %s, which core/internal/known does not list"
 
 var (
 	reference = regexp.MustCompile(`\$\{([^} $]+)\}`)
@@ -27,10 +27,10 @@ var (
 )
 
 // Reads reports whether a scheduler may look at this property's value, or at a part of it.
-func Reads(name string) bool { return readsOfYARN(name) || readsOfStorm(name) }
+func Reads(name string) bool { return yarnReads(name) || stormReads(name) }
 
-// IsNotable reports whether a name can earn a warning even if its value is not read, as a misspelt one does.
-func IsNotable(name string) bool { return strings.HasPrefix(name, "yarn.") || isNearStorms(name) }
+// IsNotable reports whether a name can cause a warning even if its value is not read, as a misspelt one does.
+func IsNotable(name string) bool { return strings.HasPrefix(name, "yarn.") || resemblesStormName(name) }
 
 // Filter masks what is not read. It holds the names that are read only through a ${name}.
 type Filter map[string]bool
@@ -44,19 +44,21 @@ func NewFilter(configs ...scenario.Config) Filter {
 		for _, p := range config {
 			own := textsOf(p.Value)
 			defined[p.Name] = append(defined[p.Name], own...)
-			if slices.ContainsFunc(own, hasReference) && readsOfYARN(p.Name) {
+			if slices.ContainsFunc(own, hasReference) && yarnReads(p.Name) {
 				texts = append(texts, own...)
 			}
 		}
 	}
-	// Names that are put together from references could multiply without end.
+	// Names that are put together from references could multiply without limit.
 	const longest = 1 << 12
-	spare := 10_000
+	budget := 10_000
 	for ; len(texts) > 0; texts = texts[1:] {
 		text := texts[0]
 		for _, found := range reference.FindAllStringSubmatch(text, -1) {
-			if name := found[1]; !filter[name] {
-				filter[name], texts = true, append(texts, defined[name]...)
+			name := found[1]
+			if !filter[name] {
+				filter[name] = true
+				texts = append(texts, defined[name]...)
 			}
 		}
 		inner := nested.FindStringSubmatch(text)
@@ -64,12 +66,14 @@ func NewFilter(configs ...scenario.Config) Filter {
 			continue
 		}
 		values := defined[inner[1]]
-		if variable, isOfEnvironment := strings.CutPrefix(inner[1], "env."); isOfEnvironment {
+		variable, isOfEnvironment := strings.CutPrefix(inner[1], "env.")
+		if isOfEnvironment {
 			_, fallback, _ := strings.Cut(variable, "-")
 			values = []string{fallback}
 		}
-		for _, value := range values[:min(len(values), spare)] {
-			texts, spare = append(texts, strings.Replace(text, "${"+inner[1]+"}", value, 1)), spare-1
+		for _, value := range values[:min(len(values), budget)] {
+			texts = append(texts, strings.Replace(text, "${"+inner[1]+"}", value, 1))
+			budget = budget - 1
 		}
 	}
 	return filter
@@ -96,12 +100,13 @@ func (f Filter) Keeps(name string) bool { return f[name] || Reads(name) }
 // its shape, so that a list is still a list and an empty text is still empty.
 func (f Filter) Value(name string, value any) any {
 	switch {
-	case f[name] || readsOfYARN(name):
+	case f[name] || yarnReads(name):
 		return value
-	case readsOfStorm(name):
+	case stormReads(name):
 		return stormValue(name, value)
 	}
-	if text, isText := value.(string); isText && isSchedulersFigure(name, text) {
+	text, isText := value.(string)
+	if isText && isHarmlessSchedulerValue(name, text) {
 		return value
 	}
 	return masked(value)
@@ -152,7 +157,7 @@ func eachItem(list []any, change func(any) any) []any {
 	return changed
 }
 
-// only masks the fields of a map but for those named.
+// only masks all the fields of a map except those named.
 func only(value any, fields ...string) any {
 	all, isMap := value.(map[string]any)
 	if !isMap {

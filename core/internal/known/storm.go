@@ -36,19 +36,19 @@ var jvmOptions = strings.Fields(`
 	worker.childopts worker.gc.childopts
 	topology.worker.childopts topology.worker.gc.childopts topology.worker.logwriter.childopts`)
 
-// stormSigns matter only by being set, so their values are masked.
-var stormSigns = []string{"nimbus.seeds", "scheduler.config.loader.uri", "supervisor.numa.meta"}
+// stormFlags matter only by being set, so their values are masked.
+var stormFlags = []string{"nimbus.seeds", "scheduler.config.loader.uri", "supervisor.numa.meta"}
 
 var heapOption = regexp.MustCompile(`Xmx[0-9]{1,15}[kmgKMG]`)
 
-func readsOfStorm(name string) bool {
-	return slices.Contains(stormNames, name) || slices.Contains(jvmOptions, name) || slices.Contains(stormSigns, name)
+func stormReads(name string) bool {
+	return slices.Contains(stormNames, name) || slices.Contains(jvmOptions, name) || slices.Contains(stormFlags, name)
 }
 
 func stormValue(name string, value any) any {
 	consumers, isList := value.([]any)
 	switch {
-	case slices.Contains(stormSigns, name):
+	case slices.Contains(stormFlags, name):
 		return masked(value)
 	case slices.Contains(jvmOptions, name):
 		return rewritten(value, onlyHeap)
@@ -61,19 +61,20 @@ func stormValue(name string, value any) any {
 }
 
 func onlyHeap(options string) string {
-	if heap := heapOption.FindString(options); heap != "" {
+	heap := heapOption.FindString(options)
+	if heap != "" {
 		return "-" + heap
 	}
 	text, _ := masked(options).(string)
 	return text
 }
 
-// isNearStorms reports whether a name is one of Storm's, or a slip away from one.
-func isNearStorms(name string) bool {
-	const slip = 2
+// resemblesStormName reports whether a name is one of Storm's, or a likely misspelling of one.
+func resemblesStormName(name string) bool {
+	const maxEdits = 2
 	isNear := func(meant string) bool {
-		return max(len(name)-len(meant), len(meant)-len(name)) <= slip &&
-			levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(meant)) <= slip
+		return max(len(name)-len(meant), len(meant)-len(name)) <= maxEdits &&
+			levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(meant)) <= maxEdits
 	}
-	return slices.ContainsFunc(stormNames, isNear) || slices.ContainsFunc(jvmOptions, isNear) || slices.ContainsFunc(stormSigns, isNear)
+	return slices.ContainsFunc(stormNames, isNear) || slices.ContainsFunc(jvmOptions, isNear) || slices.ContainsFunc(stormFlags, isNear)
 }

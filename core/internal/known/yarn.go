@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// yarnNames are read, and stand outside the families below.
+// yarnNames are the properties that are read, besides those that the lists below cover.
 var yarnNames = strings.Fields(`
 	yarn.acl.enable yarn.acl.reservation-enable yarn.authorization-provider
 	yarn.cluster.max-application-priority yarn.federation.enabled
@@ -24,13 +24,13 @@ var yarnNames = strings.Fields(`
 	yarn.resourcemanager.work-preserving-recovery.scheduling-wait-ms
 	yarn.scheduler.configuration.store.class`)
 
-// yarnFamilies are read whole.
-var yarnFamilies = strings.Fields(`
+// Every property that starts with one of yarnPrefixes is read.
+var yarnPrefixes = strings.Fields(`
 	fairground. yarn.resource-types
 	yarn.resourcemanager.monitor.capacity. yarn.resourcemanager.reservation-system. yarn.resourcemanager.scheduler.monitor.
 	yarn.scheduler.capacity.multi-node-sorting.policy yarn.scheduler.fair.am.preemption yarn.scheduler.queue-placement-rules`)
 
-// Names under schedulerPrefix hold the path of a queue, a label or a user, so they are known by how they end.
+// Names under schedulerPrefix hold the path of a queue, a label or a user, so they are recognised by their endings.
 const schedulerPrefix = "yarn.scheduler."
 
 var schedulerEndings = strings.Fields(`
@@ -45,17 +45,19 @@ var schedulerEndings = strings.Fields(`
 	user-as-default-queue allow-undeclared-pools sizebasedweight assignmultiple max.assign
 	threshold.node threshold.rack reservable-nodes -threshold waitTimeBeforeKill waitTimeBeforeNextStarvationCheck`)
 
-func readsOfYARN(name string) bool {
-	if strings.HasPrefix(name, schedulerPrefix) && slices.ContainsFunc(schedulerEndings, func(end string) bool { return strings.HasSuffix(name, end) }) {
+func yarnReads(name string) bool {
+	hasSuffix := func(suffix string) bool { return strings.HasSuffix(name, suffix) }
+	if strings.HasPrefix(name, schedulerPrefix) && slices.ContainsFunc(schedulerEndings, hasSuffix) {
 		return true
 	}
-	return slices.Contains(yarnNames, name) || slices.ContainsFunc(yarnFamilies, func(start string) bool { return strings.HasPrefix(name, start) })
+	hasPrefix := func(prefix string) bool { return strings.HasPrefix(name, prefix) }
+	return slices.Contains(yarnNames, name) || slices.ContainsFunc(yarnPrefixes, hasPrefix)
 }
 
-var figure = regexp.MustCompile(`^\s*(?i:true|false|-?\d{1,5}(\.\d{1,5})?)\s*$`)
+var switchOrSmallNumber = regexp.MustCompile(`^\s*(?i:true|false|-?\d{1,5}(\.\d{1,5})?)\s*$`)
 
-// isSchedulersFigure knows a switch or a small number under a scheduler's prefix.
-// Its name is most likely misspelt, and whoever mends the name needs the value.
-func isSchedulersFigure(name, value string) bool {
-	return strings.HasPrefix(name, schedulerPrefix) && figure.MatchString(value)
+// isHarmlessSchedulerValue recognises true, false or a small number under a scheduler's prefix.
+// Such a property is probably misspelt, and the user needs its value to correct it.
+func isHarmlessSchedulerValue(name, value string) bool {
+	return strings.HasPrefix(name, schedulerPrefix) && switchOrSmallNumber.MatchString(value)
 }

@@ -16,11 +16,11 @@ const (
 )
 
 func (b *Builder) addApps(leaves []string) {
-	room := len(b.scenario.Apps)
+	total := len(b.scenario.Apps)
 	for _, trace := range b.scenario.Traces {
-		room += len(trace.Jobs)
+		total += len(trace.Jobs)
 	}
-	b.Plan.Apps = make([]App, 0, min(room, MaxApps))
+	b.Plan.Apps = make([]App, 0, min(total, MaxApps))
 
 	var after []string
 	for _, app := range b.scenario.Apps {
@@ -37,8 +37,8 @@ func (b *Builder) addApps(leaves []string) {
 	b.orderApps(after)
 }
 
-// addTrace deals jobs to queues in turn, and to users in turn. Where the two
-// counts share a factor, a queue therefore sees only some of the users.
+// addTrace spreads the jobs that name no queue over the queues in turn, and likewise over the users.
+// So if the two counts have a common factor, a queue gets jobs from only some of the users.
 func (b *Builder) addTrace(index int, leaves []string) bool {
 	trace := &b.scenario.Traces[index]
 	queues, users := trace.Queues, cmp.Or(trace.Users, defaultTraceUsers)
@@ -61,8 +61,9 @@ func (b *Builder) addTrace(index int, leaves []string) bool {
 		if job.User == "" {
 			job.User = defaultUser + "-" + strconv.Itoa(i%users)
 		}
-		// Traces number their jobs alike, so two of them would always clash.
-		if _, taken := b.apps[job.Name]; taken && index > 0 {
+		// Traces often number their jobs in the same way, so the names in a later trace get a suffix.
+		_, taken := b.apps[job.Name]
+		if taken && index > 0 {
 			job.Name += "#" + strconv.Itoa(index+1)
 		}
 		if !b.addApp(&job, trace.Jobs[i].Name) {
@@ -72,13 +73,17 @@ func (b *Builder) addTrace(index int, leaves []string) bool {
 	return true
 }
 
-// onKnownHosts lets a trace run on another cluster than its own.
+// onKnownHosts drops the preferred hosts that the cluster lacks, so that a trace can run on another cluster.
 func (b *Builder) onKnownHosts(stages []scenario.Stage, trace *scenario.Trace) []scenario.Stage {
-	isUnknown := func(host string) bool { _, known := b.nodes[host]; return !known }
+	isUnknown := func(host string) bool {
+		_, known := b.nodes[host]
+		return !known
+	}
 	if !slices.ContainsFunc(stages, func(s scenario.Stage) bool { return slices.ContainsFunc(s.Hosts, isUnknown) }) {
 		return stages
 	}
-	b.findings.Warnf(trace.Source, "unknown-host", "this trace names hosts that the cluster lacks; its tasks prefer only those that it has")
+	b.findings.Warnf(trace.Source, "unknown-host",
+		"this trace names hosts that the cluster lacks; its tasks prefer only those that it has")
 	stages = slices.Clone(stages)
 	for i := range stages {
 		stages[i].Hosts = slices.DeleteFunc(slices.Clone(stages[i].Hosts), isUnknown)
@@ -86,7 +91,7 @@ func (b *Builder) onKnownHosts(stages []scenario.Stage, trace *scenario.Trace) [
 	return stages
 }
 
-// allApps yields the scenario's own, and then the traces' jobs.
+// allApps yields the scenario's apps, and then the traces' jobs.
 func (b *Builder) allApps(yield func(*scenario.App) bool) {
 	lists := [][]scenario.App{b.scenario.Apps}
 	for _, trace := range b.scenario.Traces {
@@ -101,37 +106,50 @@ func (b *Builder) allApps(yield func(*scenario.App) bool) {
 	}
 }
 
-// addApp adds an app's copies. It returns false if there is no point in going on.
+// addApp adds an app's copies. It returns false if a limit is reached or there are too many errors.
 func (b *Builder) addApp(app *scenario.App, entry string) bool {
 	count := copies(app.Count)
 	spec := App{
-		Entry: entry, User: b.user(cmp.Or(app.User, defaultUser)), Queue: app.Queue, Priority: app.Priority,
-		LifetimeMs: int64(app.Lifetime), Label: app.Label, Source: app.Source,
-		AM: b.master(app), Stages: b.stages(app), Session: app.Session, Observed: app.Observed,
+		Entry:      entry,
+		User:       b.user(cmp.Or(app.User, defaultUser)),
+		Queue:      app.Queue,
+		Priority:   app.Priority,
+		LifetimeMs: int64(app.Lifetime),
+		Label:      app.Label,
+		Source:     app.Source,
+		AM:         b.am(app),
+		Stages:     b.stages(app),
+		Session:    app.Session,
+		Observed:   app.Observed,
 	}
-	b.link(app, &spec)
+	b.useReservation(app, &spec)
 	if app.Executors != nil {
 		b.useExecutors(app, &spec)
 	}
-	each := spec.tasks()
+	containers := spec.tasks()
 	if spec.AM != nil {
-		each++
+		containers++
 	}
 	switch {
 	case len(b.Plan.Apps)+count > MaxApps:
-		b.findings.Errorf(app.Source, "limit", "with %q the workload has more than %d apps, which is the limit", app.Name, MaxApps)
+		b.findings.Errorf(app.Source, "limit",
+			"with %q the workload has more than %d apps, which is the limit", app.Name, MaxApps)
 		return false
-	case count > 0 && each > (MaxContainers-b.Plan.Containers)/int64(count):
-		b.findings.Errorf(app.Source, "limit", "with %q the workload needs more than %d containers, which is the limit", app.Name, MaxContainers)
+	case count > 0 && containers > (MaxContainers-b.Plan.Containers)/int64(count):
+		b.findings.Errorf(app.Source, "limit",
+			"with %q the workload needs more than %d containers, which is the limit", app.Name, MaxContainers)
 		return false
 	case int64(count)*int64(app.Every) > maxSubmitMs:
-		b.findings.Errorf(app.Source, "limit", "the last copy of %q would be submitted after more than 1,000 years", app.Name)
+		b.findings.Errorf(app.Source, "limit",
+			"the last copy of %q would be submitted after more than 1,000 years", app.Name)
 		return false
 	}
-	b.Plan.Containers += each * int64(count)
+	b.Plan.Containers += containers * int64(count)
 	for i := range count {
-		spec.Name, spec.SubmitMs = copyName(app.Name, app.Count, i), int64(app.Submit)+int64(i)*int64(app.Every)
-		if _, taken := b.apps[spec.Name]; taken {
+		spec.Name = copyName(app.Name, app.Count, i)
+		spec.SubmitMs = int64(app.Submit) + int64(i)*int64(app.Every)
+		_, taken := b.apps[spec.Name]
+		if taken {
 			b.findings.Errorf(app.Source, "duplicate-name", "two apps are named %q", spec.Name)
 		}
 		b.apps[spec.Name] = len(b.Plan.Apps)
@@ -153,7 +171,8 @@ func (b *Builder) user(name string) int {
 		i = len(b.Plan.Users)
 		b.users[name] = i
 		groups := []string{name}
-		if listed, ok := b.scenario.Users[name]; ok {
+		listed, ok := b.scenario.Users[name]
+		if ok {
 			groups = listed.Groups
 		}
 		b.Plan.Users = append(b.Plan.Users, User{Name: name, Groups: groups})
@@ -162,19 +181,23 @@ func (b *Builder) user(name string) int {
 }
 
 // orderApps links each app to the one that it follows, and sorts the others by
-// submission. After names what the first apps follow; the rest follow nothing.
+// submission. After has an entry for each of the scenario's apps. The jobs of traces follow no other app.
 func (b *Builder) orderApps(after []string) {
 	apps := b.Plan.Apps
-	leaders := slices.Repeat([]int{-1}, len(apps))
+	predecessors := slices.Repeat([]int{-1}, len(apps))
 	for i := range apps {
 		if i >= len(after) || after[i] == "" {
 			b.Plan.Arrivals = append(b.Plan.Arrivals, i)
-		} else if leader, ok := b.find("app", b.apps, after[i], apps[i].Source); ok {
-			leaders[i] = leader
-			apps[leader].Followers = append(apps[leader].Followers, i)
+			continue
+		}
+		predecessor, ok := b.find("app", b.apps, after[i], apps[i].Source)
+		if ok {
+			predecessors[i] = predecessor
+			apps[predecessor].Followers = append(apps[predecessor].Followers, i)
 		}
 	}
-	if i := inCycle(leaders); i >= 0 {
+	i := inCycle(predecessors)
+	if i >= 0 {
 		b.findings.Errorf(apps[i].Source, "cycle", "app %q comes after itself, so it could never be submitted", apps[i].Name)
 	}
 	slices.SortStableFunc(b.Plan.Arrivals, func(i, j int) int { return cmp.Compare(apps[i].SubmitMs, apps[j].SubmitMs) })

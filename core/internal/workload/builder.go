@@ -9,7 +9,7 @@ import (
 )
 
 // Builder makes a Plan in two steps, because the scheduler needs the cluster
-// before it can say to which queues a trace may be dealt.
+// before it can say which queues may take the jobs of a trace.
 type Builder struct {
 	Plan     *Plan
 	scenario *scenario.Scenario
@@ -21,20 +21,24 @@ type Builder struct {
 	added map[int]Event
 }
 
-// NewBuilder lays out the scenario's cluster. Faults go to findings.
+// NewBuilder adds the scenario's cluster. Errors go to findings.
 func NewBuilder(sc *scenario.Scenario, types resource.Types, findings *finding.List) *Builder {
 	b := &Builder{
-		Plan: &Plan{Types: types}, scenario: withOverrides(sc, findings), findings: findings,
+		Plan:     &Plan{Types: types},
+		scenario: withOverrides(sc, findings),
+		findings: findings,
 		profiles: map[string]resource.Vector{},
-		nodes:    map[string]int{}, apps: map[string]int{}, users: map[string]int{},
-		added: map[int]Event{},
+		nodes:    map[string]int{},
+		apps:     map[string]int{},
+		users:    map[string]int{},
+		added:    map[int]Event{},
 	}
 	b.addCluster()
 	return b
 }
 
 // Finish adds the apps and the events. Leaves are the queues that take the jobs
-// of a trace that names none; smallest and largest are YARN's built-in profiles.
+// of a trace that names none. Smallest and largest are YARN's built-in resource profiles.
 func (b *Builder) Finish(leaves []string, smallest, largest resource.Vector) {
 	b.profiles["minimum"], b.profiles["maximum"] = smallest, largest
 	b.addReservations()
@@ -45,7 +49,7 @@ func (b *Builder) Finish(leaves []string, smallest, largest resource.Vector) {
 	}
 }
 
-// copies is how many of a thing a count asks for.
+// copies is the value of a count, which is 1 if it is not given.
 func copies(count *int) int {
 	if count == nil {
 		return 1
@@ -53,7 +57,7 @@ func copies(count *int) int {
 	return *count
 }
 
-// copyName is the name of the i-th of them.
+// copyName is the name of one of the copies that a count makes.
 func copyName(name string, count *int, i int) string {
 	if count == nil {
 		return name
@@ -61,10 +65,11 @@ func copyName(name string, count *int, i int) string {
 	return name + "-" + strconv.Itoa(i)
 }
 
-// find resolves a reference to a node or an app.
+// find resolves the name of a node, an app or a reservation.
 func (b *Builder) find(kind string, known map[string]int, name string, at scenario.Source) (int, bool) {
 	i, ok := known[name]
-	if _, counted := known[name+"-0"]; !ok && counted {
+	_, hasCount := known[name+"-0"]
+	if !ok && hasCount {
 		b.findings.Errorf(at, "unknown-name", "%q has a count, so name one of its %ss, such as %q", name, kind, name+"-0")
 	} else if !ok {
 		b.findings.Errorf(at, "unknown-name", "no %s is named %q", kind, name)
@@ -72,9 +77,9 @@ func (b *Builder) find(kind string, known map[string]int, name string, at scenar
 	return i, ok
 }
 
-// inCycle returns an index from which following after never ends, or -1.
+// inCycle returns an index that lies on a cycle, or -1. Each index comes after the one that after gives for it, if that is not -1.
 func inCycle(after []int) int {
-	walk := make([]int, len(after)) // the walk that first reached each index, from 1
+	walk := make([]int, len(after)) // This numbers, from 1, the walk that first reached each index.
 	for start := range after {
 		i := start
 		for ; i >= 0 && walk[i] == 0; i = after[i] {

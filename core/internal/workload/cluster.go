@@ -9,14 +9,14 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// What a NodeManager offers, and where it stands, when nothing is said.
+// A NodeManager's default size and rack.
 const (
 	defaultNodeMemory = 8192
 	defaultNodeVCores = 8
 	defaultRack       = "/default-rack"
 )
 
-// DefaultNode is the size of a node that names none.
+// DefaultNode is the size of a node whose size is not given.
 func DefaultNode() resource.Vector { return resource.Vector{defaultNodeMemory, defaultNodeVCores} }
 
 // allNodeGroups lists the initial groups and those that events add.
@@ -48,7 +48,8 @@ func (b *Builder) addCluster() {
 	b.addNodes(b.scenario.Nodes)
 	b.Plan.InitialNodes = len(b.Plan.Nodes)
 	for _, i := range b.eventOrder() {
-		if groups := b.scenario.Events[i].AddNodes; groups != nil {
+		groups := b.scenario.Events[i].AddNodes
+		if groups != nil {
 			first := len(b.Plan.Nodes)
 			b.addNodes(groups)
 			b.added[i] = Event{Kind: AddNodes, Target: first, Count: len(b.Plan.Nodes) - first}
@@ -58,23 +59,25 @@ func (b *Builder) addCluster() {
 }
 
 func (b *Builder) addPartitions() bool {
-	lends := map[string]bool{"": false}
+	nonExclusive := map[string]bool{"": false}
 	for _, group := range allNodeGroups(b.scenario) {
-		lends[group.Label] = false
+		nonExclusive[group.Label] = false
 	}
 	for name, label := range b.scenario.Labels {
-		lends[name] = name != "" && label.Exclusive != nil && !*label.Exclusive
+		nonExclusive[name] = name != "" && label.Exclusive != nil && !*label.Exclusive
 	}
-	if len(lends)-1 > MaxLabels {
-		b.findings.Errorf(scenario.Source{}, "limit", "the cluster has %d labels; the limit is %d", len(lends)-1, MaxLabels)
+	if len(nonExclusive)-1 > MaxLabels {
+		b.findings.Errorf(scenario.Source{}, "limit",
+			"the cluster has %d labels; the limit is %d", len(nonExclusive)-1, MaxLabels)
 		return false
 	}
-	for _, name := range slices.Sorted(maps.Keys(lends)) {
-		b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: name, Lends: lends[name]})
+	for _, name := range slices.Sorted(maps.Keys(nonExclusive)) {
+		b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: name, Lends: nonExclusive[name]})
 	}
-	allow := func(label string) {
-		if _, known := lends[label]; !known && len(lends) <= MaxLabels {
-			lends[label] = false
+	addIfAbsent := func(label string) {
+		_, known := nonExclusive[label]
+		if !known && len(nonExclusive) <= MaxLabels {
+			nonExclusive[label] = false
 			b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: label, Absent: true})
 		}
 	}
@@ -83,17 +86,17 @@ func (b *Builder) addPartitions() bool {
 		if app.AM != nil {
 			label = cmp.Or(app.AM.Label, label)
 		}
-		allow(label)
+		addIfAbsent(label)
 		for _, task := range app.Tasks {
 			if isRequest(&task) {
-				allow(task.Label)
+				addIfAbsent(task.Label)
 			}
 		}
 	}
 	return true
 }
 
-// addNodes adds nodes that arrive together, and spreads their beats over a second.
+// addNodes adds nodes that arrive together, and spreads their heartbeats over a second.
 func (b *Builder) addNodes(groups []scenario.NodeGroup) {
 	first := len(b.Plan.Nodes)
 	for _, group := range groups {
@@ -103,20 +106,21 @@ func (b *Builder) addNodes(groups []scenario.NodeGroup) {
 		group.Count = startingCount(&group)
 		b.addNodeGroup(group, 0)
 	}
-	b.stagger(first)
+	b.spreadHeartbeats(first)
 }
 
-func (b *Builder) stagger(first int) {
+func (b *Builder) spreadHeartbeats(first int) {
 	added := b.Plan.Nodes[first:]
 	for i := range added {
 		added[i].OffsetMs = 1000 * int64(i) / int64(len(added))
 	}
 }
 
-// addNodeGroup leaves out the group's first few nodes.
+// addNodeGroup adds the group's nodes, starting with the one numbered from.
 func (b *Builder) addNodeGroup(group scenario.NodeGroup, from int) {
 	if len(b.Plan.Nodes)+copies(group.Count)-from > MaxNodes {
-		b.findings.Errorf(group.Source, "limit", "with %q the cluster has more than %d nodes, which is the limit", group.Name, MaxNodes)
+		b.findings.Errorf(group.Source, "limit",
+			"with %q the cluster has more than %d nodes, which is the limit", group.Name, MaxNodes)
 		return
 	}
 	capacity, err := b.Plan.Types.Overlay(DefaultNode(), group.Resources)
@@ -126,7 +130,8 @@ func (b *Builder) addNodeGroup(group scenario.NodeGroup, from int) {
 	node := Node{Rack: cmp.Or(group.Rack, defaultRack), Partition: b.Plan.Partition(group.Label), Capacity: capacity}
 	for i := from; i < copies(group.Count); i++ {
 		node.Name = copyName(group.Name, group.Count, i)
-		if _, taken := b.nodes[node.Name]; taken {
+		_, taken := b.nodes[node.Name]
+		if taken {
 			b.findings.Errorf(group.Source, "duplicate-name", "two nodes are named %q", node.Name)
 			return
 		}

@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// eventOrder lists the scenario's events by time, and then as written.
+// eventOrder lists the scenario's events by time. Events of the same time keep the order in which they are written.
 func (b *Builder) eventOrder() []int {
 	events := b.scenario.Events
 	order := make([]int, len(events))
@@ -35,7 +35,8 @@ func (b *Builder) addEvents() {
 			event.Kind, event.Queue = MoveApp, written.MoveApp.Queue
 			event.Target, _ = b.find("app", b.apps, written.MoveApp.App, written.Source)
 		case written.UpdateReservation != nil:
-			event.Kind, event.Definition = UpdateReservation, b.define(written.UpdateReservation, written.Source)
+			event.Kind = UpdateReservation
+			event.Definition = b.definition(written.UpdateReservation, written.Source)
 			event.Target, _ = b.find("reservation", b.reservations, written.UpdateReservation.Name, written.Source)
 		case written.DeleteReservation != "":
 			event.Kind = DeleteReservation

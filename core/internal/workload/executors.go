@@ -17,11 +17,12 @@ const (
 	defaultBacklogMs     = 1000
 )
 
-// useExecutors moves an app's stages into slots. What YARN is asked for is then one stage of executors.
+// useExecutors makes an app's tasks run inside its executors. The app then asks YARN for only one stage, the executors.
 func (b *Builder) useExecutors(app *scenario.App, spec *App) {
 	given := app.Executors
 	refuse := func(code, format string, args ...any) {
-		b.findings.Errorf(cmp.Or(given.Source, app.Source), code, "the executors of %q: "+format, append([]any{app.Name}, args...)...)
+		b.findings.Errorf(cmp.Or(given.Source, app.Source), code,
+			"the executors of %q: "+format, append([]any{app.Name}, args...)...)
 	}
 	size, err := b.Plan.Types.Overlay(resource.Vector{defaultExecutorMiB, 1}, given.Resources)
 	if err != nil {
@@ -39,7 +40,8 @@ func (b *Builder) useExecutors(app *scenario.App, spec *App) {
 	}
 	e.SustainedMs = valueOr(given.SustainedBacklogTimeout, e.BacklogMs)
 	e.Initial = valueOr(given.Count, defaultExecutorCount)
-	if e.Min, e.Max = e.Initial, e.Initial; given.IsDynamic() {
+	e.Min, e.Max = e.Initial, e.Initial
+	if given.IsDynamic() {
 		e.Min, e.Max = valueOr(given.Min, 0), valueOr(given.Max, math.MaxInt32)
 		e.Initial = max(e.Min, valueOr(given.Count, 0))
 	}
@@ -56,14 +58,21 @@ func (b *Builder) useExecutors(app *scenario.App, spec *App) {
 		refuse("limit", "they would run %d tasks; the limit is %d", tasks, MaxSlotTasks)
 	}
 	for _, task := range app.Tasks {
-		if len(task.Resources)+len(task.Hosts)+len(task.Racks)+len(task.Tags) > 0 || task.Profile+task.Label+task.Constraint != "" || task.Priority != 0 {
+		if asksForContainer(&task) {
 			b.findings.Errorf(cmp.Or(task.Source, app.Source), "bad-value",
-				"the tasks of %q run in executors, so they have no resources, profile, label, priority, hosts, racks, tags or constraint of their own", app.Name)
+				"the tasks of %q run in executors, so they have no resources, profile, label, priority, hosts, racks, tags or constraint of their own",
+				app.Name)
 		}
 	}
-	most := min(max((tasks+e.Slots-1)/e.Slots, e.Initial), e.Max)
+	needed := min(max((tasks+e.Slots-1)/e.Slots, e.Initial), e.Max)
 	spec.Executors = e
-	spec.Stages = []Stage{{Name: "executor", Count: most, Size: size, DurationMs: int64(scenario.Forever), Label: given.Label}}
+	spec.Stages = []Stage{{Name: "executor", Count: needed, Size: size, DurationMs: int64(scenario.Forever), Label: given.Label}}
+}
+
+// asksForContainer reports whether a stage has a setting that only a container request can have.
+func asksForContainer(task *scenario.Stage) bool {
+	return len(task.Resources)+len(task.Hosts)+len(task.Racks)+len(task.Tags) > 0 ||
+		task.Profile+task.Label+task.Constraint != "" || task.Priority != 0
 }
 
 func valueOr[T int | scenario.Duration](value *T, fallback int64) int64 {

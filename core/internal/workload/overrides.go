@@ -28,18 +28,21 @@ func withOverrides(sc *scenario.Scenario, findings *finding.List) *scenario.Scen
 	}
 	for _, apps := range lists {
 		for i := range apps {
-			if others, isWanted := named[apps[i].Name]; isWanted {
+			others, isWanted := named[apps[i].Name]
+			if isWanted {
 				named[apps[i].Name] = append(others, &apps[i])
 			}
 		}
 	}
 	for _, o := range sc.Overrides {
 		if named[o.App] == nil {
-			findings.Errorf(o.Source, "unknown-name", "this override is for %q, and no entry of apps and no job of a trace has that name", o.App)
+			findings.Errorf(o.Source, "unknown-name",
+				"this override is for %q, and no entry of apps and no job of a trace has that name", o.App)
 		}
 		for _, app := range named[o.App] {
-			if fault := misfit(&o, app); fault != "" {
-				findings.Errorf(o.Source, "bad-value", "this override does not fit %q, which %s", o.App, fault)
+			reason := whyNotApplicable(&o, app)
+			if reason != "" {
+				findings.Errorf(o.Source, "bad-value", "this override does not fit %q, which %s", o.App, reason)
 				break
 			}
 			override(app, &o)
@@ -48,8 +51,8 @@ func withOverrides(sc *scenario.Scenario, findings *finding.List) *scenario.Scen
 	return &changed
 }
 
-// misfit says what the app lacks that the override would change.
-func misfit(o *scenario.Override, app *scenario.App) string {
+// whyNotApplicable returns an empty text if the app has all that the override changes.
+func whyNotApplicable(o *scenario.Override, app *scenario.App) string {
 	switch {
 	case o.AM != nil && app.AM != nil && app.AM.Unmanaged:
 		return "has no AM in the cluster"

@@ -1,5 +1,5 @@
-// Package workload turns a scenario into a Plan: counts expanded, names resolved
-// to indexes, and resources to vectors. A Plan never changes during a run.
+// Package workload compiles a scenario into a Plan. It expands counts, and turns names
+// into indexes and resources into vectors. A Plan never changes during a run.
 package workload
 
 import (
@@ -14,7 +14,7 @@ const (
 	MaxApps       = 1_000_000
 	MaxStages     = 10_000
 	MaxContainers = 1_000_000_000
-	// MaxSlotTasks bounds the tasks that one app runs in executors.
+	// MaxSlotTasks limits the tasks that one app runs in executors.
 	MaxSlotTasks = 10_000_000
 )
 
@@ -23,7 +23,7 @@ type Plan struct {
 	Types resource.Types
 	// Partitions has the default partition first, then the labels by name, then the absent ones.
 	Partitions []Partition
-	// Nodes lists the InitialNodes, then those that events add, in order of arrival, then those that Pools may.
+	// Nodes lists the InitialNodes, then those that events add, in order of arrival, then those that Pools may add.
 	Nodes        []Node
 	InitialNodes int
 	Pools        []Pool
@@ -36,7 +36,7 @@ type Plan struct {
 	Arrivals []int
 	// Events are in order of time.
 	Events []Event
-	// Containers counts those that the apps need if none is lost.
+	// Containers is how many containers the apps need if none is lost.
 	Containers int64
 	// LongestTaskMs leaves out the tasks that never end.
 	LongestTaskMs int64
@@ -45,10 +45,10 @@ type Plan struct {
 // Partition is the nodes of one label.
 type Partition struct {
 	Label string
-	// Lends is true for a non-exclusive label, whose idle nodes take unlabelled asks.
+	// Lends is true for a non-exclusive label, whose idle nodes accept requests without a label.
 	Lends bool
 	// Absent is true for a label that an AM or a scheduling request asks for and the cluster lacks. It has
-	// a partition only because YARN can accept such an app, which then waits for ever.
+	// a partition only because YARN can accept such an app, which then waits forever.
 	Absent bool
 }
 
@@ -57,7 +57,7 @@ type Node struct {
 	Name, Rack string
 	Partition  int
 	Capacity   resource.Vector
-	// OffsetMs is how long after each second the node beats.
+	// OffsetMs is how long after each second the node sends its heartbeat.
 	OffsetMs int64
 }
 
@@ -76,10 +76,10 @@ type User struct {
 // App is one application.
 type App struct {
 	Name string
-	// Entry is the name under which a file describes it, which its copies share.
+	// Entry is the name that the app has in its file. All the copies that a count makes have the same one.
 	Entry string
 	User  int
-	// Queue is what the app asks for, which may be nothing.
+	// Queue is the one that the app is submitted to. It may be empty.
 	Queue      string
 	SubmitMs   int64
 	Priority   *int
@@ -87,12 +87,12 @@ type App struct {
 	Label      string
 	// AM is nil for an unmanaged one.
 	AM *Stage
-	// Stages are what YARN is asked for. With Executors, there is one, which is theirs.
+	// Stages are what YARN is asked for. An app with Executors has one stage, which asks for the executors.
 	Stages    []Stage
 	Executors *Executors
 	// Reservation is nil for an app that names none.
 	Reservation *Reservation
-	// Session says that the app stays when its tasks are done.
+	// Session says that the app keeps running when its tasks are done.
 	Session bool
 	// Followers are the apps that wait for this one to finish.
 	Followers []int
@@ -100,7 +100,7 @@ type App struct {
 	Source    scenario.Source
 }
 
-// Executors says how an app runs tasks in containers that stay.
+// Executors says how an app runs tasks in long-lived containers, as Spark does.
 type Executors struct {
 	Tasks []Stage
 	// Slots is how many tasks an executor runs at once.
@@ -114,12 +114,12 @@ type Executors struct {
 // Stage is Count tasks of one size.
 type Stage struct {
 	Name string
-	// Leaders counts the stages that must end first, and Followers indexes those that wait for this one.
-	Leaders   int
-	Followers []int
-	DelayMs   int64
-	Count     int64
-	// Size is as asked, before the scheduler rounds it.
+	// Predecessors counts the stages that must end first, and Followers indexes those that wait for this one.
+	Predecessors int
+	Followers    []int
+	DelayMs      int64
+	Count        int64
+	// Size is what the app asks for, before the scheduler rounds it up.
 	Size resource.Vector
 	// DurationMs is the mean of Durations, if the tasks differ.
 	DurationMs int64
@@ -132,7 +132,7 @@ type Stage struct {
 	Request *Request
 }
 
-// Locality is where a stage would rather run. Racks includes those of Hosts.
+// Locality is where a stage prefers to run. Racks includes those of Hosts.
 type Locality struct {
 	Hosts map[int]bool
 	Racks map[string]bool
@@ -166,7 +166,7 @@ type Event struct {
 	Source        scenario.Source
 }
 
-// Labels lists the partitions' labels, the default's empty one first.
+// Labels lists the partitions' labels. The first is the empty label of the default partition.
 func (p *Plan) Labels() []string {
 	labels := make([]string, len(p.Partitions))
 	for i, partition := range p.Partitions {
@@ -178,7 +178,7 @@ func (p *Plan) Labels() []string {
 // Partition finds the partition of one of the cluster's labels, or returns -1.
 func (p *Plan) Partition(label string) int { return p.find(label, false) }
 
-// AbsentPartition finds that of a label which the cluster lacks, or returns -1.
+// AbsentPartition finds the partition of a label that the cluster lacks, or returns -1.
 func (p *Plan) AbsentPartition(label string) int { return p.find(label, true) }
 
 func (p *Plan) find(label string, absent bool) int {

@@ -21,18 +21,23 @@ func (b *Builder) request(app *scenario.App, task *scenario.Stage) *Request {
 	if !isRequest(task) {
 		return nil
 	}
-	at, request := cmp.Or(task.Source, app.Source), &Request{Tags: slices.Compact(slices.Sorted(slices.Values(task.Tags)))}
+	at := cmp.Or(task.Source, app.Source)
+	request := &Request{Tags: slices.Compact(slices.Sorted(slices.Values(task.Tags)))}
 	if len(task.Hosts)+len(task.Racks) > 0 {
-		b.findings.Errorf(at, "bad-value", "a task of %q has tags or a constraint, and YARN's scheduling requests take no hosts or racks", app.Name)
+		b.findings.Errorf(at, "bad-value",
+			"a task of %q has tags or a constraint, and YARN's scheduling requests take no hosts or racks", app.Name)
 	}
 	if task.Constraint == "" {
 		return request
 	}
 	var err error
-	if request.Constraint, err = affinity.Parse(task.Constraint); err != nil {
+	request.Constraint, err = affinity.Parse(task.Constraint)
+	if err != nil {
 		b.findings.Errorf(at, "bad-constraint", "the constraint of a task of %q: %v", app.Name, err)
 	} else if task.Label != "" && request.Constraint.Parts != nil {
-		b.findings.Errorf(at, "bad-constraint", "YARN finds no label in a constraint with AND or OR; submit %q to a queue whose default-node-label-expression is %s", app.Name, task.Label)
+		b.findings.Errorf(at, "bad-constraint",
+			"YARN finds no label in a constraint with AND or OR; submit %q to a queue whose default-node-label-expression is %s",
+			app.Name, task.Label)
 	}
 	return request
 }

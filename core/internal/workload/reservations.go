@@ -15,16 +15,16 @@ import (
 const (
 	MaxReservations   = 100_000
 	MaxReservedStages = 100
-	// MaxSlots bounds a stage's containers, the durations that fit in its window, and a booking's recurrences.
+	// MaxSlots limits a stage's containers, how often its duration fits in the window, and how often a reservation recurs.
 	MaxSlots = 100_000
 	// maxDeadlineMs, ten years, keeps resource-time far from overflow.
 	maxDeadlineMs = 10 * 365 * 24 * 3600 * 1000
 )
 
-// Reservation is one request to book capacity.
+// Reservation is one request to YARN's ReservationSystem.
 type Reservation struct {
 	Index int
-	// ID is YARN's name for it, and for its queue.
+	// ID is YARN's name for the reservation, and for its queue.
 	Name, ID string
 	User     int
 	Queue    string
@@ -58,42 +58,72 @@ const ClusterTimestamp = 1_700_000_000_000
 func (b *Builder) addReservations() {
 	written := b.scenario.Reservations
 	if len(written) > MaxReservations {
-		b.findings.Errorf(written[MaxReservations].Source, "limit", "there are more than %d reservations, which is the limit", MaxReservations)
+		b.findings.Errorf(written[MaxReservations].Source, "limit",
+			"there are more than %d reservations, which is the limit", MaxReservations)
 		return
 	}
 	b.reservations = make(map[string]int, len(written))
 	for i, r := range written {
-		if _, taken := b.reservations[r.Name]; taken {
+		_, taken := b.reservations[r.Name]
+		if taken {
 			b.findings.Errorf(r.Source, "duplicate-name", "two reservations are named %q", r.Name)
 		}
 		b.reservations[r.Name] = i
-		terms := scenario.ReservationUpdate{Name: r.Name, Arrival: r.Arrival, Deadline: r.Deadline, Order: r.Order, Recurrence: r.Recurrence, Stages: r.Stages}
+		request := scenario.ReservationUpdate{
+			Name:       r.Name,
+			Arrival:    r.Arrival,
+			Deadline:   r.Deadline,
+			Order:      r.Order,
+			Recurrence: r.Recurrence,
+			Stages:     r.Stages,
+		}
 		b.Plan.Reservations = append(b.Plan.Reservations, &Reservation{
-			Index: i, Name: r.Name, ID: fmt.Sprintf("reservation_%d_%04d", int64(ClusterTimestamp), i+1),
-			User: b.user(cmp.Or(r.User, defaultUser)), Queue: r.Queue, SubmitMs: int64(r.Submit), Definition: *b.define(&terms, r.Source), Source: r.Source,
+			Index:      i,
+			Name:       r.Name,
+			ID:         fmt.Sprintf("reservation_%d_%04d", int64(ClusterTimestamp), i+1),
+			User:       b.user(cmp.Or(r.User, defaultUser)),
+			Queue:      r.Queue,
+			SubmitMs:   int64(r.Submit),
+			Definition: *b.definition(&request, r.Source),
+			Source:     r.Source,
 		})
 	}
 }
 
-func (b *Builder) define(terms *scenario.ReservationUpdate, at scenario.Source) *Definition {
-	d := &Definition{ArrivalMs: int64(terms.Arrival), DeadlineMs: int64(terms.Deadline), PeriodMs: int64(terms.Recurrence), Order: cmp.Or(terms.Order, scenario.AllStages)}
+func (b *Builder) definition(request *scenario.ReservationUpdate, at scenario.Source) *Definition {
+	d := &Definition{
+		ArrivalMs:  int64(request.Arrival),
+		DeadlineMs: int64(request.Deadline),
+		PeriodMs:   int64(request.Recurrence),
+		Order:      cmp.Or(request.Order, scenario.AllStages),
+	}
 	orders := []string{scenario.AnyStage, scenario.AllStages, scenario.Ordered, scenario.OrderedNoGap}
-	switch nearest := finding.Nearest(d.Order, orders); {
+	nearest := finding.Nearest(d.Order, orders)
+	switch {
 	case nearest != "" && nearest != d.Order:
-		b.findings.Errorf(at, "bad-value", "reservation %q has the order %q; did you mean %q?", terms.Name, d.Order, nearest)
+		b.findings.Errorf(at, "bad-value",
+			"reservation %q has the order %q; did you mean %q?", request.Name, d.Order, nearest)
 	case !slices.Contains(orders, d.Order):
-		b.findings.Errorf(at, "bad-value", "the order of reservation %q must be any, all, ordered or ordered-no-gap, not %q", terms.Name, d.Order)
+		b.findings.Errorf(at, "bad-value",
+			"the order of reservation %q must be any, all, ordered or ordered-no-gap, not %q", request.Name, d.Order)
 	case max(d.DeadlineMs, d.PeriodMs) > maxDeadlineMs:
-		b.findings.Errorf(at, "limit", "the deadline or recurrence of reservation %q is over ten years, which is the limit; times count from the start of the run", terms.Name)
+		b.findings.Errorf(at, "limit",
+			"the deadline or recurrence of reservation %q is over ten years, which is the limit; times count from the start of the run",
+			request.Name)
 	case d.DeadlineMs <= d.ArrivalMs:
-		b.findings.Errorf(at, "bad-value", "the deadline of reservation %q is %v, and must be after its arrival at %v; both count from the start of the run", terms.Name, terms.Deadline, terms.Arrival)
-	case len(terms.Stages) == 0 || len(terms.Stages) > MaxReservedStages:
-		b.findings.Errorf(at, "bad-value", "reservation %q has %d stages, and must have from 1 to %d", terms.Name, len(terms.Stages), MaxReservedStages)
+		b.findings.Errorf(at, "bad-value",
+			"the deadline of reservation %q is %v, and must be after its arrival at %v; both count from the start of the run",
+			request.Name, request.Deadline, request.Arrival)
+	case len(request.Stages) == 0 || len(request.Stages) > MaxReservedStages:
+		b.findings.Errorf(at, "bad-value",
+			"reservation %q has %d stages, and must have from 1 to %d", request.Name, len(request.Stages), MaxReservedStages)
 	default:
-		for i, written := range terms.Stages {
+		for i, written := range request.Stages {
 			stage, err := b.reservedStage(&written, d.DeadlineMs-d.ArrivalMs)
-			if stage.Number = i + 1; err != nil {
-				b.findings.Errorf(cmp.Or(written.Source, at), "bad-value", "stage %d of reservation %q: %v", i+1, terms.Name, err)
+			stage.Number = i + 1
+			if err != nil {
+				b.findings.Errorf(cmp.Or(written.Source, at), "bad-value",
+					"stage %d of reservation %q: %v", i+1, request.Name, err)
 			}
 			d.Stages = append(d.Stages, stage)
 		}
@@ -103,7 +133,8 @@ func (b *Builder) define(terms *scenario.ReservationUpdate, at scenario.Source) 
 
 func (b *Builder) reservedStage(written *scenario.ReservedStage, windowMs int64) (s ReservedStage, err error) {
 	s = ReservedStage{Count: int64(copies(written.Count)), Gang: int64(copies(written.Gang)), DurationMs: int64(written.Duration)}
-	switch s.Size, err = b.Plan.Types.Overlay(b.profiles["minimum"], written.Resources); {
+	s.Size, err = b.Plan.Types.Overlay(b.profiles["minimum"], written.Resources)
+	switch {
 	case err != nil:
 	case s.Size[resource.Memory] <= 0:
 		err = fmt.Errorf("its containers have %s, and need some memory", b.Plan.Types.Format(s.Size))
@@ -121,22 +152,29 @@ func (b *Builder) reservedStage(written *scenario.ReservedStage, windowMs int64)
 	return s, err
 }
 
-// link ties an app to the reservation that it names, whose queue is then its default.
-func (b *Builder) link(app *scenario.App, spec *App) {
+// useReservation gives an app the reservation that it names. The reservation's queue is then the app's default.
+func (b *Builder) useReservation(app *scenario.App, spec *App) {
 	if app.Reservation == "" {
 		return
 	}
-	if i, ok := b.find("reservation", b.reservations, app.Reservation, app.Source); ok {
+	i, ok := b.find("reservation", b.reservations, app.Reservation, app.Source)
+	if ok {
 		spec.Reservation = b.Plan.Reservations[i]
 		spec.Queue = cmp.Or(spec.Queue, spec.Reservation.Queue)
 	}
 }
 
-// addSubmissions puts the reservations among the events, each ahead of the others of its millisecond.
+// addSubmissions adds an event for each reservation, before the other events of the same millisecond.
 func (b *Builder) addSubmissions() {
 	var events []Event
 	for i, r := range b.Plan.Reservations {
-		events = append(events, Event{AtMs: r.SubmitMs, Kind: SubmitReservation, Target: i, Definition: &r.Definition, Source: r.Source})
+		events = append(events, Event{
+			AtMs:       r.SubmitMs,
+			Kind:       SubmitReservation,
+			Target:     i,
+			Definition: &r.Definition,
+			Source:     r.Source,
+		})
 	}
 	b.Plan.Events = append(events, b.Plan.Events...)
 	slices.SortStableFunc(b.Plan.Events, func(x, y Event) int { return cmp.Compare(x.AtMs, y.AtMs) })

@@ -9,11 +9,11 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// DefaultAM is the size of an AM that names none.
+// DefaultAM is the size of an AM whose size is not given.
 func DefaultAM() resource.Vector { return resource.Vector{1024, 1} }
 
-// master describes the app's AM as a stage of one task that never ends.
-func (b *Builder) master(app *scenario.App) *Stage {
+// am describes the app's AM as a stage of one task that never ends.
+func (b *Builder) am(app *scenario.App) *Stage {
 	am := &Stage{Name: "AM", Count: 1, DurationMs: int64(scenario.Forever), Size: DefaultAM()}
 	if app.AM == nil {
 		return am
@@ -22,7 +22,8 @@ func (b *Builder) master(app *scenario.App) *Stage {
 		return nil
 	}
 	var err error
-	if am.Size, err = b.Plan.Types.Overlay(am.Size, app.AM.Resources); err != nil {
+	am.Size, err = b.Plan.Types.Overlay(am.Size, app.AM.Resources)
+	if err != nil {
 		b.findings.Errorf(app.Source, "bad-resource", "the AM of %q: %v", app.Name, err)
 	}
 	am.Label = app.AM.Label
@@ -37,7 +38,8 @@ func (b *Builder) stages(app *scenario.App) []Stage {
 	named := map[string]int{}
 	for i := range app.Tasks {
 		task := &app.Tasks[i]
-		if _, taken := named[task.Name]; taken && task.Name != "" {
+		_, taken := named[task.Name]
+		if taken && task.Name != "" {
 			b.findings.Errorf(task.Source, "duplicate-name", "app %q has two stages named %q", app.Name, task.Name)
 		}
 		named[task.Name] = i
@@ -49,36 +51,41 @@ func (b *Builder) stages(app *scenario.App) []Stage {
 	for i := range app.Tasks {
 		task := &app.Tasks[i]
 		for _, name := range task.After {
-			if leader, ok := named[name]; ok && name != "" {
-				stages[i].Leaders++
-				stages[leader].Followers = append(stages[leader].Followers, i)
+			predecessor, ok := named[name]
+			if ok && name != "" {
+				stages[i].Predecessors++
+				stages[predecessor].Followers = append(stages[predecessor].Followers, i)
 			} else if name != "" {
 				b.findings.Errorf(task.Source, "unknown-name", "app %q has no stage named %q", app.Name, name)
 			}
 		}
 	}
-	if i := stageInCycle(stages); i >= 0 {
-		b.findings.Errorf(app.Tasks[i].Source, "cycle", "stage %q of app %q comes after itself, so it could never start", stages[i].Name, app.Name)
+	i := stageInCycle(stages)
+	if i >= 0 {
+		b.findings.Errorf(app.Tasks[i].Source, "cycle",
+			"stage %q of app %q comes after itself, so it could never start", stages[i].Name, app.Name)
 	}
 	return stages
 }
 
-// stageInCycle returns a stage that follows itself, or -1.
-func stageInCycle(stages []Stage) (found int) {
-	const entered, left = 1, 2
-	visits := make([]byte, len(stages))
-	var leadsBack func(i int) bool
-	leadsBack = func(i int) bool {
-		if found = i; visits[i] == 0 {
-			if visits[i] = entered; !slices.ContainsFunc(stages[i].Followers, leadsBack) {
-				visits[i] = left
+// stageInCycle returns a stage that follows itself, or -1. It searches depth first.
+func stageInCycle(stages []Stage) (last int) {
+	const unvisited, onPath, done = 0, 1, 2
+	states := make([]byte, len(stages))
+	var reachesCycle func(i int) bool
+	reachesCycle = func(i int) bool {
+		last = i
+		if states[i] == unvisited {
+			states[i] = onPath
+			if !slices.ContainsFunc(stages[i].Followers, reachesCycle) {
+				states[i] = done
 			}
 		}
-		return visits[i] == entered
+		return states[i] == onPath
 	}
 	for i := range stages {
-		if leadsBack(i) {
-			return found
+		if reachesCycle(i) {
+			return last
 		}
 	}
 	return -1
@@ -93,8 +100,15 @@ func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
 		b.findings.Errorf(cmp.Or(task.Source, app.Source), "bad-resource", "a task of %q: %v", app.Name, err)
 	}
 	stage := Stage{
-		Name: task.Name, Count: int64(copies(task.Count)), Size: size, DelayMs: int64(task.Delay), DurationMs: int64(task.Duration),
-		Label: task.Label, Priority: task.Priority, Locality: b.locality(task), Request: b.request(app, task),
+		Name:       task.Name,
+		Count:      int64(copies(task.Count)),
+		Size:       size,
+		DelayMs:    int64(task.Delay),
+		DurationMs: int64(task.Duration),
+		Label:      task.Label,
+		Priority:   task.Priority,
+		Locality:   b.locality(task),
+		Request:    b.request(app, task),
 	}
 	if task.Duration != scenario.Forever {
 		b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+stage.DurationMs)
@@ -102,10 +116,12 @@ func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
 	if task.Durations != nil {
 		sum := 0.0
 		for _, duration := range task.Durations {
-			stage.Durations, sum = append(stage.Durations, int64(duration)), sum+float64(duration)
+			stage.Durations = append(stage.Durations, int64(duration))
+			sum = sum + float64(duration)
 			b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+int64(duration))
 		}
-		stage.Count, stage.DurationMs = int64(len(task.Durations)), int64(sum/float64(max(len(task.Durations), 1)))
+		stage.Count = int64(len(task.Durations))
+		stage.DurationMs = int64(sum / float64(max(len(task.Durations), 1)))
 	}
 	return stage
 }
@@ -136,7 +152,8 @@ func (b *Builder) locality(task *scenario.Stage) *Locality {
 		wanted.Racks[rack] = true
 	}
 	for _, host := range task.Hosts {
-		if node, ok := b.find("node", b.nodes, host, task.Source); ok {
+		node, ok := b.find("node", b.nodes, host, task.Source)
+		if ok {
 			wanted.Hosts[node], wanted.Racks[b.Plan.Nodes[node].Rack] = true, true
 		}
 	}

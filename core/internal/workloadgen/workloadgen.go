@@ -15,23 +15,23 @@ import (
 
 const heading = "# A generated workload. Change it, or add a trace or a scenario of your own.\nversion: 1\n"
 
-// kind is a sort of app that every queue gets.
-type kind struct {
+// appKind is one of the kinds of app that every queue gets.
+type appKind struct {
 	name, user               string
 	count, everyS, durationS int64
 	// part is its share of the queue's work.
 	part float64
 }
 
-// spanS is about the time over which the apps arrive.
+// spanS is roughly the time over which the apps are submitted.
 const spanS = 1800
 
 // Apps gives each leaf a batch job, some reports and many queries, in proportion
-// to what it is owed. Idle is the report of the cluster before anything has run.
+// to its guaranteed capacity or steady fair share. Idle is the report of the cluster before anything has run.
 func Apps(leaves []string, idle *report.Report, load float64) string {
-	kinds := []kind{{"batch", "ana", 1, 0, 180, 0.5}, {"report", "ben", 3, 420, 90, 0.3}, {"query", "cam", 8, 170, 40, 0.2}}
+	kinds := []appKind{{"batch", "ana", 1, 0, 180, 0.5}, {"report", "ben", 3, 420, 90, 0.3}, {"query", "cam", 8, 170, 40, 0.2}}
 	if len(leaves) > 100 {
-		kinds = []kind{{"batch", "ana", 1, 0, 180, 0.7}, {"query", "cam", 2, 600, 90, 0.3}}
+		kinds = []appKind{{"batch", "ana", 1, 0, 180, 0.7}, {"query", "cam", 2, 600, 90, 0.3}}
 	}
 	var memory, largest int64
 	for _, node := range idle.Nodes {
@@ -54,26 +54,28 @@ func Apps(leaves []string, idle *report.Report, load float64) string {
 			if k.count > 1 {
 				fmt.Fprintf(&text, "    count: %d\n    every: %ds\n", k.count, k.everyS)
 			}
-			fmt.Fprintf(&text, "    tasks: [{name: task, count: %d, resources: {memory: %dGi}, duration: %ds}]\n", atLeastOne(tasks), taskGi, k.durationS)
+			fmt.Fprintf(&text, "    tasks: [{name: task, count: %d, resources: {memory: %dGi}, duration: %ds}]\n",
+				atLeastOne(tasks), taskGi, k.durationS)
 		}
 	}
 	return text.String()
 }
 
-// shares divides the work: a fifth evenly, so that no leaf is idle, and the rest by entitlement.
+// shares divides the work: a fifth evenly, so that no leaf is idle, and the rest in proportion to each leaf's guarantee.
 func shares(leaves []string, idle *report.Report) []float64 {
-	owed := map[string]int64{}
+	guaranteed := map[string]int64{}
 	for _, q := range idle.Queues {
-		owed[q.Path] = max(q.Guaranteed["memory"], q.SteadyFairShare["memory"])
+		guaranteed[q.Path] = max(q.Guaranteed["memory"], q.SteadyFairShare["memory"])
 	}
 	var total int64
 	for _, leaf := range leaves {
-		total += owed[leaf]
+		total += guaranteed[leaf]
 	}
 	shares, even := make([]float64, len(leaves)), 1/float64(len(leaves))
 	for i, leaf := range leaves {
-		if shares[i] = even; total > 0 {
-			shares[i] = (even + float64(4*owed[leaf])/float64(total)) / 5
+		shares[i] = even
+		if total > 0 {
+			shares[i] = (even + float64(4*guaranteed[leaf])/float64(total)) / 5
 		}
 	}
 	return shares
@@ -83,7 +85,8 @@ func shares(leaves []string, idle *report.Report) []float64 {
 func Topologies(config scenario.Config, idle *report.Report, load float64) string {
 	users := []string{"ana", "ben"}
 	for _, p := range config {
-		if pools, _ := p.Value.(map[string]any); p.Name == "resource.aware.scheduler.user.pools" && len(pools) > 0 {
+		pools, _ := p.Value.(map[string]any)
+		if p.Name == "resource.aware.scheduler.user.pools" && len(pools) > 0 {
 			users = slices.Sorted(maps.Keys(pools))
 		}
 	}

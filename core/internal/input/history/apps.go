@@ -61,10 +61,13 @@ func (r *appsReader) finish() {
 		return
 	}
 	r.Findings.Warnf(r.Source(), "estimate",
-		"this workload is an estimate: the ResourceManager gives only each app's times and resource-seconds, so its containers are estimated from these")
-	r.stillRunning.Warn(r.Findings, "still-running", "an app that had not ended when this list was saved is replayed for as long as it had run by then")
+		"this workload is an estimate: the ResourceManager gives only each app's times and resource-seconds, "+
+			"so its containers are estimated from these")
+	r.stillRunning.Warn(r.Findings, "still-running",
+		"an app that had not ended when this list was saved is replayed for as long as it had run by then")
 	r.neverRan.Warn(r.Findings, "never-ran", "the size of an app that never had a container is unknown, so it is replayed as an AM alone")
-	r.noLaunchTime.Warn(r.Findings, "no-launch-time", "with no launchTime, which older ResourceManagers lack, an app's time in the queue counts as running time")
+	r.noLaunchTime.Warn(r.Findings, "no-launch-time",
+		"with no launchTime, which older ResourceManagers lack, an app's time in the queue counts as running time")
 }
 
 func (r *appsReader) app(record *jsontree.Value) scenario.App {

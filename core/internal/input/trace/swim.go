@@ -94,13 +94,15 @@ func ReadSWIM(file *format.File, t *jobs.Trace) {
 func swimJob(row []string, size scenario.Resources) (scenario.App, error) {
 	name := strings.TrimSpace(row[0])
 	if len(row) < swimColumns {
-		return scenario.App{}, fmt.Errorf("this row has %d columns, and a SWIM job has %d: name, submit time, gap, and input, shuffle and output bytes",
+		return scenario.App{}, fmt.Errorf(
+			"this row has %d columns, and a SWIM job has %d: name, submit time, gap, and input, shuffle and output bytes",
 			len(row), swimColumns)
 	}
 	if name == "" {
 		return scenario.App{}, errors.New("this job has no name")
 	}
-	if err := refuseSum(name); err != nil {
+	err := refuseSum(name)
+	if err != nil {
 		return scenario.App{}, err
 	}
 	var numbers [swimColumns - 1]int64
@@ -109,7 +111,6 @@ func swimJob(row []string, size scenario.Resources) (scenario.App, error) {
 		if i == 0 {
 			limit = maxSWIMSeconds
 		}
-		var err error
 		// Only plain digits are accepted: 1.000 may be a thousand, and 1.5E+11 has lost digits.
 		numbers[i], err = strconv.ParseInt(strings.TrimSuffix(cell, ".0"), 10, 64)
 		if err != nil || numbers[i] < 0 || numbers[i] > limit {

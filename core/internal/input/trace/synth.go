@@ -132,8 +132,11 @@ func (s *synthReader) class(entry *jsontree.Value) synthClass {
 	}
 	for _, task := range entry.All("tasks") {
 		class.tasks = append(class.tasks, synthTasks{
-			s.kindOfTask(task, "type", "execution_type", class.kindOfAM),
-			s.distribution(task, "count"), s.distribution(task, "time"), s.distribution(task, "max_memory"), s.distribution(task, "max_vcores"),
+			kind:   s.kindOfTask(task, "type", "execution_type", class.kindOfAM),
+			count:  s.distribution(task, "count"),
+			timeMs: s.distribution(task, "time"),
+			memory: s.distribution(task, "max_memory"),
+			vcores: s.distribution(task, "max_vcores"),
 		})
 	}
 	if !entry.Has("tasks") {
@@ -152,7 +155,13 @@ func (s *synthReader) oldTasks(entry *jsontree.Value, kind string, fallback floa
 		return withDeviation(s.Float(entry, key+"_avg", fallback, 0), s.Float(entry, key+"_stddev", 0, 0))
 	}
 	s.kindOfTask(entry, "", kind+"_execution_type", "")
-	return synthTasks{kind, pair(kind[:1]+"tasks", fallback), pair(kind[:1]+"time", fallback), pair(kind+"_max_memory", 0), pair(kind+"_max_vcores", 0)}
+	return synthTasks{
+		kind:   kind,
+		count:  pair(kind[:1]+"tasks", fallback),
+		timeMs: pair(kind[:1]+"time", fallback),
+		memory: pair(kind+"_max_memory", 0),
+		vcores: pair(kind+"_max_vcores", 0),
+	}
 }
 
 // withDeviation keeps SLS's rule that a deviation of 0 is a sixth of the mean.

@@ -62,7 +62,8 @@ func (b *blocks) lz4() ([]byte, error) {
 	if err != nil || header[8]&0xf0 == stored {
 		return block, err
 	}
-	if n, err := lz4.UncompressBlock(block, b.bufferOf(int(size))); err != nil || n != int(size) {
+	n, err := lz4.UncompressBlock(block, b.bufferOf(int(size)))
+	if err != nil || n != int(size) {
 		return nil, errDamaged
 	}
 	return b.buffer, nil

@@ -32,7 +32,7 @@ type stageProgress struct {
 func newPipeline(stages []workload.Stage) pipeline {
 	p := pipeline{stages: stages, progress: make([]stageProgress, len(stages)), open: len(stages)}
 	for i := range stages {
-		p.progress[i].awaited = stages[i].Leaders
+		p.progress[i].awaited = stages[i].Predecessors
 	}
 	return p
 }
@@ -44,7 +44,7 @@ func (p *pipeline) begin(nowMs int64) {
 	}
 	p.begun = true
 	for i := range p.stages {
-		if p.stages[i].Leaders == 0 {
+		if p.stages[i].Predecessors == 0 {
 			p.progress[i].readyMs = nowMs
 			p.makeReady(i)
 		}

@@ -198,7 +198,8 @@ func (l *Log) add(e *event, at scenario.Source) {
 // speculation, or its executor was lost. Such an attempt is left out, as the replay has its own losses.
 func (e *event) isRepeated() bool {
 	reason := e.Ending.Reason
-	return reason == "TaskKilled" || reason == "Resubmitted" || reason == "ExecutorLostFailure" && (e.Ending.ByApp == nil || !*e.Ending.ByApp)
+	isCausedByApp := e.Ending.ByApp != nil && *e.Ending.ByApp
+	return reason == "TaskKilled" || reason == "Resubmitted" || reason == "ExecutorLostFailure" && !isCausedByApp
 }
 
 func (l *Log) stage(key stageKey, at scenario.Source) *stage {

@@ -149,7 +149,11 @@ func (l *Log) mebibytes(key string, fallback float64) float64 {
 }
 
 func byteUnits(withoutUnit float64) map[string]float64 {
-	return map[string]float64{"": withoutUnit, "b": 1, "k": 1 << 10, "kb": 1 << 10, "m": 1 << 20, "mb": 1 << 20, "g": 1 << 30, "gb": 1 << 30, "t": 1 << 40, "tb": 1 << 40}
+	return map[string]float64{
+		"": withoutUnit, "b": 1,
+		"k": 1 << 10, "kb": 1 << 10, "m": 1 << 20, "mb": 1 << 20,
+		"g": 1 << 30, "gb": 1 << 30, "t": 1 << 40, "tb": 1 << 40,
+	}
 }
 
 // amount reads a number and one of the units, if there are any.
