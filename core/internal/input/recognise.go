@@ -18,10 +18,14 @@ const seeListOfFormats = "docs/reference/files.md lists the files that Fairgroun
 
 // parse reads a file of any format.
 func (l *loader) parse(file *format.File) {
+	failedBefore := l.findings.Failed()
 	file.Content = l.read(file)
 	file.Text, file.XML, file.YAML = nil, nil, nil
 	if file.Content == nil && file.Fragment == nil {
-		reportPasteMistake(file)
+		reportPasteMistake(file, pasteMistakes)
+	} else if l.findings.Failed() && !failedBefore {
+		// A table within a fence is still recognised, and the closing fence is then a bad row.
+		reportPasteMistake(file, []pasteMistake{markdownFence})
 	}
 }
 

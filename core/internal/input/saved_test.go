@@ -100,3 +100,10 @@ func TestAFileGivenTwiceCountsOnceInItsLastPlace(t *testing.T) {
 		t.Errorf("got the seed %d and the events %v", sc.Seed, sc.Events)
 	}
 }
+
+func TestAFenceAroundATableIsNamed(t *testing.T) {
+	_, findings := loadTexts("f", "```csv\nname,submit,duration\na,0,1m\n```\n")
+	if !strings.Contains(findings, "f:1: error: this line is a Markdown fence") {
+		t.Errorf("got %s", findings)
+	}
+}
