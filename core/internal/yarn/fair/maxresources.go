@@ -47,7 +47,8 @@ func (s *Scheduler) applyMaxChildResources(q *queue) {
 func (s *Scheduler) checkZeroMaximum(leaf *queue, size *resource.Vector) *sim.Refusal {
 	for i, t := range s.settings.Types {
 		if size[i] > 0 && leaf.max[i] == 0 {
-			return sim.Refuse(report.QueueMax, "it asks for %s, and the maximum of %s is %s", t.Format(size[i]), leaf.path, t.Format(0))
+			return sim.Refuse(report.QueueMax, "it asks for %s, and the maximum of %s is %s",
+				t.Format(size[i]), leaf.path, t.Format(0))
 		}
 	}
 	return nil

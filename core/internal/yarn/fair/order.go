@@ -30,7 +30,8 @@ func (s *Scheduler) reorderQueue(q *queue) {
 	}
 }
 
-// repositionChild keeps askingChildren sorted after one has been added or changed. If they are unsorted, that is left for the next offer.
+// repositionChild keeps askingChildren sorted after one has been added or changed.
+// If they are unsorted, that is left for the next offer.
 func (q *queue) repositionChild(child *queue) {
 	q.unsorted = q.unsorted || q.childrenWithNaN > 0
 	if !q.unsorted {

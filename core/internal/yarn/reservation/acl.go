@@ -11,31 +11,36 @@ import (
 
 const aclKey = "yarn.acl.reservation-enable"
 
-// checkACL lets in a plan's administrators and, for a submission, its submitters.
-// YARN looks the ACLs up by the queue's name as it is spelt, and without any lets nobody in.
+// checkACL allows a plan's administrators and, for a submission, its submitters (ReservationsACLsManager.checkAccess).
+// YARN looks the ACLs up by the queue's name exactly as it is spelt. If it finds none, it refuses everybody.
 func (s *System) checkACL(user int, queue string, submits bool) *refusal {
 	who, p := &s.sim.Plan.Users[user], s.find(queue)
-	lets := func(acl *yarn.ACL) bool { return acl == nil || acl.Allows(who) }
+	allows := func(acl *yarn.ACL) bool { return acl == nil || acl.Allows(who) }
 	switch {
 	case !s.enabled || !s.checksACLs:
 		return nil
 	case p == nil || !p.hasACLs:
-		return refuse(report.ACL, span{}, "%s is true, so YARN takes nothing for %s, which is not the full path of a queue that was reservable at its start", aclKey, queue)
-	case submits && lets(p.rules.Submit) || lets(p.rules.Administer):
+		return refuse(report.ACL, span{},
+			"%s is true, so YARN refuses everything for %s, "+
+				"which is not the full path of a queue that was reservable when YARN started", aclKey, queue)
+	case submits && allows(p.rules.Submit) || allows(p.rules.Administer):
 		return nil
 	}
 	return refuse(report.ACL, span{}, "no reservation ACL of %s lets %s in", p.path, who.Name)
 }
 
-// Vet implements sim.Planner. YARN puts every app to the reservation ACLs, unless it runs in its user's own reservation.
+// Vet implements sim.Planner. YARN checks every app against the reservation ACLs,
+// unless it runs in its user's own reservation.
 func (s *System) Vet(app *cluster.App) *sim.Refusal {
 	spec := app.Spec
 	refused := s.checkACL(spec.User, cmp.Or(spec.Queue, "default"), true)
 	if refused == nil {
 		return nil
 	}
-	if own := spec.Reservation; own != nil && own.User == spec.User && s.records != nil {
-		if r := &s.records[own.Index]; r.isHeld() && r.plan.path == s.scheduler.PlanPath(spec.Queue) {
+	own := spec.Reservation
+	if own != nil && own.User == spec.User && s.records != nil {
+		r := &s.records[own.Index]
+		if r.isHeld() && r.plan.path == s.scheduler.PlanPath(spec.Queue) {
 			return nil
 		}
 	}

@@ -10,51 +10,58 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// attempt is one agent's try at placing a request, a stage at a time, with no going back.
+// attempt is one agent's try at placing a request (IterativePlanner). It places one stage at a time, and never goes back.
 type attempt struct {
 	*plan
-	*claim
+	*requester
 	request *workload.Definition
 	window  span
 	aligned bool
-	// load is what others have booked, which the aligned agent steers around.
-	load curve
+	// othersLoad is what others have booked. The aligned agent prefers the times at which it is low.
+	othersLoad curve
 	// taken is what the stages so far have been given.
 	taken curve
 }
 
-// book has the agents try a request in turn. It returns the booking that the
-// reservation has afterwards, which on a refusal is normally the old one.
-func (p *plan) book(index int, c *claim, request *workload.Definition, nowMs int64) (_ *booking, refused *refusal) {
+// book has the agents try a request in turn (TryManyReservationAgents). It returns the booking
+// that the reservation has afterwards, which on a refusal is normally the old one.
+func (p *plan) book(index int, who *requester, request *workload.Definition, nowMs int64) (_ *booking, refused *refusal) {
+	window := span{request.ArrivalMs, request.DeadlineMs}.shifted(epochMs)
 	for _, aligned := range []bool{true, false} {
 		if aligned && !p.rules.Aligned {
 			continue
 		}
-		a := attempt{plan: p, claim: c, request: request, window: span{request.ArrivalMs, request.DeadlineMs}.shifted(epochMs), aligned: aligned}
-		if refused = a.place(); refused != nil {
+		a := attempt{plan: p, requester: who, request: request, window: window, aligned: aligned}
+		refused = a.place()
+		if refused != nil {
 			continue
 		}
-		b := &booking{index: index, user: c.user, window: a.window, periodMs: c.periodMs, acceptedMs: nowMs}
+		b := &booking{index: index, user: who.user, window: a.window, periodMs: who.periodMs, acceptedMs: nowMs}
 		b.shape, b.lostTail = a.shape()
-		if refused = p.admit(c, b); refused == nil {
+		refused = p.admit(who, b)
+		if refused == nil {
 			return b, nil
 		}
 	}
-	return c.old, refused
+	return who.old, refused
 }
 
-// admit puts a booking in the plan. An update is vetted beside the old booking and
-// again without it; if only the second fails, the old one must pass as if it were new.
-func (p *plan) admit(c *claim, b *booking) *refusal {
-	refused, old := p.vet(c, b), c.old
+// admit puts a booking in the plan if the policy accepts it. An update is checked twice (InMemoryPlan.updateReservation):
+// with the old booking in the plan, and then without it. If only the second check fails, YARN puts the
+// old booking back as if it were new, and loses it if the policy refuses that too.
+func (p *plan) admit(who *requester, b *booking) *refusal {
+	refused, old := p.checkPolicy(who, b), who.old
 	if refused == nil && old != nil {
 		p.remove(old)
-		c.old = nil
-		if refused = p.vet(c, b); refused != nil {
-			again, restored := claim{user: c.user, userName: c.userName, periodMs: old.periodMs}, *old
-			if restored.acceptedMs = b.acceptedMs; p.vet(&again, &restored) == nil {
-				c.old = &restored
-				p.insert(c.old)
+		who.old = nil
+		refused = p.checkPolicy(who, b)
+		if refused != nil {
+			restored := *old
+			restored.acceptedMs = b.acceptedMs
+			again := requester{user: who.user, userName: who.userName, periodMs: old.periodMs}
+			if p.checkPolicy(&again, &restored) == nil {
+				who.old = &restored
+				p.insert(who.old)
 			}
 		}
 	}
@@ -71,7 +78,8 @@ func (a *attempt) shape() (shape curve, lostTail bool) {
 	for _, each := range blocks {
 		if a.periodMs > 0 {
 			each.span = each.shifted(-blocks[0].startMs / a.periodMs * a.periodMs)
-			lostTail, each.endMs = each.endMs > a.periodMs, min(each.endMs, a.periodMs)
+			lostTail = each.endMs > a.periodMs
+			each.endMs = min(each.endMs, a.periodMs)
 		}
 		if each.startMs < each.endMs {
 			shape.add(&each, 1)
@@ -80,10 +88,11 @@ func (a *attempt) shape() (shape curve, lostTail bool) {
 	return shape, lostTail
 }
 
+// place finds a place for every stage or, under AnyStage, for one (IterativePlanner.computeJobAllocation).
 func (a *attempt) place() (refused *refusal) {
 	if a.aligned {
 		steps := span{a.roundUp(a.window.startMs), a.roundDown(a.window.endMs)}
-		a.load = overlay(a.sum(&a.ledger, steps), a.old.during(steps), steps, resource.Diff)
+		a.othersLoad = overlay(a.sum(&a.load, steps), a.old.during(steps), steps, resource.Diff)
 	}
 	stages := slices.Clone(a.request.Stages)
 	if !a.early {
@@ -95,12 +104,13 @@ func (a *attempt) place() (refused *refusal) {
 			return a.aboveMaxAllocation(stage)
 		}
 		within, before := a.stageWindow(stages[i:]), slices.Clone(a.taken)
-		placed, fatal := a.placeStage(stage, within)
+		placed, abort := a.placeStage(stage, within)
 		switch {
-		case fatal != nil:
-			return fatal
+		case abort != nil:
+			return abort
 		case placed == nil:
-			if refused = a.noPlace(stage, within, before); a.request.Order != scenario.AnyStage {
+			refused = a.noPlace(stage, within, before)
+			if a.request.Order != scenario.AnyStage {
 				return refused
 			}
 		case a.request.Order == scenario.AnyStage:
@@ -114,20 +124,20 @@ func (a *attempt) place() (refused *refusal) {
 
 // placeStage returns the spans that a stage is given, or nil if it does not fit.
 // A refusal ends the attempt, whatever the other stages could do.
-func (a *attempt) placeStage(stage *workload.ReservedStage, within span) (placed []span, fatal *refusal) {
+func (a *attempt) placeStage(stage *workload.ReservedStage, within span) (placed []span, abort *refusal) {
 	if within.startMs >= within.endMs || !a.aligned && within.startMs+stage.DurationMs > within.endMs {
 		return nil, nil
 	}
-	room, fatal := a.room(a.claim, within)
-	if fatal != nil {
-		return nil, fatal
+	room, abort := a.room(a.requester, within)
+	if abort != nil {
+		return nil, abort
 	}
 	var blocks []block
 	var left int64
 	if a.aligned {
-		blocks, left, fatal = a.spread(stage, within, room)
+		blocks, left, abort = a.placeAligned(stage, within, room)
 	} else {
-		blocks, left = a.pack(stage, within, room)
+		blocks, left = a.placeGreedily(stage, within, room)
 	}
 	for _, each := range blocks {
 		if left > 0 {
@@ -136,11 +146,11 @@ func (a *attempt) placeStage(stage *workload.ReservedStage, within span) (placed
 			placed = append(placed, each.span)
 		}
 	}
-	return placed, fatal
+	return placed, abort
 }
 
-// stageWindow is where the first of the remaining stages may go. The aligned agent
-// keeps spare time back for the later ones, in proportion to their memory-time.
+// stageWindow is where the first of the remaining stages may go (StageExecutionIntervalUnconstrained). The aligned agent keeps
+// spare time back for the later stages, in proportion to their memory × time (StageExecutionIntervalByDemand).
 func (a *attempt) stageWindow(remaining []workload.ReservedStage) span {
 	within := a.window
 	if !a.request.IsOrdered() {
@@ -158,9 +168,11 @@ func (a *attempt) stageWindow(remaining []workload.ReservedStage) span {
 	spareMs := within.endMs - within.startMs
 	for _, stage := range slices.Backward(remaining) {
 		weight = float64(stage.DurationMs * stage.Size[resource.Memory] * stage.Count)
-		total, spareMs = total+weight, spareMs-a.roundUp(stage.DurationMs)
+		total += weight
+		spareMs -= a.roundUp(stage.DurationMs)
 	}
-	ownMs, extraMs := a.roundUp(remaining[0].DurationMs), float64(float64(spareMs)*(weight/total))
+	ownMs := a.roundUp(remaining[0].DurationMs)
+	extraMs := float64(float64(spareMs) * (weight / total))
 	if a.early {
 		within.endMs = a.roundDown(java.Long(float64(within.startMs+ownMs) + extraMs))
 	} else {
@@ -169,19 +181,24 @@ func (a *attempt) stageWindow(remaining []workload.ReservedStage) span {
 	return within
 }
 
-// leavesGap reports whether a stage's spans fail to join each other, end to end, and the stages before.
+// leavesGap reports whether a stage's spans fail to join each other end to end, or to join
+// the stages before (IterativePlanner.validateOrderNoGap).
 func (a *attempt) leavesGap(before curve, placed []span) bool {
-	loose := map[int64]bool{}
+	// An edge at which two spans meet cancels out, so an unbroken chain leaves exactly two.
+	openEdges := map[int64]bool{}
 	whole := placed[0]
 	for _, s := range placed {
 		whole = span{min(whole.startMs, s.startMs), max(whole.endMs, s.endMs)}
 		for _, edge := range []int64{s.startMs, s.endMs} {
-			if loose[edge] = !loose[edge]; !loose[edge] {
-				delete(loose, edge)
+			if openEdges[edge] {
+				delete(openEdges, edge)
+			} else {
+				openEdges[edge] = true
 			}
 		}
 	}
-	return len(loose) != 2 || len(before) > 0 && (before[len(before)-1].atMs < whole.startMs || whole.endMs < before[0].atMs)
+	isApart := len(before) > 0 && (before[len(before)-1].atMs < whole.startMs || whole.endMs < before[0].atMs)
+	return len(openEdges) != 2 || isApart
 }
 
 // gangsIn is how many gangs an amount holds. The dominant calculator compares each
@@ -191,6 +208,7 @@ func (p *plan) gangsIn(amount *resource.Vector, stage *workload.ReservedStage) i
 	return int64(java.Int(math.Floor(float64(p.calc.Divide(&p.capacity, amount, &gang)))))
 }
 
+// gangs is the size of that many gangs. A gang is the containers of a stage that must run at the same time.
 func gangs(stage *workload.ReservedStage, count int64) (amount resource.Vector) {
 	amount.AddTimes(&stage.Size, count*stage.Gang)
 	return amount

@@ -9,13 +9,14 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 )
 
-// slot is one duration's worth of a stage's window.
+// slot is a part of a stage's window that is one duration long (StageAllocatorLowCostAligned.DurationInterval).
 type slot struct {
 	span
-	// rank counts from the favoured edge.
+	// rank counts from the favoured end of the window.
 	rank int64
 	cost float64
-	fit  int64
+	// fit is how many more gangs there is room for.
+	fit int64
 }
 
 // slots is a heap with the cheapest first.
@@ -36,9 +37,9 @@ func (s *slots) Pop() any {
 	return last
 }
 
-// spread is the aligned agent. It cuts the window into slots, and deals gangs in
-// small batches to whichever slot has room and the least load.
-func (a *attempt) spread(stage *workload.ReservedStage, within span, room curve) (blocks []block, left int64, fatal *refusal) {
+// placeAligned places a stage for the aligned agent (StageAllocatorLowCostAligned). It cuts the window into slots,
+// and gives small batches of gangs to whichever slot has room and the least load.
+func (a *attempt) placeAligned(stage *workload.ReservedStage, within span, room curve) (blocks []block, left int64, abort *refusal) {
 	durationMs, left := a.roundUp(stage.DurationMs), stage.Count/stage.Gang
 	count := (within.endMs - within.startMs) / durationMs
 	if count == 0 {
@@ -48,12 +49,14 @@ func (a *attempt) spread(stage *workload.ReservedStage, within span, room curve)
 	all := make([]slot, count)
 	for rank := range count {
 		s := &all[rank]
-		if s.rank, s.startMs = rank, within.startMs+rank*durationMs; !a.early {
+		s.rank, s.startMs = rank, within.startMs+rank*durationMs
+		if !a.early {
 			s.startMs = within.endMs - (rank+1)*durationMs
 		}
 		s.endMs = s.startMs + durationMs
-		if fatal := a.appraise(s, stage, within, room); fatal != nil {
-			return nil, left, fatal
+		abort = a.measureSlot(s, stage, within, room)
+		if abort != nil {
+			return nil, left, abort
 		}
 		if s.fit > 0 {
 			open = append(open, s)
@@ -62,16 +65,19 @@ func (a *attempt) spread(stage *workload.ReservedStage, within span, room curve)
 	heap.Init(&open)
 
 	var given curve
-	for batch := max(1, max(1, left/count)/a.smoothness); left > 0 && len(open) > 0; {
+	batch := max(1, max(1, left/count)/a.smoothness)
+	for left > 0 && len(open) > 0 {
 		best := open[0]
-		dealt := min(batch, left, best.fit)
-		b := block{best.span, gangs(stage, dealt)}
+		placed := min(batch, left, best.fit)
+		b := block{best.span, gangs(stage, placed)}
 		a.taken.add(&b, 1)
 		given.add(&b, 1)
-		if fatal := a.appraise(best, stage, within, room); fatal != nil {
-			return nil, left, fatal
+		abort = a.measureSlot(best, stage, within, room)
+		if abort != nil {
+			return nil, left, abort
 		}
-		if left -= dealt; best.fit > 0 {
+		left -= placed
+		if best.fit > 0 {
 			heap.Fix(&open, 0)
 		} else {
 			heap.Pop(&open)
@@ -80,32 +86,35 @@ func (a *attempt) spread(stage *workload.ReservedStage, within span, room curve)
 	return given.blocks(), left, nil
 }
 
-// appraise works out a slot's room, and its cost: load over capacity, summed over its steps.
-func (a *attempt) appraise(s *slot, stage *workload.ReservedStage, within span, room curve) *refusal {
+// measureSlot works out a slot's room, and its cost, which is load over capacity, summed over its steps
+// (StageAllocatorLowCostAligned.getDurationInterval).
+func (a *attempt) measureSlot(s *slot, stage *workload.ReservedStage, within span, room curve) *refusal {
 	s.fit = math.MaxInt32
 	for run := range align(room, a.taken, span{s.startMs, min(s.endMs+1, within.endMs)}) {
 		if run.bBegun && !run.b.FitsIn(run.a) {
-			// The greedy agent comes next, and only its refusal is told.
+			// The greedy agent comes next, and only its refusal is reported.
 			return &refusal{}
 		}
-		if spare := resource.Diff(*run.a, *run.b); run.startMs < s.endMs {
+		if run.startMs < s.endMs {
+			spare := resource.Diff(*run.a, *run.b)
 			s.fit = min(s.fit, a.gangsIn(&spare, stage))
 		}
 	}
 	// Runs of equal load are joined before they are summed, as the rounding can break a tie.
 	var level block
-	settle := func() {
+	addCost := func() {
 		ratio := float64(a.calc.Ratio(&level.amount, &a.capacity))
 		s.cost += float64(ratio*float64(level.endMs-level.startMs)) / float64(a.stepMs)
 	}
 	s.cost = 0
-	for run := range align(a.load, a.taken, s.span) {
-		if load := resource.Sum(*run.a, *run.b); load != level.amount {
-			settle()
+	for run := range align(a.othersLoad, a.taken, s.span) {
+		load := resource.Sum(*run.a, *run.b)
+		if load != level.amount {
+			addCost()
 			level = block{run.span, load}
 		}
 		level.endMs = run.endMs
 	}
-	settle()
+	addCost()
 	return nil
 }

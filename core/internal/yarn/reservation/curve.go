@@ -8,8 +8,8 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/resource"
 )
 
-// curve is resources over time, run-length encoded: each step's amount holds
-// until the next step. Before the first there is nothing.
+// curve is resources over time, run-length encoded (RLESparseResourceAllocation).
+// Each step's amount holds until the next step, and that stretch of time is called a run. Before the first step there is nothing.
 type curve []step
 
 type step struct {
@@ -28,13 +28,14 @@ type block struct {
 	amount resource.Vector
 }
 
-// begun counts the steps at or before timeMs.
-func (c curve) begun(timeMs int64) int {
+// stepsUpTo counts the steps at or before timeMs.
+func (c curve) stepsUpTo(timeMs int64) int {
 	return sort.Search(len(c), func(i int) bool { return c[i].atMs > timeMs })
 }
 
 func (c curve) at(timeMs int64) (amount resource.Vector) {
-	if n := c.begun(timeMs); n > 0 {
+	n := c.stepsUpTo(timeMs)
+	if n > 0 {
 		amount = c[n-1].amount
 	}
 	return amount
@@ -42,32 +43,33 @@ func (c curve) at(timeMs int64) (amount resource.Vector) {
 
 // nextChange is the time of the first step after timeMs, or never.
 func (c curve) nextChange(timeMs int64) int64 {
-	if n := c.begun(timeMs); n < len(c) {
+	n := c.stepsUpTo(timeMs)
+	if n < len(c) {
 		return c[n].atMs
 	}
 	return never
 }
 
-// within is a view of the steps that are in force during s, or at its very end.
+// within is a view of the steps that are in force during s, or at its very end (RLESparseResourceAllocation.getRangeOverlapping).
 func (c curve) within(s span) curve {
-	end := c.begun(s.endMs)
-	return c[max(0, c[:end].begun(s.startMs)-1):end:end]
+	end := c.stepsUpTo(s.endMs)
+	return c[max(0, c[:end].stepsUpTo(s.startMs)-1):end:end]
 }
 
-// add adds a block that many times, in place. Equal neighbours are merged, but the
-// first step stays even when it comes to nothing: some of YARN's checks start there.
+// add adds a block that many times, in place (RLESparseResourceAllocation.addInterval). Equal neighbours are merged.
+// The first step stays even if its amount is zero, because some of YARN's checks start there.
 func (c *curve) add(b *block, times int64) {
 	first, end := c.split(b.startMs), c.split(b.endMs)
 	for i := first; i < end; i++ {
 		(*c)[i].amount.AddTimes(&b.amount, times)
 	}
-	c.mend(end)
-	c.mend(first)
+	c.mergeWithPrevious(end)
+	c.mergeWithPrevious(first)
 }
 
 // split returns the index of the step at timeMs, which it makes if need be.
 func (c *curve) split(timeMs int64) int {
-	n := c.begun(timeMs)
+	n := c.stepsUpTo(timeMs)
 	if n > 0 && (*c)[n-1].atMs == timeMs {
 		return n - 1
 	}
@@ -75,14 +77,14 @@ func (c *curve) split(timeMs int64) int {
 	return n
 }
 
-func (c *curve) mend(i int) {
+func (c *curve) mergeWithPrevious(i int) {
 	if i > 0 && (*c)[i].amount == (*c)[i-1].amount {
 		*c = slices.Delete(*c, i, i+1)
 	}
 }
 
-// then appends a step, unless it changes nothing.
-func (c curve) then(timeMs int64, amount *resource.Vector) curve {
+// withStep appends a step, unless it changes nothing.
+func (c curve) withStep(timeMs int64, amount *resource.Vector) curve {
 	if len(c) > 0 && c[len(c)-1].amount == *amount {
 		return c
 	}
@@ -115,26 +117,28 @@ func (c curve) over(s span) iter.Seq2[span, *resource.Vector] {
 	}
 }
 
-// repeated lays a cycle that starts at each multiple of periodMs over s.
-func (c curve) repeated(periodMs int64, s span) (laid curve) {
+// repeated repeats the curve from each multiple of periodMs, and returns the part over s (PeriodicRLESparseResourceAllocation).
+func (c curve) repeated(periodMs int64, s span) (result curve) {
 	if len(c) == 0 {
 		return nil
 	}
 	for originMs := s.startMs - s.startMs%periodMs; originMs <= s.endMs; originMs += periodMs {
 		for _, each := range c.within(s.shifted(-originMs)) {
-			if n := len(laid); n > 0 && laid[n-1].atMs == each.atMs+originMs {
-				laid = laid[:n-1]
+			n := len(result)
+			if n > 0 && result[n-1].atMs == each.atMs+originMs {
+				result = result[:n-1]
 			}
-			laid = append(laid, step{each.atMs + originMs, each.amount})
+			result = append(result, step{each.atMs + originMs, each.amount})
 		}
 	}
-	return laid
+	return result
 }
 
 // pair is what two curves hold over one run. A curve that has not begun gives nothing.
 type pair struct {
 	span
-	a, b   *resource.Vector
+	a, b *resource.Vector
+	// bBegun says that the second curve has a step at or before the run.
 	bBegun bool
 }
 
@@ -142,16 +146,18 @@ type pair struct {
 func align(a, b curve, s span) iter.Seq[pair] {
 	return func(yield func(pair) bool) {
 		var nothing resource.Vector
-		i, j := a.begun(s.startMs), b.begun(s.startMs)
+		i, j := a.stepsUpTo(s.startMs), b.stepsUpTo(s.startMs)
 		for p := (pair{span: s, a: &nothing, b: &nothing}); p.startMs < s.endMs; p.startMs = p.endMs {
 			if i > 0 {
 				p.a = &a[i-1].amount
 			}
-			if p.bBegun = j > 0; p.bBegun {
+			p.bBegun = j > 0
+			if p.bBegun {
 				p.b = &b[j-1].amount
 			}
 			nextA, nextB := a.timeOf(i), b.timeOf(j)
-			if p.endMs = min(nextA, nextB, s.endMs); i+j > 0 && !yield(p) {
+			p.endMs = min(nextA, nextB, s.endMs)
+			if i+j > 0 && !yield(p) {
 				return
 			}
 			if nextA == p.endMs {
@@ -164,6 +170,7 @@ func align(a, b curve, s span) iter.Seq[pair] {
 	}
 }
 
+// timeOf is the time of step i, or never if there is no such step.
 func (c curve) timeOf(i int) int64 {
 	if i < len(c) {
 		return c[i].atMs
@@ -173,21 +180,22 @@ func (c curve) timeOf(i int) int64 {
 
 type operator func(a, b resource.Vector) resource.Vector
 
-// combine applies an operator over s. The result is empty outside s.
+// combine applies an operator to two curves over s (RLESparseResourceAllocation.merge). The result is empty outside s.
 func combine(a, b curve, s span, op operator) curve {
 	a, b = a.within(s), b.within(s)
 	result := make(curve, 0, len(a)+len(b)+1)
 	for p := range align(a, b, s) {
 		amount := op(*p.a, *p.b)
-		result = result.then(p.startMs, &amount)
+		result = result.withStep(p.startMs, &amount)
 	}
-	return result.then(s.endMs, &resource.Vector{})
+	return result.withStep(s.endMs, &resource.Vector{})
 }
 
-// overlay is combine for sums and differences, except that a curve with nothing to
-// combine with is not cut to s. YARN's costs and averages see the difference.
+// overlay is combine for sums and differences, with a quirk of YARN's: if one curve is empty, the other is not cut to s.
+// That changes the aligned agent's costs and the policy's averages.
 func overlay(a, b curve, s span, op operator) curve {
-	switch a, b = a.within(s), b.within(s); {
+	a, b = a.within(s), b.within(s)
+	switch {
 	case len(b) == 0:
 		return a
 	case len(a) == 0:

@@ -29,7 +29,8 @@ func drawSpan(t *rapid.T, endMs int64) span {
 // drawCurve adds and takes away blocks before endMs, in both forms.
 func drawCurve(t *rapid.T, endMs int64) (c curve, p plain) {
 	for range rapid.IntRange(0, 12).Draw(t, "blocks") {
-		b := block{drawSpan(t, endMs), resource.Vector{rapid.Int64Range(1, 3).Draw(t, "memory"), rapid.Int64Range(0, 1).Draw(t, "vcores")}}
+		b := block{span: drawSpan(t, endMs)}
+		b.amount = resource.Vector{rapid.Int64Range(1, 3).Draw(t, "memory"), rapid.Int64Range(0, 1).Draw(t, "vcores")}
 		times := rapid.SampledFrom([]int64{1, 1, 2, -1}).Draw(t, "times")
 		c.add(&b, times)
 		for ms := b.startMs; ms < b.endMs; ms++ {
@@ -96,7 +97,8 @@ func TestCurvesCombineAsArraysWould(t *testing.T) {
 			mustBeMerged(t, combine(a, b, s, op))
 			mustMatch(t, combine(a, b, s, op), span{0, horizon}, want)
 		}
-		mustMatch(t, overlay(a, b, s, resource.Diff), s, func(ms int64) resource.Vector { return resource.Diff(plainA[ms], plainB[ms]) })
+		difference := func(ms int64) resource.Vector { return resource.Diff(plainA[ms], plainB[ms]) }
+		mustMatch(t, overlay(a, b, s, resource.Diff), s, difference)
 
 		firstMs := int64(-1)
 		for ms := s.endMs - 1; ms >= s.startMs && len(b) > 0 && ms >= b[0].atMs; ms-- {

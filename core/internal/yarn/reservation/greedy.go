@@ -7,10 +7,10 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/workload"
 )
 
-// pack is the greedy agent. At the favoured edge it places as many gangs as fit for
-// one whole duration, then slides past the bottleneck. Like YARN, it does not count
-// what it has just placed, so the policy may refuse the overlap.
-func (a *attempt) pack(stage *workload.ReservedStage, within span, room curve) (blocks []block, left int64) {
+// placeGreedily places a stage for GreedyReservationAgent (StageAllocatorGreedyRLE). It starts at the favoured end of the
+// window, places as many gangs as fit for one whole duration, and then moves past the bottleneck. Left counts the gangs
+// that it could not place. Like YARN, it does not count what it has just placed, so the policy may refuse the overlap.
+func (a *attempt) placeGreedily(stage *workload.ReservedStage, within span, room curve) (blocks []block, left int64) {
 	room = combine(room, a.taken, within, resource.Diff)
 	durationMs := a.roundUp(stage.DurationMs)
 	for left = stage.Count / stage.Gang; left > 0 && within.startMs+durationMs <= within.endMs; {
@@ -21,9 +21,10 @@ func (a *attempt) pack(stage *workload.ReservedStage, within span, room curve) (
 			slot = span{within.endMs - durationMs, within.endMs}
 			seen = span{max(within.startMs, slot.startMs-1), slot.endMs}
 		}
-		fit, bottleneck := a.narrowest(room, seen, stage, left)
+		fit, bottleneck := a.findBottleneck(room, seen, stage, left)
 		if fit > 0 {
-			blocks, left = append(blocks, block{slot, gangs(stage, fit)}), left-fit
+			blocks = append(blocks, block{slot, gangs(stage, fit)})
+			left -= fit
 			a.taken.add(&blocks[len(blocks)-1], 1)
 		}
 		if a.early {
@@ -35,9 +36,9 @@ func (a *attempt) pack(stage *workload.ReservedStage, within span, room curve) (
 	return blocks, left
 }
 
-// narrowest finds how many of the wanted gangs fit all through s, and the run that
-// decides it: the first with no room, or else the farthest from the favoured edge.
-func (a *attempt) narrowest(room curve, s span, stage *workload.ReservedStage, wanted int64) (fit int64, bottleneck span) {
+// findBottleneck finds how many of the wanted gangs fit all through s, and the run that decides it.
+// That is the first run with no room, or else the last of the tightest ones, counted from the favoured end.
+func (a *attempt) findBottleneck(room curve, s span, stage *workload.ReservedStage, wanted int64) (fit int64, bottleneck span) {
 	type run struct {
 		span
 		fit int64

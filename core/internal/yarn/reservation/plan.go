@@ -1,9 +1,11 @@
 // Package reservation is the twin of YARN's reservation system, for both schedulers.
 //
-// A plan (plan.go) holds what is booked in one reservable queue, as curves
-// (curve.go). An agent (agent.go) finds a request its place, the sharing policy
-// (policy.go) has the last word, and the follower (follower.go) sizes a queue
-// for each reservation as its time comes.
+// A plan (plan.go) holds what is booked in one reservable queue, as curves of resources over time (curve.go).
+// A request is first validated (validate.go). An agent (agent.go) then finds a place for it, and the sharing policy
+// (policy.go) accepts or refuses that place. The plan follower (follower.go) makes and sizes a queue for each
+// reservation when its time comes. If the queue shrinks, the replanner (replanner.go) drops reservations.
+//
+// The comments name the classes and methods of Hadoop 3.4.2. "Plan" always means YARN's Plan here.
 package reservation
 
 import (
@@ -17,43 +19,44 @@ import (
 
 const (
 	never = cluster.Never
-	// epochMs is what a plan's clock reads at the start of a run. YARN aligns steps
-	// and recurrences to Unix time, in which this is the start of a day and of a week.
+	// epochMs is the Unix time at which a run starts, which is the start of a day and of a week.
+	// A plan keeps Unix times, because YARN aligns steps and recurrences to them.
 	epochMs = 1_700_092_800_000
 )
 
-// plan is what is booked in one reservable queue. Its times are those of the plan's clock.
+// plan is what is booked in one reservable queue (InMemoryPlan). Its times are Unix times.
 type plan struct {
 	path  string
 	rules Rules
-	tuning
+	sharedSettings
 	calc                   yarn.Calculator
 	types                  resource.Types `checkpoint:"share"`
 	capacity, maxContainer resource.Vector
 
 	// bookings are in order of their windows.
 	bookings []*booking
-	ledger
-	users map[int]*ledger
+	// load sums all the bookings, and users sums those of each user.
+	load
+	users map[int]*load
 
-	// current lists the bookings whose windows are open, and holds until staleMs.
+	// current lists the bookings whose windows are open. It is valid until staleMs.
 	current []*booking
 	staleMs int64
 	// archiveMs is when a booking is next due to be forgotten.
 	archiveMs int64
 }
 
-// ledger sums bookings. Recurring covers one longest period, and repeats for ever.
-type ledger struct{ once, recurring curve }
+// load sums bookings. Once has those that do not recur. Recurring covers one max-periodicity, and repeats for ever.
+type load struct{ once, recurring curve }
 
-// booking is a request that has its place. It never changes.
+// booking is an accepted reservation with its place in the plan (ReservationAllocation). It never changes.
 type booking struct {
 	index, user          int
 	window               span
 	periodMs, acceptedMs int64
-	// shape, if it recurs, is measured from the start of a period.
+	// shape is what it holds over time. If it recurs, the times count from the start of a period.
 	shape curve
-	// lostTail says that some of what the agent placed has been dropped.
+	// lostTail says that YARN has dropped the part that ran over the end of a period.
 	lostTail bool
 }
 
@@ -71,8 +74,8 @@ func (b *booking) during(s span) curve {
 	return b.shape.within(s)
 }
 
-// due is what the follower gives the booking. In YARN that is nothing after the
-// first window, even if it recurs.
+// due is what the follower gives the booking at that time (InMemoryReservationAllocation.getResourcesAtTime).
+// In YARN that is nothing after the first window, even if it recurs.
 func (b *booking) due(timeMs int64) resource.Vector {
 	if timeMs < b.window.startMs || timeMs >= b.window.endMs {
 		return resource.Vector{}
@@ -80,7 +83,7 @@ func (b *booking) due(timeMs int64) resource.Vector {
 	return b.during(span{timeMs, timeMs}).at(timeMs)
 }
 
-// openAt reports whether a window is open, and when that or what is due next changes.
+// openAt reports whether one of the booking's windows is open, and until when neither that nor what is due changes.
 func (b *booking) openAt(timeMs int64) (open bool, untilMs int64) {
 	window := b.window
 	switch {
@@ -99,20 +102,27 @@ func (b *booking) openAt(timeMs int64) (open bool, untilMs int64) {
 }
 
 func byWindow(a, b *booking) int {
-	return cmp.Or(cmp.Compare(a.window.startMs, b.window.startMs), cmp.Compare(a.window.endMs, b.window.endMs), a.index-b.index)
+	return cmp.Or(
+		cmp.Compare(a.window.startMs, b.window.startMs),
+		cmp.Compare(a.window.endMs, b.window.endMs),
+		a.index-b.index,
+	)
 }
 
+// insert is InMemoryPlan.addReservation, after the policy has agreed.
 func (p *plan) insert(b *booking) {
 	i, _ := slices.BinarySearchFunc(p.bookings, b, byWindow)
 	p.bookings = slices.Insert(p.bookings, i, b)
 	p.archiveMs = min(p.archiveMs, b.window.endMs+p.rules.lookBackMs())
-	p.post(b, 1)
+	p.addLoad(b, 1)
 }
 
+// remove is InMemoryPlan.removeReservation.
 func (p *plan) remove(b *booking) {
 	i, _ := slices.BinarySearchFunc(p.bookings, b, byWindow)
 	p.bookings = slices.Delete(p.bookings, i, i+1)
-	p.post(b, -1)
+	p.addLoad(b, -1)
+	// A curve of one step holds nothing, and YARN forgets it (InMemoryPlan.gcUserRLEResourceAllocation).
 	own := p.users[b.user]
 	for _, c := range []*curve{&own.once, &own.recurring} {
 		if len(*c) == 1 {
@@ -127,14 +137,16 @@ func (p *plan) holds(b *booking) bool {
 	return found && p.bookings[i] == b
 }
 
-func (p *plan) post(b *booking, times int64) {
+// addLoad adds a booking that many times to the plan's load and to its user's
+// (InMemoryPlan.incrementAllocation and decrementAllocation).
+func (p *plan) addLoad(b *booking, times int64) {
 	if p.users[b.user] == nil {
-		p.users[b.user] = &ledger{}
+		p.users[b.user] = &load{}
 	}
 	p.staleMs = 0
-	for _, l := range []*ledger{&p.ledger, p.users[b.user]} {
+	for _, l := range []*load{&p.load, p.users[b.user]} {
 		if b.periodMs > 0 {
-			p.postRecurring(l, b, times)
+			p.addRecurringLoad(l, b, times)
 			continue
 		}
 		for _, each := range b.shape.blocks() {
@@ -143,33 +155,37 @@ func (p *plan) post(b *booking, times int64) {
 	}
 }
 
-func (p *plan) postRecurring(l *ledger, b *booking, times int64) {
+func (p *plan) addRecurringLoad(l *load, b *booking, times int64) {
 	var cycle curve
 	for _, each := range b.shape.blocks() {
 		// YARN never gives back a recurring block that has a custom resource.
-		if times > 0 || each.amount == (resource.Vector{each.amount[resource.Memory], each.amount[resource.VCores]}) {
+		standard := resource.Vector{each.amount[resource.Memory], each.amount[resource.VCores]}
+		if times > 0 || each.amount == standard {
 			cycle.add(&each, times)
 		}
 	}
-	if whole := (span{0, p.longestPeriodMs}); len(cycle) > 0 {
+	if len(cycle) > 0 {
+		whole := span{0, p.maxPeriodMs}
 		l.recurring = combine(l.recurring, cycle.repeated(b.periodMs, whole), whole, resource.Sum)
 	}
 }
 
-// sum is all that a ledger holds over s.
-func (p *plan) sum(l *ledger, s span) curve {
+// sum is all that a load holds over s (InMemoryPlan.getCumulativeLoadOverTime).
+func (p *plan) sum(l *load, s span) curve {
 	if l == nil {
 		return nil
 	}
-	return overlay(l.once, l.recurring.repeated(p.longestPeriodMs, s), s, resource.Sum)
+	return overlay(l.once, l.recurring.repeated(p.maxPeriodMs, s), s, resource.Sum)
 }
 
-// open lists the bookings whose windows are open, and says until when nothing about them changes.
+// open lists the bookings whose windows are open (InMemoryPlan.getReservationsAtTime),
+// and says until when nothing about them changes.
 func (p *plan) open(timeMs int64) (open []*booking, untilMs int64) {
 	untilMs = never
 	for _, b := range p.bookings {
 		isOpen, changeMs := b.openAt(timeMs)
-		if untilMs = min(untilMs, changeMs); isOpen {
+		untilMs = min(untilMs, changeMs)
+		if isOpen {
 			open = append(open, b)
 		} else if b.window.startMs > timeMs {
 			break
@@ -178,8 +194,8 @@ func (p *plan) open(timeMs int64) (open []*booking, untilMs int64) {
 	return open, untilMs
 }
 
-// archive forgets the bookings that the policy no longer looks back to, recurring
-// ones too.
+// archive forgets the bookings that the policy no longer looks back to (InMemoryPlan.archiveCompletedReservations).
+// As in YARN, that includes recurring ones, counted from their first deadline.
 func (p *plan) archive(nowMs int64) {
 	if nowMs < p.archiveMs {
 		return
@@ -187,45 +203,17 @@ func (p *plan) archive(nowMs int64) {
 	var old []*booking
 	p.archiveMs = never
 	for _, b := range p.bookings {
-		if dueMs := b.window.endMs + p.rules.lookBackMs(); dueMs <= nowMs {
+		dueMs := b.window.endMs + p.rules.lookBackMs()
+		if dueMs <= nowMs {
 			old = append(old, b)
-		} else if p.archiveMs = min(p.archiveMs, dueMs); b.window.startMs >= p.archiveMs {
+			continue
+		}
+		p.archiveMs = min(p.archiveMs, dueMs)
+		if b.window.startMs >= p.archiveMs {
 			break
 		}
 	}
 	for _, b := range old {
 		p.remove(b)
 	}
-}
-
-// eviction is a booking that the replanner took out, and the moment that was overbooked.
-type eviction struct {
-	*booking
-	timeMs int64
-	booked resource.Vector
-}
-
-// replan takes out the newest bookings until the near future fits. It looks no
-// further than the end of the last booking that does not recur.
-func (p *plan) replan(nowMs int64) (evicted []eviction) {
-	var nothing resource.Vector
-	for t := nowMs; len(p.once) > 0 && t < p.once[len(p.once)-1].atMs && t-nowMs < p.rules.EnforcementMs; t += p.stepMs {
-		booked := resource.Sum(p.once.at(t), p.recurring.at(t%p.longestPeriodMs))
-		excess := resource.Diff(booked, p.capacity)
-		if p.calc.Compare(&p.capacity, &excess, &nothing) <= 0 {
-			if len(p.recurring) == 0 {
-				t += (p.once.nextChange(t) - t - 1) / p.stepMs * p.stepMs
-			}
-			continue
-		}
-		open, _ := p.open(t)
-		slices.SortFunc(open, func(a, b *booking) int { return cmp.Or(cmp.Compare(b.acceptedMs, a.acceptedMs), b.index-a.index) })
-		for _, b := range open {
-			if p.calc.Compare(&p.capacity, &excess, &nothing) > 0 {
-				p.remove(b)
-				excess, evicted = resource.Diff(excess, b.due(t)), append(evicted, eviction{b, t, booked})
-			}
-		}
-	}
-	return evicted
 }

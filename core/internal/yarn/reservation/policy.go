@@ -9,135 +9,145 @@ import (
 	"github.com/fairground-sim/fairground/core/internal/yarn"
 )
 
-// claim is who asks for room. Old is the booking that an update would replace.
-type claim struct {
+// This file has the two sharing policies. NoOverCommitPolicy keeps the bookings within the plan's capacity.
+// CapacityOverTimePolicy also limits each user, both at each moment and on average.
+
+// requester is who asks for room, and how often it recurs. Old is the booking that an update would replace.
+type requester struct {
 	user     int
 	userName string
 	periodMs int64
 	old      *booking
 }
 
-// free is what nobody else has booked over s. YARN gives up if the plan is
-// overbooked anywhere in s, or at its very end.
-func (p *plan) free(c *claim, s span) (curve, *refusal) {
+// free is what nobody else has booked over s (InMemoryPlan.getAvailableResourceOverTime).
+// YARN gives up if the plan is overbooked anywhere in s, or at its very end.
+func (p *plan) free(who *requester, s span) (curve, *refusal) {
 	whole, closed := curve{{s.startMs, p.capacity}}, span{s.startMs, s.endMs + 1}
-	if run, short := shortfall(whole, p.once, closed); short {
+	run, short := shortfall(whole, p.once, closed)
+	if short {
 		return nil, p.overbooked(run.span)
 	}
-	free, recurring := combine(whole, p.once, s, resource.Diff), p.recurring.repeated(p.longestPeriodMs, s)
-	run, short := shortfall(free, recurring, s)
+	free := combine(whole, p.once, s, resource.Diff)
+	recurring := p.recurring.repeated(p.maxPeriodMs, s)
+	run, short = shortfall(free, recurring, s)
 	if len(p.once.within(s)) == 0 {
 		run, short = shortfall(whole, recurring, closed)
 	}
 	if short {
 		return nil, p.overbooked(run.span)
 	}
-	return overlay(overlay(free, recurring, s, resource.Diff), c.old.during(s), s, resource.Sum), nil
+	free = overlay(free, recurring, s, resource.Diff)
+	return overlay(free, who.old.during(s), s, resource.Sum), nil
 }
 
-// allowance is what is left of the user's instantaneous maximum over s.
-func (p *plan) allowance(c *claim, s span) curve {
-	held := overlay(p.sum(p.users[c.user], s), c.old.during(s), s, resource.Diff)
-	return combine(curve{{s.startMs, p.part(p.rules.PeakPercent)}}, held, s, resource.Diff)
+// userRoom is what is left of the user's instantaneous-max-capacity over s (CapacityOverTimePolicy.availableResources).
+func (p *plan) userRoom(who *requester, s span) curve {
+	held := overlay(p.sum(p.users[who.user], s), who.old.during(s), s, resource.Diff)
+	return combine(curve{{s.startMs, p.percentOfCapacity(p.rules.PeakPercent)}}, held, s, resource.Diff)
 }
 
-func (p *plan) part(percent float32) resource.Vector {
+func (p *plan) percentOfCapacity(percent float32) resource.Vector {
 	return yarn.Scale(&p.capacity, float64(percent/100))
 }
 
-// lesser takes one amount whole, so the resources that the calculator does not see come along unchecked.
+// lesser returns one of the two amounts whole (Resources.min). So a resource that the calculator ignores is not checked.
 func (p *plan) lesser(a, b resource.Vector) resource.Vector {
 	return *p.calc.Lesser(&p.capacity, &a, &b)
 }
 
-// occurrences is how many times a claim's window is looked at, a period apart.
-func (p *plan) occurrences(c *claim) int64 {
-	if c.periodMs == 0 {
+// occurrences is how many times a request's window is checked, one period apart.
+func (p *plan) occurrences(who *requester) int64 {
+	if who.periodMs == 0 {
 		return 1
 	}
-	return p.longestPeriodMs / c.periodMs
+	return p.maxPeriodMs / who.periodMs
 }
 
-// room is what the policy lets a claim take over s, in every occurrence.
-func (p *plan) room(c *claim, s span) (least curve, _ *refusal) {
-	for i := range p.occurrences(c) {
-		later := s.shifted(i * c.periodMs)
-		room, refused := p.free(c, later)
+// room is what the policy lets a requester take over s, in every occurrence.
+func (p *plan) room(who *requester, s span) (least curve, _ *refusal) {
+	for i := range p.occurrences(who) {
+		later := s.shifted(i * who.periodMs)
+		room, refused := p.free(who, later)
 		if refused != nil {
 			return nil, refused
 		}
 		if p.rules.OverTime {
-			room = combine(room, p.allowance(c, later), later, p.lesser)
+			room = combine(room, p.userRoom(who, later), later, p.lesser)
 		}
 		if i == 0 {
 			least = room
 			continue
 		}
 		for j := range room {
-			room[j].atMs -= i * c.periodMs
+			room[j].atMs -= i * who.periodMs
 		}
 		least = combine(least, room, s, p.lesser)
 	}
 	return least, nil
 }
 
-// vet is the policy's verdict on a booking that an agent proposes.
-func (p *plan) vet(c *claim, b *booking) *refusal {
-	room, refused := p.room(c, b.window)
+// checkPolicy accepts or refuses a booking that an agent proposes (SharingPolicy.validate).
+func (p *plan) checkPolicy(who *requester, b *booking) *refusal {
+	room, refused := p.room(who, b.window)
 	if refused != nil {
 		return refused
 	}
-	if run, short := shortfall(room, b.during(b.window), b.window); short {
-		return p.lacksRoom(c, run.span, run.a, "the agent's placement takes "+p.types.Format(*run.b))
+	run, short := shortfall(room, b.during(b.window), b.window)
+	if short {
+		return p.lacksRoom(who, run.span, run.a, "the agent's placement takes "+p.types.Format(*run.b))
 	}
 	if !p.rules.OverTime {
 		return nil
 	}
-	return p.vetAverage(c, b)
+	return p.checkAverage(who, b)
 }
 
 // maxSamples bounds the moments at which one user's average is taken.
 const maxSamples = 1_000_000
 
-// vetAverage holds the user's mean over a sliding window to average-capacity.
-func (p *plan) vetAverage(c *claim, b *booking) *refusal {
+// checkAverage checks the user's mean over a sliding window against average-capacity (CapacityOverTimePolicy.validate).
+func (p *plan) checkAverage(who *requester, b *booking) *refusal {
 	windowMs := p.rules.WindowMs
 	reach := span{b.window.startMs - windowMs, b.window.endMs + windowMs}
 	if windowMs <= 0 || windowMs > maxSpanMs || (reach.endMs-reach.startMs)/windowMs > maxSamples {
 		return invalid("no average can be taken over the reservation-window of %s, which is %d ms", p.path, windowMs)
 	}
 	// The booking that is being replaced counts twice: YARN adds it where it means to take it away.
-	held, own := overlay(p.sum(p.users[c.user], reach), c.old.during(reach), reach, resource.Sum), b.during(reach)
+	held := overlay(p.sum(p.users[who.user], reach), who.old.during(reach), reach, resource.Sum)
+	own := b.during(reach)
 	total := own
 	if len(held) > 0 {
 		total = combine(held, own, span{0, never}, resource.Sum)
-		total = total[:total.begun(never-1)]
+		total = total[:total.stepsUpTo(never-1)]
 	}
 	if len(total) == 0 {
 		return nil
 	}
 	areas, atInfinity := accumulate(total, windowMs)
-	// YARN marks the end of time on any curve that it has merged. The mark's area
-	// overflows into the far past, which mostly lifts the limit for the first window.
-	hasCycles := func(l *ledger) bool { return l != nil && len(l.recurring) > 2 }
+	// The mean at a time is the area up to that time, less the area up to one window before, which lagging holds.
+	// YARN adds a step at the largest time to any curve that it has merged. Moving that step by a window
+	// overflows into the far past, so its area is subtracted during the first window. That mostly lifts the limit there.
+	hasCycles := func(l *load) bool { return l != nil && len(l.recurring) > 2 }
 	var lagging curve
-	if len(held) > 0 || b.periodMs > 0 && len(b.shape) > 2 || hasCycles(p.users[c.user]) && c.old == nil {
+	if len(held) > 0 || b.periodMs > 0 && len(b.shape) > 2 || hasCycles(p.users[who.user]) && who.old == nil {
 		lagging = curve{{0, atInfinity}}
 	}
 	for _, each := range areas {
 		lagging = append(lagging, step{each.atMs + windowMs, each.amount})
 	}
-	limit := p.part(p.rules.AveragePercent)
+	limit := p.percentOfCapacity(p.rules.AveragePercent)
 	for run := range align(areas, lagging, span{max(reach.startMs, total[0].atMs-windowMs), reach.endMs + 1}) {
-		if mean := resource.Diff(*run.a, *run.b); !mean.FitsIn(&limit) {
-			return p.aboveAverage(c, span{run.startMs - windowMs, run.startMs}, mean, limit)
+		mean := resource.Diff(*run.a, *run.b)
+		if !mean.FitsIn(&limit) {
+			return p.aboveAverage(who, span{run.startMs - windowMs, run.startMs}, mean, limit)
 		}
 	}
 	return nil
 }
 
 // accumulate samples the area under c, divided by the window, at each step and
-// once a window in between. It counts memory and vcores alone.
+// once a window in between. It counts only memory and vcores.
 func accumulate(c curve, windowMs int64) (areas curve, atInfinity resource.Vector) {
 	var area resource.Vector
 	after := func(i int, timeMs int64) (mean resource.Vector) {

@@ -11,7 +11,7 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// refusal says why a request has no place, and for a policy's, over which span.
+// refusal says why a request was refused. If a policy refused it, full is the time in which there is no room.
 type refusal struct {
 	report.Reason
 	full span
@@ -25,84 +25,57 @@ func invalid(format string, args ...any) *refusal {
 	return refuse(report.InvalidReservation, span{}, format, args...)
 }
 
-// exact writes a time as a scenario would, and in full: 1h30m, 90ms.
-func exact(ms int64) string {
+// formatDuration writes a time as a scenario would, and in full: 1h30m, 90ms.
+func formatDuration(ms int64) string {
 	var text string
 	for _, unit := range []int64{3_600_000, 60_000, 1000, 1} {
-		if part := ms / unit * unit; part > 0 {
-			text, ms = text+scenario.Duration(part).String(), ms-part
+		part := ms / unit * unit
+		if part > 0 {
+			text += scenario.Duration(part).String()
+			ms -= part
 		}
 	}
 	return cmp.Or(text, "0s")
 }
 
-// clock writes a time of the plan's as a time of the run.
-func clock(timeMs int64) string { return exact(max(0, timeMs-epochMs)) }
+// formatTime writes a plan's Unix time as the time since the start of the run.
+func formatTime(timeMs int64) string { return formatDuration(max(0, timeMs-epochMs)) }
 
-func (s span) String() string { return "from " + clock(s.startMs) + " to " + clock(s.endMs) }
+func (s span) String() string { return "from " + formatTime(s.startMs) + " to " + formatTime(s.endMs) }
 
-// check is what the ResourceManager asks of a request before any agent sees it.
-func (p *plan) check(request *workload.Definition, nowMs int64) *refusal {
-	var neededMs int64
-	var largest resource.Vector
-	for i := range request.Stages {
-		stage := &request.Stages[i]
-		if gang := gangs(stage, 1); p.calc.Compare(&p.capacity, &gang, &largest) > 0 {
-			largest = gang
-		}
-		if request.IsOrdered() {
-			neededMs += stage.DurationMs
-		} else {
-			neededMs = max(neededMs, stage.DurationMs)
-		}
-	}
-	window, needsAll := span{request.ArrivalMs, request.DeadlineMs}.shifted(epochMs), request.Order != scenario.AnyStage
-	switch windowMs, periodMs := window.endMs-window.startMs, request.PeriodMs; {
-	case window.endMs <= nowMs:
-		return invalid("its deadline of %s has passed at %s", clock(window.endMs), clock(nowMs))
-	case needsAll && windowMs < neededMs:
-		return invalid("its stages take %s, and its window %v is only %s long", exact(neededMs), window, exact(windowMs))
-	case needsAll && p.calc.Compare(&p.capacity, &largest, &p.capacity) > 0:
-		return refuse(report.NoOvercommit, window, "the no-overcommit policy refuses it: its largest gang is %s, and %v all of %s is %s",
-			p.types.Format(largest), window, p.path, p.types.Format(p.capacity))
-	case periodMs == 0:
-	case windowMs > periodMs:
-		return invalid("its window of %s is longer than its recurrence of %s", exact(windowMs), exact(periodMs))
-	case p.longestPeriodMs%periodMs != 0:
-		return invalid("its recurrence of %s does not divide the max-periodicity of %s", exact(periodMs), exact(p.longestPeriodMs))
-	case p.longestPeriodMs/periodMs > workload.MaxSlots:
-		return invalid("it recurs more than %d times in the max-periodicity, which is Fairground's limit", workload.MaxSlots)
-	}
-	return nil
-}
+// The functions below word the refusals of the policies and the agents.
 
 func (p *plan) overbooked(s span) *refusal {
-	booked := p.sum(&p.ledger, span{s.startMs, s.startMs + 1}).at(s.startMs)
+	booked := p.sum(&p.load, span{s.startMs, s.startMs + 1}).at(s.startMs)
 	return refuse(report.NoOvercommit, s, "the no-overcommit policy refuses it: %s is overbooked %v, with %s booked out of %s",
 		p.path, s, p.types.Format(booked), p.types.Format(p.capacity))
 }
 
-// lacksRoom names the limit that leaves a claim only that much room over s, and the occurrence in which it does.
-func (p *plan) lacksRoom(c *claim, s span, room *resource.Vector, need string) *refusal {
-	for i := range p.occurrences(c) {
-		later := s.shifted(i * c.periodMs)
-		if free, _ := p.free(c, later); free.at(later.startMs) == *room {
+// lacksRoom names the policy that leaves the requester only that much room over s, and the occurrence in which it does.
+func (p *plan) lacksRoom(who *requester, s span, room *resource.Vector, need string) *refusal {
+	for i := range p.occurrences(who) {
+		later := s.shifted(i * who.periodMs)
+		free, _ := p.free(who, later)
+		if free.at(later.startMs) == *room {
 			s = later
 			break
 		}
-		if p.rules.OverTime && p.allowance(c, later).at(later.startMs) == *room {
-			return refuse(report.CapacityOverTime, later, "the capacity-over-time policy refuses it: %v, %s has %s left of an instantaneous-max-capacity of %g%% of %s, and %s",
-				later, c.userName, p.types.Format(resource.Max(*room, resource.Vector{})), p.rules.PeakPercent, p.path, need)
+		if p.rules.OverTime && p.userRoom(who, later).at(later.startMs) == *room {
+			return refuse(report.CapacityOverTime, later,
+				"the capacity-over-time policy refuses it: %v, %s has %s left of an instantaneous-max-capacity of %g%% of %s, and %s",
+				later, who.userName, p.types.Format(resource.Max(*room, resource.Vector{})), p.rules.PeakPercent, p.path, need)
 		}
 	}
 	return refuse(report.NoOvercommit, s, "the no-overcommit policy refuses it: %v, %s has %s free out of %s, and %s",
 		s, p.path, p.types.Format(*room), p.types.Format(p.capacity), need)
 }
 
-func (p *plan) aboveAverage(c *claim, s span, mean, limit resource.Vector) *refusal {
+func (p *plan) aboveAverage(who *requester, s span, mean, limit resource.Vector) *refusal {
 	s.startMs = max(s.startMs, epochMs)
-	return refuse(report.CapacityOverTime, s, "the capacity-over-time policy refuses it: what %s would hold %v averages %s over the reservation-window of %s, and an average-capacity of %g%% of %s is %s",
-		c.userName, s, p.types.Format(mean), exact(p.rules.WindowMs), p.rules.AveragePercent, p.path, p.types.Format(limit))
+	return refuse(report.CapacityOverTime, s,
+		"the capacity-over-time policy refuses it: what %s would hold %v averages %s over the reservation-window of %s, "+
+			"and an average-capacity of %g%% of %s is %s",
+		who.userName, s, p.types.Format(mean), formatDuration(p.rules.WindowMs), p.rules.AveragePercent, p.path, p.types.Format(limit))
 }
 
 func (a *attempt) aboveMaxAllocation(stage *workload.ReservedStage) *refusal {
@@ -111,29 +84,33 @@ func (a *attempt) aboveMaxAllocation(stage *workload.ReservedStage) *refusal {
 }
 
 func (a *attempt) noPlace(stage *workload.ReservedStage, within span, before curve) *refusal {
-	return a.tightest(stage, within, before, "")
+	return a.explainNoPlace(stage, within, before, "")
 }
 
 func (a *attempt) noPlaceWithoutGap(stage *workload.ReservedStage, within span, before curve) *refusal {
-	return a.tightest(stage, within, before, ", with no gap")
+	return a.explainNoPlace(stage, within, before, ", with no gap")
 }
 
-// tightest blames the first of the stretches in which the fewest of a stage's gangs fit.
-func (a *attempt) tightest(stage *workload.ReservedStage, within span, before curve, manner string) *refusal {
+// explainNoPlace explains a stage that did not fit by the first run of time in which the fewest of its gangs fit.
+// Before is what the earlier stages have taken.
+func (a *attempt) explainNoPlace(stage *workload.ReservedStage, within span, before curve, suffix string) *refusal {
 	if a.aligned {
-		return &refusal{} // the greedy agent comes next, and only its refusal is told
+		// The greedy agent comes next, and only its refusal is reported.
+		return &refusal{}
 	}
 	durationMs := a.roundUp(stage.DurationMs)
 	need := fmt.Sprintf("stage %d needs %s of %s for %s each, in gangs of %d, %v%s",
-		stage.Number, textfmt.Count(stage.Count, "container"), a.types.Format(stage.Size), exact(durationMs), stage.Gang, within, manner)
+		stage.Number, textfmt.Count(stage.Count, "container"), a.types.Format(stage.Size),
+		formatDuration(durationMs), stage.Gang, within, suffix)
 	if within.endMs-within.startMs < durationMs {
 		if len(before) == 0 || !a.request.IsOrdered() {
 			return invalid("%s, which is too short", need)
 		}
-		// The stages before it have used up the time, so the whole window is to blame.
-		within, before, need = a.window, nil, need+", which is all that the other stages leave it"
+		// The stages before it have used up the time, so the reason is sought in the whole window.
+		within, before = a.window, nil
+		need += ", which is all that the other stages leave it"
 	}
-	room, refused := a.room(a.claim, within)
+	room, refused := a.room(a.requester, within)
 	if refused != nil {
 		return refused
 	}
@@ -141,14 +118,16 @@ func (a *attempt) tightest(stage *workload.ReservedStage, within span, before cu
 	fewest := int64(never)
 	for run := range align(room, before, within) {
 		spare := resource.Diff(*run.a, *run.b)
-		if fit := max(0, a.gangsIn(&spare, stage)); fit < fewest {
+		fit := max(0, a.gangsIn(&spare, stage))
+		if fit < fewest {
 			fewest, worst = fit, block{run.span, *run.a}
 		} else if fit == fewest && run.startMs == worst.endMs && (fit == 0 || *run.a == worst.amount) {
 			worst.endMs = run.endMs
 		}
 	}
-	if own := before.at(worst.startMs); !own.IsZero() {
+	own := before.at(worst.startMs)
+	if !own.IsZero() {
 		need = "its other stages take " + a.types.Format(own) + " of that; " + need
 	}
-	return a.lacksRoom(a.claim, worst.span, &worst.amount, need)
+	return a.lacksRoom(a.requester, worst.span, &worst.amount, need)
 }

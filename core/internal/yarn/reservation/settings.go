@@ -14,36 +14,40 @@ import (
 const (
 	prefix    = "yarn.resourcemanager.reservation-system."
 	enableKey = prefix + "enable"
-	// AsReleasedKey keeps the faults of Hadoop 3.4.2 that leave a reservation with no capacity.
+	// AsReleasedKey keeps the bugs of Hadoop 3.4.2 that leave a reservation with no capacity.
 	AsReleasedKey = "fairground.reservation-system.as-released"
 
-	classes = "org.apache.hadoop.yarn.server.resourcemanager.reservation."
-	dayMs   = 24 * 3600 * 1000
+	classPrefix = "org.apache.hadoop.yarn.server.resourcemanager.reservation."
+	dayMs       = 24 * 3600 * 1000
 )
 
-// tuning is what all plans share.
-type tuning struct {
-	stepMs, longestPeriodMs, smoothness int64
-	// early favours the start of a window, and not its end.
+// sharedSettings are the properties that all plans share.
+type sharedSettings struct {
+	stepMs, maxPeriodMs, smoothness int64
+	// early is favor-early-allocation: the agents start from the start of a window, and not from its end.
 	early bool
 }
 
-func readTuning(p *props.Set) tuning {
-	t := tuning{
-		stepMs: readStep(p), longestPeriodMs: p.Int64(prefix+"max-periodicity", dayMs),
-		smoothness: int64(p.Int(prefix+"smoothness-factor", 10)), early: p.Bool(prefix+"favor-early-allocation", true),
+func readSharedSettings(p *props.Set) sharedSettings {
+	const periodicityKey, smoothnessKey = prefix + "max-periodicity", prefix + "smoothness-factor"
+	t := sharedSettings{
+		stepMs:      readStep(p),
+		maxPeriodMs: p.Int64(periodicityKey, dayMs),
+		smoothness:  int64(p.Int(smoothnessKey, 10)),
+		early:       p.Bool(prefix+"favor-early-allocation", true),
 	}
-	if t.longestPeriodMs <= 0 {
-		t.longestPeriodMs = dayMs
+	if t.maxPeriodMs <= 0 {
+		t.maxPeriodMs = dayMs
 	}
-	if key := prefix + "max-periodicity"; t.longestPeriodMs > maxSpanMs {
-		p.Findings.Errorf(p.Source(key), "limit", "%s is over ten years, which is the limit", key)
+	if t.maxPeriodMs > maxSpanMs {
+		p.Findings.Errorf(p.Source(periodicityKey), "limit", "%s is over ten years, which is the limit", periodicityKey)
 	}
-	if key := prefix + "smoothness-factor"; t.smoothness == 0 {
-		p.Findings.Warnf(p.Source(key), "surprising-value", "%s is 0, by which the aligned agent divides, so it refuses every request", key)
+	if t.smoothness == 0 {
+		p.Findings.Warnf(p.Source(smoothnessKey), "surprising-value",
+			"%s is 0, and the aligned agent divides by it, so it refuses every request", smoothnessKey)
 	}
 	for _, key := range []string{prefix + "class", prefix + "plan.follower"} {
-		if class := p.String(key, classes); !strings.HasPrefix(class, classes) {
+		if !strings.HasPrefix(p.String(key, classPrefix), classPrefix) {
 			yarn.NotModelled(p, key, "the scheduler's own is used")
 		}
 	}
@@ -68,15 +72,18 @@ func readStep(p *props.Set) int64 {
 	return usualMs
 }
 
-func (t *tuning) roundUp(timeMs int64) int64   { return (timeMs + t.stepMs - 1) / t.stepMs * t.stepMs }
-func (t *tuning) roundDown(timeMs int64) int64 { return timeMs / t.stepMs * t.stepMs }
+func (t *sharedSettings) roundUp(timeMs int64) int64 {
+	return (timeMs + t.stepMs - 1) / t.stepMs * t.stepMs
+}
+func (t *sharedSettings) roundDown(timeMs int64) int64 { return timeMs / t.stepMs * t.stepMs }
 
-// Rules are one plan's own settings. YARN reads them once, when it makes the plan.
+// Rules are one plan's own settings (ReservationSchedulerConfiguration). YARN reads them once, when it makes the plan.
 type Rules struct {
-	// Aligned tries the aligned agent before the greedy one.
+	// Aligned tries the aligned agent before the greedy one (AlignedPlannerWithGreedy).
 	Aligned bool
-	// OverTime adds the capacity-over-time policy's limits on each user.
-	OverTime                    bool
+	// OverTime adds CapacityOverTimePolicy's limits on each user to NoOverCommitPolicy's.
+	OverTime bool
+	// PeakPercent is instantaneous-max-capacity. AveragePercent is average-capacity, which is taken over WindowMs.
 	PeakPercent, AveragePercent float32
 	WindowMs                    int64
 	// EnforcementMs is how far ahead the replanner looks.
@@ -96,13 +103,16 @@ type Class struct {
 
 // NewRules returns the defaults, with those classes. One that Hadoop lacks is an error.
 func NewRules(agent, policy, replanner Class, findings *finding.List) Rules {
+	// The first of the known classes is the default.
 	isDefault := func(class Class, known ...string) bool {
 		for i := range known {
-			if known[i] = classes + known[i]; cmp.Or(class.Name, known[0]) == known[i] {
+			known[i] = classPrefix + known[i]
+			if cmp.Or(class.Name, known[0]) == known[i] {
 				return i == 0
 			}
 		}
-		findings.Errorf(class.Source, "unknown-class", "Hadoop's reservation system has no class %q for this; use %s", class.Name, strings.Join(known, " or "))
+		findings.Errorf(class.Source, "unknown-class",
+			"Hadoop's reservation system has no class %q for this; use %s", class.Name, strings.Join(known, " or "))
 		return true
 	}
 	isDefault(replanner, "planning.SimpleCapacityReplanner")
@@ -113,7 +123,7 @@ func NewRules(agent, policy, replanner Class, findings *finding.List) Rules {
 	}
 }
 
-// lookBackMs is how long the policy needs a booking after its deadline.
+// lookBackMs is how long the policy needs a booking after its deadline (SharingPolicy.getValidWindow).
 func (r *Rules) lookBackMs() int64 {
 	if r.OverTime {
 		return r.WindowMs

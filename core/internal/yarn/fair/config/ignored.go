@@ -22,7 +22,8 @@ func (r *reader) noteLast(last map[string]*xmltree.Element, e *xmltree.Element) 
 
 func (r *reader) warnOfOverride(earlier, later *xmltree.Element) {
 	if earlier != nil {
-		r.warn(earlier, "ignored-element", "this <%s> is overridden by the <%s> on line %d", earlier.Name, later.Name, later.Source.Line)
+		r.warn(earlier, "ignored-element", "this <%s> is overridden by the <%s> on line %d",
+			earlier.Name, later.Name, later.Source.Line)
 	}
 }
 

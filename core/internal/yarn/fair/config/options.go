@@ -208,7 +208,8 @@ func (o *Options) readPreemption(p *props.Set) {
 var knownKeys = []string{
 	"allocation.file", "user-as-default-queue", "allow-undeclared-pools", "update-interval-ms", "sizebasedweight",
 	"assignmultiple", "dynamic.max.assign", "max.assign", "locality.threshold.node", "locality.threshold.rack", "reservable-nodes",
-	"preemption", "preemption.cluster-utilization-threshold", "waitTimeBeforeKill", "waitTimeBeforeNextStarvationCheck", "am.preemption",
+	"preemption", "preemption.cluster-utilization-threshold", "waitTimeBeforeKill", "waitTimeBeforeNextStarvationCheck",
+	"am.preemption",
 	"continuous-scheduling-enabled", "continuous-scheduling-sleep-ms", "locality-delay-node-ms", "locality-delay-rack-ms",
 }
 
@@ -228,7 +229,8 @@ func warnOfOtherProperties(p *props.Set) {
 		if nearest == "" {
 			p.Findings.Warnf(p.Source(key), "unknown-property", "the FairScheduler has no property %s", key)
 		} else if nearest != name {
-			p.Findings.Warnf(p.Source(key), "unknown-property", "the FairScheduler has no property %s; did you mean %s?", key, Prefix+nearest)
+			p.Findings.Warnf(p.Source(key), "unknown-property",
+				"the FairScheduler has no property %s; did you mean %s?", key, Prefix+nearest)
 		}
 	}
 }

@@ -89,7 +89,8 @@ func (r *reader) readRules(policy *xmltree.Element) (rules []Rule) {
 		isLast := i == len(elements)-1
 		if isLast && !rule.isTerminal() {
 			r.refuse(e, "placement",
-				`an app could get past this last rule; end with reject, or with a default, user or primaryGroup rule that has no create="false"`)
+				`an app could get past this last rule; `+
+					`end with reject, or with a default, user or primaryGroup rule that has no create="false"`)
 		} else if !isLast && rule.isTerminal() {
 			r.refuse(elements[i+1], "placement",
 				"this rule can never be reached, as the %s rule before it places or rejects every app", e.Attributes["name"])

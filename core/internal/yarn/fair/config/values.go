@@ -69,10 +69,11 @@ func (r *reader) number(e *xmltree.Element, bits int) float32 {
 // fraction reads a number, and keeps it between floor and 1.
 func (r *reader) fraction(e *xmltree.Element, floor float32) float32 {
 	written := r.number(e, 32)
+	bounded := max(min(written, 1), floor)
 	if written > 1 || written < floor {
-		r.warn(e, "ignored-value", "<%s> is a fraction from 0 to 1, so Hadoop takes %v as %v", e.Name, written, max(min(written, 1), floor))
+		r.warn(e, "ignored-value", "<%s> is a fraction from 0 to 1, so Hadoop takes %v as %v", e.Name, written, bounded)
 	}
-	return max(min(written, 1), floor)
+	return bounded
 }
 
 func (r *reader) threshold(e *xmltree.Element) float32 { return r.fraction(e, 0) }
@@ -128,7 +129,8 @@ func (r *reader) amount(e *xmltree.Element, omitted int64) Amount {
 	if ok && err != nil {
 		r.refuse(e, "bad-resource", "<%s> cannot be %.80q: %v", e.Name, text, err)
 	} else if a.fixed[resource.VCores] < 0 {
-		r.warn(e, "surprising-value", "<%s> names no vcores, which Hadoop 3.4.2 takes as none and not as unlimited; add vcores=…", e.Name)
+		r.warn(e, "surprising-value",
+			"<%s> names no vcores, which Hadoop 3.4.2 takes as none and not as unlimited; add vcores=…", e.Name)
 	} else if a.dropped != "" {
 		r.warn(e, "ignored-value", "Hadoop drops the %.80q in <%s>", a.dropped, e.Name)
 	}

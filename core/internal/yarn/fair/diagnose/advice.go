@@ -106,7 +106,8 @@ func (a *adviser) reviewLeaf(q *queue, maximum resource.Vector, maxApps int, ams
 			q.Path, [...]string{"no app", "only one app at a time"}[ams], a.state.Settings.Types.Format(a.am))
 	case q.Parent.Policy == config.DRF && steady[resource.Memory] > 0 && steady[resource.VCores] == 0:
 		at, _, _ := a.written(q, weight)
-		a.Warnf(at, "zero-vcores", "the steady share of %s comes to 0 of the %d vcores, so it is due none on a busy cluster", q.Path, vcores)
+		a.Warnf(at, "zero-vcores",
+			"the steady share of %s comes to 0 of the %d vcores, so it is due none on a busy cluster", q.Path, vcores)
 	}
 }
 
@@ -117,8 +118,9 @@ func (a *adviser) reviewRootAppLimit() {
 		return
 	}
 	at, limit, _ := a.written(a.state.Root, maxRunningApps)
-	a.Warnf(at, "root-app-limit", "<queueMaxAppsDefault> holds for the root too, so it caps the apps that the whole cluster runs at %s; "+
-		`give <queue name="root"> a <maxRunningApps> of its own`, limit)
+	a.Warnf(at, "root-app-limit",
+		"<queueMaxAppsDefault> holds for the root too, so it caps the apps that the whole cluster runs at %s; "+
+			`give <queue name="root"> a <maxRunningApps> of its own`, limit)
 }
 
 // reviewPreemptionOf warns of a queue's preemption setting that does nothing without another:
@@ -141,7 +143,8 @@ func (a *adviser) reviewPreemptionOf(q *queue) {
 		if number > 1 {
 			hint = "; if " + text + " is a time in seconds, it belongs there and not in this threshold"
 		}
-		a.Warnf(at, "idle-preemption", "%s never preempts for its fair share, as it has no <fairSharePreemptionTimeout>%s", q.Path, hint)
+		a.Warnf(at, "idle-preemption",
+			"%s never preempts for its fair share, as it has no <fairSharePreemptionTimeout>%s", q.Path, hint)
 	} else if found && q.Preemption.FairShareThreshold == 0 {
 		a.Warnf(at, "idle-preemption", "%s never preempts for its fair share, as it cannot fall below a threshold of 0", q.Path)
 	}
