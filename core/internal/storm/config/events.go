@@ -79,6 +79,7 @@ func (r *reader) sortedEntries(sc *scenario.Scenario) []entry {
 			at := t.Submit + scenario.Duration(n)*t.Every
 			entries = append(entries, entry{at: at, topology: &sc.Topologies[i], name: name})
 			r.submissionByName[name] = -1
+			r.setup.Entries[name] = &sc.Topologies[i]
 		}
 	}
 	slices.SortStableFunc(entries, func(a, b entry) int { return cmp.Compare(a.at, b.at) })

@@ -25,7 +25,10 @@ const (
 type Setup struct {
 	Settings
 	// Scenario tells where each setting was written.
-	Scenario    *scenario.Scenario
+	Scenario *scenario.Scenario
+	// Entries maps a topology's name to the scenario's last entry that submits it.
+	Entries map[string]*scenario.Topology
+
 	Generics    resources.Names
 	Supervisors []*Supervisor
 	// Submissions and Events are in order of time. The first event adds the initial nodes.
@@ -67,7 +70,7 @@ type reader struct {
 // error. In that case, refused says that Storm itself would not start with the settings.
 func Read(sc *scenario.Scenario, findings *finding.List, pause func()) (setup *Setup, refused bool) {
 	r := &reader{
-		setup:            &Setup{Scenario: sc, Exact: true},
+		setup:            &Setup{Scenario: sc, Entries: map[string]*scenario.Topology{}, Exact: true},
 		findings:         findings,
 		pause:            pause,
 		cluster:          newProperties(sc.Config, nil, findings),

@@ -18,7 +18,7 @@ func Advise(run *nimbus.Run) {
 			continue
 		}
 		checked[s.TopologyDetails] = true
-		entry := findEntry(setup.Scenario, s.Name)
+		entry := setup.Entries[s.Name]
 		for _, c := range s.Components {
 			at := entry.Source
 			if !c.System && c.Index < len(entry.Components) {

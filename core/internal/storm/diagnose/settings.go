@@ -5,7 +5,6 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/report"
 	"github.com/fairground-sim/fairground/core/scenario"
@@ -29,7 +28,7 @@ func (e *explainer) citeCluster(name string, defaultValue float64) report.Settin
 // citeTopology cites the topology's setting, or the cluster's if the topology has none.
 // In both cases it returns the topology's, which is the one that a remedy changes.
 func (e *explainer) citeTopology(name string, defaultValue float64) report.Setting {
-	entry := findEntry(e.state.Setup.Scenario, e.topology.Name)
+	entry := e.state.Setup.Entries[e.topology.Name]
 	setting, isSet := findSetting(entry.Config, name)
 	if !isSet {
 		return report.Setting{Name: name, Of: entry.Name, Value: e.citeCluster(name, defaultValue).Value}
@@ -57,14 +56,4 @@ func formatValue(value any) string {
 	// Marshal cannot fail on text, finite numbers, lists and maps.
 	encoded, _ := json.Marshal(value)
 	return string(encoded)
-}
-
-// findEntry returns the scenario's last entry that submits a topology of that name.
-func findEntry(sc *scenario.Scenario, name string) *scenario.Topology {
-	for i, t := range slices.Backward(sc.Topologies) {
-		if t.Count == nil && t.Name == name || t.Count != nil && metric.IsCopy(name, t.Name) {
-			return &sc.Topologies[i]
-		}
-	}
-	return nil
 }
