@@ -225,7 +225,7 @@ func computeEntitlementChanges(q *Queue, template *labelCapacity, load Load) (ch
 			// YARN never writes the amounts back, so the leaf has none after the next change of nodes.
 			s.configuredMin = resource.Vector{}
 			changes = append(changes, entitlementChange{leaf, template, false})
-			freed = freed + template.absolute
+			freed += template.absolute
 		} else if !s.granted && load.Oldest(leaf.Path) > 0 {
 			waiting = append(waiting, leaf)
 		}

@@ -91,7 +91,7 @@ func (p *resourceSplit) calculate(by capacityType) {
 		s := child.on(p.of.label)
 		if s.configured && s.minVector.types[i] == by {
 			children = append(children, s)
-			weights = weights + float64(s.minVector.values[i])
+			weights += float64(s.minVector.values[i])
 		}
 	}
 	parent := float64(p.of.effectiveMin[i])
