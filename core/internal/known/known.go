@@ -73,7 +73,7 @@ func NewFilter(configs ...scenario.Config) Filter {
 		}
 		for _, value := range values[:min(len(values), budget)] {
 			texts = append(texts, strings.Replace(text, "${"+inner[1]+"}", value, 1))
-			budget = budget - 1
+			budget--
 		}
 	}
 	return filter

@@ -117,7 +117,7 @@ func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
 		sum := 0.0
 		for _, duration := range task.Durations {
 			stage.Durations = append(stage.Durations, int64(duration))
-			sum = sum + float64(duration)
+			sum += float64(duration)
 			b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+int64(duration))
 		}
 		stage.Count = int64(len(task.Durations))

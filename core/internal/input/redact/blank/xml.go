@@ -125,7 +125,7 @@ func (d *XML) blankComment(comment []byte, span edit, staysEmpty bool) {
 func (d *XML) blankOther(span edit) {
 	if string(bytes.ReplaceAll(d.text[span.start:span.end], []byte("\n"), nil)) != span.text+span.tail {
 		d.edits = append(d.edits, span)
-		d.Others = d.Others + 1
+		d.Others++
 	}
 }
 
