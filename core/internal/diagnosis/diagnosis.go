@@ -13,6 +13,11 @@ import (
 // Never is a time that has not come.
 const Never = math.MaxInt64
 
+// IsLimit reports whether a reason is a limit, and not a wait that ends by itself.
+func IsLimit(code report.ReasonCode) bool {
+	return code != "" && code != report.NextHeartbeat && code != report.AMStarting && code != report.NextRound
+}
+
 // Simulation is a run in which an app can be diagnosed.
 type Simulation interface {
 	Step(work int) (done bool, err error)

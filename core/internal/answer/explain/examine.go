@@ -2,7 +2,6 @@ package explain
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
-	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -76,4 +75,4 @@ func (e *examiner) addCause(cause *diagnosis.Account) {
 }
 
 // isLimit reports whether a diagnosis names a limit, and not a wait that ends by itself.
-func isLimit(a *diagnosis.Account) bool { return a != nil && metric.Binds(a.Reason.Code) }
+func isLimit(a *diagnosis.Account) bool { return a != nil && diagnosis.IsLimit(a.Reason.Code) }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
-	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -83,7 +82,7 @@ func (f *follower) chooseMoment(end diagnosis.Standing) moment {
 		return moment{timeMs: f.AtMs, loss: loss}
 	case end.CutShort:
 		return moment{timeMs: end.EndMs}
-	case job.Live() && job.Reason != nil && metric.Binds(job.Reason.Code) && (job.Stuck || loss == nil):
+	case job.Live() && job.Reason != nil && diagnosis.IsLimit(job.Reason.Code) && (job.Stuck || loss == nil):
 		return moment{timeMs: f.original.Report.TimeMs}
 	case wait.totalMs >= notableMs, loss == nil && wait.totalMs > held.totalMs:
 		return moment{timeMs: wait.longestFromMs}
@@ -125,7 +124,7 @@ func (s timeByCause) totals() (byCause map[report.ReasonCode]int64, sum int64) {
 // worst returns the times of the limit that held the app back longest.
 func (s timeByCause) worst() (worst causeTimes) {
 	for _, cause := range slices.Sorted(maps.Keys(s)) {
-		if metric.Binds(cause) && s[cause].totalMs > worst.totalMs {
+		if diagnosis.IsLimit(cause) && s[cause].totalMs > worst.totalMs {
 			worst = *s[cause]
 		}
 	}

@@ -2,7 +2,6 @@ package explain
 
 import (
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
-	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 )
 
 // trial is a run with some changes. It goes only as far as is needed to score them.
@@ -23,7 +22,7 @@ type result struct {
 }
 
 func (t *trial) look() bool {
-	if t.blocked == nil && t.goal != toKeep && t.run.Now() > t.afterMs && metric.Binds(t.subject.Cause()) {
+	if t.blocked == nil && t.goal != toKeep && t.run.Now() > t.afterMs && diagnosis.IsLimit(t.subject.Cause()) {
 		t.blocked = t.subject.Account()
 	}
 	return t.isSettled(t.subject.Standing(), t.run.Now())

@@ -85,7 +85,7 @@ func (l *Limit) judge(baseline, run *metric.Run, s scope) (result report.Expecta
 	if baseline != nil {
 		before, existed = l.group(baseline, s)
 	}
-	if l.patterns.any() && l.needsBaseline() && l.metric.Unit != metric.Fraction && l.Metric != "apps" {
+	if l.hasPattern() && l.needsBaseline() && l.metric.Unit != metric.Fraction && l.Metric != "apps" {
 		// If a change moves all the apps of a queue, they are compared with themselves in their other queue.
 		if group.IsEmpty() {
 			group, exists = run.SameJobs(before), true
@@ -108,7 +108,7 @@ func (l *Limit) judge(baseline, run *metric.Run, s scope) (result report.Expecta
 		return result, true
 	case whyNone != "":
 		result.Message += " matches nothing: " + whyNone
-		return result, !l.patterns.any()
+		return result, !l.hasPattern()
 	}
 
 	verdict := l.compareWithLimit(&result, run.Report.Start, group, was, actual)

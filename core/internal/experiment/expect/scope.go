@@ -27,12 +27,12 @@ func newPattern(before, name, after string) *pattern {
 // patterns are those of one expectation.
 type patterns struct{ queues, users, apps *pattern }
 
-func (p patterns) any() bool { return p != patterns{} }
+func (p patterns) hasPattern() bool { return p != patterns{} }
 
 // scopes lists, in order of name, everything that the limit applies to in any of the runs.
 func (l *Limit) scopes(runs ...*metric.Run) []scope {
 	own := scope{l.Queue, l.User, l.App}
-	if !l.patterns.any() {
+	if !l.hasPattern() {
 		return []scope{own}
 	}
 	found := map[scope]bool{}

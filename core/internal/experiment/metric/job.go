@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/fairground-sim/fairground/core/internal/diagnosis"
 	"github.com/fairground-sim/fairground/core/report"
 )
 
@@ -67,7 +68,7 @@ func isPassedOver(app *report.App) bool {
 		return app.StalledMs > ordinaryWaitMs
 	}
 	for cause := range app.WaitByCause {
-		if Binds(cause) {
+		if diagnosis.IsLimit(cause) {
 			return true
 		}
 	}
@@ -99,12 +100,7 @@ func (j *Job) Failed() bool {
 		j.State == report.Killed && j.Reason != nil && j.Reason.Code == report.Lifetime
 }
 
-func (j *Job) isHeld() bool { return j.Live() && j.Reason != nil && Binds(j.Reason.Code) }
-
-// Binds reports whether a reason is a limit, and not a wait that ends by itself.
-func Binds(code report.ReasonCode) bool {
-	return code != "" && code != report.NextHeartbeat && code != report.AMStarting && code != report.NextRound
-}
+func (j *Job) isHeld() bool { return j.Live() && j.Reason != nil && diagnosis.IsLimit(j.Reason.Code) }
 
 // IsCopy reports whether name is entry, or one of the names that a count makes of it.
 func IsCopy(name, entry string) bool {

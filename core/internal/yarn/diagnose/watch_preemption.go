@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/fairground-sim/fairground/core/internal/diagnosis"
-	"github.com/fairground-sim/fairground/core/internal/experiment/metric"
 	"github.com/fairground-sim/fairground/core/internal/resource"
 	"github.com/fairground-sim/fairground/core/internal/textfmt"
 	"github.com/fairground-sim/fairground/core/internal/yarn/cluster"
@@ -139,7 +138,7 @@ func (w *watchedApp) KillsInVain() *diagnosis.InVain {
 		}
 		why := w.sim.Why(k.waiting)
 		k.cause = why.Code
-		if metric.Binds(why.Code) && (watch.inVain == nil || watch.inVain.Limit == nil) {
+		if diagnosis.IsLimit(why.Code) && (watch.inVain == nil || watch.inVain.Limit == nil) {
 			k.limit = diagnose(w.sim, k.waiting, why)
 		}
 	}
@@ -160,13 +159,13 @@ func (w *watchedApp) settleKill(k kill) bool {
 	switch {
 	case w.sim.Now() > k.atMs+killWatchMs:
 		// A reservation may yet gather more room.
-		isInVain = metric.Binds(k.cause) && (node.Reservation == nil || node.Reservation.App != k.waiting)
+		isInVain = diagnosis.IsLimit(k.cause) && (node.Reservation == nil || node.Reservation.App != k.waiting)
 	case last >= 0 && isNew(node.Containers[last]):
 		app := node.Containers[slices.IndexFunc(node.Containers, isNew)].App
 		taker, isInVain = app.Spec.Name, app == k.victim.App || app.Queue == k.queue && k.waiting.Queue != k.queue
 	case w.sim.Done():
 		// More kills could have made up for a lack of room, had the run gone on.
-		isInVain = metric.Binds(k.cause) && k.cause != report.NoNodeFits && k.cause != report.ClusterFull
+		isInVain = diagnosis.IsLimit(k.cause) && k.cause != report.NoNodeFits && k.cause != report.ClusterFull
 	default:
 		return false
 	}

@@ -33,7 +33,7 @@ type member struct {
 	usedOverTime  record.Integral
 }
 
-func (u *member) usedArea(i int, timeMs int64) float64 { return u.usedOverTime.At(&u.used, i, timeMs) }
+func (m *member) usedArea(i int, timeMs int64) float64 { return m.usedOverTime.At(&m.used, i, timeMs) }
 
 func (t *memberTable) newMember() *member {
 	t.count++
@@ -59,8 +59,9 @@ func (t *memberTable) memberOf(q *cluster.Queue, partition int) *member {
 	return t.entries[q.ID][partition]
 }
 
-func (leaf *member) findUser(user int) (int, bool) {
-	return slices.BinarySearchFunc(leaf.users, user, func(u *member, user int) int { return u.user - user })
+// findUser looks among a leaf's users.
+func (m *member) findUser(user int) (int, bool) {
+	return slices.BinarySearchFunc(m.users, user, func(u *member, user int) int { return u.user - user })
 }
 
 // UsageChanged keeps each user's usage in step with the queues'.
