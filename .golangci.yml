@@ -207,3 +207,24 @@ linters:
             - "!$test"
           deny:
             - {pkg: github.com/fairground-sim/fairground/core/internal/answer, desc: imports run downward}
+        rules-do-not-diagnose:
+          files:
+            - ${config-path}/core/internal/yarn/capacity/**
+            - ${config-path}/core/internal/yarn/fair/**
+            - ${config-path}/core/internal/storm/**
+            - "!$test"
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/capacity/diagnose, desc: a diagnosis reads the rules}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/yarn/fair/diagnose, desc: a diagnosis reads the rules}
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm/diagnose, desc: a diagnosis reads the rules}
+        below-nimbus:
+          files:
+            - ${config-path}/core/internal/storm/resources/**
+            - ${config-path}/core/internal/storm/status/**
+            - ${config-path}/core/internal/storm/config/**
+            - ${config-path}/core/internal/storm/cluster/**
+            - ${config-path}/core/internal/storm/hooks/**
+            - ${config-path}/core/internal/storm/strategy/**
+            - "!$test"
+          deny:
+            - {pkg: github.com/fairground-sim/fairground/core/internal/storm/nimbus, desc: imports run downward}

@@ -25,22 +25,22 @@ type Simulation interface {
 	StopAt(timeMs int64)
 	Containers() int64
 	Report() *report.Report
-	// Subject starts to watch an app or a topology, which need not have been submitted yet.
-	Subject(name string) Subject
+	// WatchedApp starts to watch an app or a topology, which need not have been submitted yet.
+	Watch(name string) WatchedApp
 }
 
-// Subject is one watched app in one run. Its methods do not change the run.
-type Subject interface {
-	// Standing is cheap enough to call after every step, and Cause nearly so.
-	Standing() Standing
+// WatchedApp is one watched app in one run. Its methods do not change the run.
+type WatchedApp interface {
+	// Status is cheap enough to call after every step, and Cause nearly so.
+	Status() Status
 	// Cause is what the app waits for. It is empty if the app asks for nothing.
 	Cause() report.ReasonCode
 	// Losses lists the containers that the app has lost since the watch began.
 	Losses() []report.Loss
-	// Account explains what holds the app back, or what ended it. It is nil if nothing does.
-	Account() *Account
-	// AccountOf explains a loss.
-	AccountOf(loss report.Reason) *Account
+	// Diagnose explains what holds the app back, or what ended it. It is nil if nothing does.
+	Diagnose() *Diagnosis
+	// DiagnoseLoss explains a loss.
+	DiagnoseLoss(loss report.Reason) *Diagnosis
 	// KillsInVain describes the preemptions that helped nobody, in which this app lost a container or waited for the
 	// room. It is nil if there were none since its first call. It must be called after every step.
 	KillsInVain() *InVain
@@ -48,8 +48,8 @@ type Subject interface {
 	Plugins() []string
 }
 
-// Standing is an app's state and progress. State is empty until the app is submitted.
-type Standing struct {
+// Status is an app's state and progress. State is empty until the app is submitted.
+type Status struct {
 	State report.AppState
 	// BeganMs is when the app's wait for its first task ended, and EndMs is when the app ended. Either may be Never.
 	SubmitMs, BeganMs, EndMs int64
@@ -59,17 +59,17 @@ type Standing struct {
 	CutShort bool
 }
 
-// Account is the diagnosis of one refusal: its reason, arithmetic and settings, and what might help.
-type Account struct {
+// Diagnose is the diagnosis of one refusal: its reason, arithmetic and settings, and what might help.
+type Diagnosis struct {
 	Reason     report.Reason
 	Arithmetic []string
 	Settings   []report.Setting
 	Remedies   []Remedy
 }
 
-// Remedy is a set of levers to try together. The search leaves out those that are not needed.
+// Remedy is a set of adjustments to try together. The search leaves out those that are not needed.
 type Remedy struct {
-	Levers []Lever
+	Adjustments []Adjustment
 	// IsLastResort marks one that is tried only if nothing simpler solves the problem.
 	IsLastResort bool
 }
@@ -78,39 +78,39 @@ type Remedy struct {
 type InVain struct {
 	report.InVain
 	// Limit is what kept the waiting app from using the room. It is nil if another app was only served first.
-	Limit *Account
+	Limit *Diagnosis
 }
 
 // Stepf adds a line of arithmetic.
-func (a *Account) Stepf(format string, args ...any) {
+func (a *Diagnosis) Stepf(format string, args ...any) {
 	a.Arithmetic = append(a.Arithmetic, fmt.Sprintf(format, args...))
 }
 
 // Cite adds a setting, and returns it.
-func (a *Account) Cite(s report.Setting) report.Setting {
+func (a *Diagnosis) Cite(s report.Setting) report.Setting {
 	if !slices.Contains(a.Settings, s) {
 		a.Settings = append(a.Settings, s)
 	}
 	return s
 }
 
-// Offer adds a remedy. It leaves out the levers that have no steps.
-func (a *Account) Offer(levers ...Lever) { a.offer(levers, false) }
+// Offer adds a remedy. It leaves out the adjustments that have no steps.
+func (a *Diagnosis) Offer(adjustments ...Adjustment) { a.offer(adjustments, false) }
 
 // OfferLastResort is Offer, for a remedy that is tried only if nothing simpler solves the problem.
-func (a *Account) OfferLastResort(levers ...Lever) { a.offer(levers, true) }
+func (a *Diagnosis) OfferLastResort(adjustments ...Adjustment) { a.offer(adjustments, true) }
 
-// OfferWithFallback offers the first levers. As a last resort, it offers them together with more.
-func (a *Account) OfferWithFallback(first, more []Lever) {
+// OfferWithFallback offers the first adjustments. As a last resort, it offers them together with more.
+func (a *Diagnosis) OfferWithFallback(first, more []Adjustment) {
 	before := len(a.Remedies)
 	a.Offer(first...)
 	a.offer(slices.Concat(first, more), len(a.Remedies) > before)
 }
 
-func (a *Account) offer(levers []Lever, isLastResort bool) {
-	levers = slices.DeleteFunc(slices.Clone(levers), func(l Lever) bool { return l.Steps <= 0 })
-	if len(levers) > 0 {
-		a.Remedies = append(a.Remedies, Remedy{levers, isLastResort})
+func (a *Diagnosis) offer(adjustments []Adjustment, isLastResort bool) {
+	adjustments = slices.DeleteFunc(slices.Clone(adjustments), func(l Adjustment) bool { return l.Steps <= 0 })
+	if len(adjustments) > 0 {
+		a.Remedies = append(a.Remedies, Remedy{adjustments, isLastResort})
 	}
 }
 

@@ -14,7 +14,7 @@ const stormExecutorMiB = 128
 // StormRun is a Storm cluster in virtual time, with all that can be asked of it.
 type StormRun struct{ *nimbus.Run }
 
-func (r StormRun) Subject(name string) diagnosis.Subject { return diagnose.Watch(r.Run, name) }
+func (r StormRun) Watch(name string) diagnosis.WatchedApp { return diagnose.Watch(r.Run, name) }
 
 func (r StormRun) Advise() { diagnose.Advise(r.Run) }
 

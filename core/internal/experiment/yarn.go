@@ -51,7 +51,7 @@ func (e *Experiment) startYARN(newScheduler newYARNScheduler) (Simulation, *Fail
 	if err := e.Failure(Unreadable); err != nil {
 		return nil, err
 	}
-	run := sim.New(builder.Plan, e.Findings, sim.Options{
+	run := sim.New(builder.Spec, e.Findings, sim.Options{
 		UntilMs: e.untilMs, EveryHeartbeat: e.options.EveryHeartbeat, ListDecisions: e.options.Decisions,
 		Start: report.Start(e.Scenario.Start),
 	})

@@ -26,7 +26,7 @@ func (r YARNRun) Occupancy(node string) *report.Occupancy { return r.writer().Oc
 
 func (r YARNRun) Waits() [][]report.Wait { return r.writer().Waits() }
 
-func (r YARNRun) Subject(name string) diagnosis.Subject { return diagnose.Watch(r.Sim, name) }
+func (r YARNRun) Watch(name string) diagnosis.WatchedApp { return diagnose.Watch(r.Sim, name) }
 
 func (r YARNRun) Advise() []report.Allowance { return diagnose.Advise(r.Sim) }
 

@@ -20,7 +20,7 @@ func (b *Builder) addApps(leaves []string) {
 	for _, trace := range b.scenario.Traces {
 		total += len(trace.Jobs)
 	}
-	b.Plan.Apps = make([]App, 0, min(total, MaxApps))
+	b.Spec.Apps = make([]App, 0, min(total, MaxApps))
 
 	var after []string
 	for _, app := range b.scenario.Apps {
@@ -131,11 +131,11 @@ func (b *Builder) addApp(app *scenario.App, entry string) bool {
 		containers++
 	}
 	switch {
-	case len(b.Plan.Apps)+count > MaxApps:
+	case len(b.Spec.Apps)+count > MaxApps:
 		b.findings.Errorf(app.Source, "limit",
 			"with %q the workload has more than %d apps, which is the limit", app.Name, MaxApps)
 		return false
-	case count > 0 && containers > (MaxContainers-b.Plan.Containers)/int64(count):
+	case count > 0 && containers > (MaxContainers-b.Spec.Containers)/int64(count):
 		b.findings.Errorf(app.Source, "limit",
 			"with %q the workload needs more than %d containers, which is the limit", app.Name, MaxContainers)
 		return false
@@ -144,7 +144,7 @@ func (b *Builder) addApp(app *scenario.App, entry string) bool {
 			"the last copy of %q would be submitted after more than 1,000 years", app.Name)
 		return false
 	}
-	b.Plan.Containers += containers * int64(count)
+	b.Spec.Containers += containers * int64(count)
 	for i := range count {
 		spec.Name = copyName(app.Name, app.Count, i)
 		spec.SubmitMs = int64(app.Submit) + int64(i)*int64(app.Every)
@@ -152,8 +152,8 @@ func (b *Builder) addApp(app *scenario.App, entry string) bool {
 		if taken {
 			b.findings.Errorf(app.Source, "duplicate-name", "two apps are named %q", spec.Name)
 		}
-		b.apps[spec.Name] = len(b.Plan.Apps)
-		b.Plan.Apps = append(b.Plan.Apps, spec)
+		b.apps[spec.Name] = len(b.Spec.Apps)
+		b.Spec.Apps = append(b.Spec.Apps, spec)
 	}
 	return !b.findings.Full()
 }
@@ -168,14 +168,14 @@ func (a *App) tasks() (total int64) {
 func (b *Builder) user(name string) int {
 	i, known := b.users[name]
 	if !known {
-		i = len(b.Plan.Users)
+		i = len(b.Spec.Users)
 		b.users[name] = i
 		groups := []string{name}
 		listed, ok := b.scenario.Users[name]
 		if ok {
 			groups = listed.Groups
 		}
-		b.Plan.Users = append(b.Plan.Users, User{Name: name, Groups: groups})
+		b.Spec.Users = append(b.Spec.Users, User{Name: name, Groups: groups})
 	}
 	return i
 }
@@ -183,11 +183,11 @@ func (b *Builder) user(name string) int {
 // orderApps links each app to the one that it follows, and sorts the others by
 // submission. After has an entry for each of the scenario's apps. The jobs of traces follow no other app.
 func (b *Builder) orderApps(after []string) {
-	apps := b.Plan.Apps
+	apps := b.Spec.Apps
 	predecessors := slices.Repeat([]int{-1}, len(apps))
 	for i := range apps {
 		if i >= len(after) || after[i] == "" {
-			b.Plan.Arrivals = append(b.Plan.Arrivals, i)
+			b.Spec.Arrivals = append(b.Spec.Arrivals, i)
 			continue
 		}
 		predecessor, ok := b.find("app", b.apps, after[i], apps[i].Source)
@@ -200,5 +200,5 @@ func (b *Builder) orderApps(after []string) {
 	if i >= 0 {
 		b.findings.Errorf(apps[i].Source, "cycle", "app %q comes after itself, so it could never be submitted", apps[i].Name)
 	}
-	slices.SortStableFunc(b.Plan.Arrivals, func(i, j int) int { return cmp.Compare(apps[i].SubmitMs, apps[j].SubmitMs) })
+	slices.SortStableFunc(b.Spec.Arrivals, func(i, j int) int { return cmp.Compare(apps[i].SubmitMs, apps[j].SubmitMs) })
 }

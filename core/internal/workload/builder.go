@@ -8,10 +8,10 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Builder makes a Plan in two steps, because the scheduler needs the cluster
+// Builder makes a Spec in two steps, because the scheduler needs the cluster
 // before it can say which queues may take the jobs of a trace.
 type Builder struct {
-	Plan     *Plan
+	Spec     *Spec
 	scenario *scenario.Scenario
 	findings *finding.List
 	profiles map[string]resource.Vector
@@ -24,7 +24,7 @@ type Builder struct {
 // NewBuilder adds the scenario's cluster. Errors go to findings.
 func NewBuilder(sc *scenario.Scenario, types resource.Types, findings *finding.List) *Builder {
 	b := &Builder{
-		Plan:     &Plan{Types: types},
+		Spec:     &Spec{Types: types},
 		scenario: withOverrides(sc, findings),
 		findings: findings,
 		profiles: map[string]resource.Vector{},

@@ -46,13 +46,13 @@ func (b *Builder) addCluster() {
 		return
 	}
 	b.addNodes(b.scenario.Nodes)
-	b.Plan.InitialNodes = len(b.Plan.Nodes)
+	b.Spec.InitialNodes = len(b.Spec.Nodes)
 	for _, i := range b.eventOrder() {
 		groups := b.scenario.Events[i].AddNodes
 		if groups != nil {
-			first := len(b.Plan.Nodes)
+			first := len(b.Spec.Nodes)
 			b.addNodes(groups)
-			b.added[i] = Event{Kind: AddNodes, Target: first, Count: len(b.Plan.Nodes) - first}
+			b.added[i] = Event{Kind: AddNodes, Target: first, Count: len(b.Spec.Nodes) - first}
 		}
 	}
 	b.addPools()
@@ -72,13 +72,13 @@ func (b *Builder) addPartitions() bool {
 		return false
 	}
 	for _, name := range slices.Sorted(maps.Keys(nonExclusive)) {
-		b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: name, Lends: nonExclusive[name]})
+		b.Spec.Partitions = append(b.Spec.Partitions, Partition{Label: name, NonExclusive: nonExclusive[name]})
 	}
 	addIfAbsent := func(label string) {
 		_, known := nonExclusive[label]
 		if !known && len(nonExclusive) <= MaxLabels {
 			nonExclusive[label] = false
-			b.Plan.Partitions = append(b.Plan.Partitions, Partition{Label: label, Absent: true})
+			b.Spec.Partitions = append(b.Spec.Partitions, Partition{Label: label, Absent: true})
 		}
 	}
 	for app := range b.allApps {
@@ -98,10 +98,10 @@ func (b *Builder) addPartitions() bool {
 
 // addNodes adds nodes that arrive together, and spreads their heartbeats over a second.
 func (b *Builder) addNodes(groups []scenario.NodeGroup) {
-	first := len(b.Plan.Nodes)
+	first := len(b.Spec.Nodes)
 	for _, group := range groups {
 		if group.State != "" {
-			b.Plan.Unusable = append(b.Plan.Unusable, group)
+			b.Spec.Unusable = append(b.Spec.Unusable, group)
 		}
 		group.Count = startingCount(&group)
 		b.addNodeGroup(group, 0)
@@ -110,7 +110,7 @@ func (b *Builder) addNodes(groups []scenario.NodeGroup) {
 }
 
 func (b *Builder) spreadHeartbeats(first int) {
-	added := b.Plan.Nodes[first:]
+	added := b.Spec.Nodes[first:]
 	for i := range added {
 		added[i].OffsetMs = 1000 * int64(i) / int64(len(added))
 	}
@@ -118,16 +118,16 @@ func (b *Builder) spreadHeartbeats(first int) {
 
 // addNodeGroup adds the group's nodes, starting with the one numbered from.
 func (b *Builder) addNodeGroup(group scenario.NodeGroup, from int) {
-	if len(b.Plan.Nodes)+copies(group.Count)-from > MaxNodes {
+	if len(b.Spec.Nodes)+copies(group.Count)-from > MaxNodes {
 		b.findings.Errorf(group.Source, "limit",
 			"with %q the cluster has more than %d nodes, which is the limit", group.Name, MaxNodes)
 		return
 	}
-	capacity, err := b.Plan.Types.Overlay(DefaultNode(), group.Resources)
+	capacity, err := b.Spec.Types.Overlay(DefaultNode(), group.Resources)
 	if err != nil {
 		b.findings.Errorf(group.Source, "bad-resource", "node %q: %v", group.Name, err)
 	}
-	node := Node{Rack: cmp.Or(group.Rack, defaultRack), Partition: b.Plan.Partition(group.Label), Capacity: capacity}
+	node := Node{Rack: cmp.Or(group.Rack, defaultRack), Partition: b.Spec.Partition(group.Label), Capacity: capacity}
 	for i := from; i < copies(group.Count); i++ {
 		node.Name = copyName(group.Name, group.Count, i)
 		_, taken := b.nodes[node.Name]
@@ -135,7 +135,7 @@ func (b *Builder) addNodeGroup(group scenario.NodeGroup, from int) {
 			b.findings.Errorf(group.Source, "duplicate-name", "two nodes are named %q", node.Name)
 			return
 		}
-		b.nodes[node.Name] = len(b.Plan.Nodes)
-		b.Plan.Nodes = append(b.Plan.Nodes, node)
+		b.nodes[node.Name] = len(b.Spec.Nodes)
+		b.Spec.Nodes = append(b.Spec.Nodes, node)
 	}
 }

@@ -44,6 +44,6 @@ func (b *Builder) addEvents() {
 		case written.Refresh != nil:
 			event.Kind, event.Refresh = Refresh, written.Refresh
 		}
-		b.Plan.Events = append(b.Plan.Events, event)
+		b.Spec.Events = append(b.Spec.Events, event)
 	}
 }

@@ -24,7 +24,7 @@ func (b *Builder) useExecutors(app *scenario.App, spec *App) {
 		b.findings.Errorf(cmp.Or(given.Source, app.Source), code,
 			"the executors of %q: "+format, append([]any{app.Name}, args...)...)
 	}
-	size, err := b.Plan.Types.Overlay(resource.Vector{defaultExecutorMiB, 1}, given.Resources)
+	size, err := b.Spec.Types.Overlay(resource.Vector{defaultExecutorMiB, 1}, given.Resources)
 	if err != nil {
 		refuse("bad-resource", "%v", err)
 	}

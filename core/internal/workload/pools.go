@@ -29,7 +29,7 @@ func (b *Builder) addPools() {
 				"to autoscale, %q needs 0 ≤ min ≤ count ≤ max, and a max of at least 1", group.Name)
 			continue
 		}
-		first := len(b.Plan.Nodes)
+		first := len(b.Spec.Nodes)
 		group.Count = &scale.Max
 		b.addNodeGroup(group, count)
 		b.spreadHeartbeats(first)
@@ -44,6 +44,6 @@ func (b *Builder) addPools() {
 		for i := range scale.Max {
 			pool.Nodes = append(pool.Nodes, b.nodes[copyName(group.Name, group.Count, i)])
 		}
-		b.Plan.Pools = append(b.Plan.Pools, pool)
+		b.Spec.Pools = append(b.Spec.Pools, pool)
 	}
 }

@@ -77,7 +77,7 @@ func (b *Builder) addReservations() {
 			Recurrence: r.Recurrence,
 			Stages:     r.Stages,
 		}
-		b.Plan.Reservations = append(b.Plan.Reservations, &Reservation{
+		b.Spec.Reservations = append(b.Spec.Reservations, &Reservation{
 			Index:      i,
 			Name:       r.Name,
 			ID:         fmt.Sprintf("reservation_%d_%04d", int64(ClusterTimestamp), i+1),
@@ -133,13 +133,13 @@ func (b *Builder) definition(request *scenario.ReservationUpdate, at scenario.So
 
 func (b *Builder) reservedStage(written *scenario.ReservedStage, windowMs int64) (s ReservedStage, err error) {
 	s = ReservedStage{Count: int64(copies(written.Count)), Gang: int64(copies(written.Gang)), DurationMs: int64(written.Duration)}
-	s.Size, err = b.Plan.Types.Overlay(b.profiles["minimum"], written.Resources)
+	s.Size, err = b.Spec.Types.Overlay(b.profiles["minimum"], written.Resources)
 	switch {
 	case err != nil:
 	case s.Size[resource.Memory] <= 0:
-		err = fmt.Errorf("its containers have %s, and need some memory", b.Plan.Types.Format(s.Size))
+		err = fmt.Errorf("its containers have %s, and need some memory", b.Spec.Types.Format(s.Size))
 	case slices.Max(s.Size[:]) > math.MaxInt32:
-		err = fmt.Errorf("its containers have %s, and the limit of each resource is %d", b.Plan.Types.Format(s.Size), math.MaxInt32)
+		err = fmt.Errorf("its containers have %s, and the limit of each resource is %d", b.Spec.Types.Format(s.Size), math.MaxInt32)
 	case s.Count < 1 || s.Count > MaxSlots:
 		err = fmt.Errorf("it has %d containers, and must have from 1 to %d", s.Count, MaxSlots)
 	case s.Gang < 1 || s.Count%s.Gang != 0:
@@ -159,7 +159,7 @@ func (b *Builder) useReservation(app *scenario.App, spec *App) {
 	}
 	i, ok := b.find("reservation", b.reservations, app.Reservation, app.Source)
 	if ok {
-		spec.Reservation = b.Plan.Reservations[i]
+		spec.Reservation = b.Spec.Reservations[i]
 		spec.Queue = cmp.Or(spec.Queue, spec.Reservation.Queue)
 	}
 }
@@ -167,7 +167,7 @@ func (b *Builder) useReservation(app *scenario.App, spec *App) {
 // addSubmissions adds an event for each reservation, before the other events of the same millisecond.
 func (b *Builder) addSubmissions() {
 	var events []Event
-	for i, r := range b.Plan.Reservations {
+	for i, r := range b.Spec.Reservations {
 		events = append(events, Event{
 			AtMs:       r.SubmitMs,
 			Kind:       SubmitReservation,
@@ -176,6 +176,6 @@ func (b *Builder) addSubmissions() {
 			Source:     r.Source,
 		})
 	}
-	b.Plan.Events = append(events, b.Plan.Events...)
-	slices.SortStableFunc(b.Plan.Events, func(x, y Event) int { return cmp.Compare(x.AtMs, y.AtMs) })
+	b.Spec.Events = append(events, b.Spec.Events...)
+	slices.SortStableFunc(b.Spec.Events, func(x, y Event) int { return cmp.Compare(x.AtMs, y.AtMs) })
 }

@@ -22,7 +22,7 @@ func (b *Builder) am(app *scenario.App) *Stage {
 		return nil
 	}
 	var err error
-	am.Size, err = b.Plan.Types.Overlay(am.Size, app.AM.Resources)
+	am.Size, err = b.Spec.Types.Overlay(am.Size, app.AM.Resources)
 	if err != nil {
 		b.findings.Errorf(app.Source, "bad-resource", "the AM of %q: %v", app.Name, err)
 	}
@@ -94,7 +94,7 @@ func stageInCycle(stages []Stage) (last int) {
 func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
 	size, err := b.profile(task.Profile)
 	if err == nil {
-		size, err = b.Plan.Types.Overlay(size, task.Resources)
+		size, err = b.Spec.Types.Overlay(size, task.Resources)
 	}
 	if err != nil {
 		b.findings.Errorf(cmp.Or(task.Source, app.Source), "bad-resource", "a task of %q: %v", app.Name, err)
@@ -111,14 +111,14 @@ func (b *Builder) stage(app *scenario.App, task *scenario.Stage) Stage {
 		Request:    b.request(app, task),
 	}
 	if task.Duration != scenario.Forever {
-		b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+stage.DurationMs)
+		b.Spec.LongestTaskMs = max(b.Spec.LongestTaskMs, stage.DelayMs+stage.DurationMs)
 	}
 	if task.Durations != nil {
 		sum := 0.0
 		for _, duration := range task.Durations {
 			stage.Durations = append(stage.Durations, int64(duration))
 			sum += float64(duration)
-			b.Plan.LongestTaskMs = max(b.Plan.LongestTaskMs, stage.DelayMs+int64(duration))
+			b.Spec.LongestTaskMs = max(b.Spec.LongestTaskMs, stage.DelayMs+int64(duration))
 		}
 		stage.Count = int64(len(task.Durations))
 		stage.DurationMs = int64(sum / float64(max(len(task.Durations), 1)))
@@ -135,7 +135,7 @@ func (b *Builder) profile(name string) (resource.Vector, error) {
 	if !declared {
 		return size, fmt.Errorf("no resource profile is named %q", name)
 	}
-	size, err := b.Plan.Types.Overlay(size, amounts)
+	size, err := b.Spec.Types.Overlay(size, amounts)
 	if err != nil {
 		return size, fmt.Errorf("profile %q: %w", name, err)
 	}
@@ -154,7 +154,7 @@ func (b *Builder) locality(task *scenario.Stage) *Locality {
 	for _, host := range task.Hosts {
 		node, ok := b.find("node", b.nodes, host, task.Source)
 		if ok {
-			wanted.Hosts[node], wanted.Racks[b.Plan.Nodes[node].Rack] = true, true
+			wanted.Hosts[node], wanted.Racks[b.Spec.Nodes[node].Rack] = true, true
 		}
 	}
 	return wanted

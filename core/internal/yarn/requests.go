@@ -21,7 +21,7 @@ func (set *Settings) ClusterMaxAllocation(s *sim.Sim) resource.Vector {
 // CheckSize refuses a stage that asks for more than maximum, as SchedulerUtils.validateResourceRequest does. Every
 // resource is checked, even one that the scheduler ignores.
 func CheckSize(s *sim.Sim, stage *workload.Stage, maximum *resource.Vector) *sim.Refusal {
-	for i, t := range s.Plan.Types {
+	for i, t := range s.Spec.Types {
 		if stage.Size[i] <= maximum[i] {
 			continue
 		}
@@ -42,26 +42,26 @@ func stageName(stage *workload.Stage) string {
 	return "its " + stage.Name + " container"
 }
 
-// Closeness is a node's locality for an ask, like YARN's NodeType.
-type Closeness int
+// Locality is a node's locality for an ask, like YARN's NodeType.
+type Locality int
 
 // These stand for NODE_LOCAL, RACK_LOCAL and OFF_SWITCH.
 const (
-	OnHost Closeness = iota
-	OnRack
-	OffRack
+	NodeLocal Locality = iota
+	RackLocal
+	OffSwitch
 )
 
-// ClosenessOf is OffRack for an ask that may run anywhere.
-func ClosenessOf(ask *cluster.Ask, node *cluster.Node) Closeness {
+// LocalityOf is OffRack for an ask that may run anywhere.
+func LocalityOf(ask *cluster.Ask, node *cluster.Node) Locality {
 	wanted := ask.Spec.Locality
 	switch {
 	case wanted == nil:
-		return OffRack
+		return OffSwitch
 	case wanted.Hosts[node.Index]:
-		return OnHost
+		return NodeLocal
 	case wanted.Racks[node.Spec.Rack]:
-		return OnRack
+		return RackLocal
 	}
-	return OffRack
+	return OffSwitch
 }

@@ -221,7 +221,7 @@ func appChanges(heading string, count int, apps []report.AppChange) sheet {
 		textColumn("name", func(a report.AppChange) string { return a.Name }),
 		textColumn("user", func(a report.AppChange) string { return a.User }),
 		textColumn("queue", func(a report.AppChange) string { return cmp.Or(a.Queue, none) }).omitIfEmpty(),
-		textColumn("in B it", func(a report.AppChange) string { return a.Message }),
+		textColumn("change in B", func(a report.AppChange) string { return a.Message }),
 	)
 }
 

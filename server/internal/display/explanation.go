@@ -29,7 +29,7 @@ func Explanation(e *report.Explanation) string {
 	out.WriteString(section("Settings", e.Settings, textColumn("", assignment), textColumn("", origin)))
 	out.WriteString(section("Plugins", e.Plugins, textColumn("", func(line string) string { return line })))
 	out.WriteString(causes("Its wait to start: "+Duration(e.WaitMs), e.WaitByCause))
-	out.WriteString(causes("Later time with less than it asked for", e.HeldByCause))
+	out.WriteString(causes("After its start, it had less than it asked for", e.HeldByCause))
 	out.WriteString(section("Lost", e.Losses,
 		textColumn("cause", func(l report.Loss) string { return string(l.Code) }),
 		numberColumn("count", func(l report.Loss) string { return Count(l.Containers) }),

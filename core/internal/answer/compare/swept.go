@@ -152,18 +152,28 @@ func (n *sweptNames) note(trial *experiment.Experiment, whole *scenario.Scenario
 		warning := slices.IndexFunc(findings, func(f report.Finding) bool {
 			return f.File == sweptFile && f.Line == sweptSource(i).Line && slices.Contains(noEffectCodes, f.Code)
 		})
-		// The CapacityScheduler reads a template only when it makes a queue, and warns of all that it will never read.
-		isReadLater := trial.Scenario.Scheduler == scenario.Capacity &&
-			strings.HasPrefix(setting.Name, "yarn.scheduler.capacity.")
 		switch {
 		case refreshes && known.Reads(setting.Name) && (warning < 0 || findings[warning].Code == "unknown-queue"):
 			delete(n.unread, setting.Name)
 		case warning >= 0:
 			n.unread[setting.Name] = findings[warning].Message
-		case trial.IsRead(setting.Name) || isReadLater:
+		case trial.IsRead(setting.Name) || isReadLater(setting.Name, trial.Scenario):
 			delete(n.unread, setting.Name)
 		}
 	}
+}
+
+// isReadLater reports whether the CapacityScheduler may read a property once apps come. It reads a user's
+// limits for that user's first app, and the settings of an auto-created queue when it makes the queue.
+func isReadLater(name string, sc *scenario.Scenario) bool {
+	setting, isOwn := strings.CutPrefix(name, "yarn.scheduler.capacity.")
+	if !isOwn || sc.Scheduler != scenario.Capacity {
+		return false
+	}
+	createsQueues := slices.ContainsFunc(sc.Config, func(p scenario.Property) bool {
+		return strings.Contains(p.Name, ".auto-") || strings.HasSuffix(p.Name, ".reservable")
+	})
+	return strings.HasPrefix(setting, "root.") || strings.HasPrefix(setting, "user.") || createsQueues && known.Reads(name)
 }
 
 func (n *sweptNames) refuseUnread(findings *finding.List) {
@@ -173,12 +183,12 @@ func (n *sweptNames) refuseUnread(findings *finding.List) {
 			continue
 		}
 		if why == "" {
-			why = "neither the scheduler nor a plugin reads it with these files"
+			why = "neither the scheduler nor a plugin reads " + setting.Name + " with these files"
 			nearest := finding.Nearest(setting.Name, n.readNames)
 			if nearest != "" && nearest != setting.Name {
 				why += "; did you mean " + nearest + "?"
 			}
 		}
-		findings.Errorf(scenario.Source{}, "unread-setting", "every value of %s would give the same run: %s", setting.Name, why)
+		findings.Errorf(scenario.Source{}, "unread-setting", "every value would give the same run: %s", why)
 	}
 }

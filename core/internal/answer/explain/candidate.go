@@ -8,7 +8,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// candidate is a set of changes that may become a fix. Each change is a lever, which has steps from the smallest
+// candidate is a set of changes that may become a fix. Each change is an adjustment, which has steps from the smallest
 // change to the most generous. A candidate goes through the stages below, and needs one trial at a time: toTry says
 // which, and record takes its score.
 type candidate struct {
@@ -19,45 +19,45 @@ type candidate struct {
 	limits       int
 	latestLimit  report.Reason
 	isLastResort bool
-	// repeats counts the levers that were added against the same kind of limit as the one before.
+	// repeats counts the adjustments that were added against the same kind of limit as the one before.
 	repeats int
 
 	stage stage
 	// best is the score that a smaller change must come near.
 	best score
-	// lever is the one that is being dropped or reduced. tooLittle is its highest step that is known to be too small.
-	lever, tooLittle int
+	// adjustment is the one that is being dropped or reduced. tooLittle is its highest step that is known to be too small.
+	adjustment, tooLittle int
 }
 
 type stage int
 
 const (
-	// tryingMost gives every lever its most generous value, to see whether they can help at all.
+	// tryingMost gives every adjustment its most generous value, to see whether they can help at all.
 	tryingMost stage = iota
-	// tryingLess gives the last lever a quarter of its steps. Too much can do harm, as when AMs fill the cluster.
+	// tryingLess gives the last adjustment a quarter of its steps. Too much can do harm, as when AMs fill the cluster.
 	tryingLess
-	// dropping leaves out each lever in turn.
+	// dropping leaves out each adjustment in turn.
 	dropping
-	// reducing bisects each lever to find the smallest step that helps nearly as much.
+	// reducing bisects each adjustment to find the smallest step that helps nearly as much.
 	reducing
 	settled
 	givenUp
 )
 
-// with returns a copy of c with a remedy's levers added. It leaves out a lever whose setting c already changes, and
+// with returns a copy of c with a remedy's adjustments added. It leaves out an adjustment whose setting c already changes, and
 // returns nil if that leaves nothing new.
 func (c *candidate) with(remedy diagnosis.Remedy, latestLimit report.Reason) *candidate {
 	next := &candidate{
-		aim: c.aim, position: position{slices.Clone(c.levers), slices.Clone(c.steps)},
+		aim: c.aim, position: position{slices.Clone(c.adjustments), slices.Clone(c.steps)},
 		limits: c.limits + 1, latestLimit: latestLimit,
 		isLastResort: remedy.IsLastResort || c.limits > 0, repeats: c.repeats,
 	}
 	if latestLimit.Code == c.latestLimit.Code {
 		next.repeats++
 	}
-	for _, lever := range remedy.Levers {
-		if !next.changes().overlap(lever.At(lever.Steps)) {
-			next.levers, next.steps = append(next.levers, lever), append(next.steps, lever.Steps)
+	for _, adjustment := range remedy.Adjustments {
+		if !next.changes().overlap(adjustment.At(adjustment.Steps)) {
+			next.adjustments, next.steps = append(next.adjustments, adjustment), append(next.steps, adjustment.Steps)
 		}
 	}
 	if len(next.changes()) == len(c.changes()) {
@@ -86,13 +86,13 @@ func (c *candidate) toTry() position {
 		last := len(c.steps) - 1
 		return c.at(last, (c.steps[last]+3)/4)
 	case dropping:
-		return c.at(c.lever, 0)
+		return c.at(c.adjustment, 0)
 	case reducing:
 		// Small changes are the likeliest, so a wide range is first cut near its start.
-		if c.steps[c.lever] > 16*(c.tooLittle+1) {
-			return c.at(c.lever, 4*c.tooLittle+2)
+		if c.steps[c.adjustment] > 16*(c.tooLittle+1) {
+			return c.at(c.adjustment, 4*c.tooLittle+2)
 		}
-		return c.at(c.lever, (c.tooLittle+c.steps[c.lever])/2)
+		return c.at(c.adjustment, (c.tooLittle+c.steps[c.adjustment])/2)
 	default:
 		return c.position
 	}
@@ -106,13 +106,13 @@ func (c *candidate) record(got score) {
 		if c.isNearly(got, c.best) {
 			c.position = tried
 		} else if c.stage == reducing {
-			c.tooLittle = tried.steps[c.lever]
+			c.tooLittle = tried.steps[c.adjustment]
 		}
 		if c.stage == dropping {
-			c.lever--
+			c.adjustment--
 		}
 	case c.improves(got):
-		c.position, c.best, c.stage, c.lever = tried, got, dropping, len(c.steps)-1
+		c.position, c.best, c.stage, c.adjustment = tried, got, dropping, len(c.steps)-1
 	case c.stage == tryingMost:
 		c.stage = tryingLess
 	default:
@@ -121,32 +121,32 @@ func (c *candidate) record(got score) {
 	c.skipToNextTrial()
 }
 
-// skipToNextTrial moves on to the next lever or stage that needs a trial.
+// skipToNextTrial moves on to the next adjustment or stage that needs a trial.
 func (c *candidate) skipToNextTrial() {
-	if c.stage == dropping && (c.lever < 0 || c.inUse() == 1) {
-		c.stage, c.lever = reducing, len(c.steps)-1
+	if c.stage == dropping && (c.adjustment < 0 || c.inUse() == 1) {
+		c.stage, c.adjustment = reducing, len(c.steps)-1
 	}
-	for c.stage == reducing && c.steps[c.lever]-c.tooLittle <= 1 {
-		c.lever, c.tooLittle = c.lever-1, 0
-		if c.lever < 0 {
+	for c.stage == reducing && c.steps[c.adjustment]-c.tooLittle <= 1 {
+		c.adjustment, c.tooLittle = c.adjustment-1, 0
+		if c.adjustment < 0 {
 			c.stage = settled
 		}
 	}
 }
 
-// position has a step for each lever. Step 0 leaves the lever's setting unchanged.
+// position has a step for each adjustment. Step 0 leaves the adjustment's setting unchanged.
 type position struct {
-	levers []diagnosis.Lever
-	steps  []int
+	adjustments []diagnosis.Adjustment
+	steps       []int
 }
 
-func (p position) at(lever, step int) position {
+func (p position) at(adjustment, step int) position {
 	p.steps = slices.Clone(p.steps)
-	p.steps[lever] = step
+	p.steps[adjustment] = step
 	return p
 }
 
-// inUse counts the levers that change something.
+// inUse counts the adjustments that change something.
 func (p position) inUse() (count int) {
 	for _, step := range p.steps {
 		count += min(step, 1)
@@ -156,11 +156,11 @@ func (p position) inUse() (count int) {
 
 // changes leaves out any edit that would write the value that is already in force.
 func (p position) changes() (all changes) {
-	for i, lever := range p.levers {
+	for i, adjustment := range p.adjustments {
 		if p.steps[i] == 0 {
 			continue
 		}
-		change := lever.At(p.steps[i])
+		change := adjustment.At(p.steps[i])
 		change.Edits = slices.DeleteFunc(slices.Clone(change.Edits), func(e diagnosis.Edit) bool { return e.To == e.Value })
 		if len(change.Edits) > 0 || change.Nodes != nil {
 			all = append(all, change)

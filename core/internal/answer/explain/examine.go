@@ -18,17 +18,17 @@ type examiner struct {
 	*Explainer
 	moment
 	run     diagnosis.Simulation
-	subject diagnosis.Subject
+	watched diagnosis.WatchedApp
 	// end is the app's state when the whole run is over.
-	end    diagnosis.Standing
+	end    diagnosis.Status
 	inVain *diagnosis.InVain
 }
 
-func newExaminer(e *Explainer, at moment, end diagnosis.Standing, inVain *diagnosis.InVain) *examiner {
+func newExaminer(e *Explainer, at moment, end diagnosis.Status, inVain *diagnosis.InVain) *examiner {
 	stopMs := min(at.timeMs, end.EndMs, e.original.Report.TimeMs)
 	run := e.original.Restore(stopMs)
 	run.StopAt(stopMs)
-	return &examiner{Explainer: e, moment: at, run: run, subject: run.Subject(e.App), end: end, inVain: inVain}
+	return &examiner{Explainer: e, moment: at, run: run, watched: run.Watch(e.App), end: end, inVain: inVain}
 }
 
 func (e *examiner) step(work int) (phase, error) {
@@ -36,11 +36,11 @@ func (e *examiner) step(work int) (phase, error) {
 	if !over || err != nil {
 		return e, err
 	}
-	status, cause := e.subject.Standing(), e.subject.Account()
+	status, cause := e.watched.Status(), e.watched.Diagnose()
 	if e.loss != nil && (e.prefersLoss || !isLimit(cause)) {
-		cause = e.subject.AccountOf(e.loss.Reason)
+		cause = e.watched.DiagnoseLoss(e.loss.Reason)
 	}
-	e.answer.TimeMs, e.answer.State, e.answer.Plugins = e.timeMs, status.State, e.subject.Plugins()
+	e.answer.TimeMs, e.answer.State, e.answer.Plugins = e.timeMs, status.State, e.watched.Plugins()
 	e.hasNews = true
 	if e.inVain != nil {
 		e.answer.InVain = &e.inVain.InVain
@@ -62,7 +62,7 @@ func (e *examiner) step(work int) (phase, error) {
 
 // addCause puts a diagnosis into the answer. If a limit makes preemption kill in vain, it is part of the cause, and
 // lifting it may help the victim as much as the app that waits.
-func (e *examiner) addCause(cause *diagnosis.Account) {
+func (e *examiner) addCause(cause *diagnosis.Diagnosis) {
 	if e.inVain != nil && e.inVain.Limit != nil {
 		for _, setting := range e.inVain.Limit.Settings {
 			cause.Cite(setting)
@@ -75,4 +75,4 @@ func (e *examiner) addCause(cause *diagnosis.Account) {
 }
 
 // isLimit reports whether a diagnosis names a limit, and not a wait that ends by itself.
-func isLimit(a *diagnosis.Account) bool { return a != nil && diagnosis.IsLimit(a.Reason.Code) }
+func isLimit(a *diagnosis.Diagnosis) bool { return a != nil && diagnosis.IsLimit(a.Reason.Code) }

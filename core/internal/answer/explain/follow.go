@@ -15,7 +15,7 @@ const notableMs = 5000
 type follower struct {
 	*Explainer
 	run     diagnosis.Simulation
-	subject diagnosis.Subject
+	watched diagnosis.WatchedApp
 	// wait splits the time before the app's first task, and held splits the time after it.
 	wait, held timeByCause
 	inVain     *diagnosis.InVain
@@ -29,7 +29,7 @@ type follower struct {
 func newFollower(e *Explainer) *follower {
 	run := e.original.Restore(e.job.SubmitMs - 1)
 	run.StopAt(e.original.Report.TimeMs)
-	return &follower{Explainer: e, run: run, subject: run.Subject(e.App), wait: timeByCause{}, held: timeByCause{}}
+	return &follower{Explainer: e, run: run, watched: run.Watch(e.App), wait: timeByCause{}, held: timeByCause{}}
 }
 
 func (f *follower) step(work int) (phase, error) {
@@ -44,19 +44,19 @@ func (f *follower) step(work int) (phase, error) {
 	f.closeStretch(endMs)
 	f.answer.WaitByCause, f.answer.WaitMs = f.wait.totals()
 	f.answer.HeldByCause, _ = f.held.totals()
-	f.answer.Losses = append(f.answer.Losses, f.subject.Losses()...)
-	end := f.subject.Standing()
+	f.answer.Losses = append(f.answer.Losses, f.watched.Losses()...)
+	end := f.watched.Status()
 	return newExaminer(f.Explainer, f.chooseMoment(end), end, f.inVain), nil
 }
 
 func (f *follower) look() bool {
-	status, cause := f.subject.Standing(), f.subject.Cause()
+	status, cause := f.watched.Status(), f.watched.Cause()
 	began := status.BeganMs != diagnosis.Never
 	if cause != f.cause || began != f.began {
 		f.closeStretch(f.run.Now())
 		f.cause, f.began = cause, began
 	}
-	f.inVain = f.subject.KillsInVain()
+	f.inVain = f.watched.KillsInVain()
 	return status.EndMs != diagnosis.Never
 }
 
@@ -70,7 +70,7 @@ func (f *follower) closeStretch(nowMs int64) {
 }
 
 // chooseMoment returns the moment that was asked about, or else the one that best shows the app's problem.
-func (f *follower) chooseMoment(end diagnosis.Standing) moment {
+func (f *follower) chooseMoment(end diagnosis.Status) moment {
 	var loss *report.Loss
 	losses := f.answer.Losses
 	if len(losses) > 0 && losses[0].FirstMs <= f.AtMs {

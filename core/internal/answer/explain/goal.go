@@ -43,7 +43,7 @@ func (s score) compare(other score) int {
 	return cmp.Or(cmp.Compare(s.rank, other.rank), cmp.Compare(s.lack, other.lack), cmp.Compare(s.timeMs, other.timeMs))
 }
 
-func (g goal) score(s diagnosis.Standing) score {
+func (g goal) score(s diagnosis.Status) score {
 	began := s.BeganMs != diagnosis.Never
 	result := score{rank: underWay, lack: s.Pending, timeMs: s.BeganMs - s.SubmitMs, isStuck: s.Pending > 0 && s.Tasks == 0}
 	switch {
@@ -69,7 +69,7 @@ type aim struct {
 }
 
 // isSettled reports whether a trial has run far enough to be compared with the base.
-func (a aim) isSettled(s diagnosis.Standing, nowMs int64) bool {
+func (a aim) isSettled(s diagnosis.Status, nowMs int64) bool {
 	overtaken := a.goal != toKeep && a.base.rank == achieved && s.State != "" && nowMs-s.SubmitMs > a.base.timeMs
 	return overtaken || s.EndMs != diagnosis.Never || a.goal == toBegin && s.BeganMs != diagnosis.Never
 }

@@ -13,7 +13,7 @@ import (
 // proof runs a candidate to the end, to see that the gain lasts and who pays for it.
 type proof struct {
 	run     diagnosis.Simulation
-	subject diagnosis.Subject
+	watched diagnosis.WatchedApp
 }
 
 // fix is some changes, with what their proof showed.
@@ -24,7 +24,7 @@ type fix struct {
 	score
 	solves bool
 	// end and job describe the app at the end of the proof's run.
-	end diagnosis.Standing
+	end diagnosis.Status
 	job metric.Job
 	cost
 	// reported is the fix as the answer gives it.
@@ -37,7 +37,7 @@ func (s *search) startProof() {
 		s.current = nil
 		return
 	}
-	s.proof = &proof{run: run, subject: run.Subject(s.App)}
+	s.proof = &proof{run: run, watched: run.Watch(s.App)}
 }
 
 func (s *search) stepProof(work int) error {
@@ -56,14 +56,14 @@ func (s *search) judge(c *candidate, p *proof) {
 	if job == nil {
 		return
 	}
-	f := fix{changes: c.changes(), aim: c.aim, end: p.subject.Standing(), job: *job}
+	f := fix{changes: c.changes(), aim: c.aim, end: p.watched.Status(), job: *job}
 	f.effort, f.score = effortOf(f.changes), c.goal.score(f.end)
 	f.solves = c.solves(f.score)
 	// The app has started its first task, which was the goal, but has met another limit later.
 	if c.goal == toBegin && (job.Stuck || job.Failed() || job.State == report.Accepted) {
 		further := *c
 		further.aim, f.solves = s.aimAt(toFinish), false
-		s.extend(&further, p.subject.Account())
+		s.extend(&further, p.watched.Diagnose())
 	}
 	if !c.improves(f.score) || job.State == report.Accepted || c.goal == toBegin && s.endsWorse(job) {
 		return

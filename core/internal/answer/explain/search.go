@@ -26,7 +26,7 @@ type search struct {
 	*Explainer
 	// momentMs is when the limit was seen to hold the app back. end is the app's state after the run without a fix.
 	momentMs int64
-	end      diagnosis.Standing
+	end      diagnosis.Status
 
 	// pending lists the candidates that are still to be tried. queued has the key of each that was ever among them.
 	pending []*candidate
@@ -47,7 +47,7 @@ type search struct {
 	deadEndLimits int
 }
 
-func newSearch(e *Explainer, cause *diagnosis.Account, then, end diagnosis.Standing) *search {
+func newSearch(e *Explainer, cause *diagnosis.Diagnosis, then, end diagnosis.Status) *search {
 	s := &search{
 		Explainer: e, momentMs: min(e.answer.TimeMs, e.original.Report.TimeMs), end: end,
 		queued: map[string]bool{}, results: map[string]result{}, workLeft: workBudget + 10*e.original.Report.Summary.Containers,
@@ -104,7 +104,7 @@ func (s *search) isNeedless(c *candidate) bool {
 	}
 	effort := effortOf(c.changes())
 	return slices.ContainsFunc(s.fixes, func(f fix) bool {
-		return f.solves && (f.effort < effort || f.effort == effort && len(f.changes) < len(c.levers))
+		return f.solves && (f.effort < effort || f.effort == effort && len(f.changes) < len(c.adjustments))
 	})
 }
 
@@ -133,7 +133,7 @@ func (s *search) startTrial(changes changes) {
 		s.record(result{score: score{rank: cutShort}})
 		return
 	}
-	s.trial = &trial{aim: s.current.aim, key: key, afterMs: s.momentMs, run: run, subject: run.Subject(s.App)}
+	s.trial = &trial{aim: s.current.aim, key: key, afterMs: s.momentMs, run: run, watched: run.Watch(s.App)}
 }
 
 func (s *search) stepTrial(work int) error {
@@ -170,7 +170,7 @@ func (s *search) start(changes changes) diagnosis.Simulation {
 }
 
 // extend queues c together with each remedy for the next limit, which the app met in spite of c's changes.
-func (s *search) extend(c *candidate, blocked *diagnosis.Account) {
+func (s *search) extend(c *candidate, blocked *diagnosis.Diagnosis) {
 	if !isLimit(blocked) || blocked.Reason.Message == c.latestLimit.Message {
 		return
 	}
@@ -183,8 +183,8 @@ func (s *search) extend(c *candidate, blocked *diagnosis.Account) {
 	}
 }
 
-// enqueue adds a candidate for each of a limit's remedies, on top of the levers of base.
-func (s *search) enqueue(base *candidate, limit *diagnosis.Account) {
+// enqueue adds a candidate for each of a limit's remedies, on top of the adjustments of base.
+func (s *search) enqueue(base *candidate, limit *diagnosis.Diagnosis) {
 	for _, remedy := range limit.Remedies {
 		c := base.with(remedy, limit.Reason)
 		if c == nil {

@@ -9,30 +9,30 @@ type trial struct {
 	aim
 	key     string
 	run     diagnosis.Simulation
-	subject diagnosis.Subject
+	watched diagnosis.WatchedApp
 	// blocked is the first limit that holds the app back after afterMs.
-	blocked *diagnosis.Account
+	blocked *diagnosis.Diagnosis
 	afterMs int64
 }
 
 // result is what a trial showed. Blocked, unless nil, is the limit that held the app back in it.
 type result struct {
 	score
-	blocked *diagnosis.Account
+	blocked *diagnosis.Diagnosis
 }
 
 func (t *trial) look() bool {
-	if t.blocked == nil && t.goal != toKeep && t.run.Now() > t.afterMs && diagnosis.IsLimit(t.subject.Cause()) {
-		t.blocked = t.subject.Account()
+	if t.blocked == nil && t.goal != toKeep && t.run.Now() > t.afterMs && diagnosis.IsLimit(t.watched.Cause()) {
+		t.blocked = t.watched.Diagnose()
 	}
-	return t.isSettled(t.subject.Standing(), t.run.Now())
+	return t.isSettled(t.watched.Status(), t.run.Now())
 }
 
 func (t *trial) result() result {
-	r := result{t.goal.score(t.subject.Standing()), t.blocked}
+	r := result{t.goal.score(t.watched.Status()), t.blocked}
 	// The limit that ended the app, or that holds it back for good, matters more than one that it met earlier.
 	if r.rank == cutShort || r.rank != achieved && t.base.rank != achieved || r.blocked == nil && t.goal != toKeep {
-		last := t.subject.Account()
+		last := t.watched.Diagnose()
 		if isLimit(last) {
 			r.blocked = last
 		}

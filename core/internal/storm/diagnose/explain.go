@@ -14,7 +14,7 @@ import (
 // explainer works out the reason of one topology. The figures come from the
 // check that refused it. The explainer adds the settings and the remedies.
 type explainer struct {
-	diagnosis.Account
+	diagnosis.Diagnosis
 	state    *cluster.State
 	topology *cluster.Topology
 }
@@ -31,7 +31,7 @@ func (e *explainer) explain() {
 	case report.MaxExecutors:
 		limit := float64(e.state.Setup.MaxExecutors)
 		setting := e.citeCluster(config.MaxExecutorsKey, limit)
-		e.Offer(diagnosis.Property.Dial(setting, limit, t.Status.Shortfalls[0].Needed, 1, ""))
+		e.Offer(diagnosis.Property.Range(setting, limit, t.Status.Shortfalls[0].Needed, 1, ""))
 	case report.BadStrategy:
 		e.offerAllowedStrategy()
 	case report.OutOfSlots:
@@ -46,7 +46,7 @@ func (e *explainer) explain() {
 	case report.Isolation:
 		if t.MaxNodes < math.MaxInt32 {
 			setting := e.citeTopology(config.MaxNodesKey, noDefault)
-			e.Offer(diagnosis.TopologyKey.Dial(setting, float64(t.MaxNodes), float64(len(e.state.Nodes)), 1, ""))
+			e.Offer(diagnosis.TopologyKey.Range(setting, float64(t.MaxNodes), float64(len(e.state.Nodes)), 1, ""))
 		}
 		e.offerNodes()
 	case report.OutOfCPU, report.OutOfMemory, report.OutOfGeneric, report.Preempted:
@@ -90,7 +90,7 @@ func (e *explainer) explainCompetition() {
 	}
 	if sameUserRuns {
 		priority := float64(t.Priority)
-		e.Offer(diagnosis.TopologyKey.Dial(e.citeTopology(config.PriorityKey, priority), priority, 0, -1, ""))
+		e.Offer(diagnosis.TopologyKey.Range(e.citeTopology(config.PriorityKey, priority), priority, 0, -1, ""))
 	}
 	if otherUserRuns {
 		e.offerGuarantee(guaranteed)

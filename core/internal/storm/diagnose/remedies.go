@@ -20,7 +20,7 @@ func (e *explainer) offerLargerHeap() {
 	const stepMB = 256
 	t := e.topology
 	setting := e.citeTopology(config.MaxHeapKey, t.MaxHeap)
-	e.Offer(diagnosis.TopologyKey.Dial(setting, t.MaxHeap, t.RequestedMemory(), stepMB, ""))
+	e.Offer(diagnosis.TopologyKey.Range(setting, t.MaxHeap, t.RequestedMemory(), stepMB, ""))
 }
 
 func (e *explainer) offerAllowedStrategy() {
@@ -35,7 +35,7 @@ func (e *explainer) offerAllowedStrategy() {
 
 // offerValue offers to set one of the topology's properties.
 func (e *explainer) offerValue(key, value string) {
-	e.Offer(diagnosis.Switch(diagnosis.TopologyKey.Set(e.citeTopology(key, noDefault), value)))
+	e.Offer(diagnosis.OneStep(diagnosis.TopologyKey.Set(e.citeTopology(key, noDefault), value)))
 }
 
 // offerFewerWorkers offers the ways to put more executors in each worker.
@@ -57,8 +57,8 @@ func (e *explainer) offerLongerSearch() {
 	limit, nimbusLimit := float64(e.topology.MaxStates), float64(e.state.Setup.MaxStates)
 	setting := e.citeTopology(config.MaxStatesKey, config.DefaultMaxStates)
 	nimbusSetting := e.citeCluster(config.NimbusMaxStatesKey, config.DefaultNimbusMaxStates)
-	raise := diagnosis.TopologyKey.Dial(setting, limit, max(nimbusLimit, 10*limit, 10*stepStates), stepStates, "")
-	e.Offer(diagnosis.Lever{Steps: raise.Steps, At: func(step int) diagnosis.Change {
+	raise := diagnosis.TopologyKey.Range(setting, limit, max(nimbusLimit, 10*limit, 10*stepStates), stepStates, "")
+	e.Offer(diagnosis.Adjustment{Steps: raise.Steps, At: func(step int) diagnosis.Change {
 		change := raise.At(step)
 		if math.Floor(limit/stepStates+float64(step))*stepStates > nimbusLimit {
 			change.Edits = append(change.Edits, diagnosis.Property.Set(nimbusSetting, change.Edits[0].To))
@@ -73,7 +73,7 @@ func (e *explainer) offerGuarantee(current resources.Vector) {
 	setting := e.citeCluster(config.UserPoolsKey, noDefault)
 	user, setup := e.topology.User, e.state.Setup
 	capacity, kinds := e.state.Capacity, e.state.PriorityKinds()
-	e.Offer(diagnosis.Lever{Steps: steps, At: func(step int) diagnosis.Change {
+	e.Offer(diagnosis.Adjustment{Steps: steps, At: func(step int) diagnosis.Change {
 		pool, raised := map[string]float64{}, current
 		maps.Copy(pool, setup.Guarantees[user])
 		for kind := range kinds {

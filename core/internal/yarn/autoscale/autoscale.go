@@ -41,16 +41,16 @@ type pendingSize struct {
 	count int64
 }
 
-// New returns the Autoscaler of the Plan's pools.
+// New returns the Autoscaler of the Spec's pools.
 func New(state *cluster.State, host Host) *Autoscaler {
 	a := &Autoscaler{State: state, host: host}
-	for i := range state.Plan.Pools {
-		a.pools = append(a.pools, &pool{spec: &state.Plan.Pools[i]})
+	for i := range state.Spec.Pools {
+		a.pools = append(a.pools, &pool{spec: &state.Spec.Pools[i]})
 	}
 	return a
 }
 
-func (a *Autoscaler) model(p *pool) *workload.Node { return &a.Plan.Nodes[p.spec.Nodes[0]] }
+func (a *Autoscaler) model(p *pool) *workload.Node { return &a.Spec.Nodes[p.spec.Nodes[0]] }
 
 // fits compares only the resources that the scheduler counts.
 func (a *Autoscaler) fits(room, size *resource.Vector) bool {

@@ -31,7 +31,7 @@ type submission struct {
 // do. The ResourceManager checks an app before the scheduler creates its queue. So the app that causes a
 // queue to be created escapes that queue's maximum allocation, default priority and lifetimes.
 func (s *Scheduler) Submit(app *cluster.App) (sim.Admission, *sim.Refusal) {
-	sub := &submission{App: app, user: &s.sim.Plan.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, placement.DefaultQueue)}
+	sub := &submission{App: app, user: &s.sim.Spec.Users[app.Spec.User], name: cmp.Or(app.Spec.Queue, placement.DefaultQueue)}
 	if refusal := s.validateSubmission(sub); refusal != nil {
 		return sim.Admission{}, refusal
 	}
@@ -106,7 +106,7 @@ func (s *Scheduler) validateAM(sub *submission, conf *config.Queue) (refusal *si
 		return nil
 	}
 	label := cmp.Or(am.Label, s.tree.Options.AMLabel, sub.Spec.Label)
-	absent := s.sim.Plan.AbsentPartition(label)
+	absent := s.sim.Spec.AbsentPartition(label)
 	if conf == nil && absent >= 0 {
 		// With no queue to check it against, nothing checks the label at all.
 		sub.admission.AM, refusal = s.validateAsk(nil, am, "")
@@ -220,6 +220,6 @@ func (s *Scheduler) UsableLeaves() []string {
 // Destination implements sim.QueuePlacer. An app that the rules reject keeps the queue that it asked for.
 func (s *Scheduler) Destination(app *workload.App) string {
 	asked := cmp.Or(app.Queue, placement.DefaultQueue)
-	path, _ := s.tree.Rules.Place(s.tree, &s.sim.Plan.Users[app.User], app.Name, asked)
+	path, _ := s.tree.Rules.Place(s.tree, &s.sim.Spec.Users[app.User], app.Name, asked)
 	return cmp.Or(path, asked)
 }

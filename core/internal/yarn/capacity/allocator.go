@@ -19,7 +19,7 @@ type proposal struct {
 	unreserveFrom *cluster.Node
 	// toKill lists the killable containers whose room the proposal needs.
 	toKill    []*cluster.Container
-	closeness yarn.Closeness
+	closeness yarn.Locality
 }
 
 // assignToApp tries an ask that the limits allow on the node, as RegularContainerAllocator.tryAllocateOnNode does.
@@ -36,7 +36,7 @@ func (s *Scheduler) assignToApp(a *app, ask *cluster.Ask, o *offer, l *leafLimit
 	}
 	s.beat.dependsOnRoom()
 	s.countMissedOpportunity(ask)
-	o.proposal = proposal{app: a, ask: ask, closeness: yarn.ClosenessOf(ask, o.node)}
+	o.proposal = proposal{app: a, ask: ask, closeness: yarn.LocalityOf(ask, o.node)}
 	if !s.checkLocality(ask, &o.closeness, nil) || !s.fitOnNode(o, l) {
 		return false
 	}

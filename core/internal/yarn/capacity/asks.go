@@ -43,7 +43,7 @@ func (s *Scheduler) partitionOf(q *config.Queue, label string) (int, *sim.Refusa
 	if q != nil && label == "" {
 		label, asks = q.DefaultLabel, "its queue's default label is"
 	}
-	partition := s.sim.Plan.Partition(label)
+	partition := s.sim.Spec.Partition(label)
 	if partition < 0 {
 		return 0, sim.Refuse(report.Label, "%s %s, which the cluster does not have", asks, label)
 	}

@@ -39,7 +39,7 @@ func (s *Scheduler) shapeSchedulingRequest(a *app, stage *workload.Stage) (clust
 		}
 	}
 	label := cmp.Or(stage.Label, a.leaf.conf.DefaultLabel)
-	shape := cluster.Shape{Size: &size, Partition: s.sim.Plan.AbsentPartition(label)}
+	shape := cluster.Shape{Size: &size, Partition: s.sim.Spec.AbsentPartition(label)}
 	var refusal *sim.Refusal
 	if shape.Partition < 0 {
 		shape.Partition, refusal = s.partitionOf(nil, label)

@@ -37,7 +37,7 @@ func (s *Scheduler) allocateOnNode(node *cluster.Node) {
 	for s.HasRoom(node) {
 		o := offer{node: node, partition: node.Partition}
 		if !s.assignContainers(&o) {
-			o.ignoreExclusivity = s.sim.Plan.Partitions[node.Partition].Lends
+			o.ignoreExclusivity = s.sim.Spec.Partitions[node.Partition].NonExclusive
 			if !o.ignoreExclusivity || !s.assignContainers(&o) {
 				return
 			}
@@ -46,7 +46,7 @@ func (s *Scheduler) allocateOnNode(node *cluster.Node) {
 			failures++
 		}
 		proposals++
-		if o.closeness == yarn.OffRack {
+		if o.closeness == yarn.OffSwitch {
 			offSwitch++
 		}
 		isAtCap := offSwitch >= options.MaxOffSwitch || options.MaxAssignments != -1 && proposals >= options.MaxAssignments

@@ -29,11 +29,11 @@ func (s *Scheduler) countMissedOpportunity(ask *cluster.Ask) {
 // It happens with the proposal, even if the commit then fails.
 func (s *Scheduler) resetMissedOpportunities(o *offer) {
 	counters := o.ask.Counters
-	if o.closeness == yarn.OnHost || o.closeness == yarn.OnRack && s.tree.Options.RackLocalityReset {
+	if o.closeness == yarn.NodeLocal || o.closeness == yarn.RackLocal && s.tree.Options.RackLocalityReset {
 		counters.Missed = 0
 	}
 	if o.partition == 0 {
-		counters.MissedAtHome = 0
+		counters.MissedNonPartitioned = 0
 	}
 	if counters != o.ask.Counters {
 		o.ask.Counters = counters
@@ -46,23 +46,23 @@ func (s *Scheduler) resetMissedOpportunities(o *offer) {
 // may use a non-exclusive partition once it has missed as many offers as there are nodes.
 func (s *Scheduler) hasWaitedForDefaultPartition(ask *cluster.Ask, ignoreExclusivity bool) bool {
 	if ask.Partition == 0 && len(s.nonExclusive) > 0 {
-		s.countOffer(&ask.Counters.MissedAtHome)
+		s.countOffer(&ask.Counters.MissedNonPartitioned)
 	}
-	return !ignoreExclusivity || ask.Counters.MissedAtHome >= int64(s.sim.NodeCount)
+	return !ignoreExclusivity || ask.Counters.MissedNonPartitioned >= int64(s.sim.NodeCount)
 }
 
 // checkLocality is delay scheduling, as in RegularContainerAllocator.canAssign. It reports whether the ask
 // has missed enough offers to settle for this node. The wait for any node can be shorter than the wait for
 // a rack, and a node in a wanted rack then counts as off-switch. A refusal sets why, unless that is nil.
-func (s *Scheduler) checkLocality(ask *cluster.Ask, closeness *yarn.Closeness, why *sim.Refusal) bool {
-	if ask.Spec.Locality == nil || *closeness == yarn.OnHost {
+func (s *Scheduler) checkLocality(ask *cluster.Ask, closeness *yarn.Locality, why *sim.Refusal) bool {
+	if ask.Spec.Locality == nil || *closeness == yarn.NodeLocal {
 		return true
 	}
 	missed := ask.Counters.Missed
-	if *closeness == yarn.OnRack && missed > s.nodeLocalityDelay() {
+	if *closeness == yarn.RackLocal && missed > s.nodeLocalityDelay() {
 		return true
 	}
-	*closeness = yarn.OffRack
+	*closeness = yarn.OffSwitch
 	delay := s.offSwitchDelay(ask)
 	if missed <= delay && why != nil {
 		*why = sim.Refusal{Code: report.LocalityDelay, Count: missed, CountLimit: delay}

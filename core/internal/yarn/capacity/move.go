@@ -13,7 +13,7 @@ func (s *Scheduler) Move(simApp *cluster.App, name string) error {
 	a, conf := s.apps[simApp.Index], s.tree.Find(s.defaultReservationQueue(name))
 	to, refusal := s.asLeaf(conf, name)
 	if refusal == nil {
-		refusal = s.checkACL(&s.sim.Plan.Users[a.Spec.User], conf.Path)
+		refusal = s.checkACL(&s.sim.Spec.Users[a.Spec.User], conf.Path)
 	}
 	if refusal != nil {
 		return refusal
@@ -21,7 +21,7 @@ func (s *Scheduler) Move(simApp *cluster.App, name string) error {
 	for _, partition := range a.askedPartitions {
 		if !conf.Quotas[partition].Accessible {
 			return fmt.Errorf("it has asked for label %s, to which %s has no access",
-				s.sim.Plan.Partitions[partition].Label, conf.Path)
+				s.sim.Spec.Partitions[partition].Label, conf.Path)
 		}
 	}
 	return s.moveApp(a, to)

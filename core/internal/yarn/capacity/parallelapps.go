@@ -30,7 +30,7 @@ func (s *Scheduler) userAppCounts(a *app) *yarn.AppCounts[*app] {
 	return u
 }
 
-func (s *Scheduler) userName(a *app) string { return s.sim.Plan.Users[a.Spec.User].Name }
+func (s *Scheduler) userName(a *app) string { return s.sim.Spec.Users[a.Spec.User].Name }
 
 // checkRunnability is CSMaxRunningAppsEnforcer.checkRunnabilityWithUpdate. It checks max-parallel-apps
 // for the user, and for each queue from the leaf up. A refusal sets why, unless that is nil.

@@ -9,8 +9,8 @@ import (
 // Counted implements hooks.Scheduler.
 func (s *Scheduler) Counted() int { return s.calc.Counted() }
 
-// Claim implements hooks.Scheduler. A queue weighs its percentage of its parent.
-func (s *Scheduler) Claim(state *cluster.Queue, partition int) (weight float64, priority int) {
+// WeightAndPriority implements hooks.Scheduler. A queue weighs its percentage of its parent.
+func (s *Scheduler) WeightAndPriority(state *cluster.Queue, partition int) (weight float64, priority int) {
 	q := s.queues[state.Path]
 	if q == nil {
 		return 0, 0
@@ -27,8 +27,8 @@ func (s *Scheduler) UserWeight(leaf *cluster.Queue, name string) float64 {
 	return 1
 }
 
-// Reshared implements hooks.Scheduler.
-func (s *Scheduler) Reshared() { s.root.walk((*queue).resetChildOrder) }
+// SharesChanged implements hooks.Scheduler.
+func (s *Scheduler) SharesChanged() { s.root.walk((*queue).resetChildOrder) }
 
 func (s *Scheduler) byUserShare(apps []*app, partition int) []*app {
 	return hooks.ByUserShare(s.sim.Hooks, apps, partition, func(a *app) *cluster.App { return a.App })
@@ -50,7 +50,7 @@ func (s *Scheduler) placeByPlugin(a *app, ask *cluster.Ask, o *offer, l *leafLim
 	// What the limits say is the same on every node where the ask fits.
 	trial := *o
 	trial.node = anywhere
-	trial.proposal = proposal{app: a, ask: ask, closeness: yarn.OffRack}
+	trial.proposal = proposal{app: a, ask: ask, closeness: yarn.OffSwitch}
 	if !s.fitOnNode(&trial, l) {
 		return false, true
 	}
@@ -59,7 +59,7 @@ func (s *Scheduler) placeByPlugin(a *app, ask *cluster.Ask, o *offer, l *leafLim
 		if trial.node == nil {
 			return false, true
 		}
-		trial.closeness = yarn.ClosenessOf(ask, trial.node)
+		trial.closeness = yarn.LocalityOf(ask, trial.node)
 	}
 	*o = trial
 	return true, true
@@ -71,7 +71,7 @@ func (s *Scheduler) addCandidate(a *app, ask *cluster.Ask, o *offer, l *leafLimi
 		return
 	}
 	trial := *o
-	trial.proposal = proposal{app: a, ask: ask, closeness: yarn.ClosenessOf(ask, o.node)}
+	trial.proposal = proposal{app: a, ask: ask, closeness: yarn.LocalityOf(ask, o.node)}
 	if s.fitOnNode(&trial, l) && s.accepts(&trial) {
 		*o.candidates = append(*o.candidates, trial.proposal)
 	}

@@ -124,7 +124,7 @@ func (s *Scheduler) atMaximum(q *queue, a *app, ask *cluster.Ask) sim.Refusal {
 	}
 	if q == s.root {
 		why.Code = report.ClusterFull
-		return sim.Full(why, s.calc.Counted())
+		return sim.FullOrTooLarge(why, s.calc.Counted())
 	}
 	return why
 }

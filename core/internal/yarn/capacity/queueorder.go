@@ -87,7 +87,7 @@ func (s *Scheduler) resortChildren(r *childOrder, partition int) {
 	r.sorted = r.sorted[:kept]
 	for _, child := range r.stale {
 		child.partitions[partition].isStale = false
-		if !child.hasPending(partition) && (!s.sim.Plan.Partitions[partition].Lends || !child.hasPending(0)) {
+		if !child.hasPending(partition) && (!s.sim.Spec.Partitions[partition].NonExclusive || !child.hasPending(0)) {
 			continue
 		}
 		quota := &child.conf.Quotas[partition]

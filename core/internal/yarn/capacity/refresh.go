@@ -127,6 +127,6 @@ func (s *Scheduler) keepRemovedQueue(gone *queue) (hasApps bool) {
 		}
 		s.publishQuotas(q)
 	})
-	s.sim.StrandQueue(gone.state)
+	s.sim.DetachQueue(gone.state)
 	return true
 }

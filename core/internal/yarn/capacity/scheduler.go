@@ -62,7 +62,7 @@ const (
 // New builds the queues. It returns nil if the real scheduler would refuse the
 // configuration, and p's findings then say why.
 func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
-	tree := config.New(p, settings, s.Plan.Labels())
+	tree := config.New(p, settings, s.Spec.Labels())
 	if tree == nil {
 		return nil
 	}
@@ -70,8 +70,8 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 		sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{},
 		appCountsByUser: map[int]*yarn.AppCounts[*app]{},
 	}
-	for i, partition := range s.Plan.Partitions {
-		if partition.Lends {
+	for i, partition := range s.Spec.Partitions {
+		if partition.NonExclusive {
 			cs.nonExclusive = append(cs.nonExclusive, i)
 		}
 	}

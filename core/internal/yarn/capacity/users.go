@@ -70,7 +70,7 @@ func (u *user) hasOnlyPendingApps() bool { return u.pendingApps > 0 && u.activeA
 func (s *Scheduler) getOrAddUser(q *queue, index int) *user {
 	u := q.users[index]
 	if u == nil {
-		u = &user{name: s.sim.Plan.Users[index].Name, leaf: q, partitions: make([]userPartition, len(q.partitions))}
+		u = &user{name: s.sim.Spec.Users[index].Name, leaf: q, partitions: make([]userPartition, len(q.partitions))}
 		q.users[index] = u
 	}
 	q.addUser(u)

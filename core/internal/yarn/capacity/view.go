@@ -11,8 +11,8 @@ import (
 )
 
 // View implements rest.Viewer.
-func (s *Scheduler) View(census rest.Census) yarnview.SchedulerInfo {
-	root := s.viewQueue(s.root, census)
+func (s *Scheduler) View(queueCounts rest.QueueCounts) yarnview.SchedulerInfo {
+	root := s.viewQueue(s.root, queueCounts)
 	return yarnview.SchedulerInfo{
 		Type: "capacityScheduler", QueueName: root.QueueName, QueuePath: root.QueuePath,
 		Capacity: &root.Capacity, UsedCapacity: &root.UsedCapacity, MaxCapacity: &root.MaxCapacity,
@@ -29,9 +29,9 @@ func (s *Scheduler) Available() resource.Vector {
 	return resource.Max(resource.Diff(usage.Guaranteed, usage.Used), resource.Vector{})
 }
 
-func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.CapacitySchedulerQueueInfo {
+func (s *Scheduler) viewQueue(q *queue, queueCounts rest.QueueCounts) yarnview.CapacitySchedulerQueueInfo {
 	info := q.conf.View()
-	count := census[q.state]
+	count := queueCounts[q.state]
 	view := s.viewOf
 	for partition := range q.partitions {
 		s.viewPartition(&info, q, partition)
@@ -63,7 +63,7 @@ func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.CapacitySch
 	for _, leaves := range []bool{true, false} {
 		for _, child := range q.children {
 			if child.conf.Leaf == leaves {
-				info.Queues.Queue = append(info.Queues.Queue, s.viewQueue(child, census))
+				info.Queues.Queue = append(info.Queues.Queue, s.viewQueue(child, queueCounts))
 			}
 		}
 	}
@@ -75,9 +75,9 @@ func (s *Scheduler) viewPartition(info *yarnview.CapacitySchedulerQueueInfo, q *
 	usage := &q.state.Usage[partition]
 	own := &q.partitions[partition]
 	view := s.viewOf
-	label := s.sim.Plan.Partitions[partition].Label
+	label := s.sim.Spec.Partitions[partition].Label
 	total := &s.sim.Partitions[partition]
-	if s.sim.Plan.Partitions[partition].Absent || !quota.Accessible && !usage.Touched {
+	if s.sim.Spec.Partitions[partition].Absent || !quota.Accessible && !usage.Touched {
 		return
 	}
 	capacities := q.conf.ViewOn(label)

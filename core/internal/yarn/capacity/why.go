@@ -40,7 +40,7 @@ func (s *Scheduler) Why(simApp *cluster.App) sim.Refusal {
 	case !a.active:
 		why, partition = a.atAMLimit(), a.amPartition
 	case !a.leaf.isAccessible(&o):
-		label := s.sim.Plan.Partitions[partition].Label
+		label := s.sim.Spec.Partitions[partition].Label
 		why = *sim.Refuse(report.Label, "it asks for label %s, to which %s has no access", label, a.leaf.conf.Path)
 	case s.dryRunLimits(&o, &why) && s.dryRunCommit(&o, &why):
 		s.dryRunNodes(a, ask, &why)
@@ -55,7 +55,7 @@ func lacksCapacity(quota *config.Quota) bool {
 }
 
 func (s *Scheduler) noCapacity(leaf *queue, partition int) sim.Refusal {
-	label := s.sim.Plan.Partitions[partition].Label
+	label := s.sim.Spec.Partitions[partition].Label
 	if s.root.conf.Quotas[partition].Max.IsZero() {
 		return *sim.Refuse(report.Label, "it asks for label %s, and no queue has capacity on that label", label)
 	}
@@ -129,7 +129,7 @@ func (s *Scheduler) dryRunNodes(a *app, ask *cluster.Ask, why *sim.Refusal) {
 			forbidden++
 			continue
 		}
-		closeness := yarn.ClosenessOf(ask, node)
+		closeness := yarn.LocalityOf(ask, node)
 		if s.checkLocality(ask, &closeness, why) {
 			*why = sim.Refusal{Code: report.NextHeartbeat}
 			return

@@ -102,11 +102,11 @@ func (a *App) Tasks() int64 {
 // HasHadContainers reports whether the current attempt has been given any.
 func (a *App) HasHadContainers() bool { return a.mostContainers > 0 }
 
-// AddApp enters one of the Plan's apps as submitted now.
+// AddApp enters one of the Spec's apps as submitted now.
 func (s *State) AddApp(index int) *App {
 	s.Changed()
 	s.Submitted++
-	spec := &s.Plan.Apps[index]
+	spec := &s.Spec.Apps[index]
 	s.Apps[index] = &App{Index: index, Spec: spec, ID: s.Submitted, State: report.Accepted, History: History{
 		QueuePath: spec.Queue, SubmitMs: s.NowMs, StartMs: Never, FirstTaskMs: Never, FinishMs: Never,
 	}}

@@ -32,9 +32,9 @@ type Counters struct {
 	// Missed counts the scheduling opportunities since the last container with good locality. Delay scheduling uses
 	// it.
 	Missed int64
-	// MissedAtHome counts the scheduling opportunities since the last container on the default partition, as
+	// MissedNonPartitioned counts the scheduling opportunities since the last container on the default partition, as
 	// addMissedNonPartitionedRequestSchedulingOpportunity does.
-	MissedAtHome int64
+	MissedNonPartitioned int64
 	// ReReservations counts the beats of reserved nodes since one was taken or given up.
 	ReReservations int64
 }

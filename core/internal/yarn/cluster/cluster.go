@@ -14,9 +14,9 @@ const Never = math.MaxInt64
 
 // State is a cluster at one moment. Package checkpoint can copy it.
 type State struct {
-	Plan *workload.Plan `checkpoint:"share"`
+	Spec *workload.Spec `checkpoint:"share"`
 	Root *Queue
-	// Nodes and Apps have the same indexes as in the Plan. An app is nil until it is submitted.
+	// Nodes and Apps have the same indexes as in the Spec. An app is nil until it is submitted.
 	Nodes []*Node
 	Apps  []*App
 	// Total sums the capacity of the nodes present, and Partitions those of each label.
@@ -67,21 +67,21 @@ type Watchers struct {
 	Asks interface{ PendingChanged(ask *Ask, by int64) }
 }
 
-// New returns a State with no queues, and with none of the Plan's nodes present.
-func New(plan *workload.Plan) *State {
+// New returns a State with no queues, and with none of the Spec's nodes present.
+func New(spec *workload.Spec) *State {
 	s := &State{
-		Plan: plan, Partitions: make([]resource.Vector, len(plan.Partitions)),
+		Spec: spec, Partitions: make([]resource.Vector, len(spec.Partitions)),
 		queues: map[string]*Queue{}, tags: map[tagKey]int{}, recorder: newRecorder(),
 	}
-	for i := range plan.Nodes {
-		s.Nodes = append(s.Nodes, newNode(i, &plan.Nodes[i]))
+	for i := range spec.Nodes {
+		s.Nodes = append(s.Nodes, newNode(i, &spec.Nodes[i]))
 	}
 	return s
 }
 
-// ExpectApps makes room for the Plan's apps and users, which are known only once the queues are.
+// ExpectApps makes room for the Spec's apps and users, which are known only once the queues are.
 func (s *State) ExpectApps() {
-	s.Apps, s.usedByUser = make([]*App, len(s.Plan.Apps)), make([]resourceTime, len(s.Plan.Users))
+	s.Apps, s.usedByUser = make([]*App, len(s.Spec.Apps)), make([]resourceTime, len(s.Spec.Users))
 }
 
 // Changed must be called before each change to what a scheduler can see. The State's own methods call it. A scheduler

@@ -56,7 +56,7 @@ func (s *State) StartContainer(ask *Ask, node *Node, reservation *Container) *Co
 	}
 	s.AddPending(ask, -1)
 	s.totals.containers++
-	s.totals.addRunning(c.Size, 1, s.NowMs, len(s.Plan.Types))
+	s.totals.addRunning(c.Size, 1, s.NowMs, len(s.Spec.Types))
 
 	c.slot = len(app.Containers)
 	app.Containers = append(app.Containers, c)
@@ -73,10 +73,10 @@ func (s *State) StartContainer(ask *Ask, node *Node, reservation *Container) *Co
 func (s *State) EndContainer(c *Container) {
 	s.Changed()
 	app, node := c.App, c.Node
-	s.usedByUser[app.Spec.User].add(c, s.NowMs, len(s.Plan.Types))
+	s.usedByUser[app.Spec.User].add(c, s.NowMs, len(s.Spec.Types))
 	c.Ended = true
 	s.addUsage(app, node.Partition, c.Size, Delta{Used: -1})
-	s.totals.addRunning(c.Size, -1, s.NowMs, len(s.Plan.Types))
+	s.totals.addRunning(c.Size, -1, s.NowMs, len(s.Spec.Types))
 
 	last := len(app.Containers) - 1
 	app.Containers[c.slot], app.Containers[last].slot = app.Containers[last], c.slot

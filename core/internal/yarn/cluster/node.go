@@ -54,7 +54,7 @@ func (n *Node) HashedContainers() []*Container {
 	return containers
 }
 
-// AddNode makes one of the Plan's nodes present.
+// AddNode makes one of the Spec's nodes present.
 func (s *State) AddNode(node *Node) {
 	node.Present, node.Draining, node.Lost, node.LastUsedMs, node.mostContainers = true, false, false, s.NowMs, 0
 	s.totals.nodeMs -= s.NowMs
@@ -74,7 +74,7 @@ func (s *State) RemoveNode(node *Node) {
 // ResizeNode sets a node's capacity.
 func (s *State) ResizeNode(node *Node, capacity resource.Vector) {
 	s.Changed()
-	s.totals.capacity.Accrue(&s.Total, s.NowMs, len(s.Plan.Types))
+	s.totals.capacity.Accrue(&s.Total, s.NowMs, len(s.Spec.Types))
 	growth := resource.Diff(capacity, node.Capacity)
 	node.Capacity = capacity
 	node.Free.Add(&growth)

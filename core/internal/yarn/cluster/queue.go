@@ -72,9 +72,9 @@ func (s *State) CloseQueue(q *Queue) {
 	}
 }
 
-// StrandQueue takes a queue out of the tree while it still has apps. What they
+// DetachQueue takes a queue out of the tree while it still has apps. What they
 // hold goes on counting against its ancestors.
-func (s *State) StrandQueue(q *Queue) {
+func (s *State) DetachQueue(q *Queue) {
 	s.Changed()
 	q.stranded = true
 	q.Parent.Children = slices.DeleteFunc(q.Parent.Children, func(child *Queue) bool { return child == q })
@@ -140,7 +140,7 @@ type Delta struct{ Used, Reserved, Pending, Allocated int64 }
 
 // addUsage applies a change to the usage of an app's leaf and its ancestors.
 func (s *State) addUsage(app *App, partition int, size *resource.Vector, by Delta) {
-	leaf, nowMs, types := app.Queue, s.NowMs, len(s.Plan.Types)
+	leaf, nowMs, types := app.Queue, s.NowMs, len(s.Spec.Types)
 	if s.Traits.FreeReservations {
 		by.Used -= by.Reserved
 	}

@@ -48,7 +48,7 @@ func (s *State) RecordFrom(startMs int64) {
 func (r *recorder) nextEdgeMs() int64 { return r.startMs + int64(r.edges)*r.stepMs }
 
 func (s *State) trackIndex(q *Queue, partition, resourceType int) int {
-	return (q.ID*len(s.Partitions)+partition)*len(s.Plan.Types) + resourceType
+	return (q.ID*len(s.Partitions)+partition)*len(s.Spec.Types) + resourceType
 }
 
 func (q *Queue) sample(partition, i int, timeMs int64) sample {
@@ -68,14 +68,14 @@ func (r *recorder) catchUp(s *State, timeMs int64) {
 }
 
 func (r *recorder) closeBuckets(s *State, timeMs int64) {
-	for len(r.tracks) < len(s.queues)*len(s.Partitions)*len(s.Plan.Types) {
+	for len(r.tracks) < len(s.queues)*len(s.Partitions)*len(s.Spec.Types) {
 		r.tracks = append(r.tracks, make([]sample, r.edges))
 	}
 	limit := min(max(maxSamples/max(1, len(r.tracks)), minBuckets), maxBuckets)
 	for ; timeMs >= r.nextEdgeMs(); r.edges++ {
 		for _, q := range s.queues {
 			for partition := range q.Usage {
-				for i := range s.Plan.Types {
+				for i := range s.Spec.Types {
 					track := &r.tracks[s.trackIndex(q, partition, i)]
 					*track = append(*track, q.sample(partition, i, r.nextEdgeMs()))
 				}
@@ -106,7 +106,7 @@ func merge(merged, samples []sample, group int) []sample {
 
 // Series returns the recorded use of queues, in a run that has come to endMs.
 func (s *State) Series(query record.Query, endMs int64) (*report.Series, error) {
-	partition, resourceType := s.Plan.Partition(query.Label), s.Plan.Types.Index(query.Resource)
+	partition, resourceType := s.Spec.Partition(query.Label), s.Spec.Types.Index(query.Resource)
 	if partition < 0 {
 		return nil, fmt.Errorf("the cluster has no label %q", query.Label)
 	}
@@ -127,7 +127,7 @@ func (s *State) Series(query record.Query, endMs int64) (*report.Series, error) 
 	}
 	series := &report.Series{
 		StartMs: r.startMs + int64(first)*r.stepMs, StepMs: int64(group) * r.stepMs,
-		Label: query.Label, Resource: s.Plan.Types[resourceType].Name,
+		Label: query.Label, Resource: s.Spec.Types[resourceType].Name,
 	}
 	for _, path := range paths {
 		q := s.queues[path]

@@ -17,7 +17,7 @@ func (t *resourceTime) add(c *Container, untilMs int64, types int) {
 
 // MeanUse returns each user's mean use over the run. It includes the containers that still run.
 func (s *State) MeanUse(timeMs int64) []resource.Vector {
-	types := len(s.Plan.Types)
+	types := len(s.Spec.Types)
 	usedByUser := append([]resourceTime{}, s.usedByUser...)
 	for _, app := range s.Apps {
 		if app != nil {
@@ -26,7 +26,7 @@ func (s *State) MeanUse(timeMs int64) []resource.Vector {
 			}
 		}
 	}
-	means := make([]resource.Vector, len(s.Plan.Users))
+	means := make([]resource.Vector, len(s.Spec.Users))
 	for user := range usedByUser {
 		for i := range types {
 			means[user][i] = int64(math.Round(usedByUser[user][i] / float64(max(timeMs, 1))))

@@ -58,8 +58,8 @@ func Advise(s *sim.Sim) []report.Allowance {
 // usualAM returns the commonest size of AM in the workload, or else the default size.
 func usualAM(s *sim.Sim) resource.Vector {
 	usual, counts := workload.DefaultAM(), map[resource.Vector]int{}
-	for i := range s.Plan.Apps {
-		am := s.Plan.Apps[i].AM
+	for i := range s.Spec.Apps {
+		am := s.Spec.Apps[i].AM
 		if am != nil {
 			counts[am.Size]++
 			if counts[am.Size] > counts[usual] {

@@ -13,12 +13,12 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Accountant is a Scheduler that can explain its own refusals. It changes nothing in the run.
-type Accountant interface{ Account(c *Case) }
+// Diagnoser is a Scheduler that can explain its own refusals. It changes nothing in the run.
+type Diagnoser interface{ Diagnose(c *Case) }
 
 // Case is one refusal that is being diagnosed. If the refusal ended the app, Why has only its Code and Text.
 type Case struct {
-	diagnosis.Account
+	diagnosis.Diagnosis
 	App *cluster.App
 	Why sim.Refusal
 	// Queue is the path of the app's queue or, if the app was rejected, the queue that it asked for.
@@ -29,30 +29,30 @@ type Case struct {
 	sim           *sim.Sim
 }
 
-func diagnose(s *sim.Sim, app *cluster.App, why sim.Refusal) *diagnosis.Account {
-	c := &Case{App: app, Why: why, Queue: app.QueuePath, User: &s.Plan.Users[app.Spec.User], sim: s}
+func diagnose(s *sim.Sim, app *cluster.App, why sim.Refusal) *diagnosis.Diagnosis {
+	c := &Case{App: app, Why: why, Queue: app.QueuePath, User: &s.Spec.Users[app.Spec.User], sim: s}
 	c.Reason = *s.Describe(&why)
-	accountant, ok := s.Scheduler().(Accountant)
+	diagnoser, ok := s.Scheduler().(Diagnoser)
 	if ok {
-		accountant.Account(c)
+		diagnoser.Diagnose(c)
 	}
 	if app.Spec.Reservation != nil {
-		s.Planner().(Accountant).Account(c)
+		s.Planner().(Diagnoser).Diagnose(c)
 	}
-	return &c.Account
+	return &c.Diagnosis
 }
 
 // Format writes the resources that the refusing check counted.
 func (c *Case) Format(v resource.Vector) string {
-	return c.sim.Plan.Types[:max(c.Why.Counted, 1)].Format(v)
+	return c.sim.Spec.Types[:max(c.Why.Counted, 1)].Format(v)
 }
 
-// Overflows adds the arithmetic of Held + Need against Limit, for the first resource that is over the limit. It also
+// ExplainLimit adds the arithmetic of Held + Need against Limit, for the first resource that is over the limit. It also
 // offers a smaller container.
-func (c *Case) Overflows(limit string) {
+func (c *Case) ExplainLimit(limit string) {
 	why := &c.Why
-	c.Size()
-	for i, t := range c.sim.Plan.Types[:why.Counted] {
+	c.ExplainSize()
+	for i, t := range c.sim.Spec.Types[:why.Counted] {
 		total := why.Held[i] + why.Need[i]
 		if total > why.Limit[i] {
 			c.Stepf("%s held + %s needed = %s, which is %s over %s of %s",
@@ -67,9 +67,9 @@ func (c *Case) Overflows(limit string) {
 	}
 }
 
-// Fragments adds how the free room is spread over the partition's nodes, and offers a smaller container.
-func (c *Case) Fragments() {
-	c.Size()
+// ExplainFragmentation adds how the free room is spread over the partition's nodes, and offers a smaller container.
+func (c *Case) ExplainFragmentation() {
+	c.ExplainSize()
 	var free resource.Vector
 	var nearest *cluster.Node
 	nodes, reserved, draining := 0, 0, 0
@@ -124,7 +124,7 @@ func (c *Case) fraction(room *resource.Vector) float64 {
 
 // nearestFit adds what fills a node, in the first resource of which it has too little.
 func (c *Case) nearestFit(node *cluster.Node) {
-	for i, t := range c.sim.Plan.Types[:c.Why.Counted] {
+	for i, t := range c.sim.Spec.Types[:c.Why.Counted] {
 		if node.Free[i] >= c.Why.Need[i] {
 			continue
 		}
@@ -172,7 +172,7 @@ func (c *Case) LargestAsk() (largest resource.Vector) {
 // names.
 func (c *Case) Label() string {
 	if c.App.Live() {
-		return c.sim.Plan.Partitions[c.Why.Partition].Label
+		return c.sim.Spec.Partitions[c.Why.Partition].Label
 	}
 	return c.namedLabel()
 }
@@ -195,8 +195,8 @@ func (c *Case) OfferNodes(label string) {
 	if s.Largest.IsZero() {
 		model.Capacity = workload.DefaultNode()
 	}
-	for _, node := range s.Plan.Nodes {
-		if s.Plan.Partitions[node.Partition].Label != label {
+	for _, node := range s.Spec.Nodes {
+		if s.Spec.Partitions[node.Partition].Label != label {
 			continue
 		}
 		count++
@@ -206,17 +206,17 @@ func (c *Case) OfferNodes(label string) {
 	}
 	size := resource.Max(model.Capacity, resource.Max(c.LargestAsk(), c.Why.Need))
 	group := scenario.NodeGroup{Rack: model.Rack, Label: label, Resources: scenario.Resources{}}
-	for name, amount := range s.Plan.Types.Named(size) {
+	for name, amount := range s.Spec.Types.Named(size) {
 		group.Resources[name] = scenario.Quantity{Value: amount}
 	}
 	// An app that runs tasks could use any number of nodes, so the offer at most doubles the label's nodes, or adds
 	// four. An app that runs none is offered four times as many.
-	most, described := max(count, 4), s.Plan.Types.Format(size)
+	most, described := max(count, 4), s.Spec.Types.Format(size)
 	if c.App.Tasks() == 0 {
 		most *= 4
 	}
 	if label != "" {
 		described += " with label " + label
 	}
-	c.Offer(diagnosis.MoreNodes(group, min(most, workload.MaxNodes-len(s.Plan.Nodes)), described))
+	c.Offer(diagnosis.MoreNodes(group, min(most, workload.MaxNodes-len(s.Spec.Nodes)), described))
 }

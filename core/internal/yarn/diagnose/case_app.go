@@ -79,7 +79,7 @@ func (c *Case) OfferRoomierQueue(leaves []string) {
 	}
 }
 
-func (c *Case) otherQueue(to string) diagnosis.Lever {
+func (c *Case) otherQueue(to string) diagnosis.Adjustment {
 	spec := c.App.Spec
 	change := diagnosis.Change{
 		Edits:  []diagnosis.Edit{c.Override(c.AppSetting("queue", spec.Queue), to, scenario.Override{Queue: to})},
@@ -89,31 +89,31 @@ func (c *Case) otherQueue(to string) diagnosis.Lever {
 		leaving := c.Override(c.AppSetting("reservation", spec.Reservation.Name), "", scenario.Override{Reservation: new("")})
 		change.Edits, change.Phrase = append(change.Edits, leaving), change.Phrase+", outside its reservation"
 	}
-	return diagnosis.Only(change)
+	return diagnosis.OneChange(change)
 }
 
-// WithoutLabel is the lever that takes a label off the app. It has no steps if the app names none.
-func (c *Case) WithoutLabel() diagnosis.Lever {
+// WithoutLabel is the adjustment that takes a label off the app. It has no steps if the app names none.
+func (c *Case) WithoutLabel() diagnosis.Adjustment {
 	label := c.namedLabel()
 	if label == "" {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
-	return diagnosis.Only(diagnosis.Change{
+	return diagnosis.OneChange(diagnosis.Change{
 		Edits:      []diagnosis.Edit{c.Override(c.AppSetting("label", label), "", scenario.Override{Label: new("")})},
 		Phrase:     "no label for " + c.App.Spec.Entry,
 		Assumption: "This assumes that the app can run on nodes without that label.",
 	})
 }
 
-// WithoutConstraint is the lever that takes the placement constraints off the app's tasks.
-func (c *Case) WithoutConstraint() diagnosis.Lever {
+// WithoutConstraint is the adjustment that takes the placement constraints off the app's tasks.
+func (c *Case) WithoutConstraint() diagnosis.Adjustment {
 	ask := c.ask()
 	if ask == nil || ask.Spec.Request == nil || ask.Spec.Request.Constraint == nil {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	key, stage := c.stageKey(ask.Stage)
 	setting := c.Cite(c.AppSetting(key+".constraint", ask.Spec.Request.Constraint.Text))
-	return diagnosis.Only(diagnosis.Change{
+	return diagnosis.OneChange(diagnosis.Change{
 		Edits:      []diagnosis.Edit{c.Override(setting, "", scenario.Override{Stage: ask.Stage + 1, Constraint: new("")})},
 		Phrase:     "no constraint for " + stage,
 		Assumption: "This assumes that those tasks can run on any node.",

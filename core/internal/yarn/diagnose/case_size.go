@@ -44,13 +44,13 @@ func (c *Case) writtenSize(stage int) resource.Vector {
 	return size
 }
 
-// Size adds how the refused container comes to its size, if that is more than the app wrote.
-func (c *Case) Size() {
+// ExplainSize adds how the refused container comes to its size, if that is more than the app wrote.
+func (c *Case) ExplainSize() {
 	ask := c.ask()
 	if ask == nil {
 		return
 	}
-	memory := c.sim.Plan.Types[resource.Memory]
+	memory := c.sim.Spec.Types[resource.Memory]
 	writtenSize, asked, given := c.writtenSize(ask.Stage)[resource.Memory], ask.Spec.Size[resource.Memory], ask.Size[resource.Memory]
 	rounded := ""
 	if given > asked {
@@ -89,7 +89,7 @@ func (c *Case) OfferSmaller(room, most resource.Vector) {
 		amountsByType[i] = roundAmounts(i, from[i], to[i])
 		steps = max(steps, len(amountsByType[i]))
 	}
-	c.Offer(diagnosis.Lever{Steps: steps, At: func(step int) diagnosis.Change {
+	c.Offer(diagnosis.Adjustment{Steps: steps, At: func(step int) diagnosis.Change {
 		size := from
 		for i, amounts := range amountsByType {
 			if len(amounts) > 0 {
@@ -103,11 +103,11 @@ func (c *Case) OfferSmaller(room, most resource.Vector) {
 // OfferWithin offers to cut each of the app's containers down to the maximum allocation.
 func (c *Case) OfferWithin(maximum resource.Vector) {
 	spec := c.App.Spec
-	var levers []diagnosis.Lever
+	var adjustments []diagnosis.Adjustment
 	cut := func(stage int, asked *workload.Stage) {
 		size := c.writtenSize(stage)
 		overhead := asked.Size[resource.Memory] - size[resource.Memory]
-		for i := range c.sim.Plan.Types {
+		for i := range c.sim.Spec.Types {
 			if asked.Size[i] > maximum[i] {
 				size[i] = maximum[i]
 			}
@@ -121,7 +121,7 @@ func (c *Case) OfferWithin(maximum resource.Vector) {
 				return
 			}
 		}
-		levers = append(levers, diagnosis.Only(c.resized(stage, size)))
+		adjustments = append(adjustments, diagnosis.OneChange(c.resized(stage, size)))
 	}
 	if spec.AM != nil {
 		cut(amStage, spec.AM)
@@ -129,7 +129,7 @@ func (c *Case) OfferWithin(maximum resource.Vector) {
 	for i := range spec.Stages {
 		cut(i, &spec.Stages[i])
 	}
-	c.Offer(levers...)
+	c.Offer(adjustments...)
 }
 
 // roundAmounts lists the amounts that an operator would write, from just below from down to least.
@@ -161,7 +161,7 @@ func (c *Case) resized(stage int, to resource.Vector) diagnosis.Change {
 	change := diagnosis.Change{Assumption: "This assumes that the app runs as well in smaller containers."}
 	var key, what, whose string
 	var amounts []string
-	for i, t := range c.sim.Plan.Types {
+	for i, t := range c.sim.Spec.Types {
 		if to[i] == from[i] {
 			continue
 		}

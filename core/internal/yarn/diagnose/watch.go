@@ -11,10 +11,10 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// watchedApp implements diagnosis.Subject.
+// watchedApp implements diagnosis.WatchedApp.
 type watchedApp struct {
 	sim *sim.Sim
-	// index is -1 for a name that the Plan lacks.
+	// index is -1 for a name that the Spec lacks.
 	index  int
 	losses []report.Loss
 	// lostAMMs is when the app last lost its AM.
@@ -26,8 +26,8 @@ type watchedApp struct {
 }
 
 // Watch starts to watch the app of that name. A checkpoint's copy of the run is not watched.
-func Watch(s *sim.Sim, name string) diagnosis.Subject {
-	index := slices.IndexFunc(s.Plan.Apps, func(a workload.App) bool { return a.Name == name })
+func Watch(s *sim.Sim, name string) diagnosis.WatchedApp {
+	index := slices.IndexFunc(s.Spec.Apps, func(a workload.App) bool { return a.Name == name })
 	w := &watchedApp{sim: s, index: index, lostAMMs: cluster.Never}
 	s.OnLoss = w.noteLoss
 	return w
@@ -40,22 +40,22 @@ func (w *watchedApp) app() *cluster.App {
 	return w.sim.Apps[w.index]
 }
 
-func (w *watchedApp) Standing() diagnosis.Standing {
+func (w *watchedApp) Status() diagnosis.Status {
 	app := w.app()
 	if app == nil {
-		return diagnosis.Standing{BeganMs: cluster.Never, EndMs: cluster.Never}
+		return diagnosis.Status{BeganMs: cluster.Never, EndMs: cluster.Never}
 	}
-	standing := diagnosis.Standing{
+	jobStatus := diagnosis.Status{
 		State: app.State, SubmitMs: app.SubmitMs, BeganMs: app.FirstTaskMs, EndMs: app.FinishMs, Preempted: app.Preempted, Tasks: app.Tasks(),
 		CutShort: app.EndReason != nil && app.EndReason.Code != report.KilledByEvent,
 	}
 	if app.State == report.Finished {
-		standing.BeganMs = min(app.FirstTaskMs, app.FinishMs)
+		jobStatus.BeganMs = min(app.FirstTaskMs, app.FinishMs)
 	}
 	for _, ask := range app.Asks {
-		standing.Pending += ask.Pending
+		jobStatus.Pending += ask.Pending
 	}
-	return standing
+	return jobStatus
 }
 
 func (w *watchedApp) Cause() report.ReasonCode {
@@ -99,24 +99,24 @@ func (w *watchedApp) noteLoss(c *cluster.Container, code report.ReasonCode) {
 	})
 }
 
-func (w *watchedApp) Account() *diagnosis.Account {
+func (w *watchedApp) Diagnose() *diagnosis.Diagnosis {
 	app := w.app()
 	switch {
 	case app == nil:
 		return nil
 	case app.EndReason != nil:
-		return w.AccountOf(*app.EndReason)
+		return w.DiagnoseLoss(*app.EndReason)
 	case len(app.Asks) > 0:
 		return diagnose(w.sim, app, w.sim.Why(app))
 	case app.IsWaiting():
-		return &diagnosis.Account{
+		return &diagnosis.Diagnosis{
 			Reason: report.Reason{Code: report.AMStarting, Message: "its AM runs, and has not yet asked for anything"},
 		}
 	}
 	return nil
 }
 
-func (w *watchedApp) AccountOf(reason report.Reason) *diagnosis.Account {
+func (w *watchedApp) DiagnoseLoss(reason report.Reason) *diagnosis.Diagnosis {
 	return diagnose(w.sim, w.app(), sim.Refusal{Code: reason.Code, Text: cmp.Or(reason.Message, string(reason.Code))})
 }
 

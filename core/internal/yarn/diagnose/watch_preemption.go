@@ -75,7 +75,7 @@ func describePreemption(s *sim.Sim, c *cluster.Container) string {
 	partition := c.Node.Partition
 	describeUse := func(q *cluster.Queue) string {
 		entitled, name := entitlement(s, q, partition)
-		types := s.Plan.Types[:s.Scheduler().Counted()]
+		types := s.Spec.Types[:s.Scheduler().Counted()]
 		if entitled[resource.VCores] == 0 {
 			types = types[:1]
 		}
@@ -106,7 +106,7 @@ type kill struct {
 	// cause is why the waiting app got nothing while the room was free. It is empty until that is known. limit is its
 	// diagnosis, unless an earlier kill in vain already has one.
 	cause report.ReasonCode
-	limit *diagnosis.Account
+	limit *diagnosis.Diagnosis
 }
 
 // killWatch finds the preemptions whose room did not go to the app that waited for it.
@@ -123,7 +123,7 @@ func (w *watchedApp) noteKill(c *cluster.Container) {
 	}
 }
 
-// KillsInVain implements diagnosis.Subject.
+// KillsInVain implements diagnosis.WatchedApp.
 func (w *watchedApp) KillsInVain() *diagnosis.InVain {
 	watch := &w.kills
 	watch.isOn = true

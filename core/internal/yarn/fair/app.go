@@ -139,4 +139,4 @@ func (s *Scheduler) Released(c *cluster.Container) {
 	s.reorderApp(a, false)
 }
 
-func (s *Scheduler) userName(a *app) string { return s.sim.Plan.Users[a.Spec.User].Name }
+func (s *Scheduler) userName(a *app) string { return s.sim.Spec.Users[a.Spec.User].Name }

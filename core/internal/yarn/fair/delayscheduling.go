@@ -13,7 +13,7 @@ import (
 // localityState is how far one stage of an app has got in that.
 type localityState struct {
 	// allowed is the farthest level that the ask accepts for now.
-	allowed yarn.Closeness
+	allowed yarn.Locality
 	// wasOffered is set by the first offer, which never relaxes the level.
 	wasOffered bool
 	// offers counts the scheduling opportunities at this level.
@@ -41,7 +41,7 @@ func (a *app) trackLocality(ask *cluster.Ask) {
 func (s *Scheduler) isNearEnough(a *app, ask *cluster.Ask, node *cluster.Node, why *sim.Refusal) bool {
 	state := a.locality[ask.Stage]
 	switch {
-	case yarn.ClosenessOf(ask, node) <= state.allowed:
+	case yarn.LocalityOf(ask, node) <= state.allowed:
 		return true
 	case why == nil:
 	case s.options.IsContinuous():
@@ -96,7 +96,7 @@ func (s *Scheduler) offersToPassUp(state *localityState) float64 {
 }
 
 func (s *Scheduler) isPastThreshold(state *localityState) bool {
-	return state.allowed < yarn.OffRack && float64(state.offers) > s.offersToPassUp(state)
+	return state.allowed < yarn.OffSwitch && float64(state.offers) > s.offersToPassUp(state)
 }
 
 // offerMatters reports whether one more offer could change a decision. YARN goes on counting at the last level, and
@@ -104,7 +104,7 @@ func (s *Scheduler) isPastThreshold(state *localityState) bool {
 // so the count can stop there.
 func (s *Scheduler) offerMatters(state *localityState) bool {
 	if s.options.IsContinuous() {
-		return state.allowed < yarn.OffRack
+		return state.allowed < yarn.OffSwitch
 	}
 	return state.offers <= int64(len(s.sim.Nodes)) || s.isPastThreshold(state)
 }
@@ -113,6 +113,6 @@ func (s *Scheduler) offerMatters(state *localityState) bool {
 func (a *app) tightenLocality(c *cluster.Container) {
 	if c.Ask.Spec.Locality != nil {
 		state := a.locality[c.Ask.Stage]
-		state.allowed = min(state.allowed, yarn.ClosenessOf(c.Ask, c.Node))
+		state.allowed = min(state.allowed, yarn.LocalityOf(c.Ask, c.Node))
 	}
 }

@@ -17,7 +17,7 @@ func (s *Scheduler) Move(simApp *cluster.App, name string) error {
 	if to == nil || !to.isLeaf {
 		return fmt.Errorf("%q names no leaf queue", name)
 	}
-	user := &s.sim.Plan.Users[a.Spec.User]
+	user := &s.sim.Spec.Users[a.Spec.User]
 	if s.settings.ACLsEnabled && !s.maySubmit(user, path) {
 		return aclRefusal(user, to.path)
 	}

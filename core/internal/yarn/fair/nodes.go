@@ -52,7 +52,7 @@ func (s *Scheduler) killOvercommitted(node *cluster.Node) {
 		case node.Free[resource.Memory] >= 0:
 			return
 		case c.StartMs == s.sim.Now() && !c.Ask.IsAM():
-			s.sim.Recall(c)
+			s.sim.PreemptUnacquired(c)
 		default:
 			s.sim.Preempt(c)
 		}

@@ -12,8 +12,8 @@ import (
 // Counted implements hooks.Scheduler.
 func (s *Scheduler) Counted() int { return s.types }
 
-// Claim implements hooks.Scheduler.
-func (s *Scheduler) Claim(simQueue *cluster.Queue, _ int) (weight float64, priority int) {
+// WeightAndPriority implements hooks.Scheduler.
+func (s *Scheduler) WeightAndPriority(simQueue *cluster.Queue, _ int) (weight float64, priority int) {
 	q := s.queues[simQueue.Path]
 	if q == nil {
 		return 0, 0
@@ -24,8 +24,8 @@ func (s *Scheduler) Claim(simQueue *cluster.Queue, _ int) (weight float64, prior
 // UserWeight implements hooks.Scheduler.
 func (s *Scheduler) UserWeight(*cluster.Queue, string) float64 { return 1 }
 
-// Reshared implements hooks.Scheduler.
-func (s *Scheduler) Reshared() {
+// SharesChanged implements hooks.Scheduler.
+func (s *Scheduler) SharesChanged() {
 	s.root.walk(func(q *queue) {
 		q.unsorted = true
 		s.reorderQueue(q)

@@ -45,10 +45,10 @@ func (s *Scheduler) mayReserve(a *app, ask *cluster.Ask, node *cluster.Node) boo
 	if node.Reservation != nil || !s.isReservable(a, ask) || s.preemptor.IsPromised(node, a.preemption) {
 		return false
 	}
-	switch yarn.ClosenessOf(ask, node) {
-	case yarn.OnHost:
+	switch yarn.LocalityOf(ask, node) {
+	case yarn.NodeLocal:
 		return true
-	case yarn.OnRack:
+	case yarn.RackLocal:
 		rack := node.Spec.Rack
 		return s.isUnderReservableNodes(a.reservedInRack(rack), len(s.nodes.racks[rack]))
 	default:

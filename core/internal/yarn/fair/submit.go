@@ -14,7 +14,7 @@ import (
 
 // Submit implements sim.Scheduler. It places a new app in a leaf, or rejects it (FairScheduler.addApplication).
 func (s *Scheduler) Submit(simApp *cluster.App) (admission sim.Admission, refusal *sim.Refusal) {
-	spec, user := simApp.Spec, &s.sim.Plan.Users[simApp.Spec.User]
+	spec, user := simApp.Spec, &s.sim.Spec.Users[simApp.Spec.User]
 	asked := cmp.Or(spec.Queue, config.DefaultQueue)
 	path, refusal := s.Place(asked, user)
 	if refusal != nil {
@@ -58,7 +58,7 @@ func (s *Scheduler) Place(asked string, user *workload.User) (string, *sim.Refus
 // Destination implements sim.QueuePlacer. An app that the rules reject keeps the queue that it asked for.
 func (s *Scheduler) Destination(app *workload.App) string {
 	asked := cmp.Or(app.Queue, config.DefaultQueue)
-	path, _ := s.Place(asked, &s.sim.Plan.Users[app.User])
+	path, _ := s.Place(asked, &s.sim.Spec.Users[app.User])
 	return cmp.Or(path, asked)
 }
 

@@ -8,8 +8,8 @@ import (
 )
 
 // View implements rest.Viewer (FairSchedulerInfo).
-func (s *Scheduler) View(census rest.Census) yarnview.SchedulerInfo {
-	return yarnview.SchedulerInfo{Type: "fairScheduler", RootQueue: new(s.viewQueue(s.root, census))}
+func (s *Scheduler) View(queueCounts rest.QueueCounts) yarnview.SchedulerInfo {
+	return yarnview.SchedulerInfo{Type: "fairScheduler", RootQueue: new(s.viewQueue(s.root, queueCounts))}
 }
 
 // Available implements rest.Viewer.
@@ -20,8 +20,8 @@ func standardPart(v resource.Vector) resource.Vector {
 	return resource.Vector{resource.Memory: v[resource.Memory], resource.VCores: v[resource.VCores]}
 }
 
-func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.FairSchedulerQueueInfo {
-	usage, count := &q.simQueue.Usage[0], census[q.simQueue]
+func (s *Scheduler) viewQueue(q *queue, queueCounts rest.QueueCounts) yarnview.FairSchedulerQueueInfo {
+	usage, count := &q.simQueue.Usage[0], queueCounts[q.simQueue]
 	view := func(amount resource.Vector) yarnview.ResourceInfo { return rest.ViewOf(s.sim.State, amount) }
 	info := yarnview.FairSchedulerQueueInfo{
 		QueueName:           q.path,
@@ -55,7 +55,7 @@ func (s *Scheduler) viewQueue(q *queue, census rest.Census) yarnview.FairSchedul
 	}
 	var children []yarnview.FairSchedulerQueueInfo
 	for _, child := range q.children {
-		children = append(children, s.viewQueue(child, census))
+		children = append(children, s.viewQueue(child, queueCounts))
 	}
 	if children != nil {
 		info.ChildQueues = &yarnview.FairSchedulerQueueInfoList{Queue: children}

@@ -63,5 +63,5 @@ func (s *Scheduler) whyNoNodeIsTaken(a *app, ask *cluster.Ask, free *resource.Ve
 }
 
 func (s *Scheduler) clusterFull(need *resource.Vector) sim.Refusal {
-	return sim.Full(sim.Refusal{Code: report.ClusterFull, Need: *need, Held: s.root.used, Limit: s.sim.Total}, s.types)
+	return sim.FullOrTooLarge(sim.Refusal{Code: report.ClusterFull, Need: *need, Held: s.root.used, Limit: s.sim.Total}, s.types)
 }

@@ -26,7 +26,7 @@ func (h *Hooks) Describe(app *cluster.App) (lines []string) {
 	describe(app.Queue.Path, h.members.find(app.Queue, partition), &app.Queue.Usage[partition].Used)
 	user := h.userMember(app, partition)
 	if user.share != nil {
-		describe(h.state.Plan.Users[app.Spec.User].Name+" in that queue", user, &user.used)
+		describe(h.state.Spec.Users[app.Spec.User].Name+" in that queue", user, &user.used)
 	}
 	return lines
 }

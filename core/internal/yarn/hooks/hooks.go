@@ -15,11 +15,11 @@ import (
 type Scheduler interface {
 	// Counted is how many of the resource types, from the first, decide whether a container fits.
 	Counted() int
-	// Claim returns a queue's configured weight and priority. UserWeight returns a user's weight in a leaf.
-	Claim(q *cluster.Queue, partition int) (weight float64, priority int)
+	// WeightAndPriority returns a queue's configured weight and priority. UserWeight returns a user's weight in a leaf.
+	WeightAndPriority(q *cluster.Queue, partition int) (weight float64, priority int)
 	UserWeight(leaf *cluster.Queue, user string) float64
-	// Reshared is called when the results of Fullness and ShareOf have changed.
-	Reshared()
+	// SharesChanged is called when the results of Fullness and ShareOf have changed.
+	SharesChanged()
 }
 
 // Host is the run that the plugins serve.
@@ -58,12 +58,12 @@ func New(set plugin.Set, state *cluster.State, host Host, scheduler Scheduler, n
 		Set: set, state: state, host: host, scheduler: scheduler,
 		sent: policy.Cluster{Scheduler: name, Counted: scheduler.Counted()},
 	}
-	for _, t := range state.Plan.Types {
+	for _, t := range state.Spec.Types {
 		h.sent.Resources = append(h.sent.Resources, t.Name)
 	}
 	if set.Placement != nil {
 		h.nodes.isStale, h.pickRefusals = make([]bool, len(state.Nodes)), make([]plugin.Refusal, len(state.Nodes))
-		for _, node := range state.Nodes[:state.Plan.InitialNodes] {
+		for _, node := range state.Nodes[:state.Spec.InitialNodes] {
 			h.NodeChanged(node)
 		}
 	}
@@ -85,12 +85,12 @@ func (h *Hooks) HasPick() bool { return h.HasPlacement() && h.Placement.Hook == 
 func (h *Hooks) HasShare() bool { return h != nil && h.Share != nil }
 
 func (h *Hooks) amounts(v *resource.Vector) policy.Resources {
-	return h.setAmounts(make(policy.Resources, len(h.state.Plan.Types)), v)
+	return h.setAmounts(make(policy.Resources, len(h.state.Spec.Types)), v)
 }
 
 func (h *Hooks) setAmounts(into policy.Resources, v *resource.Vector) policy.Resources {
 	into = into[:0]
-	for _, amount := range v[:len(h.state.Plan.Types)] {
+	for _, amount := range v[:len(h.state.Spec.Types)] {
 		into = append(into, float64(amount))
 	}
 	return into
@@ -133,11 +133,11 @@ func (h *Hooks) AddToReport(r *report.Report) {
 	for i := range r.Queues {
 		row := &r.Queues[i]
 		q := h.state.QueueAt(row.Path)
-		row.FairShare = h.state.Plan.Types.Named(h.ShareOf(q, 0))
+		row.FairShare = h.state.Spec.Types.Named(h.ShareOf(q, 0))
 		for partition := 1; partition < len(q.Usage); partition++ {
-			label := h.state.Plan.Partitions[partition].Label
+			label := h.state.Spec.Partitions[partition].Label
 			labelled := row.Partitions[label]
-			labelled.FairShare = h.state.Plan.Types.Named(h.ShareOf(q, partition))
+			labelled.FairShare = h.state.Spec.Types.Named(h.ShareOf(q, partition))
 			row.Partitions[label] = labelled
 		}
 	}

@@ -65,7 +65,7 @@ func (h *Hooks) snapshotWithNodes() *policy.Cluster {
 			isSame(sent.Free, &node.Free) && isSame(sent.Capacity, &node.Capacity) {
 			continue
 		}
-		sent.Name, sent.Rack, sent.Label = node.Spec.Name, node.Spec.Rack, h.state.Plan.Partitions[node.Partition].Label
+		sent.Name, sent.Rack, sent.Label = node.Spec.Name, node.Spec.Rack, h.state.Spec.Partitions[node.Partition].Label
 		sent.Capacity, sent.Free = h.setAmounts(sent.Capacity, &node.Capacity), h.setAmounts(sent.Free, &node.Free)
 		sent.Containers, c.Changed = len(node.Containers), append(c.Changed, id)
 	}

@@ -123,7 +123,7 @@ func (h *Hooks) describeAsk(ask *cluster.Ask) policy.Ask {
 	app := ask.App
 	described := policy.Ask{
 		Request: policy.Request{Size: h.amounts(ask.Size), AM: ask.IsAM()},
-		AppID:   app.ID, App: app.Spec.Name, Stage: ask.Spec.Name, User: h.state.Plan.Users[app.Spec.User].Name, Queue: app.Queue.Path,
+		AppID:   app.ID, App: app.Spec.Name, Stage: ask.Spec.Name, User: h.state.Spec.Users[app.Spec.User].Name, Queue: app.Queue.Path,
 		SubmitMs: app.SubmitMs, Pending: ask.Pending, DurationMs: ask.Spec.DurationMs, Remaining: h.remainingWork(app),
 		Fullness: min(h.queueFullness(app.Queue, ask.Partition), plugin.MaxFullness),
 	}
@@ -138,7 +138,7 @@ func (h *Hooks) describeAsk(ask *cluster.Ask) policy.Ask {
 }
 
 func (h *Hooks) remainingWork(app *cluster.App) policy.Resources {
-	work := make(policy.Resources, len(h.state.Plan.Types))
+	work := make(policy.Resources, len(h.state.Spec.Types))
 	add := func(size *resource.Vector, count, durationMs int64) {
 		if durationMs == cluster.Never {
 			durationMs = plugin.EndlessTaskMs

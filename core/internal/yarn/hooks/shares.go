@@ -79,7 +79,7 @@ func (h *Hooks) UsageChanged(app *cluster.App, partition int, size *resource.Vec
 		leaf.users[i].user = app.Spec.User
 	}
 	u := leaf.users[i]
-	u.usedOverTime.Accrue(&u.used, h.state.NowMs, len(h.state.Plan.Types))
+	u.usedOverTime.Accrue(&u.used, h.state.NowMs, len(h.state.Spec.Types))
 	u.used.AddTimes(size, e.Used)
 	u.pending.AddTimes(size, e.Pending)
 }
@@ -116,7 +116,7 @@ func (h *Hooks) Reshare() {
 		member.share = append(member.share[:0], shares[i]...)
 	}
 	if changed {
-		h.scheduler.Reshared()
+		h.scheduler.SharesChanged()
 		h.host.SharesChanged()
 	}
 }
@@ -145,7 +145,7 @@ func (c *shareCall) add(
 func (c *shareCall) addQueue(q *cluster.Queue, partition, parent int) {
 	usage, own, index := &q.Usage[partition], c.members.memberOf(q, partition), len(c.listed)
 	m := policy.Member{Parent: parent, Name: q.Path, Min: c.amounts(&usage.Guaranteed), Max: c.amounts(&usage.Max)}
-	m.Weight, m.Priority = c.scheduler.Claim(q, partition)
+	m.Weight, m.Priority = c.scheduler.WeightAndPriority(q, partition)
 	if parent < 0 {
 		m.Max = c.amounts(&c.state.Partitions[partition])
 	}
@@ -158,7 +158,7 @@ func (c *shareCall) addQueue(q *cluster.Queue, partition, parent int) {
 			c.dropped, u.share = c.dropped || u.share != nil, nil
 			continue
 		}
-		name := c.state.Plan.Users[u.user].Name
+		name := c.state.Spec.Users[u.user].Name
 		c.add(u, policy.Member{
 			Parent: index, Name: name, IsUser: true, Weight: c.scheduler.UserWeight(q, name),
 			Min: make(policy.Resources, len(m.Min)), Max: m.Max,

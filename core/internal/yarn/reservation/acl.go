@@ -14,7 +14,7 @@ const aclKey = "yarn.acl.reservation-enable"
 // checkACL allows a plan's administrators and, for a submission, its submitters (ReservationsACLsManager.checkAccess).
 // YARN looks the ACLs up by the queue's name exactly as it is spelt. If it finds none, it refuses everybody.
 func (s *System) checkACL(user int, queue string, submits bool) *refusal {
-	who, p := &s.sim.Plan.Users[user], s.find(queue)
+	who, p := &s.sim.Spec.Users[user], s.find(queue)
 	allows := func(acl *yarn.ACL) bool { return acl == nil || acl.Allows(who) }
 	switch {
 	case !s.enabled || !s.checksACLs:
@@ -29,9 +29,9 @@ func (s *System) checkACL(user int, queue string, submits bool) *refusal {
 	return refuse(report.ACL, span{}, "no reservation ACL of %s lets %s in", p.path, who.Name)
 }
 
-// Vet implements sim.Planner. YARN checks every app against the reservation ACLs,
+// CheckApp implements sim.Planner. YARN checks every app against the reservation ACLs,
 // unless it runs in its user's own reservation.
-func (s *System) Vet(app *cluster.App) *sim.Refusal {
+func (s *System) CheckApp(app *cluster.App) *sim.Refusal {
 	spec := app.Spec
 	refused := s.checkACL(spec.User, cmp.Or(spec.Queue, "default"), true)
 	if refused == nil {

@@ -11,8 +11,8 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Standing implements sim.Planner.
-func (s *System) Standing(spec *workload.Reservation) string {
+// DescribeState implements sim.Planner.
+func (s *System) DescribeState(spec *workload.Reservation) string {
 	if s.records == nil || !s.records[spec.Index].submitted {
 		return "it is not submitted until " + formatDuration(spec.SubmitMs)
 	}
@@ -33,16 +33,16 @@ func (s *System) Standing(spec *workload.Reservation) string {
 		"after the submissions of that moment", r.booking.window, formatDuration(s.stepMs))
 }
 
-// Account implements sim.Planner.
-func (s *System) Account(c *diagnose.Case) {
+// Diagnose implements sim.Planner.
+func (s *System) Diagnose(c *diagnose.Case) {
 	spec := c.App.Spec.Reservation
 	if !s.enabled {
-		c.Offer(diagnosis.Switch(diagnosis.Property.Set(c.Cite(s.enabledAt), "true")))
+		c.Offer(diagnosis.OneStep(diagnosis.Property.Set(c.Cite(s.enabledAt), "true")))
 	}
 	if s.records == nil || s.records[spec.Index].booking == nil {
 		return
 	}
-	r, types := &s.records[spec.Index], s.sim.Plan.Types
+	r, types := &s.records[spec.Index], s.sim.Spec.Types
 	const most = 6
 	blocks := r.booking.blocks()
 	for _, each := range blocks[:min(len(blocks), most)] {
@@ -74,6 +74,6 @@ func (s *System) offerLater(c *diagnose.Case, r *record) {
 		later := scenario.Duration(opensMs)
 		edit := c.Override(setting, formatDuration(opensMs), scenario.Override{Submit: &later})
 		phrase := formatDuration(opensMs) + " as its time of submission"
-		c.Offer(diagnosis.Only(diagnosis.Change{Edits: []diagnosis.Edit{edit}, Phrase: phrase}))
+		c.Offer(diagnosis.OneChange(diagnosis.Change{Edits: []diagnosis.Edit{edit}, Phrase: phrase}))
 	}
 }

@@ -122,7 +122,7 @@ func (p *plan) listOpenBookings(nowMs int64) {
 	})
 }
 
-func (s *System) id(b *booking) string { return s.sim.Plan.Reservations[b.index].ID }
+func (s *System) id(b *booking) string { return s.sim.Spec.Reservations[b.index].ID }
 
 // closeExpired empties and removes the children that have no open booking (AbstractSchedulerPlanFollower.cleanupExpiredQueues).
 // A child whose apps must be killed stays until the next pass.

@@ -56,12 +56,12 @@ func (s *System) replan(p *followedPlan) (dropped bool) {
 	evicted := p.replan(s.nowMs())
 	slices.SortFunc(evicted, func(a, b eviction) int { return a.index - b.index })
 	for _, e := range evicted {
-		r, types := &s.records[e.index], s.sim.Plan.Types
+		r, types := &s.records[e.index], s.sim.Spec.Types
 		r.withdrawnMs = s.sim.Now()
 		r.reason = refuse(report.Replanned, span{e.timeMs, e.timeMs + p.stepMs},
 			"the replanner dropped it at %s, newest first: %s had shrunk to %s, with %s booked at %s",
 			formatTime(s.nowMs()), p.path, types.Format(p.capacity), types.Format(e.booked), formatTime(e.timeMs))
-		s.sim.DecideOnReservation(report.Cancel, s.sim.Plan.Reservations[e.index], nil)
+		s.sim.DecideOnReservation(report.Cancel, s.sim.Spec.Reservations[e.index], nil)
 	}
 	return len(evicted) > 0
 }

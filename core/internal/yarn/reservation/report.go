@@ -53,13 +53,13 @@ func (r *record) state(timeMs int64) report.ReservationState {
 // Reservations implements sim.Planner.
 func (s *System) Reservations() (rows []report.Reservation) {
 	for i := range s.records {
-		r, spec := &s.records[i], s.sim.Plan.Reservations[i]
+		r, spec := &s.records[i], s.sim.Spec.Reservations[i]
 		if !r.submitted {
 			continue
 		}
 		row := report.Reservation{
-			Name: spec.Name, ID: spec.ID, User: s.sim.Plan.Users[spec.User].Name, Queue: spec.Queue,
-			Accepted: r.booking != nil, State: r.state(epochMs + s.sim.TimeMs()), Allocations: r.allocations(s.sim.Plan.Types),
+			Name: spec.Name, ID: spec.ID, User: s.sim.Spec.Users[spec.User].Name, Queue: spec.Queue,
+			Accepted: r.booking != nil, State: r.state(epochMs + s.sim.TimeMs()), Allocations: r.allocations(s.sim.Spec.Types),
 			SubmitMs:  spec.SubmitMs,
 			ArrivalMs: r.definition.ArrivalMs, DeadlineMs: r.definition.DeadlineMs, RecurrenceMs: r.definition.PeriodMs,
 		}

@@ -9,9 +9,9 @@ import (
 // Request implements sim.Planner. It submits, updates or deletes a reservation.
 func (s *System) Request(event *workload.Event) {
 	if s.records == nil {
-		s.records = make([]record, len(s.sim.Plan.Reservations))
+		s.records = make([]record, len(s.sim.Spec.Reservations))
 	}
-	spec, r := s.sim.Plan.Reservations[event.Target], &s.records[event.Target]
+	spec, r := s.sim.Spec.Reservations[event.Target], &s.records[event.Target]
 	s.catchUp()
 	var refused *refusal
 	verdict, verb := report.Book, "updated"
@@ -36,7 +36,7 @@ func (s *System) Request(event *workload.Event) {
 	}
 	var held []report.Allocation
 	if r.isHeld() {
-		held = r.allocations(s.sim.Plan.Types)
+		held = r.allocations(s.sim.Spec.Types)
 	}
 	s.sim.DecideOnReservation(verdict, spec, held)
 	s.killExpired()
@@ -108,7 +108,7 @@ func (s *System) book(spec *workload.Reservation, r *record, definition *workloa
 	if r.plan.rules.Aligned && s.smoothness == 0 {
 		return invalid("the smoothness-factor is 0, and the aligned agent divides by it")
 	}
-	who := requester{user: spec.User, userName: s.sim.Plan.Users[spec.User].Name, periodMs: definition.PeriodMs}
+	who := requester{user: spec.User, userName: s.sim.Spec.Users[spec.User].Name, periodMs: definition.PeriodMs}
 	wasHeld := r.isHeld()
 	if wasHeld {
 		who.old = r.booking

@@ -104,7 +104,7 @@ func (s *System) addPlans(findings *finding.List, atStart bool) {
 			return
 		}
 		s.plans = append(s.plans, &followedPlan{hasACLs: atStart, plan: plan{
-			path: path, rules: conf.Rules, sharedSettings: s.sharedSettings, calc: conf.Calculator, types: s.sim.Plan.Types,
+			path: path, rules: conf.Rules, sharedSettings: s.sharedSettings, calc: conf.Calculator, types: s.sim.Spec.Types,
 			capacity: s.scheduler.PlanQueue(path, s.asReleased).Size(), maxContainer: conf.MaxContainer, users: map[int]*load{},
 		}})
 	}

@@ -18,17 +18,17 @@ const hadoopVersion = "3.4.2"
 
 // Viewer is a Scheduler that can show itself as YARN's REST API does. It changes nothing.
 type Viewer interface {
-	View(census Census) yarnview.SchedulerInfo
+	View(queueCounts QueueCounts) yarnview.SchedulerInfo
 	// Available is what the metrics call free on the default partition.
 	Available() resource.Vector
 }
 
-// Census counts the containers and apps of each queue, with its descendants. The queues' usage has only amounts of
+// QueueCounts counts the containers and apps of each queue, with its descendants. The queues' usage has only amounts of
 // resources.
-type Census map[*cluster.Queue]Headcount
+type QueueCounts map[*cluster.Queue]Counts
 
-// Headcount is one queue's entry in a Census.
-type Headcount struct {
+// Counts is one queue's entry in QueueCounts.
+type Counts struct {
 	// Allocated, Reserved and Pending count the default partition's containers, as QueueMetrics does. Anywhere counts
 	// the running and reserved containers on all partitions.
 	Allocated, Reserved, Pending, Anywhere int64
@@ -36,7 +36,7 @@ type Headcount struct {
 	Unstarted, Started int
 }
 
-func (c Census) add(leaf *cluster.Queue, change func(*Headcount)) {
+func (c QueueCounts) add(leaf *cluster.Queue, change func(*Counts)) {
 	for q := leaf; q != nil; q = q.Parent {
 		count := c[q]
 		change(&count)
@@ -44,8 +44,8 @@ func (c Census) add(leaf *cluster.Queue, change func(*Headcount)) {
 	}
 }
 
-func (c Census) addContainer(container *cluster.Container) {
-	c.add(container.App.Queue, func(h *Headcount) {
+func (c QueueCounts) addContainer(container *cluster.Container) {
+	c.add(container.App.Queue, func(h *Counts) {
 		h.Anywhere++
 		switch {
 		case container.Node.Partition != 0:
@@ -57,8 +57,8 @@ func (c Census) addContainer(container *cluster.Container) {
 	})
 }
 
-func (w Writer) census() Census {
-	c := Census{}
+func (w Writer) countQueues() QueueCounts {
+	c := QueueCounts{}
 	for _, node := range w.Nodes {
 		for _, container := range node.Containers {
 			c.addContainer(container)
@@ -71,7 +71,7 @@ func (w Writer) census() Census {
 		if app == nil || !app.Live() {
 			continue
 		}
-		c.add(app.Queue, func(h *Headcount) {
+		c.add(app.Queue, func(h *Counts) {
 			for _, ask := range app.Asks {
 				if ask.Partition == 0 {
 					h.Pending += ask.Pending
@@ -92,13 +92,13 @@ type Writer struct{ *sim.Sim }
 
 // Views describes the present moment as a ResourceManager would.
 func (w Writer) Views() *yarnview.Cluster {
-	census := w.census()
+	queueCounts := w.countQueues()
 	views := &yarnview.Cluster{
 		Info: yarnview.ClusterInfo{
 			ID: cluster.Timestamp, StartedOn: cluster.Timestamp, State: "STARTED", HAState: "ACTIVE",
 			ResourceManagerVersion: hadoopVersion, HadoopVersion: hadoopVersion,
 		},
-		Scheduler: w.Scheduler().(Viewer).View(census), Metrics: w.viewMetrics(census[w.Root]),
+		Scheduler: w.Scheduler().(Viewer).View(queueCounts), Metrics: w.viewMetrics(queueCounts[w.Root]),
 	}
 	w.viewNodes(views)
 	w.viewApps(views)
@@ -108,7 +108,7 @@ func (w Writer) Views() *yarnview.Cluster {
 // ViewOf writes an amount in YARN's form.
 func ViewOf(state *cluster.State, amount resource.Vector) yarnview.ResourceInfo {
 	info := yarnview.ResourceInfo{Memory: amount[resource.Memory], VCores: amount[resource.VCores]}
-	for i, t := range state.Plan.Types {
+	for i, t := range state.Spec.Types {
 		if i == resource.Memory {
 			t.Name = "memory-mb"
 		}
@@ -119,7 +119,7 @@ func ViewOf(state *cluster.State, amount resource.Vector) yarnview.ResourceInfo 
 	return info
 }
 
-func (w Writer) viewMetrics(count Headcount) yarnview.ClusterMetricsInfo {
+func (w Writer) viewMetrics(count Counts) yarnview.ClusterMetricsInfo {
 	const memory, vcores = resource.Memory, resource.VCores
 	usage, available := &w.Root.Usage[0], w.Scheduler().(Viewer).Available()
 	allocated, total := usage.Used, resource.Sum(available, usage.Used)
@@ -173,7 +173,7 @@ func (w Writer) viewNodes(views *yarnview.Cluster) {
 			info.UsedMemoryMB, info.UsedVirtualCores = used.Memory, used.VCores
 			info.AvailMemoryMB, info.AvailableVirtualCores = free.Memory, free.VCores
 		}
-		label := w.Plan.Partitions[node.Partition].Label
+		label := w.Spec.Partitions[node.Partition].Label
 		if label != "" {
 			info.NodeLabels = []string{label}
 		}

@@ -43,9 +43,9 @@ func (s *Sim) Preempt(c *cluster.Container) {
 	s.release(c, report.Preempt, false)
 }
 
-// Recall preempts a task's container that the AM has not yet acquired. YARN then restores the ask itself, in
+// PreemptUnacquired preempts a task's container that the AM has not yet acquired. YARN then restores the ask itself, in
 // AbstractYarnScheduler.recoverResourceRequestForContainer.
-func (s *Sim) Recall(c *cluster.Container) {
+func (s *Sim) PreemptUnacquired(c *cluster.Container) {
 	s.Preempt(c)
 	s.AddPending(c.Ask, 1)
 	s.scheduler.Asked(c.App, c.Ask.Pending == 1)

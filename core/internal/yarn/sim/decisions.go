@@ -23,12 +23,12 @@ func (l *decisionLog) mixKind(kind report.DecisionKind) {
 func (l *decisionLog) onContainer(kind report.DecisionKind, c *cluster.Container) {
 	l.mixKind(kind)
 	l.digest.Mix(int64(c.App.Index)<<32 | int64(c.Node.Index))
-	for _, amount := range c.Size[:len(l.state.Plan.Types)] {
+	for _, amount := range c.Size[:len(l.state.Spec.Types)] {
 		l.digest.Mix(amount)
 	}
 	if l.lists {
 		l.list(report.Decision{
-			Kind: kind, App: c.App.Spec.Name, Queue: c.App.QueuePath, Node: c.Node.Spec.Name, Resources: l.state.Plan.Types.Named(*c.Size),
+			Kind: kind, App: c.App.Spec.Name, Queue: c.App.QueuePath, Node: c.Node.Spec.Name, Resources: l.state.Spec.Types.Named(*c.Size),
 		})
 	}
 }

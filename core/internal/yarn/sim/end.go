@@ -24,7 +24,7 @@ func (s *Sim) isOver(next moment) bool {
 }
 
 func (s *Sim) isLivelocked() bool {
-	return s.ChangedMs > s.progressMs+s.Plan.LongestTaskMs+livelockMs && !s.Timers.awaitsArrivals()
+	return s.ChangedMs > s.progressMs+s.Spec.LongestTaskMs+livelockMs && !s.Timers.awaitsArrivals()
 }
 
 // awaitsArrivals reports whether a submission or an event is still to come.

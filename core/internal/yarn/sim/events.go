@@ -62,7 +62,7 @@ func (s *Sim) applyToNode(event *workload.Event, node *cluster.Node) {
 }
 
 func (s *Sim) applyToApp(event *workload.Event, app *cluster.App) {
-	name := s.Plan.Apps[event.Target].Name
+	name := s.Spec.Apps[event.Target].Name
 	switch {
 	case app == nil:
 		s.warn(event, "event-ignored", name+" has not been submitted, so the event does nothing")

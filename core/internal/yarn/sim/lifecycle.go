@@ -14,15 +14,15 @@ const maxAttempts = 2
 
 // scheduleNextArrival sets a timer for the next app only, which keeps the heap of timers small.
 func (s *Sim) scheduleNextArrival() {
-	if s.arrived < len(s.Plan.Arrivals) {
-		i := s.Plan.Arrivals[s.arrived]
-		s.Timers.pending.push(at(s.Plan.Apps[i].SubmitMs, submitPhase, i))
+	if s.arrived < len(s.Spec.Arrivals) {
+		i := s.Spec.Arrivals[s.arrived]
+		s.Timers.pending.push(at(s.Spec.Apps[i].SubmitMs, submitPhase, i))
 	}
 }
 
 // submit offers a new app to the scheduler, as RMAppManager.submitApplication does.
 func (s *Sim) submit(index int) {
-	if s.arrived < len(s.Plan.Arrivals) && s.Plan.Arrivals[s.arrived] == index {
+	if s.arrived < len(s.Spec.Arrivals) && s.Spec.Arrivals[s.arrived] == index {
 		s.arrived++
 		s.scheduleNextArrival()
 	}
@@ -89,7 +89,7 @@ func (s *Sim) removeApp(app *cluster.App, state report.AppState, why *Refusal) {
 	}
 	for _, i := range app.Spec.Followers {
 		s.unfinished++
-		s.Timers.pending.push(at(max(s.Plan.Apps[i].SubmitMs, s.NowMs+1), submitPhase, i))
+		s.Timers.pending.push(at(max(s.Spec.Apps[i].SubmitMs, s.NowMs+1), submitPhase, i))
 	}
 }
 
@@ -129,7 +129,7 @@ func (s *Sim) warnOfUnsubmitted() {
 		if app == nil || app.State == report.Finished || len(app.Spec.Followers) == 0 {
 			continue
 		}
-		first := &s.Plan.Apps[app.Spec.Followers[0]]
+		first := &s.Spec.Apps[app.Spec.Followers[0]]
 		who := fmt.Sprintf("%q was", first.Name)
 		others := len(app.Spec.Followers) - 1
 		if others > 0 {

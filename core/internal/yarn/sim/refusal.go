@@ -40,7 +40,7 @@ func Refuse(code report.ReasonCode, format string, args ...any) *Refusal {
 // NoNodes is the refusal of a cluster in which no node is running.
 func (s *Sim) NoNodes() Refusal {
 	var states []string
-	for _, node := range s.Plan.Unusable {
+	for _, node := range s.Spec.Unusable {
 		states = append(states, node.Name+" is "+node.State)
 	}
 	if states == nil {
@@ -49,10 +49,10 @@ func (s *Sim) NoNodes() Refusal {
 	return *Refuse(report.NoNodeFits, "the cluster has no running node: %s", textfmt.List(states))
 }
 
-// Full takes the refusal of a container that is larger than all the free room on its partition, and settles its code.
+// FullOrTooLarge takes the refusal of a container that is larger than all the free room on its partition, and settles its code.
 // The partition counts as full only if over three quarters of a lacking resource are in use. Otherwise the cause is
 // the container's size.
-func Full(why Refusal, counted int) Refusal {
+func FullOrTooLarge(why Refusal, counted int) Refusal {
 	isShort := false
 	for i := range counted {
 		if why.Held[i]+why.Need[i] <= why.Limit[i] {
@@ -85,9 +85,9 @@ func (s *Sim) Describe(r *Refusal) *report.Reason {
 }
 
 func (s *Sim) phrase(r *Refusal) string {
-	types := s.Plan.Types[:max(r.Counted, 1)]
+	types := s.Spec.Types[:max(r.Counted, 1)]
 	need, held, limit := types.Format(r.Need), types.Format(r.Held), types.Format(r.Limit)
-	label, on, pool := s.Plan.Partitions[r.Partition].Label, "", "the cluster"
+	label, on, pool := s.Spec.Partitions[r.Partition].Label, "", "the cluster"
 	if label != "" {
 		on, pool = " on label "+label, "label "+label
 	}

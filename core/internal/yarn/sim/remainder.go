@@ -28,8 +28,8 @@ func (s *Sim) destination(app *workload.App) string {
 func (s *Sim) Remainder() (rest record.Remainder) {
 	for i, app := range s.Apps {
 		if app == nil {
-			spec := &s.Plan.Apps[i]
-			due := record.Unsubmitted{Name: spec.Name, User: s.Plan.Users[spec.User].Name, Queue: s.destination(spec)}
+			spec := &s.Spec.Apps[i]
+			due := record.Unsubmitted{Name: spec.Name, User: s.Spec.Users[spec.User].Name, Queue: s.destination(spec)}
 			rest.Unsubmitted = append(rest.Unsubmitted, due)
 		}
 	}

@@ -13,15 +13,15 @@ import (
 type Planner interface {
 	// Request answers the submission, update or deletion of a reservation.
 	Request(event *workload.Event)
-	// Vet may refuse an app that names a reservation, before the scheduler sees it.
-	Vet(app *cluster.App) *Refusal
+	// CheckApp may refuse an app that names a reservation, before the scheduler sees it.
+	CheckApp(app *cluster.App) *Refusal
 	// Refreshed is called after a refresh that was accepted.
 	Refreshed()
 	// Follow is one pass of the plan follower, AbstractSchedulerPlanFollower.run. It reports whether a later pass
 	// might change more.
 	Follow() (waitsOnTime bool)
-	// Standing describes a reservation's state, as a clause for a message.
-	Standing(r *workload.Reservation) string
+	// DescribeState describes a reservation's state, as a clause for a message.
+	DescribeState(r *workload.Reservation) string
 	Reservations() []report.Reservation
 }
 
@@ -91,7 +91,7 @@ func (s *Sim) DecideOnReservation(kind report.DecisionKind, r *workload.Reservat
 	for _, each := range held {
 		s.log.digest.Mix(each.StartMs)
 		s.log.digest.Mix(each.EndMs)
-		for _, t := range s.Plan.Types {
+		for _, t := range s.Spec.Types {
 			s.log.digest.Mix(each.Resources[t.Name])
 		}
 	}
@@ -101,7 +101,7 @@ func (s *Sim) DecideOnReservation(kind report.DecisionKind, r *workload.Reservat
 // admit asks the reservation system, and then the scheduler, to accept a new app.
 func (s *Sim) admit(app *cluster.App) (Admission, *Refusal) {
 	if s.plans.Planner != nil {
-		refusal := s.plans.Vet(app)
+		refusal := s.plans.CheckApp(app)
 		if refusal != nil {
 			return Admission{}, refusal
 		}
@@ -112,7 +112,7 @@ func (s *Sim) admit(app *cluster.App) (Admission, *Refusal) {
 // Inactive refuses an app whose reservation has no queue.
 func (s *Sim) Inactive(app *cluster.App) *Refusal {
 	r := app.Spec.Reservation
-	return Refuse(report.ReservationInactive, "reservation %s has no queue to take the app: %s", r.Name, s.plans.Standing(r))
+	return Refuse(report.ReservationInactive, "reservation %s has no queue to take the app: %s", r.Name, s.plans.DescribeState(r))
 }
 
 // KillExpired kills the apps whose reservations have ended, as cleanupExpiredQueues does. YARN ends every attempt

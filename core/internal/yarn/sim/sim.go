@@ -51,7 +51,7 @@ type Sim struct {
 	failure error
 	// progressMs is the time of the last arrival, event or completed task.
 	progressMs int64
-	// arrived counts the Plan's Arrivals that have come.
+	// arrived counts the Spec's Arrivals that have come.
 	arrived int
 	// unfinished counts the apps that are live or due, and the events to come.
 	unfinished int
@@ -60,8 +60,8 @@ type Sim struct {
 }
 
 // New returns a Sim with no queues and no nodes. Attach and Start complete it.
-func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
-	state := cluster.New(plan)
+func New(spec *workload.Spec, findings *finding.List, options Options) *Sim {
+	state := cluster.New(spec)
 	s := &Sim{
 		State: state, Findings: findings, options: options,
 		Timers: Timers{now: moment{timeMs: 0, order: -1}},
@@ -76,22 +76,22 @@ func New(plan *workload.Plan, findings *finding.List, options Options) *Sim {
 func (s *Sim) Attach(scheduler Scheduler) {
 	s.scheduler = scheduler
 	s.beats.Attach(scheduler)
-	for _, node := range s.Nodes[:s.Plan.InitialNodes] {
+	for _, node := range s.Nodes[:s.Spec.InitialNodes] {
 		s.join(node)
 	}
 	scheduler.Resized()
 }
 
-// Start schedules the first events. The Plan must have its apps and events by now.
+// Start schedules the first events. The Spec must have its apps and events by now.
 func (s *Sim) Start() {
 	s.ExpectApps()
 	s.masters = make([]*master, len(s.Apps))
-	s.unfinished = len(s.Plan.Arrivals) + len(s.Plan.Events)
-	for i, event := range s.Plan.Events {
+	s.unfinished = len(s.Spec.Arrivals) + len(s.Spec.Events)
+	for i, event := range s.Spec.Events {
 		s.Timers.pending.push(at(event.AtMs, eventPhase, i))
 	}
 	s.scheduleNextArrival()
-	if len(s.Plan.Pools) > 0 {
+	if len(s.Spec.Pools) > 0 {
 		s.autoscaler = autoscale.New(s.State, host{s})
 		s.Watchers.Asks = s.autoscaler
 		s.Timers.Every(autoscaleTask, heartbeat.IntervalMs)
@@ -168,7 +168,7 @@ func (s *Sim) handle(next moment) {
 	i := next.index()
 	switch next.phase() {
 	case eventPhase:
-		s.apply(&s.Plan.Events[i])
+		s.apply(&s.Spec.Events[i])
 	case submitPhase:
 		s.submit(i)
 	case lifetimePhase:
@@ -194,7 +194,7 @@ func (s *Sim) TimeMs() int64 {
 
 // Fraction estimates how much of the run is done.
 func (s *Sim) Fraction() float64 {
-	fraction := float64(s.ContainersAllocated()) / float64(max(s.Plan.Containers, 1))
+	fraction := float64(s.ContainersAllocated()) / float64(max(s.Spec.Containers, 1))
 	if s.options.UntilMs != cluster.Never {
 		fraction = max(fraction, float64(s.TimeMs())/float64(s.options.UntilMs+1))
 	}

@@ -9,7 +9,7 @@ import (
 
 // Occupancy describes the nodes now, and lists the containers of the one that is named.
 func (w Writer) Occupancy(name string) *report.Occupancy {
-	types, needs := len(w.Plan.Types), w.needs()
+	types, needs := len(w.Spec.Types), w.needs()
 	counted := w.Scheduler().Counted()
 	o := &report.Occupancy{Stranded: map[string]report.Resources{}, Containers: []report.Container{}}
 	for _, node := range w.Nodes {
@@ -17,7 +17,7 @@ func (w Writer) Occupancy(name string) *report.Occupancy {
 		if amounts != nil && node.Present {
 			var stranded resource.Vector
 			copy(stranded[:], amounts)
-			o.Stranded[node.Spec.Name] = w.Plan.Types.Named(stranded)
+			o.Stranded[node.Spec.Name] = w.Spec.Types.Named(stranded)
 		}
 		if node.Spec.Name != name {
 			continue
@@ -33,9 +33,9 @@ func (w Writer) Occupancy(name string) *report.Occupancy {
 }
 
 func (w Writer) needs() (needs record.MinRequests[int64]) {
-	types := len(w.Plan.Types)
-	for i := range w.Plan.Apps {
-		app := &w.Plan.Apps[i]
+	types := len(w.Spec.Types)
+	for i := range w.Spec.Apps {
+		app := &w.Spec.Apps[i]
 		// AMs are left out, because room that could hold only an AM runs no work.
 		for j := range app.Stages {
 			needs.Add(app.Stages[j].Size[:types])
@@ -47,7 +47,7 @@ func (w Writer) needs() (needs record.MinRequests[int64]) {
 func (w Writer) reportContainer(c *cluster.Container) report.Container {
 	row := report.Container{
 		App: c.App.Spec.Name, Queue: c.App.QueuePath, AM: c.Ask.IsAM(), Reserved: c.Reserved,
-		StartMs: c.StartMs, Resources: w.Plan.Types.Named(*c.Size),
+		StartMs: c.StartMs, Resources: w.Spec.Types.Named(*c.Size),
 	}
 	if !row.AM {
 		row.Stage = c.Ask.Spec.Name

@@ -31,7 +31,7 @@ func (w Writer) Report() *report.Report {
 		Findings: w.Findings.All(),
 	}
 	var all record.Times
-	byQueue, byUser := map[string]*record.Times{}, make([]record.Times, len(w.Plan.Users))
+	byQueue, byUser := map[string]*record.Times{}, make([]record.Times, len(w.Spec.Users))
 	w.Root.Walk(func(q *cluster.Queue) { byQueue[q.Path] = &record.Times{} })
 	for _, app := range w.Apps {
 		if app == nil {
@@ -58,8 +58,8 @@ func (w Writer) Report() *report.Report {
 	for _, node := range w.Nodes {
 		if node.Present {
 			r.Nodes = append(r.Nodes, report.Node{
-				Name: node.Spec.Name, Rack: node.Spec.Rack, Label: w.Plan.Partitions[node.Partition].Label,
-				Capacity: w.Plan.Types.Named(node.Capacity), Used: w.Plan.Types.Named(node.Used()), Containers: len(node.Containers),
+				Name: node.Spec.Name, Rack: node.Spec.Rack, Label: w.Spec.Partitions[node.Partition].Label,
+				Capacity: w.Spec.Types.Named(node.Capacity), Used: w.Spec.Types.Named(node.Used()), Containers: len(node.Containers),
 			})
 		}
 	}
@@ -79,7 +79,7 @@ func (w Writer) summary(times *record.Times) report.Summary {
 		Fairness: record.Rounded(w.Fairness(timeMs), parts), Utilization: map[string]float64{},
 		NodeHours: record.Rounded(w.NodeHours(timeMs), parts),
 	}
-	for i, resourceType := range w.Plan.Types {
+	for i, resourceType := range w.Spec.Types {
 		summary.Utilization[resourceType.Name] = record.Rounded(w.Utilization(i, timeMs), parts)
 	}
 	firstMs, lastMs := timeMs, int64(0)
@@ -96,11 +96,11 @@ func (w Writer) summary(times *record.Times) report.Summary {
 func (w Writer) App(app *cluster.App) report.App {
 	timeMs := w.TimeMs()
 	row := report.App{
-		Name: app.Spec.Name, User: w.Plan.Users[app.Spec.User].Name, Queue: app.QueuePath, State: app.State,
+		Name: app.Spec.Name, User: w.Spec.Users[app.Spec.User].Name, Queue: app.QueuePath, State: app.State,
 		SubmitMs: app.SubmitMs, StartMs: record.OptionalTime(app.StartMs), FinishMs: record.OptionalTime(app.FinishMs),
 		WaitMs: app.WaitEndMs(timeMs) - app.SubmitMs, WaitByCause: app.WaitByCause(timeMs),
 		Unstarted: app.FirstTaskMs == cluster.Never, TurnaroundMs: min(app.FinishMs, timeMs) - app.SubmitMs,
-		Running: len(app.Containers), Preempted: app.Preempted, Used: w.Plan.Types.Named(app.Used), Reason: app.EndReason,
+		Running: len(app.Containers), Preempted: app.Preempted, Used: w.Spec.Types.Named(app.Used), Reason: app.EndReason,
 		Observed: reportObserved(app.Spec.Observed),
 	}
 	if app.Destination != app.QueuePath {
@@ -108,7 +108,7 @@ func (w Writer) App(app *cluster.App) report.App {
 	}
 	sharer, ok := w.Scheduler().(appSharer)
 	if ok && app.Live() {
-		row.FairShare = w.Plan.Types.Named(sharer.FairShare(app))
+		row.FairShare = w.Spec.Types.Named(sharer.FairShare(app))
 	}
 	for _, ask := range app.Asks {
 		row.Pending += ask.Pending
@@ -128,16 +128,16 @@ func (w Writer) reportQueue(q *cluster.Queue, times *record.Times) report.Queue 
 		Path: q.Path, Leaf: q.Leaf, Partition: w.reportPartition(q, 0), Partitions: map[string]report.Partition{},
 		Apps: times.Count(), Containers: q.Containers, Preempted: q.Preempted, WaitMs: times.Waits(), TurnaroundMs: times.Turnarounds(),
 	}
-	for i := 1; i < len(q.Usage) && !w.Plan.Partitions[i].Absent; i++ {
-		row.Partitions[w.Plan.Partitions[i].Label] = w.reportPartition(q, i)
+	for i := 1; i < len(q.Usage) && !w.Spec.Partitions[i].Absent; i++ {
+		row.Partitions[w.Spec.Partitions[i].Label] = w.reportPartition(q, i)
 	}
 	return row
 }
 
 func (w Writer) reportPartition(q *cluster.Queue, partition int) report.Partition {
-	usage, named, timeMs := &q.Usage[partition], w.Plan.Types.Named, w.TimeMs()
+	usage, named, timeMs := &q.Usage[partition], w.Spec.Types.Named, w.TimeMs()
 	var mean, amLimit resource.Vector
-	for i := range w.Plan.Types {
+	for i := range w.Spec.Types {
 		mean[i] = int64(math.Round(usage.UsedArea(i, timeMs) / float64(max(timeMs, 1))))
 	}
 	if q.Leaf {
@@ -163,10 +163,10 @@ func (w Writer) reportUsers(times []record.Times) []report.User {
 		}
 	}
 	users, mean := []report.User{}, w.MeanUse(w.TimeMs())
-	for i, user := range w.Plan.Users {
+	for i, user := range w.Spec.Users {
 		if seen[i] {
 			users = append(users, report.User{
-				Name: user.Name, Used: w.Plan.Types.Named(used[i]), MeanUsed: w.Plan.Types.Named(mean[i]),
+				Name: user.Name, Used: w.Spec.Types.Named(used[i]), MeanUsed: w.Spec.Types.Named(mean[i]),
 				WaitMs: times[i].Waits(), TurnaroundMs: times[i].Turnarounds(),
 			})
 		}

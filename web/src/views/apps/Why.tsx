@@ -9,7 +9,7 @@ import { useRuns } from "../../state/runs";
 import { useTime } from "../../state/time";
 import { editFiles } from "../../state/workspace";
 import { causeColour, longestFirst, type TimeByCause } from "../../text/causes";
-import { counted, formatDuration, formatMoment } from "../../text/format";
+import { counted, formatDate, formatDuration, formatMoment } from "../../text/format";
 import { shortSetting } from "../../text/settings";
 import { FileLink } from "../files/Findings";
 import { Cause, Meter, StateBadge } from "../indicators";
@@ -52,7 +52,10 @@ export function Why({ run, name, atMs }: { run: Run; name: string; atMs?: number
       <section aria-label="Reason">
         <div className="row">
           <StateBadge state={state} />
-          <span className="muted">at {formatMoment(timeMs)}</span>
+          <span className="muted">
+            at {formatMoment(timeMs)}
+            {explanation.start && ` (${formatDate(explanation.start, timeMs)})`}
+          </span>
           <button
             type="button"
             className="link push"

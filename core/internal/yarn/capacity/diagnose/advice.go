@@ -37,9 +37,9 @@ func (s *Scheduler) Advise(am *resource.Vector, advice *diagnose.Advice) (allowa
 }
 
 func (a *adviser) allowance(q *config.Queue, partition int) report.Allowance {
-	quota, types := &q.Quotas[partition], a.sim.Plan.Types
+	quota, types := &q.Quotas[partition], a.sim.Spec.Types
 	row := report.Allowance{
-		Path: q.Path, Leaf: q.Leaf, Label: a.sim.Plan.Partitions[partition].Label,
+		Path: q.Path, Leaf: q.Leaf, Label: a.sim.Spec.Partitions[partition].Label,
 		Guaranteed: types.Named(quota.Min), Max: types.Named(quota.Max),
 	}
 	if !q.Leaf {
@@ -99,7 +99,7 @@ func (a *adviser) reviewUserLimit(q *config.Queue, label string, quota *config.Q
 	maximum := float64(quota.AbsoluteMax)
 	reach := textfmt.Percent(guarantee*float64(q.UserLimitFactor)) + " of the nodes"
 	most := textfmt.Percent(maximum)
-	memory := a.sim.Plan.Types[resource.Memory]
+	memory := a.sim.Spec.Types[resource.Memory]
 	if a.sim.NodeCount > 0 {
 		guarantee = float64(quota.Min[resource.Memory])
 		maximum = float64(quota.Max[resource.Memory])
@@ -143,5 +143,5 @@ func (a *adviser) warnOfSingleAM(q *config.Queue, row *report.Allowance) {
 	)
 	a.Warnf(at, "one-am",
 		"%s can run only one app at a time with AMs of %s, and the others stay ACCEPTED; raise %s",
-		who, a.sim.Plan.Types[:a.calc.Counted()].Format(a.am), name)
+		who, a.sim.Spec.Types[:a.calc.Counted()].Format(a.am), name)
 }

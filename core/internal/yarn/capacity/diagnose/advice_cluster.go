@@ -16,7 +16,7 @@ func (a *adviser) reviewLabels() {
 		if partition == 0 || total.IsZero() || !a.tree.Root.Quotas[partition].Max.IsZero() {
 			continue
 		}
-		label := a.sim.Plan.Partitions[partition].Label
+		label := a.sim.Spec.Partitions[partition].Label
 		a.Warnf(a.p.Source(config.Prefix+"root.queues"), "label-no-capacity",
 			"no queue has capacity on label %s, so an app that asks for it never runs; "+
 				"set accessible-node-labels.%[1]s.capacity for root and for the queues below it",
@@ -41,8 +41,8 @@ func (a *adviser) reviewCalculator() {
 		}
 	}
 	cluster := &a.sim.Total
-	for i := range a.sim.Plan.Apps {
-		spec := &a.sim.Plan.Apps[i]
+	for i := range a.sim.Spec.Apps {
+		spec := &a.sim.Spec.Apps[i]
 		for _, stage := range spec.Stages {
 			size := a.normalize(&stage.Size)
 			vcores := stage.Size[resource.VCores]
@@ -104,7 +104,7 @@ func (a *adviser) whyNoVictim() string {
 				quota.Max != quota.Min || a.sim.NodeCount == 0 && !quota.ConfiguredMin.IsZero()
 		}
 	})
-	hasNonExclusive := slices.ContainsFunc(a.sim.Plan.Partitions, func(p workload.Partition) bool { return p.Lends })
+	hasNonExclusive := slices.ContainsFunc(a.sim.Spec.Partitions, func(p workload.Partition) bool { return p.NonExclusive })
 	switch {
 	case createsQueues || hasIntraQueue || canExceedGuarantee || hasNonExclusive:
 		return ""

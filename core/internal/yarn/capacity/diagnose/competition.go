@@ -52,7 +52,7 @@ func (d *diagnoser) competitionBelow(top *config.Queue) {
 		d.Stepf("the other apps of %s hold %s", d.conf.Path, d.Format(others))
 	}
 	if !d.conf.FairOrder {
-		d.Offer(diagnosis.Switch(diagnosis.Property.Set(d.setting(d.conf, "ordering-policy", "fifo", false), "fair")))
+		d.Offer(diagnosis.OneStep(diagnosis.Property.Set(d.setting(d.conf, "ordering-policy", "fifo", false), "fair")))
 	}
 	if leaf.Users > 1 {
 		percent := d.setting(d.conf, "minimum-user-limit-percent", textfmt.Number(d.conf.UserLimitPercent), true)
@@ -102,7 +102,7 @@ func (d *diagnoser) offerCapacity() {
 	text, isWeight := strings.CutSuffix(own.Value, "w")
 	if isWeight {
 		weight, _ := props.ParseFloat(text, 64)
-		d.Offer(diagnosis.Property.Dial(own, weight, 10*max(weight, 1), 1, "w"))
+		d.Offer(diagnosis.Property.Range(own, weight, 10*max(weight, 1), 1, "w"))
 		return
 	}
 	percent, isPercent := props.ParseFloat(own.Value, 64)
@@ -115,7 +115,7 @@ func (d *diagnoser) offerCapacity() {
 		}
 	}
 	if isPercent && !d.conf.AutoCreated() {
-		d.Offer(diagnosis.Lever{Steps: int(most-1) / diagnosis.PercentStep, At: func(step int) diagnosis.Change {
+		d.Offer(diagnosis.Adjustment{Steps: int(most-1) / diagnosis.PercentStep, At: func(step int) diagnosis.Change {
 			points := step * diagnosis.PercentStep
 			return diagnosis.Change{Edits: []diagnosis.Edit{
 				diagnosis.Property.Set(own, textfmt.Number(percent+float64(points))),

@@ -49,8 +49,8 @@ type diagnoser struct {
 	label string
 }
 
-// Account implements diagnose.Accountant.
-func (s *Scheduler) Account(c *diagnose.Case) {
+// Diagnose implements diagnose.Diagnoser.
+func (s *Scheduler) Diagnose(c *diagnose.Case) {
 	d := &diagnoser{Case: c, reader: s.read(), label: c.Label()}
 	d.conf = d.tree.Find(c.Queue)
 	c.MinAllocation = d.tree.Settings.MinAllocation
@@ -100,10 +100,10 @@ func (d *diagnoser) waiting() {
 		d.maximum(d.tree.Find(d.Why.Queue))
 		d.competitionBelow(d.tree.Find(d.Why.Queue))
 	case report.ClusterFull:
-		d.Overflows("the nodes' total")
+		d.ExplainLimit("the nodes' total")
 		d.clusterCompetition()
 	case report.NoNodeFits:
-		d.Fragments()
+		d.ExplainFragmentation()
 		d.clusterCompetition()
 	case report.LocalityDelay:
 		d.locality()

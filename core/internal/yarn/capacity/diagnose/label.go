@@ -22,7 +22,7 @@ func (d *diagnoser) labelAccess() {
 			d.label = d.conf.DefaultLabel
 		}
 	}
-	partition := d.sim.Plan.Partition(d.label)
+	partition := d.sim.Spec.Partition(d.label)
 	switch {
 	case partition < 0 || d.sim.Partitions[partition].IsZero():
 		d.OfferNodes(d.label)
@@ -30,16 +30,16 @@ func (d *diagnoser) labelAccess() {
 		if d.conf.Quotas[partition].Accessible {
 			capacity := d.Cite(d.p.Setting("", d.tree.Key(d.conf, d.label, "capacity")))
 			d.Stepf("the nodes with label %s have %s, and %s may use none of it while its capacity there is %s",
-				d.label, d.Format(d.sim.Partitions[partition]), d.conf.Path, yarn.State(capacity))
+				d.label, d.Format(d.sim.Partitions[partition]), d.conf.Path, yarn.ValueOrUnset(capacity))
 		}
-		d.Offer(d.labelLever(partition))
+		d.Offer(d.labelAdjustment(partition))
 	}
 	d.OfferLastResort(d.WithoutLabel())
 }
 
-// labelLever gives the app's queue, and each queue above it, access to the label and a capacity there. A queue
+// labelAdjustment gives the app's queue, and each queue above it, access to the label and a capacity there. A queue
 // gets all of its parent's capacity if no sibling has any. Otherwise it gets one tenth more at each step.
-func (d *diagnoser) labelLever(partition int) diagnosis.Lever {
+func (d *diagnoser) labelAdjustment(partition int) diagnosis.Adjustment {
 	const mostTenths = 5
 	steps := 1
 	for q := d.conf; q.Parent != nil; q = q.Parent {
@@ -53,9 +53,9 @@ func (d *diagnoser) labelLever(partition int) diagnosis.Lever {
 		changes[i].Edits = d.labelEdits(d.conf, partition, i+1)
 	}
 	if len(changes[0].Edits) == 0 {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
-	return diagnosis.Lever{Steps: steps, At: func(step int) diagnosis.Change { return changes[step-1] }}
+	return diagnosis.Adjustment{Steps: steps, At: func(step int) diagnosis.Change { return changes[step-1] }}
 }
 
 // labelEdits lists the edits from the root down to q.

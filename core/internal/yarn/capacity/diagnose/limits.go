@@ -27,7 +27,7 @@ func (d *diagnoser) amLimit() {
 	d.guarantee()
 	base := "its guarantee"
 	if leaf.AMBase != quota.Min {
-		base = "what it could hold when an app last came or went"
+		base = "the most that the queue could use when an app last arrived or ended"
 		d.citePath(d.conf, d.label, "maximum-capacity")
 	}
 	d.Stepf("the queue's AM limit = %s × %s (%s), %s = %s",
@@ -36,7 +36,7 @@ func (d *diagnoser) amLimit() {
 		d.Stepf("its AM runs outside the cluster, and YARN still counts it as %s", d.Format(d.Why.Need))
 	}
 	if d.Why.Code == report.QueueAMLimit {
-		d.Overflows("the queue's AM limit")
+		d.ExplainLimit("the queue's AM limit")
 		return
 	}
 	factor := d.conf.UserLimitFactor
@@ -50,7 +50,7 @@ func (d *diagnoser) amLimit() {
 			fraction, d.Format(quota.Min), textfmt.Number(leaf.AMUserShare), textfmt.Number(factor),
 			roundedUp, d.Format(d.Why.Limit))
 	}
-	d.Overflows("the user's AM limit")
+	d.ExplainLimit("the user's AM limit")
 }
 
 // offerFactor offers to raise user-limit-factor, up to the value that lets one user reach the queue's maximum.
@@ -59,7 +59,7 @@ func (d *diagnoser) offerFactor() {
 	setting := d.setting(d.conf, "user-limit-factor", textfmt.Number(factor), true)
 	if factor != -1 && quota.Min[0] > 0 {
 		enough := float64(quota.Max[0]) / float64(quota.Min[0])
-		d.Offer(diagnosis.Property.Dial(setting, factor, enough, diagnosis.FactorStep, ""))
+		d.Offer(diagnosis.Property.Range(setting, factor, enough, diagnosis.FactorStep, ""))
 	}
 }
 
@@ -84,14 +84,14 @@ func (d *diagnoser) userLimit() {
 		name := "user-settings." + why.User + ".weight"
 		d.citePath(conf, "", name)
 		setting := d.p.Setting(textfmt.Number(weight), d.tree.Key(conf, "", name))
-		d.Offer(diagnosis.Property.Dial(setting, float64(weight), 1, 0.1, ""))
+		d.Offer(diagnosis.Property.Range(setting, float64(weight), 1, 0.1, ""))
 	}
 	d.Stepf("the user limit = the larger of the equal part and the floor, at most the ceiling, %s%s = %s",
 		roundedUp, weighted, d.Format(why.Limit))
 	d.Stepf("%s holds %s, and gets no more while that is over the limit", why.User, d.Format(why.Held))
 	d.offerFactor()
 	percent := d.setting(conf, "minimum-user-limit-percent", textfmt.Number(conf.UserLimitPercent), true)
-	d.Offer(diagnosis.Property.Dial(percent, float64(conf.UserLimitPercent), 100, diagnosis.PercentStep, ""))
+	d.Offer(diagnosis.Property.Range(percent, float64(conf.UserLimitPercent), 100, diagnosis.PercentStep, ""))
 	d.offerCapacity()
 }
 
@@ -104,16 +104,16 @@ func (d *diagnoser) parallelApps() {
 	case d.Why.Text != "":
 		d.citePath(d.conf, "", name)
 		d.citeWritten(config.Prefix+name, own, config.Prefix+"user."+name)
-		var levers []diagnosis.Lever
+		var adjustments []diagnosis.Adjustment
 		for _, cited := range d.Settings {
-			levers = append(levers, yarn.Turn(d.p, cited.Name, 0, float64(len(d.sim.Apps)), 1))
+			adjustments = append(adjustments, yarn.MoveNumber(d.p, cited.Name, 0, float64(len(d.sim.Apps)), 1))
 		}
-		d.Offer(levers...)
+		d.Offer(adjustments...)
 	case d.Why.Queue == "":
-		yarn.AccountForSlots(d.Case, d.sim, diagnosis.Property,
+		yarn.DiagnoseMaxRunningApps(d.Case, d.sim, diagnosis.Property,
 			d.queueSetting(d.Cite(d.p.Setting(limit, own, config.Prefix+"user."+name)), own))
 	default:
-		yarn.AccountForSlots(d.Case, d.sim, diagnosis.Property, d.setting(d.tree.Find(d.Why.Queue), name, limit, true))
+		yarn.DiagnoseMaxRunningApps(d.Case, d.sim, diagnosis.Property, d.setting(d.tree.Find(d.Why.Queue), name, limit, true))
 	}
 }
 
@@ -126,31 +126,31 @@ func (d *diagnoser) maximum(q *config.Queue) {
 	quota := d.quota(q)
 	d.citePath(q, d.label, name)
 	d.Stepf("the maximum of %s = %s", q.Path, d.formatFraction(quota.AbsoluteMax, quota.Max))
-	d.Overflows("the maximum")
+	d.ExplainLimit("the maximum")
 	// A maximum is a part of the parent's, so any on the way up may be the one to raise.
 	for ; q.Parent != nil; q = q.Parent {
 		setting := d.p.Setting("100", d.tree.Key(q, d.label, name))
 		percent, ok := props.ParseFloat(setting.Value, 64)
 		if ok && percent >= 0 {
-			d.Offer(diagnosis.Property.Dial(setting, percent, 100, diagnosis.PercentStep, ""))
+			d.Offer(diagnosis.Property.Range(setting, percent, 100, diagnosis.PercentStep, ""))
 		} else if strings.HasPrefix(setting.Value, "[") {
-			d.Offer(d.amountsLever(setting, d.quota(q).Max, d.quota(q.Parent).Max))
+			d.Offer(d.amountsAdjustment(setting, d.quota(q).Max, d.quota(q.Parent).Max))
 		}
 	}
 	if d.label != "" && d.quota(d.conf).Capacity == 0 {
-		d.Offer(d.labelLever(d.Why.Partition))
+		d.Offer(d.labelAdjustment(d.Why.Partition))
 	}
 }
 
-// amountsLever raises a setting in brackets by minimum allocations of memory, and the other resources in step.
-func (d *diagnoser) amountsLever(setting report.Setting, from, to resource.Vector) diagnosis.Lever {
+// amountsAdjustment raises a setting in brackets by minimum allocations of memory, and the other resources in step.
+func (d *diagnoser) amountsAdjustment(setting report.Setting, from, to resource.Vector) diagnosis.Adjustment {
 	step := d.tree.Settings.MinAllocation[resource.Memory]
 	steps := int((to[resource.Memory] - from[resource.Memory] + step - 1) / step)
 	if to == from {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	steps = max(steps, 1)
-	return diagnosis.Lever{Steps: steps, At: func(n int) diagnosis.Change {
+	return diagnosis.Adjustment{Steps: steps, At: func(n int) diagnosis.Change {
 		var amount resource.Vector
 		for i := range amount {
 			amount[i] = from[i] + (max(to[i]-from[i], 0)*int64(n)+int64(steps)-1)/int64(steps)
@@ -163,7 +163,7 @@ func (d *diagnoser) amountsLever(setting report.Setting, from, to resource.Vecto
 // inBrackets writes an amount as an absolute capacity.
 func (d *diagnoser) inBrackets(amount resource.Vector) string {
 	var pairs []string
-	for i, t := range d.sim.Plan.Types {
+	for i, t := range d.sim.Spec.Types {
 		pairs = append(pairs, fmt.Sprintf("%s=%d", t.Name, amount[i]))
 	}
 	return "[" + strings.Join(pairs, ",") + "]"

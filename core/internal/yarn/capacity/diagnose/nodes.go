@@ -16,18 +16,18 @@ func (d *diagnoser) locality() {
 	rack := d.Cite(d.p.Setting(strconv.Itoa(options.RackLocalityDelay), config.Prefix+"rack-locality-additional-delay"))
 	d.Stepf("%d offers passed up, against %d before it takes a node on the same rack and %d before it takes any",
 		d.Why.Count, options.NodeLocalityDelay, d.Why.CountLimit)
-	lever := diagnosis.Property.Dial(node, float64(options.NodeLocalityDelay), 0, -1, "")
+	adjustment := diagnosis.Property.Range(node, float64(options.NodeLocalityDelay), 0, -1, "")
 	if options.RackLocalityDelay != 0 {
-		lever = lever.With(diagnosis.Property.Set(rack, "0"))
+		adjustment = adjustment.With(diagnosis.Property.Set(rack, "0"))
 	}
-	d.Offer(lever)
+	d.Offer(adjustment)
 }
 
 // constraint diagnoses an app that a placement constraint holds back, or that YARN refuses for having one.
 func (d *diagnoser) constraint() {
 	if !d.App.Live() {
 		handler := d.Cite(d.p.Setting("disabled", yarn.ConstraintHandlerKey))
-		d.Offer(diagnosis.Switch(diagnosis.Property.Set(handler, "scheduler")))
+		d.Offer(diagnosis.OneStep(diagnosis.Property.Set(handler, "scheduler")))
 		return
 	}
 	d.Stepf("%s could hold %s, and its constraint allows none of them",

@@ -36,7 +36,7 @@ func (d *diagnoser) preemptBetweenQueues(leaf, overServed *config.Queue) {
 	obstacles := d.preemptionObstacles(overServed)
 
 	ignored := d.p.Float64(ignoredOverKey, defaultIgnoredOver)
-	noDeadZone := yarn.Turn(d.p, ignoredOverKey, defaultIgnoredOver, 0, -diagnosis.FractionStep)
+	noDeadZone := yarn.MoveNumber(d.p, ignoredOverKey, defaultIgnoredOver, 0, -diagnosis.FractionStep)
 	deadZone := yarn.Scale(&d.quota(overServed).Min, 1+ignored)
 	if !d.exceeds(d.used(overServed), deadZone) {
 		d.Cite(d.p.Setting(textfmt.Number(ignored), ignoredOverKey))
@@ -44,18 +44,18 @@ func (d *diagnoser) preemptBetweenQueues(leaf, overServed *config.Queue) {
 			overServed.Path, textfmt.Number(ignored), d.Format(deadZone))
 		obstacles = append(obstacles, noDeadZone)
 	}
-	balance := d.balanceLever()
+	balance := d.balanceAdjustment()
 	if !d.exceeds(d.quota(leaf).Min, d.used(leaf)) && balance.Steps > 0 {
 		d.Stepf("%s is not under its guarantee, so preemption takes nothing for it from other queues", leaf.Path)
 		obstacles = append(obstacles, balance)
 	}
 	d.offerPreemption(obstacles,
-		yarn.Flip(d.p, preemptionPrefix+"select_based_on_reserved_containers", false, true),
-		yarn.Turn(d.p, preemptionPrefix+"natural_termination_factor", 0.2, 1, 0.1),
+		yarn.SetBool(d.p, preemptionPrefix+"select_based_on_reserved_containers", false, true),
+		yarn.MoveNumber(d.p, preemptionPrefix+"natural_termination_factor", 0.2, 1, 0.1),
 		noDeadZone,
-		yarn.Flip(d.p, preemptionPrefix+"conservative-drf", false, false),
-		yarn.Flip(d.p, preemptionPrefix+"additional_res_balance_based_on_reserved_containers", false, true),
-		d.priorityLever(),
+		yarn.SetBool(d.p, preemptionPrefix+"conservative-drf", false, false),
+		yarn.SetBool(d.p, preemptionPrefix+"additional_res_balance_based_on_reserved_containers", false, true),
+		d.priorityAdjustment(),
 		balance,
 	)
 }
@@ -73,52 +73,52 @@ func (d *diagnoser) preemptWithinQueue(leaf *config.Queue) {
 	key := intraPrefix + "enabled"
 	if !d.p.Bool(key, false) {
 		d.Stepf("the apps of %s do not preempt each other, as intra-queue-preemption.enabled is %s",
-			leaf.Path, yarn.State(d.Cite(d.p.Setting("false", key))))
-		obstacles = append(obstacles, yarn.Flip(d.p, key, false, true))
+			leaf.Path, yarn.ValueOrUnset(d.Cite(d.p.Setting("false", key))))
+		obstacles = append(obstacles, yarn.SetBool(d.p, key, false, true))
 	}
 	obstacles = append(obstacles, d.allowPreemption(leaf, "intra-queue-preemption.disable_preemption"))
 	percent := d.p.Setting(textfmt.Number(leaf.UserLimitPercent), d.tree.Key(leaf, "", "minimum-user-limit-percent"))
 	order := d.p.Setting("userlimit_first", intraPrefix+"preemption-order-policy")
 	d.offerPreemption(obstacles,
 		diagnosis.Property.LowerPercent(percent, float64(leaf.UserLimitPercent), 0, ""),
-		diagnosis.Switch(diagnosis.Property.Set(order, "priority_first")),
-		yarn.Turn(d.p, intraPrefix+"max-allowable-limit", 0.2, 1, 0.1),
-		yarn.Turn(d.p, intraPrefix+"minimum-threshold", 0.5, 0, -0.1),
-		yarn.Flip(d.p, intraPrefix+"conservative-drf", true, false),
+		diagnosis.OneStep(diagnosis.Property.Set(order, "priority_first")),
+		yarn.MoveNumber(d.p, intraPrefix+"max-allowable-limit", 0.2, 1, 0.1),
+		yarn.MoveNumber(d.p, intraPrefix+"minimum-threshold", 0.5, 0, -0.1),
+		yarn.SetBool(d.p, intraPrefix+"conservative-drf", true, false),
 	)
 }
 
 // offerPreemption offers to remove the known obstacles and, if that is not enough, to tune preemption as well.
-func (d *diagnoser) offerPreemption(obstacles []diagnosis.Lever, tuning ...diagnosis.Lever) {
+func (d *diagnoser) offerPreemption(obstacles []diagnosis.Adjustment, tuning ...diagnosis.Adjustment) {
 	tuning = append(tuning,
-		yarn.Turn(d.p, perRoundKey, defaultPerRound, 1, 0.1),
-		yarn.Flip(d.p, config.Prefix+"lazy-preemption-enabled", false, false),
-		yarn.Turn(d.p, killWaitKey, defaultKillWaitMs, 5000, -5000),
+		yarn.MoveNumber(d.p, perRoundKey, defaultPerRound, 1, 0.1),
+		yarn.SetBool(d.p, config.Prefix+"lazy-preemption-enabled", false, false),
+		yarn.MoveNumber(d.p, killWaitKey, defaultKillWaitMs, 5000, -5000),
 	)
 	d.OfferWithFallback(obstacles, tuning)
 }
 
-// preemptionObstacles says why nothing is ever taken from the holder, and returns the levers that would change that.
-func (d *diagnoser) preemptionObstacles(holder *config.Queue) (levers []diagnosis.Lever) {
+// preemptionObstacles says why nothing is ever taken from the holder, and returns the adjustments that would change that.
+func (d *diagnoser) preemptionObstacles(holder *config.Queue) (adjustments []diagnosis.Adjustment) {
 	monitor := d.Cite(d.p.Setting("false", monitorKey))
 	if !d.p.Bool(monitorKey, false) {
-		d.Stepf("preemption is off, as %s is %s", monitorKey, yarn.State(monitor))
-		levers = append(levers, yarn.Flip(d.p, monitorKey, false, true))
+		d.Stepf("preemption is off, as %s is %s", monitorKey, yarn.ValueOrUnset(monitor))
+		adjustments = append(adjustments, yarn.SetBool(d.p, monitorKey, false, true))
 	}
 	policies := d.p.Setting("", policiesKey)
 	if d.p.Has(policiesKey) && !strings.Contains(policies.Value, preemptionPolicy) {
 		d.Stepf("preemption is off, as %s leaves out ProportionalCapacityPreemptionPolicy", d.Cite(policies).Name)
-		levers = append(levers,
-			diagnosis.Switch(diagnosis.Property.Set(policies, strings.TrimPrefix(policies.Value+","+preemptionPolicy, ","))))
+		adjustments = append(adjustments,
+			diagnosis.OneStep(diagnosis.Property.Set(policies, strings.TrimPrefix(policies.Value+","+preemptionPolicy, ","))))
 	}
 	key := preemptionPrefix + "observe_only"
 	if d.p.Bool(key, false) {
 		d.citeWritten(key)
 		d.Stepf("preemption kills nothing, as observe_only is true")
-		levers = append(levers, yarn.Flip(d.p, key, false, false))
+		adjustments = append(adjustments, yarn.SetBool(d.p, key, false, false))
 	}
-	levers = append(levers, d.allowPreemption(holder, "disable_preemption"))
-	levers = append(levers,
+	adjustments = append(adjustments, d.allowPreemption(holder, "disable_preemption"))
+	adjustments = append(adjustments,
 		yarn.ShortenDelay(d.Case, d.p, killWaitKey, defaultKillWaitMs, "waits %s before it kills"),
 		yarn.ShortenDelay(d.Case, d.p, intervalKey, defaultIntervalMs, "looks for victims only every %s"),
 	)
@@ -131,9 +131,9 @@ func (d *diagnoser) preemptionObstacles(holder *config.Queue) (levers []diagnosi
 		d.Stepf("one round of preemption may take total_preemption_per_round %s × the cluster = %s, "+
 			"which is less than any task of %s",
 			textfmt.Number(perRound), d.Format(budget), holder.Path)
-		levers = append(levers, yarn.Turn(d.p, perRoundKey, defaultPerRound, 1, 0.1))
+		adjustments = append(adjustments, yarn.MoveNumber(d.p, perRoundKey, defaultPerRound, 1, 0.1))
 	}
-	return levers
+	return adjustments
 }
 
 // holdsTaskWithin reports whether a leaf runs tasks on the partition, and whether one of them fits in the budget.
@@ -152,9 +152,9 @@ func (d *diagnoser) holdsTaskWithin(leaf *config.Queue, budget *resource.Vector)
 	return holdsTasks, false
 }
 
-// allowPreemption returns a lever that lifts a leaf's protection from preemption. It has no
+// allowPreemption returns an adjustment that lifts a leaf's protection from preemption. It has no
 // step if the leaf is not protected.
-func (d *diagnoser) allowPreemption(leaf *config.Queue, name string) diagnosis.Lever {
+func (d *diagnoser) allowPreemption(leaf *config.Queue, name string) diagnosis.Adjustment {
 	for q := leaf; q != nil; q = q.Parent {
 		key := d.tree.Key(q, "", name)
 		if !d.p.Has(key) {
@@ -165,14 +165,14 @@ func (d *diagnoser) allowPreemption(leaf *config.Queue, name string) diagnosis.L
 		}
 		d.Stepf("preemption spares %s, as %s is true for %s", leaf.Path, name, q.Path)
 		own := d.queueSetting(d.Cite(d.p.Setting("", key)), d.tree.Key(leaf, "", name))
-		return diagnosis.Switch(diagnosis.Property.Set(own, "false"))
+		return diagnosis.OneStep(diagnosis.Property.Set(own, "false"))
 	}
-	return diagnosis.Lever{}
+	return diagnosis.Adjustment{}
 }
 
-// balanceLever switches on preemption beyond guarantees. Its wait comes down too, because
+// balanceAdjustment switches on preemption beyond guarantees. Its wait comes down too, because
 // YARN forgets a victim after twice max_wait_before_kill, which is sooner than the default.
-func (d *diagnoser) balanceLever() diagnosis.Lever {
+func (d *diagnoser) balanceAdjustment() diagnosis.Adjustment {
 	const enabledKey, waitKey, defaultWaitMs = balancePrefix + "enabled", balancePrefix + "max-wait-before-kill", 300_000
 	var edits []diagnosis.Edit
 	if !d.p.Bool(enabledKey, false) {
@@ -183,19 +183,19 @@ func (d *diagnoser) balanceLever() diagnosis.Lever {
 		wait := d.p.Setting(strconv.Itoa(defaultWaitMs), waitKey)
 		edits = append(edits, diagnosis.Property.Set(wait, strconv.FormatInt(min(killWaitMs, 10_000), 10)))
 	}
-	return diagnosis.Switch(edits...)
+	return diagnosis.OneStep(edits...)
 }
 
-// priorityLever switches on preemption for queue priority. It has no step unless a queue
+// priorityAdjustment switches on preemption for queue priority. It has no step unless a queue
 // above the leaf orders its children by priority.
-func (d *diagnoser) priorityLever() diagnosis.Lever {
+func (d *diagnoser) priorityAdjustment() diagnosis.Adjustment {
 	for q := d.conf.Parent; q != nil; q = q.Parent {
 		if q.ByPriority {
-			return yarn.Flip(d.p, config.Prefix+"ordering-policy.priority-utilization.underutilized-preemption.enabled",
+			return yarn.SetBool(d.p, config.Prefix+"ordering-policy.priority-utilization.underutilized-preemption.enabled",
 				false, true)
 		}
 	}
-	return diagnosis.Lever{}
+	return diagnosis.Adjustment{}
 }
 
 // preempted diagnoses an app that has lost containers to preemption.
@@ -208,12 +208,12 @@ func (d *diagnoser) preempted() {
 	if !d.conf.NoIntraPreemption {
 		d.citeWritten(intraPrefix + "enabled")
 		protect := d.setting(d.conf, "intra-queue-preemption.disable_preemption", "false", false)
-		d.Offer(diagnosis.Switch(diagnosis.Property.Set(protect, "true")))
+		d.Offer(diagnosis.OneStep(diagnosis.Property.Set(protect, "true")))
 	}
-	d.Offer(diagnosis.Switch(diagnosis.Property.Set(d.setting(d.conf, "disable_preemption", "false", false), "true")))
+	d.Offer(diagnosis.OneStep(diagnosis.Property.Set(d.setting(d.conf, "disable_preemption", "false", false), "true")))
 	d.offerCapacity()
-	d.Offer(yarn.Turn(d.p, ignoredOverKey, defaultIgnoredOver, 1, diagnosis.FractionStep))
+	d.Offer(yarn.MoveNumber(d.p, ignoredOverKey, defaultIgnoredOver, 1, diagnosis.FractionStep))
 	// A victim that ends during the wait is not killed.
-	d.Offer(yarn.Turn(d.p, killWaitKey, defaultKillWaitMs, 300_000, 30_000))
+	d.Offer(yarn.MoveNumber(d.p, killWaitKey, defaultKillWaitMs, 300_000, 30_000))
 	d.OfferNodes(d.label)
 }

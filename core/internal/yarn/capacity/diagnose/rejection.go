@@ -25,7 +25,7 @@ func (d *diagnoser) rejectionOrLoss() {
 				edits = append(edits, diagnosis.Property.Set(d.Cite(state), "RUNNING"))
 			}
 		}
-		d.Offer(diagnosis.Switch(edits...))
+		d.Offer(diagnosis.OneStep(edits...))
 	case report.ACL:
 		d.acl()
 	case report.MaxApplications:
@@ -40,7 +40,7 @@ func (d *diagnoser) rejectionOrLoss() {
 func (d *diagnoser) acl() {
 	const submit = "acl_submit_applications"
 	d.citeWritten("yarn.acl.enable")
-	yarn.AccountForReservationACLs(d.Case, d.p)
+	yarn.DiagnoseReservationACLs(d.Case, d.p)
 	if d.tree.MaySubmit(d.User, d.conf.Path) {
 		d.citeWritten(d.tree.Key(d.conf, "", "acl_application_max_priority"))
 		return
@@ -49,7 +49,7 @@ func (d *diagnoser) acl() {
 	d.citePath(d.conf, "", "acl_administer_queue")
 	key := d.tree.Key(d.conf, "", submit)
 	untrimmed, _ := d.p.Lookup(key)
-	d.Offer(diagnosis.Switch(diagnosis.Property.Set(d.p.Setting("", key), yarn.WithUser(untrimmed, d.User.Name))))
+	d.Offer(diagnosis.OneStep(diagnosis.Property.Set(d.p.Setting("", key), yarn.WithUser(untrimmed, d.User.Name))))
 }
 
 func (d *diagnoser) maxApps() {
@@ -74,12 +74,12 @@ func (d *diagnoser) maxApps() {
 		d.Stepf("one user's apps = %d × minimum-user-limit-percent %s%% × user-limit-factor %s, rounded down = %d",
 			conf.MaxApps, textfmt.Number(conf.UserLimitPercent), textfmt.Number(conf.UserLimitFactor), conf.MaxUserApps)
 	}
-	d.Offer(diagnosis.Property.Dial(own, float64(conf.MaxApps), highest, 1, ""))
-	d.Offer(diagnosis.Property.Dial(whole, float64(most), highest, 1, ""))
+	d.Offer(diagnosis.Property.Range(own, float64(conf.MaxApps), highest, 1, ""))
+	d.Offer(diagnosis.Property.Range(whole, float64(most), highest, 1, ""))
 }
 
 func (d *diagnoser) lifetime() {
-	yarn.AccountForLifetime(d.Case)
+	yarn.DiagnoseLifetime(d.Case)
 	names := []string{"maximum-application-lifetime", "default-application-lifetime"}
 	if d.App.Spec.LifetimeMs > 0 {
 		names = names[:1]
@@ -91,8 +91,8 @@ func (d *diagnoser) lifetime() {
 		settings = append(settings, d.p.Setting(textfmt.Number(livedS), d.tree.Key(d.conf, "", name)))
 	}
 	// The default may not pass the maximum, so the two go up together, by minutes.
-	longest := diagnosis.Property.Dial(settings[0], livedS, 100*max(livedS, 60), 60, "")
-	d.Offer(diagnosis.Lever{Steps: longest.Steps, At: func(step int) diagnosis.Change {
+	longest := diagnosis.Property.Range(settings[0], livedS, 100*max(livedS, 60), 60, "")
+	d.Offer(diagnosis.Adjustment{Steps: longest.Steps, At: func(step int) diagnosis.Change {
 		change := longest.At(step)
 		for _, setting := range settings[1:] {
 			change.Edits = append(change.Edits, diagnosis.Property.Set(setting, change.Edits[0].To))
@@ -103,10 +103,10 @@ func (d *diagnoser) lifetime() {
 
 func (d *diagnoser) maxAllocation() {
 	settings, asked := &d.tree.Settings, d.LargestAsk()
-	edits := settings.AccountForSize(d.Case, d.sim, d.p)
+	edits := settings.DiagnoseSize(d.Case, d.sim, d.p)
 	d.OfferWithin(d.scheduler.MaxAllocation(d.conf))
 	if d.conf == nil {
-		d.Offer(diagnosis.Switch(edits...))
+		d.Offer(diagnosis.OneStep(edits...))
 		return
 	}
 	allowed := resource.Max(d.conf.MaxAllocation, yarn.RoundSize(asked))
@@ -138,7 +138,7 @@ func (d *diagnoser) maxAllocation() {
 			edits = append(edits, edit)
 		}
 	}
-	d.Offer(diagnosis.Switch(edits...))
+	d.Offer(diagnosis.OneStep(edits...))
 }
 
 func (d *diagnoser) placement() {

@@ -54,7 +54,7 @@ func (r *round) selectBetweenQueues(mode idealMode) {
 func (r *round) preemptFromNonExclusive(leaf *queueSnapshot, remaining toPreempt) {
 	partitions := r.inLabelOrder(func(partition int) bool { _, isListed := remaining[partition]; return isListed })
 	for i, partition := range partitions {
-		if !r.sim.Plan.Partitions[partition].Lends {
+		if !r.sim.Spec.Partitions[partition].NonExclusive {
 			continue
 		}
 		var containers []*cluster.Container

@@ -94,7 +94,7 @@ func (r *round) inLabelOrder(keep func(partition int) bool) (partitions []int) {
 			partitions = append(partitions, partition)
 		}
 	}
-	java.SortByHash(partitions, len(partitions), func(i int) int32 { return java.StringHash(r.sim.Plan.Partitions[i].Label) })
+	java.SortByHash(partitions, len(partitions), func(i int) int32 { return java.StringHash(r.sim.Spec.Partitions[i].Label) })
 	return partitions
 }
 

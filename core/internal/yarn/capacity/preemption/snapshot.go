@@ -79,7 +79,7 @@ func (r *round) snapshotPartition(q *queueSnapshot, partition int) {
 	}
 	if s.max.IsZero() {
 		s.max = whole.total
-		if !r.sim.Plan.Partitions[partition].Lends {
+		if !r.sim.Spec.Partitions[partition].NonExclusive {
 			s.max = yarn.Scale(&whole.total, float64(quota.AbsoluteMax))
 		}
 	}

@@ -30,7 +30,7 @@ func (d *diagnoser) competitionUnder(top *queue) {
 		d.competitionOfQueues(top)
 	}
 	if leaf.Policy == config.FIFO && leaf.Conf.Declared && leaf.RunningApps > 1 {
-		d.Offer(diagnosis.Switch(diagnosis.Element.Set(d.citeElement(leaf, schedulingPolicy, "fifo"), "fair")))
+		d.Offer(diagnosis.OneStep(diagnosis.Element.Set(d.citeElement(leaf, schedulingPolicy, "fifo"), "fair")))
 	}
 }
 
@@ -88,7 +88,7 @@ func (d *diagnoser) offerHigherWeight() {
 		if q.Conf.Declared && len(q.Parent.Children) > 1 {
 			from := float64(q.Conf.Weight)
 			setting, _ := d.file.Setting(q.Path, weight.name, textfmt.Number(from))
-			d.Offer(diagnosis.Element.Dial(setting, from, 20*max(from, 1), 1, ""))
+			d.Offer(diagnosis.Element.Range(setting, from, 20*max(from, 1), 1, ""))
 			return
 		}
 	}

@@ -16,7 +16,7 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// Scheduler adds diagnose.Accountant and diagnose.Adviser to the FairScheduler.
+// Scheduler adds diagnose.Diagnoser and diagnose.Adviser to the FairScheduler.
 type Scheduler struct{ *fair.Scheduler }
 
 type queue = fair.QueueSnapshot
@@ -32,8 +32,8 @@ type diagnoser struct {
 	leaf *queue
 }
 
-// Account implements diagnose.Accountant.
-func (s Scheduler) Account(c *diagnose.Case) {
+// Diagnose implements diagnose.Diagnoser.
+func (s Scheduler) Diagnose(c *diagnose.Case) {
 	state := s.Snapshot()
 	d := &diagnoser{
 		Case: c, scheduler: s.Scheduler, state: state,
@@ -50,10 +50,10 @@ func (s Scheduler) Account(c *diagnose.Case) {
 	case report.QueueMax:
 		d.maxResources(cmp.Or(state.Queues[c.Why.Queue], d.leaf))
 	case report.ClusterFull:
-		d.Overflows("the nodes' total")
+		d.ExplainLimit("the nodes' total")
 		d.competition()
 	case report.NoNodeFits:
-		d.Fragments()
+		d.ExplainFragmentation()
 		d.competition()
 	case report.LocalityDelay:
 		d.localityDelay()
@@ -66,7 +66,7 @@ func (s Scheduler) Account(c *diagnose.Case) {
 	case report.UnknownQueue, report.PlacementRule:
 		d.placementRules()
 	case report.Lifetime:
-		yarn.AccountForLifetime(c)
+		yarn.DiagnoseLifetime(c)
 	case report.Label:
 		d.Offer(d.WithoutLabel())
 	}

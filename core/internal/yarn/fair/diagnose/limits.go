@@ -20,11 +20,11 @@ func (d *diagnoser) maxAMShare() {
 	setting := d.citeElement(d.leaf, maxAMShare, textfmt.Number(share))
 	d.Offer(diagnosis.Element.RaiseFraction(setting, max(share, 0)))
 	// Even all of a small fair share may be too little, so -1, which turns the limit off, is offered too.
-	d.Offer(diagnosis.Switch(diagnosis.Element.Set(setting, "-1")))
+	d.Offer(diagnosis.OneStep(diagnosis.Element.Set(setting, "-1")))
 	d.showFairShare()
 	d.Stepf("the AM limit = %s × the fair share or, in a resource of which it has no share, × what is free up to its maximum = %s",
 		textfmt.Number(share), d.Format(d.Why.Limit))
-	d.Overflows("the AM limit")
+	d.ExplainLimit("the AM limit")
 	if d.leaf.Max != resource.Max(d.leaf.Max, d.state.Sim.Total) {
 		d.offerHigherMax(d.leaf)
 	}
@@ -40,9 +40,9 @@ func (d *diagnoser) maxRunningApps() {
 		// No limit refuses the app any more, so it is not known which one did.
 		d.offerAllAppLimits()
 	case q != nil:
-		yarn.AccountForSlots(d.Case, d.state.Sim, diagnosis.Element, d.citeElement(q, maxRunningApps, limit))
+		yarn.DiagnoseMaxRunningApps(d.Case, d.state.Sim, diagnosis.Element, d.citeElement(q, maxRunningApps, limit))
 	default:
-		yarn.AccountForSlots(d.Case, d.state.Sim, diagnosis.Element, d.citeUserAppLimit(limit))
+		yarn.DiagnoseMaxRunningApps(d.Case, d.state.Sim, diagnosis.Element, d.citeUserAppLimit(limit))
 	}
 }
 
@@ -63,18 +63,18 @@ func (d *diagnoser) offerAllAppLimits() {
 	d.citeIfWritten(config.UserOwner(d.User.Name), maxRunningApps.name)
 	d.citeIfWritten("", "userMaxAppsDefault")
 	d.citeIfWritten("", maxRunningApps.defaultName)
-	var levers []diagnosis.Lever
+	var adjustments []diagnosis.Adjustment
 	for _, setting := range d.Settings {
 		limit, _ := props.ParseFloat(setting.Value, 64)
-		levers = append(levers, diagnosis.Element.Dial(setting, limit, float64(len(d.state.Sim.Apps)), 1, ""))
+		adjustments = append(adjustments, diagnosis.Element.Range(setting, limit, float64(len(d.state.Sim.Apps)), 1, ""))
 	}
-	d.Offer(levers...)
+	d.Offer(adjustments...)
 }
 
 func (d *diagnoser) maxResources(q *queue) {
 	total := d.state.Sim.Total
 	d.Stepf("the maximum of %s = %s", q.Path, d.formatAll(resource.Min(q.Max, total)))
-	d.Overflows("the maximum")
+	d.ExplainLimit("the maximum")
 	d.offerHigherMax(q)
 	d.competitionUnder(q)
 	growsWithCluster := q.ConfiguredMax.On(&total) != q.ConfiguredMax.On(new(resource.Sum(total, total)))
@@ -101,12 +101,12 @@ func (d *diagnoser) offerHigherMax(q *queue) {
 	}
 	isOnePercentage := strings.Count(setting.Value, "%") == 1 && !strings.Contains(setting.Value, "=")
 	if isOnePercentage {
-		d.Offer(diagnosis.Element.Dial(setting, float64(percent), 100, diagnosis.PercentStep, "%"))
+		d.Offer(diagnosis.Element.Range(setting, float64(percent), 100, diagnosis.PercentStep, "%"))
 		return
 	}
 	percent -= percent % diagnosis.PercentStep
 	increment := resource.Max(d.state.Options.Increment, resource.Vector{1, 1, 1, 1, 1, 1, 1, 1})
-	d.Offer(diagnosis.Lever{Steps: int(100-percent) / diagnosis.PercentStep, At: func(step int) diagnosis.Change {
+	d.Offer(diagnosis.Adjustment{Steps: int(100-percent) / diagnosis.PercentStep, At: func(step int) diagnosis.Change {
 		var to resource.Vector
 		for i := range types {
 			to[i] = (total[i]*(percent+int64(step)*diagnosis.PercentStep) + 99) / 100
@@ -128,5 +128,5 @@ func (d *diagnoser) localityDelay() {
 		setting := d.Cite(d.properties.Setting("-1", config.Prefix+key))
 		edits = append(edits, diagnosis.Property.Set(setting, "-1"))
 	}
-	d.Offer(diagnosis.Switch(edits...))
+	d.Offer(diagnosis.OneStep(edits...))
 }

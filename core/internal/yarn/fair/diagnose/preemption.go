@@ -25,11 +25,11 @@ func (d *diagnoser) whyNoPreemption(rival *queue) {
 		}
 		return
 	}
-	var obstacles []diagnosis.Lever
+	var obstacles []diagnosis.Adjustment
 	enabled := d.Cite(p.Setting("false", config.PreemptionKey))
 	if !d.state.Options.Preemption {
-		d.Stepf("preemption is off, as %s is %s", config.PreemptionKey, yarn.State(enabled))
-		obstacles = append(obstacles, yarn.Flip(p, config.PreemptionKey, false, true))
+		d.Stepf("preemption is off, as %s is %s", config.PreemptionKey, yarn.ValueOrUnset(enabled))
+		obstacles = append(obstacles, yarn.SetBool(p, config.PreemptionKey, false, true))
 	}
 	obstacles = append(obstacles,
 		d.utilizationObstacle(),
@@ -40,24 +40,24 @@ func (d *diagnoser) whyNoPreemption(rival *queue) {
 		yarn.ShortenDelay(d.Case, p, config.StarvationCheckDelayKey, config.DefaultStarvationCheckDelayMs,
 			"looks at a starved app only every %s"),
 	)
-	d.OfferWithFallback(obstacles, []diagnosis.Lever{
+	d.OfferWithFallback(obstacles, []diagnosis.Adjustment{
 		d.raiseThreshold(),
 		d.shortenMinShareTimeout(),
 		d.lowerUtilizationThreshold(),
-		yarn.Flip(p, config.AMPreemptionKey, true, true),
-		yarn.Turn(p, config.WaitBeforeKillKey, config.DefaultWaitBeforeKillMs, 5000, -5000),
+		yarn.SetBool(p, config.AMPreemptionKey, true, true),
+		yarn.MoveNumber(p, config.WaitBeforeKillKey, config.DefaultWaitBeforeKillMs, 5000, -5000),
 	})
 }
 
 func (d *diagnoser) isBelowMinShare() bool { return d.leaf.IsBelowShare(d.leaf.Used, d.leaf.Conf.Min) }
 
-// Each of the four obstacles below adds a step and returns its fix if it applies. Otherwise it returns a lever with no steps.
+// Each of the four obstacles below adds a step and returns its fix if it applies. Otherwise it returns an adjustment with no steps.
 
 // utilizationObstacle applies if the cluster is not busy enough for preemption.
-func (d *diagnoser) utilizationObstacle() diagnosis.Lever {
+func (d *diagnoser) utilizationObstacle() diagnosis.Adjustment {
 	threshold := d.properties.Float32(config.UtilizationKey, config.DefaultUtilization)
 	if threshold < d.state.Utilization {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	d.Cite(d.properties.Setting(textfmt.Number(threshold), config.UtilizationKey))
 	d.Stepf("%s of the cluster is in use, and preemption acts only above its cluster-utilization-threshold of %s",
@@ -66,10 +66,10 @@ func (d *diagnoser) utilizationObstacle() diagnosis.Lever {
 }
 
 // timeoutObstacle applies if fairSharePreemptionTimeout is long or unset.
-func (d *diagnoser) timeoutObstacle() diagnosis.Lever {
+func (d *diagnoser) timeoutObstacle() diagnosis.Adjustment {
 	timeoutMs := d.leaf.Preemption.FairShareTimeoutMs
 	if timeoutMs <= proposedTimeoutS*1000 {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	if timeoutMs < config.NeverMs {
 		d.Stepf("preemption acts for %s only after its %s of %s", d.leaf.Path, fairShareTimeout.name, textfmt.Time(timeoutMs))
@@ -81,11 +81,11 @@ func (d *diagnoser) timeoutObstacle() diagnosis.Lever {
 }
 
 // thresholdObstacle applies if the app is starved for less than one container.
-func (d *diagnoser) thresholdObstacle(fairShare resource.Vector) diagnosis.Lever {
+func (d *diagnoser) thresholdObstacle(fairShare resource.Vector) diagnosis.Adjustment {
 	threshold := d.leaf.Preemption.FairShareThreshold
 	due := yarn.Scale(&fairShare, float64(threshold))
 	if due[resource.Memory]-d.App.Used[resource.Memory] >= d.Why.Need[resource.Memory] {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	d.citeInherited(fairShareThreshold, textfmt.Number(threshold))
 	d.Stepf("preemption brings this app up to fairSharePreemptionThreshold %s × its own fair share of %s = %s; "+
@@ -95,9 +95,9 @@ func (d *diagnoser) thresholdObstacle(fairShare resource.Vector) diagnosis.Lever
 }
 
 // protectionObstacle applies if allowPreemptionFrom is false for the rival, or for any queue above it.
-func (d *diagnoser) protectionObstacle(rival *queue) diagnosis.Lever {
+func (d *diagnoser) protectionObstacle(rival *queue) diagnosis.Adjustment {
 	if !rival.Preemption.Protected {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	var edits []diagnosis.Edit
 	for q := rival; q != nil; q = q.Parent {
@@ -107,31 +107,31 @@ func (d *diagnoser) protectionObstacle(rival *queue) diagnosis.Lever {
 			edits = append(edits, diagnosis.Element.Set(d.Cite(setting), "true"))
 		}
 	}
-	return diagnosis.Switch(edits...)
+	return diagnosis.OneStep(edits...)
 }
 
-func (d *diagnoser) lowerUtilizationThreshold() diagnosis.Lever {
-	return yarn.Turn(d.properties, config.UtilizationKey, config.DefaultUtilization, 0, -0.1)
+func (d *diagnoser) lowerUtilizationThreshold() diagnosis.Adjustment {
+	return yarn.MoveNumber(d.properties, config.UtilizationKey, config.DefaultUtilization, 0, -0.1)
 }
 
-func (d *diagnoser) raiseThreshold() diagnosis.Lever {
+func (d *diagnoser) raiseThreshold() diagnosis.Adjustment {
 	threshold := d.leaf.Preemption.FairShareThreshold
 	setting := d.editableInherited(fairShareThreshold, textfmt.Number(threshold))
-	return diagnosis.Element.Dial(setting, float64(threshold), 1, 0.1, "")
+	return diagnosis.Element.Range(setting, float64(threshold), 1, 0.1, "")
 }
 
 // shortenMinShareTimeout has a step only for a leaf that is below its minResources, and is slow to preempt for them.
-func (d *diagnoser) shortenMinShareTimeout() diagnosis.Lever {
+func (d *diagnoser) shortenMinShareTimeout() diagnosis.Adjustment {
 	timeoutMs := d.leaf.Preemption.MinShareTimeoutMs
 	if !d.isBelowMinShare() || timeoutMs <= proposedTimeoutS*1000 {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	return d.shortenTimeout(minShareTimeout, timeoutMs)
 }
 
-func (d *diagnoser) shortenTimeout(e element, inForceMs int64) diagnosis.Lever {
+func (d *diagnoser) shortenTimeout(e element, inForceMs int64) diagnosis.Adjustment {
 	setting := d.editableInherited(e, timeoutText(inForceMs))
-	return diagnosis.Switch(diagnosis.Element.Set(setting, strconv.Itoa(proposedTimeoutS)))
+	return diagnosis.OneStep(diagnosis.Element.Set(setting, strconv.Itoa(proposedTimeoutS)))
 }
 
 // timeoutText writes a timeout as an allocation file does. It is empty for one that is unset.
@@ -151,15 +151,15 @@ func (d *diagnoser) preempted() {
 	d.showFairShare()
 	q := d.nearestDeclared()
 	if q.Parent != nil {
-		d.Offer(diagnosis.Switch(diagnosis.Element.Set(d.citeElement(q, allowPreemptionFrom, "true"), "false")))
+		d.Offer(diagnosis.OneStep(diagnosis.Element.Set(d.citeElement(q, allowPreemptionFrom, "true"), "false")))
 	} else {
-		d.OfferLastResort(diagnosis.Switch(diagnosis.Property.Set(enabled, "false")))
+		d.OfferLastResort(diagnosis.OneStep(diagnosis.Property.Set(enabled, "false")))
 	}
 	if d.Why.Code == report.AMLost || d.App.State == report.Accepted {
-		d.Offer(yarn.Flip(d.properties, config.AMPreemptionKey, true, false))
+		d.Offer(yarn.SetBool(d.properties, config.AMPreemptionKey, true, false))
 	}
 	d.offerHigherWeight()
 	// A longer wait helps, because a victim that ends during it is not killed.
-	d.Offer(yarn.Turn(d.properties, config.WaitBeforeKillKey, config.DefaultWaitBeforeKillMs, 300_000, 30_000))
+	d.Offer(yarn.MoveNumber(d.properties, config.WaitBeforeKillKey, config.DefaultWaitBeforeKillMs, 300_000, 30_000))
 	d.OfferNodes("")
 }

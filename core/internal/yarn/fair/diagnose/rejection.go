@@ -11,7 +11,7 @@ import (
 
 func (d *diagnoser) maxAllocation() {
 	settings := &d.state.Settings
-	edits := settings.AccountForSize(d.Case, d.state.Sim, d.properties)
+	edits := settings.DiagnoseSize(d.Case, d.state.Sim, d.properties)
 	asked, allowed := d.LargestAsk(), settings.ClusterMaxAllocation(d.state.Sim)
 	q := d.leaf
 	for q != nil && q.Conf.MaxContainer == nil {
@@ -23,18 +23,18 @@ func (d *diagnoser) maxAllocation() {
 		enough := resource.Max(yarn.RoundSize(asked), *q.Conf.MaxContainer)
 		edits = append(edits, diagnosis.Element.Set(d.citeElement(q, maxContainerAllocation, ""), d.amountText(enough)))
 	}
-	d.Offer(diagnosis.Switch(edits...))
+	d.Offer(diagnosis.OneStep(edits...))
 	d.OfferWithin(allowed)
 }
 
 func (d *diagnoser) acls() {
-	yarn.AccountForReservationACLs(d.Case, d.properties)
+	yarn.DiagnoseReservationACLs(d.Case, d.properties)
 	d.citeFromRoot(d.leaf, aclSubmitApps)
 	d.citeFromRoot(d.leaf, aclAdministerApps)
 	path := d.nearestDeclared().Path
 	setting, _ := d.file.Setting(path, aclSubmitApps.name, "")
 	withUser := yarn.WithUser(d.file.Text(path, aclSubmitApps.name), d.User.Name)
-	d.Offer(diagnosis.Switch(diagnosis.Element.Set(setting, withUser)))
+	d.Offer(diagnosis.OneStep(diagnosis.Element.Set(setting, withUser)))
 }
 
 func (d *diagnoser) placementRules() {

@@ -1,5 +1,5 @@
-// Package workload compiles a scenario into a Plan. It expands counts, and turns names
-// into indexes and resources into vectors. A Plan never changes during a run.
+// Package workload compiles a scenario into a Spec. It expands counts, and turns names
+// into indexes and resources into vectors. A Spec never changes during a run.
 package workload
 
 import (
@@ -18,8 +18,8 @@ const (
 	MaxSlotTasks = 10_000_000
 )
 
-// Plan is the cluster, the work and the events of one run.
-type Plan struct {
+// Spec is the cluster, the work and the events of one run.
+type Spec struct {
 	Types resource.Types
 	// Partitions has the default partition first, then the labels by name, then the absent ones.
 	Partitions []Partition
@@ -45,8 +45,8 @@ type Plan struct {
 // Partition is the nodes of one label.
 type Partition struct {
 	Label string
-	// Lends is true for a non-exclusive label, whose idle nodes accept requests without a label.
-	Lends bool
+	// NonExclusive is true for a non-exclusive label, whose idle nodes accept requests without a label.
+	NonExclusive bool
 	// Absent is true for a label that an AM or a scheduling request asks for and the cluster lacks. It has
 	// a partition only because YARN can accept such an app, which then waits forever.
 	Absent bool
@@ -167,7 +167,7 @@ type Event struct {
 }
 
 // Labels lists the partitions' labels. The first is the empty label of the default partition.
-func (p *Plan) Labels() []string {
+func (p *Spec) Labels() []string {
 	labels := make([]string, len(p.Partitions))
 	for i, partition := range p.Partitions {
 		labels[i] = partition.Label
@@ -176,12 +176,12 @@ func (p *Plan) Labels() []string {
 }
 
 // Partition finds the partition of one of the cluster's labels, or returns -1.
-func (p *Plan) Partition(label string) int { return p.find(label, false) }
+func (p *Spec) Partition(label string) int { return p.find(label, false) }
 
 // AbsentPartition finds the partition of a label that the cluster lacks, or returns -1.
-func (p *Plan) AbsentPartition(label string) int { return p.find(label, true) }
+func (p *Spec) AbsentPartition(label string) int { return p.find(label, true) }
 
-func (p *Plan) find(label string, absent bool) int {
+func (p *Spec) find(label string, absent bool) int {
 	for i, partition := range p.Partitions {
 		if partition.Label == label && partition.Absent == absent {
 			return i

@@ -8,14 +8,14 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// Lever is a change that may help, in steps from 1, the smallest, to Steps, the most generous. Only a run shows
+// Adjustment is a change that may help, in steps from 1, the smallest, to Steps, the most generous. Only a run shows
 // whether it does help.
-type Lever struct {
+type Adjustment struct {
 	Steps int
 	At    func(step int) Change
 }
 
-// Change is what one step of a Lever changes.
+// Change is what one step of an adjustment changes.
 type Change struct {
 	Edits []Edit
 	// Nodes, unless nil, are added. Their name is chosen later.
@@ -51,23 +51,23 @@ func (p Place) Set(s report.Setting, to string) Edit {
 	return Edit{Edit: report.Edit{Setting: s, To: to}, Place: p}
 }
 
-// Switch returns a lever whose only step makes the edits.
-func Switch(edits ...Edit) Lever { return Only(Change{Edits: edits}) }
+// OneStep returns an adjustment whose only step makes the edits.
+func OneStep(edits ...Edit) Adjustment { return OneChange(Change{Edits: edits}) }
 
-// Only returns a lever whose only step is the change.
-func Only(change Change) Lever {
-	return Lever{Steps: min(len(change.Edits), 1), At: func(int) Change { return change }}
+// OneChange returns an adjustment whose only step is the change.
+func OneChange(change Change) Adjustment {
+	return Adjustment{Steps: min(len(change.Edits), 1), At: func(int) Change { return change }}
 }
 
-// Dial returns a lever that sets a number to each multiple of step after from, up to the first that reaches to. A
+// Range returns an adjustment that sets a number to each multiple of step after from, up to the first that reaches to. A
 // negative step lowers the number. Suffix is written after it.
-func (p Place) Dial(s report.Setting, from, to, step float64, suffix string) Lever {
+func (p Place) Range(s report.Setting, from, to, step float64, suffix string) Adjustment {
 	const slack, mostSteps = 1e-6, 1 << 30 // the slack is for a float32 that is just under its decimal
 	first, last := math.Floor(from/step+slack), math.Ceil(to/step-slack)
 	if !(last > first && last-first <= mostSteps) {
-		return Lever{}
+		return Adjustment{}
 	}
-	return Lever{Steps: int(last - first), At: func(i int) Change {
+	return Adjustment{Steps: int(last - first), At: func(i int) Change {
 		value := textfmt.Number(float64((first + float64(i)) * step))
 		if value == "-0" {
 			value = "0"
@@ -84,9 +84,9 @@ const (
 )
 
 // RaiseFraction raises a fraction to 1, in steps of 0.01 up to 0.1, and then of 0.05.
-func (p Place) RaiseFraction(s report.Setting, from float64) Lever {
-	fine, coarse := p.Dial(s, from, 0.1, 0.01, ""), p.Dial(s, max(from, 0.1), 1, FractionStep, "")
-	return Lever{Steps: fine.Steps + coarse.Steps, At: func(step int) Change {
+func (p Place) RaiseFraction(s report.Setting, from float64) Adjustment {
+	fine, coarse := p.Range(s, from, 0.1, 0.01, ""), p.Range(s, max(from, 0.1), 1, FractionStep, "")
+	return Adjustment{Steps: fine.Steps + coarse.Steps, At: func(step int) Change {
 		if step <= fine.Steps {
 			return fine.At(step)
 		}
@@ -95,23 +95,23 @@ func (p Place) RaiseFraction(s report.Setting, from float64) Lever {
 }
 
 // LowerPercent lowers a percentage in steps of five, and never below least.
-func (p Place) LowerPercent(s report.Setting, from, least float64, suffix string) Lever {
+func (p Place) LowerPercent(s report.Setting, from, least float64, suffix string) Adjustment {
 	to := max(math.Ceil(least/PercentStep-1e-6), 1) * PercentStep
-	return p.Dial(s, from, to, -PercentStep, suffix)
+	return p.Range(s, from, to, -PercentStep, suffix)
 }
 
-// With adds the same edits to each of a lever's steps.
-func (l Lever) With(edits ...Edit) Lever {
-	return Lever{Steps: l.Steps, At: func(step int) Change {
+// With adds the same edits to each of an adjustment's steps.
+func (l Adjustment) With(edits ...Edit) Adjustment {
+	return Adjustment{Steps: l.Steps, At: func(step int) Change {
 		change := l.At(step)
 		change.Edits = append(change.Edits[:len(change.Edits):len(change.Edits)], edits...)
 		return change
 	}}
 }
 
-// MoreNodes returns a lever that adds from 1 to most copies of the model node. Size describes that node in words.
-func MoreNodes(model scenario.NodeGroup, most int, size string) Lever {
-	return Lever{Steps: most, At: func(count int) Change {
+// MoreNodes returns an adjustment that adds from 1 to most copies of the model node. Size describes that node in words.
+func MoreNodes(model scenario.NodeGroup, most int, size string) Adjustment {
+	return Adjustment{Steps: most, At: func(count int) Change {
 		group := model
 		group.Count = &count
 		return Change{Nodes: &group, Phrase: textfmt.Count(count, "more node") + " of " + size}

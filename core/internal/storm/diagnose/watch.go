@@ -13,8 +13,8 @@ import (
 	"github.com/fairground-sim/fairground/core/report"
 )
 
-// subject implements diagnosis.Subject. It finds lost workers by looking at the topology after each step.
-type subject struct {
+// watchedTopology implements diagnosis.WatchedApp. It finds lost workers by looking at the topology after each step.
+type watchedTopology struct {
 	state *cluster.State
 	hooks *hooks.Hooks
 	// index is that of the last submission of the name, or -1.
@@ -25,8 +25,8 @@ type subject struct {
 }
 
 // Watch starts to watch a topology, which may not have been submitted yet.
-func Watch(run *nimbus.Run, name string) diagnosis.Subject {
-	s := &subject{state: run.Cluster, hooks: run.Hooks, index: -1}
+func Watch(run *nimbus.Run, name string) diagnosis.WatchedApp {
+	s := &watchedTopology{state: run.Cluster, hooks: run.Hooks, index: -1}
 	for i, submission := range s.state.Setup.Submissions {
 		if submission.Name == name {
 			s.index = i
@@ -40,32 +40,32 @@ func Watch(run *nimbus.Run, name string) diagnosis.Subject {
 }
 
 // topology returns nil until the topology has been submitted.
-func (s *subject) topology() *cluster.Topology {
+func (s *watchedTopology) topology() *cluster.Topology {
 	if s.index < 0 || s.index >= len(s.state.Topologies) {
 		return nil
 	}
 	return s.state.Topologies[s.index]
 }
 
-func (s *subject) Standing() diagnosis.Standing {
+func (s *watchedTopology) Status() diagnosis.Status {
 	t := s.topology()
 	if t == nil {
-		return diagnosis.Standing{BeganMs: diagnosis.Never, EndMs: diagnosis.Never}
+		return diagnosis.Status{BeganMs: diagnosis.Never, EndMs: diagnosis.Never}
 	}
 	s.recordLosses(t)
-	standing := diagnosis.Standing{
+	jobStatus := diagnosis.Status{
 		State: t.State(), SubmitMs: t.SubmitMs, BeganMs: t.StartMs, EndMs: t.FinishMs,
 		Preempted: int64(t.Evictions), CutShort: t.Rejection != nil,
 	}
 	if t.Alive() {
-		standing.Pending = int64(t.Unplaced())
+		jobStatus.Pending = int64(t.Unplaced())
 	} else if t.Rejection != nil {
-		standing.EndMs = t.SubmitMs
+		jobStatus.EndMs = t.SubmitMs
 	}
-	return standing
+	return jobStatus
 }
 
-func (s *subject) recordLosses(t *cluster.Topology) {
+func (s *watchedTopology) recordLosses(t *cluster.Topology) {
 	lost := int64(s.workers - len(t.Workers))
 	if t.Evictions > s.evictions {
 		s.losses = diagnosis.AddLoss(s.losses, report.Preempted, lost, s.state.NowMs, func() string {
@@ -79,7 +79,7 @@ func (s *subject) recordLosses(t *cluster.Topology) {
 	s.workers, s.evictions = len(t.Workers), t.Evictions
 }
 
-func (s *subject) Cause() report.ReasonCode {
+func (s *watchedTopology) Cause() report.ReasonCode {
 	t := s.topology()
 	if t == nil || !t.NeedsScheduling() {
 		return ""
@@ -87,26 +87,26 @@ func (s *subject) Cause() report.ReasonCode {
 	return cmp.Or(t.Status.Reason.Code, report.NextRound)
 }
 
-func (s *subject) Losses() []report.Loss { return slices.Clone(s.losses) }
+func (s *watchedTopology) Losses() []report.Loss { return slices.Clone(s.losses) }
 
 // KillsInVain finds none, because Storm evicts only if the topology can then be scheduled.
-func (*subject) KillsInVain() *diagnosis.InVain { return nil }
+func (*watchedTopology) KillsInVain() *diagnosis.InVain { return nil }
 
-func (s *subject) Account() *diagnosis.Account {
+func (s *watchedTopology) Diagnose() *diagnosis.Diagnosis {
 	t := s.topology()
 	if t == nil || t.Scheduled() {
 		return nil
 	}
-	return s.AccountOf(t.Reason())
+	return s.DiagnoseLoss(t.Reason())
 }
 
-func (s *subject) AccountOf(reason report.Reason) *diagnosis.Account {
-	e := &explainer{Account: diagnosis.Account{Reason: reason}, state: s.state, topology: s.topology()}
+func (s *watchedTopology) DiagnoseLoss(reason report.Reason) *diagnosis.Diagnosis {
+	e := &explainer{Diagnosis: diagnosis.Diagnosis{Reason: reason}, state: s.state, topology: s.topology()}
 	e.explain()
-	return &e.Account
+	return &e.Diagnosis
 }
 
-func (s *subject) Plugins() []string {
+func (s *watchedTopology) Plugins() []string {
 	t := s.topology()
 	if t == nil {
 		return nil

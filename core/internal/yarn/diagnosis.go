@@ -14,9 +14,9 @@ import (
 	"github.com/fairground-sim/fairground/core/scenario"
 )
 
-// AccountForSize compares an app's largest asks with the cluster's maximum allocation and its largest node. It
+// DiagnoseSize compares an app's largest asks with the cluster's maximum allocation and its largest node. It
 // returns the edits that would raise that maximum.
-func (set *Settings) AccountForSize(c *diagnose.Case, run *sim.Sim, p *props.Set) (edits []diagnosis.Edit) {
+func (set *Settings) DiagnoseSize(c *diagnose.Case, run *sim.Sim, p *props.Set) (edits []diagnosis.Edit) {
 	asked := c.LargestAsk()
 	e := c.App.Spec.Executors
 	if e != nil {
@@ -73,24 +73,24 @@ func WithUser(acl, user string) string {
 	return strings.TrimSpace(user + " " + strings.TrimSpace(groups))
 }
 
-// AccountForReservationACLs cites yarn.acl.reservation-enable, with which YARN refuses every app outside a plan.
-func AccountForReservationACLs(c *diagnose.Case, p *props.Set) {
+// DiagnoseReservationACLs cites yarn.acl.reservation-enable, with which YARN refuses every app outside a plan.
+func DiagnoseReservationACLs(c *diagnose.Case, p *props.Set) {
 	const key = "yarn.acl.reservation-enable"
 	if p.Bool(key, false) {
 		c.Cite(p.Setting("false", key))
-		c.OfferLastResort(Flip(p, key, false, false))
+		c.OfferLastResort(SetBool(p, key, false, false))
 	}
 }
 
-// AccountForSlots works out a refusal by a limit on running apps, and offers to raise the limit.
-func AccountForSlots(c *diagnose.Case, run *sim.Sim, place diagnosis.Place, limit report.Setting) {
+// DiagnoseMaxRunningApps works out a refusal by a limit on running apps, and offers to raise the limit.
+func DiagnoseMaxRunningApps(c *diagnose.Case, run *sim.Sim, place diagnosis.Place, limit report.Setting) {
 	why := &c.Why
 	c.Stepf("%d running + this app = %d, which is over the limit of %d", why.Count, why.Count+1, why.CountLimit)
-	c.Offer(place.Dial(limit, float64(why.CountLimit), float64(len(run.Apps)), 1, ""))
+	c.Offer(place.Range(limit, float64(why.CountLimit), float64(len(run.Apps)), 1, ""))
 }
 
-// AccountForLifetime cites the lifetime that an app asked for itself, and offers longer ones in whole minutes.
-func AccountForLifetime(c *diagnose.Case) {
+// DiagnoseLifetime cites the lifetime that an app asked for itself, and offers longer ones in whole minutes.
+func DiagnoseLifetime(c *diagnose.Case) {
 	const minuteMs, mostTimes = 60_000, 100
 	lifetimeMs := c.App.Spec.LifetimeMs
 	if lifetimeMs <= 0 {
@@ -98,38 +98,38 @@ func AccountForLifetime(c *diagnose.Case) {
 	}
 	own := c.Cite(c.AppSetting("lifetime", scenario.Duration(lifetimeMs).String()))
 	minutes := lifetimeMs / minuteMs
-	c.Offer(diagnosis.Lever{Steps: int(min(mostTimes*max(minutes, 1), 1<<30)), At: func(step int) diagnosis.Change {
+	c.Offer(diagnosis.Adjustment{Steps: int(min(mostTimes*max(minutes, 1), 1<<30)), At: func(step int) diagnosis.Change {
 		longer := scenario.Duration((minutes + int64(step)) * minuteMs)
 		return diagnosis.Change{Edits: []diagnosis.Edit{c.Override(own, longer.String(), scenario.Override{Lifetime: &longer})}}
 	}})
 }
 
-// Flip returns the lever that sets a boolean property. It has no step if the property already has that value.
-func Flip(p *props.Set, key string, fallback, to bool) diagnosis.Lever {
+// SetBool returns the adjustment that sets a boolean property. It has no step if the property already has that value.
+func SetBool(p *props.Set, key string, fallback, to bool) diagnosis.Adjustment {
 	if p.Bool(key, fallback) == to {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
-	return diagnosis.Switch(diagnosis.Property.Set(p.Setting(strconv.FormatBool(fallback), key), strconv.FormatBool(to)))
+	return diagnosis.OneStep(diagnosis.Property.Set(p.Setting(strconv.FormatBool(fallback), key), strconv.FormatBool(to)))
 }
 
-// Turn returns the lever that moves a numeric property from its present value toward another.
-func Turn(p *props.Set, key string, fallback, to, step float64) diagnosis.Lever {
-	return diagnosis.Property.Dial(p.Setting(textfmt.Number(fallback), key), p.Float64(key, fallback), to, step, "")
+// MoveNumber returns the adjustment that moves a numeric property from its present value toward another.
+func MoveNumber(p *props.Set, key string, fallback, to, step float64) diagnosis.Adjustment {
+	return diagnosis.Property.Range(p.Setting(textfmt.Number(fallback), key), p.Float64(key, fallback), to, step, "")
 }
 
-// ShortenDelay reports a delay of preemption that is over twice its default, and returns the lever that restores the
+// ShortenDelay reports a delay of preemption that is over twice its default, and returns the adjustment that restores the
 // default. The text what follows the word "preemption" in a sentence, and has a %s for the delay.
-func ShortenDelay(c *diagnose.Case, p *props.Set, key string, defaultMs int64, what string) diagnosis.Lever {
+func ShortenDelay(c *diagnose.Case, p *props.Set, key string, defaultMs int64, what string) diagnosis.Adjustment {
 	delayMs := p.Int64(key, defaultMs)
 	if delayMs <= 2*defaultMs {
-		return diagnosis.Lever{}
+		return diagnosis.Adjustment{}
 	}
 	c.Stepf("preemption "+what, textfmt.Time(delayMs))
-	return diagnosis.Switch(diagnosis.Property.Set(c.Cite(p.Setting("", key)), strconv.FormatInt(defaultMs, 10)))
+	return diagnosis.OneStep(diagnosis.Property.Set(c.Cite(p.Setting("", key)), strconv.FormatInt(defaultMs, 10)))
 }
 
-// State is a setting's value as it is written, to follow "is" in a sentence.
-func State(s report.Setting) string {
+// ValueOrUnset is a setting's value as it is written, to follow "is" in a sentence.
+func ValueOrUnset(s report.Setting) string {
 	if s.File == "" {
 		return "unset"
 	}
