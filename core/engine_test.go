@@ -136,15 +136,21 @@ func FuzzLoad(f *testing.F) {
 	}
 	f.Add([]byte("job0\t49\t49\t740773000\t2339561\t627471\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		engine, input := NewEngine(Host{}), textInput(oneQueue+"nodes: [{name: n, count: 2}]")
+		input := textInput(oneQueue + "nodes: [{name: n, count: 2}]")
 		input.Files = append(input.Files, scenario.File{Name: "fuzzed", Data: data})
-		for _, request := range []Request{{Load: &input}, {Step: &StepRequest{}}, {Report: &struct{}{}}} {
-			_, err := Send(t.Context(), engine, request)
-			if failed, ok := errors.AsType[*Error](err); ok && failed.Kind != Internal && len(failed.Findings) > 0 {
-				return
-			} else if err != nil {
-				t.Fatal(err)
-			}
-		}
+		wantReportOrClearError(t, input)
 	})
+}
+
+func wantReportOrClearError(t *testing.T, input Input) {
+	t.Helper()
+	engine := NewEngine(Host{})
+	for _, request := range []Request{{Load: &input}, {Step: &StepRequest{}}, {Report: &struct{}{}}} {
+		_, err := Send(t.Context(), engine, request)
+		if failed, ok := errors.AsType[*Error](err); ok && failed.Kind != Internal && len(failed.Findings) > 0 {
+			return
+		} else if err != nil {
+			t.Fatal(err)
+		}
+	}
 }

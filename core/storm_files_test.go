@@ -1,7 +1,6 @@
 package core
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -89,17 +88,10 @@ streams: [{from: s, to: b, grouping: {type: FIELDS, streamId: x}}]`
 		f.Add([]byte(seed[0]), []byte(seed[1]), false)
 	}
 	f.Fuzz(func(t *testing.T, a, b []byte, ownNodes bool) {
-		engine, input := NewEngine(Host{}), onFourSupervisors(scenario.File{Name: "a", Data: a}, scenario.File{Name: "b", Data: b})
+		input := onFourSupervisors(scenario.File{Name: "a", Data: a}, scenario.File{Name: "b", Data: b})
 		if ownNodes {
 			input.Nodes, input.NodeSize = 0, ""
 		}
-		for _, request := range []Request{{Load: &input}, {Step: &StepRequest{}}, {Report: &struct{}{}}} {
-			_, err := Send(t.Context(), engine, request)
-			if failed, ok := errors.AsType[*Error](err); ok && failed.Kind != Internal && len(failed.Findings) > 0 {
-				return
-			} else if err != nil {
-				t.Fatal(err)
-			}
-		}
+		wantReportOrClearError(t, input)
 	})
 }

@@ -91,3 +91,15 @@ func CandidatesUnder[A comparable, Q AppCountQueue[A, Q]](q Q) (lists [][]A) {
 	}
 	return lists
 }
+
+// UserAppCounts has the counts of each user, by the user's index.
+type UserAppCounts[A comparable] map[int]*AppCounts[A]
+
+// Of returns a user's counts, and sets their limit to the one in force.
+func (u UserAppCounts[A]) Of(user, limit int) *AppCounts[A] {
+	if u[user] == nil {
+		u[user] = &AppCounts[A]{}
+	}
+	u[user].Limit = limit
+	return u[user]
+}

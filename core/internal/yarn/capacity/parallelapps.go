@@ -21,13 +21,7 @@ func (q *queue) AppCounts() *yarn.AppCounts[*app] {
 
 // userAppCounts returns a user's count of running apps under max-parallel-apps, over all queues.
 func (s *Scheduler) userAppCounts(a *app) *yarn.AppCounts[*app] {
-	u := s.appCountsByUser[a.Spec.User]
-	if u == nil {
-		u = &yarn.AppCounts[*app]{}
-		s.appCountsByUser[a.Spec.User] = u
-	}
-	u.Limit = s.tree.UserMaxParallelApps(s.userName(a))
-	return u
+	return s.appCountsByUser.Of(a.Spec.User, s.tree.UserMaxParallelApps(s.userName(a)))
 }
 
 func (s *Scheduler) userName(a *app) string { return s.sim.Spec.Users[a.Spec.User].Name }

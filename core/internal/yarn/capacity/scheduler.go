@@ -38,7 +38,7 @@ type Scheduler struct {
 	apps     []*app
 	liveApps int
 	// appCountsByUser holds, for each user, what max-parallel-apps needs.
-	appCountsByUser map[int]*yarn.AppCounts[*app]
+	appCountsByUser yarn.UserAppCounts[*app]
 	// nonExclusive lists the non-exclusive partitions.
 	nonExclusive []int
 
@@ -68,7 +68,7 @@ func New(s *sim.Sim, p *props.Set, settings yarn.Settings) *Scheduler {
 	}
 	cs := &Scheduler{
 		sim: s, tree: tree, accepted: p, calc: tree.Options.Calculator, queues: map[string]*queue{},
-		appCountsByUser: map[int]*yarn.AppCounts[*app]{},
+		appCountsByUser: yarn.UserAppCounts[*app]{},
 	}
 	for i, partition := range s.Spec.Partitions {
 		if partition.NonExclusive {

@@ -30,13 +30,7 @@ func (s *Scheduler) isRunnable(a *app, why *sim.Refusal) bool {
 
 // userApps returns the counts of the app's user, with the limit of the file in force.
 func (s *Scheduler) userApps(a *app) *yarn.AppCounts[*app] {
-	counts := s.users[a.Spec.User]
-	if counts == nil {
-		counts = &yarn.AppCounts[*app]{}
-		s.users[a.Spec.User] = counts
-	}
-	counts.Limit = s.file.UserLimit(s.userName(a))
-	return counts
+	return s.users.Of(a.Spec.User, s.file.UserLimit(s.userName(a)))
 }
 
 // trackRunnable counts an app as running (MaxRunningAppsEnforcer.trackRunnableApp).

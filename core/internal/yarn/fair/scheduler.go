@@ -51,7 +51,7 @@ type Scheduler struct {
 
 	// apps holds the current attempt of each live app, by the app's index.
 	apps  []*app
-	users map[int]*yarn.AppCounts[*app]
+	users yarn.UserAppCounts[*app]
 	// staleApps are those whose demand the next update must work out.
 	staleApps []*app
 
@@ -90,7 +90,7 @@ func New(run *sim.Sim, p *props.Set, settings yarn.Settings, sc *scenario.Scenar
 	s := &Scheduler{
 		sim: run, settings: settings, options: config.ReadOptions(p, settings.Types), types: len(settings.Types),
 		properties: sc.Config, allocations: sc.Allocations,
-		acls: map[string]declaration{}, queues: map[string]*queue{}, users: map[int]*yarn.AppCounts[*app]{},
+		acls: map[string]declaration{}, queues: map[string]*queue{}, users: yarn.UserAppCounts[*app]{},
 	}
 	s.file, s.placementRules = config.Read(s.allocations, settings.Types, s.options.ImpliedRules, p.Findings)
 	if p.Findings.Failed() {
