@@ -13,10 +13,7 @@ type Master interface {
 	Restart()
 	// Beat is one heartbeat to the ResourceManager.
 	Beat(app *cluster.App, nowMs int64) Turn
-	// Granted takes a new container, and returns how long it will run.
-	Granted(c *cluster.Container, nowMs int64) (durationMs int64, needsBeat bool)
-	// Ended is called when a container has completed or was killed.
-	Ended(c *cluster.Container, completed bool, nowMs int64) (needsBeat bool)
+	cluster.TaskRunner
 }
 
 // Foreseer is a Master that knows the containers that it has yet to ask for.

@@ -31,6 +31,8 @@ type App struct {
 	// Containers are in no order. Used sums them, and leaves out reservations.
 	Containers []*Container
 	Used       resource.Vector
+	// Runner is the part of the app's AM that hears of each container. It is nil once the app has ended.
+	Runner TaskRunner
 
 	// stageAsks has the attempt's ask for each stage, after the AM's own.
 	stageAsks []*Ask
@@ -40,6 +42,14 @@ type App struct {
 	mostContainers  int
 
 	History
+}
+
+// TaskRunner runs an app's tasks in its containers. Package am implements it.
+type TaskRunner interface {
+	// Granted takes a new container, and returns how long it will run.
+	Granted(c *Container, nowMs int64) (durationMs int64, needsBeat bool)
+	// Ended is called when a container has completed or was killed.
+	Ended(c *Container, completed bool, nowMs int64) (needsBeat bool)
 }
 
 // History is what the report tells of an app. A time is Never until it comes.
@@ -133,5 +143,5 @@ func (s *State) DropAsks(app *App) {
 func (s *State) CloseApp(app *App, state report.AppState, why *report.Reason) {
 	app.State, app.FinishMs, app.EndReason = state, s.NowMs, why
 	// Checkpoints share an app that has ended, so it must not point to anything that still changes.
-	app.Queue, app.stageAsks, app.Asks, app.Containers = nil, nil, nil, nil
+	app.Queue, app.Runner, app.stageAsks, app.Asks, app.Containers = nil, nil, nil, nil, nil
 }

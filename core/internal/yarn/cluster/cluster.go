@@ -55,10 +55,10 @@ type Traits struct {
 	Shares bool
 }
 
-// Watchers are told of changes to the State. Only Change must be set.
+// Watchers are told of changes to the State. Each may be nil.
 type Watchers struct {
-	// Change is called before each change.
-	Change interface{ Changing() }
+	// NextChange is called before the next change, and is then cleared. Changes are too many for a call at each.
+	NextChange interface{ Changing() }
 	// Usage is called for each change to the queues' usage.
 	Usage interface {
 		UsageChanged(app *App, partition int, size *resource.Vector, by Delta)
@@ -90,5 +90,8 @@ func (s *State) Changed() {
 	s.ChangedMs = s.NowMs
 	s.Changes++
 	s.recorder.catchUp(s, s.NowMs)
-	s.Watchers.Change.Changing()
+	if watcher := s.Watchers.NextChange; watcher != nil {
+		s.Watchers.NextChange = nil
+		watcher.Changing()
+	}
 }

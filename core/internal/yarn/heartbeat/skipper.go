@@ -33,16 +33,18 @@ type Skipper struct {
 	watched  bitset
 	withRoom []bitset
 
-	// epoch rises at each change. A partition is refused while refusedAt equals it.
-	epoch     int64
+	// counterMoves counts the beats that only moved a counter.
+	counterMoves int64
+	// A partition is refused while refusedAt equals the Epoch.
 	refusedAt []int64
 	// fullRefusedAt does the same for the nodes with no room, if offersFull lets them beat at all.
 	fullRefusedAt int64
 	offersFull    bool
-	// lastActiveMs is the last time at which anything changed, or at which a refusal waited for a counter.
+	// lastActiveMs is the last time at which a beat could have gone otherwise, though the cluster had not changed.
 	lastActiveMs int64
 	// waitS is the longest Outcome.WaitS since the last change.
-	waitS int64
+	// waitChanges is the cluster's count of changes at that time.
+	waitS, waitChanges int64
 
 	// beatsRun counts the beats that were not skipped. beatsAbsent counts those that nodes did not have because they
 	// joined late, less those of the nodes that have left. Count needs both.
@@ -56,7 +58,7 @@ func NewSkipper(state *cluster.State, skipsNone bool) *Skipper {
 		state: state, skipsNone: skipsNone, cachesNothing: skipsNone,
 		ring: slices.Clone(state.Nodes), firstAt: make([]int, IntervalMs+1),
 		present: make(bitset, words), unreserved: make(bitset, words), watched: make(bitset, words),
-		epoch: 1, refusedAt: make([]int64, partitions),
+		refusedAt: make([]int64, partitions),
 	}
 	for range partitions {
 		s.withRoom = append(s.withRoom, make(bitset, words))
@@ -92,15 +94,14 @@ func (s *Skipper) CacheEpoch() int64 {
 func (s *Skipper) NextCacheEpoch() { s.cacheEpoch++ }
 
 // Epoch rises at each change, and at each beat that moves a counter.
-func (s *Skipper) Epoch() int64 { return s.epoch }
+func (s *Skipper) Epoch() int64 { return 1 + s.state.Changes + s.counterMoves }
 
 // WaitS is for how many seconds after the last change beats alone could still end a refusal.
-func (s *Skipper) WaitS() int64 { return s.waitS }
-
-// Changing forgets every refusal.
-func (s *Skipper) Changing() {
-	s.epoch++
-	s.lastActiveMs, s.waitS = s.state.NowMs, 0
+func (s *Skipper) WaitS() int64 {
+	if s.waitChanges != s.state.Changes {
+		return 0
+	}
+	return s.waitS
 }
 
 // OfferAgain implements Hints.
@@ -175,15 +176,16 @@ func (s *Skipper) Next(nowMs int64, afterPlace int, limitMs int64) (timeMs int64
 
 // firstWanted returns the first place from there on whose node must beat, or at least end.
 func (s *Skipper) firstWanted(from, end int) int {
+	current := s.Epoch()
 	for ; from < end; from = (from | 63) + 1 {
 		word := s.watched[from>>6]
 		if s.skipsNone {
 			word = s.present[from>>6]
-		} else if s.offersFull && s.fullRefusedAt != s.epoch {
+		} else if s.offersFull && s.fullRefusedAt != current {
 			word |= s.unreserved[from>>6]
 		}
 		for partition, epoch := range s.refusedAt {
-			if epoch != s.epoch {
+			if epoch != current {
 				word |= s.withRoom[partition][from>>6]
 			}
 		}
@@ -196,15 +198,17 @@ func (s *Skipper) firstWanted(from, end int) int {
 }
 
 // IsIdle reports whether a whole second has passed in which no beat did anything.
-func (s *Skipper) IsIdle() bool { return s.state.NowMs > s.lastActiveMs+IntervalMs && !s.skipsNone }
+func (s *Skipper) IsIdle() bool {
+	return s.state.NowMs > max(s.lastActiveMs, s.state.ChangedMs)+IntervalMs && !s.skipsNone
+}
 
 // SkipTo skips the whole seconds before targetMs in an idle cluster, and returns their length. It counts the reserved
 // nodes' beats in that time all at once.
 func (s *Skipper) SkipTo(targetMs int64) (skippedMs int64) {
 	for partition := range s.refusedAt {
-		s.refusedAt[partition] = s.epoch
+		s.refusedAt[partition] = s.Epoch()
 	}
-	s.fullRefusedAt = s.epoch
+	s.fullRefusedAt = s.Epoch()
 	seconds := (targetMs - s.state.NowMs - 1) / IntervalMs
 	if targetMs == cluster.Never || seconds <= 0 {
 		return 0
@@ -220,22 +224,23 @@ func (s *Skipper) SkipTo(targetMs int64) (skippedMs int64) {
 // Offer runs the scheduler's part of a beat. If that decides nothing, it notes which beats can be skipped.
 func (s *Skipper) Offer(node *cluster.Node) {
 	s.beatsRun++
-	epoch := s.epoch
+	epoch := s.Epoch()
 	outcome := s.scheduler.Beat(node)
-	if epoch != s.epoch {
+	if epoch != s.Epoch() {
 		return
 	}
 	if outcome.CounterMoved {
-		s.epoch++
+		s.counterMoves++
 		s.lastActiveMs = s.state.NowMs
 	}
 	if outcome.WaitS > 0 {
-		s.lastActiveMs, s.waitS = s.state.NowMs, max(s.waitS, outcome.WaitS)
+		s.lastActiveMs = s.state.NowMs
+		s.waitS, s.waitChanges = max(s.WaitS(), outcome.WaitS), s.state.Changes
 	}
 	if outcome.AnyNode {
-		s.refusedAt[node.Partition] = s.epoch
+		s.refusedAt[node.Partition] = s.Epoch()
 	}
 	if outcome.AnyFullNode {
-		s.fullRefusedAt = s.epoch
+		s.fullRefusedAt = s.Epoch()
 	}
 }

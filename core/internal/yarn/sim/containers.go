@@ -26,7 +26,7 @@ func (s *Sim) allocate(ask *cluster.Ask, node *cluster.Node, reservation *cluste
 		return c
 	}
 	app.FirstTaskMs = min(app.FirstTaskMs, s.NowMs)
-	durationMs, needsBeat := s.masters[app.Index].Granted(c, s.NowMs)
+	durationMs, needsBeat := app.Runner.Granted(c, s.NowMs)
 	if durationMs != cluster.Never {
 		node.EndsMs[len(node.EndsMs)-1] = s.NowMs + durationMs
 		s.wakeNode(node, s.NowMs+durationMs)
@@ -54,9 +54,9 @@ func (s *Sim) PreemptUnacquired(c *cluster.Container) {
 // release ends a running container, and tells the scheduler and the AM, as AbstractYarnScheduler.completedContainer
 // does.
 func (s *Sim) release(c *cluster.Container, kind report.DecisionKind, completed bool) {
-	app, master := c.App, s.masters[c.App.Index]
+	app := c.App
 	if s.OnLoss != nil && !completed {
-		s.OnLoss(c, lossOf(kind, master))
+		s.OnLoss(c, lossOf(kind, s.masters[app.Index]))
 	}
 	s.EndContainer(c)
 	s.log.onContainer(kind, c)
@@ -67,10 +67,10 @@ func (s *Sim) release(c *cluster.Container, kind report.DecisionKind, completed 
 	}
 	if !c.Ask.IsAM() {
 		app.StalledSinceMs = s.NowMs
-		if master.Ended(c, completed, s.NowMs) {
+		if app.Runner.Ended(c, completed, s.NowMs) {
 			s.wakeMaster(app, 0)
 		}
-	} else if master.isRunning() {
+	} else if s.masters[app.Index].isRunning() {
 		s.lostAMs = append(s.lostAMs, app)
 	}
 }

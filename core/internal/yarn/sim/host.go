@@ -16,6 +16,9 @@ func (h host) Fail(err error) {
 	}
 }
 
+// Changing wakes the periodic tasks that had nothing to do.
+func (h host) Changing() { h.sim.Timers.wakeIdle() }
+
 func (h host) SharesChanged() {
 	h.sim.beats.OfferAgain()
 	h.sim.Timers.wakeIdle()

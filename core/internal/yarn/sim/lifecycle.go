@@ -38,6 +38,7 @@ func (s *Sim) submit(index int) {
 	}
 	app.Queue, app.QueuePath, app.AM = admission.Queue, admission.Queue.Path, admission.AM
 	s.masters[index] = &master{Master: am.New(app.Spec)}
+	app.Runner = s.masters[index].Master
 	s.log.onApp(report.Admit, app)
 	if admission.LifetimeMs > 0 {
 		s.Timers.pending.push(at(s.NowMs+min(admission.LifetimeMs, cluster.Never/2), lifetimePhase, index))

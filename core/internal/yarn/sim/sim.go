@@ -68,7 +68,7 @@ func New(spec *workload.Spec, findings *finding.List, options Options) *Sim {
 		beats:  heartbeat.NewSkipper(state, options.EveryHeartbeat),
 		log:    decisionLog{state: state, digest: record.EmptyDigest, lists: options.ListDecisions},
 	}
-	s.Hints, s.Watchers.Change = s.beats, s
+	s.Hints = s.beats
 	return s
 }
 
@@ -209,9 +209,3 @@ func (s *Sim) Done() bool { return s.done }
 
 // Heartbeats counts the node beats so far, and those of them that were skipped.
 func (s *Sim) Heartbeats() (total, skipped int64) { return s.beats.Count(s.TimeMs()) }
-
-// Changing is called by the State before each change.
-func (s *Sim) Changing() {
-	s.beats.Changing()
-	s.Timers.wakeIdle()
-}

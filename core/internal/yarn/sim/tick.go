@@ -28,6 +28,9 @@ func (s *Sim) tick(place int) {
 		waitsOnTime = s.scheduler.Tick(task)
 	}
 	t.tickers[i].idle = !waitsOnTime && epoch == s.beats.Epoch()
+	if t.tickers[i].idle {
+		s.Watchers.NextChange = host{s}
+	}
 	if !t.tickers[i].idle || s.options.EveryHeartbeat {
 		t.arm(i)
 	}
