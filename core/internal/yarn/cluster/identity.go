@@ -15,10 +15,12 @@ const (
 )
 
 // Hash is NodeId.hashCode.
-func (n *Node) Hash() int32 {
+func (n *Node) Hash() int32 { return n.hash }
+
+func nodeHash(name string) int32 {
 	const prime = 493217
 	hash := int32(8501)
-	hash = prime*hash + java.StringHash(n.Spec.Name)
+	hash = prime*hash + java.StringHash(name)
 	return prime*hash + NodeManagerPort
 }
 

@@ -38,10 +38,12 @@ type Node struct {
 	LastUsedMs, DueMs int64
 	// mostContainers is the most that the node has ever held. It decides the size of YARN's hash table of them.
 	mostContainers int
+	// hash is worked out once, because each reservation needs it.
+	hash int32
 }
 
 func newNode(index int, spec *workload.Node) *Node {
-	return &Node{Index: index, Spec: spec, Partition: spec.Partition, WakeMs: Never, DueMs: Never}
+	return &Node{Index: index, Spec: spec, Partition: spec.Partition, WakeMs: Never, DueMs: Never, hash: nodeHash(spec.Name)}
 }
 
 // Used is what the node's containers hold.
